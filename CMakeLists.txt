@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.20)
+project(tumble VERSION 0.1.0 LANGUAGES C)
+
+option(TUMBLE_WERROR "Treat compiler warnings as errors" OFF)
+option(TUMBLE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(TUMBLE_TESTS "Build the C tests" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Fused multiply-adds would make results depend on the instruction set.
+add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
+add_compile_definitions(_XOPEN_SOURCE=700)
+if(TUMBLE_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(TUMBLE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(PkgConfig REQUIRED)
+
+# The program finds its libraries and Lua modules in this folder, beside itself.
+set(TUMBLE_RUNTIME ${CMAKE_BINARY_DIR}/runtime)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${TUMBLE_RUNTIME})
+
+add_subdirectory(core)
+add_subdirectory(bindings)
+if(TUMBLE_TESTS)
+  enable_testing()
+  add_subdirectory(tests/core)
+endif()

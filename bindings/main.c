@@ -1,0 +1,60 @@
+// The tumble program: starts LuaJIT and hands the arguments to the module tumble.cli.
+#include <lauxlib.h>
+#include <lua.h>
+#include <lualib.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Launch {
+  int count;
+  char **arguments;
+  int status;
+} Launch;
+
+// The runtime is found from the program's own place, whatever the working directory is.
+static void add_runtime_to_path(lua_State *lua) {
+  char *folder = realpath("/proc/self/exe", NULL);
+  if (!folder) {
+    luaL_error(lua, "cannot find the program's own folder; is /proc mounted?");
+    return;
+  }
+  *strrchr(folder, '/') = '\0';
+  lua_getglobal(lua, "package");
+  lua_pushfstring(lua, "%s/runtime/?.lua;%s/runtime/?/init.lua;", folder, folder);
+  free(folder);
+  lua_getfield(lua, -2, "path");
+  lua_concat(lua, 2);
+  lua_setfield(lua, -2, "path");
+  lua_pop(lua, 1);
+}
+
+static int run(lua_State *lua) {
+  Launch *launch = lua_touserdata(lua, 1);
+  luaL_openlibs(lua);
+  add_runtime_to_path(lua);
+  lua_getglobal(lua, "require");
+  lua_pushliteral(lua, "tumble.cli");
+  lua_call(lua, 1, 1);
+  lua_createtable(lua, launch->count, 1);
+  for (int i = 0; i < launch->count; i++) {
+    lua_pushstring(lua, launch->arguments[i]);
+    lua_rawseti(lua, -2, i);
+  }
+  lua_call(lua, 1, 1);
+  launch->status = (int)lua_tointeger(lua, -1);
+  return 0;
+}
+
+int main(int count, char **arguments) {
+  Launch launch = {count, arguments, 1};
+  lua_State *lua = luaL_newstate();
+  if (!lua) {
+    fputs("tumble: not enough memory to start Lua\n", stderr);
+    return 1;
+  }
+  if (lua_cpcall(lua, run, &launch) != 0) fprintf(stderr, "tumble: %s\n", lua_tostring(lua, -1));
+  lua_close(lua);
+  return launch.status;
+}

@@ -1,0 +1,19 @@
+pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(ODE REQUIRED IMPORTED_TARGET ode)
+find_library(CHIPMUNK_LIBRARY chipmunk REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c world/*.c scene/*.c physics/*.c providers/*.c)
+
+# The tests link these objects directly, to reach what the shared library hides.
+add_library(tumble_objects OBJECT ${sources})
+target_include_directories(tumble_objects PUBLIC include .)
+target_link_libraries(tumble_objects PUBLIC PkgConfig::CJSON PkgConfig::ODE ${CHIPMUNK_LIBRARY} m)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  file(GLOB avx2_sources CONFIGURE_DEPENDS physics/kernel/*_avx2.c)
+  set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()
+
+add_library(tumble SHARED)
+target_link_libraries(tumble PRIVATE tumble_objects)
+target_include_directories(tumble PUBLIC include)

@@ -1,0 +1,85 @@
+#include "base/file.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool tb_file_read(const char *path, TbText *contents, TbText *why) {
+  struct stat status;
+  if (stat(path, &status) != 0) return tb_text_refuse(why, "cannot be read: %s", strerror(errno));
+  if (!S_ISREG(status.st_mode)) return tb_text_refuse(why, "is not a regular file");
+  if (status.st_size > (off_t)TB_MAX_FILE_MEGABYTES << 20)
+    return tb_text_refuse(why, "is over the limit of %d MB; split it", TB_MAX_FILE_MEGABYTES);
+  FILE *file = fopen(path, "rb");
+  if (!file) return tb_text_refuse(why, "cannot be read: %s", strerror(errno));
+  tb_array_reserve(contents, (int)status.st_size + 1);
+  tb_text_truncate(contents, (int)fread(contents->items, 1, (size_t)status.st_size, file));
+  bool whole = !ferror(file) || tb_text_refuse(why, "cannot be read: %s", strerror(errno));
+  fclose(file);
+  return whole;
+}
+
+static bool write_through(const char *path, const char *contents) {
+  FILE *file = fopen(path, "wb");
+  if (!file) return false;
+  bool written = fputs(contents, file) >= 0 && fflush(file) == 0 && fsync(fileno(file)) == 0;
+  return fclose(file) == 0 && written;
+}
+
+bool tb_file_replace(const char *path, const char *contents, TbText *why) {
+  struct stat status;
+  bool exists = stat(path, &status) == 0;
+  if (exists && !S_ISREG(status.st_mode)) return tb_text_refuse(why, "cannot be written: it is not a regular file");
+  // Renaming onto a link would replace the link and leave its target as it was.
+  char *target = exists ? tb_path_resolve(path, why) : tb_copy_text(path);
+  if (!target) return false;
+  TbText draft = {0};
+  tb_text_append(&draft, "%s.%d.tmp", target, (int)getpid());
+  bool replaced = write_through(draft.items, contents) &&
+                  (!exists || chmod(draft.items, status.st_mode & 0777) == 0) && rename(draft.items, target) == 0;
+  if (!replaced) {
+    tb_text_append(why, "cannot be written: %s", strerror(errno));
+    remove(draft.items);
+  }
+  tb_array_free(&draft);
+  free(target);
+  return replaced;
+}
+
+bool tb_path_is_folder(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+char *tb_path_resolve(const char *path, TbText *why) {
+  char *resolved = realpath(path, NULL);
+  if (!resolved) tb_text_append(why, "%s", errno == ENOENT ? "no such file or folder" : strerror(errno));
+  return resolved;
+}
+
+static bool lies_within(const char *root, const char *path) {
+  size_t length = strlen(root);
+  return strncmp(path, root, length) == 0 && (path[length] == '/' || root[length - 1] == '/');
+}
+
+char *tb_path_resolve_within(const char *root, const char *relative, TbText *why) {
+  if (relative[0] == '/') {
+    tb_text_append(why, "\"%s\" is an absolute path; give it relative to the game's folder", relative);
+    return NULL;
+  }
+  TbText joined = {0};
+  tb_text_append(&joined, "%s/%s", root, relative);
+  char *resolved = realpath(joined.items, NULL);
+  tb_array_free(&joined);
+  if (!resolved) tb_text_append(why, "no file \"%s\" in the game's folder, %s", relative, root);
+  else if (tb_path_is_folder(resolved)) tb_text_append(why, "\"%s\" is a folder; name a file", relative);
+  else if (!lies_within(root, resolved))
+    tb_text_append(why, "\"%s\" leaves the game's folder; move the file inside it", relative);
+  else return resolved;
+  free(resolved);
+  return NULL;
+}

@@ -1,0 +1,36 @@
+// Hashing of simulation state and of map keys. Not for secrets.
+#pragma once
+
+#include "tumble/types.h"
+
+#include <string.h>
+
+// The SplitMix64 finaliser: every bit of the input reaches every bit of the output.
+static inline uint64_t tb_hash_scramble(uint64_t bits) {
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
+  return bits ^ (bits >> 31);
+}
+
+#define TB_GOLDEN_RATIO 0x9e3779b97f4a7c15U
+
+static inline uint64_t tb_hash_bits(uint64_t hash, uint64_t bits) {
+  return tb_hash_scramble((hash ^ bits) + TB_GOLDEN_RATIO);
+}
+
+static inline uint64_t tb_hash_number(uint64_t hash, double number) {
+  number += 0.0; // the two zeros are one value
+  uint64_t bits;
+  memcpy(&bits, &number, sizeof bits);
+  return tb_hash_bits(hash, bits);
+}
+
+static inline uint64_t tb_hash_vec3(uint64_t hash, TbVec3 v) {
+  return tb_hash_number(tb_hash_number(tb_hash_number(hash, v.x), v.y), v.z);
+}
+
+// NULL hashes as the empty text.
+static inline uint64_t tb_hash_text(uint64_t hash, const char *text) {
+  for (; text && *text; text++) hash = tb_hash_bits(hash, (unsigned char)*text);
+  return tb_hash_bits(hash, 0);
+}

@@ -1,0 +1,91 @@
+#include "base/json.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static void explain_syntax(const TbText *text, const char *stop, TbText *why) {
+  int line = 1;
+  const char *line_start = text->items;
+  for (const char *c = text->items; c < stop; c++) {
+    if (*c != '\n') continue;
+    line++;
+    line_start = c + 1;
+  }
+  tb_text_append(why, "line %d, column %d: this is not valid JSON; ", line, (int)(stop - line_start) + 1);
+  if (memchr(text->items, '\0', (size_t)text->count)) tb_text_append(why, "save the file as UTF-8");
+  else if (*stop == '\0') tb_text_append(why, "the file ends too soon");
+  else tb_text_append(why, "look for a missing or extra comma, quote or bracket here");
+}
+
+TbValue *tb_json_read(const char *path, TbText *why) {
+  TbText text = {0};
+  TbValue *value = NULL;
+  if (tb_file_read(path, &text, why)) {
+    const char *stop = text.items;
+    value = cJSON_ParseWithLengthOpts(text.items, (size_t)text.count + 1, &stop, true);
+    if (!value) explain_syntax(&text, stop, why);
+  }
+  tb_array_free(&text);
+  return value;
+}
+
+// cJSON accepts 15 digits that read back merely close, so numbers become raw text before it prints them.
+static void spell_numbers(TbValue *value) {
+  tb_json_each(item, value) spell_numbers(item);
+  if (!cJSON_IsNumber(value) || !isfinite(value->valuedouble)) return;
+  char digits[32];
+  for (int precision = 15; precision <= 17; precision++) {
+    snprintf(digits, sizeof digits, "%.*g", precision, value->valuedouble);
+    if (strtod(digits, NULL) == value->valuedouble) break;
+  }
+  char *comma = strchr(digits, ',');
+  if (comma) *comma = '.';
+  value->type = cJSON_Raw;
+  value->valuestring = tb_copy_text(digits);
+}
+
+bool tb_json_write(const char *path, const TbValue *value, TbText *why) {
+  TbValue *exact = cJSON_Duplicate(value, true);
+  spell_numbers(exact);
+  char *printed = cJSON_Print(exact);
+  TbText text = {0};
+  if (printed) tb_text_append(&text, "%s\n", printed);
+  bool written = printed ? tb_file_replace(path, text.items, why) : tb_text_refuse(why, "is too large to write");
+  tb_array_free(&text);
+  cJSON_free(printed);
+  cJSON_Delete(exact);
+  return written;
+}
+
+const char *tb_json_kind(const TbValue *value) {
+  static const char *const kinds[] = {"null", "a boolean", "a number", "a string", "a list", "an object"};
+  return kinds[tb_value_type(value)];
+}
+
+bool tb_json_is_object(const TbValue *value) {
+  return cJSON_IsObject(value) || (cJSON_IsArray(value) && !value->child);
+}
+
+bool tb_json_is_list(const TbValue *value) {
+  return cJSON_IsArray(value) || (cJSON_IsObject(value) && !value->child);
+}
+
+TbValue *tb_json_member(const TbValue *object, const char *key) {
+  TbValue *member = cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+  return cJSON_IsNull(member) ? NULL : member;
+}
+
+void tb_json_put(TbValue *object, const char *key, TbValue *item) {
+  if (cJSON_GetObjectItemCaseSensitive(object, key)) cJSON_ReplaceItemInObjectCaseSensitive(object, key, item);
+  else cJSON_AddItemToObject(object, key, item);
+}
+
+uint64_t tb_json_hash(uint64_t hash, const TbValue *value) {
+  hash = tb_hash_text(tb_hash_bits(hash, tb_value_type(value)), tb_value_text(value));
+  tb_json_each(item, value) hash = tb_json_hash(tb_hash_text(hash, item->string), item);
+  return tb_hash_number(hash, tb_value_number(value));
+}

@@ -1,0 +1,69 @@
+// Open addressing with linear probing, at most half full.
+#include "base/map.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+
+static int home(const TbMap *map, uint64_t key) {
+  return (int)(tb_hash_scramble(key) & (uint64_t)(map->capacity - 1));
+}
+
+// The entry that holds the key, or the empty one where it would go.
+static TbMapEntry *probe(const TbMap *map, uint64_t key, const char *name) {
+  for (int i = home(map, key);; i = (i + 1) & (map->capacity - 1)) {
+    TbMapEntry *entry = &map->entries[i];
+    if (entry->slot == TB_NONE) return entry;
+    if (entry->key == key && (!name || strcmp(entry->name, name) == 0)) return entry;
+  }
+}
+
+static void grow(TbMap *map) {
+  TbMap old = *map;
+  map->capacity = old.capacity ? 2 * old.capacity : 16;
+  map->entries = tb_alloc((size_t)map->capacity * sizeof *map->entries);
+  for (int i = 0; i < map->capacity; i++) map->entries[i].slot = TB_NONE;
+  for (int i = 0; i < old.capacity; i++) {
+    TbMapEntry entry = old.entries[i];
+    if (entry.slot != TB_NONE) *probe(map, entry.key, entry.name) = entry;
+  }
+  free(old.entries);
+}
+
+static void put(TbMap *map, TbMapEntry entry) {
+  if (2 * ++map->count > map->capacity) grow(map);
+  *probe(map, entry.key, entry.name) = entry;
+}
+
+// Later entries of the run move back into the gap, so that no tombstones build up.
+static void erase(TbMap *map, const TbMapEntry *entry) {
+  int mask = map->capacity - 1, gap = (int)(entry - map->entries);
+  for (int i = (gap + 1) & mask; map->entries[i].slot != TB_NONE; i = (i + 1) & mask) {
+    int displacement = (i - home(map, map->entries[i].key)) & mask;
+    if (displacement < ((i - gap) & mask)) continue;
+    map->entries[gap] = map->entries[i];
+    gap = i;
+  }
+  map->entries[gap].slot = TB_NONE;
+  map->count--;
+}
+
+int tb_map_get(const TbMap *map, uint64_t key) { return map->count ? probe(map, key, NULL)->slot : TB_NONE; }
+
+void tb_map_put(TbMap *map, uint64_t key, int slot) { put(map, (TbMapEntry){key, NULL, slot}); }
+
+void tb_map_remove(TbMap *map, uint64_t key) { erase(map, probe(map, key, NULL)); }
+
+int tb_map_get_name(const TbMap *map, const char *name) {
+  return map->count ? probe(map, tb_hash_text(0, name), name)->slot : TB_NONE;
+}
+
+void tb_map_put_name(TbMap *map, const char *name, int slot) {
+  put(map, (TbMapEntry){tb_hash_text(0, name), name, slot});
+}
+
+void tb_map_remove_name(TbMap *map, const char *name) { erase(map, probe(map, tb_hash_text(0, name), name)); }
+
+void tb_map_free(TbMap *map) {
+  free(map->entries);
+  *map = (TbMap){0};
+}

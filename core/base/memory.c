@@ -1,0 +1,26 @@
+#include "base/memory.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+static void *checked(void *memory, size_t size) {
+  if (memory) return memory;
+  fprintf(stderr, "tumble: the system has no memory left (%zu more bytes were needed)\n", size);
+  exit(1);
+}
+
+void *tb_alloc(size_t size) { return checked(calloc(1, size ? size : 1), size); }
+
+void *tb_realloc(void *memory, size_t size) { return checked(realloc(memory, size ? size : 1), size); }
+
+char *tb_copy_text(const char *text) {
+  size_t size = strlen(text) + 1;
+  return memcpy(tb_alloc(size), text, size);
+}
+
+void *tb_array_grow(void *items, int *capacity, int needed, size_t item_size) {
+  int roomy = *capacity < INT_MAX / 2 ? *capacity + *capacity / 2 + 4 : INT_MAX;
+  *capacity = needed > roomy ? needed : roomy;
+  return tb_realloc(items, (size_t)*capacity * item_size);
+}

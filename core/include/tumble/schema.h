@@ -1,0 +1,78 @@
+// Each trait's fields, declared once. Loading, saving, validation and the Lua views all derive from this.
+#pragma once
+
+#include "tumble/types.h"
+
+/// A 3D trait directly follows its 2D twin.
+typedef enum TbTrait {
+  TB_TRANSFORM,
+  TB_PHYSICS_2D,
+  TB_PHYSICS_3D,
+  TB_RIGID_BODY_2D,
+  TB_RIGID_BODY_3D,
+  TB_COLLIDER_2D,
+  TB_COLLIDER_3D,
+  TB_ON_COLLISION_2D,
+  TB_ON_COLLISION_3D,
+  TB_RENDERABLE_2D,
+  TB_RENDERABLE_3D,
+  TB_SCRIPT,
+  TB_TRAIT_COUNT
+} TbTrait;
+
+typedef enum TbFieldType {
+  TB_FIELD_NUMBER,  ///< double
+  TB_FIELD_INTEGER, ///< double that holds a whole number
+  TB_FIELD_BITS,    ///< uint32_t
+  TB_FIELD_BOOL,    ///< bool
+  TB_FIELD_CHOICE,  ///< int, an index into `choices`
+  TB_FIELD_COLOR,   ///< TbColor
+  TB_FIELD_TEXT,    ///< char *, NULL when empty
+  TB_FIELD_LAYER,   ///< text that names a physics layer
+  TB_FIELD_FILE,    ///< text that is the path of a file in the game's folder
+  TB_FIELD_DATA,    ///< TbValue *, an object, NULL when empty
+} TbFieldType;
+
+/// What a physics provider can do.
+typedef enum TbCapability {
+  TB_CAN_BOX = 1 << 0,
+  TB_CAN_BALL = 1 << 1,
+  TB_CAN_RAYCAST = 1 << 2,
+  TB_CAN_WIDE_SOLVER = 1 << 3,
+  TB_CAN_LIBRARY_SOLVER = 1 << 4,
+  TB_CAN_AXIS_LOCKS = 1 << 5,
+  TB_CAN_CONVEYORS = 1 << 6,
+  TB_CAPABILITY_END = 1 << 7
+} TbCapability;
+
+typedef struct TbChoice {
+  const char *name; ///< NULL ends the list; "" is a value that this dimension lacks
+  uint32_t needs;   ///< TbCapability
+} TbChoice;
+
+typedef struct TbField {
+  const char *name;
+  TbFieldType type;
+  int offset;     ///< in bytes, within the trait's struct
+  int dimensions; ///< 2 or 3 if only that twin has the field, else 0
+  bool read_only; ///< the simulation writes it, and it is never saved
+  double initial;
+  const char *initial_text;
+  double min, max;
+  const TbChoice *choices;
+  const char *unit;
+  const char *help;
+  uint32_t needs;       ///< the TbCapability that a value other than the default takes
+  uint32_t invalidates; ///< what the reconciler must redo after a write
+} TbField;
+
+TB_API const char *tb_trait_name(TbTrait trait);
+TB_API const char *tb_trait_help(TbTrait trait);
+/// The field after `previous`, or the first if that is NULL. NULL at the end.
+TB_API const TbField *tb_trait_next_field(TbTrait trait, const TbField *previous);
+/// NULL if the trait has no such field.
+TB_API const TbField *tb_trait_field(TbTrait trait, const char *name);
+TB_API const char *tb_capability_name(TbCapability capability);
+
+/// How many slips of the keyboard turn `typed` into `name`, or -1 if it is too far off to suggest.
+TB_API int tb_spelling_distance(const char *typed, const char *name);

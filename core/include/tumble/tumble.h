@@ -1,0 +1,16 @@
+// Tumble's C API. The Lua bindings take their FFI declarations from these headers.
+//
+// A call that can fail returns false, NULL or TB_NO_ENTITY, leaves the world as it was, and puts the reason
+// in tb_world_error. Lengths are in world units, times in seconds and angles in radians. Worlds share no
+// state. Use them from one thread.
+#pragma once
+
+#include "tumble/entity.h"
+#include "tumble/physics.h"
+#include "tumble/query.h"
+#include "tumble/scene.h"
+#include "tumble/schema.h"
+#include "tumble/traits.h"
+#include "tumble/types.h"
+#include "tumble/value.h"
+#include "tumble/world.h"

@@ -1,0 +1,30 @@
+// JSON values: the form in which definitions enter the core and structured fields leave it.
+#pragma once
+
+#include "tumble/types.h"
+
+typedef struct cJSON TbValue;
+
+typedef enum TbValueType {
+  TB_VALUE_NULL,
+  TB_VALUE_BOOL,
+  TB_VALUE_NUMBER,
+  TB_VALUE_STRING,
+  TB_VALUE_ARRAY,
+  TB_VALUE_OBJECT,
+} TbValueType;
+
+/// A new value, to be freed or appended. `number` serves booleans and numbers, and `text` strings.
+TB_API TbValue *tb_value_create(TbValueType type, double number, const char *text);
+/// Gives `item` to an object under `key`, or to an array if `key` is NULL.
+TB_API void tb_value_append(TbValue *container, const char *key, TbValue *item);
+TB_API void tb_value_free(TbValue *value);
+
+TB_API TbValueType tb_value_type(const TbValue *value);
+/// A number's value, or 0 or 1 for a boolean.
+TB_API double tb_value_number(const TbValue *value);
+TB_API const char *tb_value_text(const TbValue *value);
+/// The key under which an object holds `value`.
+TB_API const char *tb_value_key(const TbValue *value);
+/// The item after `previous`, or the first if that is NULL. NULL at the end.
+TB_API const TbValue *tb_value_next(const TbValue *container, const TbValue *previous);
