@@ -3,7 +3,7 @@ pkg_check_modules(LUAJIT REQUIRED IMPORTED_TARGET luajit)
 add_executable(tumble_program main.c)
 set_target_properties(tumble_program PROPERTIES OUTPUT_NAME tumble RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 target_link_libraries(tumble_program PRIVATE PkgConfig::LUAJIT)
-add_dependencies(tumble_program tumble)
+add_dependencies(tumble_program tumble tumble_player)
 
 # Links rather than copies, so that an edit to the runtime needs no build.
 foreach(layer bindings scripts)
@@ -32,3 +32,4 @@ function(tumble_declare name)
 endfunction()
 
 tumble_declare(tumble)
+tumble_declare(player)

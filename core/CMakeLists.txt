@@ -17,3 +17,5 @@ endif()
 add_library(tumble SHARED)
 target_link_libraries(tumble PRIVATE tumble_objects)
 target_include_directories(tumble PUBLIC include)
+
+add_subdirectory(player)

@@ -1,0 +1,111 @@
+-- The player library. Requiring this module loads SDL and OpenGL.
+local ffi = require "ffi"
+local library = require "tumble.ffi.library"
+
+local P = library.load("tumble_player", "player")
+
+local EVENTS = {
+  [P.TB_PLAYER_QUIT] = "quit",
+  [P.TB_PLAYER_KEY_DOWN] = "keyDown",
+  [P.TB_PLAYER_KEY_UP] = "keyUp",
+  [P.TB_PLAYER_FOCUS_LOST] = "focusLost",
+}
+local ALIGNMENTS = { left = P.TB_ALIGN_LEFT, center = P.TB_ALIGN_CENTER, right = P.TB_ALIGN_RIGHT }
+
+local event = ffi.new("TbPlayerEvent") --[[@as any]]
+local style = ffi.new("TbTextStyle") --[[@as any]]
+local paint = ffi.new("TbColor")
+
+---@alias tumble.Align "left"|"center"|"right"
+
+---@class tumble.WindowOptions
+---@field title string
+---@field width integer
+---@field height integer
+---@field resizable boolean
+---@field offscreen boolean
+---@field background? string
+
+---A window, or a picture offscreen. Colours are "#rrggbb" or "#rrggbbaa", and are not checked here.
+---@class tumble.Player
+---@field width integer of screen space
+---@field height integer
+---@field private handle ffi.cdata*?
+local Player = {}
+Player.__index = Player
+
+---@param color any a TbColor
+---@param text string
+local function setColor(color, text)
+  color.r, color.g = tonumber(text:sub(2, 3), 16), tonumber(text:sub(4, 5), 16)
+  color.b, color.a = tonumber(text:sub(6, 7), 16), #text == 9 and tonumber(text:sub(8, 9), 16) or 255
+  color.is_set = true
+end
+
+---@param options tumble.WindowOptions
+---@return tumble.Player? player
+---@return string? reason
+function Player.open(options)
+  local settings = ffi.new("TbPlayerOptions") --[[@as any]]
+  settings.title, settings.width, settings.height = options.title, options.width, options.height
+  settings.resizable, settings.offscreen = options.resizable, options.offscreen
+  if options.background then setColor(settings.background, options.background) end
+  local handle = P.tb_player_open(settings)
+  if handle == nil then return nil, ffi.string(P.tb_player_error()) end
+  return setmetatable({ handle = handle, width = options.width, height = options.height }, Player)
+end
+
+function Player:close()
+  P.tb_player_close(self.handle)
+  self.handle = nil
+end
+
+---@return number seconds
+function Player:clock() return P.tb_player_clock() end
+
+---@return ("quit"|"keyDown"|"keyUp"|"focusLost")? kind nil when no event is waiting
+---@return string? key
+function Player:poll()
+  if not P.tb_player_poll(self.handle, event) then return nil end
+  return EVENTS[tonumber(event.type)], ffi.string(event.key)
+end
+
+---@param world tumble.World
+function Player:frameWorld(world) P.tb_player_frame_world(self.handle, world._handle) end
+
+---@param world tumble.World
+---@param alpha number
+function Player:drawWorld(world, alpha) P.tb_player_draw_world(self.handle, world._handle, alpha) end
+
+---@param text string
+---@param x number
+---@param y number
+---@param size number
+---@param color string
+---@param align tumble.Align
+---@param width? number at which lines wrap
+function Player:text(text, x, y, size, color, align, width)
+  style.size, style.align, style.width = size, ALIGNMENTS[align], width or 0
+  setColor(style.color, color)
+  P.tb_player_draw_text(self.handle, text, x, y, style)
+end
+
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+---@param color string
+function Player:rectangle(x, y, width, height, color)
+  setColor(paint, color)
+  P.tb_player_draw_rectangle(self.handle, x, y, width, height, paint)
+end
+
+---@param path string
+---@return string? reason why it failed
+function Player:screenshot(path)
+  if not P.tb_player_screenshot(self.handle, path) then return ffi.string(P.tb_player_error()) end
+end
+
+function Player:present() P.tb_player_present(self.handle) end
+
+return Player

@@ -1,0 +1,18 @@
+// A picture that is drawn away from the window, and then copied to it or saved.
+#pragma once
+
+#include "player/gl.h"
+
+// All zero is a target of no size.
+typedef struct TbTarget {
+  GLuint framebuffer, color, depth;
+  int width, height;
+} TbTarget;
+
+// Makes the target the one drawn to, at this size. One for 3D has depth and several samples a pixel.
+// Returns false if the driver cannot make it.
+bool tb_target_use(TbTarget *target, int width, int height, bool for_3d);
+// Copies the picture to a place in another framebuffer, 0 being the window, and leaves that one bound.
+void tb_target_copy(const TbTarget *target, GLuint framebuffer, int x, int y);
+// On failure the reason is in SDL_GetError.
+bool tb_target_save(const TbTarget *target, const char *path);

@@ -1,0 +1,19 @@
+// The SDL window with its OpenGL context, its events and its pace.
+#pragma once
+
+#include "tumble/player.h"
+
+#include <SDL.h>
+
+typedef struct TbWindow {
+  SDL_Window *handle;
+  SDL_GLContext context;
+  double last_swap;
+} TbWindow;
+
+// On failure the reason is in SDL_GetError, and the window must still be closed.
+bool tb_window_open(TbWindow *window, const TbPlayerOptions *options);
+void tb_window_close(TbWindow *window);
+bool tb_window_poll(TbPlayerEvent *event);
+void tb_window_swap(TbWindow *window);
+double tb_window_clock(void);
