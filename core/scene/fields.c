@@ -1,0 +1,167 @@
+// Fields to and from JSON values.
+#include "scene/reader.h"
+#include "tumble/scene.h"
+#include "world/hierarchy.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool wrong_kind(const char *wanted, const TbValue *value, TbText *why) {
+  return tb_text_refuse(why, "must be %s, not %s", wanted, tb_json_kind(value));
+}
+
+static bool parse_choice(const TbField *field, const TbValue *value, double *index, TbText *why) {
+  const char *names[32], *text = tb_value_text(value);
+  int count = 0;
+  for (; field->choices[count].name; count++) {
+    names[count] = field->choices[count].name;
+    *index = count;
+    if (text && *text && strcmp(names[count], text) == 0) return true;
+  }
+  if (text)
+    tb_text_append(why, "cannot be \"%s\"", text);
+  else
+    wrong_kind("a string", value, why);
+  tb_text_append_options(why, text ? text : "", names, count);
+  return false;
+}
+
+static bool parse_scalar(const TbField *field, const TbValue *value, double *scalar, TbText *why) {
+  if (field->type == TB_FIELD_CHOICE) return parse_choice(field, value, scalar, why);
+  *scalar = tb_value_number(value);
+  if (field->type == TB_FIELD_BOOL) return cJSON_IsBool(value) || wrong_kind("true or false", value, why);
+  return cJSON_IsNumber(value) || wrong_kind("a number", value, why);
+}
+
+bool tb_color_parse(const TbValue *value, TbColor *color, TbText *why) {
+  const char *text = tb_value_text(value);
+  if (!text) return wrong_kind("a colour such as \"#ff8800\"", value, why);
+  size_t length = strlen(text);
+  if (length == 0) {
+    *color = (TbColor){0};
+    return true;
+  }
+  if (text[0] != '#' || (length != 7 && length != 9) ||
+      strspn(text + 1, "0123456789abcdefABCDEF") != length - 1)
+    return tb_text_refuse(why, "must be \"#rrggbb\" or \"#rrggbbaa\" in hexadecimal, not \"%s\"", text);
+  unsigned long bits = strtoul(text + 1, NULL, 16);
+  if (length == 7) bits = bits << 8 | 0xff;
+  *color = (TbColor){(uint8_t)(bits >> 24), (uint8_t)(bits >> 16), (uint8_t)(bits >> 8), (uint8_t)bits, true};
+  return true;
+}
+
+static bool is_finite_throughout(const TbValue *value) {
+  tb_json_each (item, value) {
+    if (!is_finite_throughout(item)) return false;
+  }
+  return isfinite(tb_value_number(value));
+}
+
+// With `merge`, keys that `value` lacks keep what they had, as when an entity overrides its prefab.
+static bool parse_data(const TbValue *value, bool merge, TbValue **data, TbText *why) {
+  if (!tb_json_is_object(value)) return wrong_kind("an object", value, why);
+  if (!is_finite_throughout(value))
+    return tb_text_refuse(why, "cannot hold NaN or infinity, which JSON lacks");
+  if (!merge) {
+    tb_value_free(*data);
+    *data = NULL;
+  }
+  tb_json_each (member, value) {
+    if (!*data) *data = cJSON_CreateObject();
+    tb_json_put(*data, member->string, cJSON_Duplicate(member, true));
+  }
+  return true;
+}
+
+static bool parse(const TbWorld *world, TbTrait trait, const TbField *field, const TbValue *value, bool merge,
+                  void *data, TbText *why) {
+  if (tb_field_is_scalar(field)) {
+    double scalar = 0;
+    if (!parse_scalar(field, value, &scalar, why) || !tb_field_check_scalar(world, trait, field, scalar, why))
+      return false;
+    tb_field_store_scalar(field, data, scalar);
+    return true;
+  }
+  if (field->type == TB_FIELD_COLOR) return tb_color_parse(value, tb_field_place(field, data), why);
+  if (field->type == TB_FIELD_DATA) return parse_data(value, merge, tb_field_place(field, data), why);
+  if (!cJSON_IsString(value)) return wrong_kind("a string", value, why);
+  if (!tb_field_check_text(world, field, value->valuestring, why)) return false;
+  tb_field_store_text(field, data, value->valuestring);
+  return true;
+}
+
+static void explain_unknown_field(TbTrait trait, const char *name, TbText *why) {
+  TB_ARRAY(const char *) names = {0};
+  tb_each_field (field, trait) tb_array_push(&names, field->name);
+  tb_text_append(why, "no such field");
+  tb_text_append_options(why, name, names.items, names.count);
+  tb_array_free(&names);
+}
+
+void tb_read_fields(TbReader *reader, TbTrait trait, void *data, const TbValue *fields) {
+  if (!tb_reader_want_object(reader, fields)) return;
+  tb_json_each (member, fields) {
+    const TbField *field = tb_trait_field(trait, member->string);
+    if (field && parse(reader->world, trait, field, member, true, data, &reader->why)) continue;
+    if (!field) explain_unknown_field(trait, member->string, &reader->why);
+    int mark = tb_reader_enter_key(reader, member->string);
+    tb_reader_report(reader);
+    tb_reader_leave(reader, mark);
+  }
+}
+
+static TbValue *color_to_value(TbColor color) {
+  char text[sizeof "#rrggbbaa"] = "";
+  if (color.is_set) snprintf(text, sizeof text, "#%02x%02x%02x%02x", color.r, color.g, color.b, color.a);
+  if (color.a == 0xff) text[sizeof "#rrggbb" - 1] = '\0';
+  return cJSON_CreateString(text);
+}
+
+TbValue *tb_field_to_value(const TbField *field, const void *data) {
+  const void *place = tb_field_place(field, data);
+  if (tb_field_is_text(field)) return cJSON_CreateString(tb_field_text(field, data));
+  switch (field->type) {
+  case TB_FIELD_BOOL: return cJSON_CreateBool(*(const bool *)place);
+  case TB_FIELD_CHOICE: return cJSON_CreateString(field->choices[*(const int *)place].name);
+  case TB_FIELD_COLOR: return color_to_value(*(const TbColor *)place);
+  case TB_FIELD_DATA:
+    return *(TbValue *const *)place ? cJSON_Duplicate(*(TbValue *const *)place, true) : cJSON_CreateObject();
+  default: return cJSON_CreateNumber(tb_field_scalar(field, data));
+  }
+}
+
+static void *require_trait(TbWorld *world, TbEntity entity, TbTrait trait) {
+  int slot = tb_world_require(world, entity);
+  return slot == TB_NONE ? NULL : tb_record_require_trait(world, slot, trait);
+}
+
+TbValue *tb_entity_get(TbWorld *world, TbEntity entity, TbTrait trait, const TbField *field) {
+  const void *data = require_trait(world, entity, trait);
+  return data ? tb_field_to_value(field, data) : NULL;
+}
+
+bool tb_entity_set(TbWorld *world, TbEntity entity, TbTrait trait, const TbField *field,
+                   const TbValue *value) {
+  void *data = require_trait(world, entity, trait);
+  if (!data) return false;
+  int slot = tb_slot_of(entity);
+  if (trait == TB_TRANSFORM) tb_placement_move(world, slot);
+  if (!parse(world, trait, field, value, false, data, tb_world_new_error(world)))
+    return tb_record_blame(world, slot, trait, field);
+  tb_world_mark(world, slot, field->invalidates);
+  return true;
+}
+
+bool tb_entity_add(TbWorld *world, TbEntity entity, TbTrait trait, const TbValue *fields) {
+  if (!tb_entity_add_trait(world, entity, trait)) return false;
+  if (!fields) return true;
+  int slot = tb_slot_of(entity);
+  TbText source = {0};
+  tb_text_append(&source, "entity \"%s\"", tb_entity_id(world, entity));
+  TbReader reader = tb_reader_begin(world, source.items);
+  tb_array_free(&source);
+  tb_reader_enter_key(&reader, tb_trait_name(trait));
+  tb_read_fields(&reader, trait, tb_record(world, slot)->traits[trait], fields);
+  if (reader.fault_count > 0) tb_record_remove_trait(world, slot, trait);
+  return tb_reader_end(&reader);
+}

@@ -1,0 +1,126 @@
+// A game's folder: finding it, opening it, and saving its game.json.
+#include "base/file.h"
+#include "scene/reader.h"
+#include "tumble/scene.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#define GAME_FILE "game.json"
+
+static bool has_game_file(const char *folder) {
+  TbText path = {0};
+  tb_text_append(&path, "%s/" GAME_FILE, folder);
+  bool found = access(path.items, F_OK) == 0;
+  tb_array_free(&path);
+  return found;
+}
+
+// False at the top of the file system.
+static bool go_up(char *path) {
+  char *slash = strrchr(path, '/');
+  if (slash == path && !slash[1]) return false;
+  slash[slash == path] = '\0';
+  return true;
+}
+
+// The nearest folder above a file that has a game.json, else the file's own.
+static char *find_root(const char *file) {
+  char *folder = tb_copy_text(file);
+  while (go_up(folder))
+    if (has_game_file(folder)) return folder;
+  free(folder);
+  folder = tb_copy_text(file);
+  go_up(folder);
+  return folder;
+}
+
+// Takes both `root` and `settings`, which may be NULL.
+static bool adopt(TbReader *reader, char *root, TbValue *settings) {
+  TbWorld *world = reader->world;
+  free(world->root);
+  world->root = root;
+  if (settings) tb_read_settings(reader, settings);
+  tb_value_free(world->settings);
+  world->settings = settings;
+  return tb_reader_end(reader);
+}
+
+static char *resolve(TbWorld *world, const char *path) {
+  TbText *why = tb_world_new_error(world);
+  tb_text_append(why, "%s: ", path);
+  return tb_path_resolve(path, why);
+}
+
+bool tb_game_configure(TbWorld *world, const char *root, const TbValue *settings) {
+  char *folder = resolve(world, root);
+  if (!folder) return false;
+  TbReader reader = tb_reader_begin(world, "tumble.world");
+  if (!tb_path_is_folder(folder)) tb_reader_fault(&reader, "root: \"%s\" is not a folder", root);
+  return adopt(&reader, folder, cJSON_Duplicate(settings, true));
+}
+
+static bool open_folder(TbWorld *world, char *root) {
+  TbReader reader = tb_reader_begin(world, GAME_FILE);
+  TbText path = {0};
+  tb_text_append(&path, "%s/" GAME_FILE, root);
+  TbValue *settings = NULL;
+  if (has_game_file(root)) {
+    settings = tb_json_read(path.items, &reader.why);
+    if (!settings) tb_reader_report(&reader);
+  }
+  tb_array_free(&path);
+  return adopt(&reader, root, settings);
+}
+
+static bool open_game(TbWorld *world, const char *folder) {
+  if (!has_game_file(folder))
+    return tb_text_refuse(tb_world_new_error(world),
+                          "%s: has no " GAME_FILE "; name a game's folder or a scene file", folder);
+  if (!open_folder(world, tb_copy_text(folder))) return false;
+  const char *scene = tb_value_text(tb_json_member(world->settings, "scene"));
+  if (scene) return tb_scene_load(world, scene);
+  return tb_text_refuse(tb_world_new_error(world),
+                        GAME_FILE ": needs \"scene\", the path of the scene to start in");
+}
+
+static bool open_scene(TbWorld *world, const char *file) {
+  if (!open_folder(world, find_root(file))) return false;
+  const char *relative = file + strlen(world->root);
+  return tb_scene_load(world, relative + (*relative == '/'));
+}
+
+bool tb_game_open(TbWorld *world, const char *path) {
+  char *target = resolve(world, path);
+  if (!target) return false;
+  if (strcmp(strrchr(target, '/') + 1, GAME_FILE) == 0) go_up(target);
+  bool opened = tb_path_is_folder(target) ? open_game(world, target) : open_scene(world, target);
+  free(target);
+  return opened;
+}
+
+const TbValue *tb_game_settings(const TbWorld *world) { return world->settings; }
+
+static TbValue *write_ignored_pairs(const TbLayers *layers) {
+  TbValue *pairs = cJSON_CreateArray();
+  for (int a = 0; a < layers->count; a++) {
+    for (int b = a; b < layers->count; b++) {
+      const char *const names[] = {layers->names[a], layers->names[b]};
+      if (!(layers->collides_with[a] >> b & 1))
+        cJSON_AddItemToArray(pairs, cJSON_CreateStringArray(names, 2));
+    }
+  }
+  return pairs;
+}
+
+bool tb_game_save(TbWorld *world, const char *path) {
+  TbValue *settings = cJSON_CreateObject();
+  cJSON_AddNumberToObject(settings, "version", TB_FORMAT_VERSION);
+  tb_json_each (member, world->settings) tb_json_put(settings, member->string, cJSON_Duplicate(member, true));
+  TbValue *pairs = write_ignored_pairs(&world->layers);
+  if (pairs->child || tb_json_member(settings, "ignore"))
+    tb_json_put(settings, "ignore", pairs);
+  else
+    tb_value_free(pairs);
+  return tb_world_write_json(world, path, settings);
+}

@@ -1,0 +1,222 @@
+// Definitions become entities. They are built in the world itself and destroyed again if anything was
+// wrong; physics only looks later, so it never sees the failed ones.
+#include "scene/reader.h"
+#include "tumble/scene.h"
+
+#include <string.h>
+
+enum { MAX_PREFAB_DEPTH = 32 };
+
+typedef struct Prefab {
+  char *path;
+  TbValue *definition; // NULL if it could not be read
+  bool in_use;         // by an entity that is still being read, so another use would never end
+} Prefab;
+
+typedef struct Loader {
+  TbReader reader;
+  TB_ARRAY(Prefab) prefabs; // each is read once
+  int prefab_depth;
+} Loader;
+
+// What the definitions that override this one have settled already.
+typedef struct Overrides {
+  bool children;
+} Overrides;
+
+// `scope` is the slot of the prefab instance whose file is being read, or TB_NONE.
+static int read_entity(Loader *loader, const TbValue *definition, int parent, int scope);
+static void read_definition(Loader *loader, const TbValue *definition, int slot, int scope,
+                            Overrides overrides);
+
+static Prefab *find_prefab(Loader *loader, const char *path) {
+  tb_array_each (prefab, &loader->prefabs) {
+    if (strcmp(prefab->path, path) == 0) return prefab;
+  }
+  TbReader *reader = &loader->reader;
+  int mark = tb_reader_enter_file(reader, path);
+  TbValue *definition = tb_reader_open(reader, path);
+  if (definition &&
+      !(tb_reader_want_object(reader, definition) && tb_reader_want_version(reader, definition))) {
+    tb_value_free(definition);
+    definition = NULL;
+  }
+  tb_reader_leave(reader, mark);
+  cJSON_DeleteItemFromObjectCaseSensitive(definition, "version");
+  tb_array_push(&loader->prefabs, (Prefab){tb_copy_text(path), definition, false});
+  return &loader->prefabs.items[loader->prefabs.count - 1];
+}
+
+static void read_prefab(Loader *loader, const TbValue *value, int slot, Overrides overrides) {
+  TbReader *reader = &loader->reader;
+  const char *path = tb_reader_want_text(reader, value);
+  Prefab *prefab = path ? find_prefab(loader, path) : NULL;
+  if (!prefab || !prefab->definition) return;
+  if (prefab->in_use) {
+    tb_reader_fault(reader, "\"%s\" contains itself; break the cycle", path);
+    return;
+  }
+  if (loader->prefab_depth == MAX_PREFAB_DEPTH) {
+    tb_reader_fault(reader, "prefabs nest at most %d deep", MAX_PREFAB_DEPTH);
+    return;
+  }
+  ptrdiff_t index = prefab - loader->prefabs.items;
+  int mark = tb_reader_enter_file(reader, path);
+  prefab->in_use = true;
+  loader->prefab_depth++;
+  read_definition(loader, prefab->definition, slot, slot, overrides);
+  loader->prefab_depth--;
+  loader->prefabs.items[index].in_use = false;
+  tb_reader_leave(reader, mark);
+}
+
+// An id below the root of a prefab gets its instance's id before it, so that the prefab can be used twice.
+static void read_id(Loader *loader, const TbValue *value, int slot, int scope) {
+  TbReader *reader = &loader->reader;
+  TbWorld *world = reader->world;
+  const char *id = tb_reader_want_text(reader, value);
+  if (!id || tb_record(world, slot)->id) return;
+  TbText full = {0};
+  if (*id && scope != TB_NONE && scope != slot)
+    tb_text_append(&full, "%s/", tb_entity_id(world, tb_record(world, scope)->entity));
+  tb_text_append(&full, "%s", id);
+  if (!tb_record_name(world, slot, tb_text_get(&full), &reader->why)) tb_reader_report(reader);
+  tb_array_free(&full);
+}
+
+static void read_tags(TbReader *reader, const TbValue *tags, int slot) {
+  if (!tb_reader_want_list(reader, tags)) return;
+  tb_record_clear_tags(reader->world, slot);
+  int index = 0;
+  tb_json_each (tag, tags) {
+    int mark = tb_reader_enter_index(reader, index++);
+    const char *name = tb_reader_want_text(reader, tag);
+    if (name) tb_entity_set_tag(reader->world, tb_record(reader->world, slot)->entity, name, true);
+    tb_reader_leave(reader, mark);
+  }
+}
+
+// Lists the entities made in `made`, if that is given.
+static void read_entities(Loader *loader, const TbValue *list, int parent, int scope, TbInts *made) {
+  if (!tb_reader_want_list(&loader->reader, list)) return;
+  int index = 0;
+  tb_json_each (definition, list) {
+    int mark = tb_reader_enter_index(&loader->reader, index++);
+    int slot = read_entity(loader, definition, parent, scope);
+    if (made && slot != TB_NONE) tb_array_push(made, slot);
+    tb_reader_leave(&loader->reader, mark);
+  }
+}
+
+static void read_trait(TbReader *reader, TbTrait trait, const TbValue *fields, int slot) {
+  void *data = tb_record(reader->world, slot)->traits[trait];
+  if (!data) data = tb_record_add_trait(reader->world, slot, trait, &reader->why);
+  if (data)
+    tb_read_fields(reader, trait, data, fields);
+  else
+    tb_reader_report(reader);
+}
+
+// The keys of an entity: the traits, then these.
+enum { KEY_ID = TB_TRAIT_COUNT, KEY_PREFAB, KEY_TAGS, KEY_EXTENSIONS, KEY_CHILDREN, KEY_COUNT };
+
+static void read_definition(Loader *loader, const TbValue *definition, int slot, int scope,
+                            Overrides overrides) {
+  TbReader *reader = &loader->reader;
+  const char *keys[KEY_COUNT] = {[KEY_ID] = "id", "prefab", "tags", "extensions", "children"};
+  for (TbTrait trait = 0; trait < TB_TRAIT_COUNT; trait++) keys[trait] = tb_trait_name(trait);
+
+  // The id comes first, as a prefab's children are named after it, and then the prefab, to be overridden.
+  const TbValue *id = tb_json_member(definition, "id"), *prefab = tb_json_member(definition, "prefab");
+  int mark = tb_reader_enter_key(reader, "id");
+  if (id) read_id(loader, id, slot, scope);
+  tb_reader_leave(reader, mark);
+  if (prefab) {
+    tb_reader_enter_key(reader, "prefab");
+    read_prefab(loader, prefab, slot,
+                (Overrides){overrides.children || tb_json_member(definition, "children")});
+    tb_reader_leave(reader, mark);
+  }
+
+  tb_json_each (member, definition) {
+    tb_reader_enter_key(reader, member->string);
+    int key = tb_reader_want_name(reader, "trait", member->string, keys, KEY_COUNT);
+    if (key != TB_NONE && key < TB_TRAIT_COUNT) read_trait(reader, (TbTrait)key, member, slot);
+    if (key == KEY_TAGS) read_tags(reader, member, slot);
+    if (key == KEY_CHILDREN && !overrides.children) read_entities(loader, member, slot, scope, NULL);
+    if (key == KEY_EXTENSIONS) {
+      TbRecord *record = tb_record(reader->world, slot);
+      tb_value_free(record->extensions);
+      record->extensions = cJSON_Duplicate(member, true);
+    }
+    tb_reader_leave(reader, mark);
+  }
+}
+
+static int read_entity(Loader *loader, const TbValue *definition, int parent, int scope) {
+  TbReader *reader = &loader->reader;
+  if (!tb_reader_want_object(reader, definition)) return TB_NONE;
+  int slot = tb_record_create(reader->world, parent, &reader->why);
+  if (slot == TB_NONE)
+    tb_reader_report(reader);
+  else
+    read_definition(loader, definition, slot, scope, (Overrides){0});
+  return slot;
+}
+
+// Keeps the entities that were made only if nothing was wrong.
+static bool finish(Loader *loader, const int *made, int count, uint64_t last_serial) {
+  TbWorld *world = loader->reader.world;
+  if (loader->reader.fault_count > 0) {
+    while (count > 0) tb_entity_destroy(world, tb_record(world, made[--count])->entity);
+    world->last_serial = last_serial;
+  }
+  tb_array_each (prefab, &loader->prefabs) {
+    free(prefab->path);
+    tb_value_free(prefab->definition);
+  }
+  tb_array_free(&loader->prefabs);
+  return tb_reader_end(&loader->reader);
+}
+
+TbEntity tb_scene_spawn(TbWorld *world, const TbValue *definition, TbEntity parent) {
+  int parent_slot = parent ? tb_world_require(world, parent) : TB_NONE;
+  if (parent && parent_slot == TB_NONE) return TB_NO_ENTITY;
+  const char *id = tb_value_text(tb_json_member(definition, "id"));
+  TbText source = {0};
+  if (id) tb_text_append(&source, "spawn \"%s\"", id);
+  Loader loader = {.reader = tb_reader_begin(world, id ? source.items : "spawn")};
+  tb_array_free(&source);
+  uint64_t last_serial = world->last_serial;
+  int slot = read_entity(&loader, definition, parent_slot, TB_NONE);
+  return finish(&loader, &slot, slot != TB_NONE, last_serial) ? tb_record(world, slot)->entity : TB_NO_ENTITY;
+}
+
+static void read_scene(Loader *loader, const TbValue *scene, TbInts *made) {
+  static const char *const keys[] = {"entities", "extensions", "version"};
+  TbReader *reader = &loader->reader;
+  if (!tb_reader_want_object(reader, scene) || !tb_reader_want_version(reader, scene)) return;
+  tb_json_each (member, scene) {
+    int mark = tb_reader_enter_key(reader, member->string);
+    int key = tb_reader_want_name(reader, "key", member->string, keys, TB_COUNT(keys));
+    if (key == 0) read_entities(loader, member, TB_NONE, TB_NONE, made);
+    tb_reader_leave(reader, mark);
+  }
+  if (!tb_json_member(scene, "entities")) tb_reader_fault(reader, "a scene needs a list of \"entities\"");
+}
+
+bool tb_scene_load(TbWorld *world, const char *path) {
+  Loader loader = {.reader = tb_reader_begin(world, path)};
+  uint64_t last_serial = world->last_serial;
+  TbInts made = {0};
+  TbValue *scene = tb_reader_open(&loader.reader, path);
+  if (scene) read_scene(&loader, scene, &made);
+  bool loaded = finish(&loader, made.items, made.count, last_serial);
+  if (loaded && tb_json_member(scene, "extensions")) {
+    tb_value_free(world->scene_extensions);
+    world->scene_extensions = cJSON_DetachItemFromObjectCaseSensitive(scene, "extensions");
+  }
+  tb_value_free(scene);
+  tb_array_free(&made);
+  return loaded;
+}

@@ -1,0 +1,52 @@
+// Reading JSON with a trail of where it is, so that one pass can report every fault.
+#pragma once
+
+#include "base/json.h"
+#include "world/trait.h"
+
+typedef struct TbReader {
+  TbWorld *world;
+  TbText trail; // such as `scenes/main.json: entities[3].Collider2D`
+  TbText why;   // the reason for the next fault
+  TbText faults;
+  int fault_count;
+} TbReader;
+
+// `source` names the file or the call.
+TbReader tb_reader_begin(TbWorld *world, const char *source);
+// Moves the faults to the world's error. True if there were none.
+bool tb_reader_end(TbReader *reader);
+
+// Each of these extends the trail, and returns the mark to leave by.
+int tb_reader_enter_key(TbReader *reader, const char *key);
+int tb_reader_enter_index(TbReader *reader, int index);
+int tb_reader_enter_file(TbReader *reader, const char *path);
+void tb_reader_leave(TbReader *reader, int mark);
+
+// Records `why` as a fault at the trail, and empties it. Both return false.
+bool tb_reader_report(TbReader *reader);
+bool tb_reader_fault(TbReader *reader, const char *format, ...) TB_PRINTF(2);
+
+// These record a fault unless the value is of that kind. An object must not repeat a key.
+bool tb_reader_want_object(TbReader *reader, const TbValue *value);
+bool tb_reader_want_list(TbReader *reader, const TbValue *value);
+const char *tb_reader_want_text(TbReader *reader, const TbValue *value);
+bool tb_reader_want_number(TbReader *reader, const TbValue *value, double min, double max);
+// The index of `name` among `names`, or TB_NONE after a fault that suggests one. `what` is "key" or the like.
+int tb_reader_want_name(TbReader *reader, const char *what, const char *name, const char *const *names,
+                        int count);
+// Checks a file's "version". False if the rest cannot be trusted to mean what it seems to.
+bool tb_reader_want_version(TbReader *reader, const TbValue *file);
+
+// The parsed file at a path in the game's folder, or NULL after a fault.
+TbValue *tb_reader_open(TbReader *reader, const char *path);
+
+// Overlays a trait's data with the fields in an object.
+void tb_read_fields(TbReader *reader, TbTrait trait, void *data, const TbValue *fields);
+bool tb_color_parse(const TbValue *value, TbColor *color, TbText *why);
+TbValue *tb_field_to_value(const TbField *field, const void *data);
+
+// Checks game.json, or settings in its form, and applies its layers and tick rate to a new world.
+void tb_read_settings(TbReader *reader, const TbValue *settings);
+// Writes and frees `value`. A relative path starts at the game's folder.
+bool tb_world_write_json(TbWorld *world, const char *path, TbValue *value);

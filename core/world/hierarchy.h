@@ -1,0 +1,43 @@
+// Parents and children, and the frames that follow from them. A frame in the world is worked out on
+// demand from the local Transforms, so there is no cache to go stale.
+#pragma once
+
+#include "world/world.h"
+
+#define tb_each_child(child, world, slot)                                                                    \
+  for (int child = tb_record(world, slot)->first_child; child != TB_NONE;                                    \
+       child = tb_record(world, child)->next_sibling)
+
+// Whether `levels` more levels fit below `parent`, which may be TB_NONE.
+bool tb_hierarchy_has_room(const TbWorld *world, int parent, int levels, TbText *why);
+void tb_hierarchy_attach(TbWorld *world, int slot, int parent);
+void tb_hierarchy_detach(TbWorld *world, int slot);
+
+#define TB_WORLD_FRAME ((TbFrame){TB_ZERO, TB_NO_ROTATION, TB_ONES})
+
+static inline TbPose tb_frame_pose(TbFrame frame) { return (TbPose){frame.position, frame.rotation}; }
+TbFrame tb_frame_local(const TbWorld *world, int slot);
+// A child turned under an unevenly scaled parent would be sheared; it is stretched along its own axes
+// instead.
+TbFrame tb_frame_compose(TbFrame parent, TbFrame local);
+// TB_WORLD_FRAME for TB_NONE.
+TbFrame tb_frame_in_world(const TbWorld *world, int slot);
+// The local pose under `parent` that gives `pose` in the world.
+TbPose tb_frame_localize(TbFrame parent, TbPose pose);
+
+// Returns the Transform to write, after noting what drawing interpolates from. It marks nothing dirty.
+static inline TbTransform *tb_placement_move(TbWorld *world, int slot) {
+  TbPlacement *placement = tb_record(world, slot)->traits[TB_TRANSFORM];
+  if (placement->moved_tick != world->tick) {
+    placement->before = placement->now;
+    placement->moved_tick = world->tick;
+    placement->jumped = false;
+  }
+  placement->jumped |= !world->ticking;
+  return &placement->now;
+}
+
+// The same, for a move that is drawn at once.
+TbTransform *tb_placement_jump(TbWorld *world, int slot);
+// Writes the Transform that puts the entity at `pose` in the world. In 2D that is only x, y and rz.
+void tb_placement_set(TbWorld *world, int slot, TbPose pose, int dimensions);

@@ -1,0 +1,67 @@
+// The list of traits, and look-ups in it.
+#include "world/schema_rows.h"
+
+#include <string.h>
+
+#define TWINS(trait, label, Type, rows, text, ...)                                                           \
+  [trait##_2D] = {label "2D", text, sizeof(Type), rows, 2, __VA_ARGS__},                                     \
+  [trait##_3D] = {label "3D", text, sizeof(Type), rows, 3, __VA_ARGS__}
+
+// A trait that is removed and added again between two steps must leave none of its old values behind.
+enum {
+  WHOLE_BODY = TB_DIRTY_STRUCTURE | TB_DIRTY_VELOCITY | TB_DIRTY_BODY | TB_DIRTY_MASS,
+  WHOLE_COLLIDER = TB_DIRTY_STRUCTURE | TB_DIRTY_SHAPE | TB_DIRTY_MATERIAL | TB_DIRTY_FILTER | TB_DIRTY_MASS,
+};
+
+// clang-format off
+static const TbTraitSchema schemas[TB_TRAIT_COUNT] = {
+  [TB_TRANSFORM] = {"Transform", "Position, rotation and scale, local to the parent. Every entity has one.",
+                    sizeof(TbPlacement), tb_transform_fields},
+  TWINS(TB_PHYSICS, "Physics", TbPhysicsSettings, tb_physics_fields,
+        "The settings of one dimension. A world has at most one; without it the defaults hold.",
+        .is_unique = true, REDO(SETTINGS)),
+  TWINS(TB_RIGID_BODY, "RigidBody", TbRigidBody, tb_rigid_body_fields,
+        "Lets physics move the entity, with its own collider and those below it.",
+        .is_solid = true, .invalidates = WHOLE_BODY),
+  TWINS(TB_COLLIDER, "Collider", TbCollider, tb_collider_fields,
+        "A shape that collides or senses. It belongs to the nearest body at or above it, else it is static.",
+        .is_solid = true, .invalidates = WHOLE_COLLIDER),
+  TWINS(TB_ON_COLLISION, "OnCollision", TbOnCollision, tb_on_collision_fields,
+        "Runs named actions when a contact or a sensor overlap begins or ends.", .invalidates = 0),
+  TWINS(TB_RENDERABLE, "Renderable", TbRenderable, tb_renderable_fields,
+        "Draws the entity. With no fields set, it draws the entity's own collider.", .invalidates = 0),
+  [TB_SCRIPT] = {"Script", "Gives the entity a behaviour.", sizeof(TbScript), tb_script_fields},
+};
+// clang-format on
+
+const TbTraitSchema *tb_trait_schema(TbTrait trait) { return &schemas[trait]; }
+
+const char *tb_trait_name(TbTrait trait) { return schemas[trait].name; }
+
+const char *tb_trait_help(TbTrait trait) { return schemas[trait].help; }
+
+const TbField *tb_trait_next_field(TbTrait trait, const TbField *previous) {
+  const TbField *field = previous ? previous + 1 : schemas[trait].fields;
+  while (field->dimensions && field->dimensions != schemas[trait].dimensions) field++;
+  return field->name ? field : NULL;
+}
+
+const TbField *tb_trait_field(TbTrait trait, const char *name) {
+  tb_each_field (field, trait) {
+    if (field->name[0] == name[0] && strcmp(field->name, name) == 0) return field;
+  }
+  return NULL;
+}
+
+const char *tb_capability_name(TbCapability capability) {
+  switch (capability) {
+  case TB_CAN_BOX: return "box";
+  case TB_CAN_BALL: return "ball";
+  case TB_CAN_RAYCAST: return "raycast";
+  case TB_CAN_WIDE_SOLVER: return "wideSolver";
+  case TB_CAN_LIBRARY_SOLVER: return "librarySolver";
+  case TB_CAN_AXIS_LOCKS: return "axisLocks";
+  case TB_CAN_CONVEYORS: return "conveyors";
+  default: return NULL;
+  }
+}

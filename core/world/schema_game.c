@@ -1,0 +1,57 @@
+// The fields of the traits that place, draw and script an entity.
+#include "world/schema_rows.h"
+
+// clang-format off
+#define TRAIT TbTransform
+#define POSITION WITHIN(TB_MAX_POSITION, "units"), REDO(POSE)
+#define ANGLE WITHIN(1e15, "rad"), REDO(POSE)
+#define SCALE DEFAULT(1), WITHIN(TB_MAX_SCALE, ""), REDO(POSE)
+const TbField tb_transform_fields[] = {
+  FIELD(NUMBER, "x", position.x, "Position along X.", POSITION),
+  FIELD(NUMBER, "y", position.y, "Position along Y, which points down in 2D and up in 3D.", POSITION),
+  FIELD(NUMBER, "z", position.z, "Position along Z.", POSITION),
+  FIELD(NUMBER, "rx", angles.x, "Rotation about X. The whole rotation is Rx·Ry·Rz.", ANGLE),
+  FIELD(NUMBER, "ry", angles.y, "Rotation about Y.", ANGLE),
+  FIELD(NUMBER, "rz", angles.z, "Rotation about Z, from X toward Y. The only rotation in 2D.", ANGLE),
+  FIELD(NUMBER, "sx", scale.x, "Scale along X. A negative scale mirrors.", SCALE),
+  FIELD(NUMBER, "sy", scale.y, "Scale along Y.", SCALE),
+  FIELD(NUMBER, "sz", scale.z, "Scale along Z.", SCALE),
+  END,
+};
+#undef TRAIT
+
+#define TRAIT TbOnCollision
+const TbField tb_on_collision_fields[] = {
+  FIELD(TEXT, "onEnter", on_enter, "The action to run when a contact or overlap begins.", BOTH),
+  FIELD(TEXT, "onExit", on_exit, "The action to run when it ends.", BOTH),
+  END,
+};
+#undef TRAIT
+
+#define TRAIT TbRenderable
+static const TbChoice figures_2d[] = {{"collider", 0}, {"box", 0}, {"circle", 0}, END};
+static const TbChoice figures_3d[] = {{"collider", 0}, {"box", 0}, {"sphere", 0}, END};
+const TbField tb_renderable_fields[] = {
+  FIELD(CHOICE, "shape", shape, "What to draw.", ONLY_2D, .choices = figures_2d),
+  FIELD(CHOICE, "shape", shape, "What to draw.", ONLY_3D, .choices = figures_3d),
+  FIELD(NUMBER, "halfW", half_size.x, "Half the width of a box.", ONLY_2D, DEFAULT(50), LENGTH),
+  FIELD(NUMBER, "halfH", half_size.y, "Half the height of a box.", ONLY_2D, DEFAULT(50), LENGTH),
+  FIELD(NUMBER, "radius", radius, "The radius of a circle.", ONLY_2D, DEFAULT(50), LENGTH),
+  FIELD(NUMBER, "halfW", half_size.x, "Half the width of a box.", ONLY_3D, DEFAULT(0.5), LENGTH),
+  FIELD(NUMBER, "halfH", half_size.y, "Half the height of a box.", ONLY_3D, DEFAULT(0.5), LENGTH),
+  FIELD(NUMBER, "halfD", half_size.z, "Half the depth of a box.", ONLY_3D, DEFAULT(0.5), LENGTH),
+  FIELD(NUMBER, "radius", radius, "The radius of a sphere.", ONLY_3D, DEFAULT(0.5), LENGTH),
+  FIELD(COLOR, "color", color, "\"#rrggbb\" or \"#rrggbbaa\". Empty picks one by the entity's role.", BOTH),
+  FIELD(NUMBER, "order", order, "Higher orders are drawn in front.", ONLY_2D, WITHIN(1e9, "")),
+  FIELD(BOOL, "visible", visible, "Whether it is drawn.", DEFAULT(true)),
+  END,
+};
+#undef TRAIT
+
+#define TRAIT TbScript
+const TbField tb_script_fields[] = {
+  FIELD(FILE, "path", path, "The Lua file that returns the behaviour.", BOTH),
+  FIELD(DATA, "props", props, "Overrides the behaviour's own props when the instance is made.", BOTH),
+  END,
+};
+// clang-format on

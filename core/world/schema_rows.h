@@ -1,0 +1,22 @@
+// Shorthand for the tables of fields. Each table first defines TRAIT as its struct.
+#pragma once
+
+#include "world/trait.h"
+
+#define FIELD(kind, label, member, text, ...)                                                                \
+  { .name = (label), .type = TB_FIELD_##kind, .offset = offsetof(TRAIT, member), .help = (text), __VA_ARGS__ }
+#define END                                                                                                  \
+  { 0 }
+
+#define ONLY_2D .dimensions = 2
+#define ONLY_3D .dimensions = 3
+#define BOTH .dimensions = 0
+#define DEFAULT(value) .initial = (value)
+#define RANGE(low, high, units) .min = (low), .max = (high), .unit = (units)
+#define WITHIN(limit, units) RANGE(-(limit), limit, units)
+#define LENGTH RANGE(1e-6, TB_MAX_SIZE, "units")
+#define REDO(what) .invalidates = TB_DIRTY_##what
+
+extern const TbField tb_transform_fields[], tb_on_collision_fields[], tb_renderable_fields[],
+    tb_script_fields[];
+extern const TbField tb_physics_fields[], tb_rigid_body_fields[], tb_collider_fields[];

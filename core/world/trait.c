@@ -1,0 +1,96 @@
+#include "world/trait.h"
+
+#include "world/hierarchy.h"
+
+void *tb_trait_create(TbTrait trait) {
+  void *data = tb_alloc(tb_trait_schema(trait)->size);
+  tb_each_field (field, trait) {
+    if (field->initial != 0) tb_field_store_scalar(field, data, field->initial);
+    if (field->initial_text) tb_field_store_text(field, data, field->initial_text);
+  }
+  return data;
+}
+
+void tb_trait_free(TbTrait trait, void *data) {
+  tb_each_field (field, trait) tb_field_release(field, data);
+  free(data);
+}
+
+static bool can_add(const TbWorld *world, const TbRecord *record, TbTrait trait, TbText *why) {
+  const TbTraitSchema *schema = tb_trait_schema(trait);
+  if (record->traits[trait])
+    return tb_text_refuse(why, "the entity has this trait already; set its fields instead");
+  if (schema->is_unique && world->with_trait[trait].size > 0)
+    return tb_text_refuse(why, "a world has at most one %s; change the one it has", schema->name);
+  int dimensions = tb_record_dimensions(record);
+  if (schema->is_solid && dimensions && dimensions != schema->dimensions)
+    return tb_text_refuse(why, "the entity has a %dD body or collider; use the %dD trait, or another entity",
+                          dimensions, dimensions);
+  return true;
+}
+
+void *tb_record_add_trait(TbWorld *world, int slot, TbTrait trait, TbText *why) {
+  TbRecord *record = tb_record(world, slot);
+  if (!can_add(world, record, trait, why)) return NULL;
+  record->traits[trait] = tb_trait_create(trait);
+  tb_roster_add(&world->with_trait[trait], record->serial, record->entity);
+  tb_world_mark(world, slot, tb_trait_schema(trait)->invalidates);
+  return record->traits[trait];
+}
+
+void tb_record_remove_trait(TbWorld *world, int slot, TbTrait trait) {
+  TbRecord *record = tb_record(world, slot);
+  tb_trait_free(trait, record->traits[trait]);
+  record->traits[trait] = NULL;
+  tb_roster_remove(&world->with_trait[trait], record->serial);
+  tb_world_mark(world, slot, tb_trait_schema(trait)->invalidates);
+}
+
+bool tb_record_blame(TbWorld *world, int slot, TbTrait trait, const TbField *field) {
+  char *reason = tb_copy_text(tb_world_error(world));
+  tb_text_append(tb_world_new_error_at(world, slot), "%s%s%s: %s", tb_trait_name(trait), field ? "." : "",
+                 field ? field->name : "", reason);
+  free(reason);
+  return false;
+}
+
+void *tb_record_require_trait(TbWorld *world, int slot, TbTrait trait) {
+  void *data = tb_record(world, slot)->traits[trait];
+  if (!data)
+    tb_text_append(tb_world_new_error_at(world, slot), "has no %s; add one first", tb_trait_name(trait));
+  return data;
+}
+
+const void *tb_entity_trait(const TbWorld *world, TbEntity entity, TbTrait trait) {
+  int slot = tb_world_slot(world, entity);
+  return slot == TB_NONE ? NULL : tb_record(world, slot)->traits[trait];
+}
+
+bool tb_entity_add_trait(TbWorld *world, TbEntity entity, TbTrait trait) {
+  int slot = tb_world_require(world, entity);
+  if (slot == TB_NONE) return false;
+  return tb_record_add_trait(world, slot, trait, tb_world_new_error(world)) ||
+         tb_record_blame(world, slot, trait, NULL);
+}
+
+bool tb_entity_remove_trait(TbWorld *world, TbEntity entity, TbTrait trait) {
+  int slot = tb_world_require(world, entity);
+  if (slot == TB_NONE) return false;
+  if (trait == TB_TRANSFORM)
+    return tb_text_refuse(tb_world_new_error_at(world, slot), "every entity keeps its Transform");
+  if (tb_record(world, slot)->traits[trait]) tb_record_remove_trait(world, slot, trait);
+  return true;
+}
+
+bool tb_entity_set_number(TbWorld *world, TbEntity entity, TbTrait trait, const TbField *field,
+                          double value) {
+  int slot = tb_world_require(world, entity);
+  void *data = slot == TB_NONE ? NULL : tb_record_require_trait(world, slot, trait);
+  if (!data) return false;
+  if (!tb_field_check_scalar(world, trait, field, value, tb_world_new_error(world)))
+    return tb_record_blame(world, slot, trait, field);
+  if (trait == TB_TRANSFORM) tb_placement_move(world, slot);
+  tb_field_store_scalar(field, data, value);
+  tb_world_mark(world, slot, field->invalidates);
+  return true;
+}

@@ -1,0 +1,65 @@
+// Trait storage, and checked writes to fields. A function that fails appends the reason to `why`.
+#pragma once
+
+#include "world/world.h"
+
+#define tb_each_field(field, trait)                                                                          \
+  for (const TbField *field = tb_trait_next_field(trait, NULL); field;                                       \
+       field = tb_trait_next_field(trait, field))
+
+typedef struct TbTraitSchema {
+  const char *name;
+  const char *help;
+  size_t size;
+  const TbField *fields; // a row with no name ends them
+  int dimensions;        // 0 if it serves both
+  bool is_unique;        // at most one a world
+  bool is_solid;         // it ties the entity to its dimension
+  uint32_t invalidates;  // when it is added or removed
+} TbTraitSchema;
+
+const TbTraitSchema *tb_trait_schema(TbTrait trait);
+
+// A new instance with the defaults, that belongs to no entity.
+void *tb_trait_create(TbTrait trait);
+void tb_trait_free(TbTrait trait, void *data);
+
+// Returns the new trait's data, or NULL.
+void *tb_record_add_trait(TbWorld *world, int slot, TbTrait trait, TbText *why);
+void tb_record_remove_trait(TbWorld *world, int slot, TbTrait trait);
+
+// Whichever twin the entity has, or NULL.
+static inline void *tb_record_twin(const TbRecord *record, TbTrait trait_2d) {
+  return record->traits[trait_2d] ? record->traits[trait_2d] : record->traits[trait_2d + 1];
+}
+
+static inline int tb_record_dimensions(const TbRecord *record) {
+  if (record->traits[TB_RIGID_BODY_2D] || record->traits[TB_COLLIDER_2D]) return 2;
+  return record->traits[TB_RIGID_BODY_3D] || record->traits[TB_COLLIDER_3D] ? 3 : 0;
+}
+
+// The entity's trait, or NULL with an error that says it lacks it.
+void *tb_record_require_trait(TbWorld *world, int slot, TbTrait trait);
+// Puts the entity's id and the field's name before the reason that is in the world's error. Returns false.
+bool tb_record_blame(TbWorld *world, int slot, TbTrait trait, const TbField *field);
+
+static inline void *tb_field_place(const TbField *field, const void *data) {
+  return (char *)data + field->offset;
+}
+static inline bool tb_field_is_scalar(const TbField *field) { return field->type <= TB_FIELD_CHOICE; }
+static inline bool tb_field_is_text(const TbField *field) {
+  return field->type >= TB_FIELD_TEXT && field->type < TB_FIELD_DATA;
+}
+
+// Scalars pass as numbers, and the empty text as "".
+double tb_field_scalar(const TbField *field, const void *data);
+const char *tb_field_text(const TbField *field, const void *data);
+bool tb_field_check_scalar(const TbWorld *world, TbTrait trait, const TbField *field, double value,
+                           TbText *why);
+bool tb_field_check_text(const TbWorld *world, const TbField *field, const char *text, TbText *why);
+void tb_field_store_scalar(const TbField *field, void *data, double value);
+void tb_field_store_text(const TbField *field, void *data, const char *text);
+
+bool tb_field_is_default(const TbField *field, const void *data);
+uint64_t tb_field_hash(uint64_t hash, const TbField *field, const void *data);
+void tb_field_release(const TbField *field, void *data);

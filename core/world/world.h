@@ -1,0 +1,134 @@
+// The inside of a world: entities and their traits. Physics learns of changes through the dirty list.
+#pragma once
+
+#include "base/map.h"
+#include "base/maths.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "tumble/entity.h"
+#include "tumble/traits.h"
+#include "tumble/world.h"
+#include "world/layers.h"
+#include "world/roster.h"
+
+enum { TB_MAX_ENTITIES = 1 << TB_SLOT_BITS, TB_MAX_DEPTH = 256 };
+
+// These bounds keep every product that the solvers form finite, in single precision too.
+#define TB_MAX_POSITION 1e9
+#define TB_MAX_SPEED 1e7
+#define TB_MAX_SIZE 1e7
+#define TB_MAX_SCALE 1e6
+#define TB_MAX_PUSH 1e18
+
+// What the reconciler must redo for an entity.
+typedef enum TbDirty {
+  TB_DIRTY_STRUCTURE = 1 << 0, // it was created, destroyed or reparented, or gained or lost a trait
+  TB_DIRTY_POSE = 1 << 1,
+  TB_DIRTY_TELEPORT = 1 << 2, // the new pose is not a kinematic target
+  TB_DIRTY_VELOCITY = 1 << 3,
+  TB_DIRTY_BODY = 1 << 4,
+  TB_DIRTY_MASS = 1 << 5,
+  TB_DIRTY_SHAPE = 1 << 6,
+  TB_DIRTY_MATERIAL = 1 << 7,
+  TB_DIRTY_FILTER = 1 << 8,
+  TB_DIRTY_SETTINGS = 1 << 9,
+  TB_DIRTY_CARRIED = 1 << 10, // the simulation moved something above it
+} TbDirty;
+
+// The Transform trait, and what it was before this tick.
+typedef struct TbPlacement {
+  TbTransform now, before;
+  int64_t moved_tick; // when `before` was taken
+  bool jumped;        // that tick's move is not to be interpolated
+} TbPlacement;
+
+// The links are slots, or TB_NONE.
+typedef struct TbRecord {
+  TbEntity entity; // TB_NO_ENTITY while the slot is vacant
+  uint64_t serial; // creation order
+  uint32_t generation;
+  uint32_t dirty; // TbDirty; it outlives the entity, until the reconciler has seen it
+  int parent, first_child, last_child, previous_sibling, next_sibling;
+  bool id_is_generated;
+  void *traits[TB_TRAIT_COUNT];
+  char *id;
+  TbInts tags;
+  TbValue *extensions;
+} TbRecord;
+
+typedef struct TbTag {
+  char *name;
+  TbRoster members;
+} TbTag;
+
+struct TbWorld {
+  TB_POOL(TbRecord) records;
+  TbInts dirty; // slots
+  uint64_t last_serial;
+  TbRoster with_trait[TB_TRAIT_COUNT];
+  TbMap slot_by_id;
+  TB_POOL(TbTag) tags;
+  TbMap tag_by_name;
+  TbLayers layers;
+
+  int64_t tick;
+  bool ticking;
+  double tick_length;
+  uint64_t random_state;
+
+  char *root;
+  TbValue *settings; // game.json
+  TbValue *scene_extensions;
+
+  struct TbPhysics *physics;
+  struct {
+    const char *name;
+    uint32_t capabilities;
+  } providers[2]; // 2D, 3D
+
+  TbText error;
+  TB_ARRAY(char *) warnings;
+  int warnings_taken;
+  TbEntityList list; // the last one returned
+};
+
+void tb_world_init(TbWorld *world);
+void tb_world_release(TbWorld *world);
+
+// Empties the error text and returns it, to be written.
+TbText *tb_world_new_error(TbWorld *world);
+// The same, begun with the entity's id.
+TbText *tb_world_new_error_at(TbWorld *world, int slot);
+void tb_world_warn(TbWorld *world, int slot, const char *format, ...) TB_PRINTF(3);
+
+// A digest of the clock, the layers and every entity's traits.
+uint64_t tb_world_hash_entities(const TbWorld *world);
+
+static inline int tb_slot_of(TbEntity entity) { return (int)(entity & (TB_MAX_ENTITIES - 1)); }
+static inline TbRecord *tb_record(const TbWorld *world, int slot) { return &world->records.items[slot]; }
+static inline TbTrait tb_twin(TbTrait trait_2d, int dimensions) {
+  return (TbTrait)(trait_2d + dimensions - 2);
+}
+
+// TB_NONE unless the entity is alive.
+static inline int tb_world_slot(const TbWorld *world, TbEntity entity) {
+  int slot = tb_slot_of(entity);
+  return entity && slot < world->records.count && tb_record(world, slot)->entity == entity ? slot : TB_NONE;
+}
+// The same, with an error.
+int tb_world_require(TbWorld *world, TbEntity entity);
+
+static inline void tb_world_mark(TbWorld *world, int slot, uint32_t dirty) {
+  TbRecord *record = tb_record(world, slot);
+  if (!record->dirty && dirty) tb_array_push(&world->dirty, slot);
+  record->dirty |= dirty;
+}
+
+// Puts the returned list in creation order and drops repeats.
+const TbEntityList *tb_world_order_list(TbWorld *world);
+
+// Gives a new entity its id. Fails if that is empty or taken.
+bool tb_record_name(TbWorld *world, int slot, const char *id, TbText *why);
+// The parent must leave room under TB_MAX_DEPTH. Returns the slot, or TB_NONE.
+int tb_record_create(TbWorld *world, int parent, TbText *why);
+void tb_record_clear_tags(TbWorld *world, int slot);
