@@ -1,0 +1,34 @@
+// Bodies: their lifetime, pose, mass and sleep.
+#pragma once
+
+#include "physics/space.h"
+
+// A static body at the origin.
+int tb_body_create(TbSpace *space, TbEntity entity);
+// It must carry no fixtures by now.
+void tb_body_destroy(TbSpace *space, int body);
+// Its fixtures follow.
+void tb_body_place(TbSpace *space, int body, TbPose pose);
+// Works out its mass, centre and inertia from its fixtures.
+void tb_body_weigh(TbSpace *space, int body, const TbRigidBody *trait);
+// Turns its inertia into the world's axes.
+void tb_body_orient_inertia(const TbSpace *space, TbBody *body);
+
+// Wakes it, and all that fell asleep with it. A static body stays as it is.
+void tb_body_rouse(TbSpace *space, int body);
+// Takes it off the list of awake bodies, if it is there.
+void tb_body_park(TbSpace *space, int body);
+// Puts to sleep each island of touching bodies that have all been at rest for long enough.
+void tb_space_sleep(TbSpace *space);
+
+// Before the solver: turns forces into accelerations, and kinematic targets into velocities.
+void tb_space_aim_kinematics(TbSpace *space);
+void tb_space_gather_motions(TbSpace *space);
+// After it: moves the awake bodies, and writes their traits.
+void tb_space_write_back(TbSpace *space);
+
+// NULL if the entity or the trait has gone since the last reconcile.
+static inline TbRigidBody *tb_body_trait(const TbSpace *space, const TbBody *body) {
+  return (TbRigidBody *)tb_entity_trait(space->world, body->entity,
+                                        tb_twin(TB_RIGID_BODY_2D, space->dimensions));
+}

@@ -1,0 +1,157 @@
+#include "physics/fixture.h"
+
+#include "physics/body.h"
+#include "physics/pair.h"
+#include "physics/units.h"
+
+// Room in the tree for a moving fixture: a margin in metres, and ticks of travel.
+#define ROOM 0.04
+#define TICKS_AHEAD 3
+
+static TbTree *tree_of(TbSpace *space, const TbFixture *fixture) {
+  return fixture->is_static ? &space->static_tree : &space->moving_tree;
+}
+
+int tb_fixture_create(TbSpace *space, int slot) {
+  int index = tb_pool_take(&space->fixtures);
+  const TbRecord *record = tb_record(space->world, slot);
+  *tb_fixture(space, index) = (TbFixture){.entity = record->entity,
+                                          .serial = record->serial,
+                                          .body = TB_NONE,
+                                          .leaf = TB_NONE,
+                                          .first_edge = TB_NONE};
+  return index;
+}
+
+static void detach(TbSpace *space, TbFixture *fixture) {
+  if (fixture->body == TB_NONE) return;
+  if (fixture->previous == TB_NONE)
+    tb_body(space, fixture->body)->first_fixture = fixture->next;
+  else
+    tb_fixture(space, fixture->previous)->next = fixture->next;
+  if (fixture->next != TB_NONE) tb_fixture(space, fixture->next)->previous = fixture->previous;
+}
+
+static void attach(TbSpace *space, int index, int body) {
+  TbFixture *fixture = tb_fixture(space, index);
+  detach(space, fixture);
+  fixture->body = body;
+  fixture->previous = TB_NONE;
+  fixture->next = tb_body(space, body)->first_fixture;
+  if (fixture->next != TB_NONE) tb_fixture(space, fixture->next)->previous = index;
+  tb_body(space, body)->first_fixture = index;
+}
+
+static void leave_tree(TbSpace *space, TbFixture *fixture) {
+  if (fixture->leaf != TB_NONE) tb_tree_remove(tree_of(space, fixture), fixture->leaf);
+  fixture->leaf = TB_NONE;
+}
+
+static void drop_shape(TbSpace *space, TbFixture *fixture) {
+  if (fixture->placed.shape) space->provider->destroy_shape(space->backend, fixture->placed.shape);
+  free(fixture->geometry);
+}
+
+void tb_fixture_destroy(TbSpace *space, int index) {
+  TbFixture *fixture = tb_fixture(space, index);
+  tb_each_edge (edge, space, fixture) tb_pair_destroy(space, edge / 2, true);
+  detach(space, fixture);
+  leave_tree(space, fixture);
+  drop_shape(space, fixture);
+  fixture->entity = TB_NO_ENTITY;
+  tb_pool_release(&space->fixtures, index);
+}
+
+void tb_fixture_follow(TbSpace *space, TbFixture *fixture, const TbBody *body) {
+  TbPose pose = tb_body_pose(body);
+  fixture->placed.pose = fixture->is_centered ? pose : tb_pose_compose(pose, fixture->local);
+  TbBounds bounds =
+      tb_bounds_grow(tb_geometry_bounds(fixture->geometry, fixture->placed.pose), TB_CONTACT_MARGIN / 2);
+  TbVec3 travel = tb_scale(body->motion.velocity, space->world->tick_length);
+  fixture->swept = tb_box_from(tb_bounds_sweep(bounds, travel));
+
+  // A box that was stretched for speed shrinks again once the body has slowed.
+  float slack = tb_box_girth(&fixture->roomy) - 2 * TICKS_AHEAD * tb_box_girth(&fixture->swept);
+  if (fixture->leaf != TB_NONE && tb_box_contains(&fixture->roomy, &fixture->swept) && slack < 12 * ROOM)
+    return;
+  if (!fixture->is_static)
+    bounds = tb_bounds_sweep(tb_bounds_grow(bounds, ROOM), tb_scale(travel, TICKS_AHEAD));
+  fixture->roomy = tb_box_from(bounds);
+  TbTree *tree = tree_of(space, fixture);
+  if (fixture->leaf != TB_NONE)
+    tb_tree_move(tree, fixture->leaf, fixture->roomy);
+  else
+    fixture->leaf = tb_tree_insert(tree, fixture->roomy, (int)(fixture - space->fixtures.items));
+}
+
+void tb_fixture_disturb(TbSpace *space, int index) {
+  tb_each_edge (edge, space, tb_fixture(space, index)) tb_pair_refresh(space, edge / 2);
+}
+
+static void make_shape(TbSpace *space, TbFixture *fixture, const TbCollider *trait) {
+  drop_shape(space, fixture);
+  bool distorted;
+  fixture->geometry = tb_alloc(sizeof *fixture->geometry);
+  *fixture->geometry = tb_geometry_make(trait, fixture->scale, space->dimensions, &distorted);
+  fixture->placed.shape = space->provider->create_shape(space->backend, fixture->geometry);
+  if (distorted && !fixture->warned_of_scale)
+    tb_world_warn(space->world, tb_slot_of(fixture->entity),
+                  "a round collider cannot follow an uneven scale, so it takes the largest; scale it evenly");
+  fixture->warned_of_scale |= distorted;
+}
+
+static void read_material(const TbSpace *space, TbFixture *fixture, const TbCollider *trait) {
+  fixture->density = trait->density;
+  fixture->friction = trait->friction;
+  fixture->restitution = trait->restitution;
+  fixture->friction_combine = trait->friction_combine;
+  fixture->restitution_combine = trait->restitution_combine;
+  fixture->surface_speed =
+      tb_length_in(space, fixture->scale.x < 0 ? -trait->surface_speed : trait->surface_speed);
+}
+
+static void read_filter(const TbLayers *layers, TbFixture *fixture, const TbCollider *trait) {
+  int layer = trait->layer ? tb_layers_find(layers, trait->layer, NULL) : TB_NONE;
+  fixture->groups = layer == TB_NONE ? trait->groups : 1U << layer;
+  fixture->mask = layer == TB_NONE ? trait->mask : layers->collides_with[layer];
+  fixture->is_sensor = trait->is_sensor;
+}
+
+// A body hears its children's events, so when a collider changes hands its touches end and begin again.
+static void hand_over(TbSpace *space, int index, int body) {
+  TbFixture *fixture = tb_fixture(space, index);
+  TbEntity owner =
+      tb_body(space, body)->entity == fixture->entity ? TB_NO_ENTITY : tb_body(space, body)->entity;
+  if (owner != fixture->owner)
+    tb_each_edge (edge, space, fixture) tb_pair_destroy(space, edge / 2, false);
+  fixture->owner = owner;
+  attach(space, index, body);
+}
+
+bool tb_fixture_update(TbSpace *space, int index, const TbCollider *trait, int body, TbFrame frame,
+                       uint32_t dirty) {
+  TbFixture *fixture = tb_fixture(space, index);
+  TbPose local = tb_pose_in(space, frame);
+  TbVec3 scale = tb_vector_in(space, frame.scale);
+  bool is_static = tb_body(space, body)->type == TB_STATIC;
+  bool rehomed = body != fixture->body || is_static != fixture->is_static;
+  bool reshaped = (dirty & TB_DIRTY_SHAPE) || !tb_equal(scale, fixture->scale) || !fixture->geometry;
+  bool moved = !tb_pose_equal(local, fixture->local);
+  bool reweigh = rehomed || reshaped || moved || (dirty & TB_DIRTY_MASS);
+  if (!reweigh && !(dirty & (TB_DIRTY_MATERIAL | TB_DIRTY_FILTER))) return false;
+
+  // A new leaf has the broadphase offer all its neighbours again, to pass the new filter.
+  if (rehomed || (dirty & TB_DIRTY_FILTER)) leave_tree(space, fixture);
+  if (body != fixture->body) hand_over(space, index, body);
+  fixture->is_static = is_static;
+  fixture->local = local;
+  fixture->is_centered = tb_pose_equal(local, TB_ORIGIN);
+  fixture->scale = scale;
+  if (reshaped) make_shape(space, fixture, trait);
+  read_material(space, fixture, trait);
+  read_filter(&space->world->layers, fixture, trait);
+  tb_fixture_follow(space, fixture, tb_body(space, body));
+  tb_fixture_disturb(space, index);
+  tb_body_rouse(space, body);
+  return reweigh;
+}

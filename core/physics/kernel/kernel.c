@@ -1,0 +1,134 @@
+#include "physics/kernel/kernel.h"
+
+#include <string.h>
+
+enum { COLORS = 64, OVERFLOW = COLORS * TB_MAX_POINTS, CACHE_LINE = 64 };
+
+static bool has_avx2(void) {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("avx2");
+#else
+  return false;
+#endif
+}
+
+void tb_kernel_init(TbKernel *kernel, int dimensions) {
+  const char *wanted = getenv("TUMBLE_KERNEL");
+  bool avx2 = has_avx2() && !(wanted && strcmp(wanted, "baseline") == 0);
+  *kernel = (TbKernel){.instruction_set = avx2 ? "avx2" : "baseline"};
+  if (dimensions == 2)
+    kernel->solve_runs = avx2 ? tb_wide_2d_avx2 : tb_wide_2d_baseline;
+  else
+    kernel->solve_runs = avx2 ? tb_wide_3d_avx2 : tb_wide_3d_baseline;
+}
+
+void tb_kernel_release(TbKernel *kernel) {
+  tb_array_free(&kernel->seat_of);
+  tb_array_free(&kernel->seated);
+  tb_array_free(&kernel->colors_taken);
+  tb_array_free(&kernel->run_of);
+  tb_array_free(&kernel->order);
+  tb_array_free(&kernel->runs);
+  free(kernel->scratch);
+}
+
+void *tb_kernel_scratch(TbKernel *kernel, size_t size) {
+  if (size + CACHE_LINE > kernel->scratch_size) {
+    free(kernel->scratch);
+    kernel->scratch_size = size + size / 2 + CACHE_LINE;
+    kernel->scratch = tb_alloc(kernel->scratch_size);
+  }
+  return (char *)kernel->scratch + (-(uintptr_t)kernel->scratch & (CACHE_LINE - 1));
+}
+
+// A body that touches nothing needs no solver, and keeps its double precision.
+static void coast(TbMotion *motion, double h, int substeps) {
+  double linear_decay = tb_decay(motion->linear_damping, h),
+         angular_decay = tb_decay(motion->angular_damping, h);
+  TbVec3 velocity = motion->velocity, spin = motion->spin, velocities = TB_ZERO, spins = TB_ZERO;
+  for (int i = 0; i < substeps; i++) {
+    velocity = tb_add_scaled(tb_scale(velocity, linear_decay), motion->acceleration, h);
+    spin = tb_add_scaled(tb_scale(spin, angular_decay), motion->spin_acceleration, h);
+    velocities = tb_add(velocities, velocity);
+    spins = tb_add(spins, spin);
+  }
+  motion->velocity = velocity;
+  motion->spin = spin;
+  motion->travel = tb_scale(velocities, h);
+  motion->turn = tb_scale(spins, h);
+}
+
+static void seat_or_coast(TbKernel *kernel, const TbSolve *solve, double h) {
+  tb_array_resize(&kernel->seat_of, solve->motion_count);
+  int *seat_of = kernel->seat_of.items;
+  for (int i = 0; i < solve->motion_count; i++) seat_of[i] = i == 0 ? 0 : TB_NONE;
+  for (int i = 0; i < solve->contact_count; i++)
+    seat_of[solve->contacts[i].a] = seat_of[solve->contacts[i].b] = 0;
+  kernel->seated.count = 0;
+  for (int i = 0; i < solve->motion_count; i++) {
+    if (seat_of[i] == TB_NONE) {
+      coast(solve->motions[i], h, solve->substeps);
+      continue;
+    }
+    seat_of[i] = kernel->seated.count;
+    tb_array_push(&kernel->seated, i);
+  }
+}
+
+// Each contact takes the first colour that neither of its bodies has used. A body that the solver cannot move
+// uses none, which the top bit marks.
+static void color_contacts(TbKernel *kernel, const TbSolve *solve, int run_sizes[OVERFLOW + 1]) {
+  const uint64_t immovable = (uint64_t)1 << (COLORS - 1);
+  tb_array_resize(&kernel->colors_taken, solve->motion_count);
+  tb_array_resize(&kernel->run_of, solve->contact_count);
+  uint64_t *taken = kernel->colors_taken.items;
+  tb_array_each (i, &kernel->seated) taken[*i] = tb_motion_is_dynamic(solve->motions[*i]) ? 0 : immovable;
+  for (int i = 0; i < solve->contact_count; i++) {
+    const TbContact *contact = &solve->contacts[i];
+    uint64_t vacant = ~(taken[contact->a] | taken[contact->b] | immovable), color = vacant & -vacant;
+    if (taken[contact->a] != immovable) taken[contact->a] |= color;
+    if (taken[contact->b] != immovable) taken[contact->b] |= color;
+    int run = color ? __builtin_ctzll(color) * TB_MAX_POINTS + contact->manifold->count - 1 : OVERFLOW;
+    kernel->run_of.items[i] = run;
+    run_sizes[run]++;
+  }
+}
+
+static void sort_into_runs(TbKernel *kernel, const TbSolve *solve) {
+  int next[OVERFLOW + 1] = {0}, first = 0;
+  color_contacts(kernel, solve, next);
+  kernel->runs.count = 0;
+  for (int run = 0; run <= OVERFLOW; run++) {
+    int size = next[run];
+    if (size > 0 && run < OVERFLOW)
+      tb_array_push(&kernel->runs, (TbRun){first, size, run % TB_MAX_POINTS + 1});
+    next[run] = first;
+    first += size;
+  }
+  tb_array_resize(&kernel->order, solve->contact_count);
+  for (int i = 0; i < solve->contact_count; i++) {
+    int run = kernel->run_of.items[i], place = next[run]++;
+    kernel->order.items[place] = i;
+    // A contact that found no colour is solved on its own.
+    if (run == OVERFLOW) tb_array_push(&kernel->runs, (TbRun){place, 1, solve->contacts[i].manifold->count});
+  }
+}
+
+// The spring's frequency is tied to the substep, so more substeps make contacts stiffer.
+static TbSoftness soften(double h) {
+  double radians_per_substep = getenv("W") ? atof(getenv("W")) : 3,
+         damping_ratio = getenv("Z") ? atof(getenv("Z")) : 10;
+  double damping = 2 * damping_ratio + radians_per_substep, stiffness = radians_per_substep * damping;
+  return (TbSoftness){(float)(radians_per_substep / damping / h), (float)(stiffness / (1 + stiffness)),
+                      (float)(1 / (1 + stiffness))};
+}
+
+void tb_kernel_solve(const TbSolve *solve) {
+  TbKernel *kernel = solve->kernel;
+  double h = solve->seconds / solve->substeps;
+  seat_or_coast(kernel, solve, h);
+  if (solve->contact_count == 0) return;
+  sort_into_runs(kernel, solve);
+  kernel->softness = soften(h);
+  kernel->solve_runs(kernel, solve);
+}

@@ -1,0 +1,47 @@
+// The wide contact kernel: a warm-started impulse solver with substeps, that works on several contacts at
+// once.
+//
+// kernel.c colours the contact graph, so that no two contacts of a bundle share a dynamic body. wide.h solves
+// the bundles, and is compiled for each dimension and instruction set. Lanes never mix and nothing is fused
+// or approximated, so four lanes and eight give the same bits.
+#pragma once
+
+#include "base/memory.h"
+#include "physics/solve.h"
+
+// Contacts that share no dynamic body and have the same number of points: a stretch of TbKernel.order.
+typedef struct TbRun {
+  int first, count, points;
+} TbRun;
+
+// Overlap is a stiff, heavily damped spring. These are its terms for one substep.
+typedef struct TbSoftness {
+  float rate, mass_scale, impulse_scale;
+} TbSoftness;
+
+struct TbKernel {
+  const char *instruction_set;
+  void (*solve_runs)(TbKernel *kernel, const TbSolve *solve);
+
+  TbInts seat_of;                  // for each motion; TB_NONE if it touches nothing
+  TbInts seated;                   // the motion in each seat
+  TB_ARRAY(uint64_t) colors_taken; // for each motion
+  TbInts run_of;                   // for each contact
+  TbInts order;                    // contacts
+  TB_ARRAY(TbRun) runs;
+  TbSoftness softness;
+
+  void *scratch;
+  size_t scratch_size;
+};
+
+// Chooses AVX2 if the processor has it, unless TUMBLE_KERNEL is "baseline".
+void tb_kernel_init(TbKernel *kernel, int dimensions);
+void tb_kernel_release(TbKernel *kernel);
+// Aligned to a cache line. It holds anything until it is written, and lasts until the next call.
+void *tb_kernel_scratch(TbKernel *kernel, size_t size);
+
+void tb_wide_2d_baseline(TbKernel *kernel, const TbSolve *solve);
+void tb_wide_3d_baseline(TbKernel *kernel, const TbSolve *solve);
+void tb_wide_2d_avx2(TbKernel *kernel, const TbSolve *solve);
+void tb_wide_3d_avx2(TbKernel *kernel, const TbSolve *solve);

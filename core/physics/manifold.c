@@ -1,0 +1,112 @@
+// A pair's manifolds from tick to tick.
+#include "physics/pair.h"
+
+// A manifold is reused until a point could have moved this far, or a body has turned this much.
+#define REUSE_DISTANCE 1e-3
+#define REUSE_TURN 5e-3
+// A new point takes over the impulse of the nearest old one within this distance.
+#define MATCH_DISTANCE 0.05
+
+static double distance_squared(const float a[3], const float b[3]) {
+  return tb_length_squared(tb_sub(tb_widen(a), tb_widen(b)));
+}
+
+// A point that slides over one body stays put on the other.
+static double drift_squared(const TbContactPoint *a, const TbContactPoint *b) {
+  return tb_min(distance_squared(a->anchor_a, b->anchor_a), distance_squared(a->anchor_b, b->anchor_b));
+}
+
+// Matches by distance, because neither library names its points in a way that lasts.
+static bool inherit(TbManifold *fresh, TbManifold *old) {
+  if (tb_dot(tb_widen(fresh->normal), tb_widen(old->normal)) < 0.9) return false;
+  bool any = false;
+  for (int i = 0; i < fresh->count; i++) {
+    int nearest = TB_NONE;
+    double best = MATCH_DISTANCE * MATCH_DISTANCE;
+    for (int j = 0; j < old->count; j++) {
+      double drift = drift_squared(&fresh->points[i], &old->points[j]);
+      if (drift >= best) continue;
+      best = drift;
+      nearest = j;
+    }
+    if (nearest == TB_NONE) continue;
+    fresh->points[i].impulse = old->points[nearest].impulse;
+    old->points[nearest].impulse = 0;
+    any = true;
+  }
+  if (!any) return false;
+  tb_narrow(fresh->friction_impulse, tb_widen(old->friction_impulse));
+  fresh->twist_impulse = old->twist_impulse;
+  old->count = 0;
+  return true;
+}
+
+static void convert(TbManifold *manifold, const TbPatch *patch, TbVec3 center_a, TbVec3 center_b,
+                    TbVec3 lead) {
+  tb_narrow(manifold->normal, patch->normal);
+  tb_narrow(manifold->friction_impulse, TB_ZERO);
+  manifold->twist_impulse = manifold->total_impulse = 0;
+  manifold->count = patch->count;
+  for (int i = 0; i < patch->count; i++) {
+    TbContactPoint *point = &manifold->points[i];
+    tb_narrow(point->anchor_a, tb_sub(patch->points[i].position, center_a));
+    tb_narrow(point->anchor_b, tb_sub(patch->points[i].position, tb_add(center_b, lead)));
+    point->separation = (float)(patch->points[i].separation - tb_dot(lead, patch->normal));
+    point->impulse = 0;
+  }
+}
+
+void tb_pair_adopt_patches(TbSpace *space, TbPair *pair, TbVec3 lead) {
+  int old_count = pair->manifold_count, count = space->patches.count;
+  pair->manifold_count = count;
+  pair->has_stance = count == 1 && tb_is_zero(lead);
+  if (count == 0) return;
+  tb_array_resize(&space->old_manifolds, old_count);
+  TbManifold *old = space->old_manifolds.items;
+  for (int i = 0; i < old_count; i++) old[i] = *tb_pair_manifold(pair, i);
+  if (count > 1 && count > old_count)
+    pair->more_manifolds = tb_realloc(pair->more_manifolds, (size_t)(count - 1) * sizeof(TbManifold));
+
+  const TbMotion *a = &tb_body(space, pair->bodies[0])->motion, *b = &tb_body(space, pair->bodies[1])->motion;
+  for (int i = 0; i < count; i++) {
+    TbManifold *manifold = tb_pair_manifold(pair, i);
+    convert(manifold, &space->patches.items[i], a->center, b->center, lead);
+    for (int j = 0; j < old_count && !inherit(manifold, &old[j]);) j++;
+  }
+  pair->stance.offset = tb_sub(b->center, a->center);
+  pair->stance.rotations[0] = a->rotation;
+  pair->stance.rotations[1] = b->rotation;
+  for (int i = 0; i < pair->manifold.count; i++)
+    pair->stance.separations[i] = pair->manifold.points[i].separation;
+}
+
+// Exact to first order, which is all that a turn this small needs.
+static TbVec3 small_turn(TbQuat from, TbQuat to) {
+  TbQuat change = tb_quat_multiply(to, tb_quat_inverse(from));
+  return tb_scale(tb_quat_axis(change), change.w < 0 ? -2 : 2);
+}
+
+// Besides saving time, this keeps a resting face on the same points, where clipping would pick new ones.
+bool tb_pair_reuse_manifold(const TbSpace *space, TbPair *pair) {
+  if (!pair->has_stance) return false;
+  const TbBody *bodies[2] = {tb_body(space, pair->bodies[0]), tb_body(space, pair->bodies[1])};
+  TbVec3 shift = tb_sub(tb_sub(bodies[1]->motion.center, bodies[0]->motion.center), pair->stance.offset),
+         turns[2];
+  if (tb_length_squared(shift) > REUSE_DISTANCE * REUSE_DISTANCE) return false;
+  for (int side = 0; side < 2; side++) {
+    turns[side] = small_turn(pair->stance.rotations[side], bodies[side]->motion.rotation);
+    double turn_squared = tb_length_squared(turns[side]), reach = bodies[side]->reach;
+    if (turn_squared > REUSE_TURN * REUSE_TURN ||
+        turn_squared * reach * reach > REUSE_DISTANCE * REUSE_DISTANCE)
+      return false;
+  }
+  TbVec3 normal = tb_widen(pair->manifold.normal);
+  TbVec3 lean_a = tb_cross(normal, turns[0]), lean_b = tb_cross(normal, turns[1]);
+  for (int i = 0; i < pair->manifold.count; i++) {
+    TbContactPoint *point = &pair->manifold.points[i];
+    double opened = tb_dot(shift, normal) + tb_dot(lean_b, tb_widen(point->anchor_b)) -
+                    tb_dot(lean_a, tb_widen(point->anchor_a));
+    point->separation = pair->stance.separations[i] + (float)opened;
+  }
+  return true;
+}

@@ -1,0 +1,139 @@
+// Either side of the solver: forces and targets in, poses and traits out.
+#include "physics/body.h"
+#include "physics/fixture.h"
+#include "physics/physics.h"
+#include "physics/units.h"
+#include "world/hierarchy.h"
+
+// Queries have seen the body at its target since the write. For the step it goes back, and travels there.
+void tb_space_aim_kinematics(TbSpace *space) {
+  double rate = 1 / space->world->tick_length;
+  for (int i = 1; i < space->awake.count; i++) {
+    TbBody *body = tb_body(space, space->awake.items[i]);
+    if (!body->has_target) continue;
+    TbPose from = body->other_pose, to = tb_body_pose(body);
+    body->motion.velocity = tb_limit(tb_scale(tb_sub(to.position, from.position), rate), TB_MAX_SPEED);
+    body->motion.spin = tb_scale(tb_quat_turn_between(from.rotation, to.rotation), rate);
+    body->other_pose = to;
+    tb_body_place(space, space->awake.items[i], from);
+  }
+}
+
+static void accelerate(const TbSpace *space, TbBody *body) {
+  TbMotion *motion = &body->motion;
+  TbVec3 weight = tb_scale(space->settings.gravity, body->gravity_scale * body->mass);
+  TbVec3 force = tb_add(tb_add(body->force, body->constant_force), weight);
+  TbVec3 torque = tb_add(body->torque, body->constant_torque);
+  double limit = TB_MAX_SPEED / space->world->tick_length;
+  motion->acceleration = tb_limit(tb_times(force, motion->inverse_mass), limit);
+  motion->spin_acceleration = tb_limit(tb_mat3_apply(motion->inverse_inertia, torque), limit);
+  body->force = body->torque = TB_ZERO;
+}
+
+void tb_space_gather_motions(TbSpace *space) {
+  tb_array_resize(&space->motions, space->awake.count);
+  for (int i = 0; i < space->awake.count; i++) {
+    TbBody *body = tb_body(space, space->awake.items[i]);
+    accelerate(space, body);
+    body->velocity_before = body->motion.velocity;
+    body->spin_before = body->motion.spin;
+    space->motions.items[i] = &body->motion;
+  }
+}
+
+// Holds a body at the edge of the range in which it can be simulated and saved.
+static void stop_runaway(TbSpace *space, TbBody *body, TbRigidBody *trait) {
+  TbMotion *motion = &body->motion;
+  double top_speed = tb_min(tb_length_in(space, TB_MAX_SPEED), TB_MAX_SPEED);
+  if (tb_within(tb_add(body->origin, motion->travel),
+                tb_length_in(space, TB_MAX_POSITION) - 2 * body->reach) &&
+      tb_within(motion->velocity, top_speed) && tb_within(motion->spin, TB_MAX_SPEED) &&
+      tb_within(motion->turn, TB_MAX_SPEED))
+    return;
+  tb_world_warn(
+      space->world, tb_slot_of(body->entity),
+      "was made static, as it passed %g units or %g units/s; check the forces on it, or destroy it sooner",
+      TB_MAX_POSITION, TB_MAX_SPEED);
+  motion->velocity = motion->spin = motion->travel = motion->turn = TB_ZERO;
+  trait->type = TB_STATIC;
+  tb_world_mark(space->world, tb_slot_of(body->entity), TB_DIRTY_STRUCTURE);
+}
+
+static void write_transform(TbSpace *space, const TbBody *body, int slot, TbVec3 origin_before) {
+  TbWorld *world = space->world;
+  if (tb_record(world, slot)->parent == TB_NONE) {
+    TbTransform *transform = tb_placement_move(world, slot);
+    tb_vector_update(space, &transform->position, origin_before, body->origin);
+    if (space->dimensions == 2)
+      transform->angles.z += body->motion.turn.z;
+    else if (!tb_is_zero(body->motion.turn))
+      transform->angles = tb_quat_to_angles(body->motion.rotation);
+    return;
+  }
+  TbPose pose = tb_pose_out(space, tb_body_pose(body));
+  if (body->type == TB_KINEMATIC) {
+    // It also rides on its parent, which may have moved already, so only its own motion is added.
+    TbFrame frame = tb_frame_in_world(world, slot);
+    pose = (TbPose){tb_add(frame.position, tb_vector_out(space, body->motion.travel)),
+                    tb_quat_turn(frame.rotation, body->motion.turn)};
+  }
+  tb_placement_set(world, slot, pose, space->dimensions);
+}
+
+static void advance(TbSpace *space, TbBody *body, TbRigidBody *trait) {
+  TbMotion *motion = &body->motion;
+  stop_runaway(space, body, trait);
+  TbVec3 origin_before = body->origin;
+  motion->center = tb_add(motion->center, motion->travel);
+  motion->rotation = tb_quat_turn(motion->rotation, motion->turn);
+  body->origin = motion->center;
+  if (!tb_is_zero(body->local_center))
+    body->origin = tb_sub(body->origin, tb_rotate(motion->rotation, body->local_center));
+  if (space->dimensions == 3) tb_body_orient_inertia(space, body);
+  tb_each_fixture (fixture, space, body) tb_fixture_follow(space, tb_fixture(space, fixture), body);
+
+  tb_vector_update(space, &trait->velocity, body->velocity_before, motion->velocity);
+  trait->angular_velocity = motion->spin;
+  if (!tb_is_zero(motion->travel) || !tb_is_zero(motion->turn))
+    write_transform(space, body, tb_slot_of(body->entity), origin_before);
+}
+
+static void arrive(TbSpace *space, int index, const TbRigidBody *trait) {
+  TbBody *body = tb_body(space, index);
+  body->has_target = false;
+  body->motion.velocity = tb_vector_in(space, trait->velocity);
+  body->motion.spin = trait->angular_velocity;
+  tb_body_place(space, index, body->other_pose);
+}
+
+// Below a body that moved, dynamic bodies stay where they are in the world, and all else rides along.
+static void carry_children(TbWorld *world, int slot, const TbSpace *carrier) {
+  tb_each_child (child, world, slot) {
+    const TbLink *link = tb_link(world, child);
+    const TbBody *body = link->body == TB_NONE ? NULL : tb_body(link->space, link->body);
+    if (body && body->type == TB_DYNAMIC)
+      tb_placement_set(world, child, tb_pose_out(link->space, tb_body_pose(body)), link->space->dimensions);
+    else if (body || (link->space && link->space != carrier))
+      tb_world_mark(world, child, TB_DIRTY_CARRIED);
+    carry_children(world, child, carrier);
+  }
+}
+
+void tb_space_write_back(TbSpace *space) {
+  TbWorld *world = space->world;
+  TbInts *parents = &world->physics->found;
+  parents->count = 0;
+  for (int i = 1; i < space->awake.count; i++) {
+    TbBody *body = tb_body(space, space->awake.items[i]);
+    const TbRecord *record = tb_record(world, tb_slot_of(body->entity));
+    TbRigidBody *trait = record->traits[tb_twin(TB_RIGID_BODY_2D, space->dimensions)];
+    body->has_stepped = true;
+    if (body->has_target) {
+      arrive(space, space->awake.items[i], trait);
+      continue;
+    }
+    advance(space, body, trait);
+    if (record->first_child != TB_NONE) tb_array_push(parents, tb_slot_of(body->entity));
+  }
+  tb_array_each (slot, parents) carry_children(world, *slot, space);
+}

@@ -1,0 +1,135 @@
+// The broadphase, and the lifetime of pairs.
+#include "physics/pair.h"
+
+#include "physics/body.h"
+
+static uint64_t key_of(int a, int b) {
+  return a < b ? (uint64_t)a << 32 | (uint64_t)b : (uint64_t)b << 32 | (uint64_t)a;
+}
+
+static bool may_meet(const TbSpace *space, const TbFixture *a, const TbFixture *b) {
+  if (a->body == b->body || !(a->groups & b->mask) || !(b->groups & a->mask)) return false;
+  if (a->is_sensor || b->is_sensor) return !a->is_static || !b->is_static;
+  return tb_body(space, a->body)->type == TB_DYNAMIC || tb_body(space, b->body)->type == TB_DYNAMIC;
+}
+
+static bool comes_first(const TbFixture *a, const TbFixture *b) {
+  return a->is_sensor != b->is_sensor ? a->is_sensor : a->serial < b->serial;
+}
+
+static float mix(double a, TbCombine rule_a, double b, TbCombine rule_b) {
+  switch (rule_a > rule_b ? rule_a : rule_b) {
+  case TB_COMBINE_MIN: return (float)tb_min(a, b);
+  case TB_COMBINE_MULTIPLY: return (float)(a * b);
+  case TB_COMBINE_MAX: return (float)tb_max(a, b);
+  default: return (float)((a + b) / 2);
+  }
+}
+
+static void read_fixtures(TbSpace *space, int index) {
+  TbPair *pair = tb_pair(space, index);
+  const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
+  pair->bodies[0] = a->body;
+  pair->bodies[1] = b->body;
+  pair->friction = mix(a->friction, a->friction_combine, b->friction, b->friction_combine);
+  pair->restitution = mix(a->restitution, a->restitution_combine, b->restitution, b->restitution_combine);
+  pair->is_conveyor = a->surface_speed != 0 || b->surface_speed != 0;
+  pair->is_stale = true;
+  pair->has_stance = false;
+  tb_pair_activate(space, index);
+}
+
+static void create(TbSpace *space, uint64_t key) {
+  int first = (int)(key >> 32), second = (int)(uint32_t)key, index = tb_pool_take(&space->pairs);
+  bool in_order = comes_first(tb_fixture(space, first), tb_fixture(space, second));
+  TbPair *pair = tb_pair(space, index);
+  *pair =
+      (TbPair){.fixtures = {in_order ? first : second, in_order ? second : first}, .active_index = TB_NONE};
+  pair->is_sensor = tb_fixture(space, pair->fixtures[0])->is_sensor;
+  for (int side = 0; side < 2; side++) {
+    TbFixture *fixture = tb_fixture(space, pair->fixtures[side]);
+    int edge = 2 * index + side, next = fixture->first_edge;
+    pair->next_edges[side] = next;
+    pair->previous_edges[side] = TB_NONE;
+    if (next != TB_NONE) tb_pair(space, next / 2)->previous_edges[next % 2] = edge;
+    fixture->first_edge = edge;
+  }
+  tb_map_put(&space->pair_by_fixtures, key, index);
+  read_fixtures(space, index);
+}
+
+static void offer(void *context, int a, int b) {
+  TbSpace *space = context;
+  uint64_t key = key_of(a, b);
+  if (tb_map_get(&space->pair_by_fixtures, key) == TB_NONE &&
+      may_meet(space, tb_fixture(space, a), tb_fixture(space, b)))
+    tb_array_push(&space->new_pairs, key);
+}
+
+static int by_key(const void *a, const void *b) {
+  return tb_compare(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+void tb_space_find_pairs(TbSpace *space) {
+  space->new_pairs.count = 0;
+  tb_tree_find_pairs(&space->moving_tree, &space->moving_tree, offer, space);
+  tb_tree_find_pairs(&space->moving_tree, &space->static_tree, offer, space);
+  tb_tree_forget_moves(&space->moving_tree);
+  tb_tree_forget_moves(&space->static_tree);
+  // A tree's shape depends on when queries had it rebuilt, and that must not reach the simulation.
+  tb_array_sort(&space->new_pairs, by_key);
+  tb_array_each (key, &space->new_pairs) create(space, *key);
+}
+
+static void wake_if_leaning(TbSpace *space, const TbPair *pair) {
+  if (pair->is_sensor || pair->manifold_count == 0) return;
+  for (int side = 0; side < 2; side++)
+    if (tb_body(space, pair->bodies[side])->type == TB_DYNAMIC) tb_body_rouse(space, pair->bodies[side]);
+}
+
+void tb_pair_destroy(TbSpace *space, int index, bool removed) {
+  TbPair *pair = tb_pair(space, index);
+  wake_if_leaning(space, pair);
+  tb_pair_set_touching(space, pair, false, removed);
+  tb_pair_deactivate(space, index);
+  for (int side = 0; side < 2; side++) {
+    int next = pair->next_edges[side], previous = pair->previous_edges[side];
+    if (previous == TB_NONE)
+      tb_fixture(space, pair->fixtures[side])->first_edge = next;
+    else
+      tb_pair(space, previous / 2)->next_edges[previous % 2] = next;
+    if (next != TB_NONE) tb_pair(space, next / 2)->previous_edges[next % 2] = previous;
+  }
+  tb_map_remove(&space->pair_by_fixtures, key_of(pair->fixtures[0], pair->fixtures[1]));
+  free(pair->more_manifolds);
+  pair->more_manifolds = NULL;
+  pair->fixtures[0] = TB_NONE;
+  tb_pool_release(&space->pairs, index);
+}
+
+void tb_pair_refresh(TbSpace *space, int index) {
+  const TbPair *pair = tb_pair(space, index);
+  const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
+  if (!may_meet(space, a, b) || a->is_sensor != pair->is_sensor || !comes_first(a, b)) {
+    tb_pair_destroy(space, index, false);
+    return;
+  }
+  read_fixtures(space, index);
+  wake_if_leaning(space, pair);
+}
+
+void tb_pair_activate(TbSpace *space, int index) {
+  TbPair *pair = tb_pair(space, index);
+  if (pair->active_index != TB_NONE) return;
+  pair->active_index = space->active[pair->is_sensor].count;
+  tb_array_push(&space->active[pair->is_sensor], index);
+}
+
+void tb_pair_deactivate(TbSpace *space, int index) {
+  TbPair *pair = tb_pair(space, index);
+  if (pair->active_index == TB_NONE) return;
+  TbInts *active = &space->active[pair->is_sensor];
+  int last = active->items[pair->active_index] = tb_array_pop(active);
+  tb_pair(space, last)->active_index = pair->active_index;
+  pair->active_index = TB_NONE;
+}

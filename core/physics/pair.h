@@ -1,0 +1,31 @@
+// Pairs of nearby fixtures: finding them, colliding them, and reporting when they touch and part.
+#pragma once
+
+#include "physics/space.h"
+
+// Makes a pair for each two fixtures that have come near and may meet.
+void tb_space_find_pairs(TbSpace *space);
+// Reports an exit if it was touching, and wakes what leant on it.
+void tb_pair_destroy(TbSpace *space, int pair, bool removed);
+// After a change to one of its fixtures. It is destroyed if they may no longer meet.
+void tb_pair_refresh(TbSpace *space, int pair);
+void tb_pair_activate(TbSpace *space, int pair);
+void tb_pair_deactivate(TbSpace *space, int pair);
+
+// Updates the manifolds of the active solid pairs, wakes what they reach, and lists the contacts.
+void tb_space_collide(TbSpace *space);
+// Updates the active sensor pairs, and reports their enters and exits.
+void tb_space_sense(TbSpace *space);
+
+// Replaces the pair's manifolds with the space's patches, keeping the impulses of points that lasted.
+// `lead` is how far b had been moved ahead when they were found.
+void tb_pair_adopt_patches(TbSpace *space, TbPair *pair, TbVec3 lead);
+// Updates the separations and returns true, if the bodies have hardly moved since the manifolds were made.
+bool tb_pair_reuse_manifold(const TbSpace *space, TbPair *pair);
+
+// Reports an enter or an exit, if that is a change.
+void tb_pair_set_touching(TbSpace *space, TbPair *pair, bool touching, bool removed);
+// After the solver, and before the bodies move: decides which solved pairs touch.
+void tb_space_report_contacts(TbSpace *space);
+// Sorts the queued events into the world's list.
+void tb_physics_publish_events(TbWorld *world);

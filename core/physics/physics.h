@@ -1,0 +1,49 @@
+// A world's two spaces, and what ties them to its entities.
+#pragma once
+
+#include "physics/space.h"
+
+// What the simulation holds for the entity in a slot.
+typedef struct TbLink {
+  TbEntity entity; // may be one that has since been destroyed
+  TbSpace *space;  // NULL if it has neither a body nor a fixture
+  int body, fixture;
+  bool reports_stays;
+} TbLink;
+
+typedef struct TbQueuedEvent {
+  TbEvent event;
+  uint64_t serials[2];
+} TbQueuedEvent;
+
+typedef struct TbBodyRef {
+  TbSpace *space;
+  int body;
+} TbBodyRef;
+
+typedef struct TbPhysics {
+  TbSpace spaces[2];
+  TB_ARRAY(TbLink) links; // by slot
+  TB_ARRAY(TbBodyRef) to_weigh, to_destroy;
+
+  TB_ARRAY(TbQueuedEvent) queued;
+  TbEventList events;
+  bool reports_all_stays;
+  int stay_reporters;
+
+  TbHitList hits;
+  TbInts found; // scratch
+  double seconds[TB_PHASE_COUNT];
+} TbPhysics;
+
+static inline TbSpace *tb_space(const TbWorld *world, int dimensions) {
+  return &world->physics->spaces[dimensions - 2];
+}
+
+// Brings the simulation up to date with the traits. It visits only what is dirty.
+void tb_reconcile(TbWorld *world);
+void tb_reconcile_settings(TbSpace *space);
+// The link of a live entity. It may move at the next call.
+TbLink *tb_link(TbWorld *world, int slot);
+// Reconciles, and returns the entity's link, or NULL with an error.
+TbLink *tb_link_require(TbWorld *world, TbEntity entity);

@@ -1,0 +1,137 @@
+// Sleep and waking. Islands are found afresh, and only in a tick when some body is ready to sleep.
+#include "physics/body.h"
+#include "physics/pair.h"
+
+#define REST_SPEED 0.02 // m/s, of the body's fastest point
+#define REST_SECONDS 0.5
+
+static void set_sleeping(const TbSpace *space, const TbBody *body, bool sleeping) {
+  TbRigidBody *trait = tb_body_trait(space, body);
+  if (!trait) return;
+  trait->is_sleeping = sleeping;
+  if (sleeping) trait->velocity = trait->angular_velocity = TB_ZERO;
+}
+
+static void enlist(TbSpace *space, int index) {
+  TbBody *body = tb_body(space, index);
+  body->motion_index = space->awake.count;
+  body->next_asleep = TB_NONE;
+  body->rest_time = 0;
+  tb_array_push(&space->awake, index);
+  set_sleeping(space, body, false);
+  tb_each_fixture (fixture, space, body) {
+    tb_each_edge (edge, space, tb_fixture(space, fixture)) tb_pair_activate(space, edge / 2);
+  }
+}
+
+void tb_body_rouse(TbSpace *space, int index) {
+  TbBody *body = tb_body(space, index);
+  body->rest_time = 0;
+  if (body->motion_index != 0 || body->type == TB_STATIC) return;
+  for (int member = index, next; member != TB_NONE; member = next == index ? TB_NONE : next) {
+    next = tb_body(space, member)->next_asleep;
+    enlist(space, member);
+  }
+}
+
+void tb_body_park(TbSpace *space, int index) {
+  int place = tb_body(space, index)->motion_index;
+  if (place == 0) return;
+  int last = space->awake.items[place] = tb_array_pop(&space->awake);
+  tb_body(space, last)->motion_index = place;
+  tb_body(space, index)->motion_index = 0;
+}
+
+static bool is_ready(const TbBody *body) {
+  return body->type == TB_DYNAMIC && body->rest_time >= REST_SECONDS;
+}
+
+static double top_speed(const TbBody *body, TbVec3 linear, TbVec3 angular) {
+  return tb_length(linear) + tb_length(angular) * body->reach;
+}
+
+// Being pushed out of an overlap moves a body without giving it speed, so travel counts too.
+static bool count_rest(TbBody *body, double seconds) {
+  const TbMotion *motion = &body->motion;
+  bool rests = body->can_sleep && top_speed(body, motion->velocity, motion->spin) < REST_SPEED &&
+               top_speed(body, motion->travel, motion->turn) < REST_SPEED * seconds;
+  body->rest_time = rests ? body->rest_time + seconds : 0;
+  return is_ready(body);
+}
+
+// With nothing to hold it or slow it, a slow body is drifting or gathering speed rather than resting.
+static bool drifts(const TbMotion *motion) {
+  const double still = 1e-4;
+  return !tb_is_zero(motion->acceleration) || !tb_is_zero(motion->spin_acceleration) ||
+         (motion->linear_damping == 0 && !tb_within(motion->velocity, still)) ||
+         (motion->angular_damping == 0 && !tb_within(motion->spin, still));
+}
+
+static int find_island(int *islands, int index) {
+  while (islands[index] != index) index = islands[index] = islands[islands[index]];
+  return index;
+}
+
+// Island 0 is the one that stays awake, and the lower number wins.
+static void join(int *islands, int a, int b) {
+  a = find_island(islands, a);
+  b = find_island(islands, b);
+  islands[a > b ? a : b] = a > b ? b : a;
+}
+
+// Awake kinematic bodies are never ready, so they keep awake all that they touch.
+static void find_islands(TbSpace *space) {
+  int count = space->awake.count;
+  tb_array_resize(&space->islands, count);
+  tb_array_resize(&space->island_rings, count);
+  int *islands = space->islands.items, *held = space->island_rings.items;
+  for (int i = 0; i < count; i++) {
+    islands[i] = is_ready(tb_body(space, space->awake.items[i])) ? i : 0;
+    held[i] = false;
+  }
+  tb_array_each (contact, &space->contacts) {
+    held[contact->a] = held[contact->b] = true;
+    bool conveyed = !tb_is_zero(tb_widen(contact->surface_velocity));
+    if (conveyed || (contact->a && contact->b)) join(islands, contact->a, contact->b);
+    if (conveyed) join(islands, contact->a, 0);
+  }
+  for (int i = 1; i < count; i++)
+    if (!held[i] && drifts(space->motions.items[i])) islands[i] = 0;
+}
+
+static void put_islands_to_sleep(TbSpace *space) {
+  find_islands(space);
+  int *rings = space->island_rings.items;
+  for (int i = 1; i < space->awake.count; i++) {
+    int island = find_island(space->islands.items, i), index = space->awake.items[i];
+    if (island == 0) continue;
+    TbBody *body = tb_body(space, index);
+    if (island == i) body->next_asleep = rings[island] = index;
+    TbBody *first = tb_body(space, rings[island]);
+    body->next_asleep = first->next_asleep;
+    first->next_asleep = index;
+    body->motion.velocity = body->motion.spin = TB_ZERO;
+    set_sleeping(space, body, true);
+  }
+}
+
+static bool has_stopped(const TbBody *body) {
+  return body->type == TB_KINEMATIC && tb_is_zero(body->motion.travel) && tb_is_zero(body->motion.turn) &&
+         tb_is_zero(body->motion.velocity) && tb_is_zero(body->motion.spin);
+}
+
+void tb_space_sleep(TbSpace *space) {
+  bool any_ready = false, any_stopped = false;
+  for (int i = 1; i < space->awake.count; i++) {
+    TbBody *body = tb_body(space, space->awake.items[i]);
+    if (body->type == TB_DYNAMIC)
+      any_ready |= count_rest(body, space->world->tick_length);
+    else
+      any_stopped |= has_stopped(body);
+  }
+  if (any_ready) put_islands_to_sleep(space);
+  for (int i = space->awake.count - 1; i > 0 && (any_ready || any_stopped); i--) {
+    const TbBody *body = tb_body(space, space->awake.items[i]);
+    if (body->next_asleep != TB_NONE || has_stopped(body)) tb_body_park(space, space->awake.items[i]);
+  }
+}

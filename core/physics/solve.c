@@ -1,0 +1,25 @@
+// What the libraries' own solvers have in common.
+#include "physics/solve.h"
+
+static TbVec3 at_point(TbVec3 linear, TbVec3 angular, const float anchor[3]) {
+  return tb_add(linear, tb_cross(angular, tb_widen(anchor)));
+}
+
+TbVec3 tb_contact_velocity(const TbMotion *a, const TbMotion *b, const TbContactPoint *point) {
+  return tb_sub(at_point(b->velocity, b->spin, point->anchor_b),
+                at_point(a->velocity, a->spin, point->anchor_a));
+}
+
+TbPointGoal tb_contact_goal(const TbSolve *solve, const TbContact *contact, const TbContactPoint *point,
+                            double h) {
+  const TbMotion *a = solve->motions[contact->a], *b = solve->motions[contact->b];
+  TbVec3 normal = tb_widen(contact->manifold->normal);
+  TbVec3 moved =
+      tb_sub(at_point(b->travel, b->turn, point->anchor_b), at_point(a->travel, a->turn, point->anchor_a));
+  double gap = point->separation + tb_dot(moved, normal);
+  double approach = -tb_dot(tb_contact_velocity(a, b, point), normal);
+  double pull = -tb_dot(tb_sub(b->acceleration, a->acceleration), normal);
+  bool bounces =
+      contact->restitution > 0 && approach > solve->bounce_threshold && (approach + pull * h) * h > gap;
+  return (TbPointGoal){bounces ? contact->restitution * approach : -tb_max(gap, 0) / h, tb_max(-gap, 0)};
+}

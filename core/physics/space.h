@@ -1,0 +1,141 @@
+// The simulation of one dimension, in metres. The same code runs 2D and 3D; only the provider differs.
+#pragma once
+
+#include "physics/kernel/kernel.h"
+#include "physics/provider.h"
+#include "physics/tree.h"
+#include "tumble/physics.h"
+#include "tumble/query.h"
+#include "world/world.h"
+
+// Shapes this near get a manifold, so that the solver can stop them before they overlap.
+#define TB_CONTACT_MARGIN 0.02
+
+// The static body that carries the colliders which have none of their own.
+enum { TB_GROUND = 0 };
+
+typedef struct TbBody {
+  TbMotion motion;
+  TbVec3 velocity_before, spin_before; // this step, for events
+  TbVec3 origin;
+  TbVec3 local_center;
+  TbVec3 force, torque; // until the next step ends
+
+  int motion_index; // in TbSpace.motions and .awake, or 0 unless it is awake
+  int first_fixture;
+  TbBodyType type;
+  bool can_sleep;
+  bool has_target;  // a kinematic body whose Transform was written; `other_pose` holds
+  bool has_stepped; // before that, a Transform write only places it
+  bool needs_weighing;
+  double rest_time;
+  double reach; // from the centre of mass to its farthest point
+
+  TbEntity entity;
+  double mass;
+  double gravity_scale;
+  TbVec3 constant_force, constant_torque;
+  TbVec3 free_rotation; // 1 for each axis that is not locked, else 0
+  TbMat3 local_inertia;
+  int next_asleep;   // the ring of bodies that fell asleep together, or TB_NONE
+  TbPose other_pose; // where it moves from; and during the step, where to
+} TbBody;
+
+// A collider on a body.
+typedef struct TbFixture {
+  TbBox swept; // all that it may reach in the next step
+  TbBox roomy; // in the tree: larger, so that small moves leave the tree alone
+  int body;
+  int next, previous; // on its body
+  int leaf;
+  TbPlacedShape placed;
+  TbPose local;
+  TbGeometry *geometry;
+
+  TbEntity entity;
+  TbEntity owner; // the body's entity, if that is another
+  uint64_t serial;
+  int first_edge;
+  uint32_t groups, mask;
+  bool is_sensor, is_static, is_centered;
+  bool warned_of_scale;
+  TbVec3 scale;
+  double density, friction, restitution, surface_speed;
+  TbCombine friction_combine, restitution_combine;
+} TbFixture;
+
+// The bodies' poses when a pair's manifolds were made.
+typedef struct TbStance {
+  TbVec3 offset; // from a's centre to b's
+  TbQuat rotations[2];
+  float separations[TB_MAX_POINTS];
+} TbStance;
+
+// Two fixtures whose roomy boxes overlap. An edge is a pair's number times two, plus the side.
+typedef struct TbPair {
+  int fixtures[2]; // a sensor first, else in creation order
+  int bodies[2];
+  int active_index; // in its active list, or TB_NONE
+  bool is_sensor;
+  bool is_touching;
+  bool is_stale; // something besides motion changed, so look at it even if both bodies sleep
+  bool has_stance;
+  bool is_conveyor;
+  float friction, restitution;
+  int manifold_count;
+  TbManifold *more_manifolds;
+  TbStance stance;
+  TbManifold manifold; // the first; it outlasts the touch, to describe the exit
+  int next_edges[2], previous_edges[2];
+} TbPair;
+
+typedef struct TbSpace {
+  TbWorld *world;
+  int dimensions;
+  const TbProvider *provider;
+  TbBackend *backend;
+  TbPhysicsSettings settings;
+
+  TB_POOL(TbBody) bodies;
+  TB_POOL(TbFixture) fixtures;
+  TB_POOL(TbPair) pairs;
+  TbInts awake;     // bodies; the first is the ground, which stands for all that is still
+  TbInts active[2]; // the solid pairs and the sensor pairs that the next step looks at
+  TbMap pair_by_fixtures;
+  TbTree static_tree, moving_tree;
+
+  // Scratch memory of the step.
+  TB_ARRAY(uint64_t) new_pairs;
+  TbPatches patches;
+  TB_ARRAY(TbManifold) old_manifolds;
+  TB_ARRAY(TbMotion *) motions;
+  TB_ARRAY(TbContact) contacts;
+  TbInts solved_pairs;
+  TbInts islands, island_rings;
+  TbKernel kernel;
+} TbSpace;
+
+static inline TbBody *tb_body(const TbSpace *space, int index) { return &space->bodies.items[index]; }
+static inline TbFixture *tb_fixture(const TbSpace *space, int index) { return &space->fixtures.items[index]; }
+static inline TbPair *tb_pair(const TbSpace *space, int index) { return &space->pairs.items[index]; }
+static inline TbPose tb_body_pose(const TbBody *body) {
+  return (TbPose){body->origin, body->motion.rotation};
+}
+static inline TbManifold *tb_pair_manifold(TbPair *pair, int index) {
+  return index == 0 ? &pair->manifold : &pair->more_manifolds[index - 1];
+}
+
+#define tb_each_fixture(index, space, body)                                                                  \
+  for (int index = (body)->first_fixture; index != TB_NONE; index = tb_fixture(space, index)->next)
+// The loop's body may destroy the pair that it is at, which is edge / 2.
+#define tb_each_edge(edge, space, fixture)                                                                   \
+  for (int edge = (fixture)->first_edge, after;                                                              \
+       edge != TB_NONE && (after = tb_pair(space, edge / 2)->next_edges[edge % 2], true); edge = after)
+
+void tb_space_init(TbSpace *space, TbWorld *world, const TbProvider *provider);
+void tb_space_release(TbSpace *space);
+// Adds the time of each phase to `seconds`.
+void tb_space_step(TbSpace *space, double seconds[TB_PHASE_COUNT]);
+uint64_t tb_space_hash(const TbSpace *space, uint64_t hash);
+// Adds the time since `*clock` to a phase, and restarts the clock. Times never reach the simulation.
+void tb_clock_lap(double *clock, double *phase);

@@ -1,0 +1,29 @@
+// 2D on Chipmunk, driven from its exported pieces. There is no cpSpace: that would move bodies before it
+// solves, order its callbacks by address, crash on changes to sleepers, and print a banner.
+#pragma once
+
+#include "physics/provider.h"
+
+#include <chipmunk/chipmunk_private.h>
+
+typedef struct Arbiter {
+  cpArbiter arbiter;
+  struct cpContact points[CP_MAX_CONTACTS_PER_ARBITER];
+} Arbiter;
+
+// The library's solver works on copies, which last one tick.
+typedef struct Chipmunk {
+  TB_ARRAY(cpBody) bodies;
+  TB_ARRAY(Arbiter) arbiters;
+} Chipmunk;
+
+static inline cpVect to_cp(TbVec3 v) { return cpv(v.x, v.y); }
+static inline TbVec3 from_cp(cpVect v) { return tb_vec3(v.x, v.y, 0); }
+
+TbShape *tb_chipmunk_create_shape(TbBackend *backend, const TbGeometry *geometry);
+void tb_chipmunk_destroy_shape(TbBackend *backend, TbShape *shape);
+TbMass tb_chipmunk_weigh(TbBackend *backend, TbShape *shape);
+void tb_chipmunk_collide(TbBackend *backend, const TbPlacedShape *a, const TbPlacedShape *b, double margin,
+                         TbPatches *patches);
+TbRayResult tb_chipmunk_raycast(TbBackend *backend, TbShape *shape, const TbRay *ray, TbRayHit *hit);
+void tb_chipmunk_solve(TbBackend *backend, const TbSolve *solve);

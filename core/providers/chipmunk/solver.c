@@ -1,0 +1,106 @@
+// Solving with the wide kernel, or with Chipmunk's own arbiters.
+#include "providers/chipmunk/backend.h"
+
+// Chipmunk has no relaxing pass, and needs this many of its own for each that the settings ask for.
+enum { PASSES_PER_ITERATION = 5 };
+#define SLOP 0.002
+#define PUSH_OUT_PER_SUBSTEP 0.2
+
+static void load_body(cpBody *body, TbMotion *motion) {
+  cpBodyInit(body, 1, 1);
+  body->m_inv = motion->inverse_mass.x;
+  body->i_inv = motion->inverse_inertia.z.z;
+  body->m = 1 / body->m_inv;
+  body->i = 1 / body->i_inv;
+  body->v = to_cp(motion->velocity);
+  body->w = motion->spin.z;
+  motion->travel = motion->turn = TB_ZERO;
+}
+
+// Each body starts the tick at the origin, so its position is its travel.
+static void store_body(const cpBody *body, TbMotion *motion) {
+  motion->velocity = from_cp(body->v);
+  motion->spin = tb_vec3(0, 0, body->w);
+  motion->travel = from_cp(body->p);
+  motion->turn = tb_vec3(0, 0, body->a);
+}
+
+static void load_arbiter(Arbiter *slot, const TbContact *contact, cpBody *bodies) {
+  const TbManifold *manifold = contact->manifold;
+  cpVect normal = to_cp(tb_widen(manifold->normal)), tangent = cpvperp(normal);
+  slot->arbiter = (cpArbiter){.body_a = &bodies[contact->a],
+                              .body_b = &bodies[contact->b],
+                              .n = normal,
+                              .u = contact->friction,
+                              .surface_vr = cpvproject(to_cp(tb_widen(contact->surface_velocity)), tangent),
+                              .count = manifold->count,
+                              .contacts = slot->points,
+                              .state = CP_ARBITER_STATE_NORMAL};
+  double load = 0, friction = cpvdot(to_cp(tb_widen(manifold->friction_impulse)), tangent);
+  for (int i = 0; i < manifold->count; i++) load += manifold->points[i].impulse;
+  for (int i = 0; i < manifold->count; i++) {
+    const TbContactPoint *point = &manifold->points[i];
+    slot->points[i] = (struct cpContact){.r1 = to_cp(tb_widen(point->anchor_a)),
+                                         .r2 = to_cp(tb_widen(point->anchor_b)),
+                                         .jnAcc = point->impulse,
+                                         .jtAcc = load > 0 ? friction * point->impulse / load : 0};
+  }
+  contact->manifold->total_impulse = 0;
+}
+
+static void aim_arbiter(Arbiter *slot, const TbSolve *solve, const TbContact *contact, double h) {
+  cpArbiterPreStep(&slot->arbiter, h, SLOP, PUSH_OUT_PER_SUBSTEP);
+  // Chipmunk knows neither gaps nor a threshold for bounces, so its targets are replaced.
+  for (int i = 0; i < slot->arbiter.count; i++) {
+    TbPointGoal goal = tb_contact_goal(solve, contact, &contact->manifold->points[i], h);
+    slot->points[i].bounce = -goal.speed;
+    double push_out = tb_min(PUSH_OUT_PER_SUBSTEP * tb_max(goal.depth - SLOP, 0) / h, TB_MAX_PUSH_OUT);
+    slot->points[i].bias = push_out + tb_min(goal.speed, 0);
+  }
+}
+
+static void store_arbiter(Arbiter *slot, TbManifold *manifold) {
+  double friction = 0;
+  for (int i = 0; i < manifold->count; i++) {
+    struct cpContact *point = &slot->points[i];
+    manifold->total_impulse += (float)point->jnAcc;
+    if (point->bounce < 0) point->jnAcc = point->jtAcc = 0;
+    manifold->points[i].impulse = (float)point->jnAcc;
+    friction += point->jtAcc;
+  }
+  tb_narrow(manifold->friction_impulse, from_cp(cpvmult(cpvperp(slot->arbiter.n), friction)));
+}
+
+static void substep(Chipmunk *chipmunk, const TbSolve *solve, double h) {
+  Arbiter *arbiters = chipmunk->arbiters.items;
+  for (int i = 0; i < solve->contact_count; i++) aim_arbiter(&arbiters[i], solve, &solve->contacts[i], h);
+  for (int i = 1; i < solve->motion_count; i++) {
+    cpBody *body = &chipmunk->bodies.items[i];
+    const TbMotion *motion = solve->motions[i];
+    double spin = body->w * tb_decay(motion->angular_damping, h) + motion->spin_acceleration.z * h;
+    cpBodyUpdateVelocity(body, to_cp(motion->acceleration), tb_decay(motion->linear_damping, h), h);
+    body->w = spin; // Chipmunk has one damping for both
+  }
+  for (int i = 0; i < solve->contact_count; i++) cpArbiterApplyCachedImpulse(&arbiters[i].arbiter, 1);
+  for (int pass = 0; pass < solve->iterations * PASSES_PER_ITERATION; pass++)
+    for (int i = 0; i < solve->contact_count; i++) cpArbiterApplyImpulse(&arbiters[i].arbiter);
+  for (int i = 0; i < solve->contact_count; i++) store_arbiter(&arbiters[i], solve->contacts[i].manifold);
+  for (int i = 1; i < solve->motion_count; i++) {
+    cpBodyUpdatePosition(&chipmunk->bodies.items[i], h);
+    store_body(&chipmunk->bodies.items[i], solve->motions[i]);
+  }
+}
+
+void tb_chipmunk_solve(TbBackend *backend, const TbSolve *solve) {
+  if (solve->solver == TB_SOLVER_WIDE) {
+    tb_kernel_solve(solve);
+    return;
+  }
+  Chipmunk *chipmunk = (Chipmunk *)backend;
+  tb_array_resize(&chipmunk->bodies, solve->motion_count);
+  tb_array_resize(&chipmunk->arbiters, solve->contact_count);
+  for (int i = 0; i < solve->motion_count; i++) load_body(&chipmunk->bodies.items[i], solve->motions[i]);
+  for (int i = 0; i < solve->contact_count; i++)
+    load_arbiter(&chipmunk->arbiters.items[i], &solve->contacts[i], chipmunk->bodies.items);
+  for (int i = 0; i < solve->substeps; i++) substep(chipmunk, solve, solve->seconds / solve->substeps);
+}

@@ -1,0 +1,161 @@
+// Solving with the wide kernel, or with ODE's QuickStep.
+#include "providers/ode/backend.h"
+
+// QuickStep starts from nothing each time, and needs this many passes for each that the settings ask for.
+enum { PASSES_PER_ITERATION = 15 };
+#define SLOP 0.001
+#define PUSH_OUT_PER_SUBSTEP 0.2
+// ODE's push is real speed, which a body keeps, so it is gentler than the other solvers'.
+#define MAX_PUSH_OUT 0.5
+// A locked axis gets this many times the inertia of the free ones.
+#define LOCKED 1e9
+
+// ODE visits every body in its world, so the world holds exactly as many as are awake.
+static void provide_bodies(Ode *ode, int count) {
+  if (!ode->world) {
+    ode->world = dWorldCreate();
+    ode->joints = dJointGroupCreate(0);
+    tb_array_push(&ode->bodies, NULL);
+  }
+  while (ode->bodies.count > count) dBodyDestroy(tb_array_pop(&ode->bodies));
+  while (ode->bodies.count < count) {
+    dBodyID body = dBodyCreate(ode->world);
+    dBodySetGyroscopicMode(body, 0);
+    tb_array_push(&ode->bodies, body);
+  }
+}
+
+static TbVec3 nonzero(TbVec3 v) { return tb_vec3(v.x != 0, v.y != 0, v.z != 0); }
+
+static TbVec3 free_rotation(const TbMotion *motion) {
+  return nonzero(
+      tb_vec3(motion->inverse_inertia.x.x, motion->inverse_inertia.y.y, motion->inverse_inertia.z.z));
+}
+
+static void load_mass(dBodyID body, const TbMotion *motion) {
+  if (!tb_motion_is_dynamic(motion)) {
+    dBodySetKinematic(body);
+    return;
+  }
+  TbVec3 free = free_rotation(motion), inverse = motion->inverse_mass;
+  TbMat3 inertia = tb_mat3_invert(motion->inverse_inertia, free);
+  double lightest = tb_max(inverse.x, tb_max(inverse.y, inverse.z)),
+         trace = inertia.x.x + inertia.y.y + inertia.z.z;
+  double mass = lightest > 0 ? 1 / lightest : LOCKED * trace;
+  // ODE aborts unless the inertia is positive definite by its own arithmetic, hence the slight excess.
+  TbVec3 extra = tb_add_scaled(tb_splat(1e-9 * trace), tb_sub(TB_ONES, free), LOCKED * (trace + mass));
+  inertia = tb_mat3_add(inertia, tb_mat3_diagonal(extra));
+  dMass data;
+  dMassSetParameters(&data, mass, 0, 0, 0, inertia.x.x, inertia.y.y, inertia.z.z, inertia.x.y, inertia.x.z,
+                     inertia.y.z);
+  dBodySetMass(body, &data);
+}
+
+static void lock_translation(Ode *ode, dBodyID body, TbVec3 inverse_mass) {
+  if (tb_is_zero(inverse_mass)) return;
+  for (int axis = 0; axis < 3; axis++) {
+    if (tb_component(inverse_mass, axis) != 0) continue;
+    dJointID motor = dJointCreateLMotor(ode->world, ode->joints);
+    dJointAttach(motor, body, NULL);
+    dJointSetLMotorNumAxes(motor, 1);
+    dJointSetLMotorAxis(motor, 0, 0, axis == 0, axis == 1, axis == 2);
+    dJointSetLMotorParam(motor, dParamFMax, dInfinity);
+  }
+}
+
+// The inertia is in the world's axes already, so ODE's body is never turned.
+static void load_body(Ode *ode, dBodyID body, const TbMotion *motion, double h) {
+  TbVec3 v =
+      tb_add_scaled(tb_scale(motion->velocity, tb_decay(motion->linear_damping, h)), motion->acceleration, h);
+  TbVec3 w = tb_add_scaled(tb_scale(motion->spin, tb_decay(motion->angular_damping, h)),
+                           motion->spin_acceleration, h);
+  dBodySetPosition(body, motion->center.x, motion->center.y, motion->center.z);
+  dBodySetQuaternion(body, (dQuaternion){1, 0, 0, 0});
+  dBodySetLinearVel(body, v.x, v.y, v.z);
+  dBodySetAngularVel(body, w.x, w.y, w.z);
+  lock_translation(ode, body, motion->inverse_mass);
+}
+
+static void store_body(dBodyID body, TbMotion *motion, double h) {
+  if (tb_motion_is_dynamic(motion)) {
+    motion->velocity = tb_times(from_ode(dBodyGetLinearVel(body)), nonzero(motion->inverse_mass));
+    motion->spin = tb_times(from_ode(dBodyGetAngularVel(body)), free_rotation(motion));
+  }
+  motion->travel = tb_add_scaled(motion->travel, motion->velocity, h);
+  motion->turn = tb_add_scaled(motion->turn, motion->spin, h);
+}
+
+// ODE's friction is a pyramid, which is exact only along its axes. So one follows the slip, or else the load.
+static TbVec3 choose_friction_axis(const TbMotion *a, const TbMotion *b, const TbContact *contact,
+                                   const TbContactPoint *point, TbVec3 normal) {
+  TbVec3 slip =
+      tb_reject(tb_add(tb_contact_velocity(a, b, point), tb_widen(contact->surface_velocity)), normal);
+  if (tb_length(slip) < 0.01) slip = tb_reject(tb_sub(b->acceleration, a->acceleration), normal);
+  return tb_length(slip) < 1e-6 ? tb_perpendicular(normal) : tb_unit_or(slip, TB_ZERO);
+}
+
+static void add_contact(Ode *ode, const TbSolve *solve, const TbContact *contact, const TbContactPoint *point,
+                        double h) {
+  const TbMotion *a = solve->motions[contact->a], *b = solve->motions[contact->b];
+  TbVec3 normal = tb_unit_or(tb_widen(contact->manifold->normal), TB_ZERO);
+  TbVec3 along = choose_friction_axis(a, b, contact, point, normal),
+         surface = tb_widen(contact->surface_velocity);
+  TbPointGoal goal = tb_contact_goal(solve, contact, point, h);
+  double push_out = tb_min(PUSH_OUT_PER_SUBSTEP * (goal.depth - SLOP) / h, MAX_PUSH_OUT);
+  // ODE's normal points at its first body, which therefore is b, unless b is the still one.
+  double sign = contact->b ? 1 : -1;
+  dContact spec = {.surface = {.mode = dContactApprox1 | dContactFDir1 | dContactMotion1 | dContactMotion2 |
+                                       dContactMotionN,
+                               .mu = contact->friction,
+                               .motionN = push_out > 0 ? tb_max(goal.speed, push_out) : goal.speed,
+                               .motion1 = -sign * tb_dot(surface, along),
+                               .motion2 = -tb_dot(surface, tb_cross(normal, along))}};
+  to_ode(spec.geom.pos, contact->b ? tb_add(b->center, tb_widen(point->anchor_b))
+                                   : tb_add(a->center, tb_widen(point->anchor_a)));
+  to_ode(spec.geom.normal, tb_scale(normal, sign));
+  to_ode(spec.fdir1, along);
+  dJointID joint = dJointCreateContact(ode->world, ode->joints, &spec);
+  dJointAttach(joint, ode->bodies.items[contact->b ? contact->b : contact->a],
+               contact->b ? ode->bodies.items[contact->a] : NULL);
+  dJointFeedback *feedback = &ode->feedback.items[ode->feedback.count++];
+  *feedback = (dJointFeedback){0};
+  dJointSetFeedback(joint, feedback);
+}
+
+static void substep(Ode *ode, const TbSolve *solve, double h) {
+  for (int i = 1; i < solve->motion_count; i++) load_body(ode, ode->bodies.items[i], solve->motions[i], h);
+  const TbContact *end = solve->contacts + solve->contact_count;
+  ode->feedback.count = 0;
+  for (const TbContact *contact = solve->contacts; contact < end; contact++)
+    for (int i = 0; i < contact->manifold->count; i++)
+      add_contact(ode, solve, contact, &contact->manifold->points[i], h);
+  dWorldQuickStep(ode->world, h);
+  const dJointFeedback *feedback = ode->feedback.items;
+  for (const TbContact *contact = solve->contacts; contact < end; contact++) {
+    TbManifold *manifold = contact->manifold;
+    for (int i = 0; i < manifold->count; i++, feedback++)
+      manifold->total_impulse +=
+          (float)(fabs(tb_dot(from_ode(feedback->f1), tb_widen(manifold->normal))) * h);
+  }
+  for (int i = 1; i < solve->motion_count; i++) store_body(ode->bodies.items[i], solve->motions[i], h);
+  dJointGroupEmpty(ode->joints);
+}
+
+void tb_ode_solve(TbBackend *backend, const TbSolve *solve) {
+  if (solve->solver == TB_SOLVER_WIDE) {
+    tb_kernel_solve(solve);
+    return;
+  }
+  Ode *ode = (Ode *)backend;
+  provide_bodies(ode, solve->motion_count);
+  dWorldSetQuickStepNumIterations(ode->world, solve->iterations * PASSES_PER_ITERATION);
+  tb_array_reserve(&ode->feedback, solve->contact_count * TB_MAX_POINTS);
+  for (int i = 1; i < solve->motion_count; i++) {
+    load_mass(ode->bodies.items[i], solve->motions[i]);
+    solve->motions[i]->travel = solve->motions[i]->turn = TB_ZERO;
+  }
+  for (int i = 0; i < solve->contact_count; i++) solve->contacts[i].manifold->total_impulse = 0;
+  // QuickStep shuffles its rows with one seed for the whole process, which would tie worlds together.
+  dRandSetSeed(0);
+  for (int i = 0; i < solve->substeps; i++) substep(ode, solve, solve->seconds / solve->substeps);
+}
