@@ -1,0 +1,360 @@
+-- The proxy of an entity. There is one for each, so `==` compares entities.
+local errors = require "tumble.ffi.errors"
+local ffi = require "ffi"
+local schema = require "tumble.ffi.schema"
+local value = require "tumble.ffi.value"
+local view = require "tumble.ffi.view"
+local C = require("tumble.ffi.library").C
+
+local expect, failIn = errors.expect, errors.failIn
+
+---@class tumble.Entity
+---@field id string stays readable after `destroy`
+---@field alive boolean
+---@field parent tumble.Entity? setting it keeps the entity where it is in the world
+---@field script table? the instance of its behaviour
+---@field tags string[] a copy
+---@field [string] any a live view of each trait that it has
+---@field _entity tumble.Entity itself, which marks the table as an entity
+---@field _world tumble.CoreWorld
+---@field _core ffi.cdata* TbWorld *
+---@field _handle number TbEntity
+---@field _views table<string, table>
+local Entity = {}
+
+local frame = ffi.new("TbFrame") --[[@as any]]
+local push, point = ffi.new("TbVec3"), ffi.new("TbVec3")
+
+---@param self tumble.Entity
+---@return boolean
+local function is3D(self) return C.tb_entity_dimensions(self._core, self._handle) == 3 end
+
+---@param call string
+---@param x any
+---@param y any
+---@param z any
+---@return number, number, number
+local function vector(call, x, y, z)
+  expect(x, "number", call, "x")
+  expect(y, "number", call, "y")
+  if z ~= nil then expect(z, "number", call, "z") end
+  return x, y, z or 0
+end
+
+---In 2D a torque is one number.
+---@param self tumble.Entity
+---@param call string
+---@param x any
+---@param y any
+---@param z any
+---@return number, number, number
+local function torque(self, call, x, y, z)
+  if is3D(self) then
+    expect(z, "number", call, "z")
+    return vector(call, x, y, z)
+  end
+  expect(x, "number", call, "the torque")
+  if y ~= nil then errors.fail("%s: in 2D a torque is one number", call) end
+  return 0, 0, x
+end
+
+---@param self tumble.Entity
+---@param kind integer TbPush
+---@param x number
+---@param y number
+---@param z number
+local function apply(self, kind, x, y, z)
+  if not C.tb_body_push(self._core, self._handle, kind, x, y, z) then failIn(self._core) end
+end
+
+---@param target any TbVec3
+---@param x number
+---@param y number
+---@param z number
+local function fill(target, x, y, z)
+  target.x, target.y, target.z = x, y, z
+end
+
+---@param self tumble.Entity
+---@param call string
+---@param kind integer TbPush
+---@param ... number the push and then the point, each with as many numbers as the body has dimensions
+local function applyAt(self, call, kind, ...)
+  local a, b, c, d, e, f = ...
+  if is3D(self) then
+    expect(f, "number", call, "the point's z")
+    fill(push, vector(call, a, b, c))
+    fill(point, vector(call, d, e, f))
+  else
+    if e ~= nil then errors.fail("%s: in 2D it takes x, y and the point's x, y", call) end
+    fill(push, vector(call, a, b))
+    fill(point, vector(call, c, d))
+  end
+  if not C.tb_body_push_at(self._core, self._handle, kind, push, point) then failIn(self._core) end
+end
+
+---Pushes at the centre of mass, for one tick.
+---@param x number
+---@param y number
+---@param z? number
+function Entity:applyForce(x, y, z) apply(self, C.TB_PUSH_FORCE, vector("applyForce", x, y, z)) end
+
+---Changes the velocity at once.
+---@param x number
+---@param y number
+---@param z? number
+function Entity:applyImpulse(x, y, z) apply(self, C.TB_PUSH_IMPULSE, vector("applyImpulse", x, y, z)) end
+
+---@param x number in 2D, the whole torque
+---@param y? number
+---@param z? number
+function Entity:applyTorque(x, y, z) apply(self, C.TB_PUSH_TORQUE, torque(self, "applyTorque", x, y, z)) end
+
+---@param x number in 2D, the whole impulse
+---@param y? number
+---@param z? number
+function Entity:applyTorqueImpulse(x, y, z)
+  apply(self, C.TB_PUSH_TORQUE_IMPULSE, torque(self, "applyTorqueImpulse", x, y, z))
+end
+
+---@param ... number the force, then a point in the world
+function Entity:applyForceAt(...) applyAt(self, "applyForceAt", C.TB_PUSH_FORCE, ...) end
+
+---@param ... number the impulse, then a point in the world
+function Entity:applyImpulseAt(...) applyAt(self, "applyImpulseAt", C.TB_PUSH_IMPULSE, ...) end
+
+---@param self tumble.Entity
+---@param call string
+---@param name string the fields are this with X, Y and Z
+---@param x number
+---@param y number
+---@param z number
+local function setConstant(self, call, name, x, y, z)
+  local body = self.RigidBody2D or self.RigidBody3D
+  if not body then errors.fail('entity "%s": %s needs a body; add RigidBody2D or RigidBody3D', self.id, call) end
+  if name == "constantTorque" and not is3D(self) then
+    body.constantTorque = z
+    return
+  end
+  body[name .. "X"], body[name .. "Y"] = x, y
+  if is3D(self) then body[name .. "Z"] = z end
+end
+
+---@param x number
+---@param y number
+---@param z? number
+function Entity:setConstantForce(x, y, z)
+  setConstant(self, "setConstantForce", "constantForce", vector("setConstantForce", x, y, z))
+end
+
+---@param x number in 2D, the whole torque
+---@param y? number
+---@param z? number
+function Entity:setConstantTorque(x, y, z)
+  setConstant(self, "setConstantTorque", "constantTorque", torque(self, "setConstantTorque", x, y, z))
+end
+
+---@return number x
+---@return number y
+---@return number z
+function Entity:worldPosition()
+  C.tb_entity_frame(self._core, self._handle, 1, frame)
+  return frame.position.x, frame.position.y, frame.position.z
+end
+
+---Moves it to a point in the world and stops it. The move is not interpolated and carries nothing along.
+---@param x number
+---@param y number
+---@param z? number stays as it is if left out
+function Entity:teleport(x, y, z)
+  if not C.tb_entity_teleport(self._core, self._handle, vector("teleport", x, y, z or select(3, self:worldPosition()))) then
+    failIn(self._core)
+  end
+end
+
+function Entity:wake()
+  if not C.tb_body_wake(self._core, self._handle) then failIn(self._core) end
+end
+
+---@return number kilograms
+function Entity:mass()
+  local mass = C.tb_body_mass(self._core, self._handle)
+  if mass < 0 then failIn(self._core) end
+  return mass
+end
+
+---What it is in solid contact with now.
+---@return tumble.Entity[]
+function Entity:touching() return self._world:_proxies(C.tb_entity_touching(self._core, self._handle)) end
+
+---The sensors that it is in, or what is in it if it is a sensor.
+---@return tumble.Entity[]
+function Entity:overlapping() return self._world:_proxies(C.tb_entity_overlapping(self._core, self._handle)) end
+
+---@return tumble.Entity[]
+function Entity:children() return self._world:_proxies(C.tb_entity_children(self._core, self._handle)) end
+
+---A part of this instance of a prefab, by the id that the prefab's file gives it.
+---@param id string
+---@return tumble.Entity?
+function Entity:find(id)
+  expect(id, "string", "find", "the id")
+  return self._world:find(self.id .. "/" .. id)
+end
+
+---@param tag string
+---@return boolean
+function Entity:hasTag(tag)
+  expect(tag, "string", "hasTag", "the tag")
+  return C.tb_entity_has_tag(self._core, self._handle, tag)
+end
+
+---@param tag string
+function Entity:addTag(tag)
+  expect(tag, "string", "addTag", "the tag")
+  C.tb_entity_set_tag(self._core, self._handle, tag, true)
+end
+
+---@param tag string
+function Entity:removeTag(tag)
+  expect(tag, "string", "removeTag", "the tag")
+  C.tb_entity_set_tag(self._core, self._handle, tag, false)
+end
+
+---@param name string
+---@param fields? table
+---@return table view
+function Entity:add(name, fields)
+  local trait = schema.trait(name, "add")
+  local item = fields ~= nil and value.encode(fields, "add " .. name) or nil
+  local added = C.tb_entity_add(self._core, self._handle, trait.index, item)
+  C.tb_value_free(item)
+  if not added then failIn(self._core) end
+  self._world._hooks.changed(self, name)
+  return self[name]
+end
+
+---Does nothing if the entity lacks the trait.
+---@param name string
+function Entity:remove(name)
+  if not C.tb_entity_remove_trait(self._core, self._handle, schema.trait(name, "remove").index) then
+    failIn(self._core)
+  end
+  if self._views[name] then view.close(self._views[name], name) end
+  self._views[name] = nil
+  self._world._hooks.changed(self, name)
+end
+
+---Takes the children too, and may be called twice.
+function Entity:destroy()
+  if self.alive then self._world:_destroy(self) end
+end
+
+---@param event string
+---@param handler fun(self: tumble.Entity, other: tumble.Entity, contact: tumble.Contact)
+---@return fun() unsubscribe
+function Entity:on(event, handler) return (self._world._hooks.subscribe(self, event, handler)) end
+
+---@type table<string, fun(self: tumble.Entity): any>
+local properties = {}
+
+function properties.alive() return true end
+
+function properties.script(self) return self._world._hooks.scriptOf(self) end
+
+function properties.parent(self) return self._world:_proxy(C.tb_entity_parent(self._core, self._handle)) end
+
+function properties.id(self)
+  local id = rawget(self, "_id") or ffi.string(C.tb_entity_id(self._core, self._handle))
+  rawset(self, "_id", id)
+  return id
+end
+
+function properties.tags(self)
+  local tags, tag = {}, C.tb_entity_tag(self._core, self._handle, 0)
+  while tag ~= nil do
+    tags[#tags + 1] = ffi.string(tag)
+    tag = C.tb_entity_tag(self._core, self._handle, #tags)
+  end
+  return tags
+end
+
+---@param self tumble.Entity
+---@param key any
+local function refuseKey(self, key)
+  local names = errors.namesIn(Entity)
+  for _, more in ipairs { errors.namesIn(properties), schema.traitNames } do
+    table.move(more, 1, #more, #names + 1, names)
+  end
+  local nearest = errors.nearest(key, names)
+  local advice = nearest and (' (did you mean "%s"?)'):format(nearest) or "; keep a game's own state in entity.script"
+  errors.fail('entity "%s": has no "%s"%s', self.id, tostring(key), advice)
+end
+
+local ALIVE = {}
+
+function ALIVE.__index(self, key)
+  local found = self._views[key] or Entity[key]
+  if found then return found end
+  if properties[key] then return properties[key](self) end
+  if not schema.traits[key] then
+    -- Test libraries probe tables with keys like these.
+    if type(key) == "string" and key:byte() ~= 95 then refuseKey(self, key) end
+    return nil
+  end
+  found = view.open(self, schema.traits[key])
+  self._views[key] = found
+  return found
+end
+
+function ALIVE.__newindex(self, key, new)
+  if key == "parent" then
+    local parent = new ~= nil and self._world:_handleOf(new, "parent") or 0
+    if not C.tb_entity_set_parent(self._core, self._handle, parent) then failIn(self._core) end
+  elseif schema.traits[key] then
+    errors.fail('entity "%s": set the fields of %s one by one, or use add and remove', self.id, key)
+  elseif properties[key] or Entity[key] then
+    errors.fail('entity "%s": "%s" is read-only', self.id, key)
+  else
+    refuseKey(self, key)
+  end
+end
+
+function ALIVE.__tostring(self) return ('entity "%s"'):format(self.id) end
+
+local DESTROYED = {}
+
+function DESTROYED.__newindex(self) errors.fail('entity "%s": was destroyed; check entity.alive first', self._id) end
+
+function DESTROYED.__index(self, key)
+  if key == "id" then return self._id end
+  if key == "alive" then return false end
+  if key == "destroy" then return Entity.destroy end
+  DESTROYED.__newindex(self)
+end
+
+function DESTROYED.__tostring(self) return ('destroyed entity "%s"'):format(self._id) end
+
+local entity = {}
+
+---@param world tumble.CoreWorld
+---@param handle number
+---@return tumble.Entity
+function entity.open(world, handle)
+  local self = { _entity = false, _world = world, _core = world._handle, _handle = handle, _views = {} }
+  self._entity = self
+  return setmetatable(self, ALIVE) --[[@as tumble.Entity]]
+end
+
+---Cuts the proxy and its views off from the core, which is about to destroy the entity.
+---@param self tumble.Entity
+function entity.close(self)
+  properties.id(self)
+  for name, open in pairs(self._views) do
+    view.close(open, name)
+  end
+  self._world, self._core, self._views = nil, nil, nil
+  setmetatable(self, DESTROYED)
+end
+
+return entity

@@ -1,0 +1,94 @@
+-- Lua tables to the core's JSON values and back. An entity passes as {"$entity": id}.
+local errors = require "tumble.ffi.errors"
+local ffi = require "ffi"
+local C = require("tumble.ffi.library").C
+
+local value = {}
+
+local MAX_DEPTH = 900 -- cJSON reads no deeper than 1000
+local ENTITY_KEY = "$entity"
+
+---@param item any
+---@return boolean
+function value.isEntity(item) return type(item) == "table" and rawget(item, "_entity") == item end
+
+---@type fun(item: any, depth: integer): ffi.cdata*?, string?
+local encode
+
+---@param container ffi.cdata*
+---@param key string|integer
+---@param item any
+---@param depth integer
+---@return string? fault that starts with the path to it
+local function append(container, key, item, depth)
+  local encoded, fault = encode(item, depth + 1)
+  local isName = type(key) == "string"
+  if encoded then
+    C.tb_value_append(container, isName and key or nil, encoded)
+    return nil
+  end
+  C.tb_value_free(container)
+  if depth >= 8 then return fault end
+  return (isName and ".%s%s" or "[%d]%s"):format(key, fault)
+end
+
+---@param items table
+---@param depth integer
+---@return ffi.cdata*?, string?
+local function encodeTable(items, depth)
+  if depth > MAX_DEPTH then return nil, ": nests too deep; does a table contain itself?" end
+  -- Sorted, since the order of `pairs` differs between runs.
+  local keys, length, size = errors.namesIn(items), #items, 0
+  for _ in pairs(items) do
+    size = size + 1
+  end
+  if size ~= #keys and size ~= length then return nil, ": must be a list without holes, or have only names as keys" end
+  local container = C.tb_value_create(length > 0 and C.TB_VALUE_ARRAY or C.TB_VALUE_OBJECT, 0, nil)
+  for i = 1, size do
+    local key = length > 0 and i or keys[i]
+    local fault = append(container, key, items[key], depth)
+    if fault then return nil, fault end
+  end
+  return container
+end
+
+function encode(item, depth)
+  local kind = type(item)
+  if kind == "number" then return C.tb_value_create(C.TB_VALUE_NUMBER, item, nil) end
+  if kind == "boolean" then return C.tb_value_create(C.TB_VALUE_BOOL, item and 1 or 0, nil) end
+  if kind == "nil" then return C.tb_value_create(C.TB_VALUE_NULL, 0, nil) end
+  if kind == "table" then return encodeTable(value.isEntity(item) and { [ENTITY_KEY] = item.id } or item, depth) end
+  if kind ~= "string" then return nil, (": must be data that a scene can hold, not a %s"):format(kind) end
+  if item:find("\0", 1, true) then return nil, ": cannot hold a zero byte" end
+  return C.tb_value_create(C.TB_VALUE_STRING, 0, item)
+end
+
+---The caller frees the result with `tb_value_free`.
+---@param item any
+---@param source string names the call in an error
+---@return ffi.cdata* TbValue *
+function value.encode(item, source)
+  local encoded, fault = encode(item, 0)
+  if fault then errors.fail("%s%s", source, (fault:gsub("^%.", ": "))) end
+  return encoded --[[@as ffi.cdata*]]
+end
+
+---@param item ffi.cdata* TbValue *
+---@param world? tumble.CoreWorld finds the entities that the value refers to
+---@return any
+function value.decode(item, world)
+  local kind = C.tb_value_type(item)
+  if kind == C.TB_VALUE_NUMBER then return C.tb_value_number(item) end
+  if kind == C.TB_VALUE_BOOL then return C.tb_value_number(item) ~= 0 end
+  if kind == C.TB_VALUE_STRING then return ffi.string(C.tb_value_text(item)) end
+  if kind == C.TB_VALUE_NULL then return nil end
+  local items, index, child = {}, 1, C.tb_value_next(item, nil)
+  while child ~= nil do
+    items[kind == C.TB_VALUE_ARRAY and index or ffi.string(C.tb_value_key(child))] = value.decode(child, world)
+    index, child = index + 1, C.tb_value_next(item, child)
+  end
+  if world and type(items[ENTITY_KEY]) == "string" then return world:find(items[ENTITY_KEY]) end
+  return items
+end
+
+return value

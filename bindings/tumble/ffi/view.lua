@@ -1,0 +1,114 @@
+-- Live views of traits. A number is read in place, and a write is one checked call; LuaJIT compiles both.
+local errors = require "tumble.ffi.errors"
+local ffi = require "ffi"
+local schema = require "tumble.ffi.schema"
+local value = require "tumble.ffi.value"
+local C = require("tumble.ffi.library").C
+
+local view = {}
+
+local NUMBERS, FLAGS = ffi.typeof("const double *"), ffi.typeof("const bool *")
+
+---@param self table
+---@param trait tumble.TraitSchema
+---@param key any
+---@return ffi.cdata* TbField *
+local function fieldOf(self, trait, key)
+  local field = trait.fields[key]
+  if not field then
+    local options = errors.options(key, trait.fieldNames)
+    errors.fail('entity "%s": %s.%s: no such field%s', self._entity.id, trait.name, tostring(key), options)
+  end
+  return field
+end
+
+---@param self table
+---@param trait tumble.TraitSchema
+---@param key any
+---@return any
+local function readAny(self, trait, key)
+  local entity = self._entity
+  local item = C.tb_entity_get(entity._core, entity._handle, trait.index, fieldOf(self, trait, key))
+  local decoded = value.decode(item, entity._world)
+  C.tb_value_free(item)
+  return decoded
+end
+
+---@param self table
+---@param trait tumble.TraitSchema
+---@param key any
+---@param new any
+local function writeAny(self, trait, key, new)
+  local entity, field = self._entity, fieldOf(self, trait, key)
+  local item = value.encode(new, ('entity "%s": %s.%s'):format(entity.id, trait.name, key))
+  local written = C.tb_entity_set(entity._core, entity._handle, trait.index, field, item)
+  C.tb_value_free(item)
+  if not written then errors.failIn(entity._core) end
+  entity._world._hooks.changed(entity, trait.name, key)
+end
+
+---@param trait tumble.TraitSchema
+---@return metatable
+local function makeMetatable(trait)
+  local numbers, flags, fields, index = {}, {}, trait.fields, trait.index
+  for name, field in pairs(fields) do
+    if field.type == C.TB_FIELD_NUMBER or field.type == C.TB_FIELD_INTEGER then
+      numbers[name] = field.offset / ffi.sizeof("double")
+    elseif field.type == C.TB_FIELD_BOOL then
+      flags[name] = field.offset
+    end
+  end
+  return {
+    __index = function(self, key)
+      if numbers[key] then return self._data[numbers[key]] end
+      if flags[key] then return ffi.cast(FLAGS, self._data)[flags[key]] end
+      return (readAny(self, trait, key))
+    end,
+    __newindex = function(self, key, new)
+      local entity, kind = self._entity, type(new)
+      if kind == "boolean" and flags[key] then
+        new = new and 1 or 0
+      elseif kind ~= "number" or not numbers[key] then
+        writeAny(self, trait, key, new)
+        return
+      end
+      if not C.tb_entity_set_number(entity._core, entity._handle, index, fields[key], new) then
+        errors.failIn(entity._core)
+      end
+    end,
+    __tostring = function(self) return ("%s of %s"):format(trait.name, tostring(self._entity)) end,
+  }
+end
+
+---@type table<string, metatable>
+local metatables = {}
+for name, trait in pairs(schema.traits) do
+  metatables[name] = makeMetatable(trait)
+end
+
+---@param self table
+local function refuse(self)
+  local entity = self._entity
+  errors.fail('entity "%s": %s', entity.id, entity.alive and "this " .. self._data .. " was removed" or "was destroyed")
+end
+
+local STALE = { __index = refuse, __newindex = refuse, __tostring = function(self) return "a stale " .. self._data end }
+
+---@param entity tumble.Entity
+---@param trait tumble.TraitSchema
+---@return table? view nil if the entity lacks the trait
+function view.open(entity, trait)
+  local data = C.tb_entity_trait(entity._core, entity._handle, trait.index)
+  if data == nil then return nil end
+  return setmetatable({ _data = ffi.cast(NUMBERS, data), _entity = entity }, metatables[trait.name])
+end
+
+---Makes any further use an error, as the memory behind the view is about to go.
+---@param self table
+---@param traitName string
+function view.close(self, traitName)
+  self._data = traitName
+  setmetatable(self, STALE)
+end
+
+return view

@@ -1,0 +1,305 @@
+-- The core's world as a Lua object: entities, queries and files. The runtime adds the tick on top.
+local Queries = require "tumble.ffi.query"
+local entity = require "tumble.ffi.entity"
+local errors = require "tumble.ffi.errors"
+local ffi = require "ffi"
+local schema = require "tumble.ffi.schema"
+local value = require "tumble.ffi.value"
+local C = require("tumble.ffi.library").C
+
+local expect, failIn = errors.expect, errors.failIn
+
+---How the runtime hears of what scripts do to entities.
+---@class tumble.Hooks
+---@field spawned fun(scripted: tumble.Entity[]): string? those that have a Script; a message undoes the spawn
+---@field changed fun(entity: tumble.Entity, trait: string, field?: string) added, removed, or text or data set
+---@field ending fun(entity: tumble.Entity) it is about to be destroyed, and can still be used
+---@field ended fun() after each destruction
+---@field subscribe fun(entity: tumble.Entity, event: string, handler: function): fun()
+---@field scriptOf fun(entity: tumble.Entity): table?
+
+---@class tumble.CoreWorld: tumble.Queries
+---@field game table game.json
+---@field root string the game's folder
+---@field _handle ffi.cdata* TbWorld *
+---@field _hooks tumble.Hooks
+---@field _bySlot table<integer, tumble.Entity>
+---@field _departed table<number, tumble.Entity> by handle, until the events that name them are out
+---@field _ending table<tumble.Entity, boolean>
+local CoreWorld = setmetatable({}, { __index = Queries })
+
+local SLOTS = 2 ^ C.TB_SLOT_BITS
+local PHASES = { "reconcile", "broadphase", "narrowphase", "solve", "writeBack", "events" }
+
+---@param setUp fun(core: ffi.cdata*): boolean
+---@return tumble.CoreWorld
+local function create(setUp)
+  local core = C.tb_world_create()
+  if not setUp(core) then
+    local message = ffi.string(C.tb_world_error(core))
+    C.tb_world_destroy(core)
+    error(message, 0)
+  end
+  local settings = C.tb_game_settings(core)
+  return {
+    game = settings ~= nil and value.decode(settings) or {},
+    root = ffi.string(C.tb_world_root(core)),
+    _handle = ffi.gc(core, C.tb_world_destroy),
+    _bySlot = {},
+    _departed = {},
+    _ending = {},
+  } --[[@as tumble.CoreWorld]]
+end
+
+---The fields of a world with no scene. The caller gives it a metatable and hooks.
+---@param root string
+---@param settings table in the form of game.json
+---@return tumble.CoreWorld
+function CoreWorld._configure(root, settings)
+  local item = ffi.gc(value.encode(settings, "tumble.world"), C.tb_value_free)
+  return create(function(core) return C.tb_game_configure(core, root, item) end)
+end
+
+---The same, from a game's folder or a scene file.
+---@param path string
+---@return tumble.CoreWorld
+function CoreWorld._open(path)
+  return create(function(core) return C.tb_game_open(core, path) end)
+end
+
+---@param raw ffi.cdata*|number TbEntity
+---@return tumble.Entity?
+function CoreWorld:_proxy(raw)
+  local handle = tonumber(raw) --[[@as number]]
+  if handle == 0 then return nil end
+  local slot = handle % SLOTS + 1
+  local proxy = self._bySlot[slot]
+  if proxy and proxy._handle == handle then return proxy end
+  if self._departed[handle] then return self._departed[handle] end
+  proxy = entity.open(self, handle)
+  self._bySlot[slot] = proxy
+  return proxy
+end
+
+---@param list any TbEntityList *
+---@return tumble.Entity[]
+function CoreWorld:_proxies(list)
+  if list == nil then failIn(self._handle) end
+  local proxies = {}
+  for i = 1, list.count do
+    proxies[i] = self:_proxy(list.items[i - 1])
+  end
+  return proxies
+end
+
+---@param proxy any
+---@param what string names the argument in an error
+---@return number TbEntity
+function CoreWorld:_handleOf(proxy, what)
+  if not value.isEntity(proxy) then errors.fail("%s must be an entity, not %s", what, type(proxy)) end
+  if proxy._world ~= self then errors.fail('%s: entity "%s" belongs to another world', what, proxy.id) end
+  return proxy._handle
+end
+
+---@param self tumble.CoreWorld
+---@param root tumble.Entity
+---@return tumble.Entity[]
+local function subtree(self, root) return self:_proxies(C.tb_entity_subtree(self._handle, root._handle)) end
+
+---@param self tumble.CoreWorld
+---@param root tumble.Entity
+local function discard(self, root)
+  for _, member in ipairs(subtree(self, root)) do
+    entity.close(member)
+    self._bySlot[member._handle % SLOTS + 1], self._departed[member._handle], self._ending[member] = nil, member, nil
+  end
+  C.tb_entity_destroy(self._handle, root._handle)
+end
+
+---A hook may destroy, spawn or reparent anything, so the subtree is listed again until all of it has been told.
+---@param root tumble.Entity
+function CoreWorld:_destroy(root)
+  if self._ending[root] then return end
+  local hooks, ending, told = self._hooks, self._ending, {}
+  repeat
+    local before = #told
+    for _, member in ipairs(subtree(self, root)) do
+      if member.alive and not ending[member] then
+        ending[member], told[#told + 1] = true, member
+        hooks.ending(member)
+      end
+    end
+  until #told == before or not root.alive
+  for _, member in ipairs(told) do
+    if member.alive then discard(self, member) end
+  end
+  hooks.ended()
+end
+
+---Creates an entity, and its children, from a definition in the form that scenes use.
+---@param definition table
+---@param parent? tumble.Entity
+---@return tumble.Entity
+function CoreWorld:spawn(definition, parent)
+  local core, parentHandle = self._handle, parent ~= nil and self:_handleOf(parent, "spawn: the parent") or 0
+  local item = value.encode(definition, "spawn")
+  local spawned = self:_proxy(C.tb_scene_spawn(core, item, parentHandle))
+  C.tb_value_free(item)
+  if not spawned then failIn(core) end
+  ---@cast spawned tumble.Entity
+  local members, scripted = C.tb_entity_subtree(core, spawned._handle), {}
+  for i = 0, members.count - 1 do
+    if C.tb_entity_trait(core, members.items[i], C.TB_SCRIPT) ~= nil then
+      scripted[#scripted + 1] = self:_proxy(members.items[i])
+    end
+  end
+  local fault = #scripted > 0 and self._hooks.spawned(scripted)
+  if fault then
+    discard(self, spawned)
+    errors.fail("spawn: %s", fault)
+  end
+  return spawned
+end
+
+---@param id string
+---@return tumble.Entity?
+function CoreWorld:find(id)
+  expect(id, "string", "find", "the id")
+  return self:_proxy(C.tb_world_find(self._handle, id))
+end
+
+---@param tag string
+---@return tumble.Entity[] entities in creation order
+function CoreWorld:tagged(tag)
+  expect(tag, "string", "tagged", "the tag")
+  return self:_proxies(C.tb_world_with_tag(self._handle, tag))
+end
+
+---Iterates in creation order over the entities that have a trait now, and still do when their turn comes.
+---@param name string
+---@return fun(): tumble.Entity?, table? next gives the entity and its view of the trait
+function CoreWorld:each(name)
+  local list, i = self:_proxies(C.tb_world_with_trait(self._handle, schema.trait(name, "each").index)), 0
+  return function()
+    repeat
+      i = i + 1
+    until not list[i] or (list[i].alive and list[i][name])
+    return list[i], list[i] and list[i][name]
+  end
+end
+
+---@param a string
+---@param b string
+---@param collide boolean
+function CoreWorld:setLayersCollide(a, b, collide)
+  expect(a, "string", "setLayersCollide", "the first layer")
+  expect(b, "string", "setLayersCollide", "the second layer")
+  expect(collide, "boolean", "setLayersCollide", "the last argument")
+  if not C.tb_world_set_layers_collide(self._handle, a, b, collide) then failIn(self._handle) end
+end
+
+---As `math.random`, from the world's seed.
+---@param low? integer
+---@param high? integer
+---@return number
+function CoreWorld:random(low, high)
+  if low == nil and high == nil then return C.tb_world_random(self._handle) end
+  if high == nil then
+    low, high = 1, low
+  end
+  expect(low, "number", "random", "the lower bound")
+  expect(high, "number", "random", "the upper bound")
+  low, high = math.floor(low --[[@as number]]), math.floor(high --[[@as number]])
+  if not (high - low >= 0 and high - low < 2 ^ 53) then errors.fail("random: no whole number to pick from %s to %s", low, high) end
+  return low + math.floor(C.tb_world_random(self._handle) * (high - low + 1))
+end
+
+---Starts the world's random numbers again.
+---@param seed number
+function CoreWorld:seed(seed)
+  expect(seed, "number", "seed", "the seed")
+  C.tb_world_seed(self._handle, seed)
+end
+
+---A digest of all simulation state. Equal runs give equal digests.
+---@return string
+function CoreWorld:hash() return bit.tohex(C.tb_world_hash(self._handle), 16) end
+
+---Writes the current state as a scene.
+---@param path string absolute, or relative to the game's folder
+function CoreWorld:save(path)
+  expect(path, "string", "save", "the path")
+  if not C.tb_scene_save(self._handle, path) then failIn(self._handle) end
+end
+
+---Writes the game's settings, with the layer matrix as it is now.
+---@param path? string "game.json"
+function CoreWorld:saveGame(path)
+  expect(path or "", "string", "saveGame", "the path")
+  if not C.tb_game_save(self._handle, path or "game.json") then failIn(self._handle) end
+end
+
+---@class tumble.Stats
+---@field entities integer
+---@field bodies integer
+---@field awakeBodies integer
+---@field colliders integer
+---@field pairs integer whose bounds overlap
+---@field contacts integer that the last step solved
+---@field kernel "avx2"|"baseline"
+---@field times table<string, number> the last step's seconds by phase, and their `total`
+
+---@return tumble.Stats
+function CoreWorld:stats()
+  local stats, times = ffi.new("TbStats") --[[@as any]], { total = 0 }
+  C.tb_physics_stats(self._handle, stats)
+  for i, phase in ipairs(PHASES) do
+    times[phase], times.total = stats.seconds[i - 1], times.total + stats.seconds[i - 1]
+  end
+  return {
+    entities = stats.entities,
+    bodies = stats.bodies,
+    awakeBodies = stats.awake_bodies,
+    colliders = stats.colliders,
+    pairs = stats.pairs,
+    contacts = stats.contacts,
+    kernel = ffi.string(C.tb_physics_kernel(self._handle)),
+    times = times,
+  }
+end
+
+---The `provider`'s name, and true or false for each capability.
+---@param dimensions 2|3
+---@return table<string, boolean|string>
+function CoreWorld:capabilities(dimensions)
+  if dimensions ~= 2 and dimensions ~= 3 then errors.fail("capabilities: dimensions must be 2 or 3") end
+  ---@type table<string, boolean|string>
+  local capabilities = { provider = ffi.string(C.tb_physics_provider(self._handle, dimensions)) }
+  local flags, flag = C.tb_physics_capabilities(self._handle, dimensions), 1
+  while flag < C.TB_CAPABILITY_END do
+    capabilities[ffi.string(C.tb_capability_name(flag))] = bit.band(flags, flag) ~= 0
+    flag = 2 * flag
+  end
+  return capabilities
+end
+
+local DESTROYED = {
+  __index = function(_, key)
+    if key == "destroy" then
+      return function() end
+    end
+    errors.fail("this world was destroyed")
+  end,
+}
+
+---Frees the core at once. Any further use of the world or its entities is an error.
+function CoreWorld:_release()
+  for _, proxy in pairs(self._bySlot) do
+    entity.close(proxy)
+  end
+  C.tb_world_destroy(ffi.gc(self._handle, nil))
+  self._handle, self._bySlot = nil, nil
+  setmetatable(self, DESTROYED)
+end
+
+return CoreWorld

@@ -1,0 +1,213 @@
+-- Gives each entity with a Script an instance of its behaviour, and calls the instance's methods.
+local errors = require "tumble.ffi.errors"
+local value = require "tumble.ffi.value"
+
+---What every instance can use, besides its own props and methods.
+---@class tumble.Behaviour
+---@field entity tumble.Entity
+---@field world tumble.World
+---@field after fun(self, seconds: number, fn: fun(self: any)): fun() calls `fn` once; returns a function that cancels
+---@field every fun(self, seconds: number, fn: fun(self: any)): fun() calls `fn` repeatedly
+---@field run fun(self, fn: fun(self: any)): fun() starts a coroutine that may call `tumble.wait`
+
+---@class tumble.Actor
+---@field instance any
+---@field entity tumble.Entity
+---@field path string
+---@field ended boolean
+---@field stopStays? fun()
+
+---@class tumble.Behaviours
+---@field private world tumble.World
+---@field private classes table<string, metatable> by path
+---@field private byEntity table<tumble.Entity, tumble.Actor>
+---@field private byInstance table<table, tumble.Actor>
+---@field private actors tumble.Actor[] in creation order; those not yet started are at the end
+---@field private startedCount integer
+---@field private endedCount integer
+local Behaviours = {}
+Behaviours.__index = Behaviours
+
+---@param world tumble.World
+---@return tumble.Behaviours
+function Behaviours.new(world)
+  local self = { world = world, classes = {}, byEntity = {}, byInstance = {}, actors = {} }
+  self.startedCount, self.endedCount = 0, 0
+  return setmetatable(self, Behaviours)
+end
+
+local ENDED = { ended = true }
+
+---@param path string
+---@return metatable
+---@private
+function Behaviours:classOf(path)
+  if self.classes[path] then return self.classes[path] end
+  local behaviour = self.world._modules:load(path)
+  if type(behaviour) ~= "table" then error(path .. ": must end by returning its behaviour, a table", 0) end
+  if type(behaviour.props or {}) ~= "table" then error(path .. ": props must be a table", 0) end
+  local timers, byInstance = self.world._timers, self.byInstance
+  local function owner(instance) return byInstance[instance] or ENDED end
+  local services = {
+    after = function(instance, seconds, fn) return (timers:after(owner(instance), seconds, fn, instance)) end,
+    every = function(instance, seconds, fn) return (timers:every(owner(instance), seconds, fn, instance)) end,
+    run = function(instance, fn) return (timers:run(owner(instance), fn, instance)) end,
+  }
+  for name in pairs(services) do
+    if behaviour[name] ~= nil then services[name] = nil end
+  end
+  self.classes[path] = { __index = setmetatable(services, { __index = behaviour }) }
+  return self.classes[path]
+end
+
+---Instances must not share a table that is among their default props.
+---@param item any
+---@param copies table<table, table>
+---@return any
+local function deepCopy(item, copies)
+  if type(item) ~= "table" or value.isEntity(item) then return item end
+  if copies[item] then return copies[item] end
+  copies[item] = {}
+  for key, member in pairs(item) do
+    copies[item][key] = deepCopy(member, copies)
+  end
+  return setmetatable(copies[item], getmetatable(item))
+end
+
+---@param instance table
+---@param props table
+---@param path string
+local function assignProps(instance, props, path)
+  if props.entity ~= nil or props.world ~= nil then
+    error(path .. ': a prop cannot be named "entity" or "world"; the instance has those already', 0)
+  end
+  for name, prop in pairs(props) do
+    instance[name] = prop
+  end
+end
+
+---@param entity tumble.Entity
+---@return tumble.Actor? actor nil if the entity has no Script, or one with no path
+---@private
+function Behaviours:instantiate(entity)
+  local path = entity.Script and entity.Script.path or ""
+  if path == "" then return nil end
+  local instance = setmetatable({ entity = entity, world = self.world }, self:classOf(path))
+  assignProps(instance, deepCopy(instance.props or {}, {}), path)
+  assignProps(instance, entity.Script.props, path)
+  return { instance = instance, entity = entity, path = path, ended = false }
+end
+
+---@param actor tumble.Actor
+---@private
+function Behaviours:enrol(actor)
+  self.byEntity[actor.entity], self.byInstance[actor.instance] = actor, actor
+  self.actors[#self.actors + 1] = actor
+  if actor.instance.onCollisionStay then actor.stopStays = self.world._events:wantStays(actor.entity) end
+end
+
+---Gives all of the entities their instances, or none.
+---@param entities tumble.Entity[]
+---@return string? faults
+function Behaviours:attach(entities)
+  local actors, faults, seen = {}, {}, {}
+  for _, entity in ipairs(entities) do
+    local ok, result = pcall(self.instantiate, self, entity)
+    if ok then
+      actors[#actors + 1] = result
+    elseif not seen[tostring(result)] then
+      seen[tostring(result)], faults[#faults + 1] = true, tostring(result)
+    end
+  end
+  if #faults > 0 then return table.concat(faults, "\n") end
+  for _, actor in ipairs(actors) do
+    self:enrol(actor)
+  end
+end
+
+---Ends the entity's instance, with its timers.
+---@param entity tumble.Entity
+function Behaviours:detach(entity)
+  local actor = self.byEntity[entity]
+  if not actor or actor.ended then return end
+  actor.ended, self.endedCount = true, self.endedCount + 1
+  if actor.instance.onDestroy then self.world._guard:call(actor.instance.onDestroy, actor.instance) end
+  if actor.stopStays then actor.stopStays() end
+  if self.byEntity[entity] == actor then self.byEntity[entity] = nil end
+  self.byInstance[actor.instance] = nil
+end
+
+---Follows a change to the entity's Script. If the new behaviour cannot be loaded, the old one stays.
+---@param entity tumble.Entity
+---@param field? string
+function Behaviours:refresh(entity, field)
+  local old = self.byEntity[entity]
+  if old and field == "props" then
+    assignProps(old.instance, entity.Script.props, old.path)
+    return
+  end
+  if old and entity.Script and entity.Script.path == old.path then return end
+  local ok, result = pcall(self.instantiate, self, entity)
+  if not ok then
+    if field then
+      entity.Script.path = old and old.path or ""
+    else
+      entity:remove("Script")
+    end
+    errors.fail("%s", tostring(result))
+  end
+  self:detach(entity)
+  if result and entity.alive then self:enrol(result) end
+  self.world._guard:settle()
+end
+
+---@param entity tumble.Entity
+---@return any instance
+function Behaviours:instanceOf(entity)
+  local actor = self.byEntity[entity]
+  return actor and actor.instance
+end
+
+---Calls `start` on each new instance, and on those that it spawns in turn.
+function Behaviours:start()
+  local actors = self.actors
+  while self.startedCount < #actors do
+    self.startedCount = self.startedCount + 1
+    local actor = actors[self.startedCount]
+    if not actor.ended and actor.instance.start then self.world._guard:call(actor.instance.start, actor.instance) end
+  end
+end
+
+---@private
+function Behaviours:dropEnded()
+  local kept, started = {}, 0
+  for i, actor in ipairs(self.actors) do
+    if not actor.ended then
+      kept[#kept + 1] = actor
+      if i <= self.startedCount then started = #kept end
+    end
+  end
+  self.actors, self.startedCount, self.endedCount = kept, started, 0
+end
+
+---Calls a method on every instance that has started, in creation order.
+---@param method string
+---@param argument any
+function Behaviours:callAll(method, argument)
+  if 2 * self.endedCount > #self.actors then self:dropEnded() end
+  local actors, guard = self.actors, self.world._guard
+  for i = 1, self.startedCount do
+    local actor = actors[i]
+    local fn = not actor.ended and actor.instance[method]
+    if fn then guard:call(fn, actor.instance, argument) end
+  end
+end
+
+---Ends every instance, in creation order.
+function Behaviours:detachAll()
+  for _, actor in ipairs(self.actors) do
+    if not actor.ended then self:detach(actor.entity) end
+  end
+end
+
+return Behaviours

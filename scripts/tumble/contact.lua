@@ -1,0 +1,69 @@
+-- The core's events as Lua sees them.
+local C = require("tumble.ffi.library").C
+
+---@class tumble.Contact
+---@field x number
+---@field y number
+---@field z number
+---@field nx number the normal points at the other entity
+---@field ny number
+---@field nz number
+---@field speed number of approach
+---@field rvx number the other's velocity, less this one's
+---@field rvy number
+---@field rvz number
+---@field impulse number
+---@field depth number
+---@field removed boolean the exit is because one side was destroyed or lost its collider
+---@field collider? tumble.Entity which of a compound body's colliders it was
+
+---@class tumble.EventKind
+---@field name string
+---@field method? string of a behaviour
+---@field phase? "enter"|"exit"
+---@field actionField? string of OnCollision
+
+local contact = {}
+
+---By TbEventType.
+---@type table<integer, tumble.EventKind>
+contact.kinds = {
+  [C.TB_COLLISION_ENTER] = { name = "collisionEnter", method = "onCollisionEnter", phase = "enter", actionField = "onEnter" },
+  [C.TB_COLLISION_STAY] = { name = "collisionStay", method = "onCollisionStay" },
+  [C.TB_COLLISION_EXIT] = { name = "collisionExit", method = "onCollisionExit", phase = "exit", actionField = "onExit" },
+  [C.TB_SENSOR_ENTER] = { name = "sensorEnter", method = "onSensorEnter", phase = "enter", actionField = "onEnter" },
+  [C.TB_SENSOR_EXIT] = { name = "sensorExit", method = "onSensorExit", phase = "exit", actionField = "onExit" },
+}
+
+---@type string[]
+contact.names = {}
+for type = 0, #contact.kinds do
+  table.insert(contact.names, contact.kinds[type].name)
+end
+
+---@param event any TbEvent
+---@param sign 1|-1 for a's side, or b's
+---@param collider? tumble.Entity
+---@return tumble.Contact
+function contact.of(event, sign, collider)
+  local point, normal, velocity = event.point, event.normal, event.relative_velocity
+  -- Adding 0 turns -0 into 0, which prints better.
+  return {
+    x = point.x,
+    y = point.y,
+    z = point.z,
+    nx = sign * normal.x + 0,
+    ny = sign * normal.y + 0,
+    nz = sign * normal.z + 0,
+    speed = event.speed,
+    rvx = sign * velocity.x + 0,
+    rvy = sign * velocity.y + 0,
+    rvz = sign * velocity.z + 0,
+    impulse = event.impulse,
+    depth = event.depth,
+    removed = event.removed,
+    collider = collider,
+  }
+end
+
+return contact

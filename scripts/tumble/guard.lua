@@ -1,0 +1,52 @@
+-- Calls a game's code. An error is held until the tick is over, so that it never leaves the world half stepped.
+local errors = require "tumble.ffi.errors"
+
+---@class tumble.Guard
+---@field depth integer above 0 while a tick or a guarded call is running
+---@field failed boolean
+---@field fault any the first error
+---@field traceback string? the game's part of the stack, at the last error that was raised
+local Guard = {}
+Guard.__index = Guard
+
+---@return tumble.Guard
+function Guard.new() return setmetatable({ depth = 0, failed = false }, Guard) end
+
+local lastTraceback = ""
+
+---@param fault any
+---@return any
+local function noteStack(fault)
+  local lines = {}
+  for level = 2, 40 do
+    local frame = debug.getinfo(level, "Sln")
+    if not frame then break end
+    if not errors.isInternal(frame) then
+      lines[#lines + 1] = ("  at %s:%d%s"):format(frame.short_src, frame.currentline, frame.name and " in " .. frame.name or "")
+    end
+  end
+  lastTraceback = table.concat(lines, "\n")
+  return fault
+end
+
+---@param fn function
+---@param a? any
+---@param b? any
+---@param c? any
+function Guard:call(fn, a, b, c)
+  self.depth = self.depth + 1
+  local ok, fault = xpcall(fn, noteStack, a, b, c)
+  self.depth = self.depth - 1
+  if not ok and not self.failed then
+    self.failed, self.fault, self.traceback = true, fault, lastTraceback
+  end
+end
+
+---Raises the held error, unless a tick or a guarded call is still running.
+function Guard:settle()
+  if not self.failed or self.depth > 0 then return end
+  self.failed = false
+  error(self.fault, 0)
+end
+
+return Guard

@@ -1,0 +1,50 @@
+-- `require "tumble"`: worlds, the priorities of the tick, and a few helpers for scripts.
+local Pipeline = require "tumble.pipeline"
+local Timers = require "tumble.timers"
+local World = require "tumble.world"
+local errors = require "tumble.ffi.errors"
+
+-- LuaJIT's defaults suit small programs. A game that outgrows them has all its compiled code thrown away.
+require("jit.opt").start("maxtrace=8000", "maxmcode=32768", "maxrecord=16000", "sizemcode=256")
+
+---@class tumble
+---@field program? string the path of the running `tumble` program, if that is the host
+local tumble = {
+  version = "0.1.0",
+  TIME = Pipeline.TIME,
+  INPUT = Pipeline.INPUT,
+  GAME = Pipeline.GAME,
+  ANIMATION = Pipeline.ANIMATION,
+  PHYSICS = Pipeline.PHYSICS,
+  TRANSFORM = Pipeline.TRANSFORM,
+  PROJECTION = Pipeline.PROJECTION,
+  world = World.create,
+  load = World.load,
+  wait = Timers.wait,
+}
+
+local KEY_RANKS = { number = 1, string = 2 }
+
+---Like `pairs`, but in the same order on every run: numbers, then strings, each ascending.
+---@generic K, V
+---@param items table<K, V>
+---@return fun(): K, V
+function tumble.sortedPairs(items)
+  local keys, i = {}, 0
+  for key in pairs(items) do
+    if not KEY_RANKS[type(key)] then errors.fail("sortedPairs: keys must be numbers or strings, not %s", type(key)) end
+    keys[#keys + 1] = key
+  end
+  table.sort(keys, function(a, b)
+    if type(a) == type(b) then return a < b end
+    return KEY_RANKS[type(a)] < KEY_RANKS[type(b)]
+  end)
+  return function()
+    repeat
+      i = i + 1
+    until keys[i] == nil or items[keys[i]] ~= nil
+    return keys[i], keys[i] and items[keys[i]]
+  end
+end
+
+return tumble

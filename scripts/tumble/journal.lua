@@ -1,0 +1,100 @@
+-- The latest events, in a ring. Physics events stay packed until someone asks for them.
+local contact = require "tumble.contact"
+local ffi = require "ffi"
+
+---@class tumble.JournalEntry: tumble.Contact
+---@field tick integer
+---@field type string
+---@field a? string an id
+---@field b? string
+---@field [string] any the fields of a game's own event
+
+---@class tumble.Journal
+---@field count integer ever recorded
+---@field private packed any TbEvent[]
+---@field private room integer
+---@field private ticks integer[]
+---@field private types string[]
+---@field private firsts any[] the id of a, or the fields of a game's own event
+---@field private seconds (string|false)[] the id of b
+local Journal = { CAPACITY = 2 ^ 17 }
+Journal.__index = Journal
+
+---@return tumble.Journal
+function Journal.new()
+  return setmetatable({ count = 0, room = 0, ticks = {}, types = {}, firsts = {}, seconds = {} }, Journal)
+end
+
+---@param tick integer
+---@param type string
+---@param first any
+---@param second string|false
+---@return integer place from 1
+---@private
+function Journal:add(tick, type, first, second)
+  local place = self.count % Journal.CAPACITY + 1
+  self.count = self.count + 1
+  self.ticks[place], self.types[place], self.firsts[place], self.seconds[place] = tick, type, first, second
+  return place
+end
+
+---@param needed integer
+---@private
+function Journal:grow(needed)
+  local room = math.min(2 * needed + 64, Journal.CAPACITY)
+  local packed = ffi.new("TbEvent[?]", room)
+  if self.room > 0 then ffi.copy(packed, self.packed, self.room * ffi.sizeof("TbEvent")) end
+  self.packed, self.room = packed, room
+end
+
+---@param tick integer
+---@param type string
+---@param event any TbEvent
+---@param a string
+---@param b string
+function Journal:addContact(tick, type, event, a, b)
+  local place = self:add(tick, type, a, b)
+  if place > self.room then self:grow(place) end
+  self.packed[place - 1] = event
+end
+
+---@param fields table
+---@return table
+local function copy(fields)
+  local result = {}
+  for key, field in pairs(fields) do
+    result[key] = field
+  end
+  return result
+end
+
+---@param tick integer
+---@param name string
+---@param data any the entry has it as `data`, and also has its fields if it is a plain table
+function Journal:addOwn(tick, name, data)
+  local fields = type(data) == "table" and not getmetatable(data) and copy(data)
+  local entry = fields and copy(fields) or {}
+  if entry.data == nil then entry.data = fields or data end
+  self:add(tick, name, entry, false)
+end
+
+---@param type? string
+---@return tumble.JournalEntry[] entries oldest first
+function Journal:list(type)
+  local entries = {}
+  for number = math.max(self.count - Journal.CAPACITY, 0), self.count - 1 do
+    local place = number % Journal.CAPACITY + 1
+    if type == nil or self.types[place] == type then
+      local first, second = self.firsts[place], self.seconds[place]
+      local entry = second and contact.of(self.packed[place - 1], 1) or copy(first) --[[@as table]]
+      if second then
+        entry.a, entry.b = first, second
+      end
+      entry.tick, entry.type = self.ticks[place], self.types[place]
+      entries[#entries + 1] = entry
+    end
+  end
+  return entries
+end
+
+return Journal

@@ -1,0 +1,83 @@
+-- A game's Lua files. Each world has its own copies of them, and its own globals.
+
+---@class tumble.Modules
+---@field private root string
+---@field private globals table
+---@field private loaded table<string, any> by path
+local Modules = {}
+Modules.__index = Modules
+
+local LOADING = {}
+
+---@param items table
+---@return table
+local function copy(items)
+  local result = {}
+  for key, item in pairs(items) do
+    result[key] = item
+  end
+  return result
+end
+
+---@param world tumble.World
+---@return tumble.Modules
+function Modules.new(world)
+  local self = setmetatable({ root = world.root, globals = copy(_G), loaded = {} }, Modules)
+  local globals = self.globals
+  globals._G = globals
+  globals.math = copy(math)
+  globals.math.random = function(low, high) return (world:random(low, high)) end
+  globals.math.randomseed = function(seed) world:seed(seed) end
+  globals.require = function(name) return (self:require(name)) end
+  return self
+end
+
+---@param path string relative to the game's folder
+---@return string? source
+---@private
+function Modules:read(path)
+  local file = io.open(self.root .. "/" .. path, "rb")
+  if not file then return nil end
+  local source = file:read("*a")
+  file:close()
+  return source
+end
+
+---@param path string
+---@return boolean
+function Modules:exists(path) return self.loaded[path] ~= nil or self:read(path) ~= nil end
+
+---What a file returns. It runs only the first time, and raises its own errors.
+---@param path string
+---@return any
+function Modules:load(path)
+  local known = self.loaded[path]
+  if known == LOADING then error(path .. ": requires itself, directly or through another module", 0) end
+  if known ~= nil then return known end
+  local source = self:read(path)
+  if not source then error(path .. ": cannot be read", 0) end
+  local chunk, fault = load(source, "@" .. path, "t", self.globals)
+  if not chunk then error(fault, 0) end
+  self.loaded[path] = LOADING
+  local ok, result = pcall(chunk, (path:gsub("%.lua$", ""):gsub("/", ".")))
+  self.loaded[path] = nil
+  if not ok then error(result, 0) end
+  self.loaded[path] = result == nil or result
+  return self.loaded[path]
+end
+
+---The game's module of this name, or else the host's.
+---@param name string
+---@return any
+function Modules:require(name)
+  local stem = tostring(name):gsub("%.", "/")
+  for _, path in ipairs { stem .. ".lua", stem .. "/init.lua" } do
+    if name ~= "tumble" and self:exists(path) then return self:load(path) end
+  end
+  local ok, result = pcall(require, name)
+  if ok then return result end
+  if not tostring(result):find(("module '%s' not found"):format(name), 1, true) then error(result, 0) end
+  error(('no module "%s": there is no %s.lua in the game\'s folder'):format(name, stem), 3)
+end
+
+return Modules
