@@ -7,6 +7,7 @@ enum { PASSES_PER_ITERATION = 5 };
 #define PUSH_OUT_PER_SUBSTEP 0.2
 
 static void load_body(cpBody *body, TbMotion *motion) {
+  *body = (cpBody){0}; // cpBodyInit reads some of it
   cpBodyInit(body, 1, 1);
   body->m_inv = motion->inverse_mass.x;
   body->i_inv = motion->inverse_inertia.z.z;
