@@ -1,9 +1,9 @@
 local sparks = require "scripts.sparks"
 
----@type table<string, fun(ctx: table)>
+---@type table<string, fun(ctx: tumble.ActionContext)>
 local actions = {}
 
----@param ctx table
+---@param ctx tumble.ActionContext
 ---@return ember.Game
 local function gameOf(ctx) return ctx.world:find("game").script end
 

@@ -52,7 +52,8 @@ function Player.open(options)
   if options.background then setColor(settings.background, options.background) end
   local handle = P.tb_player_open(settings)
   if handle == nil then return nil, ffi.string(P.tb_player_error()) end
-  return setmetatable({ handle = handle, width = options.width, height = options.height }, Player)
+  local player = setmetatable({ handle = handle, width = options.width, height = options.height }, Player)
+  return player
 end
 
 function Player:close()

@@ -15,9 +15,10 @@ function Platform:update(dt)
   local swing = 1 - math.abs(2 * (self.time / self.period % 1) - 1)
   local travel = math.min(1, math.max(0, 1.4 * swing - 0.2))
   local eased = travel * travel * (3 - 2 * travel)
-  -- A kinematic body carries its load to wherever its Transform is put.
-  local place = self.entity.Transform
-  place.x, place.y = self.homeX + self.dx * eased, self.homeY + self.dy * eased
+  -- It is moved by its velocity, which the hero reads to keep pace with it.
+  local place, body = self.entity.Transform, self.entity.RigidBody2D
+  body.vx = (self.homeX + self.dx * eased - place.x) / dt
+  body.vy = (self.homeY + self.dy * eased - place.y) / dt
 end
 
 return Platform

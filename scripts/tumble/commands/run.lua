@@ -5,7 +5,7 @@ local HEADLESS_TICKS, SCREENSHOT_TICKS = 600, 1
 
 local run = {}
 
-run.summary = "play a game folder or a scene file"
+run.summary = "plays a game folder or a scene file"
 
 run.usage = ([[
 usage: tumble run PATH [OPTION...]
