@@ -4,16 +4,24 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
-static int home(const TbMap *map, uint64_t key) {
-  return (int)(tb_hash_scramble(key) & (uint64_t)(map->capacity - 1));
+static int home(const TbMap *map, uint32_t hash) { return (int)(hash & (uint32_t)(map->capacity - 1)); }
+
+static TbMapEntry of_number(uint64_t number, int slot) {
+  return (TbMapEntry){{.number = number}, (uint32_t)tb_hash_scramble(number), slot};
+}
+
+static TbMapEntry of_name(const char *name, int slot) {
+  return (TbMapEntry){{.name = name}, (uint32_t)tb_hash_text(0, name), slot};
 }
 
 // The entry that holds the key, or the empty one where it would go.
-static TbMapEntry *probe(const TbMap *map, uint64_t key, const char *name) {
-  for (int i = home(map, key);; i = (i + 1) & (map->capacity - 1)) {
+static inline TbMapEntry *probe(const TbMap *map, TbMapEntry wanted, bool by_name) {
+  for (int i = home(map, wanted.hash);; i = (i + 1) & (map->capacity - 1)) {
     TbMapEntry *entry = &map->entries[i];
     if (entry->slot == TB_NONE) return entry;
-    if (entry->key == key && (!name || strcmp(entry->name, name) == 0)) return entry;
+    if (entry->hash != wanted.hash) continue;
+    if (by_name ? strcmp(entry->key.name, wanted.key.name) == 0 : entry->key.number == wanted.key.number)
+      return entry;
   }
 }
 
@@ -24,21 +32,21 @@ static void grow(TbMap *map) {
   for (int i = 0; i < map->capacity; i++) map->entries[i].slot = TB_NONE;
   for (int i = 0; i < old.capacity; i++) {
     TbMapEntry entry = old.entries[i];
-    if (entry.slot != TB_NONE) *probe(map, entry.key, entry.name) = entry;
+    if (entry.slot != TB_NONE) *probe(map, entry, false) = entry;
   }
   free(old.entries);
 }
 
 static void put(TbMap *map, TbMapEntry entry) {
   if (2 * ++map->count > map->capacity) grow(map);
-  *probe(map, entry.key, entry.name) = entry;
+  *probe(map, entry, false) = entry;
 }
 
 // Later entries of the run move back into the gap, so that no tombstones build up.
 static void erase(TbMap *map, const TbMapEntry *entry) {
   int mask = map->capacity - 1, gap = (int)(entry - map->entries);
   for (int i = (gap + 1) & mask; map->entries[i].slot != TB_NONE; i = (i + 1) & mask) {
-    int displacement = (i - home(map, map->entries[i].key)) & mask;
+    int displacement = (i - home(map, map->entries[i].hash)) & mask;
     if (displacement < ((i - gap) & mask)) continue;
     map->entries[gap] = map->entries[i];
     gap = i;
@@ -47,21 +55,21 @@ static void erase(TbMap *map, const TbMapEntry *entry) {
   map->count--;
 }
 
-int tb_map_get(const TbMap *map, uint64_t key) { return map->count ? probe(map, key, NULL)->slot : TB_NONE; }
+int tb_map_get(const TbMap *map, uint64_t key) {
+  return map->count ? probe(map, of_number(key, 0), false)->slot : TB_NONE;
+}
 
-void tb_map_put(TbMap *map, uint64_t key, int slot) { put(map, (TbMapEntry){key, NULL, slot}); }
+void tb_map_put(TbMap *map, uint64_t key, int slot) { put(map, of_number(key, slot)); }
 
-void tb_map_remove(TbMap *map, uint64_t key) { erase(map, probe(map, key, NULL)); }
+void tb_map_remove(TbMap *map, uint64_t key) { erase(map, probe(map, of_number(key, 0), false)); }
 
 int tb_map_get_name(const TbMap *map, const char *name) {
-  return map->count ? probe(map, tb_hash_text(0, name), name)->slot : TB_NONE;
+  return map->count ? probe(map, of_name(name, 0), true)->slot : TB_NONE;
 }
 
-void tb_map_put_name(TbMap *map, const char *name, int slot) {
-  put(map, (TbMapEntry){tb_hash_text(0, name), name, slot});
-}
+void tb_map_put_name(TbMap *map, const char *name, int slot) { put(map, of_name(name, slot)); }
 
-void tb_map_remove_name(TbMap *map, const char *name) { erase(map, probe(map, tb_hash_text(0, name), name)); }
+void tb_map_remove_name(TbMap *map, const char *name) { erase(map, probe(map, of_name(name, 0), true)); }
 
 void tb_map_free(TbMap *map) {
   free(map->entries);

@@ -4,12 +4,15 @@
 #include <stdint.h>
 
 typedef struct TbMapEntry {
-  uint64_t key;     // the number, or the hash of the name
-  const char *name; // NULL for a number
-  int slot;         // TB_NONE in an empty entry
+  union {
+    uint64_t number;
+    const char *name;
+  } key;
+  uint32_t hash;
+  int slot; // TB_NONE in an empty entry
 } TbMapEntry;
 
-// All zero is an empty map.
+// All zero is an empty map. Its keys are all numbers or all names.
 typedef struct TbMap {
   TbMapEntry *entries;
   int count, capacity;

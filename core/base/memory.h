@@ -15,47 +15,60 @@ char *tb_copy_text(const char *text);
 enum { TB_NONE = -1 };
 
 // All zero is an empty array. Growing it moves the items.
-#define TB_ARRAY(Type) \
-  struct { \
-    Type *items; \
-    int count, capacity; \
+#define TB_ARRAY(Type)                                                                                       \
+  struct {                                                                                                   \
+    Type *items;                                                                                             \
+    int count, capacity;                                                                                     \
   }
 
 typedef TB_ARRAY(int) TbInts;
 
 void *tb_array_grow(void *items, int *capacity, int needed, size_t item_size);
 
-#define tb_array_reserve(array, needed) \
-  ((needed) > (array)->capacity \
-       ? (void)((array)->items = tb_array_grow((array)->items, &(array)->capacity, needed, sizeof *(array)->items)) \
-       : (void)0)
+#define tb_array_reserve(array, needed)                                                                      \
+  ((needed) > (array)->capacity ? (void)((array)->items = tb_array_grow((array)->items, &(array)->capacity,  \
+                                                                        needed, sizeof *(array)->items))     \
+                                : (void)0)
 #define tb_array_resize(array, size) (tb_array_reserve(array, size), (array)->count = (size))
 // Returns the new, uninitialised item.
 #define tb_array_add(array) (tb_array_reserve(array, (array)->count + 1), &(array)->items[(array)->count++])
-#define tb_array_push(array, ...) \
-  (tb_array_reserve(array, (array)->count + 1), (array)->items[(array)->count] = (__VA_ARGS__), (void)(array)->count++)
+#define tb_array_push(array, ...)                                                                            \
+  (tb_array_reserve(array, (array)->count + 1), (array)->items[(array)->count] = (__VA_ARGS__),              \
+   (void)(array)->count++)
 #define tb_array_pop(array) ((array)->items[--(array)->count])
-#define tb_array_sort(array, compare) \
-  ((array)->count > 1 ? qsort((array)->items, (size_t)(array)->count, sizeof *(array)->items, compare) : (void)0)
-#define tb_array_free(array) (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
+#define tb_array_sort(array, compare)                                                                        \
+  ((array)->count > 1 ? qsort((array)->items, (size_t)(array)->count, sizeof *(array)->items, compare)       \
+                      : (void)0)
+#define tb_array_free(array)                                                                                 \
+  (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
 // The array must not grow during the loop.
-#define tb_array_each(item, array) \
-  for (__typeof__(*(array)->items) *item = (array)->items; item && item < (array)->items + (array)->count; item++)
+#define tb_array_each(item, array)                                                                           \
+  for (__typeof__(*(array)->items) *item = (array)->items; item && item < (array)->items + (array)->count;   \
+       item++)
 
 // An array whose items keep their index, because the slots of released ones are reused.
-#define TB_POOL(Type) \
-  struct { \
-    Type *items; \
-    int count, capacity; \
-    TbInts vacant; \
+#define TB_POOL(Type)                                                                                        \
+  struct {                                                                                                   \
+    Type *items;                                                                                             \
+    int count, capacity;                                                                                     \
+    TbInts vacant;                                                                                           \
   }
 
 // Returns a slot, whose contents are stale or uninitialised.
-#define tb_pool_take(pool) \
-  ((pool)->vacant.count > 0 ? tb_array_pop(&(pool)->vacant) : (tb_array_reserve(pool, (pool)->count + 1), (pool)->count++))
+#define tb_pool_take(pool)                                                                                   \
+  ((pool)->vacant.count > 0 ? tb_array_pop(&(pool)->vacant)                                                  \
+                            : (tb_array_reserve(pool, (pool)->count + 1), (pool)->count++))
 #define tb_pool_release(pool, slot) tb_array_push(&(pool)->vacant, slot)
 #define tb_pool_size(pool) ((pool)->count - (pool)->vacant.count)
 #define tb_pool_free(pool) (tb_array_free(&(pool)->vacant), tb_array_free(pool))
+
+// GCC drops a call to a function that only prefetches, unless it is inlined first.
+#define TB_INLINE static inline __attribute__((always_inline))
+
+// Asks for memory ahead of its use. A large world outgrows the cache, and then waiting is most of a step.
+TB_INLINE void tb_prefetch(const void *memory, size_t size) {
+  for (size_t offset = 0; offset < size; offset += 64) __builtin_prefetch((const char *)memory + offset);
+}
 
 // Negative, zero or positive, as qsort wants.
 #define tb_compare(a, b) (((a) > (b)) - ((a) < (b)))

@@ -41,6 +41,19 @@ static void find_anchors(const TbManifold *manifold, double deepest, TbVec3 anch
   }
 }
 
+// An impact late in a step is only partly stopped by its end. This is the impulse that is still to come.
+static double impulse_owed(const TbSpace *space, const TbPair *pair, const TbVec3 anchors[2], TbVec3 normal) {
+  double approach = 0, response = 0;
+  for (int side = 0; side < 2; side++) {
+    const TbMotion *motion = &tb_body(space, pair->bodies[side])->motion;
+    TbVec3 arm = tb_cross(anchors[side], normal);
+    approach += (side ? -1 : 1) * (tb_dot(motion->velocity, normal) + tb_dot(motion->spin, arm));
+    response += tb_dot(tb_times(motion->inverse_mass, normal), normal) +
+                tb_dot(tb_mat3_apply(motion->inverse_inertia, arm), arm);
+  }
+  return approach > 0 && response > 0 ? approach / response : 0;
+}
+
 // `solved` is for an event between the solver and the move, when the velocities have changed already.
 static void describe(const TbSpace *space, TbPair *pair, bool solved, TbEvent *event) {
   const TbManifold *manifold;
@@ -62,7 +75,8 @@ static void describe(const TbSpace *space, TbPair *pair, bool solved, TbEvent *e
   event->point = tb_vector_out(space, tb_add_scaled(point, velocities[side], wait));
   event->relative_velocity = tb_vector_out(space, relative);
   event->speed = tb_length_out(space, tb_max(speed, 0));
-  event->impulse = solved ? tb_length_out(space, total_impulse(pair)) : 0;
+  double owed = event->type == TB_COLLISION_ENTER ? impulse_owed(space, pair, anchors, event->normal) : 0;
+  event->impulse = solved ? tb_length_out(space, total_impulse(pair) + owed) : 0;
   event->depth = pair->is_touching ? tb_length_out(space, tb_max(-gap, 0)) : 0;
 }
 

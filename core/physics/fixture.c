@@ -4,9 +4,9 @@
 #include "physics/pair.h"
 #include "physics/units.h"
 
-// Room in the tree for a moving fixture: a margin in metres, and ticks of travel.
+// Room in the tree for a moving fixture, in metres. More room for fast ones would save moves in the tree, but
+// costs far more in idle pairs.
 #define ROOM 0.04
-#define TICKS_AHEAD 3
 
 static TbTree *tree_of(TbSpace *space, const TbFixture *fixture) {
   return fixture->is_static ? &space->static_tree : &space->moving_tree;
@@ -67,16 +67,13 @@ void tb_fixture_follow(TbSpace *space, TbFixture *fixture, const TbBody *body) {
   fixture->placed.pose = fixture->is_centered ? pose : tb_pose_compose(pose, fixture->local);
   TbBounds bounds =
       tb_bounds_grow(tb_geometry_bounds(fixture->geometry, fixture->placed.pose), TB_CONTACT_MARGIN / 2);
-  TbVec3 travel = tb_scale(body->motion.velocity, space->world->tick_length);
-  fixture->swept = tb_box_from(tb_bounds_sweep(bounds, travel));
+  bounds = tb_bounds_sweep(bounds, tb_scale(body->motion.velocity, space->world->tick_length));
+  fixture->swept = tb_box_from(bounds);
 
-  // A box that was stretched for speed shrinks again once the body has slowed.
-  float slack = tb_box_girth(&fixture->roomy) - 2 * TICKS_AHEAD * tb_box_girth(&fixture->swept);
-  if (fixture->leaf != TB_NONE && tb_box_contains(&fixture->roomy, &fixture->swept) && slack < 12 * ROOM)
-    return;
-  if (!fixture->is_static)
-    bounds = tb_bounds_sweep(tb_bounds_grow(bounds, ROOM), tb_scale(travel, TICKS_AHEAD));
-  fixture->roomy = tb_box_from(bounds);
+  // A box that was stretched for speed shrinks again once the body has stopped.
+  bool snug = tb_box_girth(&fixture->roomy) - tb_box_girth(&fixture->swept) < 12 * ROOM;
+  if (fixture->leaf != TB_NONE && snug && tb_box_contains(&fixture->roomy, &fixture->swept)) return;
+  fixture->roomy = tb_box_from(tb_bounds_grow(bounds, fixture->is_static ? 0 : ROOM));
   TbTree *tree = tree_of(space, fixture);
   if (fixture->leaf != TB_NONE)
     tb_tree_move(tree, fixture->leaf, fixture->roomy);

@@ -4,8 +4,6 @@
 // A manifold is reused until a point could have moved this far, or a body has turned this much.
 #define REUSE_DISTANCE 1e-3
 #define REUSE_TURN 5e-3
-// A new point takes over the impulse of the nearest old one within this distance.
-#define MATCH_DISTANCE 0.05
 
 static double distance_squared(const float a[3], const float b[3]) {
   return tb_length_squared(tb_sub(tb_widen(a), tb_widen(b)));
@@ -16,29 +14,43 @@ static double drift_squared(const TbContactPoint *a, const TbContactPoint *b) {
   return tb_min(distance_squared(a->anchor_a, b->anchor_a), distance_squared(a->anchor_b, b->anchor_b));
 }
 
-// Matches by distance, because neither library names its points in a way that lasts.
-static bool inherit(TbManifold *fresh, TbManifold *old) {
-  if (tb_dot(tb_widen(fresh->normal), tb_widen(old->normal)) < 0.9) return false;
-  bool any = false;
-  for (int i = 0; i < fresh->count; i++) {
-    int nearest = TB_NONE;
-    double best = MATCH_DISTANCE * MATCH_DISTANCE;
-    for (int j = 0; j < old->count; j++) {
-      double drift = drift_squared(&fresh->points[i], &old->points[j]);
-      if (drift >= best) continue;
-      best = drift;
-      nearest = j;
-    }
-    if (nearest == TB_NONE) continue;
-    fresh->points[i].impulse = old->points[nearest].impulse;
-    old->points[nearest].impulse = 0;
-    any = true;
+// Which of a manifold's points is nearest to `point`, and how near.
+static int nearest_point(const TbManifold *manifold, const TbContactPoint *point, double *drift) {
+  int nearest = 0;
+  *drift = drift_squared(manifold->points, point);
+  for (int i = 1; i < manifold->count; i++) {
+    double candidate = drift_squared(&manifold->points[i], point);
+    if (candidate >= *drift) continue;
+    *drift = candidate;
+    nearest = i;
   }
-  if (!any) return false;
-  tb_narrow(fresh->friction_impulse, tb_widen(old->friction_impulse));
-  fresh->twist_impulse = old->twist_impulse;
-  old->count = 0;
-  return true;
+  return nearest;
+}
+
+// The new manifold that faces the same way as an old one and is nearest to it, or NULL.
+static TbManifold *find_heir(TbPair *pair, const TbManifold *old) {
+  TbManifold *heir = NULL;
+  double best = INFINITY, drift = 0;
+  for (int i = 0; i < pair->manifold_count; i++) {
+    TbManifold *manifold = tb_pair_manifold(pair, i);
+    if (tb_dot(tb_widen(manifold->normal), tb_widen(old->normal)) < 0.9) continue;
+    if (pair->manifold_count > 1) nearest_point(manifold, old->points, &drift);
+    if (drift >= best) continue;
+    best = drift;
+    heir = manifold;
+  }
+  return heir;
+}
+
+// Each impulse goes to the nearest new point, because neither library names its points in a way that lasts.
+static void bequeath(TbPair *pair, const TbManifold *old) {
+  TbManifold *heir = find_heir(pair, old);
+  if (!heir) return;
+  double drift;
+  for (const TbContactPoint *point = old->points; point < old->points + old->count; point++)
+    heir->points[heir->count > 1 ? nearest_point(heir, point, &drift) : 0].impulse += point->impulse;
+  for (int i = 0; i < 3; i++) heir->friction_impulse[i] += old->friction_impulse[i];
+  heir->twist_impulse += old->twist_impulse;
 }
 
 static void convert(TbManifold *manifold, const TbPatch *patch, TbVec3 center_a, TbVec3 center_b,
@@ -68,11 +80,9 @@ void tb_pair_adopt_patches(TbSpace *space, TbPair *pair, TbVec3 lead) {
     pair->more_manifolds = tb_realloc(pair->more_manifolds, (size_t)(count - 1) * sizeof(TbManifold));
 
   const TbMotion *a = &tb_body(space, pair->bodies[0])->motion, *b = &tb_body(space, pair->bodies[1])->motion;
-  for (int i = 0; i < count; i++) {
-    TbManifold *manifold = tb_pair_manifold(pair, i);
-    convert(manifold, &space->patches.items[i], a->center, b->center, lead);
-    for (int j = 0; j < old_count && !inherit(manifold, &old[j]);) j++;
-  }
+  for (int i = 0; i < count; i++)
+    convert(tb_pair_manifold(pair, i), &space->patches.items[i], a->center, b->center, lead);
+  for (int i = 0; i < old_count; i++) bequeath(pair, &old[i]);
   pair->stance.offset = tb_sub(b->center, a->center);
   pair->stance.rotations[0] = a->rotation;
   pair->stance.rotations[1] = b->rotation;

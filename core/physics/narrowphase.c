@@ -110,10 +110,25 @@ static bool collide(TbSpace *space, int index) {
   return true;
 }
 
+// A pair is fetched well ahead, and what it points to once it has arrived.
+TB_INLINE void prefetch_after(const TbSpace *space, const TbInts *active, int position) {
+  if (position + 12 >= active->count) return;
+  tb_prefetch(tb_pair(space, active->items[position + 12]), offsetof(TbPair, manifold.points[1]));
+  const TbPair *pair = tb_pair(space, active->items[position + 4]);
+  for (int side = 0; side < 2; side++) {
+    const TbFixture *fixture = tb_fixture(space, pair->fixtures[side]);
+    tb_prefetch(fixture, offsetof(TbFixture, local));
+    tb_prefetch(tb_body(space, pair->bodies[side]), offsetof(TbBody, motion.spin) + 64);
+  }
+}
+
 // Waking a body appends its pairs, so an island wakes whole within this one pass.
 void tb_space_collide(TbSpace *space) {
   space->contacts.count = space->solved_pairs.count = 0;
-  for (int i = 0; i < space->active[0].count;) i += collide(space, space->active[0].items[i]);
+  for (int i = 0; i < space->active[0].count;) {
+    prefetch_after(space, &space->active[0], i);
+    i += collide(space, space->active[0].items[i]);
+  }
 }
 
 static bool sense(TbSpace *space, int index) {

@@ -60,10 +60,18 @@ static void create(TbSpace *space, uint64_t key) {
 
 static void offer(void *context, int a, int b) {
   TbSpace *space = context;
-  uint64_t key = key_of(a, b);
-  if (tb_map_get(&space->pair_by_fixtures, key) == TB_NONE &&
-      may_meet(space, tb_fixture(space, a), tb_fixture(space, b)))
-    tb_array_push(&space->new_pairs, key);
+  tb_array_push(&space->new_pairs, key_of(a, b));
+}
+
+// Looking the candidates up in a loop of their own lets the processor wait for several at once.
+static void keep_new_pairs(TbSpace *space) {
+  int kept = 0;
+  tb_array_each (key, &space->new_pairs) {
+    if (tb_map_get(&space->pair_by_fixtures, *key) == TB_NONE &&
+        may_meet(space, tb_fixture(space, (int)(*key >> 32)), tb_fixture(space, (int)(uint32_t)*key)))
+      space->new_pairs.items[kept++] = *key;
+  }
+  space->new_pairs.count = kept;
 }
 
 static int by_key(const void *a, const void *b) {
@@ -76,6 +84,7 @@ void tb_space_find_pairs(TbSpace *space) {
   tb_tree_find_pairs(&space->moving_tree, &space->static_tree, offer, space);
   tb_tree_forget_moves(&space->moving_tree);
   tb_tree_forget_moves(&space->static_tree);
+  keep_new_pairs(space);
   // A tree's shape depends on when queries had it rebuilt, and that must not reach the simulation.
   tb_array_sort(&space->new_pairs, by_key);
   tb_array_each (key, &space->new_pairs) create(space, *key);

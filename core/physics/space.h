@@ -14,22 +14,23 @@
 // The static body that carries the colliders which have none of their own.
 enum { TB_GROUND = 0 };
 
+// What the narrowphase reads comes first.
 typedef struct TbBody {
+  int motion_index; // in TbSpace.motions and .awake, or 0 unless it is awake
+  TbBodyType type;
+  double reach; // from the centre of mass to its farthest point
   TbMotion motion;
   TbVec3 velocity_before, spin_before; // this step, for events
   TbVec3 origin;
   TbVec3 local_center;
   TbVec3 force, torque; // until the next step ends
 
-  int motion_index; // in TbSpace.motions and .awake, or 0 unless it is awake
   int first_fixture;
-  TbBodyType type;
   bool can_sleep;
   bool has_target;  // a kinematic body whose Transform was written; `other_pose` holds
   bool has_stepped; // before that, a Transform write only places it
   bool needs_weighing;
   double rest_time;
-  double reach; // from the centre of mass to its farthest point
 
   TbEntity entity;
   double mass;
@@ -83,10 +84,11 @@ typedef struct TbPair {
   bool is_conveyor;
   float friction, restitution;
   int manifold_count;
+  int next_edges[2], previous_edges[2];
   TbManifold *more_manifolds;
   TbStance stance;
   TbManifold manifold; // the first; it outlasts the touch, to describe the exit
-  int next_edges[2], previous_edges[2];
+
 } TbPair;
 
 typedef struct TbSpace {

@@ -11,9 +11,8 @@ void tb_tree_release(TbTree *tree) {
 }
 
 static void note_change(TbTree *tree, int leaf) {
-  TbTreeNode *nodes = tree->nodes.items;
-  if (!nodes[leaf].spoilt) tb_array_push(&tree->changed, leaf);
-  for (int i = leaf; i != TB_NONE && !nodes[i].spoilt; i = nodes[i].parent) nodes[i].spoilt = true;
+  if (!tree->nodes.items[leaf].spoilt) tb_array_push(&tree->changed, leaf);
+  tree->nodes.items[leaf].spoilt = true;
 }
 
 int tb_tree_insert(TbTree *tree, TbBox box, int item) {
@@ -32,6 +31,12 @@ void tb_tree_move(TbTree *tree, int leaf, TbBox box) {
 void tb_tree_remove(TbTree *tree, int leaf) {
   tree->nodes.items[leaf].children[0] = TB_NONE;
   note_change(tree, leaf);
+}
+
+static void spoil_path_from(TbTree *tree, int leaf) {
+  TbTreeNode *nodes = tree->nodes.items;
+  for (int i = nodes[leaf].parent; i != TB_NONE && !nodes[i].spoilt; i = nodes[i].parent)
+    nodes[i].spoilt = true;
 }
 
 static float distance_between(const TbBox *a, const TbBox *b) {
@@ -133,8 +138,12 @@ void tb_tree_settle(TbTree *tree) {
   if (tree->changed.count == 0) return;
   // With a quarter of the leaves changed, little would be left to keep.
   bool all = 8 * tree->changed.count > tb_pool_size(&tree->nodes);
-  if (!all && tree->root != TB_NONE)
-    tb_array_each (leaf, &tree->changed) spoil_path_to(tree, &tree->nodes.items[*leaf].box);
+  if (!all && tree->root != TB_NONE) {
+    tb_array_each (leaf, &tree->changed) {
+      spoil_path_from(tree, *leaf);
+      spoil_path_to(tree, &tree->nodes.items[*leaf].box);
+    }
+  }
   rebuild(tree, all);
   if (tree->root != TB_NONE && tree->nodes.items[tree->root].height >= TB_TREE_MAX_HEIGHT)
     rebuild(tree, true);

@@ -25,7 +25,7 @@ typedef struct Inertia {
 // Arrays with one item a seat.
 typedef struct Seats {
   int count;
-  Freedoms *velocity;
+  Freedoms *velocity, *first_velocity;
   Freedoms *shift;       // since the tick began
   Freedoms *free_flight; // the velocity that this substep would end with if nothing touched the body
   Freedoms *kick, *decay;
@@ -55,7 +55,7 @@ typedef struct Point {
 #endif
 } Point;
 
-// Friction acts once a manifold, at the centre of its load, rather than at each point.
+// Friction acts once a manifold, amid its points, rather than at each.
 typedef struct Bundle {
   int seats[2][LANES];
   Wide inverse_mass[2][LINEAR];
@@ -73,11 +73,11 @@ typedef struct Bundle {
   bool bounces;
 } Bundle;
 
-INLINE void point_at_seats(const void *array, size_t item_size, const int seats[LANES], void *out[LANES]) {
+TB_INLINE void point_at_seats(const void *array, size_t item_size, const int seats[LANES], void *out[LANES]) {
   for (int lane = 0; lane < LANES; lane++) out[lane] = (char *)array + (size_t)seats[lane] * item_size;
 }
 
-INLINE Side load_side(const Freedoms *array, const int seats[LANES]) {
+TB_INLINE Side load_side(const Freedoms *array, const int seats[LANES]) {
   void *from[LANES];
   point_at_seats(array, sizeof *array, seats, from);
   Side side;
@@ -86,38 +86,38 @@ INLINE Side load_side(const Freedoms *array, const int seats[LANES]) {
 }
 
 // Lanes may share a seat only if the solver cannot move its body, and then they all store the same values.
-INLINE void store_side(Freedoms *array, const int seats[LANES], const Side *side) {
+TB_INLINE void store_side(Freedoms *array, const int seats[LANES], const Side *side) {
   void *to[LANES];
   point_at_seats(array, sizeof *array, seats, to);
   for (size_t q = 0; q < FREEDOM_QUADS; q++) scatter(to, q * sizeof(Quad), &side->of[4 * q]);
 }
 
-INLINE Wide dot(const Wide *a, const Wide *b, int count) {
+TB_INLINE Wide dot(const Wide *a, const Wide *b, int count) {
   Wide sum = a[0] * b[0];
   for (int i = 1; i < count; i++) sum += a[i] * b[i];
   return sum;
 }
 
-INLINE Wide spin_along(const Row *row, const Side *a, const Side *b) {
+TB_INLINE Wide spin_along(const Row *row, const Side *a, const Side *b) {
   return dot(row->arm[1], &b->of[LINEAR], ANGULAR) - dot(row->arm[0], &a->of[LINEAR], ANGULAR);
 }
 
 // How fast b's point leaves a's along the row; or how far it has, if the sides hold shifts.
-INLINE Wide speed_along(const Row *row, const Wide direction[LINEAR], const Side *a, const Side *b) {
+TB_INLINE Wide speed_along(const Row *row, const Wide direction[LINEAR], const Side *a, const Side *b) {
   Wide relative[LINEAR];
   for (int i = 0; i < LINEAR; i++) relative[i] = b->of[i] - a->of[i];
   return dot(direction, relative, LINEAR) + spin_along(row, a, b);
 }
 
-INLINE void turn_sides(const Row *row, Wide impulse, Side *a, Side *b) {
+TB_INLINE void turn_sides(const Row *row, Wide impulse, Side *a, Side *b) {
   for (int i = 0; i < ANGULAR; i++) {
     a->of[LINEAR + i] -= row->turn[0][i] * impulse;
     b->of[LINEAR + i] += row->turn[1][i] * impulse;
   }
 }
 
-INLINE void push_sides(const Bundle *bundle, const Row *row, const Wide direction[LINEAR], Wide impulse,
-                       Side *a, Side *b) {
+TB_INLINE void push_sides(const Bundle *bundle, const Row *row, const Wide direction[LINEAR], Wide impulse,
+                          Side *a, Side *b) {
   for (int i = 0; i < LINEAR; i++) {
     a->of[i] -= bundle->inverse_mass[0][i] * direction[i] * impulse;
     b->of[i] += bundle->inverse_mass[1][i] * direction[i] * impulse;

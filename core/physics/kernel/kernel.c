@@ -114,11 +114,11 @@ static void sort_into_runs(TbKernel *kernel, const TbSolve *solve) {
   }
 }
 
-// The spring's frequency is tied to the substep, so more substeps make contacts stiffer. A tall pile sways too
-// slowly for a few passes to converge, and stays calm only if softness leaks impulse faster than the push
+// The spring's frequency is tied to the substep, so more substeps make contacts stiffer. A tall pile sways
+// too slowly for a few passes to converge, and stays calm only if softness leaks impulse faster than the push
 // adds it. That holds below sqrt(iterations + 1) radians a substep; above it, piles rattle and creep apart.
 static TbSoftness soften(double h, int iterations) {
-  double radians_per_substep = tb_min(0.85 * sqrt(iterations + 1), 3), damping_ratio = 1.5;
+  double radians_per_substep = tb_min(0.8 * sqrt(iterations + 1), 3), damping_ratio = 1.5;
   double damping = 2 * damping_ratio + radians_per_substep, stiffness = radians_per_substep * damping;
   return (TbSoftness){(float)(radians_per_substep / damping / h), (float)(stiffness / (1 + stiffness)),
                       (float)(1 / (1 + stiffness))};

@@ -1,6 +1,8 @@
 // Floats side by side, in the compiler's vector extensions: eight with AVX2, else four.
 #pragma once
 
+#include "base/memory.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -18,31 +20,31 @@
 #define NATIVE(operation) _mm_##operation##_ps
 #endif
 
-#define INLINE static inline __attribute__((always_inline))
-
 typedef float Quad __attribute__((vector_size(4 * sizeof(float))));
 typedef float Wide __attribute__((vector_size(LANES * sizeof(float))));
 typedef int Mask __attribute__((vector_size(LANES * sizeof(int))));
 
-INLINE Wide splat(float value) { return value - (Wide){0}; }
-INLINE Wide choose(Mask mask, Wide yes, Wide no) { return (Wide)((mask & (Mask)yes) | (~mask & (Mask)no)); }
+TB_INLINE Wide splat(float value) { return value - (Wide){0}; }
+TB_INLINE Wide choose(Mask mask, Wide yes, Wide no) {
+  return (Wide)((mask & (Mask)yes) | (~mask & (Mask)no));
+}
 
 #ifdef __SSE2__
-INLINE Wide least(Wide a, Wide b) { return NATIVE(min)(a, b); }
-INLINE Wide most(Wide a, Wide b) { return NATIVE(max)(a, b); }
-INLINE Wide root(Wide a) { return NATIVE(sqrt)(a); }
+TB_INLINE Wide least(Wide a, Wide b) { return NATIVE(min)(a, b); }
+TB_INLINE Wide most(Wide a, Wide b) { return NATIVE(max)(a, b); }
+TB_INLINE Wide root(Wide a) { return NATIVE(sqrt)(a); }
 #else
-INLINE Wide least(Wide a, Wide b) { return choose(a < b, a, b); }
-INLINE Wide most(Wide a, Wide b) { return choose(a > b, a, b); }
-INLINE Wide root(Wide a) { return (Wide){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])}; }
+TB_INLINE Wide least(Wide a, Wide b) { return choose(a < b, a, b); }
+TB_INLINE Wide most(Wide a, Wide b) { return choose(a > b, a, b); }
+TB_INLINE Wide root(Wide a) { return (Wide){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])}; }
 #endif
 
-INLINE Wide magnitude(Wide a) { return most(a, -a); }
+TB_INLINE Wide magnitude(Wide a) { return most(a, -a); }
 // 0 where there is nothing to divide by.
-INLINE Wide reciprocal(Wide a) { return choose(a > 1e-30F, 1 / a, splat(0)); }
+TB_INLINE Wide reciprocal(Wide a) { return choose(a > 1e-30F, 1 / a, splat(0)); }
 
 // Transposes each 4 by 4 block.
-INLINE void transpose(const Wide in[4], Wide out[4]) {
+TB_INLINE void transpose(const Wide in[4], Wide out[4]) {
   Wide low_01 = __builtin_shufflevector(in[0], in[1], IN_EACH_HALF(0, LANES, 1, LANES + 1));
   Wide low_23 = __builtin_shufflevector(in[2], in[3], IN_EACH_HALF(0, LANES, 1, LANES + 1));
   Wide high_01 = __builtin_shufflevector(in[0], in[1], IN_EACH_HALF(2, LANES + 2, 3, LANES + 3));
@@ -54,7 +56,7 @@ INLINE void transpose(const Wide in[4], Wide out[4]) {
 }
 
 // Reads four floats at `offset` bytes into each lane's struct: out[i] holds the i-th of every lane.
-INLINE void gather(void *const from[LANES], size_t offset, Wide out[4]) {
+TB_INLINE void gather(void *const from[LANES], size_t offset, Wide out[4]) {
   Wide rows[4];
   for (int i = 0; i < 4; i++) {
 #ifdef __AVX2__
@@ -67,7 +69,7 @@ INLINE void gather(void *const from[LANES], size_t offset, Wide out[4]) {
   transpose(rows, out);
 }
 
-INLINE void scatter(void *const to[LANES], size_t offset, const Wide in[4]) {
+TB_INLINE void scatter(void *const to[LANES], size_t offset, const Wide in[4]) {
   Wide rows[4];
   transpose(in, rows);
   for (int i = 0; i < 4; i++) {

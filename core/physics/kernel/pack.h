@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-INLINE Freedoms to_freedoms(TbVec3 linear, TbVec3 angular) {
+TB_INLINE Freedoms to_freedoms(TbVec3 linear, TbVec3 angular) {
 #if DIMENSIONS == 2
   return (Freedoms){{{(float)linear.x, (float)linear.y, (float)angular.z, 0}}};
 #else
@@ -14,11 +14,11 @@ INLINE Freedoms to_freedoms(TbVec3 linear, TbVec3 angular) {
 #endif
 }
 
-INLINE TbVec3 linear_part(Freedoms f) {
+TB_INLINE TbVec3 linear_part(Freedoms f) {
   return tb_vec3(f.quads[0][0], f.quads[0][1], DIMENSIONS == 2 ? 0 : f.quads[0][2]);
 }
 
-INLINE TbVec3 angular_part(Freedoms f) {
+TB_INLINE TbVec3 angular_part(Freedoms f) {
 #if DIMENSIONS == 2
   return tb_vec3(0, 0, f.quads[0][2]);
 #else
@@ -26,7 +26,7 @@ INLINE TbVec3 angular_part(Freedoms f) {
 #endif
 }
 
-INLINE Inertia to_inertia(TbVec3 mass, const TbMat3 *m) {
+TB_INLINE Inertia to_inertia(TbVec3 mass, const TbMat3 *m) {
 #if DIMENSIONS == 2
   return (Inertia){{{(float)mass.x, (float)mass.y, (float)m->z.z, 0}}};
 #else
@@ -39,7 +39,8 @@ INLINE Inertia to_inertia(TbVec3 mass, const TbMat3 *m) {
 static void pack_seats(const Seats *seats, const TbKernel *kernel, const TbSolve *solve, double h) {
   for (int i = 0; i < seats->count; i++) {
     const TbMotion *motion = solve->motions[kernel->seated.items[i]];
-    seats->velocity[i] = seats->free_flight[i] = to_freedoms(motion->velocity, motion->spin);
+    seats->velocity[i] = seats->first_velocity[i] = seats->free_flight[i] =
+        to_freedoms(motion->velocity, motion->spin);
     seats->shift[i] = to_freedoms(TB_ZERO, TB_ZERO);
     seats->kick[i] = to_freedoms(tb_scale(motion->acceleration, h), tb_scale(motion->spin_acceleration, h));
     seats->decay[i] = to_freedoms(tb_splat(tb_decay(motion->linear_damping, h)),
@@ -49,10 +50,11 @@ static void pack_seats(const Seats *seats, const TbKernel *kernel, const TbSolve
 }
 
 // Only the change is taken from single precision, so a velocity that the solver left alone stays exact.
+// Rounding the old velocity again here would not do: GCC 12 drops such a round trip when it vectorises.
 static void unpack_seats(const Seats *seats, const TbKernel *kernel, const TbSolve *solve) {
   for (int i = 1; i < seats->count; i++) {
     TbMotion *motion = solve->motions[kernel->seated.items[i]];
-    Freedoms before = to_freedoms(motion->velocity, motion->spin), after = seats->velocity[i];
+    Freedoms before = seats->first_velocity[i], after = seats->velocity[i];
     motion->velocity = tb_add(motion->velocity, tb_sub(linear_part(after), linear_part(before)));
     motion->spin = tb_add(motion->spin, tb_sub(angular_part(after), angular_part(before)));
     motion->travel = linear_part(seats->shift[i]);
@@ -65,7 +67,7 @@ typedef struct Inertias {
   Wide of[2][4 * INERTIA_QUADS];
 } Inertias;
 
-INLINE void cross(const Wide *a, const Wide *b, Wide out[ANGULAR]) {
+TB_INLINE void cross(const Wide *a, const Wide *b, Wide out[ANGULAR]) {
 #if DIMENSIONS == 3
   out[0] = a[1] * b[2] - a[2] * b[1];
   out[1] = a[2] * b[0] - a[0] * b[2];
@@ -74,7 +76,7 @@ INLINE void cross(const Wide *a, const Wide *b, Wide out[ANGULAR]) {
 }
 
 // Fills in `turn` from `arm`, and returns the angular part of the row's inverse mass.
-INLINE Wide weigh_arms(Row *row, const Inertias *inertias) {
+TB_INLINE Wide weigh_arms(Row *row, const Inertias *inertias) {
   for (int side = 0; side < 2; side++)
     for (int i = 0; i < ANGULAR; i++)
       row->turn[side][i] = dot(&inertias->of[side][LINEAR + i * ANGULAR], row->arm[side], ANGULAR);
@@ -82,7 +84,7 @@ INLINE Wide weigh_arms(Row *row, const Inertias *inertias) {
 }
 
 // Returns the row's inverse mass.
-INLINE Wide aim_row(Row *row, const Wide direction[LINEAR], Wide anchors[2][4], const Inertias *inertias) {
+TB_INLINE Wide aim_row(Row *row, const Wide direction[LINEAR], Wide anchors[2][4], const Inertias *inertias) {
   for (int side = 0; side < 2; side++) cross(anchors[side], direction, row->arm[side]);
   Wide response = weigh_arms(row, inertias);
   for (int i = 0; i < LINEAR; i++)
@@ -90,7 +92,7 @@ INLINE Wide aim_row(Row *row, const Wide direction[LINEAR], Wide anchors[2][4], 
   return response;
 }
 
-INLINE void choose_tangents(Bundle *bundle) {
+TB_INLINE void choose_tangents(Bundle *bundle) {
   const Wide *n = bundle->normal;
 #if DIMENSIONS == 2
   bundle->tangent[0][0] = -n[1];
@@ -111,7 +113,7 @@ typedef struct Sources {
   TbManifold spare_manifold;
 } Sources;
 
-INLINE void find_sources(Sources *sources, const Bundle *bundle, const TbSolve *solve) {
+TB_INLINE void find_sources(Sources *sources, const Bundle *bundle, const TbSolve *solve) {
   for (int lane = 0; lane < LANES; lane++) {
     const TbContact *contact =
         lane < bundle->lane_count ? &solve->contacts[bundle->contacts[lane]] : &sources->spare;
@@ -120,13 +122,13 @@ INLINE void find_sources(Sources *sources, const Bundle *bundle, const TbSolve *
   }
 }
 
-INLINE size_t point_offset(int point, size_t member) {
+TB_INLINE size_t point_offset(int point, size_t member) {
   return offsetof(TbManifold, points) + (size_t)point * sizeof(TbContactPoint) + member;
 }
 
-// `anchors` are each point's, and `center` is their mean by load.
-INLINE void pack_friction(Bundle *bundle, const Sources *sources, const Inertias *inertias, Wide center[2][4],
-                          Wide anchors[][2][4]) {
+// `anchors` are each point's, and `center` is where friction acts.
+TB_INLINE void pack_friction(Bundle *bundle, const Sources *sources, const Inertias *inertias,
+                             Wide center[2][4], Wide anchors[][2][4]) {
   Wide surface[4], kept[4], response[TANGENTS];
   gather(sources->contacts, offsetof(TbContact, surface_velocity), surface);
   gather(sources->manifolds, offsetof(TbManifold, friction_impulse), kept);
@@ -192,7 +194,8 @@ static void pack_bundle(Bundle *bundle, const Seats *seats, const TbKernel *kern
     for (size_t q = 0; q < INERTIA_QUADS; q++) gather(from, q * sizeof(Quad), &inertias.of[side][4 * q]);
     for (int i = 0; i < LINEAR; i++) bundle->inverse_mass[side][i] = inertias.of[side][i];
   }
-  Wide normal[4], anchors[TB_MAX_POINTS][2][4], center[2][4] = {0}, load = splat(0);
+  Wide normal[4], anchors[TB_MAX_POINTS][2][4], center[2][4] = {0}, shares = splat(0),
+                                                deepest = splat(INFINITY);
   gather(sources->manifolds, offsetof(TbManifold, normal), normal);
   for (int i = 0; i < LINEAR; i++) bundle->normal[i] = normal[i];
   for (int p = 0; p < bundle->point_count; p++) {
@@ -203,14 +206,17 @@ static void pack_bundle(Bundle *bundle, const Seats *seats, const TbKernel *kern
     point->row.impulse = anchors[p][1][3];
     point->separation = point->first_separation = anchors[p][0][3];
     point->total_impulse = point->bounce = splat(0);
-    // Until a point has carried a load, the nearer it is, the likelier it is to.
-    Wide share = point->row.impulse + 1e-18F / (1e-3F + most(point->separation, splat(0)));
-    load += share;
+    deepest = least(deepest, point->separation);
+  }
+  // Friction acts amid the points that touch. Weighing them by their loads would feed back and wobble.
+  for (int p = 0; p < bundle->point_count; p++) {
+    Wide share = most(1 - (bundle->points[p].separation - deepest) * (1 / 0.005F), splat(0));
+    shares += share;
     for (int side = 0; side < 2; side++)
       for (int i = 0; i < LINEAR; i++) center[side][i] += share * anchors[p][side][i];
   }
   for (int side = 0; side < 2; side++)
-    for (int i = 0; i < LINEAR; i++) center[side][i] /= load;
+    for (int i = 0; i < LINEAR; i++) center[side][i] /= shares;
   pack_friction(bundle, sources, &inertias, center, anchors);
   if (bundle->bounces) pack_bounces(bundle, seats, restitution, solve);
 }

@@ -40,13 +40,13 @@ static void move(const Seats *seats, float h) {
     for (int q = 0; q < FREEDOM_QUADS; q++) seats->shift[i].quads[q] += seats->velocity[i].quads[q] * h;
 }
 
-INLINE void set_normal_impulse(const Bundle *bundle, Row *row, Wide impulse, Side *a, Side *b) {
+TB_INLINE void set_normal_impulse(const Bundle *bundle, Row *row, Wide impulse, Side *a, Side *b) {
   impulse = most(impulse, splat(0));
   push_sides(bundle, row, bundle->normal, impulse - row->impulse, a, b);
   row->impulse = impulse;
 }
 
-INLINE void solve_friction(Bundle *bundle, Side *a, Side *b) {
+TB_INLINE void solve_friction(Bundle *bundle, Side *a, Side *b) {
   Wide load = splat(0);
   for (int p = 0; p < bundle->point_count; p++) load += bundle->points[p].row.impulse;
   Wide limit = bundle->friction * load, impulse[TANGENTS];
@@ -138,7 +138,7 @@ static Bundle *arrange(TbKernel *kernel, Seats *seats, Bundle **bundles) {
   }
   Bundle *bundle = *bundles =
       tb_kernel_scratch(kernel, bundle_count * sizeof(Bundle) + point_count * sizeof(Point) +
-                                    seat_count * (5 * sizeof(Freedoms) + sizeof(Inertia)));
+                                    seat_count * (6 * sizeof(Freedoms) + sizeof(Inertia)));
   Point *points = (Point *)(bundle + bundle_count);
   tb_array_each (run, &kernel->runs) {
     for (int done = 0; done < run->count; done += LANES, bundle++, points += run->points) {
@@ -150,13 +150,14 @@ static Bundle *arrange(TbKernel *kernel, Seats *seats, Bundle **bundles) {
     }
   }
   Freedoms *rows = (Freedoms *)points;
-  *seats = (Seats){kernel->seated.count,
-                   rows,
-                   rows + seat_count,
-                   rows + 2 * seat_count,
-                   rows + 3 * seat_count,
-                   rows + 4 * seat_count,
-                   (Inertia *)(rows + 5 * seat_count)};
+  *seats = (Seats){.count = kernel->seated.count,
+                   .velocity = rows,
+                   .first_velocity = rows + seat_count,
+                   .shift = rows + 2 * seat_count,
+                   .free_flight = rows + 3 * seat_count,
+                   .kick = rows + 4 * seat_count,
+                   .decay = rows + 5 * seat_count,
+                   .inertia = (Inertia *)(rows + 6 * seat_count)};
   return bundle;
 }
 

@@ -43,6 +43,11 @@ void tb_chipmunk_collide(TbBackend *backend, const TbPlacedShape *a, const TbPla
   struct cpCollisionInfo info = cpCollide(first, second, 0, points);
   *rounding = unpadded;
   if (info.count == 0) return;
+  // Against a circle, Chipmunk moves a polygon's point inward by its rounding, where it should go outward.
+  if (info.a->klass->type == CP_CIRCLE_SHAPE && info.b->klass->type == CP_POLY_SHAPE)
+    points[0].r2 =
+        cpvsub(points[0].r2,
+               cpvmult(info.n, 2 * (*rounding_of((cpShape *)info.b) + (info.b == first ? margin : 0))));
 
   TbPatch *patch = tb_array_add(patches);
   patch->normal = tb_scale(from_cp(info.n), info.a == first ? 1 : -1);

@@ -1,11 +1,12 @@
 -- A temporary folder for a game, and the program run on it in a process of its own.
 local json = require "dkjson"
+local scratch = require "tests.spec.support.scratch"
 local tumble = require "tumble"
 
 local Sandbox = {}
 Sandbox.__index = Sandbox
 
-local function quote(word) return "'" .. word:gsub("'", [['\'']]) .. "'" end
+local quote = require("pl.utils").quote_arg
 
 local function capture(command)
   local pipe = assert(io.popen(command))
@@ -14,24 +15,17 @@ local function capture(command)
   return output
 end
 
-function Sandbox.new() return setmetatable({ folder = capture("mktemp -d"):match("[^\n]+") }, Sandbox) end
+function Sandbox.new() return setmetatable({ folder = scratch.folder() }, Sandbox) end
 
-function Sandbox:remove() os.execute("rm -rf " .. quote(self.folder)) end
+function Sandbox:remove() scratch.clean() end
 
 -- A table is written as JSON. In it, `true` stands for a trait with no fields.
 function Sandbox:write(name, contents)
   if type(contents) == "table" then contents = json.encode(contents):gsub('("%u%w+":)true', "%1{}") end
-  local file = assert(io.open(self.folder .. "/" .. name, "w"))
-  file:write(contents)
-  file:close()
+  scratch.write(self.folder, name, contents)
 end
 
-function Sandbox:read(name)
-  local file = assert(io.open(self.folder .. "/" .. name, "rb"))
-  local contents = file:read("*a")
-  file:close()
-  return contents
-end
+function Sandbox:read(name) return scratch.read(self.folder .. "/" .. name) end
 
 function Sandbox:game(entities, settings)
   settings = settings or {}

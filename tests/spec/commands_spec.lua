@@ -1,0 +1,64 @@
+local scratch = require "tests.spec.support.scratch"
+
+after_each(scratch.clean)
+
+describe("tumble", function()
+  it("exits with 2 for a wrong call, and suggests a command", function()
+    local status, output, messages = scratch.tumble { "tset" }
+    assert.same({ 2, "" }, { status, output })
+    assert.matches('did you mean "test"', messages)
+    assert.equal(2, (scratch.tumble {}))
+    assert.equal(2, (scratch.tumble { "lua", "nothing.lua" }))
+    assert.equal(2, (scratch.tumble { "test", "nowhere" }))
+  end)
+
+  it("explains each command", function()
+    for _, name in ipairs { "run", "test", "lua" } do
+      assert.matches("\n  " .. name, (select(2, scratch.tumble { "--help" })))
+      assert.matches("^usage: tumble " .. name, (select(2, scratch.tumble { name, "--help" })))
+    end
+  end)
+end)
+
+describe("tumble lua", function()
+  it("runs a file with its arguments, and prints nothing of its own", function()
+    local folder = scratch.folder {
+      ["a.lua"] = [[local world = require("tumble").world()
+        world:spawn { Physics2D = { solver = "library" }, RigidBody2D = {}, Collider2D = {} }
+        world:step(2)
+        print(arg[1], select(2, ...), require "beside")]],
+      ["beside.lua"] = "return 3",
+      ["bad.lua"] = "\nerror('boom')",
+    }
+    assert.same({ 0, "one\ttwo\t3\n", "" }, { scratch.tumble { "lua", folder .. "/a.lua", "one", "two" } })
+    local status, _, messages = scratch.tumble { "lua", folder .. "/bad.lua" }
+    assert.equal(1, status)
+    assert.matches("bad.lua:2: boom", messages)
+  end)
+end)
+
+describe("tumble test", function()
+  local function game(title)
+    return scratch.folder {
+      ["game.json"] = ('{"title": "%s", "scene": "a.json"}'):format(title),
+      ["a.json"] = '{"entities": []}',
+      ["spec/a_spec.lua"] = [[
+        it("has a title", function() assert.equal("good", require("tumble").load(".").game.title) end)
+        it("adds", function() assert.equal(2, 1 + 1) end)]],
+    }
+  end
+
+  it("runs a game's specs from its folder, and exits with 1 if one fails", function()
+    local good, bad = game("good"), game("bad")
+    assert.equal(0, (scratch.tumble { "test", good }))
+    assert.equal(0, (scratch.tumble { "test", good .. "/spec/a_spec.lua" }))
+    assert.equal(1, (scratch.tumble { "test", bad }))
+    assert.equal(1, (scratch.tumble { "test", good, bad }))
+  end)
+
+  it("passes busted's flags through", function()
+    local status, output = scratch.tumble { "test", "--filter", "adds", game("bad"), "-o", "TAP" }
+    assert.equal(0, status)
+    assert.matches("ok 1 %- adds\n1%.%.1", output)
+  end)
+end)

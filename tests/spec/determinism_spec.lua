@@ -1,0 +1,56 @@
+local Stage = require "tests.spec.support.stage"
+local heap = require "tests.spec.support.heap"
+local scratch = require "tests.spec.support.scratch"
+
+Stage.each(describe, function(_, dimensions, solver)
+  local expected
+
+  setup(function()
+    local world = heap.build(dimensions, solver, 1)
+    world:step(150)
+    expected = heap.digest(world)
+    assert.is_true(#world:events() > 100)
+  end)
+
+  local function inAnotherProcess(environment)
+    local status, output =
+      scratch.tumble({ "lua", "tests/spec/support/heap.lua", tostring(dimensions), solver }, environment)
+    assert.equal(0, status)
+    return output:match("^(%w+)\n(.*)")
+  end
+
+  it(
+    "B12: another process gives the same hash and events",
+    function() assert.equal(expected, select(2, inAnotherProcess())) end
+  )
+
+  it(
+    "the baseline kernel gives the same bits",
+    function() assert.same({ "baseline", expected }, { inAnotherProcess("TUMBLE_KERNEL=baseline") }) end
+  )
+
+  it("B12: worlds stepped in turn do not affect each other", function()
+    local first, second, other =
+      heap.build(dimensions, solver, 1), heap.build(dimensions, solver, 1), heap.build(dimensions, solver, 2)
+    for _ = 1, 150 do
+      first:step()
+      other:step()
+      second:step()
+    end
+    assert.equal(expected, heap.digest(first))
+    assert.equal(expected, heap.digest(second))
+    assert.are_not.equal(first:hash(), other:hash())
+  end)
+
+  it("looking at a world between ticks does not change it", function()
+    local world = heap.build(dimensions, solver, 1)
+    for _ = 1, 150 do
+      world:step()
+      world:raycast2D(0, 9, 0, -1)
+      world:raycast3D(0, 9, 0, 0, -1, 0)
+      world:hash()
+      world:stats()
+    end
+    assert.equal(expected, heap.digest(world))
+  end)
+end)
