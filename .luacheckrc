@@ -1,5 +1,7 @@
 std = "luajit"
-max_line_length = 110
+-- stylua lays out the code.
+max_line_length = false
+max_comment_line_length = 120
 -- A method need not use its self.
 self = false
 

@@ -33,14 +33,16 @@ static bool write_through(const char *path, const char *contents) {
 bool tb_file_replace(const char *path, const char *contents, TbText *why) {
   struct stat status;
   bool exists = stat(path, &status) == 0;
-  if (exists && !S_ISREG(status.st_mode)) return tb_text_refuse(why, "cannot be written: it is not a regular file");
+  if (exists && !S_ISREG(status.st_mode))
+    return tb_text_refuse(why, "cannot be written: it is not a regular file");
   // Renaming onto a link would replace the link and leave its target as it was.
   char *target = exists ? tb_path_resolve(path, why) : tb_copy_text(path);
   if (!target) return false;
   TbText draft = {0};
   tb_text_append(&draft, "%s.%d.tmp", target, (int)getpid());
   bool replaced = write_through(draft.items, contents) &&
-                  (!exists || chmod(draft.items, status.st_mode & 0777) == 0) && rename(draft.items, target) == 0;
+                  (!exists || chmod(draft.items, status.st_mode & 0777) == 0) &&
+                  rename(draft.items, target) == 0;
   if (!replaced) {
     tb_text_append(why, "cannot be written: %s", strerror(errno));
     remove(draft.items);
@@ -75,11 +77,14 @@ char *tb_path_resolve_within(const char *root, const char *relative, TbText *why
   tb_text_append(&joined, "%s/%s", root, relative);
   char *resolved = realpath(joined.items, NULL);
   tb_array_free(&joined);
-  if (!resolved) tb_text_append(why, "no file \"%s\" in the game's folder, %s", relative, root);
-  else if (tb_path_is_folder(resolved)) tb_text_append(why, "\"%s\" is a folder; name a file", relative);
+  if (!resolved)
+    tb_text_append(why, "no file \"%s\" in the game's folder, %s", relative, root);
+  else if (tb_path_is_folder(resolved))
+    tb_text_append(why, "\"%s\" is a folder; name a file", relative);
   else if (!lies_within(root, resolved))
     tb_text_append(why, "\"%s\" leaves the game's folder; move the file inside it", relative);
-  else return resolved;
+  else
+    return resolved;
   free(resolved);
   return NULL;
 }

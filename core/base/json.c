@@ -16,9 +16,12 @@ static void explain_syntax(const TbText *text, const char *stop, TbText *why) {
     line_start = c + 1;
   }
   tb_text_append(why, "line %d, column %d: this is not valid JSON; ", line, (int)(stop - line_start) + 1);
-  if (memchr(text->items, '\0', (size_t)text->count)) tb_text_append(why, "save the file as UTF-8");
-  else if (*stop == '\0') tb_text_append(why, "the file ends too soon");
-  else tb_text_append(why, "look for a missing or extra comma, quote or bracket here");
+  if (memchr(text->items, '\0', (size_t)text->count))
+    tb_text_append(why, "save the file as UTF-8");
+  else if (*stop == '\0')
+    tb_text_append(why, "the file ends too soon");
+  else
+    tb_text_append(why, "look for a missing or extra comma, quote or bracket here");
 }
 
 TbValue *tb_json_read(const char *path, TbText *why) {
@@ -35,7 +38,7 @@ TbValue *tb_json_read(const char *path, TbText *why) {
 
 // cJSON accepts 15 digits that read back merely close, so numbers become raw text before it prints them.
 static void spell_numbers(TbValue *value) {
-  tb_json_each(item, value) spell_numbers(item);
+  tb_json_each (item, value) spell_numbers(item);
   if (!cJSON_IsNumber(value) || !isfinite(value->valuedouble)) return;
   char digits[32];
   for (int precision = 15; precision <= 17; precision++) {
@@ -54,7 +57,8 @@ bool tb_json_write(const char *path, const TbValue *value, TbText *why) {
   char *printed = cJSON_Print(exact);
   TbText text = {0};
   if (printed) tb_text_append(&text, "%s\n", printed);
-  bool written = printed ? tb_file_replace(path, text.items, why) : tb_text_refuse(why, "is too large to write");
+  bool written =
+      printed ? tb_file_replace(path, text.items, why) : tb_text_refuse(why, "is too large to write");
   tb_array_free(&text);
   cJSON_free(printed);
   cJSON_Delete(exact);
@@ -80,12 +84,14 @@ TbValue *tb_json_member(const TbValue *object, const char *key) {
 }
 
 void tb_json_put(TbValue *object, const char *key, TbValue *item) {
-  if (cJSON_GetObjectItemCaseSensitive(object, key)) cJSON_ReplaceItemInObjectCaseSensitive(object, key, item);
-  else cJSON_AddItemToObject(object, key, item);
+  if (cJSON_GetObjectItemCaseSensitive(object, key))
+    cJSON_ReplaceItemInObjectCaseSensitive(object, key, item);
+  else
+    cJSON_AddItemToObject(object, key, item);
 }
 
 uint64_t tb_json_hash(uint64_t hash, const TbValue *value) {
   hash = tb_hash_text(tb_hash_bits(hash, tb_value_type(value)), tb_value_text(value));
-  tb_json_each(item, value) hash = tb_json_hash(tb_hash_text(hash, item->string), item);
+  tb_json_each (item, value) hash = tb_json_hash(tb_hash_text(hash, item->string), item);
   return tb_hash_number(hash, tb_value_number(value));
 }

@@ -22,5 +22,5 @@ TbValue *tb_json_member(const TbValue *object, const char *key);
 void tb_json_put(TbValue *object, const char *key, TbValue *item);
 uint64_t tb_json_hash(uint64_t hash, const TbValue *value);
 
-#define tb_json_each(item, container) \
+#define tb_json_each(item, container)                                                                        \
   for (TbValue *item = (container) ? (container)->child : NULL; item; item = item->next)

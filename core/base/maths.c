@@ -10,7 +10,8 @@ TbQuat tb_quat_normalize(TbQuat q) {
 TbQuat tb_quat_turn(TbQuat q, TbVec3 turn) {
   double half_squared = tb_length_squared(turn) / 4;
   if (half_squared == 0) return q;
-  // Normalising turns (tan(half) * axis, 1) into the rotation, and a tick's small turn needs few terms of tan.
+  // Normalising turns (tan(half) * axis, 1) into the rotation, and a tick's small turn needs few terms of
+  // tan.
   double s = 1 + half_squared * (1.0 / 3 + half_squared * (2.0 / 15 + half_squared * (17.0 / 315))), w = 1;
   if (half_squared > 1e-3) {
     double half = sqrt(half_squared);
@@ -47,7 +48,8 @@ TbVec3 tb_quat_to_angles(TbQuat q) {
 TbMat3 tb_mat3_rotate(TbMat3 m, TbQuat q) {
   TbMat3 r = tb_mat3_from_quat(q);
   TbMat3 rm = {tb_mat3_apply(r, m.x), tb_mat3_apply(r, m.y), tb_mat3_apply(r, m.z)};
-  return (TbMat3){tb_mat3_apply(rm, tb_vec3(r.x.x, r.y.x, r.z.x)), tb_mat3_apply(rm, tb_vec3(r.x.y, r.y.y, r.z.y)),
+  return (TbMat3){tb_mat3_apply(rm, tb_vec3(r.x.x, r.y.x, r.z.x)),
+                  tb_mat3_apply(rm, tb_vec3(r.x.y, r.y.y, r.z.y)),
                   tb_mat3_apply(rm, tb_vec3(r.x.z, r.y.z, r.z.z))};
 }
 
@@ -57,7 +59,8 @@ static TbMat3 keep_axes(TbMat3 m, TbVec3 free) {
 }
 
 TbMat3 tb_mat3_invert(TbMat3 m, TbVec3 free) {
-  // Ones on the diagonal of the axes left out keep the matrix regular and leave the rest of the inverse alone.
+  // Ones on the diagonal of the axes left out keep the matrix regular and leave the rest of the inverse
+  // alone.
   m = tb_mat3_add(keep_axes(m, free), tb_mat3_diagonal(tb_sub(TB_ONES, free)));
   TbMat3 cofactors = {tb_cross(m.y, m.z), tb_cross(m.z, m.x), tb_cross(m.x, m.y)};
   double determinant = tb_dot(m.x, cofactors.x);

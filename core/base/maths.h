@@ -70,8 +70,9 @@ static inline bool tb_quat_equal(TbQuat a, TbQuat b) {
 }
 // The rotation `b`, then `a`.
 static inline TbQuat tb_quat_multiply(TbQuat a, TbQuat b) {
-  return (TbQuat){a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
-                  a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
+  return (TbQuat){
+      a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+      a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 static inline TbVec3 tb_rotate(TbQuat q, TbVec3 v) {
   TbVec3 twice = tb_scale(tb_cross(tb_quat_axis(q), v), 2);

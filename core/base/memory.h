@@ -43,8 +43,8 @@ void *tb_array_grow(void *items, int *capacity, int needed, size_t item_size);
   (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
 // The array must not grow during the loop.
 #define tb_array_each(item, array)                                                                           \
-  for (__typeof__(*(array)->items) *item = (array)->items; item && item < (array)->items + (array)->count;   \
-       item++)
+  for (__typeof__(*(array)->items) *item = (array)->items;                                                   \
+       (array)->count && item < (array)->items + (array)->count; item++)
 
 // An array whose items keep their index, because the slots of released ones are reused.
 #define TB_POOL(Type)                                                                                        \

@@ -12,8 +12,10 @@ TbValue *tb_value_create(TbValueType type, double number, const char *text) {
 }
 
 void tb_value_append(TbValue *container, const char *key, TbValue *item) {
-  if (key) cJSON_AddItemToObject(container, key, item);
-  else cJSON_AddItemToArray(container, item);
+  if (key)
+    cJSON_AddItemToObject(container, key, item);
+  else
+    cJSON_AddItemToArray(container, item);
 }
 
 void tb_value_free(TbValue *value) { cJSON_Delete(value); }

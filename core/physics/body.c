@@ -17,11 +17,11 @@ int tb_body_create(TbSpace *space, TbEntity entity) {
   return index;
 }
 
-void tb_body_destroy(TbSpace *space, int body) {
-  tb_body_rouse(space, body);
-  tb_body_park(space, body);
-  tb_body(space, body)->entity = TB_NO_ENTITY;
-  tb_pool_release(&space->bodies, body);
+void tb_body_destroy(TbSpace *space, int index) {
+  tb_body_rouse(space, index);
+  tb_body_park(space, index);
+  tb_body(space, index)->entity = TB_NO_ENTITY;
+  tb_pool_release(&space->bodies, index);
 }
 
 void tb_body_place(TbSpace *space, int index, TbPose pose) {

@@ -6,18 +6,18 @@
 // A static body at the origin.
 int tb_body_create(TbSpace *space, TbEntity entity);
 // It must carry no fixtures by now.
-void tb_body_destroy(TbSpace *space, int body);
+void tb_body_destroy(TbSpace *space, int index);
 // Its fixtures follow.
-void tb_body_place(TbSpace *space, int body, TbPose pose);
+void tb_body_place(TbSpace *space, int index, TbPose pose);
 // Works out its mass, centre and inertia from its fixtures.
-void tb_body_weigh(TbSpace *space, int body, const TbRigidBody *trait);
+void tb_body_weigh(TbSpace *space, int index, const TbRigidBody *trait);
 // Turns its inertia into the world's axes.
 void tb_body_orient_inertia(const TbSpace *space, TbBody *body);
 
 // Wakes it, and all that fell asleep with it. A static body stays as it is.
-void tb_body_rouse(TbSpace *space, int body);
+void tb_body_rouse(TbSpace *space, int index);
 // Takes it off the list of awake bodies, if it is there.
-void tb_body_park(TbSpace *space, int body);
+void tb_body_park(TbSpace *space, int index);
 // Puts to sleep each island of touching bodies that have all been at rest for long enough.
 void tb_space_sleep(TbSpace *space);
 

@@ -6,11 +6,11 @@
 // Makes a pair for each two fixtures that have come near and may meet.
 void tb_space_find_pairs(TbSpace *space);
 // Reports an exit if it was touching, and wakes what leant on it.
-void tb_pair_destroy(TbSpace *space, int pair, bool removed);
+void tb_pair_destroy(TbSpace *space, int index, bool removed);
 // After a change to one of its fixtures. It is destroyed if they may no longer meet.
-void tb_pair_refresh(TbSpace *space, int pair);
-void tb_pair_activate(TbSpace *space, int pair);
-void tb_pair_deactivate(TbSpace *space, int pair);
+void tb_pair_refresh(TbSpace *space, int index);
+void tb_pair_activate(TbSpace *space, int index);
+void tb_pair_deactivate(TbSpace *space, int index);
 
 // Updates the manifolds of the active solid pairs, wakes what they reach, and lists the contacts.
 void tb_space_collide(TbSpace *space);

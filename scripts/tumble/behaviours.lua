@@ -174,7 +174,9 @@ function Behaviours:start()
   while self.startedCount < #actors do
     self.startedCount = self.startedCount + 1
     local actor = actors[self.startedCount]
-    if not actor.ended and actor.instance.start then self.world._guard:call(actor.instance.start, actor.instance) end
+    if not actor.ended and actor.instance.start then
+      self.world._guard:call(actor.instance.start, actor.instance)
+    end
   end
 end
 

@@ -34,7 +34,9 @@ return function(arguments)
     return 0
   end
   if name == nil or errors.nearest(name, COMMANDS) ~= name then
-    io.stderr:write(name and ('tumble: no command "%s"%s\n'):format(name, errors.options(name, COMMANDS)) or overview())
+    io.stderr:write(
+      name and ('tumble: no command "%s"%s\n'):format(name, errors.options(name, COMMANDS)) or overview()
+    )
     return WRONG_CALL
   end
   if first == "--help" or first == "-h" then

@@ -28,11 +28,31 @@ local contact = {}
 ---By TbEventType.
 ---@type table<integer, tumble.EventKind>
 contact.kinds = {
-  [C.TB_COLLISION_ENTER] = { name = "collisionEnter", method = "onCollisionEnter", phase = "enter", actionField = "onEnter" },
+  [C.TB_COLLISION_ENTER] = {
+    name = "collisionEnter",
+    method = "onCollisionEnter",
+    phase = "enter",
+    actionField = "onEnter",
+  },
   [C.TB_COLLISION_STAY] = { name = "collisionStay", method = "onCollisionStay" },
-  [C.TB_COLLISION_EXIT] = { name = "collisionExit", method = "onCollisionExit", phase = "exit", actionField = "onExit" },
-  [C.TB_SENSOR_ENTER] = { name = "sensorEnter", method = "onSensorEnter", phase = "enter", actionField = "onEnter" },
-  [C.TB_SENSOR_EXIT] = { name = "sensorExit", method = "onSensorExit", phase = "exit", actionField = "onExit" },
+  [C.TB_COLLISION_EXIT] = {
+    name = "collisionExit",
+    method = "onCollisionExit",
+    phase = "exit",
+    actionField = "onExit",
+  },
+  [C.TB_SENSOR_ENTER] = {
+    name = "sensorEnter",
+    method = "onSensorEnter",
+    phase = "enter",
+    actionField = "onEnter",
+  },
+  [C.TB_SENSOR_EXIT] = {
+    name = "sensorExit",
+    method = "onSensorExit",
+    phase = "exit",
+    actionField = "onExit",
+  },
 }
 
 ---@type string[]

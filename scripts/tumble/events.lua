@@ -96,7 +96,9 @@ end
 ---@param data any
 function Events:emit(name, data)
   Events.checkName(name, "emit")
-  if IS_BUILT_IN[name] then errors.fail('emit: "%s" comes from physics; give the event a name of its own', name) end
+  if IS_BUILT_IN[name] then
+    errors.fail('emit: "%s" comes from physics; give the event a name of its own', name)
+  end
   self.journal:addOwn(self.world.tick, name, data)
   self.listeners:call(self.world._guard, name, data)
 end
@@ -110,7 +112,8 @@ function Events:record(list)
     ---@cast a tumble.Entity
     ---@cast b tumble.Entity
     parties[4 * i + 1], parties[4 * i + 2] = a, b
-    parties[4 * i + 3], parties[4 * i + 4] = world:_proxy(event.body_a) or false, world:_proxy(event.body_b) or false
+    parties[4 * i + 3], parties[4 * i + 4] =
+      world:_proxy(event.body_a) or false, world:_proxy(event.body_b) or false
     journal:addContact(world.tick, contact.kinds[tonumber(event.type)].name, event, a.id, b.id)
   end
   self.pending = list
@@ -123,7 +126,10 @@ end
 local function act(context, actions, name)
   if not actions[name] then
     local advice = errors.options(name, errors.namesIn(actions))
-    error(('entity "%s": no action "%s" in actions.lua or world:action%s'):format(context.self.id, name, advice), 0)
+    error(
+      ('entity "%s": no action "%s" in actions.lua or world:action%s'):format(context.self.id, name, advice),
+      0
+    )
   end
   actions[name](context)
 end

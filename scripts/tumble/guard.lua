@@ -22,7 +22,11 @@ local function noteStack(fault)
     local frame = debug.getinfo(level, "Sln")
     if not frame then break end
     if not errors.isInternal(frame) then
-      lines[#lines + 1] = ("  at %s:%d%s"):format(frame.short_src, frame.currentline, frame.name and " in " .. frame.name or "")
+      lines[#lines + 1] = ("  at %s:%d%s"):format(
+        frame.short_src,
+        frame.currentline,
+        frame.name and " in " .. frame.name or ""
+      )
     end
   end
   lastTraceback = table.concat(lines, "\n")

@@ -32,7 +32,9 @@ local KEY_RANKS = { number = 1, string = 2 }
 function tumble.sortedPairs(items)
   local keys, i = {}, 0
   for key in pairs(items) do
-    if not KEY_RANKS[type(key)] then errors.fail("sortedPairs: keys must be numbers or strings, not %s", type(key)) end
+    if not KEY_RANKS[type(key)] then
+      errors.fail("sortedPairs: keys must be numbers or strings, not %s", type(key))
+    end
     keys[#keys + 1] = key
   end
   table.sort(keys, function(a, b)

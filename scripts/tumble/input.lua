@@ -37,7 +37,7 @@ local DEFAULTS = {
 local function keyNames(controls)
   local names = {}
   for i, name in ipairs(type(controls) == "table" and controls or { controls }) do
-    names[i] = name:lower()
+    names[i] = tostring(name):lower()
   end
   return names
 end
@@ -53,7 +53,10 @@ function Input.new(declared)
         or { negative = keyNames(spec.negative), positive = keyNames(spec.positive) }
     end
   end
-  return setmetatable({ bindings = bindings, names = errors.namesIn(bindings), players = {}, controls = {}, keys = {} }, Input)
+  return setmetatable(
+    { bindings = bindings, names = errors.namesIn(bindings), players = {}, controls = {}, keys = {} },
+    Input
+  )
 end
 
 ---@param name string
@@ -70,7 +73,8 @@ function Input:control(name, player)
   if type(player) ~= "number" or player % 1 ~= 0 or player < 1 or player > MAX_PLAYERS then
     errors.fail("the player must be a whole number from 1 to %d, not %s", MAX_PLAYERS, tostring(player))
   end
-  control = { held = 0, device = 0, tap = 0, value = 0, wasDown = false, isPressed = false, isReleased = false }
+  control =
+    { held = 0, device = 0, tap = 0, value = 0, wasDown = false, isPressed = false, isReleased = false }
   self.players[player] = self.players[player] or {}
   self.players[player][name] = control
   table.insert(self.controls, control)
@@ -139,7 +143,11 @@ end
 function Input:readKeys()
   for _, name in ipairs(self.names) do
     local binding = self.bindings[name]
-    change(self:control(name), "device", anyOf(binding.positive, self.keys) - anyOf(binding.negative, self.keys))
+    change(
+      self:control(name),
+      "device",
+      anyOf(binding.positive, self.keys) - anyOf(binding.negative, self.keys)
+    )
   end
 end
 

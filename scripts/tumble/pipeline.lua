@@ -6,7 +6,8 @@
 
 ---@class tumble.Pipeline
 ---@field private stages { priority: number, update: function, removed: boolean }[]
-local Pipeline = { TIME = 0, INPUT = 50, GAME = 100, ANIMATION = 150, PHYSICS = 175, TRANSFORM = 200, PROJECTION = 300 }
+local Pipeline =
+  { TIME = 0, INPUT = 50, GAME = 100, ANIMATION = 150, PHYSICS = 175, TRANSFORM = 200, PROJECTION = 300 }
 Pipeline.__index = Pipeline
 
 ---@return tumble.Pipeline

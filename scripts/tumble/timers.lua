@@ -23,7 +23,9 @@ function Timers.new(world) return setmetatable({ world = world, due = {} }, Time
 ---@param call string
 local function checkSeconds(seconds, call)
   errors.expect(seconds, "number", call, "seconds")
-  if not (seconds >= 0) then errors.fail("%s: seconds must be 0 or more, not %s", call, seconds) end -- luacheck: ignore 581
+  if seconds < 0 or seconds ~= seconds then
+    errors.fail("%s: seconds must be 0 or more, not %s", call, seconds)
+  end
 end
 
 ---@param timer tumble.Timer

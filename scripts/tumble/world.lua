@@ -29,7 +29,8 @@ local World = setmetatable({}, { __index = CoreWorld })
 local METATABLE = { __index = World }
 
 local MOST_TICKS_A_FRAME = 6
-local WORLD_OPTIONS = { seed = true, root = true, layers = true, ignore = true, input = true, tickRate = true }
+local WORLD_OPTIONS =
+  { seed = true, root = true, layers = true, ignore = true, input = true, tickRate = true }
 
 ---@param self tumble.World
 local function reportWarnings(self)
@@ -105,7 +106,8 @@ local function start(core, seed)
   local faults = {}
   local ok, fault = pcall(loadActions, self)
   if not ok then faults[1] = tostring(fault) end
-  faults[#faults + 1] = self._behaviours:attach(self:_proxies(C.tb_world_with_trait(self._handle, C.TB_SCRIPT)))
+  faults[#faults + 1] =
+    self._behaviours:attach(self:_proxies(C.tb_world_with_trait(self._handle, C.TB_SCRIPT)))
   if #faults > 0 then
     self:_release()
     error(table.concat(faults, "\n"), 0)
@@ -113,14 +115,23 @@ local function start(core, seed)
   return self
 end
 
+---@class tumble.WorldOptions
+---@field seed? number
+---@field root? string the game's folder
+---@field layers? string[] this and the rest are as in game.json
+---@field ignore? string[][]
+---@field input? table
+---@field tickRate? number
+
 ---An empty world.
----@param options? { seed?: number, root?: string, layers?: string[], ignore?: string[][], input?: table, tickRate?: number }
+---@param options? tumble.WorldOptions
 ---@return tumble.World
 function World.create(options)
   options = options or {}
   errors.checkOptions(options, WORLD_OPTIONS, "tumble.world")
   expect(options.root or ".", "string", "tumble.world", "root")
-  local settings = { layers = options.layers, ignore = options.ignore, input = options.input, tickRate = options.tickRate }
+  local settings =
+    { layers = options.layers, ignore = options.ignore, input = options.input, tickRate = options.tickRate }
   return (start(CoreWorld._configure(options.root or ".", settings), options.seed))
 end
 
@@ -137,7 +148,9 @@ end
 ---@param self tumble.World
 ---@param call string
 local function refuseFromScript(self, call)
-  if self._guard.depth > 0 then errors.fail("%s cannot be called from the world's own scripts or handlers", call) end
+  if self._guard.depth > 0 then
+    errors.fail("%s cannot be called from the world's own scripts or handlers", call)
+  end
 end
 
 ---Runs whole ticks. If a script fails, its tick is finished first, and then its error is raised.
@@ -145,7 +158,9 @@ end
 function World:step(count)
   count = count or 1
   expect(count, "number", "step", "the count")
-  if count % 1 ~= 0 or count < 0 then errors.fail("step: the count must be a whole number of ticks, not %s", count) end
+  if count % 1 ~= 0 or count < 0 then
+    errors.fail("step: the count must be a whole number of ticks, not %s", count)
+  end
   refuseFromScript(self, "step")
   for _ = 1, count do
     self.tick = self.tick + 1
@@ -166,7 +181,11 @@ function World:advance(seconds)
   expect(self.timeScale, "number", "advance", "world.timeScale")
   local more = seconds * self.timeScale / self.dt
   if seconds < 0 or self.timeScale < 0 or more ~= more or more == math.huge then
-    errors.fail("advance: seconds and world.timeScale must be finite and 0 or more, not %s and %s", seconds, self.timeScale)
+    errors.fail(
+      "advance: seconds and world.timeScale must be finite and 0 or more, not %s and %s",
+      seconds,
+      self.timeScale
+    )
   end
   -- Frames that add up to a whole tick must not fall short of it by a rounding error.
   local due = math.floor(self._owed + more + 1e-9)

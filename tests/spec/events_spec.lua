@@ -154,14 +154,11 @@ Stage.each(describe, function(newStage)
     for i, each in ipairs(heard) do
       story[i] = ("%s %s %s %s"):format(each.event, each.a.id, each.b.id, each.contact.collider.id)
     end
-    assert.same(
-      {
-        "collisionEnter trunk floor left",
-        "collisionEnter trunk floor right",
-        "collisionExit trunk floor left",
-      },
-      story
-    )
+    assert.same({
+      "collisionEnter trunk floor left",
+      "collisionEnter trunk floor right",
+      "collisionExit trunk floor left",
+    }, story)
     assert.same(
       { { "floor" }, {}, { "right" } },
       { scratch.ids(trunk:touching()), left:touching(), scratch.ids(floor:touching()) }

@@ -131,7 +131,9 @@ function Entity:applyImpulseAt(...) applyAt(self, "applyImpulseAt", C.TB_PUSH_IM
 ---@param z number
 local function setConstant(self, call, name, x, y, z)
   local body = self.RigidBody2D or self.RigidBody3D
-  if not body then errors.fail('entity "%s": %s needs a body; add RigidBody2D or RigidBody3D', self.id, call) end
+  if not body then
+    errors.fail('entity "%s": %s needs a body; add RigidBody2D or RigidBody3D', self.id, call)
+  end
   if name == "constantTorque" and not is3D(self) then
     body.constantTorque = z
     return
@@ -167,9 +169,8 @@ end
 ---@param y number
 ---@param z? number stays as it is if left out
 function Entity:teleport(x, y, z)
-  if not C.tb_entity_teleport(self._core, self._handle, vector("teleport", x, y, z or select(3, self:worldPosition()))) then
-    failIn(self._core)
-  end
+  x, y, z = vector("teleport", x, y, z or select(3, self:worldPosition()))
+  if not C.tb_entity_teleport(self._core, self._handle, x, y, z) then failIn(self._core) end
 end
 
 function Entity:wake()
@@ -255,21 +256,25 @@ end
 ---@return fun() unsubscribe
 function Entity:on(event, handler) return (self._world._hooks.subscribe(self, event, handler)) end
 
----@type table<string, fun(self: tumble.Entity): any>
+---The fields that are worked out when they are read.
 local properties = {}
 
 function properties.alive() return true end
 
+---@param self tumble.Entity
 function properties.script(self) return self._world._hooks.scriptOf(self) end
 
+---@param self tumble.Entity
 function properties.parent(self) return self._world:_proxy(C.tb_entity_parent(self._core, self._handle)) end
 
+---@param self tumble.Entity
 function properties.id(self)
   local id = rawget(self, "_id") or ffi.string(C.tb_entity_id(self._core, self._handle))
   rawset(self, "_id", id)
   return id
 end
 
+---@param self tumble.Entity
 function properties.tags(self)
   local tags, tag = {}, C.tb_entity_tag(self._core, self._handle, 0)
   while tag ~= nil do
@@ -287,7 +292,8 @@ local function refuseKey(self, key)
     table.move(more, 1, #more, #names + 1, names)
   end
   local nearest = errors.nearest(key, names)
-  local advice = nearest and (' (did you mean "%s"?)'):format(nearest) or "; keep a game's own state in entity.script"
+  local advice = nearest and (' (did you mean "%s"?)'):format(nearest)
+    or "; keep a game's own state in entity.script"
   errors.fail('entity "%s": has no "%s"%s', self.id, tostring(key), advice)
 end
 
@@ -324,7 +330,9 @@ function ALIVE.__tostring(self) return ('entity "%s"'):format(self.id) end
 
 local DESTROYED = {}
 
-function DESTROYED.__newindex(self) errors.fail('entity "%s": was destroyed; check entity.alive first', self._id) end
+function DESTROYED.__newindex(self)
+  errors.fail('entity "%s": was destroyed; check entity.alive first', self._id)
+end
 
 function DESTROYED.__index(self, key)
   if key == "id" then return self._id end

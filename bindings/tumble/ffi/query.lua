@@ -26,10 +26,10 @@ local expect = errors.expect
 ---@class tumble.Queries
 local Queries = {}
 
-local OPTIONS = { maxDistance = "number", sensors = "boolean", solid = "boolean", layers = true, exclude = true }
+local OPTIONS = { maxDistance = true, sensors = true, solid = true, layers = true, exclude = true }
 local NO_OPTIONS = {}
 local query = ffi.new("TbQuery") --[[@as any]]
-local excluded, excludedRoom = nil, 0
+local excluded, excludedRoom = ffi.new("TbEntity[1]"), 1
 
 ---@param world tumble.CoreWorld
 ---@param layers any
@@ -132,6 +132,7 @@ local function raycast(world, call, dimensions, all, options, ox, oy, oz, dx, dy
   fill(query.direction, call, "the direction", dx, dy, dz)
   local hits = C.tb_query_ray(world._handle, query, all)
   if hits == nil then errors.fail("%s: %s", call, ffi.string(C.tb_world_error(world._handle))) end
+  ---@cast hits -nil
   if not all then return hits.count > 0 and toTable(world, hits.items[0]) or nil end
   local list = {}
   for i = 1, hits.count do
@@ -141,23 +142,27 @@ local function raycast(world, call, dimensions, all, options, ox, oy, oz, dx, dy
 end
 
 ---The nearest hit along a ray.
----@type fun(self, ox: number, oy: number, dx: number, dy: number, options?: tumble.QueryOptions): tumble.Hit?
+---@param options? tumble.QueryOptions
+---@return tumble.Hit?
 function Queries:raycast2D(ox, oy, dx, dy, options)
   return (raycast(self, "raycast2D", 2, false, options, ox, oy, 0, dx, dy, 0))
 end
 
 ---Every hit along a ray, nearest first.
----@type fun(self, ox: number, oy: number, dx: number, dy: number, options?: tumble.QueryOptions): tumble.Hit[]
+---@param options? tumble.QueryOptions
+---@return tumble.Hit[]
 function Queries:raycastAll2D(ox, oy, dx, dy, options)
   return (raycast(self, "raycastAll2D", 2, true, options, ox, oy, 0, dx, dy, 0))
 end
 
----@type fun(self, ox: number, oy: number, oz: number, dx: number, dy: number, dz: number, options?: tumble.QueryOptions): tumble.Hit?
+---@param options? tumble.QueryOptions
+---@return tumble.Hit?
 function Queries:raycast3D(ox, oy, oz, dx, dy, dz, options)
   return (raycast(self, "raycast3D", 3, false, options, ox, oy, oz, dx, dy, dz))
 end
 
----@type fun(self, ox: number, oy: number, oz: number, dx: number, dy: number, dz: number, options?: tumble.QueryOptions): tumble.Hit[]
+---@param options? tumble.QueryOptions
+---@return tumble.Hit[]
 function Queries:raycastAll3D(ox, oy, oz, dx, dy, dz, options)
   return (raycast(self, "raycastAll3D", 3, true, options, ox, oy, oz, dx, dy, dz))
 end

@@ -34,7 +34,9 @@ end
 ---@return tumble.TraitSchema
 function schema.trait(name, call)
   local trait = schema.traits[name]
-  if not trait then errors.fail('%s: no trait "%s"%s', call, tostring(name), errors.options(name, schema.traitNames)) end
+  if not trait then
+    errors.fail('%s: no trait "%s"%s', call, tostring(name), errors.options(name, schema.traitNames))
+  end
   return trait
 end
 

@@ -42,7 +42,9 @@ local function encodeTable(items, depth)
   for _ in pairs(items) do
     size = size + 1
   end
-  if size ~= #keys and size ~= length then return nil, ": must be a list without holes, or have only names as keys" end
+  if size ~= #keys and size ~= length then
+    return nil, ": must be a list without holes, or have only names as keys"
+  end
   local container = C.tb_value_create(length > 0 and C.TB_VALUE_ARRAY or C.TB_VALUE_OBJECT, 0, nil)
   for i = 1, size do
     local key = length > 0 and i or keys[i]
@@ -57,7 +59,9 @@ function encode(item, depth)
   if kind == "number" then return C.tb_value_create(C.TB_VALUE_NUMBER, item, nil) end
   if kind == "boolean" then return C.tb_value_create(C.TB_VALUE_BOOL, item and 1 or 0, nil) end
   if kind == "nil" then return C.tb_value_create(C.TB_VALUE_NULL, 0, nil) end
-  if kind == "table" then return encodeTable(value.isEntity(item) and { [ENTITY_KEY] = item.id } or item, depth) end
+  if kind == "table" then
+    return encodeTable(value.isEntity(item) and { [ENTITY_KEY] = item.id } or item, depth)
+  end
   if kind ~= "string" then return nil, (": must be data that a scene can hold, not a %s"):format(kind) end
   if item:find("\0", 1, true) then return nil, ": cannot hold a zero byte" end
   return C.tb_value_create(C.TB_VALUE_STRING, 0, item)
@@ -84,7 +88,8 @@ function value.decode(item, world)
   if kind == C.TB_VALUE_NULL then return nil end
   local items, index, child = {}, 1, C.tb_value_next(item, nil)
   while child ~= nil do
-    items[kind == C.TB_VALUE_ARRAY and index or ffi.string(C.tb_value_key(child))] = value.decode(child, world)
+    items[kind == C.TB_VALUE_ARRAY and index or ffi.string(C.tb_value_key(child))] =
+      value.decode(child, world)
     index, child = index + 1, C.tb_value_next(item, child)
   end
   if world and type(items[ENTITY_KEY]) == "string" then return world:find(items[ENTITY_KEY]) end

@@ -89,10 +89,15 @@ end
 ---@param self table
 local function refuse(self)
   local entity = self._entity
-  errors.fail('entity "%s": %s', entity.id, entity.alive and "this " .. self._data .. " was removed" or "was destroyed")
+  errors.fail(
+    'entity "%s": %s',
+    entity.id,
+    entity.alive and "this " .. self._data .. " was removed" or "was destroyed"
+  )
 end
 
-local STALE = { __index = refuse, __newindex = refuse, __tostring = function(self) return "a stale " .. self._data end }
+local STALE =
+  { __index = refuse, __newindex = refuse, __tostring = function(self) return "a stale " .. self._data end }
 
 ---@param entity tumble.Entity
 ---@param trait tumble.TraitSchema

@@ -32,7 +32,7 @@ local SLOTS = 2 ^ C.TB_SLOT_BITS
 local PHASES = { "reconcile", "broadphase", "narrowphase", "solve", "writeBack", "events" }
 
 ---@param setUp fun(core: ffi.cdata*): boolean
----@return tumble.CoreWorld
+---@return table
 local function create(setUp)
   local core = C.tb_world_create()
   if not setUp(core) then
@@ -48,7 +48,7 @@ local function create(setUp)
     _bySlot = {},
     _departed = {},
     _ending = {},
-  } --[[@as tumble.CoreWorld]]
+  }
 end
 
 ---The fields of a world with no scene. The caller gives it a metatable and hooks.
@@ -111,7 +111,8 @@ local function subtree(self, root) return self:_proxies(C.tb_entity_subtree(self
 local function discard(self, root)
   for _, member in ipairs(subtree(self, root)) do
     entity.close(member)
-    self._bySlot[member._handle % SLOTS + 1], self._departed[member._handle], self._ending[member] = nil, member, nil
+    self._bySlot[member._handle % SLOTS + 1], self._ending[member] = nil, nil
+    self._departed[member._handle] = member
   end
   C.tb_entity_destroy(self._handle, root._handle)
 end
@@ -210,7 +211,9 @@ function CoreWorld:random(low, high)
   expect(low, "number", "random", "the lower bound")
   expect(high, "number", "random", "the upper bound")
   low, high = math.floor(low --[[@as number]]), math.floor(high --[[@as number]])
-  if not (high - low >= 0 and high - low < 2 ^ 53) then errors.fail("random: no whole number to pick from %s to %s", low, high) end
+  if not (high - low >= 0 and high - low < 2 ^ 53) then
+    errors.fail("random: no whole number to pick from %s to %s", low, high)
+  end
   return low + math.floor(C.tb_world_random(self._handle) * (high - low + 1))
 end
 
@@ -251,7 +254,8 @@ end
 
 ---@return tumble.Stats
 function CoreWorld:stats()
-  local stats, times = ffi.new("TbStats") --[[@as any]], { total = 0 }
+  local stats = ffi.new("TbStats") --[[@as any]]
+  local times = { total = 0 }
   C.tb_physics_stats(self._handle, stats)
   for i, phase in ipairs(PHASES) do
     times[phase], times.total = stats.seconds[i - 1], times.total + stats.seconds[i - 1]

@@ -31,9 +31,11 @@ static cpFloat *rounding_of(cpShape *shape) {
 void tb_chipmunk_collide(TbBackend *backend, const TbPlacedShape *a, const TbPlacedShape *b, double margin,
                          TbPatches *patches) {
   (void)backend;
-  // Working around b keeps the precision far from the origin.
-  TbVec3 origin = b->pose.position;
-  cpShape *first = place(a->shape, tb_sub(a->pose.position, origin), a->pose.rotation);
+  // Working around b keeps the precision far from the origin. Chipmunk starts its search from the line
+  // between the centres, and finds no normal if there is none.
+  TbVec3 origin = b->pose.position, offset = tb_sub(a->pose.position, origin);
+  cpShape *first =
+      place(a->shape, tb_within(offset, 1e-12) ? tb_vec3(1e-10, 0, 0) : offset, a->pose.rotation);
   cpShape *second = place(b->shape, TB_ZERO, b->pose.rotation);
 
   // Chipmunk reports only overlaps, so one shape is padded by the margin for the length of the call.

@@ -8,7 +8,9 @@ return {
     local path = table.remove(arguments, 1)
     local file = path and io.open(path)
     if not file then
-      io.stderr:write(path and ("tumble lua: no file %s\n"):format(path) or "usage: tumble lua FILE [ARG...]\n")
+      io.stderr:write(
+        path and ("tumble lua: no file %s\n"):format(path) or "usage: tumble lua FILE [ARG...]\n"
+      )
       return 2
     end
     file:close()

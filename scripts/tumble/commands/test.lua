@@ -53,7 +53,9 @@ local function group(paths)
     local folder = gameOf(target) or path.currentdir()
     local specs = path.isdir(target .. "/spec") and target .. "/spec" or target
     if not path.exists(target) then return nil, ("no file or folder %s"):format(given) end
-    if specs == folder then return nil, ("%s has no spec/ folder; add one with a file such as game_spec.lua"):format(target) end
+    if specs == folder then
+      return nil, ("%s has no spec/ folder; add one with a file such as game_spec.lua"):format(target)
+    end
     if not byFolder[folder] then
       byFolder[folder] = { folder = folder, specs = {}, paths = {} }
       table.insert(groups, byFolder[folder])
@@ -81,7 +83,9 @@ end
 local function runApart(groups, flags)
   local utils, status = require "pl.utils", 0
   for _, each in ipairs(groups) do
-    if not utils.execute(utils.quote_arg(concatenate({ tumble.program, "test" }, each.paths, flags))) then status = 1 end
+    if not utils.execute(utils.quote_arg(concatenate({ tumble.program, "test" }, each.paths, flags))) then
+      status = 1
+    end
   end
   return status
 end

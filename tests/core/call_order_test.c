@@ -1,0 +1,175 @@
+// What the core asks of a provider, and when, as seen by a fake that records each call and passes it on.
+#include "check.h"
+
+#include "providers/registry.h"
+
+static TbText calls;
+static const TbProvider *const real = &tb_chipmunk_provider;
+
+static void record(const char *call) { tb_text_append(&calls, "%s%s", calls.count ? " " : "", call); }
+
+static TbBackend *create(void) {
+  record("create");
+  return real->create();
+}
+
+static void destroy(TbBackend *backend) {
+  record("destroy");
+  real->destroy(backend);
+}
+
+static TbShape *create_shape(TbBackend *backend, const TbGeometry *geometry) {
+  record("create_shape");
+  return real->create_shape(backend, geometry);
+}
+
+static void destroy_shape(TbBackend *backend, TbShape *shape) {
+  record("destroy_shape");
+  real->destroy_shape(backend, shape);
+}
+
+static TbMass weigh(TbBackend *backend, TbShape *shape) {
+  record("weigh");
+  return real->weigh(backend, shape);
+}
+
+static void collide(TbBackend *backend, const TbPlacedShape *a, const TbPlacedShape *b, double margin,
+                    TbPatches *patches) {
+  record("collide");
+  real->collide(backend, a, b, margin, patches);
+}
+
+static TbRayResult raycast(TbBackend *backend, TbShape *shape, const TbRay *ray, TbRayHit *hit) {
+  record("raycast");
+  return real->raycast(backend, shape, ray, hit);
+}
+
+static void solve(TbBackend *backend, const TbSolve *work) {
+  tb_text_append(&calls, "%ssolve(%d,%d)", calls.count ? " " : "", work->motion_count - 1,
+                 work->contact_count);
+  real->solve(backend, work);
+}
+
+static const TbProvider fake = {"fake",        2,       TB_CAN_BOX | TB_CAN_RAYCAST | TB_CAN_WIDE_SOLVER,
+                                create,        destroy, create_shape,
+                                destroy_shape, weigh,   collide,
+                                raycast,       solve};
+
+#define assert_calls(expected)                                                                               \
+  do {                                                                                                       \
+    assert_string_equal(tb_text_get(&calls), expected);                                                      \
+    tb_text_truncate(&calls, 0);                                                                             \
+  } while (0)
+
+static TbWorld *world;
+static TbEntity ground, box;
+
+static int set_up(void **state) {
+  (void)state;
+  world = tb_world_create_on(&fake, &tb_ode_provider);
+  ground = spawn(world, "{'Transform': {'y': 100}, 'Collider2D': {'halfW': 500}}");
+  box = spawn(world, "{'RigidBody2D': {}, 'Collider2D': {}}");
+  return 0;
+}
+
+static int tear_down(void **state) {
+  (void)state;
+  tb_world_destroy(world);
+  tb_array_free(&calls);
+  return 0;
+}
+
+static void settle(void) {
+  step(world, 60);
+  tb_text_truncate(&calls, 0);
+}
+
+TEST(shapes_are_made_late_and_destroyed_before_the_backend) {
+  assert_calls("create");
+  step(world, 1);
+  assert_calls("create_shape create_shape weigh collide solve(1,1)");
+  tb_world_destroy(world);
+  world = NULL;
+  assert_calls("destroy_shape destroy_shape destroy");
+}
+
+TEST(a_resting_manifold_is_reused_and_a_sleeping_world_costs_no_calls) {
+  step(world, 10);
+  tb_text_truncate(&calls, 0);
+  step(world, 1);
+  assert_calls("solve(1,1)");
+  settle();
+  step(world, 10);
+  assert_calls("");
+}
+
+TEST(many_writes_reach_the_provider_once) {
+  settle();
+  for (int i = 0; i < 5; i++) set(world, box, TB_COLLIDER_2D, "halfW", 40 + i);
+  assert_calls("");
+  step(world, 1);
+  assert_calls("destroy_shape create_shape weigh collide solve(1,1)");
+}
+
+TEST(a_change_of_material_pose_or_velocity_keeps_the_shape) {
+  settle();
+  set(world, box, TB_COLLIDER_2D, "friction", 0.9);
+  set(world, box, TB_TRANSFORM, "x", 30);
+  set(world, box, TB_RIGID_BODY_2D, "vx", 1);
+  step(world, 1);
+  assert_calls("collide solve(1,1)");
+}
+
+TEST(a_query_reconciles_first) {
+  settle();
+  spawn(world, "{'Transform': {'y': -900}, 'Collider2D': {}}");
+  TbQuery query = {
+      .dimensions = 2, .origin = {-200, -900, 0}, .direction = {1, 0, 0}, .max_distance = 999, .layers = ~0U};
+  assert_int_equal(tb_query_ray(world, &query, false)->count, 1);
+  assert_calls("create_shape raycast");
+}
+
+TEST(what_never_lives_to_a_step_never_reaches_the_provider) {
+  settle();
+  tb_entity_destroy(world, spawn(world, "{'RigidBody2D': {}, 'Collider2D': {}}"));
+  assert_int_equal(spawn(world, "{'RigidBody2D': {}, 'Collider2D': {'halfW': -1}}"), TB_NO_ENTITY);
+  step(world, 1);
+  assert_calls("");
+}
+
+TEST(destroying_the_ground_wakes_what_slept_on_it) {
+  settle();
+  tb_entity_destroy(world, ground);
+  step(world, 1);
+  assert_calls("destroy_shape solve(1,0)");
+}
+
+TEST(asking_for_what_it_lacks_names_the_capability_and_the_field) {
+  settle();
+  assert_int_equal(spawn(world, "{'Collider2D': {'shape': 'circle'}}"), TB_NO_ENTITY);
+  assert_string_equal(
+      tb_world_error(world),
+      "spawn: Collider2D.shape: needs the capability \"ball\", which the provider \"fake\" lacks");
+  assert_false(
+      tb_entity_set_number(world, box, TB_COLLIDER_2D, tb_trait_field(TB_COLLIDER_2D, "surfaceSpeed"), 1));
+  assert_non_null(
+      strstr(tb_world_error(world), "Collider2D.surfaceSpeed: needs the capability \"conveyors\""));
+  step(world, 1);
+  assert_calls("");
+}
+
+#define ON_A_FAKE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      ON_A_FAKE(shapes_are_made_late_and_destroyed_before_the_backend),
+      ON_A_FAKE(a_resting_manifold_is_reused_and_a_sleeping_world_costs_no_calls),
+      ON_A_FAKE(many_writes_reach_the_provider_once),
+      ON_A_FAKE(a_change_of_material_pose_or_velocity_keeps_the_shape),
+      ON_A_FAKE(a_query_reconciles_first),
+      ON_A_FAKE(what_never_lives_to_a_step_never_reaches_the_provider),
+      ON_A_FAKE(destroying_the_ground_wakes_what_slept_on_it),
+      ON_A_FAKE(asking_for_what_it_lacks_names_the_capability_and_the_field),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,100 @@
+// The tree against brute force, through random inserts, moves and removals.
+#include "check.h"
+
+#include "physics/tree.h"
+
+enum { ITEMS = 300 };
+
+static TbTree tree;
+static struct {
+  int leaf;
+  TbBox box;
+  bool moved;
+} items[ITEMS];
+static int visits[ITEMS][ITEMS];
+
+static void change_some(int count) {
+  for (; count > 0; count--) {
+    int i = (int)uniform(0, ITEMS);
+    TbVec3 center = random_point(3, 10);
+    items[i].box = tb_box_from(tb_bounds_around(center, tb_abs(random_point(3, i % 50 ? 1.5 : 9))));
+    items[i].moved = true;
+    if (items[i].leaf == TB_NONE) {
+      items[i].leaf = tb_tree_insert(&tree, items[i].box, i);
+    } else if (uniform(0, 1) < 0.7) {
+      tb_tree_move(&tree, items[i].leaf, items[i].box);
+    } else {
+      tb_tree_remove(&tree, items[i].leaf);
+      items[i].leaf = TB_NONE;
+    }
+  }
+}
+
+static void count_pair(void *context, int a, int b) {
+  (void)context;
+  visits[a < b ? a : b][a < b ? b : a]++;
+}
+
+static void count_item(void *context, int item) { ((int *)context)[item]++; }
+
+static void check_pairs(void) {
+  memset(visits, 0, sizeof visits);
+  tb_tree_find_pairs(&tree, &tree, count_pair, NULL);
+  tb_tree_forget_moves(&tree);
+  for (int a = 0; a < ITEMS; a++) {
+    for (int b = a + 1; b < ITEMS; b++) {
+      bool present = items[a].leaf != TB_NONE && items[b].leaf != TB_NONE;
+      assert_int_equal(visits[a][b], present && (items[a].moved || items[b].moved) &&
+                                         tb_box_overlaps(&items[a].box, &items[b].box));
+    }
+    items[a].moved = false;
+  }
+}
+
+static void check_overlaps_and_sweeps(void) {
+  TbVec3 start = random_point(3, 10);
+  TbSweep sweep = {start, tb_axis((int)uniform(0, 3)), tb_splat(uniform(0, 2)), 8};
+  TbBox covered =
+      tb_box_from(tb_bounds_sweep(tb_bounds_around(start, sweep.half_size), tb_scale(sweep.direction, 8)));
+  int swept[ITEMS] = {0}, overlapped[ITEMS] = {0};
+  TbInts found = {0};
+  tb_tree_sweep(&tree, &sweep, count_item, swept);
+  tb_tree_find_overlaps(&tree, covered, &found);
+  tb_array_each (item, &found) overlapped[*item]++;
+  tb_array_free(&found);
+  for (int i = 0; i < ITEMS; i++) {
+    bool expected = items[i].leaf != TB_NONE && tb_box_overlaps(&items[i].box, &covered);
+    assert_int_equal(overlapped[i], expected);
+    assert_int_equal(swept[i], expected);
+  }
+}
+
+TEST(agrees_with_brute_force) {
+  tree = TB_EMPTY_TREE;
+  for (int i = 0; i < ITEMS; i++) items[i].leaf = TB_NONE;
+  for (int round = 0; round < 300; round++) {
+    change_some(round % 10 == 9 ? 200 : 5);
+    check_overlaps_and_sweeps();
+    change_some(3);
+    check_pairs();
+  }
+  tb_tree_release(&tree);
+}
+
+TEST(stays_shallow_when_filled_in_order_or_on_one_spot) {
+  for (int spacing = 0; spacing < 2; spacing++) {
+    tree = TB_EMPTY_TREE;
+    for (int i = 0; i < 10000; i++) {
+      tb_tree_insert(&tree, tb_box_from(tb_bounds_around(tb_vec3(i * spacing, 0, 0), tb_splat(0.5))), i);
+      tb_tree_settle(&tree);
+    }
+    assert_in_range(tree.nodes.items[tree.root].height, 14, spacing ? 42 : TB_TREE_MAX_HEIGHT - 1);
+    tb_tree_release(&tree);
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_brute_force),
+                                     cmocka_unit_test(stays_shallow_when_filled_in_order_or_on_one_spot)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
