@@ -69,7 +69,7 @@ static void prune(TbWorld *world, int slot) {
   TbLink *link = tb_link(world, slot);
   int dimensions = tb_record_dimensions(record);
   TbSpace *space = dimensions ? tb_space(world, dimensions) : NULL;
-  bool same = link->entity == record->entity && link->space == space;
+  bool same = space && link->entity == record->entity && link->space == space;
   if (link->fixture != TB_NONE && !(same && tb_record_twin(record, TB_COLLIDER_2D))) {
     ask_to_weigh(link->space, tb_fixture(link->space, link->fixture)->body);
     tb_fixture_destroy(link->space, link->fixture);
