@@ -1,13 +1,19 @@
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(ODE REQUIRED IMPORTED_TARGET ode)
 find_library(CHIPMUNK_LIBRARY chipmunk REQUIRED)
+pkg_check_modules(QHULL REQUIRED IMPORTED_TARGET qhull_r)
+# Only its headers: assets/mesh.c loads the library when the first mesh is read.
+pkg_check_modules(ASSIMP REQUIRED assimp)
+string(REGEX MATCH "^[0-9]+" assimp_major ${ASSIMP_VERSION})
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c world/*.c scene/*.c physics/*.c providers/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c assets/*.c world/*.c scene/*.c physics/*.c providers/*.c)
 
 # The tests link these objects directly, to reach what the shared library hides.
 add_library(tumble_objects OBJECT ${sources})
 target_include_directories(tumble_objects PUBLIC include .)
-target_link_libraries(tumble_objects PUBLIC PkgConfig::CJSON PkgConfig::ODE ${CHIPMUNK_LIBRARY} m)
+target_link_libraries(tumble_objects PUBLIC PkgConfig::CJSON PkgConfig::ODE PkgConfig::QHULL
+                                            ${CHIPMUNK_LIBRARY} ${CMAKE_DL_LIBS} m)
+target_compile_definitions(tumble_objects PRIVATE TB_ASSIMP_LIBRARY="libassimp.so.${assimp_major}")
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   file(GLOB avx2_sources CONFIGURE_DEPENDS physics/kernel/*_avx2.c)

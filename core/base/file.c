@@ -8,16 +8,29 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool tb_file_read(const char *path, TbText *contents, TbText *why) {
+FILE *tb_file_open(const char *path, TbText *why) {
   struct stat status;
-  if (stat(path, &status) != 0) return tb_text_refuse(why, "cannot be read: %s", strerror(errno));
-  if (!S_ISREG(status.st_mode)) return tb_text_refuse(why, "is not a regular file");
-  if (status.st_size > (off_t)TB_MAX_FILE_MEGABYTES << 20)
-    return tb_text_refuse(why, "is over the limit of %d MB; split it", TB_MAX_FILE_MEGABYTES);
+  bool exists = stat(path, &status) == 0;
+  if (exists && !S_ISREG(status.st_mode)) {
+    tb_text_append(why, "is not a regular file");
+    return NULL;
+  }
+  if (exists && status.st_size > (off_t)TB_MAX_FILE_MEGABYTES << 20) {
+    tb_text_append(why, "is over the limit of %d MB; split it", TB_MAX_FILE_MEGABYTES);
+    return NULL;
+  }
   FILE *file = fopen(path, "rb");
-  if (!file) return tb_text_refuse(why, "cannot be read: %s", strerror(errno));
-  tb_array_reserve(contents, (int)status.st_size + 1);
-  tb_text_truncate(contents, (int)fread(contents->items, 1, (size_t)status.st_size, file));
+  if (!file) tb_text_append(why, "cannot be read: %s", strerror(errno));
+  return file;
+}
+
+bool tb_file_read(const char *path, TbText *contents, TbText *why) {
+  FILE *file = tb_file_open(path, why);
+  if (!file) return false;
+  struct stat status;
+  int size = fstat(fileno(file), &status) == 0 ? (int)status.st_size : 0;
+  tb_array_reserve(contents, size + 1);
+  tb_text_truncate(contents, (int)fread(contents->items, 1, (size_t)size, file));
   bool whole = !ferror(file) || tb_text_refuse(why, "cannot be read: %s", strerror(errno));
   fclose(file);
   return whole;

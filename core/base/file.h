@@ -3,8 +3,12 @@
 
 #include "base/text.h"
 
+#include <stdio.h>
+
 enum { TB_MAX_FILE_MEGABYTES = 256 };
 
+// For reading. NULL unless it is a regular file within the limit.
+FILE *tb_file_open(const char *path, TbText *why);
 bool tb_file_read(const char *path, TbText *contents, TbText *why);
 // Writes beside `path` and renames, so that a crash or a full disk leaves the old file whole.
 bool tb_file_replace(const char *path, const char *contents, TbText *why);

@@ -1,7 +1,7 @@
 // Hashing of simulation state and of map keys. Not for secrets.
 #pragma once
 
-#include "tumble/types.h"
+#include "tumble/traits.h"
 
 #include <string.h>
 
@@ -33,4 +33,9 @@ static inline uint64_t tb_hash_vec3(uint64_t hash, TbVec3 v) {
 static inline uint64_t tb_hash_text(uint64_t hash, const char *text) {
   for (; text && *text; text++) hash = tb_hash_bits(hash, (unsigned char)*text);
   return tb_hash_bits(hash, 0);
+}
+
+static inline uint64_t tb_hash_table(uint64_t hash, const TbTable *table) {
+  for (int i = 0; i < table->rows * table->columns; i++) hash = tb_hash_number(hash, table->numbers[i]);
+  return tb_hash_bits(hash, (uint64_t)table->columns);
 }

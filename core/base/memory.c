@@ -24,3 +24,20 @@ void *tb_array_grow(void *items, int *capacity, int needed, size_t item_size) {
   *capacity = needed > roomy ? needed : roomy;
   return tb_realloc(items, (size_t)*capacity * item_size);
 }
+
+bool tb_ints_contain(const TbInts *ints, int value) {
+  tb_array_each (item, ints) {
+    if (*item == value) return true;
+  }
+  return false;
+}
+
+void tb_ints_remove(TbInts *ints, int value) {
+  tb_array_each (item, ints) {
+    if (*item != value) continue;
+    memmove(item, item + 1, (size_t)(ints->items + --ints->count - item) * sizeof *item);
+    return;
+  }
+}
+
+int tb_ints_compare(const void *a, const void *b) { return tb_compare(*(const int *)a, *(const int *)b); }

@@ -1,6 +1,7 @@
 // Allocation, growable arrays and pools.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
 
@@ -22,6 +23,11 @@ enum { TB_NONE = -1 };
   }
 
 typedef TB_ARRAY(int) TbInts;
+
+bool tb_ints_contain(const TbInts *ints, int value);
+// Removes the first that is equal, and keeps the order.
+void tb_ints_remove(TbInts *ints, int value);
+int tb_ints_compare(const void *a, const void *b);
 
 void *tb_array_grow(void *items, int *capacity, int needed, size_t item_size);
 

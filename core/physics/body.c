@@ -21,6 +21,7 @@ void tb_body_destroy(TbSpace *space, int index) {
   tb_body_rouse(space, index);
   tb_body_park(space, index);
   tb_body(space, index)->entity = TB_NO_ENTITY;
+  tb_array_free(&tb_body(space, index)->bonds);
   tb_pool_release(&space->bodies, index);
 }
 
@@ -40,30 +41,13 @@ void tb_body_orient_inertia(const TbSpace *space, TbBody *body) {
   body->motion.inverse_inertia = tb_mat3_invert(inertia, body->free_rotation);
 }
 
-// The inertia that a mass gains about a point at `offset` from its centre.
-static TbMat3 parallel_axis(double mass, TbVec3 offset) {
-  TbMat3 outer = tb_mat3_scale(tb_mat3_outer(offset, offset), -1);
-  return tb_mat3_scale(tb_mat3_add(tb_mat3_diagonal(tb_splat(tb_length_squared(offset))), outer), mass);
-}
-
-static TbMass combine(TbMass a, TbMass b) {
-  double mass = a.mass + b.mass;
-  if (mass == 0) return a;
-  TbVec3 offset = tb_sub(b.center, a.center);
-  TbMat3 inertia =
-      tb_mat3_add(tb_mat3_add(a.inertia, b.inertia), parallel_axis(a.mass * b.mass / mass, offset));
-  return (TbMass){mass, tb_add_scaled(a.center, offset, b.mass / mass), inertia};
-}
-
 static TbMass sum_fixtures(const TbSpace *space, const TbBody *body, bool sensors) {
   TbMass sum = {0};
   tb_each_fixture (index, space, body) {
     const TbFixture *fixture = tb_fixture(space, index);
     if (fixture->is_sensor != sensors) continue;
-    TbMass part = space->provider->weigh(space->backend, fixture->placed.shape);
-    sum = combine(sum, (TbMass){part.mass * fixture->density, tb_pose_apply(fixture->local, part.center),
-                                tb_mat3_scale(tb_mat3_rotate(part.inertia, fixture->local.rotation),
-                                              fixture->density)});
+    sum =
+        tb_mass_combine(sum, tb_mass_place(fixture->placed.geometry->mass, fixture->local, fixture->density));
   }
   return sum;
 }
@@ -83,10 +67,10 @@ static double find_reach(const TbSpace *space, const TbBody *body) {
   double reach = 0;
   tb_each_fixture (index, space, body) {
     const TbFixture *fixture = tb_fixture(space, index);
-    TbBounds bounds = tb_geometry_bounds(fixture->geometry, fixture->local);
+    TbBounds bounds = tb_shape_rough_bounds(&(TbPlacedShape){fixture->placed.geometry, fixture->local});
     TbVec3 corner = tb_highest(tb_abs(tb_sub(bounds.low, body->local_center)),
                                tb_abs(tb_sub(bounds.high, body->local_center)));
-    reach = tb_max(reach, tb_length(corner));
+    reach = tb_max(reach, tb_min(tb_length(corner), TB_MAX_SIZE / 1e3));
   }
   return reach;
 }

@@ -136,7 +136,10 @@ void tb_physics_report_stays(TbWorld *world, TbEntity entity, bool report) {
 
 // Exits come first, since a pair may end and begin again within a tick, but never the other way round.
 static int rank(TbEventType type) {
-  return type == TB_COLLISION_EXIT || type == TB_SENSOR_EXIT ? 0 : type == TB_COLLISION_STAY ? 2 : 1;
+  return type == TB_COLLISION_EXIT || type == TB_SENSOR_EXIT ? 0
+         : type == TB_COLLISION_STAY                         ? 2
+         : type == TB_JOINT_BREAK                            ? 3
+                                                             : 1;
 }
 
 static int by_rank_then_creation(const void *left, const void *right) {

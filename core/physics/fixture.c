@@ -1,6 +1,7 @@
 #include "physics/fixture.h"
 
 #include "physics/body.h"
+#include "physics/geometry_cache.h"
 #include "physics/pair.h"
 #include "physics/units.h"
 
@@ -47,17 +48,12 @@ static void leave_tree(TbSpace *space, TbFixture *fixture) {
   fixture->leaf = TB_NONE;
 }
 
-static void drop_shape(TbSpace *space, TbFixture *fixture) {
-  if (fixture->placed.shape) space->provider->destroy_shape(space->backend, fixture->placed.shape);
-  free(fixture->geometry);
-}
-
 void tb_fixture_destroy(TbSpace *space, int index) {
   TbFixture *fixture = tb_fixture(space, index);
   tb_each_edge (edge, space, fixture) tb_pair_destroy(space, edge / 2, true);
   detach(space, fixture);
   leave_tree(space, fixture);
-  drop_shape(space, fixture);
+  tb_geometry_give_back(space, (TbGeometry *)fixture->placed.geometry);
   fixture->entity = TB_NO_ENTITY;
   tb_pool_release(&space->fixtures, index);
 }
@@ -65,8 +61,7 @@ void tb_fixture_destroy(TbSpace *space, int index) {
 void tb_fixture_follow(TbSpace *space, TbFixture *fixture, const TbBody *body) {
   TbPose pose = tb_body_pose(body);
   fixture->placed.pose = fixture->is_centered ? pose : tb_pose_compose(pose, fixture->local);
-  TbBounds bounds =
-      tb_bounds_grow(tb_geometry_bounds(fixture->geometry, fixture->placed.pose), TB_CONTACT_MARGIN / 2);
+  TbBounds bounds = tb_bounds_grow(tb_shape_rough_bounds(&fixture->placed), TB_CONTACT_MARGIN / 2);
   bounds = tb_bounds_sweep(bounds, tb_scale(body->motion.velocity, space->world->tick_length));
   fixture->swept = tb_box_from(bounds);
 
@@ -85,16 +80,28 @@ void tb_fixture_disturb(TbSpace *space, int index) {
   tb_each_edge (edge, space, tb_fixture(space, index)) tb_pair_refresh(space, edge / 2);
 }
 
-static void make_shape(TbSpace *space, TbFixture *fixture, const TbCollider *trait) {
-  drop_shape(space, fixture);
-  bool distorted;
-  fixture->geometry = tb_alloc(sizeof *fixture->geometry);
-  *fixture->geometry = tb_geometry_make(trait, fixture->scale, space->dimensions, &distorted);
-  fixture->placed.shape = space->provider->create_shape(space->backend, fixture->geometry);
-  if (distorted && !fixture->warned_of_scale)
-    tb_world_warn(space->world, tb_slot_of(fixture->entity),
-                  "a round collider cannot follow an uneven scale, so it takes the largest; scale it evenly");
-  fixture->warned_of_scale |= distorted;
+// A move in the tree has the broadphase offer all its neighbours again.
+void tb_fixture_refilter(TbSpace *space, int index) {
+  const TbFixture *fixture = tb_fixture(space, index);
+  tb_tree_move(tree_of(space, fixture), fixture->leaf, fixture->roomy);
+  tb_fixture_disturb(space, index);
+}
+
+// Returns whether it changed.
+static bool read_shape(TbSpace *space, TbFixture *fixture, const TbCollider *trait, TbVec3 scale) {
+  const TbRenderable *drawn = tb_entity_trait(space->world, fixture->entity, TB_RENDERABLE_3D);
+  const TbGeometry *before = fixture->placed.geometry;
+  const TbGeometry *geometry =
+      tb_geometry_take(space, trait, trait->mesh || !drawn ? trait->mesh : drawn->mesh, scale);
+  bool changed = geometry != before;
+  tb_geometry_give_back(space, (TbGeometry *)before);
+  fixture->placed.geometry = geometry;
+  fixture->scale = scale;
+  if (geometry->warning && geometry->warning != fixture->last_warning) {
+    tb_world_warn(space->world, tb_slot_of(fixture->entity), "%s", geometry->warning);
+    fixture->last_warning = geometry->warning;
+  }
+  return changed;
 }
 
 static void read_material(const TbSpace *space, TbFixture *fixture, const TbCollider *trait) {
@@ -112,6 +119,7 @@ static void read_filter(const TbLayers *layers, TbFixture *fixture, const TbColl
   fixture->groups = layer == TB_NONE ? trait->groups : 1U << layer;
   fixture->mask = layer == TB_NONE ? trait->mask : layers->collides_with[layer];
   fixture->is_sensor = trait->is_sensor;
+  fixture->is_one_way = trait->one_way;
 }
 
 // A body hears its children's events, so when a collider changes hands its touches end and begin again.
@@ -132,7 +140,9 @@ bool tb_fixture_update(TbSpace *space, int index, const TbCollider *trait, int b
   TbVec3 scale = tb_vector_in(space, frame.scale);
   bool is_static = tb_body(space, body)->type == TB_STATIC;
   bool rehomed = body != fixture->body || is_static != fixture->is_static;
-  bool reshaped = (dirty & TB_DIRTY_SHAPE) || !tb_equal(scale, fixture->scale) || !fixture->geometry;
+  bool reshaped =
+      ((dirty & TB_DIRTY_SHAPE) || !tb_equal(scale, fixture->scale) || !fixture->placed.geometry) &&
+      read_shape(space, fixture, trait, scale);
   bool moved = !tb_pose_equal(local, fixture->local);
   bool reweigh = rehomed || reshaped || moved || (dirty & TB_DIRTY_MASS);
   if (!reweigh && !(dirty & (TB_DIRTY_MATERIAL | TB_DIRTY_FILTER))) return false;
@@ -143,8 +153,7 @@ bool tb_fixture_update(TbSpace *space, int index, const TbCollider *trait, int b
   fixture->is_static = is_static;
   fixture->local = local;
   fixture->is_centered = tb_pose_equal(local, TB_ORIGIN);
-  fixture->scale = scale;
-  if (reshaped) make_shape(space, fixture, trait);
+
   read_material(space, fixture, trait);
   read_filter(&space->world->layers, fixture, trait);
   tb_fixture_follow(space, fixture, tb_body(space, body));

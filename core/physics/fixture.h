@@ -17,3 +17,5 @@ bool tb_fixture_update(TbSpace *space, int index, const TbCollider *trait, int b
 void tb_fixture_follow(TbSpace *space, TbFixture *fixture, const TbBody *body);
 // Wakes what it touches, and has the next step look at all its pairs afresh.
 void tb_fixture_disturb(TbSpace *space, int index);
+// The same, and finds the pairs that a change of filter now allows.
+void tb_fixture_refilter(TbSpace *space, int index);

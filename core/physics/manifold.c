@@ -53,8 +53,8 @@ static void bequeath(TbPair *pair, const TbManifold *old) {
   heir->twist_impulse += old->twist_impulse;
 }
 
-static void convert(TbManifold *manifold, const TbPatch *patch, TbVec3 center_a, TbVec3 center_b,
-                    TbVec3 lead) {
+static void convert(TbManifold *manifold, const TbPatch *patch, TbVec3 center_a, TbVec3 center_b) {
+  TbVec3 lead = patch->lead;
   tb_narrow(manifold->normal, patch->normal);
   tb_narrow(manifold->friction_impulse, TB_ZERO);
   manifold->twist_impulse = manifold->total_impulse = 0;
@@ -68,10 +68,10 @@ static void convert(TbManifold *manifold, const TbPatch *patch, TbVec3 center_a,
   }
 }
 
-void tb_pair_adopt_patches(TbSpace *space, TbPair *pair, TbVec3 lead) {
+void tb_pair_adopt_patches(TbSpace *space, TbPair *pair) {
   int old_count = pair->manifold_count, count = space->patches.count;
   pair->manifold_count = count;
-  pair->has_stance = count == 1 && tb_is_zero(lead);
+  pair->has_stance = count == 1 && tb_is_zero(space->patches.items->lead);
   if (count == 0) return;
   tb_array_resize(&space->old_manifolds, old_count);
   TbManifold *old = space->old_manifolds.items;
@@ -81,7 +81,7 @@ void tb_pair_adopt_patches(TbSpace *space, TbPair *pair, TbVec3 lead) {
 
   const TbMotion *a = &tb_body(space, pair->bodies[0])->motion, *b = &tb_body(space, pair->bodies[1])->motion;
   for (int i = 0; i < count; i++)
-    convert(tb_pair_manifold(pair, i), &space->patches.items[i], a->center, b->center, lead);
+    convert(tb_pair_manifold(pair, i), &space->patches.items[i], a->center, b->center);
   for (int i = 0; i < old_count; i++) bequeath(pair, &old[i]);
   pair->stance.offset = tb_sub(b->center, a->center);
   pair->stance.rotations[0] = a->rotation;

@@ -32,12 +32,14 @@ static void accelerate(const TbSpace *space, TbBody *body) {
 
 void tb_space_gather_motions(TbSpace *space) {
   tb_array_resize(&space->motions, space->awake.count);
+  space->fast_bodies.count = 0;
   for (int i = 0; i < space->awake.count; i++) {
     TbBody *body = tb_body(space, space->awake.items[i]);
     accelerate(space, body);
     body->velocity_before = body->motion.velocity;
     body->spin_before = body->motion.spin;
     space->motions.items[i] = &body->motion;
+    if (body->has_ccd) tb_array_push(&space->fast_bodies, space->awake.items[i]);
   }
 }
 
@@ -113,7 +115,8 @@ static void carry_children(TbWorld *world, int slot, const TbSpace *carrier) {
     const TbBody *body = link->body == TB_NONE ? NULL : tb_body(link->space, link->body);
     if (body && body->type == TB_DYNAMIC)
       tb_placement_set(world, child, tb_pose_out(link->space, tb_body_pose(body)), link->space->dimensions);
-    else if (body || (link->space && link->space != carrier))
+    else if (body || (link->space && link->space != carrier) ||
+             link->end_of[3 - carrier->dimensions].count > 0)
       tb_world_mark(world, child, TB_DIRTY_CARRIED);
     carry_children(world, child, carrier);
   }

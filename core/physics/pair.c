@@ -2,13 +2,14 @@
 #include "physics/pair.h"
 
 #include "physics/body.h"
+#include "physics/filter.h"
 
 static uint64_t key_of(int a, int b) {
   return a < b ? (uint64_t)a << 32 | (uint64_t)b : (uint64_t)b << 32 | (uint64_t)a;
 }
 
 static bool may_meet(const TbSpace *space, const TbFixture *a, const TbFixture *b) {
-  if (a->body == b->body || !(a->groups & b->mask) || !(b->groups & a->mask)) return false;
+  if (!tb_fixtures_collide(space, a, b)) return false;
   if (a->is_sensor || b->is_sensor) return !a->is_static || !b->is_static;
   return tb_body(space, a->body)->type == TB_DYNAMIC || tb_body(space, b->body)->type == TB_DYNAMIC;
 }
@@ -56,6 +57,12 @@ static void create(TbSpace *space, uint64_t key) {
   }
   tb_map_put(&space->pair_by_fixtures, key, index);
   read_fixtures(space, index);
+}
+
+int tb_pair_between(TbSpace *space, int fixture_a, int fixture_b) {
+  uint64_t key = key_of(fixture_a, fixture_b);
+  if (tb_map_get(&space->pair_by_fixtures, key) == TB_NONE) create(space, key);
+  return tb_map_get(&space->pair_by_fixtures, key);
 }
 
 static void offer(void *context, int a, int b) {

@@ -5,6 +5,8 @@
 
 // Makes a pair for each two fixtures that have come near and may meet.
 void tb_space_find_pairs(TbSpace *space);
+// Makes the pair at once if there is none. They must be allowed to meet.
+int tb_pair_between(TbSpace *space, int fixture_a, int fixture_b);
 // Reports an exit if it was touching, and wakes what leant on it.
 void tb_pair_destroy(TbSpace *space, int index, bool removed);
 // After a change to one of its fixtures. It is destroyed if they may no longer meet.
@@ -17,9 +19,14 @@ void tb_space_collide(TbSpace *space);
 // Updates the active sensor pairs, and reports their enters and exits.
 void tb_space_sense(TbSpace *space);
 
+// After the solver: keeps bodies with ccd from passing through anything, and finds the sensors that they
+// cross.
+void tb_space_sweep_fast_bodies(TbSpace *space);
+
+// Fills the space's patches.
+void tb_pair_find_patches(TbSpace *space, TbPair *pair);
 // Replaces the pair's manifolds with the space's patches, keeping the impulses of points that lasted.
-// `lead` is how far b had been moved ahead when they were found.
-void tb_pair_adopt_patches(TbSpace *space, TbPair *pair, TbVec3 lead);
+void tb_pair_adopt_patches(TbSpace *space, TbPair *pair);
 // Updates the separations and returns true, if the bodies have hardly moved since the manifolds were made.
 bool tb_pair_reuse_manifold(const TbSpace *space, TbPair *pair);
 

@@ -1,6 +1,7 @@
 // A world with physics: its lifetime, its step, and what it can say about itself.
 #include "physics/physics.h"
 
+#include "base/hash.h"
 #include "physics/pair.h"
 
 #include <string.h>
@@ -23,6 +24,11 @@ void tb_world_destroy(TbWorld *world) {
   if (!world) return;
   TbPhysics *physics = world->physics;
   for (int i = 0; i < 2; i++) tb_space_release(&physics->spaces[i]);
+  tb_array_each (link, &physics->links) {
+    for (int i = 0; i < 2; i++) tb_array_free(&link->end_of[i]);
+    tb_array_free(&link->ignored);
+  }
+  tb_array_free(&physics->contact_views);
   tb_array_free(&physics->links);
   tb_array_free(&physics->to_weigh);
   tb_array_free(&physics->to_destroy);
@@ -56,6 +62,9 @@ uint64_t tb_world_hash(TbWorld *world) {
   tb_reconcile(world);
   uint64_t hash = tb_world_hash_entities(world);
   for (int i = 0; i < 2; i++) hash = tb_space_hash(&world->physics->spaces[i], hash);
+  tb_array_each (link, &world->physics->links) {
+    tb_array_each (slot, &link->ignored) hash = tb_hash_bits(hash, tb_record(world, *slot)->serial);
+  }
   return hash;
 }
 
@@ -68,6 +77,7 @@ void tb_physics_stats(TbWorld *world, TbStats *stats) {
     stats->bodies += tb_pool_size(&space->bodies) - 1;
     stats->awake_bodies += space->awake.count - 1;
     stats->colliders += tb_pool_size(&space->fixtures);
+    stats->joints += tb_pool_size(&space->bonds);
     stats->pairs += tb_pool_size(&space->pairs);
     stats->contacts += space->contacts.count;
   }

@@ -8,6 +8,9 @@ typedef struct TbLink {
   TbEntity entity; // may be one that has since been destroyed
   TbSpace *space;  // NULL if it has neither a body nor a fixture
   int body, fixture;
+  int bonds[2];     // its own joints, in each space
+  TbInts end_of[2]; // the active bonds that it is an end of
+  TbInts ignored;   // slots
   bool reports_stays;
 } TbLink;
 
@@ -30,8 +33,10 @@ typedef struct TbPhysics {
   TbEventList events;
   bool reports_all_stays;
   int stay_reporters;
+  int ignore_count; // pairs of entities
 
   TbHitList hits;
+  TbContactViews contact_views;
   TbInts found; // scratch
   double seconds[TB_PHASE_COUNT];
 } TbPhysics;
@@ -47,3 +52,5 @@ void tb_reconcile_settings(TbSpace *space);
 TbLink *tb_link(TbWorld *world, int slot);
 // Reconciles, and returns the entity's link, or NULL with an error.
 TbLink *tb_link_require(TbWorld *world, TbEntity entity);
+// The nearest body at or above an entity, and the entity's frame on it, with its scale in the world.
+int tb_find_body(const TbSpace *space, int slot, TbFrame *frame);

@@ -1,108 +1,125 @@
-// Rays: the trees find the candidates, and the provider tests each shape.
-#include "physics/physics.h"
-#include "physics/units.h"
+// Rays: the trees find the fixtures and their pieces, and the provider tests each piece.
+#include "physics/filter.h"
+#include "physics/query.h"
 
-typedef struct RaySearch {
-  TbSpace *space;
-  const TbQuery *query;
-  TbSweep sweep;
-  bool all;
-  TbHitList *hits;
-} RaySearch;
+typedef struct Trace {
+  const TbSpace *space;
+  const TbFixture *fixture;
+  TbSweep sweep; // in the fixture's own axes
+  TbImpact first;
+  int inside; // the piece that the ray starts in, or TB_NONE
+} Trace;
 
-static bool is_wanted(const TbQuery *query, const TbFixture *fixture) {
-  if ((fixture->is_sensor && !query->sensors) ||
-      (query->layers != UINT32_MAX && !(fixture->groups & query->layers)))
-    return false;
-  for (int i = 0; i < query->exclude_count; i++)
-    if (query->exclude[i] == fixture->entity || query->exclude[i] == fixture->owner) return false;
-  return true;
+// The libraries lose precision on a ray that is much longer than it needs to be. Its length also must not
+// depend on the hits so far, or their order would reach the last bits.
+static TbCastResult cast_at_piece(const Trace *trace, int index, TbVec3 origin, TbVec3 direction,
+                                  TbImpact *impact) {
+  const TbGeometry *geometry = trace->fixture->placed.geometry;
+  TbPlacedPiece placed = tb_shape_piece(&(TbPlacedShape){geometry, TB_ORIGIN}, index);
+  TbQuat turn = placed.pose.rotation;
+  double reach = tb_length(tb_highest(tb_abs(geometry->bounds.low), tb_abs(geometry->bounds.high)));
+  TbRay ray = {tb_unrotate(turn, origin), tb_unrotate(turn, direction), tb_length(origin) + 2 * reach};
+  TbCastResult result = trace->space->provider->raycast(trace->space->backend, &placed.piece, &ray, impact);
+  if (result == TB_CAST_HITS) impact->normal = tb_rotate(turn, impact->normal);
+  return result;
 }
 
-// The way out of a convex shape is the way in from the far side.
-static bool find_way_out(const TbSpace *space, const TbFixture *fixture, TbRay ray, TbRayHit *hit) {
-  double across = 2 * tb_length(tb_sub(fixture->geometry->bounds.high, fixture->geometry->bounds.low));
-  TbRay back = {tb_add_scaled(ray.origin, ray.direction, across), tb_negate(ray.direction), 2 * across};
-  if (space->provider->raycast(space->backend, fixture->placed.shape, &back, hit) != TB_RAY_HITS)
-    return false;
-  *hit = (TbRayHit){tb_max(across - hit->distance, 0), tb_negate(hit->normal)};
-  return hit->distance <= ray.length;
+static void trace_piece(void *context, int index) {
+  Trace *trace = context;
+  TbImpact impact;
+  TbCastResult result = cast_at_piece(trace, index, trace->sweep.origin, trace->sweep.direction, &impact);
+  if (result == TB_CAST_STARTS_INSIDE) trace->inside = index;
+  if (result != TB_CAST_HITS || impact.distance > trace->sweep.length ||
+      impact.distance >= trace->first.distance ||
+      !tb_fixture_faces(trace->fixture, tb_rotate(trace->fixture->placed.pose.rotation, impact.normal)))
+    return;
+  trace->first = impact;
+  trace->sweep.length = impact.distance;
 }
 
-static bool cast(const RaySearch *search, const TbFixture *fixture, TbRayHit *hit) {
-  const TbSpace *space = search->space;
+// From inside, `first` is the way out.
+static void trace_plane(Trace *trace) {
+  double up = trace->fixture->placed.geometry->is_flipped ? -1 : 1, height = trace->sweep.origin.y * up;
+  if (height < 0) trace->inside = 0;
+  TbVec3 normal = {0, height < 0 ? -up : up, 0};
+  double closing = -tb_dot(trace->sweep.direction, normal);
+  if (closing > 0 && fabs(height) <= closing * trace->sweep.length)
+    trace->first = (TbImpact){fabs(height) / closing, normal, TB_ZERO};
+}
+
+static Trace trace_fixture(const TbSpace *space, const TbFixture *fixture, TbRay ray) {
   TbPose pose = fixture->placed.pose;
-  TbRay ray = {tb_pose_unapply(pose, search->sweep.origin),
-               tb_unrotate(pose.rotation, search->sweep.direction), 0};
-  // The libraries lose precision on a ray that is much longer than it needs to be. Its length also must not
-  // depend on the hits so far, or their order would reach the last bits.
-  TbBounds bounds = fixture->geometry->bounds;
-  ray.length = tb_length(ray.origin) + 2 * tb_length(tb_highest(tb_abs(bounds.low), tb_abs(bounds.high)));
-  TbRayResult result = space->provider->raycast(space->backend, fixture->placed.shape, &ray, hit);
-  if (result == TB_RAY_MISSES) return false;
-  if (result == TB_RAY_STARTS_INSIDE && search->query->solid)
-    *hit = (TbRayHit){0, tb_negate(ray.direction)};
-  else if (result == TB_RAY_STARTS_INSIDE && !find_way_out(space, fixture, ray, hit))
-    return false;
-  hit->normal = tb_rotate(pose.rotation, hit->normal);
-  return hit->distance <= search->sweep.length;
+  const TbGeometry *geometry = fixture->placed.geometry;
+  Trace trace = {
+      space,
+      fixture,
+      {tb_pose_unapply(pose, ray.origin), tb_unrotate(pose.rotation, ray.direction), TB_ZERO, ray.length},
+      {.distance = INFINITY},
+      TB_NONE};
+  if (geometry->kind == TB_SHAPE_PLANE)
+    trace_plane(&trace);
+  else if (geometry->has_parts)
+    tb_tree_sweep((TbTree *)&geometry->tree, &trace.sweep, trace_piece, &trace);
+  else
+    trace_piece(&trace, 0);
+  return trace;
 }
 
-static bool comes_before(const TbWorld *world, const TbHit *a, const TbHit *b) {
-  if (a->distance != b->distance) return a->distance < b->distance;
-  return tb_record(world, tb_slot_of(a->entity))->serial < tb_record(world, tb_slot_of(b->entity))->serial;
+TbCastResult tb_fixture_raycast(const TbSpace *space, const TbFixture *fixture, TbRay ray, TbImpact *impact) {
+  Trace trace = trace_fixture(space, fixture, ray);
+  if (trace.inside != TB_NONE && !fixture->is_one_way) return TB_CAST_STARTS_INSIDE;
+  if (trace.first.distance == INFINITY) return TB_CAST_MISSES;
+  *impact = (TbImpact){trace.first.distance, tb_rotate(fixture->placed.pose.rotation, trace.first.normal),
+                       tb_add_scaled(ray.origin, ray.direction, trace.first.distance)};
+  return TB_CAST_HITS;
+}
+
+// The way out of a convex piece is the way in from the far side. From there the ray may be in the next piece.
+static TbImpact find_way_out(const TbSpace *space, const TbFixture *fixture, TbRay ray) {
+  const TbGeometry *geometry = fixture->placed.geometry;
+  const double nudge = 1e-6, across = 2 * tb_length(tb_sub(geometry->bounds.high, geometry->bounds.low));
+  Trace trace = trace_fixture(space, fixture, ray);
+  TbImpact out = geometry->kind == TB_SHAPE_PLANE ? trace.first : (TbImpact){.distance = -nudge};
+  for (int i = 0;
+       geometry->kind != TB_SHAPE_PLANE && trace.inside != TB_NONE && i < tb_geometry_piece_count(geometry);
+       i++) {
+    TbImpact back;
+    TbVec3 far = tb_add_scaled(trace.sweep.origin, trace.sweep.direction, across);
+    if (cast_at_piece(&trace, trace.inside, far, tb_negate(trace.sweep.direction), &back) != TB_CAST_HITS)
+      return (TbImpact){.distance = INFINITY};
+    out =
+        (TbImpact){out.distance + nudge + tb_max(across - back.distance, 0), tb_negate(back.normal), TB_ZERO};
+    trace = trace_fixture(
+        space, fixture,
+        (TbRay){tb_add_scaled(ray.origin, ray.direction, out.distance + nudge), ray.direction, 0});
+  }
+  return (TbImpact){out.distance, tb_rotate(fixture->placed.pose.rotation, out.normal),
+                    tb_add_scaled(ray.origin, ray.direction, out.distance)};
 }
 
 static void visit(void *context, int index) {
-  RaySearch *search = context;
-  const TbSpace *space = search->space;
-  const TbFixture *fixture = tb_fixture(space, index);
-  TbRayHit found;
-  if (!is_wanted(search->query, fixture) || !cast(search, fixture, &found)) return;
-  double distance = tb_length_out(space, found.distance);
-  TbHit hit = {
-      fixture->entity,
-      tb_add_scaled(tb_direction_in(space, search->query->origin), search->sweep.direction, distance),
-      found.normal, distance};
-  // The tree gives hits nearly in order, which suits an insertion sort.
-  TbHitList *hits = search->hits;
-  tb_array_push(hits, hit);
-  for (TbHit *place = &hits->items[hits->count - 1];
-       place > hits->items && comes_before(space->world, &hit, place - 1); place--) {
-    place[0] = place[-1];
-    place[-1] = hit;
-  }
-  if (search->all) return;
-  hits->count = 1;
-  search->sweep.length = found.distance;
-}
-
-static bool check(TbWorld *world, const TbQuery *query) {
-  TbText *why = tb_world_new_error(world);
-  if (query->dimensions != 2 && query->dimensions != 3)
-    return tb_text_refuse(why, "dimensions must be 2 or 3");
-  const TbSpace *space = tb_space(world, query->dimensions);
-  if (!(space->provider->capabilities & TB_CAN_RAYCAST))
-    return tb_text_refuse(why, "needs the capability \"raycast\", which the provider \"%s\" lacks",
-                          space->provider->name);
-  if (!tb_within(query->origin, TB_MAX_POSITION))
-    return tb_text_refuse(why, "the origin must be from %g to %g on each axis", -TB_MAX_POSITION,
-                          TB_MAX_POSITION);
-  if (!tb_within(query->direction, 1e100) || tb_within(tb_direction_in(space, query->direction), 1e-100))
-    return tb_text_refuse(why, "the direction must be finite and not zero");
-  return query->max_distance >= 0 || tb_text_refuse(why, "maxDistance must be 0 or more");
+  TbSearch *search = context;
+  const TbFixture *fixture = tb_fixture(search->space, index);
+  TbRay ray = {search->sweep.origin, search->sweep.direction, search->sweep.length};
+  TbImpact impact;
+  TbCastResult result = tb_search_wants(search, fixture)
+                            ? tb_fixture_raycast(search->space, fixture, ray, &impact)
+                            : TB_CAST_MISSES;
+  if (result == TB_CAST_STARTS_INSIDE)
+    impact = search->query->solid ? (TbImpact){0, tb_negate(ray.direction), ray.origin}
+                                  : find_way_out(search->space, fixture, ray);
+  if (result != TB_CAST_MISSES) tb_search_add_hit(search, fixture, &impact);
 }
 
 const TbHitList *tb_query_ray(TbWorld *world, const TbQuery *query, bool all) {
-  if (!check(world, query)) return NULL;
-  tb_reconcile(world);
-  TbSpace *space = tb_space(world, query->dimensions);
-  TbSweep sweep = {tb_vector_in(space, query->origin),
-                   tb_unit_or(tb_direction_in(space, query->direction), TB_ZERO), TB_ZERO,
-                   tb_length_in(space, tb_min(query->max_distance, 10 * TB_MAX_POSITION))};
-  RaySearch search = {space, query, sweep, all, &world->physics->hits};
-  search.hits->count = 0;
-  tb_tree_sweep(&space->static_tree, &search.sweep, visit, &search);
-  tb_tree_sweep(&space->moving_tree, &search.sweep, visit, &search);
-  return search.hits;
+  TbSearch search;
+  if (!tb_search_begin(&search, world, query, true)) return NULL;
+  const TbProvider *provider = search.space->provider;
+  if (!(provider->capabilities & TB_CAN_RAYCAST)) {
+    tb_text_append(tb_world_new_error(world),
+                   "needs the capability \"raycast\", which the provider \"%s\" lacks", provider->name);
+    return NULL;
+  }
+  search.all = all;
+  return tb_search_sweep(&search, visit, &search);
 }

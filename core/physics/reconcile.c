@@ -1,6 +1,8 @@
 // Traits are the source of truth, and this brings the simulation into line with those that changed.
 #include "physics/body.h"
+#include "physics/filter.h"
 #include "physics/fixture.h"
+#include "physics/joints/bond.h"
 #include "physics/physics.h"
 #include "physics/units.h"
 #include "world/hierarchy.h"
@@ -12,7 +14,7 @@ enum {
                TB_DIRTY_MATERIAL | TB_DIRTY_FILTER,
 };
 
-#define NO_LINK ((TbLink){.body = TB_NONE, .fixture = TB_NONE})
+#define NO_LINK ((TbLink){.body = TB_NONE, .fixture = TB_NONE, .bonds = {TB_NONE, TB_NONE}})
 
 TbLink *tb_link(TbWorld *world, int slot) {
   while (world->physics->links.count <= slot) tb_array_push(&world->physics->links, NO_LINK);
@@ -48,6 +50,7 @@ void tb_reconcile_settings(TbSpace *space) {
   if (space->settings.units_per_meter == before.units_per_meter) return;
   mark_all(world, tb_twin(TB_RIGID_BODY_2D, space->dimensions), EVERYTHING);
   mark_all(world, tb_twin(TB_COLLIDER_2D, space->dimensions), EVERYTHING);
+  mark_all(world, tb_twin(TB_JOINT_2D, space->dimensions), TB_DIRTY_JOINT);
 }
 
 static void mark_below(TbWorld *world, int slot, uint32_t dirty) {
@@ -82,9 +85,11 @@ static void prune(TbWorld *world, int slot) {
   if (link->entity != record->entity) {
     world->physics->stay_reporters -= link->reports_stays;
     link->reports_stays = false;
+    tb_ignores_forget(world, slot);
   }
   link->entity = record->entity;
   link->space = space;
+  tb_bonds_note(world, slot);
 }
 
 static void change_type(TbSpace *space, int index, TbRigidBody *trait) {
@@ -117,6 +122,7 @@ static void read_body(const TbSpace *space, TbBody *body, const TbRigidBody *tra
   body->constant_force = tb_vector_in(space, trait->constant_force);
   body->constant_torque = tb_torque_in(space, trait->constant_torque);
   body->can_sleep = trait->can_sleep;
+  body->has_ccd = trait->ccd;
 }
 
 static void read_pose(TbSpace *space, int index, int slot, uint32_t dirty) {
@@ -132,7 +138,7 @@ static void read_pose(TbSpace *space, int index, int slot, uint32_t dirty) {
 static void update_body(TbWorld *world, int slot) {
   TbRecord *record = tb_record(world, slot);
   TbRigidBody *trait = tb_record_twin(record, TB_RIGID_BODY_2D);
-  if (!trait) return;
+  if (!trait || record->dirty == TB_DIRTY_JOINT) return;
   TbLink *link = tb_link(world, slot);
   TbSpace *space = link->space;
   uint32_t dirty = record->dirty;
@@ -155,9 +161,10 @@ static void update_body(TbWorld *world, int slot) {
   tb_body_rouse(space, link->body);
 }
 
-// The nearest body at or above an entity, and the entity's frame on it. Composing down from the body gives
-// the same bits wherever the body is, so moving a body never looks like a change to its colliders.
-static int find_body(TbWorld *world, const TbSpace *space, int slot, TbFrame *frame) {
+// Composing down from the body gives the same bits wherever the body is, so moving a body never looks like a
+// change to its colliders.
+int tb_find_body(const TbSpace *space, int slot, TbFrame *frame) {
+  TbWorld *world = space->world;
   *frame = TB_WORLD_FRAME;
   if (slot == TB_NONE) return TB_GROUND;
   const TbLink *link = tb_link(world, slot);
@@ -165,7 +172,7 @@ static int find_body(TbWorld *world, const TbSpace *space, int slot, TbFrame *fr
     frame->scale = tb_frame_in_world(world, slot).scale;
     return link->body;
   }
-  int body = find_body(world, space, tb_record(world, slot)->parent, frame);
+  int body = tb_find_body(space, tb_record(world, slot)->parent, frame);
   *frame = tb_frame_compose(*frame, tb_frame_local(world, slot));
   return body;
 }
@@ -173,13 +180,13 @@ static int find_body(TbWorld *world, const TbSpace *space, int slot, TbFrame *fr
 static void update_fixture(TbWorld *world, int slot) {
   const TbRecord *record = tb_record(world, slot);
   const TbCollider *trait = tb_record_twin(record, TB_COLLIDER_2D);
-  if (!trait || !(record->dirty & ~(uint32_t)(TB_DIRTY_VELOCITY | TB_DIRTY_BODY))) return;
+  if (!trait || !(record->dirty & ~(uint32_t)(TB_DIRTY_VELOCITY | TB_DIRTY_BODY | TB_DIRTY_JOINT))) return;
   TbLink *link = tb_link(world, slot);
   TbSpace *space = link->space;
   if (link->fixture == TB_NONE) link->fixture = tb_fixture_create(space, slot);
   int fixture = link->fixture, body_before = tb_fixture(space, fixture)->body;
   TbFrame frame;
-  int body = find_body(world, space, slot, &frame);
+  int body = tb_find_body(space, slot, &frame);
   if (!tb_fixture_update(space, fixture, trait, body, frame, record->dirty)) return;
   ask_to_weigh(space, body_before);
   ask_to_weigh(space, body);
@@ -202,7 +209,12 @@ void tb_reconcile(TbWorld *world) {
   TbInts *dirty = &world->dirty;
   if (dirty->count == 0) return;
   uint32_t any = 0;
-  tb_array_each (slot, dirty) any |= tb_record(world, *slot)->dirty;
+  bool new_ids = false;
+  tb_array_each (slot, dirty) {
+    const TbRecord *record = tb_record(world, *slot);
+    any |= record->dirty;
+    new_ids |= record->entity && record->id && (record->dirty & TB_DIRTY_STRUCTURE);
+  }
   for (int i = 0; i < 2 && (any & TB_DIRTY_SETTINGS); i++) tb_reconcile_settings(&world->physics->spaces[i]);
   for (int i = 0, count = dirty->count; i < count; i++) {
     const TbRecord *record = tb_record(world, dirty->items[i]);
@@ -212,6 +224,7 @@ void tb_reconcile(TbWorld *world) {
   tb_array_each (slot, dirty) prune(world, *slot);
   tb_array_each (slot, dirty) update_body(world, *slot);
   tb_array_each (slot, dirty) update_fixture(world, *slot);
+  for (int i = 0; i < 2; i++) tb_bonds_refresh(&world->physics->spaces[i], new_ids);
   finish_bodies(world->physics);
   tb_array_each (slot, dirty) tb_record(world, *slot)->dirty = 0;
   dirty->count = 0;

@@ -32,6 +32,12 @@ void tb_body_rouse(TbSpace *space, int index) {
     next = tb_body(space, member)->next_asleep;
     enlist(space, member);
   }
+  // A kinematic body is in no island, so it wakes what hangs from it.
+  if (body->type != TB_KINEMATIC) return;
+  tb_array_each (bond, &body->bonds) {
+    int other = tb_bond(space, *bond)->bodies[tb_bond(space, *bond)->bodies[0] == index];
+    if (tb_body(space, other)->type == TB_DYNAMIC) tb_body_rouse(space, other);
+  }
 }
 
 void tb_body_park(TbSpace *space, int index) {
@@ -79,6 +85,14 @@ static void join(int *islands, int a, int b) {
   islands[a > b ? a : b] = a > b ? b : a;
 }
 
+// A contact or a joint. One that is driven, by a conveyor or a motor, keeps its island awake.
+static void tie(TbSpace *space, int a, int b, bool driven) {
+  int *held = space->island_rings.items;
+  held[a] = held[b] = true;
+  if (driven || (a && b)) join(space->islands.items, a, b);
+  if (driven) join(space->islands.items, a, 0);
+}
+
 // Awake kinematic bodies are never ready, so they keep awake all that they touch.
 static void find_islands(TbSpace *space) {
   int count = space->awake.count;
@@ -89,12 +103,10 @@ static void find_islands(TbSpace *space) {
     islands[i] = is_ready(tb_body(space, space->awake.items[i])) ? i : 0;
     held[i] = false;
   }
-  tb_array_each (contact, &space->contacts) {
-    held[contact->a] = held[contact->b] = true;
-    bool conveyed = !tb_is_zero(tb_widen(contact->surface_velocity));
-    if (conveyed || (contact->a && contact->b)) join(islands, contact->a, contact->b);
-    if (conveyed) join(islands, contact->a, 0);
-  }
+  tb_array_each (contact, &space->contacts)
+    tie(space, contact->a, contact->b, !tb_is_zero(tb_widen(contact->surface_velocity)));
+  tb_array_each (joint, &space->joints)
+    tie(space, (*joint)->motions[0], (*joint)->motions[1], tb_constraint_is_driven(*joint));
   for (int i = 1; i < count; i++)
     if (!held[i] && drifts(space->motions.items[i])) islands[i] = 0;
 }

@@ -1,4 +1,4 @@
-// What the libraries' own solvers have in common.
+// What the solvers have in common.
 #include "physics/solve.h"
 
 static TbVec3 at_point(TbVec3 linear, TbVec3 angular, const float anchor[3]) {
@@ -22,4 +22,14 @@ TbPointGoal tb_contact_goal(const TbSolve *solve, const TbContact *contact, cons
   bool bounces =
       contact->restitution > 0 && approach > solve->bounce_threshold && (approach + pull * h) * h > gap;
   return (TbPointGoal){bounces ? contact->restitution * approach : -tb_max(gap, 0) / h, tb_max(-gap, 0)};
+}
+
+// The spring's frequency is tied to the substep, so more substeps make contacts stiffer. A tall pile sways
+// too slowly for a few passes to converge, and stays calm only if softness leaks impulse faster than the push
+// adds it. That holds below sqrt(passes + 1) radians a substep; above it, piles rattle and creep apart.
+TbSoftness tb_soften(double h, int passes) {
+  double radians_per_substep = tb_min(0.8 * sqrt(passes + 1), 3), damping_ratio = 1.5;
+  double damping = 2 * damping_ratio + radians_per_substep, stiffness = radians_per_substep * damping;
+  return (TbSoftness){(float)(radians_per_substep / damping / h), (float)(stiffness / (1 + stiffness)),
+                      (float)(1 / (1 + stiffness))};
 }

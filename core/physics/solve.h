@@ -1,10 +1,8 @@
 // One tick's work for a solver: bodies in, and their new velocities and how far they moved out.
 #pragma once
 
-#include "base/maths.h"
-#include "tumble/traits.h"
-
-enum { TB_MAX_POINTS = 4 };
+#include "physics/joints/constraint.h"
+#include "physics/shapes/patch.h"
 
 // The fastest that overlapping bodies are pushed apart, in m/s.
 #define TB_MAX_PUSH_OUT 3.0
@@ -57,7 +55,10 @@ typedef struct TbSolve {
   int motion_count;
   const TbContact *contacts;
   int contact_count;
-  TbKernel *kernel; // for tb_kernel_solve
+  TbConstraint *const *joints;
+  int joint_count;
+  TbKernel *kernel;            // for tb_kernel_solve
+  TbJointSolver *joint_solver; // for tb_joints_begin and the rest
 } TbSolve;
 
 // Tumble's own solver, which a provider calls for TB_SOLVER_WIDE.
@@ -77,6 +78,21 @@ static inline bool tb_motion_is_dynamic(const TbMotion *motion) {
 
 // What a substep leaves of a velocity.
 static inline double tb_decay(double damping, double h) { return damping == 0 ? 1 : exp(-damping * h); }
+
+// Applies its damping and acceleration for one substep.
+static inline void tb_motion_accelerate(TbMotion *motion, double h) {
+  motion->velocity =
+      tb_add_scaled(tb_scale(motion->velocity, tb_decay(motion->linear_damping, h)), motion->acceleration, h);
+  motion->spin = tb_add_scaled(tb_scale(motion->spin, tb_decay(motion->angular_damping, h)),
+                               motion->spin_acceleration, h);
+}
+
+// An overlap, or a joint's error, is a stiff and damped spring. These are its terms for one substep.
+typedef struct TbSoftness {
+  float rate, mass_scale, impulse_scale;
+} TbSoftness;
+
+TbSoftness tb_soften(double h, int passes);
 
 // What a library's solver must do at one point, in the substep of length `h` that begins now.
 typedef struct TbPointGoal {

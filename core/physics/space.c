@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "physics/body.h"
 #include "physics/fixture.h"
+#include "physics/joints/bond.h"
 #include "physics/pair.h"
 
 #include <time.h>
@@ -24,7 +25,13 @@ void tb_space_release(TbSpace *space) {
   for (int i = 0; i < space->fixtures.count; i++)
     if (tb_fixture(space, i)->entity) tb_fixture_destroy(space, i);
   space->provider->destroy(space->backend);
+  tb_array_each (body, &space->bodies) tb_array_free(&body->bonds);
   tb_pool_free(&space->bodies);
+  tb_pool_free(&space->bonds);
+  tb_array_free(&space->waiting_bonds);
+  tb_array_free(&space->noted_bonds);
+  tb_pool_free(&space->geometries);
+  tb_map_free(&space->geometry_by_key);
   tb_pool_free(&space->fixtures);
   tb_pool_free(&space->pairs);
   tb_array_free(&space->awake);
@@ -38,6 +45,10 @@ void tb_space_release(TbSpace *space) {
   tb_array_free(&space->motions);
   tb_array_free(&space->contacts);
   tb_array_free(&space->solved_pairs);
+  tb_array_free(&space->joints);
+  tb_array_free(&space->fast_bodies);
+  tb_array_free(&space->neighbours);
+  tb_joints_release(&space->joint_solver);
   tb_array_free(&space->islands);
   tb_array_free(&space->island_rings);
   tb_kernel_release(&space->kernel);
@@ -53,6 +64,7 @@ void tb_clock_lap(double *clock, double *phase) {
 
 static void solve(TbSpace *space) {
   tb_space_gather_motions(space);
+  tb_space_gather_joints(space);
   if (space->motions.count == 1) return;
   TbSolve work = {.solver = space->settings.solver,
                   .seconds = space->world->tick_length,
@@ -63,8 +75,12 @@ static void solve(TbSpace *space) {
                   .motion_count = space->motions.count,
                   .contacts = space->contacts.items,
                   .contact_count = space->contacts.count,
-                  .kernel = &space->kernel};
+                  .joints = space->joints.items,
+                  .joint_count = space->joints.count,
+                  .kernel = &space->kernel,
+                  .joint_solver = &space->joint_solver};
   space->provider->solve(space->backend, &work);
+  tb_space_sweep_fast_bodies(space);
 }
 
 // Contacts are found before the bodies move, so that the solver can stop them. Sensors are checked after,
@@ -80,6 +96,7 @@ void tb_space_step(TbSpace *space, double seconds[TB_PHASE_COUNT]) {
   solve(space);
   tb_clock_lap(&clock, &seconds[TB_PHASE_SOLVE]);
   tb_space_report_contacts(space);
+  tb_space_report_joints(space);
   tb_clock_lap(&clock, &seconds[TB_PHASE_EVENTS]);
   tb_space_write_back(space);
   tb_clock_lap(&clock, &seconds[TB_PHASE_WRITE_BACK]);
@@ -109,6 +126,10 @@ uint64_t tb_space_hash(const TbSpace *space, uint64_t hash) {
     if (!body->entity) continue;
     hash = tb_hash_vec3(tb_hash_vec3(hash, body->motion.center), tb_quat_axis(body->motion.rotation));
     hash = tb_hash_number(tb_hash_vec3(tb_hash_vec3(hash, body->force), body->torque), body->rest_time);
+  }
+  tb_array_each (bond, &space->bonds) {
+    for (int row = 0; bond->is_active && row < TB_JOINT_ROWS; row++)
+      hash = tb_hash_number(hash, bond->constraint.impulses[row]);
   }
   tb_array_each (pair, &space->pairs) {
     if (pair->fixtures[0] != TB_NONE) hash = hash_pair(hash, space, pair);

@@ -18,6 +18,7 @@ enum { TB_GROUND = 0 };
 typedef struct TbBody {
   int motion_index; // in TbSpace.motions and .awake, or 0 unless it is awake
   TbBodyType type;
+  bool has_ccd;
   double reach; // from the centre of mass to its farthest point
   TbMotion motion;
   TbVec3 velocity_before, spin_before; // this step, for events
@@ -38,6 +39,7 @@ typedef struct TbBody {
   TbVec3 constant_force, constant_torque;
   TbVec3 free_rotation; // 1 for each axis that is not locked, else 0
   TbMat3 local_inertia;
+  TbInts bonds;      // the active ones that hold it
   int next_asleep;   // the ring of bodies that fell asleep together, or TB_NONE
   TbPose other_pose; // where it moves from; and during the step, where to
 } TbBody;
@@ -51,15 +53,14 @@ typedef struct TbFixture {
   int leaf;
   TbPlacedShape placed;
   TbPose local;
-  TbGeometry *geometry;
 
   TbEntity entity;
   TbEntity owner; // the body's entity, if that is another
   uint64_t serial;
   int first_edge;
   uint32_t groups, mask;
-  bool is_sensor, is_static, is_centered;
-  bool warned_of_scale;
+  bool is_sensor, is_one_way, is_static, is_centered;
+  const char *last_warning;
   TbVec3 scale;
   double density, friction, restitution, surface_speed;
   TbCombine friction_combine, restitution_combine;
@@ -82,6 +83,8 @@ typedef struct TbPair {
   bool is_stale; // something besides motion changed, so look at it even if both bodies sleep
   bool has_stance;
   bool is_conveyor;
+  bool is_passing;  // through a one-way fixture
+  bool was_crossed; // a sensor that a fast body met within this step
   float friction, restitution;
   int manifold_count;
   int next_edges[2], previous_edges[2];
@@ -90,6 +93,18 @@ typedef struct TbPair {
   TbManifold manifold; // the first; it outlasts the touch, to describe the exit
 
 } TbPair;
+
+// A joint trait.
+typedef struct TbBond {
+  TbConstraint constraint; // first, so that the solver's pointer leads back here
+  TbEntity entity;
+  uint64_t serial;
+  TbEntity ends[2]; // the second is TB_NO_ENTITY for the world
+  int bodies[2];
+  TbPose frames[2]; // on the bodies
+  bool collides;
+  bool is_active, is_waiting, is_noted;
+} TbBond;
 
 typedef struct TbSpace {
   TbWorld *world;
@@ -101,6 +116,10 @@ typedef struct TbSpace {
   TB_POOL(TbBody) bodies;
   TB_POOL(TbFixture) fixtures;
   TB_POOL(TbPair) pairs;
+  TB_POOL(TbBond) bonds;
+  TbInts waiting_bonds, noted_bonds;
+  TB_POOL(TbGeometry *) geometries;
+  TbMap geometry_by_key;
   TbInts awake;     // bodies; the first is the ground, which stands for all that is still
   TbInts active[2]; // the solid pairs and the sensor pairs that the next step looks at
   TbMap pair_by_fixtures;
@@ -113,13 +132,18 @@ typedef struct TbSpace {
   TB_ARRAY(TbMotion *) motions;
   TB_ARRAY(TbContact) contacts;
   TbInts solved_pairs;
+  TB_ARRAY(TbConstraint *) joints;
+  TbInts fast_bodies; // awake, with ccd
+  TbInts neighbours;  // fixtures
   TbInts islands, island_rings;
   TbKernel kernel;
+  TbJointSolver joint_solver;
 } TbSpace;
 
 static inline TbBody *tb_body(const TbSpace *space, int index) { return &space->bodies.items[index]; }
 static inline TbFixture *tb_fixture(const TbSpace *space, int index) { return &space->fixtures.items[index]; }
 static inline TbPair *tb_pair(const TbSpace *space, int index) { return &space->pairs.items[index]; }
+static inline TbBond *tb_bond(const TbSpace *space, int index) { return &space->bonds.items[index]; }
 static inline TbPose tb_body_pose(const TbBody *body) {
   return (TbPose){body->origin, body->motion.rotation};
 }

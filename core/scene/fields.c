@@ -1,7 +1,6 @@
 // Fields to and from JSON values.
 #include "scene/reader.h"
 #include "tumble/scene.h"
-#include "world/hierarchy.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -73,7 +72,7 @@ static bool parse_data(const TbValue *value, bool merge, TbValue **data, TbText 
   return true;
 }
 
-static bool parse(const TbWorld *world, TbTrait trait, const TbField *field, const TbValue *value, bool merge,
+static bool parse(TbWorld *world, TbTrait trait, const TbField *field, const TbValue *value, bool merge,
                   void *data, TbText *why) {
   if (tb_field_is_scalar(field)) {
     double scalar = 0;
@@ -84,6 +83,9 @@ static bool parse(const TbWorld *world, TbTrait trait, const TbField *field, con
   }
   if (field->type == TB_FIELD_COLOR) return tb_color_parse(value, tb_field_place(field, data), why);
   if (field->type == TB_FIELD_DATA) return parse_data(value, merge, tb_field_place(field, data), why);
+  if (tb_field_is_table(field)) return tb_table_parse(field, value, tb_field_place(field, data), why);
+  if (field->type == TB_FIELD_ENTITY && tb_json_member(value, TB_ENTITY_KEY))
+    value = tb_json_member(value, TB_ENTITY_KEY);
   if (!cJSON_IsString(value)) return wrong_kind("a string", value, why);
   if (!tb_field_check_text(world, field, value->valuestring, why)) return false;
   tb_field_store_text(field, data, value->valuestring);
@@ -120,6 +122,7 @@ static TbValue *color_to_value(TbColor color) {
 TbValue *tb_field_to_value(const TbField *field, const void *data) {
   const void *place = tb_field_place(field, data);
   if (tb_field_is_text(field)) return cJSON_CreateString(tb_field_text(field, data));
+  if (tb_field_is_table(field)) return tb_table_to_value(place);
   switch (field->type) {
   case TB_FIELD_BOOL: return cJSON_CreateBool(*(const bool *)place);
   case TB_FIELD_CHOICE: return cJSON_CreateString(field->choices[*(const int *)place].name);
@@ -145,23 +148,38 @@ bool tb_entity_set(TbWorld *world, TbEntity entity, TbTrait trait, const TbField
   void *data = require_trait(world, entity, trait);
   if (!data) return false;
   int slot = tb_slot_of(entity);
-  if (trait == TB_TRANSFORM) tb_placement_move(world, slot);
+  double scalar = 0;
+  if (tb_field_is_scalar(field) && parse_scalar(field, value, &scalar, tb_world_new_error(world)))
+    return tb_record_set_scalar(world, slot, trait, field, scalar);
   if (!parse(world, trait, field, value, false, data, tb_world_new_error(world)))
     return tb_record_blame(world, slot, trait, field);
   tb_world_mark(world, slot, field->invalidates);
   return true;
 }
 
-bool tb_entity_add(TbWorld *world, TbEntity entity, TbTrait trait, const TbValue *fields) {
-  if (!tb_entity_add_trait(world, entity, trait)) return false;
-  if (!fields) return true;
-  int slot = tb_slot_of(entity);
-  TbText source = {0};
-  tb_text_append(&source, "entity \"%s\"", tb_entity_id(world, entity));
-  TbReader reader = tb_reader_begin(world, source.items);
-  tb_array_free(&source);
+static bool read_trait(TbWorld *world, const char *source, TbTrait trait, void *data, const TbValue *fields) {
+  TbReader reader = tb_reader_begin(world, source);
   tb_reader_enter_key(&reader, tb_trait_name(trait));
-  tb_read_fields(&reader, trait, tb_record(world, slot)->traits[trait], fields);
-  if (reader.fault_count > 0) tb_record_remove_trait(world, slot, trait);
+  tb_read_fields(&reader, trait, data, fields);
   return tb_reader_end(&reader);
+}
+
+bool tb_entity_add(TbWorld *world, TbEntity entity, TbTrait trait, const TbValue *fields) {
+  int slot = tb_world_require(world, entity);
+  if (slot == TB_NONE) return false;
+  void *data = tb_record_add_trait(world, slot, trait, tb_world_new_error(world));
+  if (!data) return tb_record_blame(world, slot, trait, NULL);
+  TbText source = {0};
+  if (fields) tb_text_append(&source, "entity \"%s\"", tb_entity_id(world, entity));
+  bool read = !fields || read_trait(world, source.items, trait, data, fields);
+  tb_array_free(&source);
+  if (!read) tb_record_remove_trait(world, slot, trait);
+  return read && tb_record_keep_trait(world, slot, trait);
+}
+
+void *tb_trait_parse(TbWorld *world, TbTrait trait, const TbValue *fields) {
+  void *data = tb_trait_create(trait);
+  if (read_trait(world, "the shape", trait, data, fields)) return data;
+  tb_trait_free(trait, data);
+  return NULL;
 }

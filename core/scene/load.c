@@ -24,9 +24,10 @@ typedef struct Overrides {
   bool children;
 } Overrides;
 
-// `scope` is the slot of the prefab instance whose file is being read, or TB_NONE.
-static int read_entity(Loader *loader, const TbValue *definition, int parent, int scope);
-static void read_definition(Loader *loader, const TbValue *definition, int slot, int scope,
+#define NO_SCOPE ((TbScope){NULL, TB_NONE})
+
+static int read_entity(Loader *loader, const TbValue *definition, int parent, TbScope scope);
+static void read_definition(Loader *loader, const TbValue *definition, int slot, TbScope scope,
                             Overrides overrides);
 
 static Prefab *find_prefab(Loader *loader, const char *path) {
@@ -64,21 +65,21 @@ static void read_prefab(Loader *loader, const TbValue *value, int slot, Override
   int mark = tb_reader_enter_file(reader, path);
   prefab->in_use = true;
   loader->prefab_depth++;
-  read_definition(loader, prefab->definition, slot, slot, overrides);
+  read_definition(loader, prefab->definition, slot, (TbScope){prefab->definition, slot}, overrides);
   loader->prefab_depth--;
   loader->prefabs.items[index].in_use = false;
   tb_reader_leave(reader, mark);
 }
 
 // An id below the root of a prefab gets its instance's id before it, so that the prefab can be used twice.
-static void read_id(Loader *loader, const TbValue *value, int slot, int scope) {
+static void read_id(Loader *loader, const TbValue *value, int slot, TbScope scope) {
   TbReader *reader = &loader->reader;
   TbWorld *world = reader->world;
   const char *id = tb_reader_want_text(reader, value);
   if (!id || tb_record(world, slot)->id) return;
   TbText full = {0};
-  if (*id && scope != TB_NONE && scope != slot)
-    tb_text_append(&full, "%s/", tb_entity_id(world, tb_record(world, scope)->entity));
+  if (*id && scope.prefab && scope.slot != slot)
+    tb_text_append(&full, "%s/", tb_entity_id(world, tb_record(world, scope.slot)->entity));
   tb_text_append(&full, "%s", id);
   if (!tb_record_name(world, slot, tb_text_get(&full), &reader->why)) tb_reader_report(reader);
   tb_array_free(&full);
@@ -96,31 +97,42 @@ static void read_tags(TbReader *reader, const TbValue *tags, int slot) {
   }
 }
 
-// Lists the entities made in `made`, if that is given.
-static void read_entities(Loader *loader, const TbValue *list, int parent, int scope, TbInts *made) {
+// For an entity that is complete, with all that is below it.
+static void check_rules(TbReader *reader, int slot) {
+  if (!tb_record_check_shapes(reader->world, slot, tb_record(reader->world, slot)->parent, &reader->why))
+    tb_reader_report(reader);
+}
+
+// `made` is given for a scene's own list, and gets the entities that are made.
+static void read_entities(Loader *loader, const TbValue *list, int parent, TbScope scope, TbInts *made) {
   if (!tb_reader_want_list(&loader->reader, list)) return;
   int index = 0;
   tb_json_each (definition, list) {
     int mark = tb_reader_enter_index(&loader->reader, index++);
     int slot = read_entity(loader, definition, parent, scope);
-    if (made && slot != TB_NONE) tb_array_push(made, slot);
+    if (made && slot != TB_NONE) {
+      tb_array_push(made, slot);
+      check_rules(&loader->reader, slot);
+    }
     tb_reader_leave(&loader->reader, mark);
   }
 }
 
-static void read_trait(TbReader *reader, TbTrait trait, const TbValue *fields, int slot) {
+static void read_trait(TbReader *reader, TbTrait trait, const TbValue *fields, int slot, TbScope scope) {
   void *data = tb_record(reader->world, slot)->traits[trait];
   if (!data) data = tb_record_add_trait(reader->world, slot, trait, &reader->why);
+  TbValue *localized = scope.prefab ? tb_localize_fields(reader->world, scope, trait, fields) : NULL;
   if (data)
-    tb_read_fields(reader, trait, data, fields);
+    tb_read_fields(reader, trait, data, localized ? localized : fields);
   else
     tb_reader_report(reader);
+  tb_value_free(localized);
 }
 
 // The keys of an entity: the traits, then these.
 enum { KEY_ID = TB_TRAIT_COUNT, KEY_PREFAB, KEY_TAGS, KEY_EXTENSIONS, KEY_CHILDREN, KEY_COUNT };
 
-static void read_definition(Loader *loader, const TbValue *definition, int slot, int scope,
+static void read_definition(Loader *loader, const TbValue *definition, int slot, TbScope scope,
                             Overrides overrides) {
   TbReader *reader = &loader->reader;
   const char *keys[KEY_COUNT] = {[KEY_ID] = "id", "prefab", "tags", "extensions", "children"};
@@ -141,7 +153,7 @@ static void read_definition(Loader *loader, const TbValue *definition, int slot,
   tb_json_each (member, definition) {
     tb_reader_enter_key(reader, member->string);
     int key = tb_reader_want_name(reader, "trait", member->string, keys, KEY_COUNT);
-    if (key != TB_NONE && key < TB_TRAIT_COUNT) read_trait(reader, (TbTrait)key, member, slot);
+    if (key != TB_NONE && key < TB_TRAIT_COUNT) read_trait(reader, (TbTrait)key, member, slot, scope);
     if (key == KEY_TAGS) read_tags(reader, member, slot);
     if (key == KEY_CHILDREN && !overrides.children) read_entities(loader, member, slot, scope, NULL);
     if (key == KEY_EXTENSIONS) {
@@ -153,7 +165,7 @@ static void read_definition(Loader *loader, const TbValue *definition, int slot,
   }
 }
 
-static int read_entity(Loader *loader, const TbValue *definition, int parent, int scope) {
+static int read_entity(Loader *loader, const TbValue *definition, int parent, TbScope scope) {
   TbReader *reader = &loader->reader;
   if (!tb_reader_want_object(reader, definition)) return TB_NONE;
   int slot = tb_record_create(reader->world, parent, &reader->why);
@@ -188,7 +200,8 @@ TbEntity tb_scene_spawn(TbWorld *world, const TbValue *definition, TbEntity pare
   Loader loader = {.reader = tb_reader_begin(world, id ? source.items : "spawn")};
   tb_array_free(&source);
   uint64_t last_serial = world->last_serial;
-  int slot = read_entity(&loader, definition, parent_slot, TB_NONE);
+  int slot = read_entity(&loader, definition, parent_slot, NO_SCOPE);
+  if (slot != TB_NONE) check_rules(&loader.reader, slot);
   return finish(&loader, &slot, slot != TB_NONE, last_serial) ? tb_record(world, slot)->entity : TB_NO_ENTITY;
 }
 
@@ -199,7 +212,7 @@ static void read_scene(Loader *loader, const TbValue *scene, TbInts *made) {
   tb_json_each (member, scene) {
     int mark = tb_reader_enter_key(reader, member->string);
     int key = tb_reader_want_name(reader, "key", member->string, keys, TB_COUNT(keys));
-    if (key == 0) read_entities(loader, member, TB_NONE, TB_NONE, made);
+    if (key == 0) read_entities(loader, member, TB_NONE, NO_SCOPE, made);
     tb_reader_leave(reader, mark);
   }
   if (!tb_json_member(scene, "entities")) tb_reader_fault(reader, "a scene needs a list of \"entities\"");

@@ -46,6 +46,21 @@ void tb_read_fields(TbReader *reader, TbTrait trait, void *data, const TbValue *
 bool tb_color_parse(const TbValue *value, TbColor *color, TbText *why);
 TbValue *tb_field_to_value(const TbField *field, const void *data);
 
+bool tb_table_parse(const TbField *field, const TbValue *value, TbTable *table, TbText *why);
+TbValue *tb_table_to_value(const TbTable *table);
+
+// In data, an object with this one key stands for the entity of that id.
+#define TB_ENTITY_KEY "$entity"
+
+// The prefab whose file is being read, and the slot of its instance. Outside any, `prefab` is NULL.
+typedef struct TbScope {
+  const TbValue *prefab;
+  int slot;
+} TbScope;
+
+// A copy of a trait's fields in which ids name the instance's own parts, or NULL if they hold no ids.
+TbValue *tb_localize_fields(TbWorld *world, TbScope scope, TbTrait trait, const TbValue *fields);
+
 // Checks game.json, or settings in its form, and applies its layers and tick rate to a new world.
 void tb_read_settings(TbReader *reader, const TbValue *settings);
 // Writes and frees `value`. A relative path starts at the game's folder.

@@ -12,11 +12,13 @@ static TbValue *write_trait(TbTrait trait, const void *data) {
   return fields;
 }
 
-// Notes every text in a value that could be a generated id.
-static void note_mentions(const TbValue *value, TbMap *mentioned) {
-  const char *text = tb_value_text(value);
+static void note_mention(const char *text, TbMap *mentioned) {
   if (text && text[0] == '#' && tb_map_get_name(mentioned, text) == TB_NONE)
     tb_map_put_name(mentioned, text, 0);
+}
+
+static void note_mentions(const TbValue *value, TbMap *mentioned) {
+  note_mention(tb_value_text(value), mentioned);
   tb_json_each (item, value) note_mentions(item, mentioned);
 }
 
@@ -27,6 +29,8 @@ static TbMap find_mentions(const TbWorld *world) {
     for (TbTrait trait = 0; trait < TB_TRAIT_COUNT; trait++) {
       if (!record->traits[trait]) continue;
       tb_each_field (field, trait) {
+        if (field->type == TB_FIELD_ENTITY)
+          note_mention(tb_field_text(field, record->traits[trait]), &mentioned);
         if (field->type == TB_FIELD_DATA)
           note_mentions(*(TbValue **)tb_field_place(field, record->traits[trait]), &mentioned);
       }

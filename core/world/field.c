@@ -37,7 +37,7 @@ void tb_field_store_text(const TbField *field, void *data, const char *text) {
   free(old);
 }
 
-static bool check_capability(const TbWorld *world, TbTrait trait, uint32_t needs, TbText *why) {
+bool tb_check_capability(const TbWorld *world, TbTrait trait, uint32_t needs, TbText *why) {
   if (!needs) return true;
   int provider = tb_trait_schema(trait)->dimensions - 2;
   return (world->providers[provider].capabilities & needs) ||
@@ -49,7 +49,7 @@ static bool check_choice(const TbWorld *world, TbTrait trait, const TbField *fie
                          TbText *why) {
   for (int i = 0; field->choices[i].name; i++)
     if (i == index && *field->choices[i].name)
-      return check_capability(world, trait, field->choices[i].needs, why);
+      return tb_check_capability(world, trait, field->choices[i].needs, why);
   return tb_text_refuse(why, "has no choice number %g", index);
 }
 
@@ -67,12 +67,13 @@ bool tb_field_check_scalar(const TbWorld *world, TbTrait trait, const TbField *f
   if (!tb_field_is_scalar(field)) return tb_text_refuse(why, "does not take a number");
   if (field->type == TB_FIELD_CHOICE) return check_choice(world, trait, field, value, why);
   if (field->type != TB_FIELD_BOOL && !check_range(field, value, why)) return false;
-  return value == field->initial || check_capability(world, trait, field->needs, why);
+  return value == field->initial || tb_check_capability(world, trait, field->needs, why);
 }
 
-bool tb_field_check_text(const TbWorld *world, const TbField *field, const char *text, TbText *why) {
+bool tb_field_check_text(TbWorld *world, const TbField *field, const char *text, TbText *why) {
   if (!*text) return true;
   if (field->type == TB_FIELD_LAYER) return tb_layers_find(&world->layers, text, why) != TB_NONE;
+  if (field->type == TB_FIELD_MESH) return tb_world_load_mesh(world, text, why) != NULL;
   if (field->type != TB_FIELD_FILE) return true;
   char *path = tb_path_resolve_within(world->root, text, why);
   bool found = path != NULL;
@@ -85,6 +86,7 @@ bool tb_field_is_default(const TbField *field, const void *data) {
   if (tb_field_is_scalar(field)) return tb_field_scalar(field, data) == field->initial;
   if (tb_field_is_text(field))
     return strcmp(tb_field_text(field, data), field->initial_text ? field->initial_text : "") == 0;
+  if (tb_field_is_table(field)) return ((const TbTable *)place)->rows == 0;
   return field->type == TB_FIELD_COLOR ? !((const TbColor *)place)->is_set : !*(TbValue *const *)place;
 }
 
@@ -93,6 +95,7 @@ uint64_t tb_field_hash(uint64_t hash, const TbField *field, const void *data) {
   if (tb_field_is_scalar(field)) return tb_hash_number(hash, tb_field_scalar(field, data));
   if (tb_field_is_text(field)) return tb_hash_text(hash, tb_field_text(field, data));
   if (field->type == TB_FIELD_DATA) return tb_json_hash(hash, *(TbValue *const *)place);
+  if (tb_field_is_table(field)) return tb_hash_table(hash, place);
   const TbColor *color = place;
   return tb_hash_bits(tb_hash_vec3(hash, tb_vec3(color->r, color->g, color->b)),
                       2U * color->a + color->is_set);
@@ -100,5 +103,6 @@ uint64_t tb_field_hash(uint64_t hash, const TbField *field, const void *data) {
 
 void tb_field_release(const TbField *field, void *data) {
   if (tb_field_is_text(field)) free(*(char **)tb_field_place(field, data));
+  if (tb_field_is_table(field)) free(((TbTable *)tb_field_place(field, data))->numbers);
   if (field->type == TB_FIELD_DATA) tb_value_free(*(TbValue **)tb_field_place(field, data));
 }

@@ -56,7 +56,8 @@ static bool can_adopt(TbWorld *world, int slot, int parent) {
   for (int above = parent; above != TB_NONE; above = tb_record(world, above)->parent)
     if (above == slot)
       return tb_text_refuse(why, "its parent cannot be itself or one of its own descendants");
-  return tb_hierarchy_has_room(world, parent, count_levels(world, slot), why);
+  return tb_hierarchy_has_room(world, parent, count_levels(world, slot), why) &&
+         tb_record_check_shapes(world, slot, parent, why);
 }
 
 // The factor that turns one scale into another, or 1 where none does.

@@ -16,7 +16,7 @@ enum {
 // clang-format off
 static const TbTraitSchema schemas[TB_TRAIT_COUNT] = {
   [TB_TRANSFORM] = {"Transform", "Position, rotation and scale, local to the parent. Every entity has one.",
-                    sizeof(TbPlacement), tb_transform_fields},
+                    sizeof(TbPlacement), tb_transform_fields, REDO(STRUCTURE)},
   TWINS(TB_PHYSICS, "Physics", TbPhysicsSettings, tb_physics_fields,
         "The settings of one dimension. A world has at most one; without it the defaults hold.",
         .is_unique = true, REDO(SETTINGS)),
@@ -26,10 +26,13 @@ static const TbTraitSchema schemas[TB_TRAIT_COUNT] = {
   TWINS(TB_COLLIDER, "Collider", TbCollider, tb_collider_fields,
         "A shape that collides or senses. It belongs to the nearest body at or above it, else it is static.",
         .is_solid = true, .invalidates = WHOLE_COLLIDER),
+  TWINS(TB_JOINT, "Joint", TbJoint, tb_joint_fields,
+        "Ties two entities together. It may sit on any entity, and is active while both its ends exist.",
+        .needs = TB_CAN_JOINTS, REDO(NEW_JOINT)),
   TWINS(TB_ON_COLLISION, "OnCollision", TbOnCollision, tb_on_collision_fields,
         "Runs named actions when a contact or a sensor overlap begins or ends.", .invalidates = 0),
   TWINS(TB_RENDERABLE, "Renderable", TbRenderable, tb_renderable_fields,
-        "Draws the entity. With no fields set, it draws the entity's own collider.", .invalidates = 0),
+        "Draws the entity. With no fields set, it draws the entity's own collider.", REDO(SHAPE)),
   [TB_SCRIPT] = {"Script", "Gives the entity a behaviour.", sizeof(TbScript), tb_script_fields},
 };
 // clang-format on
@@ -62,6 +65,12 @@ const char *tb_capability_name(TbCapability capability) {
   case TB_CAN_LIBRARY_SOLVER: return "librarySolver";
   case TB_CAN_AXIS_LOCKS: return "axisLocks";
   case TB_CAN_CONVEYORS: return "conveyors";
+  case TB_CAN_CAPSULE: return "capsule";
+  case TB_CAN_CONVEX: return "convex";
+  case TB_CAN_CYLINDER: return "cylinder";
+  case TB_CAN_CONE: return "cone";
+  case TB_CAN_JOINTS: return "joints";
+  case TB_CAN_CCD: return "ccd";
   default: return NULL;
   }
 }

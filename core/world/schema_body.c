@@ -60,6 +60,7 @@ const TbField tb_rigid_body_fields[] = {
   FIELD(BOOL, "lockTransX", lock_translation[0], "A dynamic body never moves along the world's X.", LOCK),
   FIELD(BOOL, "lockTransY", lock_translation[1], "The same along Y.", LOCK),
   FIELD(BOOL, "lockTransZ", lock_translation[2], "The same along Z.", LOCK),
+  FIELD(BOOL, "ccd", ccd, "Never passes through anything, however fast it goes.", .needs = TB_CAN_CCD, REDO(BODY)),
   FIELD(BOOL, "canSleep", can_sleep, "A body at rest stops costing time.", DEFAULT(true), REDO(BODY)),
   FIELD(BOOL, "isSleeping", is_sleeping, "Whether a dynamic body is asleep.", .read_only = true),
   END,

@@ -8,8 +8,15 @@
 #define DENSITY(units) DEFAULT(1), RANGE(1e-6, 1e9, units), REDO(MASS)
 #define COMBINE .choices = combine_rules, REDO(MATERIAL)
 #define BITS RANGE(INT32_MIN, UINT32_MAX, ""), REDO(FILTER)
-static const TbChoice shapes_2d[] = {{"box", TB_CAN_BOX}, {"circle", TB_CAN_BALL}, END};
-static const TbChoice shapes_3d[] = {{"box", TB_CAN_BOX}, {"sphere", TB_CAN_BALL}, END};
+static const TbChoice shapes_2d[] = {
+  {"box", TB_CAN_BOX}, {"circle", TB_CAN_BALL}, {"capsule", TB_CAN_CAPSULE}, {"polygon", TB_CAN_CONVEX},
+  {"polyline", TB_CAN_CONVEX}, {"concave", TB_CAN_CONVEX}, END,
+};
+static const TbChoice shapes_3d[] = {
+  {"box", TB_CAN_BOX}, {"sphere", TB_CAN_BALL}, {"capsule", TB_CAN_CAPSULE}, {"convex", TB_CAN_CONVEX},
+  {"", 0}, {"", 0}, {"cylinder", TB_CAN_CYLINDER}, {"cone", TB_CAN_CONE}, {"trimesh", TB_CAN_CONVEX},
+  {"plane", TB_CAN_BOX}, {"heightfield", TB_CAN_CONVEX}, END,
+};
 static const TbChoice combine_rules[] = {{"average", 0}, {"min", 0}, {"multiply", 0}, {"max", 0}, END};
 const TbField tb_collider_fields[] = {
   FIELD(CHOICE, "shape", shape, "The kind of shape.", ONLY_2D, .choices = shapes_2d, REDO(SHAPE)),
@@ -17,10 +24,22 @@ const TbField tb_collider_fields[] = {
   FIELD(NUMBER, "halfW", half_size.x, "Half the width of a box.", SIZE_2D),
   FIELD(NUMBER, "halfH", half_size.y, "Half the height of a box.", SIZE_2D),
   FIELD(NUMBER, "radius", radius, "The radius of a round shape.", SIZE_2D),
+  FIELD(NUMBER, "halfHeight", half_height, "Half the length of a capsule, without its caps.",
+        ONLY_2D, DEFAULT(50), RANGE(0, TB_MAX_SIZE, "units"), REDO(SHAPE)),
+  FIELD(POINTS, "points", points, "Of a polygon, polyline or concave shape: [[x, y], ...], or flat.",
+        ONLY_2D, .max = 10000, REDO(SHAPE)),
   FIELD(NUMBER, "halfW", half_size.x, "Half the width of a box.", SIZE_3D),
   FIELD(NUMBER, "halfH", half_size.y, "Half the height of a box.", SIZE_3D),
   FIELD(NUMBER, "halfD", half_size.z, "Half the depth of a box.", SIZE_3D),
   FIELD(NUMBER, "radius", radius, "The radius of a round shape.", SIZE_3D),
+  FIELD(NUMBER, "halfHeight", half_height, "Half the height of a cylinder, a cone, or a capsule without its caps.",
+        ONLY_3D, DEFAULT(0.5), RANGE(0, TB_MAX_SIZE, "units"), REDO(SHAPE)),
+  FIELD(POINTS, "points", points, "Of a convex shape, or a trimesh's triangles: [[x, y, z], ...], or flat.",
+        ONLY_3D, .max = 3e6, REDO(SHAPE)),
+  FIELD(MESH, "mesh", mesh, "An OBJ or glTF file, in place of points. Empty uses the Renderable3D's.",
+        ONLY_3D, REDO(SHAPE)),
+  FIELD(GRID, "heights", heights, "A heightfield's rows along Z, of heights along X. They span halfW and halfD.",
+        ONLY_3D, .max = 4097, REDO(SHAPE)),
   FIELD(NUMBER, "density", density, "Mass for each square metre.", ONLY_2D, DENSITY("kg/m²")),
   FIELD(NUMBER, "density", density, "Mass for each cubic metre.", ONLY_3D, DENSITY("kg/m³")),
   FIELD(NUMBER, "friction", friction, "0 is ice, and 1 is rubber.", DEFAULT(0.5), RANGE(0, 1e3, ""), REDO(MATERIAL)),
@@ -32,6 +51,7 @@ const TbField tb_collider_fields[] = {
         WITHIN(TB_MAX_SPEED, "units/s"), .needs = TB_CAN_CONVEYORS, REDO(MATERIAL)),
   FIELD(BOOL, "isSensor", is_sensor, "Reports overlaps and blocks nothing.",
         .invalidates = TB_DIRTY_FILTER | TB_DIRTY_MASS),
+  FIELD(BOOL, "oneWay", one_way, "Solid only from the side of local -Y.", ONLY_2D, REDO(FILTER)),
   FIELD(LAYER, "physicsLayer", layer, "One of the game's layers. Empty uses the two fields of bits instead.",
         .initial_text = TB_DEFAULT_LAYER, REDO(FILTER)),
   FIELD(BITS, "collisionGroups", groups, "The bits that it has. Bit n is the game's layer n.", BITS),

@@ -41,6 +41,7 @@ const TbField tb_renderable_fields[] = {
   FIELD(NUMBER, "halfH", half_size.y, "Half the height of a box.", ONLY_3D, DEFAULT(0.5), LENGTH),
   FIELD(NUMBER, "halfD", half_size.z, "Half the depth of a box.", ONLY_3D, DEFAULT(0.5), LENGTH),
   FIELD(NUMBER, "radius", radius, "The radius of a sphere.", ONLY_3D, DEFAULT(0.5), LENGTH),
+  FIELD(MESH, "mesh", mesh, "An OBJ or glTF file to draw in place of the shape.", ONLY_3D, REDO(SHAPE)),
   FIELD(COLOR, "color", color, "\"#rrggbb\" or \"#rrggbbaa\". Empty picks one by the entity's role.", BOTH),
   FIELD(NUMBER, "order", order, "Higher orders are drawn in front.", ONLY_2D, WITHIN(1e9, "")),
   FIELD(BOOL, "visible", visible, "Whether it is drawn.", DEFAULT(true)),

@@ -19,4 +19,4 @@
 
 extern const TbField tb_transform_fields[], tb_on_collision_fields[], tb_renderable_fields[],
     tb_script_fields[];
-extern const TbField tb_physics_fields[], tb_rigid_body_fields[], tb_collider_fields[];
+extern const TbField tb_physics_fields[], tb_rigid_body_fields[], tb_collider_fields[], tb_joint_fields[];

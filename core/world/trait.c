@@ -26,7 +26,7 @@ static bool can_add(const TbWorld *world, const TbRecord *record, TbTrait trait,
   if (schema->is_solid && dimensions && dimensions != schema->dimensions)
     return tb_text_refuse(why, "the entity has a %dD body or collider; use the %dD trait, or another entity",
                           dimensions, dimensions);
-  return true;
+  return tb_check_capability(world, trait, schema->needs, why);
 }
 
 void *tb_record_add_trait(TbWorld *world, int slot, TbTrait trait, TbText *why) {
@@ -66,11 +66,14 @@ const void *tb_entity_trait(const TbWorld *world, TbEntity entity, TbTrait trait
   return slot == TB_NONE ? NULL : tb_record(world, slot)->traits[trait];
 }
 
-bool tb_entity_add_trait(TbWorld *world, TbEntity entity, TbTrait trait) {
-  int slot = tb_world_require(world, entity);
-  if (slot == TB_NONE) return false;
-  return tb_record_add_trait(world, slot, trait, tb_world_new_error(world)) ||
-         tb_record_blame(world, slot, trait, NULL);
+static bool check_shapes(TbWorld *world, int slot) {
+  return tb_record_check_shapes(world, slot, tb_record(world, slot)->parent, tb_world_new_error(world));
+}
+
+bool tb_record_keep_trait(TbWorld *world, int slot, TbTrait trait) {
+  if (!tb_trait_schema(trait)->is_solid || check_shapes(world, slot)) return true;
+  tb_record_remove_trait(world, slot, trait);
+  return tb_record_blame(world, slot, trait, NULL);
 }
 
 bool tb_entity_remove_trait(TbWorld *world, TbEntity entity, TbTrait trait) {
@@ -78,19 +81,34 @@ bool tb_entity_remove_trait(TbWorld *world, TbEntity entity, TbTrait trait) {
   if (slot == TB_NONE) return false;
   if (trait == TB_TRANSFORM)
     return tb_text_refuse(tb_world_new_error_at(world, slot), "every entity keeps its Transform");
-  if (tb_record(world, slot)->traits[trait]) tb_record_remove_trait(world, slot, trait);
+  void **place = &tb_record(world, slot)->traits[trait], *data = *place;
+  if (!data) return true;
+  // Its colliders would fall to the next body above.
+  *place = NULL;
+  bool allowed = trait != TB_RIGID_BODY_3D || check_shapes(world, slot);
+  *place = data;
+  if (allowed) tb_record_remove_trait(world, slot, trait);
+  return allowed || tb_record_blame(world, slot, trait, NULL);
+}
+
+bool tb_record_set_scalar(TbWorld *world, int slot, TbTrait trait, const TbField *field, double value) {
+  void *data = tb_record(world, slot)->traits[trait];
+  if (!tb_field_check_scalar(world, trait, field, value, tb_world_new_error(world)))
+    return tb_record_blame(world, slot, trait, field);
+  if (trait == TB_TRANSFORM) tb_placement_move(world, slot);
+  double before = tb_field_scalar(field, data);
+  tb_field_store_scalar(field, data, value);
+  if (field->type == TB_FIELD_CHOICE && tb_trait_schema(trait)->is_solid && !check_shapes(world, slot)) {
+    tb_field_store_scalar(field, data, before);
+    return tb_record_blame(world, slot, trait, field);
+  }
+  tb_world_mark(world, slot, field->invalidates);
   return true;
 }
 
 bool tb_entity_set_number(TbWorld *world, TbEntity entity, TbTrait trait, const TbField *field,
                           double value) {
   int slot = tb_world_require(world, entity);
-  void *data = slot == TB_NONE ? NULL : tb_record_require_trait(world, slot, trait);
-  if (!data) return false;
-  if (!tb_field_check_scalar(world, trait, field, value, tb_world_new_error(world)))
-    return tb_record_blame(world, slot, trait, field);
-  if (trait == TB_TRANSFORM) tb_placement_move(world, slot);
-  tb_field_store_scalar(field, data, value);
-  tb_world_mark(world, slot, field->invalidates);
-  return true;
+  return slot != TB_NONE && tb_record_require_trait(world, slot, trait) &&
+         tb_record_set_scalar(world, slot, trait, field, value);
 }

@@ -1,6 +1,7 @@
 // Trait storage, and checked writes to fields. A function that fails appends the reason to `why`.
 #pragma once
 
+#include "tumble/scene.h"
 #include "world/world.h"
 
 #define tb_each_field(field, trait)                                                                          \
@@ -14,6 +15,7 @@ typedef struct TbTraitSchema {
   const TbField *fields; // a row with no name ends them
   int dimensions;        // 0 if it serves both
   bool is_unique;        // at most one a world
+  uint32_t needs;        // TbCapability
   bool is_solid;         // it ties the entity to its dimension
   uint32_t invalidates;  // when it is added or removed
 } TbTraitSchema;
@@ -22,7 +24,6 @@ const TbTraitSchema *tb_trait_schema(TbTrait trait);
 
 // A new instance with the defaults, that belongs to no entity.
 void *tb_trait_create(TbTrait trait);
-void tb_trait_free(TbTrait trait, void *data);
 
 // Returns the new trait's data, or NULL.
 void *tb_record_add_trait(TbWorld *world, int slot, TbTrait trait, TbText *why);
@@ -38,6 +39,13 @@ static inline int tb_record_dimensions(const TbRecord *record) {
   return record->traits[TB_RIGID_BODY_3D] || record->traits[TB_COLLIDER_3D] ? 3 : 0;
 }
 
+// Checks that no dynamic body would carry a shape without volume, if the entity were under `above`.
+bool tb_record_check_shapes(TbWorld *world, int slot, int above, TbText *why);
+// A checked write of a number, a boolean or a choice's index.
+bool tb_record_set_scalar(TbWorld *world, int slot, TbTrait trait, const TbField *field, double value);
+// Checks a trait that was just added, and removes it again if it breaks a rule.
+bool tb_record_keep_trait(TbWorld *world, int slot, TbTrait trait);
+
 // The entity's trait, or NULL with an error that says it lacks it.
 void *tb_record_require_trait(TbWorld *world, int slot, TbTrait trait);
 // Puts the entity's id and the field's name before the reason that is in the world's error. Returns false.
@@ -51,12 +59,15 @@ static inline bool tb_field_is_text(const TbField *field) {
   return field->type >= TB_FIELD_TEXT && field->type < TB_FIELD_DATA;
 }
 
+static inline bool tb_field_is_table(const TbField *field) { return field->type >= TB_FIELD_POINTS; }
+
 // Scalars pass as numbers, and the empty text as "".
 double tb_field_scalar(const TbField *field, const void *data);
 const char *tb_field_text(const TbField *field, const void *data);
+bool tb_check_capability(const TbWorld *world, TbTrait trait, uint32_t needs, TbText *why);
 bool tb_field_check_scalar(const TbWorld *world, TbTrait trait, const TbField *field, double value,
                            TbText *why);
-bool tb_field_check_text(const TbWorld *world, const TbField *field, const char *text, TbText *why);
+bool tb_field_check_text(TbWorld *world, const TbField *field, const char *text, TbText *why);
 void tb_field_store_scalar(const TbField *field, void *data, double value);
 void tb_field_store_text(const TbField *field, void *data, const char *text);
 

@@ -25,6 +25,7 @@ void tb_world_release(TbWorld *world) {
   tb_array_free(&world->list);
   tb_map_free(&world->slot_by_id);
   tb_map_free(&world->tag_by_name);
+  tb_world_release_meshes(world);
   tb_layers_release(&world->layers);
   tb_value_free(world->settings);
   tb_value_free(world->scene_extensions);

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "tumble/entity.h"
+#include "tumble/inspect.h"
 #include "tumble/traits.h"
 #include "tumble/world.h"
 #include "world/layers.h"
@@ -33,6 +34,8 @@ typedef enum TbDirty {
   TB_DIRTY_FILTER = 1 << 8,
   TB_DIRTY_SETTINGS = 1 << 9,
   TB_DIRTY_CARRIED = 1 << 10, // the simulation moved something above it
+  TB_DIRTY_JOINT = 1 << 11,
+  TB_DIRTY_NEW_JOINT = 1 << 12, // a joint trait was added or removed
 } TbDirty;
 
 // The Transform trait, and what it was before this tick.
@@ -61,6 +64,11 @@ typedef struct TbTag {
   TbRoster members;
 } TbTag;
 
+typedef struct TbLoadedMesh {
+  char *path;
+  TbMesh *mesh;
+} TbLoadedMesh;
+
 struct TbWorld {
   TB_POOL(TbRecord) records;
   TbInts dirty; // slots
@@ -79,6 +87,8 @@ struct TbWorld {
   char *root;
   TbValue *settings; // game.json
   TbValue *scene_extensions;
+  TB_ARRAY(TbLoadedMesh) meshes;
+  TbMap mesh_by_path;
 
   struct TbPhysics *physics;
   struct {
@@ -94,6 +104,9 @@ struct TbWorld {
 
 void tb_world_init(TbWorld *world);
 void tb_world_release(TbWorld *world);
+
+const TbMesh *tb_world_load_mesh(TbWorld *world, const char *path, TbText *why);
+void tb_world_release_meshes(TbWorld *world);
 
 // Empties the error text and returns it, to be written.
 TbText *tb_world_new_error(TbWorld *world);

@@ -16,6 +16,7 @@ local C = require("tumble.ffi.library").C
 ---@field depth number
 ---@field removed boolean the exit is because one side was destroyed or lost its collider
 ---@field collider? tumble.Entity which of a compound body's colliders it was
+---@field joint? tumble.Entity whose joint broke
 
 ---@class tumble.EventKind
 ---@field name string
@@ -53,6 +54,7 @@ contact.kinds = {
     phase = "exit",
     actionField = "onExit",
   },
+  [C.TB_JOINT_BREAK] = { name = "jointBreak", method = "onJointBreak" },
 }
 
 ---@type string[]
@@ -64,8 +66,9 @@ end
 ---@param event any TbEvent
 ---@param sign 1|-1 for a's side, or b's
 ---@param collider? tumble.Entity
+---@param joint? tumble.Entity used only if the event is a joint's
 ---@return tumble.Contact
-function contact.of(event, sign, collider)
+function contact.of(event, sign, collider, joint)
   local point, normal, velocity = event.point, event.normal, event.relative_velocity
   -- Adding 0 turns -0 into 0, which prints better.
   return {
@@ -83,6 +86,7 @@ function contact.of(event, sign, collider)
     depth = event.depth,
     removed = event.removed,
     collider = collider,
+    joint = event.type == C.TB_JOINT_BREAK and joint or nil,
   }
 end
 

@@ -21,7 +21,7 @@ local C = require("tumble.ffi.library").C
 ---@field private byEntity table<tumble.Entity, tumble.Listeners>
 ---@field private stayWanters table<tumble.Entity|tumble.World, integer>
 ---@field private pending any TbEventList *
----@field private parties (tumble.Entity|false)[] four for each pending event: a, b, and their bodies
+---@field private parties any[] four for each pending event: a, b, a's body or the joint, and b's body
 local Events = {}
 Events.__index = Events
 
@@ -108,13 +108,19 @@ function Events:record(list)
   local world, parties, journal = self.world, self.parties, self.journal
   for i = 0, list.count - 1 do
     local event = list.items[i]
-    local a, b = world:_proxy(event.a), world:_proxy(event.b)
+    local a, b, joint = world:_proxy(event.a), world:_proxy(event.b) or false, world:_proxy(event.joint)
     ---@cast a tumble.Entity
-    ---@cast b tumble.Entity
     parties[4 * i + 1], parties[4 * i + 2] = a, b
     parties[4 * i + 3], parties[4 * i + 4] =
-      world:_proxy(event.body_a) or false, world:_proxy(event.body_b) or false
-    journal:addContact(world.tick, contact.kinds[tonumber(event.type)].name, event, a.id, b.id)
+      joint or world:_proxy(event.body_a) or false, world:_proxy(event.body_b) or false
+    journal:addContact(
+      world.tick,
+      contact.kinds[tonumber(event.type)].name,
+      event,
+      a.id,
+      b and b.id,
+      joint and joint.id
+    )
   end
   self.pending = list
   if next(world._departed) then world._departed = {} end
@@ -136,41 +142,43 @@ end
 
 ---@param listener tumble.Entity the collider's entity, or its body's
 ---@param collider tumble.Entity
----@param other tumble.Entity
+---@param other tumble.Entity? nil if a joint to the world broke
 ---@param event any TbEvent
 ---@param sign 1|-1
+---@param joint? tumble.Entity
 ---@private
-function Events:tell(listener, collider, other, event, sign)
+function Events:tell(listener, collider, other, event, sign, joint)
   local world, kind = self.world, contact.kinds[tonumber(event.type)]
   local listeners = self.byEntity[listener]
   if listeners and listeners:has(kind.name) then
-    listeners:call(world._guard, kind.name, listener, other, contact.of(event, sign, collider))
+    listeners:call(world._guard, kind.name, listener, other, contact.of(event, sign, collider, joint))
   end
   local instance = world._behaviours:instanceOf(listener)
   if instance and instance[kind.method] then
-    world._guard:call(instance[kind.method], instance, other, contact.of(event, sign, collider))
+    world._guard:call(instance[kind.method], instance, other, contact.of(event, sign, collider, joint))
   end
   local triggers = kind.phase and listener.alive and (listener.OnCollision2D or listener.OnCollision3D)
   local name = triggers and triggers[kind.actionField]
   if name and name ~= "" then
     local context = { self = listener, other = other, phase = kind.phase, world = world }
-    context.contact = contact.of(event, sign, collider)
+    context.contact = contact.of(event, sign, collider, joint)
     world._guard:call(act, context, self.actions, name)
   end
 end
 
+---A joint's own entity hears it break as a compound's body hears its children.
 function Events:deliver()
   local list, parties, guard = self.pending, self.parties, self.world._guard
   for i = 0, (list and list.count or 0) - 1 do
     local event = list.items[i]
     local a, b, bodyA, bodyB = parties[4 * i + 1], parties[4 * i + 2], parties[4 * i + 3], parties[4 * i + 4]
-    ---@cast a tumble.Entity
-    ---@cast b tumble.Entity
     local name = contact.kinds[tonumber(event.type)].name
-    if self.listeners:has(name) then self.listeners:call(guard, name, a, b, contact.of(event, 1, a)) end
-    self:tell(a, a, b, event, 1)
-    if bodyA then self:tell(bodyA, a, b, event, 1) end
-    self:tell(b, b, a, event, -1)
+    if self.listeners:has(name) then
+      self.listeners:call(guard, name, a, b or nil, contact.of(event, 1, a, bodyA))
+    end
+    self:tell(a, a, b or nil, event, 1, bodyA)
+    if bodyA and bodyA ~= a and bodyA ~= b then self:tell(bodyA, a, b or nil, event, 1, bodyA) end
+    if b then self:tell(b, b, a, event, -1, bodyA) end
     if bodyB then self:tell(bodyB, b, a, event, -1) end
   end
   self.pending = nil

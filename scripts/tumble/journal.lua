@@ -7,6 +7,7 @@ local ffi = require "ffi"
 ---@field type string
 ---@field a? string an id
 ---@field b? string
+---@field joint? string
 ---@field [string] any the fields of a game's own event
 
 ---@class tumble.Journal
@@ -17,12 +18,16 @@ local ffi = require "ffi"
 ---@field private types string[]
 ---@field private firsts any[] the id of a, or the fields of a game's own event
 ---@field private seconds (string|false)[] the id of b
+---@field private joints table<integer, string> the id of a joint that broke
 local Journal = { CAPACITY = 2 ^ 17 }
 Journal.__index = Journal
 
 ---@return tumble.Journal
 function Journal.new()
-  return setmetatable({ count = 0, room = 0, ticks = {}, types = {}, firsts = {}, seconds = {} }, Journal)
+  return setmetatable(
+    { count = 0, room = 0, ticks = {}, types = {}, firsts = {}, seconds = {}, joints = {} },
+    Journal
+  )
 end
 
 ---@param tick integer
@@ -51,9 +56,11 @@ end
 ---@param type string
 ---@param event any TbEvent
 ---@param a string
----@param b string
-function Journal:addContact(tick, type, event, a, b)
+---@param b string|false
+---@param joint? string
+function Journal:addContact(tick, type, event, a, b, joint)
   local place = self:add(tick, type, a, b)
+  self.joints[place] = joint
   if place > self.room then self:grow(place) end
   self.packed[place - 1] = event
 end
@@ -78,17 +85,18 @@ function Journal:addOwn(tick, name, data)
   self:add(tick, name, entry, false)
 end
 
----@param type? string
+---@param name? string
 ---@return tumble.JournalEntry[] entries oldest first
-function Journal:list(type)
+function Journal:list(name)
   local entries = {}
   for number = math.max(self.count - Journal.CAPACITY, 0), self.count - 1 do
     local place = number % Journal.CAPACITY + 1
-    if type == nil or self.types[place] == type then
-      local first, second = self.firsts[place], self.seconds[place]
-      local entry = second and contact.of(self.packed[place - 1], 1) or copy(first) --[[@as table]]
-      if second then
-        entry.a, entry.b = first, second
+    if name == nil or self.types[place] == name then
+      local first = self.firsts[place]
+      local isPacked = type(first) == "string"
+      local entry = isPacked and contact.of(self.packed[place - 1], 1) or copy(first) --[[@as table]]
+      if isPacked then
+        entry.a, entry.b, entry.joint = first, self.seconds[place] or nil, self.joints[place]
       end
       entry.tick, entry.type = self.ticks[place], self.types[place]
       entries[#entries + 1] = entry

@@ -18,30 +18,20 @@ static void destroy(TbBackend *backend) {
   real->destroy(backend);
 }
 
-static TbShape *create_shape(TbBackend *backend, const TbGeometry *geometry) {
-  record("create_shape");
-  return real->create_shape(backend, geometry);
-}
-
-static void destroy_shape(TbBackend *backend, TbShape *shape) {
-  record("destroy_shape");
-  real->destroy_shape(backend, shape);
-}
-
-static TbMass weigh(TbBackend *backend, TbShape *shape) {
+static TbMass weigh(TbBackend *backend, const TbPiece *piece) {
   record("weigh");
-  return real->weigh(backend, shape);
+  return real->weigh(backend, piece);
 }
 
-static void collide(TbBackend *backend, const TbPlacedShape *a, const TbPlacedShape *b, double margin,
-                    TbPatches *patches) {
+static bool collide(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
+                    TbPatch *patch) {
   record("collide");
-  real->collide(backend, a, b, margin, patches);
+  return real->collide(backend, a, b, margin, patch);
 }
 
-static TbRayResult raycast(TbBackend *backend, TbShape *shape, const TbRay *ray, TbRayHit *hit) {
+static TbCastResult raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray, TbImpact *impact) {
   record("raycast");
-  return real->raycast(backend, shape, ray, hit);
+  return real->raycast(backend, piece, ray, impact);
 }
 
 static void solve(TbBackend *backend, const TbSolve *work) {
@@ -50,10 +40,9 @@ static void solve(TbBackend *backend, const TbSolve *work) {
   real->solve(backend, work);
 }
 
-static const TbProvider fake = {"fake",        2,       TB_CAN_BOX | TB_CAN_RAYCAST | TB_CAN_WIDE_SOLVER,
-                                create,        destroy, create_shape,
-                                destroy_shape, weigh,   collide,
-                                raycast,       solve};
+static const TbProvider fake = {"fake",  2,       TB_CAN_BOX | TB_CAN_RAYCAST | TB_CAN_WIDE_SOLVER,
+                                create,  destroy, weigh,
+                                collide, raycast, solve};
 
 #define assert_calls(expected)                                                                               \
   do {                                                                                                       \
@@ -84,13 +73,13 @@ static void settle(void) {
   tb_text_truncate(&calls, 0);
 }
 
-TEST(shapes_are_made_late_and_destroyed_before_the_backend) {
+TEST(shapes_are_weighed_late_then_collided_then_solved) {
   assert_calls("create");
   step(world, 1);
-  assert_calls("create_shape create_shape weigh collide solve(1,1)");
+  assert_calls("weigh weigh collide solve(1,1)");
   tb_world_destroy(world);
   world = NULL;
-  assert_calls("destroy_shape destroy_shape destroy");
+  assert_calls("destroy");
 }
 
 TEST(a_resting_manifold_is_reused_and_a_sleeping_world_costs_no_calls) {
@@ -108,7 +97,7 @@ TEST(many_writes_reach_the_provider_once) {
   for (int i = 0; i < 5; i++) set(world, box, TB_COLLIDER_2D, "halfW", 40 + i);
   assert_calls("");
   step(world, 1);
-  assert_calls("destroy_shape create_shape weigh collide solve(1,1)");
+  assert_calls("weigh collide solve(1,1)");
 }
 
 TEST(a_change_of_material_pose_or_velocity_keeps_the_shape) {
@@ -120,13 +109,20 @@ TEST(a_change_of_material_pose_or_velocity_keeps_the_shape) {
   assert_calls("collide solve(1,1)");
 }
 
+TEST(equal_colliders_share_one_geometry) {
+  settle();
+  for (int i = 0; i < 5; i++) spawn(world, "{'Transform': {'y': -900}, 'Collider2D': {'halfW': 9}}");
+  step(world, 1);
+  assert_calls("weigh");
+}
+
 TEST(a_query_reconciles_first) {
   settle();
-  spawn(world, "{'Transform': {'y': -900}, 'Collider2D': {}}");
+  spawn(world, "{'Transform': {'y': -900}, 'Collider2D': {'halfW': 9}}");
   TbQuery query = {
       .dimensions = 2, .origin = {-200, -900, 0}, .direction = {1, 0, 0}, .max_distance = 999, .layers = ~0U};
   assert_int_equal(tb_query_ray(world, &query, false)->count, 1);
-  assert_calls("create_shape raycast");
+  assert_calls("weigh raycast");
 }
 
 TEST(what_never_lives_to_a_step_never_reaches_the_provider) {
@@ -141,7 +137,7 @@ TEST(destroying_the_ground_wakes_what_slept_on_it) {
   settle();
   tb_entity_destroy(world, ground);
   step(world, 1);
-  assert_calls("destroy_shape solve(1,0)");
+  assert_calls("solve(1,0)");
 }
 
 TEST(asking_for_what_it_lacks_names_the_capability_and_the_field) {
@@ -154,6 +150,8 @@ TEST(asking_for_what_it_lacks_names_the_capability_and_the_field) {
       tb_entity_set_number(world, box, TB_COLLIDER_2D, tb_trait_field(TB_COLLIDER_2D, "surfaceSpeed"), 1));
   assert_non_null(
       strstr(tb_world_error(world), "Collider2D.surfaceSpeed: needs the capability \"conveyors\""));
+  assert_int_equal(spawn(world, "{'Joint2D': {}}"), TB_NO_ENTITY);
+  assert_non_null(strstr(tb_world_error(world), "Joint2D: needs the capability \"joints\""));
   step(world, 1);
   assert_calls("");
 }
@@ -162,10 +160,11 @@ TEST(asking_for_what_it_lacks_names_the_capability_and_the_field) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      ON_A_FAKE(shapes_are_made_late_and_destroyed_before_the_backend),
+      ON_A_FAKE(shapes_are_weighed_late_then_collided_then_solved),
       ON_A_FAKE(a_resting_manifold_is_reused_and_a_sleeping_world_costs_no_calls),
       ON_A_FAKE(many_writes_reach_the_provider_once),
       ON_A_FAKE(a_change_of_material_pose_or_velocity_keeps_the_shape),
+      ON_A_FAKE(equal_colliders_share_one_geometry),
       ON_A_FAKE(a_query_reconciles_first),
       ON_A_FAKE(what_never_lives_to_a_step_never_reaches_the_provider),
       ON_A_FAKE(destroying_the_ground_wakes_what_slept_on_it),

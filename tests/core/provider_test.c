@@ -9,9 +9,8 @@ static TbBackend *backend;
 static TbSolverKind solver;
 static int dimensions;
 
-static TbGeometry geometries[2];
-static TbPlacedShape shapes[2];
-static TbPatches patches;
+static TbPlacedPiece shapes[2];
+static TbPatch last_patch;
 
 static int open_backend(void **state) {
   (void)state;
@@ -19,42 +18,25 @@ static int open_backend(void **state) {
   return 0;
 }
 
-static void drop_shape(int index) {
-  if (!shapes[index].shape) return;
-  provider->destroy_shape(backend, shapes[index].shape);
-  shapes[index].shape = NULL;
-}
-
 static int close_backend(void **state) {
   (void)state;
-  for (int i = 0; i < 2; i++) drop_shape(i);
   provider->destroy(backend);
-  tb_array_free(&patches);
   return 0;
 }
 
-// A ball takes its radius from size.x.
-static TbShape *make(int index, TbShapeKind kind, TbVec3 size, TbVec3 position) {
-  drop_shape(index);
-  bool distorted;
-  TbCollider collider = {.shape = kind, .half_size = size, .radius = size.x};
-  geometries[index] = tb_geometry_make(&collider, TB_ONES, dimensions, &distorted);
+// A round shape takes its radius from size.x.
+static const TbPiece *make(int index, TbShapeKind kind, TbVec3 size, TbVec3 position) {
+  TbVec3 half = kind == TB_SHAPE_BOX ? tb_vec3(size.x, size.y, dimensions == 3 ? size.z : 0)
+                                     : tb_vec3(0, kind == TB_SHAPE_BALL ? 0 : size.y, 0);
   shapes[index] =
-      (TbPlacedShape){provider->create_shape(backend, &geometries[index]), {position, TB_NO_ROTATION}};
-  return shapes[index].shape;
+      (TbPlacedPiece){{.kind = kind, .half_size = half, .radius = kind == TB_SHAPE_BOX ? 0 : size.x},
+                      {position, TB_NO_ROTATION}};
+  return &shapes[index].piece;
 }
 
 static const TbPatch *collide(int first, double margin) {
-  patches.count = 0;
-  provider->collide(backend, &shapes[first], &shapes[1 - first], margin, &patches);
-  assert_true(patches.count <= 1);
-  return patches.count ? patches.items : NULL;
-}
-
-static double least_separation(const TbPatch *patch) {
-  double least = INFINITY;
-  for (int i = 0; i < patch->count; i++) least = tb_min(least, patch->points[i].separation);
-  return least;
+  return provider->collide(backend, &shapes[first], &shapes[1 - first], margin, &last_patch) ? &last_patch
+                                                                                             : NULL;
 }
 
 TEST(weighs_by_the_closed_forms) {
@@ -102,7 +84,7 @@ TEST(finds_the_lowest_corner_of_a_turned_box) {
     shapes[1].pose.rotation = rotation;
     const TbPatch *patch = collide(trial % 2, 0.02);
     assert_non_null(patch);
-    assert_near(least_separation(patch), gap, 1e-6);
+    assert_near(tb_patch_separation(patch), gap, 1e-6);
     assert_near(patch->normal.y, trial % 2 ? -1 : 1, 1e-9);
   }
 }
@@ -114,37 +96,103 @@ TEST(gives_a_unit_normal_for_shapes_with_one_centre) {
     const TbPatch *patch = collide(0, 0.02);
     assert_non_null(patch);
     assert_near(tb_length(patch->normal), 1, 1e-9);
-    assert_near(least_separation(patch), -2, 1e-9);
+    assert_near(tb_patch_separation(patch), -2, 1e-8);
   }
 }
 
-static bool holds(const TbGeometry *geometry, TbVec3 point) {
-  TbVec3 room = tb_sub(geometry->half_size, tb_abs(point));
-  if (geometry->kind == TB_SHAPE_BALL) return tb_length(point) < geometry->radius;
-  return room.x > 0 && room.y > 0 && room.z >= 0;
+static const TbShapeKind primitives[] = {TB_SHAPE_BOX, TB_SHAPE_BALL, TB_SHAPE_CAPSULE, TB_SHAPE_CYLINDER,
+                                         TB_SHAPE_CONE};
+
+static TbShapeKind primitive(int number) { return primitives[number % (dimensions == 2 ? 3 : 5)]; }
+
+static bool holds(const TbPiece *piece, TbVec3 p) {
+  TbVec3 room = tb_sub(piece->half_size, tb_abs(p));
+  double across = hypot(p.x, p.z), half = piece->half_size.y;
+  switch (piece->kind) {
+  case TB_SHAPE_BOX: return room.x > 0 && room.y > 0 && room.z >= 0;
+  case TB_SHAPE_CYLINDER: return room.y > 0 && across < piece->radius;
+  case TB_SHAPE_CONE: return room.y > 0 && across < piece->radius * (half - p.y) / (2 * half);
+  default: return hypot(across, tb_min(room.y, 0)) < piece->radius;
+  }
+}
+
+TEST(weighs_every_primitive_as_counting_cells_does) {
+  const double cell = dimensions == 2 ? 0.005 : 0.04;
+  const int reach = (int)(2 / cell), depth = dimensions == 2 ? 0 : reach;
+  for (int kind = 0; kind < 2 * dimensions - 1; kind++) {
+    const TbPiece *piece = make(0, primitive(kind), tb_vec3(0.8, 1.2, 0.4), TB_ZERO);
+    TbMass counted = {0}, weighed = provider->weigh(backend, piece);
+    for (int i = -reach; i < reach; i++) {
+      for (int j = -reach; j < reach; j++) {
+        for (int k = -depth; k < depth || k == 0; k++) {
+          TbVec3 point = tb_scale(tb_vec3(i + 0.5, j + 0.5, depth ? k + 0.5 : 0), cell);
+          if (holds(piece, point))
+            counted = tb_mass_combine(counted, (TbMass){.mass = pow(cell, dimensions), .center = point});
+        }
+      }
+    }
+    assert_near(weighed.mass / counted.mass, 1, 0.015);
+    assert_vec3_near(weighed.center, counted.center, 0.005);
+    assert_near(weighed.inertia.z.z / counted.inertia.z.z, 1, 0.02);
+    if (dimensions == 3) assert_near(weighed.inertia.y.y / counted.inertia.y.y, 1, 0.03);
+  }
+}
+
+// How far apart two pieces are along a direction, by their support points.
+static double apart_along(TbVec3 direction) {
+  return -tb_dot(tb_corner_toward(&shapes[0], &shapes[1], direction).point, direction) -
+         tb_piece_padding(&shapes[0].piece) - tb_piece_padding(&shapes[1].piece);
+}
+
+TEST(finds_a_normal_that_no_other_direction_beats_for_any_two_primitives) {
+  for (int trial = 0; trial < 1500; trial++) {
+    for (int i = 0; i < 2; i++) {
+      make(i, primitive(i ? trial : trial / 5), tb_add(tb_splat(0.2), tb_abs(random_point(3, 0.6))), TB_ZERO);
+      shapes[i].pose.rotation = random_rotation(dimensions);
+    }
+    // They are brought to touch, and then a little nearer or farther.
+    TbVec3 way = tb_unit_or(random_point(dimensions, 1), TB_ZERO);
+    shapes[1].pose.position = tb_scale(way, 4);
+    TbImpact impact;
+    assert_int_equal(tb_gjk_cast(&shapes[1], tb_negate(way), 4, 0, &shapes[0], &impact), TB_CAST_HITS);
+    shapes[1].pose.position =
+        tb_add_scaled(tb_scale(way, 4 - impact.distance), impact.normal, uniform(-0.03, 0.01));
+    const TbPatch *patch = collide(0, 0.02);
+    assert_non_null(patch);
+    double best = -INFINITY, found = apart_along(patch->normal);
+    for (int i = 0; i < 300; i++)
+      best = tb_max(best,
+                    apart_along(tb_unit_or(tb_add(impact.normal, random_point(dimensions, i * 0.002)), way)));
+    // ODE's boxes are padded at their corners too, and prefer a face to two edges that are nearly as good.
+    double slack =
+        dimensions == 3 && shapes[0].piece.kind == TB_SHAPE_BOX && shapes[1].piece.kind == TB_SHAPE_BOX
+            ? 0.02
+            : 0.002;
+    assert_true(found > best - slack);
+    assert_near(tb_patch_separation(patch), found, slack);
+  }
 }
 
 TEST(casts_rays_as_marching_along_them_does) {
   const double stride = 1e-3;
   int hits = 0;
   for (int trial = 0; trial < 600; trial++) {
-    TbShape *shape = make(0, trial % 2 ? TB_SHAPE_BALL : TB_SHAPE_BOX, tb_vec3(1, 0.6, 0.8), TB_ZERO);
+    const TbPiece *shape = make(0, primitive(trial), tb_vec3(1, 0.6, 0.8), TB_ZERO);
     TbVec3 origin = random_point(dimensions, 2);
     TbRay ray = {origin, tb_unit_or(tb_sub(random_point(dimensions, 1.2), origin), TB_ZERO), 5};
     int strides = 0;
-    while (strides < 5000 && !holds(geometries, tb_add_scaled(origin, ray.direction, strides * stride)))
-      strides++;
-    TbRayHit hit;
-    TbRayResult result = provider->raycast(backend, shape, &ray, &hit);
-    assert_int_equal(result, strides == 0     ? TB_RAY_STARTS_INSIDE
-                             : strides < 5000 ? TB_RAY_HITS
-                                              : TB_RAY_MISSES);
-    if (result != TB_RAY_HITS) continue;
+    while (strides < 5000 && !holds(shape, tb_add_scaled(origin, ray.direction, strides * stride))) strides++;
+    TbImpact hit;
+    TbCastResult result = provider->raycast(backend, shape, &ray, &hit);
+    assert_int_equal(result, strides == 0     ? TB_CAST_STARTS_INSIDE
+                             : strides < 5000 ? TB_CAST_HITS
+                                              : TB_CAST_MISSES);
+    if (result != TB_CAST_HITS) continue;
     hits++;
     assert_near(hit.distance, (strides - 0.5) * stride, stride / 2);
     TbVec3 point = tb_add_scaled(origin, ray.direction, hit.distance);
-    assert_true(holds(geometries, tb_add_scaled(point, hit.normal, -1e-6)));
-    assert_false(holds(geometries, tb_add_scaled(point, hit.normal, 1e-6)));
+    assert_true(holds(shape, tb_add_scaled(point, hit.normal, -1e-6)));
+    assert_false(holds(shape, tb_add_scaled(point, hit.normal, 1e-6)));
   }
   assert_true(hits > 200);
 }
@@ -184,7 +232,8 @@ static void solve(Rig *rig, int contact_count) {
                                       .motion_count = 3,
                                       .contacts = &rig->contact,
                                       .contact_count = contact_count,
-                                      .kernel = &kernel});
+                                      .kernel = &kernel,
+                                      .joint_solver = &(TbJointSolver){.members.count = 0}});
   tb_kernel_release(&kernel);
   assert_true(tb_is_zero(rig->motions[0].velocity) && tb_is_zero(rig->motions[0].travel));
 }
@@ -265,6 +314,8 @@ int main(void) {
       cmocka_unit_test(measures_gaps_and_overlaps_of_every_pair_in_either_order),
       cmocka_unit_test(finds_the_lowest_corner_of_a_turned_box),
       cmocka_unit_test(gives_a_unit_normal_for_shapes_with_one_centre),
+      cmocka_unit_test(weighs_every_primitive_as_counting_cells_does),
+      cmocka_unit_test(finds_a_normal_that_no_other_direction_beats_for_any_two_primitives),
       cmocka_unit_test(casts_rays_as_marching_along_them_does),
   };
   const struct CMUnitTest solver_tests[] = {

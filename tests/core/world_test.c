@@ -18,6 +18,8 @@ static void live_and_die(int round) {
   spawn(world, "{'id': 'floor', 'tags': ['a'], 'Transform': {'y': 99}, 'Collider2D': {}, 'extensions': [1]}");
   spawn(world, "{'Transform': {'y': -0.99}, 'Collider3D': {}, 'Script': {'props': {'a': [1]}}}");
   spawn(world, "{'RigidBody3D': {}, 'Collider3D': {}, 'children': [{'Collider3D': {'isSensor': true}}]}");
+  spawn(world, "{'Transform': {'x': 9}, 'RigidBody3D': {}, 'Joint3D': {'type': 'rope'}, 'Collider3D': "
+               "{'shape': 'convex', 'points': [0,0,0, 1,0,0, 0,1,0, 0,0,1]}}");
   TbEntity ball = spawn(world, "{'RigidBody2D': {}, 'Collider2D': {'shape': 'circle'}}");
   assert_int_equal(spawn(world, "{'id': 'bad', 'children': [{'Colider2D': {}}]}"), TB_NO_ENTITY);
   step(world, 3);

@@ -184,6 +184,15 @@ function Entity:mass()
   return mass
 end
 
+---Lets this one pair pass through each other.
+---@param other tumble.Entity
+---@param ignore? boolean true
+function Entity:ignore(other, ignore)
+  if ignore ~= nil then expect(ignore, "boolean", "ignore", "the second argument") end
+  local handle = self._world:_handleOf(other, "ignore: the other")
+  if not C.tb_entity_ignore(self._core, self._handle, handle, ignore ~= false) then failIn(self._core) end
+end
+
 ---What it is in solid contact with now.
 ---@return tumble.Entity[]
 function Entity:touching() return self._world:_proxies(C.tb_entity_touching(self._core, self._handle)) end

@@ -22,6 +22,9 @@ local expect = errors.expect
 ---@field ny number
 ---@field nz number
 ---@field distance number
+---@field px? number where a cast shape touches; its x, y and z are its centre
+---@field py? number
+---@field pz? number
 
 ---@class tumble.Queries
 local Queries = {}
@@ -98,10 +101,19 @@ local function fill(target, call, name, x, y, z)
 end
 
 ---@param world tumble.CoreWorld
+---@param call string
+---@param result ffi.cdata*?
+---@return any result
+local function succeed(world, call, result)
+  if result == nil then errors.fail("%s: %s", call, ffi.string(C.tb_world_error(world._handle))) end
+  return result
+end
+
+---@param world tumble.CoreWorld
 ---@param hit any TbHit
 ---@return tumble.Hit
 local function toTable(world, hit)
-  local point, normal = hit.point, hit.normal
+  local point, normal = hit.position, hit.normal
   return {
     entity = world:_proxy(hit.entity),
     x = point.x,
@@ -130,15 +142,71 @@ local function raycast(world, call, dimensions, all, options, ox, oy, oz, dx, dy
   begin(world, call, dimensions, options)
   fill(query.origin, call, "the origin", ox, oy, oz)
   fill(query.direction, call, "the direction", dx, dy, dz)
-  local hits = C.tb_query_ray(world._handle, query, all)
-  if hits == nil then errors.fail("%s: %s", call, ffi.string(C.tb_world_error(world._handle))) end
-  ---@cast hits -nil
+  local hits = succeed(world, call, C.tb_query_ray(world._handle, query, all))
   if not all then return hits.count > 0 and toTable(world, hits.items[0]) or nil end
   local list = {}
   for i = 1, hits.count do
     list[i] = toTable(world, hits.items[i - 1])
   end
   return list
+end
+
+local ANGLES = { rx = true, ry = true, rz = true }
+
+---Runs a query that takes a shape: a collider's fields, and rx, ry and rz.
+---@param world tumble.CoreWorld
+---@param call string
+---@param shape any
+---@param ask fun(core: ffi.cdata*, query: any, collider: ffi.cdata*): ffi.cdata*?
+---@return any result
+local function withShape(world, call, shape, ask)
+  expect(shape, "table", call, "the shape")
+  fill(query.angles, call, "the shape's rx, ry and rz", shape.rx or 0, shape.ry or 0, shape.rz or 0)
+  local fields = {}
+  for name, field in pairs(shape) do
+    if not ANGLES[name] then fields[name] = field end
+  end
+  local trait, item = C.TB_COLLIDER_2D + query.dimensions - 2, value.encode(fields, call)
+  local collider = C.tb_trait_parse(world._handle, trait, item)
+  C.tb_value_free(item)
+  local result = ask(world._handle, query, succeed(world, call, collider))
+  C.tb_trait_free(trait, collider)
+  return succeed(world, call, result)
+end
+
+---@return tumble.Hit?
+local function shapeCast(world, call, dimensions, options, shape, ox, oy, oz, dx, dy, dz)
+  begin(world, call, dimensions, options)
+  fill(query.origin, call, "the origin", ox, oy, oz)
+  fill(query.direction, call, "the direction", dx, dy, dz)
+  local hits = withShape(world, call, shape, C.tb_query_cast)
+  if hits.count == 0 then return nil end
+  local hit, point = toTable(world, hits.items[0]), hits.items[0].point
+  hit.px, hit.py, hit.pz = point.x, point.y, point.z
+  return hit
+end
+
+---@return tumble.Entity[]
+local function overlap(world, call, dimensions, options, shape, x, y, z)
+  begin(world, call, dimensions, options)
+  fill(query.origin, call, "the position", x, y, z)
+  return world:_proxies(withShape(world, call, shape, C.tb_query_overlap))
+end
+
+---@return tumble.Entity?
+local function pointQuery(world, call, dimensions, options, x, y, z)
+  begin(world, call, dimensions, options)
+  fill(query.origin, call, "the point", x, y, z)
+  local list = succeed(world, call, C.tb_query_point(world._handle, query))
+  return list.count > 0 and world:_proxy(list.items[0]) or nil
+end
+
+---@return tumble.Entity[]
+local function aabbQuery(world, call, dimensions, options, x0, y0, z0, x1, y1, z1)
+  begin(world, call, dimensions, options)
+  fill(query.origin, call, "the first corner", x0, y0, z0)
+  fill(query.direction, call, "the second corner", x1, y1, z1)
+  return world:_proxies(succeed(world, call, C.tb_query_bounds(world._handle, query, query.direction)))
 end
 
 ---The nearest hit along a ray.
@@ -165,6 +233,58 @@ end
 ---@return tumble.Hit[]
 function Queries:raycastAll3D(ox, oy, oz, dx, dy, dz, options)
   return (raycast(self, "raycastAll3D", 3, true, options, ox, oy, oz, dx, dy, dz))
+end
+
+---The first thing that a shape hits as it moves from a point.
+---@param shape table a collider's fields, and rx, ry and rz
+---@param options? tumble.QueryOptions
+---@return tumble.Hit?
+function Queries:shapeCast2D(shape, ox, oy, dx, dy, options)
+  return (shapeCast(self, "shapeCast2D", 2, options, shape, ox, oy, 0, dx, dy, 0))
+end
+
+---@param shape table a collider's fields, and rx, ry and rz
+---@param options? tumble.QueryOptions
+---@return tumble.Hit?
+function Queries:shapeCast3D(shape, ox, oy, oz, dx, dy, dz, options)
+  return (shapeCast(self, "shapeCast3D", 3, options, shape, ox, oy, oz, dx, dy, dz))
+end
+
+---What a shape overlaps, in creation order.
+---@param shape table a collider's fields, and rx, ry and rz
+---@param options? tumble.QueryOptions
+---@return tumble.Entity[]
+function Queries:overlap2D(shape, x, y, options)
+  return (overlap(self, "overlap2D", 2, options, shape, x, y, 0))
+end
+
+---@param shape table a collider's fields, and rx, ry and rz
+---@param options? tumble.QueryOptions
+---@return tumble.Entity[]
+function Queries:overlap3D(shape, x, y, z, options)
+  return (overlap(self, "overlap3D", 3, options, shape, x, y, z))
+end
+
+---What a point is in: the earliest created, if several.
+---@param options? tumble.QueryOptions
+---@return tumble.Entity?
+function Queries:pointQuery2D(x, y, options) return (pointQuery(self, "pointQuery2D", 2, options, x, y, 0)) end
+
+---@param options? tumble.QueryOptions
+---@return tumble.Entity?
+function Queries:pointQuery3D(x, y, z, options) return (pointQuery(self, "pointQuery3D", 3, options, x, y, z)) end
+
+---The colliders whose bounding boxes overlap a box, in creation order.
+---@param options? tumble.QueryOptions
+---@return tumble.Entity[]
+function Queries:aabbQuery2D(x0, y0, x1, y1, options)
+  return (aabbQuery(self, "aabbQuery2D", 2, options, x0, y0, 0, x1, y1, 0))
+end
+
+---@param options? tumble.QueryOptions
+---@return tumble.Entity[]
+function Queries:aabbQuery3D(x0, y0, z0, x1, y1, z1, options)
+  return (aabbQuery(self, "aabbQuery3D", 3, options, x0, y0, z0, x1, y1, z1))
 end
 
 return Queries

@@ -247,6 +247,7 @@ end
 ---@field bodies integer
 ---@field awakeBodies integer
 ---@field colliders integer
+---@field joints integer
 ---@field pairs integer whose bounds overlap
 ---@field contacts integer that the last step solved
 ---@field kernel "avx2"|"baseline"
@@ -265,6 +266,7 @@ function CoreWorld:stats()
     bodies = stats.bodies,
     awakeBodies = stats.awake_bodies,
     colliders = stats.colliders,
+    joints = stats.joints,
     pairs = stats.pairs,
     contacts = stats.contacts,
     kernel = ffi.string(C.tb_physics_kernel(self._handle)),

@@ -33,8 +33,6 @@ TB_API bool tb_entity_teleport(TbWorld *world, TbEntity entity, double x, double
 
 /// The trait's struct from traits.h, or NULL. It does not move until the trait is removed.
 TB_API const void *tb_entity_trait(const TbWorld *world, TbEntity entity, TbTrait trait);
-/// Adds a trait with its defaults.
-TB_API bool tb_entity_add_trait(TbWorld *world, TbEntity entity, TbTrait trait);
 TB_API bool tb_entity_remove_trait(TbWorld *world, TbEntity entity, TbTrait trait);
 /// Writes a field that is a number, an integer, bits, a boolean or a choice's index. It allocates nothing.
 TB_API bool tb_entity_set_number(TbWorld *world, TbEntity entity, TbTrait trait, const TbField *field,

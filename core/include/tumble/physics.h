@@ -9,14 +9,17 @@ typedef enum TbEventType {
   TB_COLLISION_EXIT,
   TB_SENSOR_ENTER,
   TB_SENSOR_EXIT,
+  TB_JOINT_BREAK,
 } TbEventType;
 
 /// One for each pair of collider entities. In a sensor event, `a` is the sensor.
+/// In a joint's, `a` and `b` are its ends, and `b` is TB_NO_ENTITY for the world.
 typedef struct TbEvent {
   TbEventType type;
   bool removed; ///< an exit because one side was destroyed or lost its collider
   TbEntity a, b;
-  TbEntity body_a, body_b; ///< the entities whose bodies carry `a` and `b`, or TB_NO_ENTITY
+  TbEntity body_a, body_b; ///< the other entities whose bodies carry `a` and `b`, or TB_NO_ENTITY
+  TbEntity joint;          ///< that broke
   TbVec3 point;
   TbVec3 normal;            ///< from a to b
   TbVec3 relative_velocity; ///< of b as a sees it, before the step
@@ -46,6 +49,9 @@ TB_API bool tb_body_wake(TbWorld *world, TbEntity entity);
 /// In kilograms, or -1 with an error if the entity has no body.
 TB_API double tb_body_mass(TbWorld *world, TbEntity entity);
 
+/// Lets two entities, and the colliders of their bodies, pass through each other.
+TB_API bool tb_entity_ignore(TbWorld *world, TbEntity entity, TbEntity other, bool ignore);
+
 /// The collider entities that this entity, or any collider of its body, is in contact with. Creation order.
 TB_API const TbEntityList *tb_entity_touching(TbWorld *world, TbEntity entity);
 /// The same for sensor overlaps.
@@ -63,7 +69,7 @@ typedef enum TbPhase {
 
 /// Counts are summed over both dimensions.
 typedef struct TbStats {
-  int entities, bodies, awake_bodies, colliders;
+  int entities, bodies, awake_bodies, colliders, joints;
   int pairs;                      ///< whose bounds overlap
   int contacts;                   ///< manifolds that the last step solved
   double seconds[TB_PHASE_COUNT]; ///< of the last step

@@ -30,3 +30,7 @@ TB_API bool tb_entity_set(TbWorld *world, TbEntity entity, TbTrait trait, const 
                           const TbValue *value);
 /// Reads a field of any type. The caller frees the result.
 TB_API TbValue *tb_entity_get(TbWorld *world, TbEntity entity, TbTrait trait, const TbField *field);
+
+/// A trait's struct that belongs to no entity, such as the shape for a query. NULL with an error.
+TB_API void *tb_trait_parse(TbWorld *world, TbTrait trait, const TbValue *fields);
+TB_API void tb_trait_free(TbTrait trait, void *data);

@@ -12,6 +12,8 @@ typedef enum TbTrait {
   TB_RIGID_BODY_3D,
   TB_COLLIDER_2D,
   TB_COLLIDER_3D,
+  TB_JOINT_2D,
+  TB_JOINT_3D,
   TB_ON_COLLISION_2D,
   TB_ON_COLLISION_3D,
   TB_RENDERABLE_2D,
@@ -30,7 +32,11 @@ typedef enum TbFieldType {
   TB_FIELD_TEXT,    ///< char *, NULL when empty
   TB_FIELD_LAYER,   ///< text that names a physics layer
   TB_FIELD_FILE,    ///< text that is the path of a file in the game's folder
+  TB_FIELD_MESH,    ///< the same, for an OBJ or glTF file
+  TB_FIELD_ENTITY,  ///< text that is an entity's id
   TB_FIELD_DATA,    ///< TbValue *, an object, NULL when empty
+  TB_FIELD_POINTS,  ///< TbTable, with a row for each point
+  TB_FIELD_GRID,    ///< TbTable
 } TbFieldType;
 
 /// What a physics provider can do.
@@ -42,7 +48,13 @@ typedef enum TbCapability {
   TB_CAN_LIBRARY_SOLVER = 1 << 4,
   TB_CAN_AXIS_LOCKS = 1 << 5,
   TB_CAN_CONVEYORS = 1 << 6,
-  TB_CAPABILITY_END = 1 << 7
+  TB_CAN_CAPSULE = 1 << 7,
+  TB_CAN_CONVEX = 1 << 8, ///< and so concave shapes, polylines and meshes, which are made of such pieces
+  TB_CAN_CYLINDER = 1 << 9,
+  TB_CAN_CONE = 1 << 10,
+  TB_CAN_JOINTS = 1 << 11,
+  TB_CAN_CCD = 1 << 12,
+  TB_CAPABILITY_END = 1 << 13
 } TbCapability;
 
 typedef struct TbChoice {

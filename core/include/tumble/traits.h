@@ -32,28 +32,72 @@ typedef struct TbRigidBody {
   TbBodyType type;
   bool fixed_rotation;
   bool lock_rotation[3], lock_translation[3];
+  bool ccd;
   bool can_sleep, is_sleeping;
 } TbRigidBody;
 
 typedef enum TbShapeKind {
   TB_SHAPE_BOX,
   TB_SHAPE_BALL, ///< a circle or a sphere
+  TB_SHAPE_CAPSULE,
+  TB_SHAPE_CONVEX, ///< in 2D, a polygon
+  TB_SHAPE_POLYLINE,
+  TB_SHAPE_CONCAVE,
+  TB_SHAPE_CYLINDER,
+  TB_SHAPE_CONE,
+  TB_SHAPE_TRIMESH, ///< this and the rest have no volume, so no dynamic body can carry them
+  TB_SHAPE_PLANE,
+  TB_SHAPE_HEIGHTFIELD,
 } TbShapeKind;
 
 /// When two colliders disagree, the later rule wins.
 typedef enum TbCombine { TB_COMBINE_AVERAGE, TB_COMBINE_MIN, TB_COMBINE_MULTIPLY, TB_COMBINE_MAX } TbCombine;
 
+/// Numbers in rows of equal length.
+typedef struct TbTable {
+  double *numbers;
+  int rows, columns;
+} TbTable;
+
 typedef struct TbCollider {
   TbShapeKind shape;
   TbVec3 half_size;
-  double radius;
+  double radius, half_height;
+  TbTable points, heights;
+  char *mesh;
   double density, friction, restitution;
   TbCombine friction_combine, restitution_combine;
   double surface_speed;
   char *layer;
   uint32_t groups, mask;
-  bool is_sensor;
+  bool is_sensor, one_way;
 } TbCollider;
+
+typedef enum TbJointType {
+  TB_JOINT_SPRING,
+  TB_JOINT_DISTANCE,
+  TB_JOINT_ROPE,
+  TB_JOINT_REVOLUTE,
+  TB_JOINT_PRISMATIC,
+  TB_JOINT_FIXED,
+  TB_JOINT_WHEEL,
+  TB_JOINT_SPHERICAL,
+} TbJointType;
+
+typedef struct TbJoint {
+  TbJointType type;
+  char *ends[2]; ///< ids
+  TbVec3 anchors[2];
+  TbVec3 axis, axle;
+  TbVec3 rest_angles;
+  double length, stiffness, damping;
+  double limit_min, limit_max;
+  double motor_speed, motor_position, motor_stiffness, motor_damping, motor_max_force;
+  double break_force;
+  double angle, travel, reaction_force, reaction_torque;
+  bool limits_enabled, motor_enabled, collide_connected;
+  bool has_rest, is_broken, is_active;
+} TbJoint;
 
 typedef struct TbOnCollision {
   char *on_enter, *on_exit;
@@ -71,6 +115,7 @@ typedef struct TbRenderable {
   TbFigure shape;
   TbVec3 half_size;
   double radius;
+  char *mesh; ///< in 3D, drawn in place of the shape
   double order;
   TbColor color;
   bool visible;

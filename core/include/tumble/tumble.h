@@ -6,6 +6,7 @@
 #pragma once
 
 #include "tumble/entity.h"
+#include "tumble/inspect.h"
 #include "tumble/physics.h"
 #include "tumble/query.h"
 #include "tumble/scene.h"

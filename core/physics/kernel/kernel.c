@@ -43,17 +43,12 @@ void *tb_kernel_scratch(TbKernel *kernel, size_t size) {
 
 // A body that touches nothing needs no solver, and keeps its double precision.
 static void coast(TbMotion *motion, double h, int substeps) {
-  double linear_decay = tb_decay(motion->linear_damping, h),
-         angular_decay = tb_decay(motion->angular_damping, h);
-  TbVec3 velocity = motion->velocity, spin = motion->spin, velocities = TB_ZERO, spins = TB_ZERO;
+  TbVec3 velocities = TB_ZERO, spins = TB_ZERO;
   for (int i = 0; i < substeps; i++) {
-    velocity = tb_add_scaled(tb_scale(velocity, linear_decay), motion->acceleration, h);
-    spin = tb_add_scaled(tb_scale(spin, angular_decay), motion->spin_acceleration, h);
-    velocities = tb_add(velocities, velocity);
-    spins = tb_add(spins, spin);
+    tb_motion_accelerate(motion, h);
+    velocities = tb_add(velocities, motion->velocity);
+    spins = tb_add(spins, motion->spin);
   }
-  motion->velocity = velocity;
-  motion->spin = spin;
   motion->travel = tb_scale(velocities, h);
   motion->turn = tb_scale(spins, h);
 }
@@ -64,6 +59,7 @@ static void seat_or_coast(TbKernel *kernel, const TbSolve *solve, double h) {
   for (int i = 0; i < solve->motion_count; i++) seat_of[i] = i == 0 ? 0 : TB_NONE;
   for (int i = 0; i < solve->contact_count; i++)
     seat_of[solve->contacts[i].a] = seat_of[solve->contacts[i].b] = 0;
+  tb_array_each (member, &solve->joint_solver->members) seat_of[*member] = 0;
   kernel->seated.count = 0;
   for (int i = 0; i < solve->motion_count; i++) {
     if (seat_of[i] == TB_NONE) {
@@ -114,22 +110,13 @@ static void sort_into_runs(TbKernel *kernel, const TbSolve *solve) {
   }
 }
 
-// The spring's frequency is tied to the substep, so more substeps make contacts stiffer. A tall pile sways
-// too slowly for a few passes to converge, and stays calm only if softness leaks impulse faster than the push
-// adds it. That holds below sqrt(iterations + 1) radians a substep; above it, piles rattle and creep apart.
-static TbSoftness soften(double h, int iterations) {
-  double radians_per_substep = tb_min(0.8 * sqrt(iterations + 1), 3), damping_ratio = 1.5;
-  double damping = 2 * damping_ratio + radians_per_substep, stiffness = radians_per_substep * damping;
-  return (TbSoftness){(float)(radians_per_substep / damping / h), (float)(stiffness / (1 + stiffness)),
-                      (float)(1 / (1 + stiffness))};
-}
-
 void tb_kernel_solve(const TbSolve *solve) {
   TbKernel *kernel = solve->kernel;
   double h = solve->seconds / solve->substeps;
+  tb_joints_begin(solve);
   seat_or_coast(kernel, solve, h);
-  if (solve->contact_count == 0) return;
+  if (kernel->seated.count == 1) return;
   sort_into_runs(kernel, solve);
-  kernel->softness = soften(h, solve->iterations);
+  kernel->softness = tb_soften(h, solve->iterations);
   kernel->solve_runs(kernel, solve);
 }

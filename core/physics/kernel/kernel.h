@@ -14,11 +14,6 @@ typedef struct TbRun {
   int first, count, points;
 } TbRun;
 
-// Overlap is a stiff, heavily damped spring. These are its terms for one substep.
-typedef struct TbSoftness {
-  float rate, mass_scale, impulse_scale;
-} TbSoftness;
-
 struct TbKernel {
   const char *instruction_set;
   void (*solve_runs)(TbKernel *kernel, const TbSolve *solve);

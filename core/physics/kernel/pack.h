@@ -51,14 +51,27 @@ static void pack_seats(const Seats *seats, const TbKernel *kernel, const TbSolve
 
 // Only the change is taken from single precision, so a velocity that the solver left alone stays exact.
 // Rounding the old velocity again here would not do: GCC 12 drops such a round trip when it vectorises.
-static void unpack_seats(const Seats *seats, const TbKernel *kernel, const TbSolve *solve) {
-  for (int i = 1; i < seats->count; i++) {
-    TbMotion *motion = solve->motions[kernel->seated.items[i]];
-    Freedoms before = seats->first_velocity[i], after = seats->velocity[i];
-    motion->velocity = tb_add(motion->velocity, tb_sub(linear_part(after), linear_part(before)));
-    motion->spin = tb_add(motion->spin, tb_sub(angular_part(after), angular_part(before)));
-    motion->travel = linear_part(seats->shift[i]);
-    motion->turn = angular_part(seats->shift[i]);
+static void unpack_seat(const Seats *seats, int seat, TbMotion *motion) {
+  Freedoms before = seats->first_velocity[seat], after = seats->velocity[seat];
+  motion->velocity = tb_add(motion->velocity, tb_sub(linear_part(after), linear_part(before)));
+  motion->spin = tb_add(motion->spin, tb_sub(angular_part(after), angular_part(before)));
+  motion->travel = linear_part(seats->shift[seat]);
+  motion->turn = angular_part(seats->shift[seat]);
+}
+
+// The joint solver works on the motions. What it adds is not the contacts' to repeat, so it counts as free
+// flight.
+static void call_joints(const Seats *seats, const TbSolve *solve, void (*pass)(const TbSolve *solve)) {
+  const TbInts *members = &solve->joint_solver->members;
+  const int *seat_of = solve->kernel->seat_of.items;
+  tb_array_each (member, members) unpack_seat(seats, seat_of[*member], solve->motions[*member]);
+  pass(solve);
+  tb_array_each (member, members) {
+    int seat = seat_of[*member];
+    Freedoms now = to_freedoms(solve->motions[*member]->velocity, solve->motions[*member]->spin);
+    for (int q = 0; q < FREEDOM_QUADS; q++)
+      seats->free_flight[seat].quads[q] += now.quads[q] - seats->velocity[seat].quads[q];
+    seats->velocity[seat] = seats->first_velocity[seat] = now;
   }
 }
 

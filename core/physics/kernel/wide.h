@@ -173,9 +173,13 @@ void WIDE_SOLVE(TbKernel *kernel, const TbSolve *solve) {
   for (int substep = 0; substep < solve->substeps; substep++) {
     accelerate(&seats);
     for (Bundle *bundle = first; substep == 0 && bundle < end; bundle++) warm_start(bundle, &seats);
-    for (int pass = 0; pass < solve->iterations; pass++)
+    call_joints(&seats, solve, tb_joints_warm_start);
+    for (int pass = 0; pass < solve->iterations; pass++) {
+      call_joints(&seats, solve, tb_joints_push);
       for (Bundle *bundle = first; bundle < end; bundle++) push_apart(bundle, &seats, kernel->softness, rate);
+    }
     move(&seats, (float)h);
+    call_joints(&seats, solve, tb_joints_relax);
     for (Bundle *bundle = first; bundle < end; bundle++) relax(bundle, &seats, rate);
   }
   for (int pass = 1; pass <= BOUNCE_PASSES; pass++)
@@ -183,5 +187,5 @@ void WIDE_SOLVE(TbKernel *kernel, const TbSolve *solve) {
       if (bundle->bounces) bounce(bundle, &seats, pass == BOUNCE_PASSES);
 
   for (Bundle *bundle = first; bundle < end; bundle++) unpack_bundle(bundle, solve, &sources);
-  unpack_seats(&seats, kernel, solve);
+  for (int i = 1; i < seats.count; i++) unpack_seat(&seats, i, solve->motions[kernel->seated.items[i]]);
 }

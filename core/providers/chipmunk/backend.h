@@ -13,6 +13,7 @@ typedef struct Arbiter {
 
 // The library's solver works on copies, which last one tick.
 typedef struct Chipmunk {
+  const cpShapeClass *circle_class, *polygon_class;
   TB_ARRAY(cpBody) bodies;
   TB_ARRAY(Arbiter) arbiters;
 } Chipmunk;
@@ -20,10 +21,10 @@ typedef struct Chipmunk {
 static inline cpVect to_cp(TbVec3 v) { return cpv(v.x, v.y); }
 static inline TbVec3 from_cp(cpVect v) { return tb_vec3(v.x, v.y, 0); }
 
-TbShape *tb_chipmunk_create_shape(TbBackend *backend, const TbGeometry *geometry);
-void tb_chipmunk_destroy_shape(TbBackend *backend, TbShape *shape);
-TbMass tb_chipmunk_weigh(TbBackend *backend, TbShape *shape);
-void tb_chipmunk_collide(TbBackend *backend, const TbPlacedShape *a, const TbPlacedShape *b, double margin,
-                         TbPatches *patches);
-TbRayResult tb_chipmunk_raycast(TbBackend *backend, TbShape *shape, const TbRay *ray, TbRayHit *hit);
+void tb_chipmunk_find_classes(Chipmunk *chipmunk);
+TbMass tb_chipmunk_weigh(TbBackend *backend, const TbPiece *piece);
+bool tb_chipmunk_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
+                         TbPatch *patch);
+TbCastResult tb_chipmunk_raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray,
+                                 TbImpact *impact);
 void tb_chipmunk_solve(TbBackend *backend, const TbSolve *solve);

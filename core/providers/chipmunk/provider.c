@@ -1,7 +1,11 @@
 #include "providers/chipmunk/backend.h"
 #include "providers/registry.h"
 
-static TbBackend *create(void) { return tb_alloc(sizeof(Chipmunk)); }
+static TbBackend *create(void) {
+  Chipmunk *chipmunk = tb_alloc(sizeof *chipmunk);
+  tb_chipmunk_find_classes(chipmunk);
+  return (TbBackend *)chipmunk;
+}
 
 static void destroy(TbBackend *backend) {
   Chipmunk *chipmunk = (Chipmunk *)backend;
@@ -14,11 +18,9 @@ const TbProvider tb_chipmunk_provider = {
     .name = "Chipmunk2D",
     .dimensions = 2,
     .capabilities = TB_CAN_BOX | TB_CAN_BALL | TB_CAN_RAYCAST | TB_CAN_WIDE_SOLVER | TB_CAN_LIBRARY_SOLVER |
-                    TB_CAN_CONVEYORS,
+                    TB_CAN_CONVEYORS | TB_CAN_CAPSULE | TB_CAN_CONVEX | TB_CAN_JOINTS | TB_CAN_CCD,
     .create = create,
     .destroy = destroy,
-    .create_shape = tb_chipmunk_create_shape,
-    .destroy_shape = tb_chipmunk_destroy_shape,
     .weigh = tb_chipmunk_weigh,
     .collide = tb_chipmunk_collide,
     .raycast = tb_chipmunk_raycast,

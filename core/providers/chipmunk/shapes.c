@@ -1,76 +1,136 @@
-// Chipmunk's shapes, narrowphase and rays. A shape has no body; it is placed anew for each question.
+// Chipmunk's narrowphase, rays and mass. Its shapes are filled in anew for each question, and have no body.
 #include "providers/chipmunk/backend.h"
 
-TbShape *tb_chipmunk_create_shape(TbBackend *backend, const TbGeometry *geometry) {
-  (void)backend;
-  if (geometry->kind == TB_SHAPE_BALL) return (TbShape *)cpCircleShapeNew(NULL, geometry->radius, cpvzero);
-  return (TbShape *)cpBoxShapeNew(NULL, 2 * geometry->half_size.x, 2 * geometry->half_size.y, 0);
+typedef struct Shape {
+  union {
+    cpShape base;
+    cpCircleShape circle;
+    cpPolyShape polygon;
+  };
+  struct cpSplittingPlane planes[TB_MAX_CORNERS];
+} Shape;
+
+void tb_chipmunk_find_classes(Chipmunk *chipmunk) {
+  Shape shape;
+  chipmunk->circle_class = cpCircleShapeInit(&shape.circle, NULL, 1, cpvzero)->shape.klass;
+  chipmunk->polygon_class = cpBoxShapeInit(&shape.polygon, NULL, 1, 1, 0)->shape.klass;
 }
 
-void tb_chipmunk_destroy_shape(TbBackend *backend, TbShape *shape) {
-  (void)backend;
-  cpShapeFree((cpShape *)shape);
+// A capsule is a rounded polygon with two corners.
+static int list_corners(const TbPiece *piece, cpVect corners[TB_MAX_CORNERS]) {
+  TbVec3 half = piece->half_size;
+  int count = piece->kind == TB_SHAPE_CONVEX ? piece->count : piece->kind == TB_SHAPE_BOX ? 4 : 2;
+  for (int i = 0; i < count; i++)
+    corners[i] = piece->kind == TB_SHAPE_CONVEX
+                     ? to_cp(piece->points[i])
+                     : cpv(i < 2 ? half.x : -half.x, i == 1 || i == 2 ? half.y : -half.y);
+  return count;
 }
 
-TbMass tb_chipmunk_weigh(TbBackend *backend, TbShape *shape) {
-  (void)backend;
-  struct cpShapeMassInfo info = ((cpShape *)shape)->massInfo;
-  return (TbMass){info.area, from_cp(info.cog), tb_mat3_diagonal(tb_vec3(0, 0, info.area * info.i))};
+static const cpShape *fill(const Chipmunk *chipmunk, Shape *shape, const TbPlacedPiece *placed,
+                           cpVect position, double margin) {
+  const TbPiece *piece = &placed->piece;
+  shape->base.hashid = 0;
+  // Chipmunk reads only the centre of the bounds, to start its search from.
+  shape->base.bb = cpBBNewForCircle(position, 0);
+  if (piece->kind == TB_SHAPE_BALL) {
+    shape->base.klass = chipmunk->circle_class;
+    shape->circle.tc = position;
+    shape->circle.r = piece->radius + margin;
+    return &shape->base;
+  }
+  TbQuat q = placed->pose.rotation;
+  cpVect corners[TB_MAX_CORNERS], rotation = cpv(1 - 2 * q.z * q.z, 2 * q.z * q.w), center = cpvzero;
+  int count = list_corners(piece, corners);
+  for (int i = 0; i < count; i++) {
+    cpVect outward = cpvnormalize(cpvrperp(cpvsub(corners[i], corners[(i + count - 1) % count])));
+    shape->planes[i] = (struct cpSplittingPlane){cpvadd(position, cpvrotate(corners[i], rotation)),
+                                                 cpvrotate(outward, rotation)};
+    center = cpvadd(center, shape->planes[i].v0);
+  }
+  shape->base.bb = cpBBNewForCircle(cpvmult(center, 1.0 / count), 0);
+  shape->base.klass = chipmunk->polygon_class;
+  shape->polygon.planes = shape->planes;
+  shape->polygon.count = count;
+  shape->polygon.r = tb_piece_padding(piece) + margin;
+  return &shape->base;
 }
 
-static cpShape *place(TbShape *shape, TbVec3 position, TbQuat rotation) {
-  double cosine = 1 - 2 * rotation.z * rotation.z, sine = 2 * rotation.z * rotation.w;
-  cpShapeUpdate((cpShape *)shape, cpTransformNew(cosine, sine, -sine, cosine, position.x, position.y));
-  return (cpShape *)shape;
-}
-
-static cpFloat *rounding_of(cpShape *shape) {
-  return shape->klass->type == CP_CIRCLE_SHAPE ? &((cpCircleShape *)shape)->r : &((cpPolyShape *)shape)->r;
-}
-
-void tb_chipmunk_collide(TbBackend *backend, const TbPlacedShape *a, const TbPlacedShape *b, double margin,
-                         TbPatches *patches) {
-  (void)backend;
-  // Working around b keeps the precision far from the origin. Chipmunk starts its search from the line
-  // between the centres, and finds no normal if there is none.
-  TbVec3 origin = b->pose.position, offset = tb_sub(a->pose.position, origin);
-  cpShape *first =
-      place(a->shape, tb_within(offset, 1e-12) ? tb_vec3(1e-10, 0, 0) : offset, a->pose.rotation);
-  cpShape *second = place(b->shape, TB_ZERO, b->pose.rotation);
-
-  // Chipmunk reports only overlaps, so one shape is padded by the margin for the length of the call.
+bool tb_chipmunk_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
+                         TbPatch *patch) {
+  const Chipmunk *chipmunk = (Chipmunk *)backend;
+  // Working around b keeps the precision far from the origin. Chipmunk reports only overlaps, so a is padded.
+  TbVec3 origin = b->pose.position;
+  cpVect offset = to_cp(tb_sub(a->pose.position, origin));
+  Shape shapes[2];
+  const cpShape *second = fill(chipmunk, &shapes[1], b, cpvzero, 0);
   struct cpContact points[CP_MAX_CONTACTS_PER_ARBITER];
-  cpFloat *rounding = rounding_of(first), unpadded = *rounding;
-  *rounding += margin;
-  struct cpCollisionInfo info = cpCollide(first, second, 0, points);
-  *rounding = unpadded;
-  if (info.count == 0) return;
-  // Against a circle, Chipmunk moves a polygon's point inward by its rounding, where it should go outward.
-  if (info.a->klass->type == CP_CIRCLE_SHAPE && info.b->klass->type == CP_POLY_SHAPE)
-    points[0].r2 =
-        cpvsub(points[0].r2,
-               cpvmult(info.n, 2 * (*rounding_of((cpShape *)info.b) + (info.b == first ? margin : 0))));
+  struct cpCollisionInfo info;
+  // It finds no normal where centres coincide or segments lie in line, and a hair's breadth gets round that.
+  for (int tries = 0; tries < 3; tries++) {
+    const cpShape *first =
+        fill(chipmunk, &shapes[0], a, cpvadd(offset, cpv(tries * 1e-10, tries * tries * 3e-11)), margin);
+    info = cpCollide(first, second, 0, points);
+    if (info.count == 0 || cpvlengthsq(info.n) > 0.5) break;
+  }
+  if (info.count == 0 || !(cpvlengthsq(info.n) > 0.5)) return false;
+  // Against a circle, it moves a polygon's point inward by its rounding, where it should go outward.
+  if (info.a->klass != info.b->klass)
+    points[0].r2 = cpvsub(points[0].r2, cpvmult(info.n, 2 * ((const cpPolyShape *)info.b)->r));
 
-  TbPatch *patch = tb_array_add(patches);
-  patch->normal = tb_scale(from_cp(info.n), info.a == first ? 1 : -1);
+  patch->normal = tb_scale(from_cp(info.n), info.b == second ? 1 : -1);
   patch->count = info.count;
   for (int i = 0; i < info.count; i++) {
     TbVec3 padded_middle = tb_add(origin, from_cp(cpvlerp(points[i].r1, points[i].r2, 0.5)));
     patch->points[i].position = tb_add_scaled(padded_middle, patch->normal, -margin / 2);
     patch->points[i].separation = cpvdot(cpvsub(points[i].r2, points[i].r1), info.n) + margin;
   }
+  return true;
 }
 
-TbRayResult tb_chipmunk_raycast(TbBackend *backend, TbShape *shape, const TbRay *ray, TbRayHit *hit) {
-  (void)backend;
-  const cpShape *placed = place(shape, TB_ZERO, TB_NO_ROTATION);
-  cpVect start = to_cp(ray->origin), end = to_cp(tb_add_scaled(ray->origin, ray->direction, ray->length));
-  if (cpBBContainsVect(placed->bb, start) && cpShapePointQuery(placed, start, NULL) < 0)
-    return TB_RAY_STARTS_INSIDE;
-  // cpShapeSegmentQuery would count a start on the surface as inside, whichever way the ray points.
+TbCastResult tb_chipmunk_raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray,
+                                 TbImpact *impact) {
+  // Chipmunk's ray can slip between two sides at a corner, and so between two pieces.
+  if (piece->kind != TB_SHAPE_BALL) return tb_ray_by_gjk(piece, ray, impact);
+  if (tb_length(ray->origin) < piece->radius) return TB_CAST_STARTS_INSIDE;
+  Shape shape;
+  const cpShape *circle = fill((Chipmunk *)backend, &shape, &(TbPlacedPiece){*piece, TB_ORIGIN}, cpvzero, 0);
   cpSegmentQueryInfo info = {.alpha = INFINITY};
-  placed->klass->segmentQuery(placed, start, end, 0, &info);
-  if (!info.shape || !(cpvdot(info.normal, to_cp(ray->direction)) < 0)) return TB_RAY_MISSES;
-  *hit = (TbRayHit){info.alpha * ray->length, from_cp(info.normal)};
-  return TB_RAY_HITS;
+  circle->klass->segmentQuery(circle, to_cp(ray->origin),
+                              to_cp(tb_add_scaled(ray->origin, ray->direction, ray->length)), 0, &info);
+  if (!info.shape || !(cpvdot(info.normal, to_cp(ray->direction)) < 0)) return TB_CAST_MISSES;
+  *impact = (TbImpact){info.alpha * ray->length, from_cp(info.normal), from_cp(info.point)};
+  return TB_CAST_HITS;
+}
+
+static TbMass flat_mass(double area, cpVect center, double moment) {
+  return (TbMass){area, from_cp(center), tb_mat3_diagonal(tb_vec3(0, 0, moment))};
+}
+
+static TbMass weigh_polygon(const TbPiece *piece) {
+  if (piece->count == 2) {
+    const double thickness = 0.01; // a line has no area, and a dynamic one needs a mass
+    cpVect a = to_cp(piece->points[0]), b = to_cp(piece->points[1]);
+    double length = cpvdist(a, b);
+    return flat_mass(length * thickness, cpvlerp(a, b, 0.5),
+                     cpMomentForBox(length * thickness, length, thickness));
+  }
+  // Measuring from a corner keeps the precision for a small piece far from its entity.
+  cpVect *corners = tb_alloc((size_t)piece->count * sizeof *corners);
+  for (int i = 0; i < piece->count; i++) corners[i] = to_cp(tb_sub(piece->points[i], piece->points[0]));
+  double area = cpAreaForPoly(piece->count, corners, 0);
+  cpVect center = cpCentroidForPoly(piece->count, corners);
+  double moment = cpMomentForPoly(area, piece->count, corners, cpvneg(center), 0);
+  free(corners);
+  return area > 0 ? flat_mass(area, cpvadd(center, to_cp(piece->points[0])), moment) : (TbMass){0};
+}
+
+TbMass tb_chipmunk_weigh(TbBackend *backend, const TbPiece *piece) {
+  (void)backend;
+  if (piece->kind == TB_SHAPE_CONVEX) return weigh_polygon(piece);
+  // The rest are a box and a disc, either of which may be empty. A capsule has half of the disc at each end.
+  double radius = piece->radius, reach = piece->half_size.y, width = 2 * (piece->half_size.x + radius);
+  double box = width * 2 * reach, disc = cpAreaForCircle(0, radius);
+  double moment = cpMomentForBox(box, width, 2 * reach) + cpMomentForCircle(disc, 0, radius, cpvzero);
+  return flat_mass(box + disc, cpvzero, moment + disc * reach * (reach + 8 * radius / (3 * TB_PI)));
 }

@@ -72,6 +72,17 @@ static void store_arbiter(Arbiter *slot, TbManifold *manifold) {
   tb_narrow(manifold->friction_impulse, from_cp(cpvmult(cpvperp(slot->arbiter.n), friction)));
 }
 
+// The joint solver works on the motions.
+static void call_joints(Chipmunk *chipmunk, const TbSolve *solve, void (*pass)(const TbSolve *solve)) {
+  const TbInts *members = &solve->joint_solver->members;
+  tb_array_each (i, members) store_body(&chipmunk->bodies.items[*i], solve->motions[*i]);
+  pass(solve);
+  tb_array_each (i, members) {
+    chipmunk->bodies.items[*i].v = to_cp(solve->motions[*i]->velocity);
+    chipmunk->bodies.items[*i].w = solve->motions[*i]->spin.z;
+  }
+}
+
 static void substep(Chipmunk *chipmunk, const TbSolve *solve, double h) {
   Arbiter *arbiters = chipmunk->arbiters.items;
   for (int i = 0; i < solve->contact_count; i++) aim_arbiter(&arbiters[i], solve, &solve->contacts[i], h);
@@ -83,13 +94,17 @@ static void substep(Chipmunk *chipmunk, const TbSolve *solve, double h) {
     body->w = spin; // Chipmunk has one damping for both
   }
   for (int i = 0; i < solve->contact_count; i++) cpArbiterApplyCachedImpulse(&arbiters[i].arbiter, 1);
-  for (int pass = 0; pass < solve->iterations * PASSES_PER_ITERATION; pass++)
+  call_joints(chipmunk, solve, tb_joints_warm_start);
+  for (int pass = 0; pass < solve->iterations * PASSES_PER_ITERATION; pass++) {
+    call_joints(chipmunk, solve, tb_joints_push);
     for (int i = 0; i < solve->contact_count; i++) cpArbiterApplyImpulse(&arbiters[i].arbiter);
+  }
   for (int i = 0; i < solve->contact_count; i++) store_arbiter(&arbiters[i], solve->contacts[i].manifold);
   for (int i = 1; i < solve->motion_count; i++) {
     cpBodyUpdatePosition(&chipmunk->bodies.items[i], h);
     store_body(&chipmunk->bodies.items[i], solve->motions[i]);
   }
+  call_joints(chipmunk, solve, tb_joints_relax);
 }
 
 void tb_chipmunk_solve(TbBackend *backend, const TbSolve *solve) {
@@ -103,5 +118,6 @@ void tb_chipmunk_solve(TbBackend *backend, const TbSolve *solve) {
   for (int i = 0; i < solve->motion_count; i++) load_body(&chipmunk->bodies.items[i], solve->motions[i]);
   for (int i = 0; i < solve->contact_count; i++)
     load_arbiter(&chipmunk->arbiters.items[i], &solve->contacts[i], chipmunk->bodies.items);
+  tb_joints_begin(solve);
   for (int i = 0; i < solve->substeps; i++) substep(chipmunk, solve, solve->seconds / solve->substeps);
 }

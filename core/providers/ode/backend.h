@@ -7,7 +7,7 @@
 
 // The library's solver works on copies, which last one tick.
 typedef struct Ode {
-  dGeomID ray;
+  dGeomID ray, box, balls[2];
   dWorldID world;
   dJointGroupID joints;
   TB_ARRAY(dBodyID) bodies; // one for each motion; NULL for the still one
@@ -21,10 +21,8 @@ static inline void to_ode(dReal *out, TbVec3 v) {
   out[2] = v.z;
 }
 
-TbShape *tb_ode_create_shape(TbBackend *backend, const TbGeometry *geometry);
-void tb_ode_destroy_shape(TbBackend *backend, TbShape *shape);
-TbMass tb_ode_weigh(TbBackend *backend, TbShape *shape);
-void tb_ode_collide(TbBackend *backend, const TbPlacedShape *a, const TbPlacedShape *b, double margin,
-                    TbPatches *patches);
-TbRayResult tb_ode_raycast(TbBackend *backend, TbShape *shape, const TbRay *ray, TbRayHit *hit);
+TbMass tb_ode_weigh(TbBackend *backend, const TbPiece *piece);
+bool tb_ode_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
+                    TbPatch *patch);
+TbCastResult tb_ode_raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray, TbImpact *impact);
 void tb_ode_solve(TbBackend *backend, const TbSolve *solve);

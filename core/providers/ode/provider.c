@@ -7,6 +7,8 @@ static TbBackend *create(void) {
   dAllocateODEDataForThread(dAllocateMaskAll);
   Ode *ode = tb_alloc(sizeof *ode);
   ode->ray = dCreateRay(NULL, 1);
+  ode->box = dCreateBox(NULL, 1, 1, 1);
+  for (int i = 0; i < 2; i++) ode->balls[i] = dCreateSphere(NULL, 1);
   return (TbBackend *)ode;
 }
 
@@ -17,6 +19,8 @@ static void destroy(TbBackend *backend) {
     dWorldDestroy(ode->world);
   }
   dGeomDestroy(ode->ray);
+  dGeomDestroy(ode->box);
+  for (int i = 0; i < 2; i++) dGeomDestroy(ode->balls[i]);
   tb_array_free(&ode->bodies);
   tb_array_free(&ode->feedback);
   free(ode);
@@ -27,11 +31,10 @@ const TbProvider tb_ode_provider = {
     .name = "ODE",
     .dimensions = 3,
     .capabilities = TB_CAN_BOX | TB_CAN_BALL | TB_CAN_RAYCAST | TB_CAN_WIDE_SOLVER | TB_CAN_LIBRARY_SOLVER |
-                    TB_CAN_AXIS_LOCKS | TB_CAN_CONVEYORS,
+                    TB_CAN_AXIS_LOCKS | TB_CAN_CONVEYORS | TB_CAN_CAPSULE | TB_CAN_CONVEX | TB_CAN_CYLINDER |
+                    TB_CAN_CONE | TB_CAN_JOINTS | TB_CAN_CCD,
     .create = create,
     .destroy = destroy,
-    .create_shape = tb_ode_create_shape,
-    .destroy_shape = tb_ode_destroy_shape,
     .weigh = tb_ode_weigh,
     .collide = tb_ode_collide,
     .raycast = tb_ode_raycast,

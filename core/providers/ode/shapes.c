@@ -1,164 +1,161 @@
-// ODE's geoms, narrowphase and rays. A geom has no body; it is placed anew for each question.
+// ODE's narrowphase, rays and mass. Its geoms are resized and placed for each question, and have no body.
+//
+// It does well on balls and boxes. For capsules, cylinders and hulls it gives too few points to rest on, and
+// it has no cone, so those go to the core's own routines.
 #include "providers/ode/backend.h"
 
 // Two box faces can overlap in an octagon.
 enum { MOST_CONTACTS = 8 };
+// dBoxBox's codes: a face of the first box, of the second, or else two edges.
+enum { LAST_FACE_OF_A = 3, LAST_FACE_OF_B = 6 };
 
-static const TbGeometry *geometry_of(dGeomID geom) { return dGeomGetData(geom); }
-
-TbShape *tb_ode_create_shape(TbBackend *backend, const TbGeometry *geometry) {
-  (void)backend;
-  TbVec3 size = tb_scale(geometry->half_size, 2);
-  dGeomID geom = geometry->kind == TB_SHAPE_BALL ? dCreateSphere(NULL, geometry->radius)
-                                                 : dCreateBox(NULL, size.x, size.y, size.z);
-  dGeomSetData(geom, (void *)geometry);
-  return (TbShape *)geom;
+static bool is_native(const TbPiece *piece) {
+  return piece->kind == TB_SHAPE_BALL || piece->kind == TB_SHAPE_BOX;
 }
 
-void tb_ode_destroy_shape(TbBackend *backend, TbShape *shape) {
-  (void)backend;
-  dGeomDestroy((dGeomID)shape);
+static void to_matrix(dMatrix3 out, TbQuat rotation) {
+  TbMat3 transposed = tb_mat3_from_quat(tb_quat_inverse(rotation));
+  to_ode(out, transposed.x);
+  to_ode(out + 4, transposed.y);
+  to_ode(out + 8, transposed.z);
+  out[3] = out[7] = out[11] = 0;
 }
 
-TbMass tb_ode_weigh(TbBackend *backend, TbShape *shape) {
-  (void)backend;
-  const TbGeometry *geometry = geometry_of((dGeomID)shape);
-  TbVec3 size = tb_scale(geometry->half_size, 2);
-  dMass mass;
-  if (geometry->kind == TB_SHAPE_BALL)
-    dMassSetSphere(&mass, 1, geometry->radius);
-  else
-    dMassSetBox(&mass, 1, size.x, size.y, size.z);
-  return (TbMass){mass.mass, TB_ZERO, tb_mat3_diagonal(tb_vec3(mass.I[0], mass.I[5], mass.I[10]))};
-}
-
-static dGeomID place(TbShape *shape, TbVec3 position, TbQuat rotation) {
-  dGeomID geom = (dGeomID)shape;
+static dGeomID place(const Ode *ode, const TbPlacedPiece *placed) {
+  TbVec3 position = placed->pose.position, size = tb_scale(placed->piece.half_size, 2);
+  dGeomID geom = placed->piece.kind == TB_SHAPE_BALL ? ode->balls[1] : ode->box;
   dGeomSetPosition(geom, position.x, position.y, position.z);
-  if (geometry_of(geom)->kind == TB_SHAPE_BALL) return geom;
-  TbMat3 r = tb_mat3_from_quat(rotation);
-  dGeomSetRotation(geom, (dMatrix3){r.x.x, r.y.x, r.z.x, 0, r.x.y, r.y.y, r.z.y, 0, r.x.z, r.y.z, r.z.z, 0});
+  if (placed->piece.kind == TB_SHAPE_BALL) {
+    dGeomSphereSetRadius(geom, placed->piece.radius);
+    return geom;
+  }
+  dMatrix3 rotation;
+  to_matrix(rotation, placed->pose.rotation);
+  dGeomSetRotation(geom, rotation);
+  dGeomBoxSetLengths(geom, size.x, size.y, size.z);
   return geom;
 }
 
-static void add_point(TbPatch *patch, TbVec3 position, double separation) {
-  patch->points[patch->count].position = position;
-  patch->points[patch->count++].separation = separation;
-}
-
-// ODE reports only overlaps, so the ball is padded by the margin for the length of the call. The contact
-// is on the line from its centre, which is surer than where ODE puts it.
-static void collide_ball(dGeomID ball, dGeomID other, double margin, double sign, TbPatches *patches) {
-  double radius = geometry_of(ball)->radius;
+// ODE reports only overlaps, so the ball is padded by the margin. `sign` is 1 if the ball is the first piece.
+static bool collide_ball(const Ode *ode, const TbPlacedPiece *ball, const TbPlacedPiece *other, double margin,
+                         double sign, TbPatch *patch) {
+  TbVec3 center = ball->pose.position;
+  dGeomSetPosition(ode->balls[0], center.x, center.y, center.z);
+  dGeomSphereSetRadius(ode->balls[0], ball->piece.radius + margin);
   dContactGeom contact;
-  dGeomSphereSetRadius(ball, radius + margin);
-  int count = dCollide(ball, other, 1, &contact, sizeof contact);
-  dGeomSphereSetRadius(ball, radius);
-  if (count == 0) return;
+  if (dCollide(ode->balls[0], place(ode, other), 1, &contact, sizeof contact) == 0) return false;
   TbVec3 toward_other = tb_negate(from_ode(contact.normal));
   double separation = margin - contact.depth;
-  TbPatch *patch = tb_array_add(patches);
   patch->normal = tb_scale(toward_other, sign);
-  patch->count = 0;
-  add_point(patch, tb_add_scaled(from_ode(dGeomGetPosition(ball)), toward_other, radius + separation / 2),
-            separation);
+  patch->count = 1;
+  patch->points[0] =
+      (TbPatchPoint){tb_add_scaled(center, toward_other, ball->piece.radius + separation / 2), separation};
+  return true;
 }
 
-// Keeps the deepest point, and the three that span the most with it.
-static void reduce(const dContactGeom *contacts, int count, TbVec3 normal, int kept[TB_MAX_POINTS]) {
-  for (int k = 0; k < TB_MAX_POINTS; k++) {
-    double best = -INFINITY;
-    for (int i = 0; i < count; i++) {
-      double score = contacts[i].depth;
-      if (k > 0) {
-        TbVec3 first = from_ode(contacts[kept[0]].pos), offset = tb_sub(from_ode(contacts[i].pos), first);
-        score = k == 1 ? tb_length_squared(offset)
-                       : tb_dot(tb_cross(tb_sub(from_ode(contacts[kept[1]].pos), first), offset), normal) *
-                             (k == 2 ? 1 : -1);
-      }
-      if (score <= best) continue;
-      best = score;
-      kept[k] = i;
-    }
+// ODE's point is on the padded box that does not own the face. This moves it back to the same spot on the
+// true box, and measures its separation again from there.
+static TbPatchPoint unpad(const dContactGeom *contact, const TbPlacedPiece *other, TbVec3 outward,
+                          double face_height) {
+  TbVec3 half = other->piece.half_size, local = tb_pose_unapply(other->pose, from_ode(contact->pos));
+  TbVec3 point = tb_pose_apply(other->pose, tb_lowest(tb_highest(local, tb_negate(half)), half));
+  double separation = tb_dot(point, outward) - face_height;
+  return (TbPatchPoint){tb_add_scaled(point, outward, -separation / 2), separation};
+}
+
+static bool collide_boxes(const TbPlacedPiece *a, const TbPlacedPiece *b, double margin, TbPatch *patch) {
+  dVector3 positions[2], sides[2], normal;
+  dMatrix3 rotations[2];
+  for (int i = 0; i < 2; i++) {
+    const TbPlacedPiece *box = i ? b : a;
+    to_ode(positions[i], box->pose.position);
+    to_ode(sides[i], tb_add(tb_scale(box->piece.half_size, 2), tb_splat(margin)));
+    to_matrix(rotations[i], box->pose.rotation);
   }
-}
-
-static int collide_padded(dGeomID a, dGeomID b, TbVec3 lead, double margin, dContactGeom *contacts) {
-  dVector3 position, sides[2], normal;
-  dReal depth;
-  int code;
-  to_ode(position, tb_add(from_ode(dGeomGetPosition(a)), lead));
-  for (int i = 0; i < 2; i++)
-    to_ode(sides[i], tb_add(tb_scale(geometry_of(i ? b : a)->half_size, 2), tb_splat(margin)));
-  int count = dBoxBox(position, dGeomGetRotation(a), sides[0], dGeomGetPosition(b), dGeomGetRotation(b),
-                      sides[1], normal, &depth, &code, MOST_CONTACTS, contacts, sizeof *contacts);
-  to_ode(contacts[0].normal, count ? from_ode(normal) : TB_ZERO);
-  contacts[0].side1 = code;
-  return count;
-}
-
-static void collide_boxes(dGeomID a, dGeomID b, double margin, TbPatches *patches) {
   dContactGeom contacts[MOST_CONTACTS];
-  int count = collide_padded(a, b, TB_ZERO, margin, contacts);
-  if (count == 0) return;
-  TbPatch *patch = tb_array_add(patches);
-  TbVec3 normal = patch->normal = from_ode(contacts[0].normal);
-  patch->count = 0;
+  dReal depth;
+  int code, count = dBoxBox(positions[0], rotations[0], sides[0], positions[1], rotations[1], sides[1],
+                            normal, &depth, &code, MOST_CONTACTS, contacts, sizeof *contacts);
+  if (count == 0) return false;
+  // Between two edges ODE gives one point, even where they lie along each other.
+  if (code > LAST_FACE_OF_B) return tb_patch_from_features(a, b, margin, patch);
 
-  // ODE's points are on the padded box that does not own the face, or midway between two edges. Each is
-  // moved back to the same spot on the true box, and its separation measured again from there.
-  int code = contacts[0].side1;
-  bool on_b = code <= 3;
-  dGeomID face = on_b ? a : b, other = on_b ? b : a;
-  TbVec3 out = on_b ? normal : tb_negate(normal), half = geometry_of(other)->half_size, reach;
-  dMultiply1_331(&reach.x, dGeomGetRotation(face), &out.x);
-  double face_height =
-      tb_dot(tb_abs(reach), geometry_of(face)->half_size) + tb_dot(from_ode(dGeomGetPosition(face)), out);
-  int kept[TB_MAX_POINTS] = {0, 1, 2, 3};
-  if (count > TB_MAX_POINTS) reduce(contacts, count, normal, kept);
-  for (int k = 0; k < count && k < TB_MAX_POINTS; k++) {
-    const dContactGeom *contact = &contacts[kept[k]];
-    if (code > 6) {
-      dVector3 other_reach;
-      dMultiply1_331(other_reach, dGeomGetRotation(other), &out.x);
-      double padding = margin / 2 * tb_dot(tb_add(tb_abs(reach), tb_abs(from_ode(other_reach))), TB_ONES);
-      add_point(patch, from_ode(contact->pos), padding - contact->depth);
-      continue;
-    }
-    dVector3 local, point;
-    dGeomGetPosRelPoint(other, contact->pos[0], contact->pos[1], contact->pos[2], local);
-    TbVec3 clamped = tb_lowest(tb_highest(from_ode(local), tb_negate(half)), half);
-    dGeomGetRelPointPos(other, clamped.x, clamped.y, clamped.z, point);
-    double separation = tb_dot(from_ode(point), out) - face_height;
-    add_point(patch, tb_add_scaled(from_ode(point), out, -separation / 2), separation);
-  }
+  patch->normal = from_ode(normal);
+  bool a_has_face = code <= LAST_FACE_OF_A;
+  TbVec3 outward = a_has_face ? patch->normal : tb_negate(patch->normal);
+  double face_height = tb_dot(tb_piece_support(a_has_face ? a : b, outward), outward);
+  TbPatchPoint points[MOST_CONTACTS];
+  for (int i = 0; i < count; i++) points[i] = unpad(&contacts[i], a_has_face ? b : a, outward, face_height);
+  tb_patch_choose(patch, points, count, 3);
+  return true;
 }
 
-void tb_ode_collide(TbBackend *backend, const TbPlacedShape *a, const TbPlacedShape *b, double margin,
-                    TbPatches *patches) {
-  (void)backend;
-  dGeomID first = place(a->shape, a->pose.position, a->pose.rotation);
-  dGeomID second = place(b->shape, b->pose.position, b->pose.rotation);
-  if (geometry_of(first)->kind == TB_SHAPE_BALL)
-    collide_ball(first, second, margin, 1, patches);
-  else if (geometry_of(second)->kind == TB_SHAPE_BALL)
-    collide_ball(second, first, margin, -1, patches);
-  else
-    collide_boxes(first, second, margin, patches);
+bool tb_ode_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
+                    TbPatch *patch) {
+  if (!is_native(&a->piece) || !is_native(&b->piece)) return tb_patch_from_features(a, b, margin, patch);
+  if (a->piece.kind == TB_SHAPE_BALL) return collide_ball((Ode *)backend, a, b, margin, 1, patch);
+  if (b->piece.kind == TB_SHAPE_BALL) return collide_ball((Ode *)backend, b, a, margin, -1, patch);
+  return collide_boxes(a, b, margin, patch);
 }
 
-TbRayResult tb_ode_raycast(TbBackend *backend, TbShape *shape, const TbRay *ray, TbRayHit *hit) {
-  dGeomID line = ((Ode *)backend)->ray, geom = place(shape, TB_ZERO, TB_NO_ROTATION);
-  const TbGeometry *geometry = geometry_of(geom);
-  TbVec3 o = ray->origin, d = ray->direction, room = tb_sub(geometry->half_size, tb_abs(o));
-  if (geometry->kind == TB_SHAPE_BALL ? tb_length(o) < geometry->radius
-                                      : room.x > 0 && room.y > 0 && room.z > 0)
-    return TB_RAY_STARTS_INSIDE;
-  dGeomRaySet(line, o.x, o.y, o.z, d.x, d.y, d.z);
-  dGeomRaySetLength(line, ray->length);
+TbCastResult tb_ode_raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray, TbImpact *impact) {
+  if (!is_native(piece)) return tb_ray_by_gjk(piece, ray, impact);
+  const Ode *ode = (Ode *)backend;
+  TbVec3 o = ray->origin, d = ray->direction, room = tb_sub(piece->half_size, tb_abs(o));
+  if (piece->kind == TB_SHAPE_BALL ? tb_length(o) < piece->radius : room.x > 0 && room.y > 0 && room.z > 0)
+    return TB_CAST_STARTS_INSIDE;
+  dGeomRaySet(ode->ray, o.x, o.y, o.z, d.x, d.y, d.z);
+  dGeomRaySetLength(ode->ray, ray->length);
   dContactGeom contact;
-  if (dCollide(line, geom, 1, &contact, sizeof contact) == 0 || tb_dot(from_ode(contact.normal), d) >= 0)
-    return TB_RAY_MISSES;
-  *hit = (TbRayHit){contact.depth, from_ode(contact.normal)};
-  return TB_RAY_HITS;
+  if (dCollide(ode->ray, place(ode, &(TbPlacedPiece){*piece, TB_ORIGIN}), 1, &contact, sizeof contact) == 0 ||
+      tb_dot(from_ode(contact.normal), d) >= 0)
+    return TB_CAST_MISSES;
+  *impact = (TbImpact){contact.depth, from_ode(contact.normal), from_ode(contact.pos)};
+  return TB_CAST_HITS;
+}
+
+// A tetrahedron's covariance about its centre is a twentieth of the sum over its corners.
+static TbMass weigh_tetrahedron(const TbVec3 corners[4]) {
+  TbVec3 base = corners[0],
+         center = tb_scale(tb_add(tb_add(base, corners[1]), tb_add(corners[2], corners[3])), 0.25);
+  double volume =
+      fabs(tb_dot(tb_cross(tb_sub(corners[1], base), tb_sub(corners[2], base)), tb_sub(corners[3], base))) /
+      6;
+  TbMass mass = {.mass = volume, .center = center};
+  for (int i = 0; i < 4; i++)
+    mass.inertia = tb_mat3_add(mass.inertia, tb_parallel_axis(volume / 20, tb_sub(corners[i], center)));
+  return mass;
+}
+
+static TbMass weigh_hull(const TbPiece *piece) {
+  TbMass mass = {0};
+  for (const TbSpan *face = piece->faces; face < piece->faces + piece->face_count; face++) {
+    const TbVec3 *points = piece->face_points + face->first;
+    for (int i = 2; i < face->count; i++)
+      mass = tb_mass_combine(
+          mass, weigh_tetrahedron((TbVec3[]){piece->points[0], points[0], points[i - 1], points[i]}));
+  }
+  return mass;
+}
+
+static TbMass weigh_cone(double radius, double height) {
+  double mass = TB_PI * radius * radius * height / 3, about_axis = 0.3 * mass * radius * radius;
+  double across = about_axis / 2 + 3 * mass * height * height / 80;
+  return (TbMass){mass, {0, -height / 4, 0}, tb_mat3_diagonal(tb_vec3(across, about_axis, across))};
+}
+
+TbMass tb_ode_weigh(TbBackend *backend, const TbPiece *piece) {
+  (void)backend;
+  enum { ALONG_Y = 2 };
+  TbVec3 size = tb_scale(piece->half_size, 2);
+  dMass mass;
+  switch (piece->kind) {
+  case TB_SHAPE_BALL: dMassSetSphere(&mass, 1, piece->radius); break;
+  case TB_SHAPE_BOX: dMassSetBox(&mass, 1, size.x, size.y, size.z); break;
+  case TB_SHAPE_CAPSULE: dMassSetCapsule(&mass, 1, ALONG_Y, piece->radius, size.y); break;
+  case TB_SHAPE_CYLINDER: dMassSetCylinder(&mass, 1, ALONG_Y, piece->radius, size.y); break;
+  case TB_SHAPE_CONE: return weigh_cone(piece->radius, size.y);
+  default: return piece->face_count ? weigh_hull(piece) : (TbMass){0};
+  }
+  return (TbMass){mass.mass, TB_ZERO, tb_mat3_diagonal(tb_vec3(mass.I[0], mass.I[5], mass.I[10]))};
 }

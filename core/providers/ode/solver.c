@@ -64,11 +64,8 @@ static void lock_translation(Ode *ode, dBodyID body, TbVec3 inverse_mass) {
 }
 
 // The inertia is in the world's axes already, so ODE's body is never turned.
-static void load_body(Ode *ode, dBodyID body, const TbMotion *motion, double h) {
-  TbVec3 v =
-      tb_add_scaled(tb_scale(motion->velocity, tb_decay(motion->linear_damping, h)), motion->acceleration, h);
-  TbVec3 w = tb_add_scaled(tb_scale(motion->spin, tb_decay(motion->angular_damping, h)),
-                           motion->spin_acceleration, h);
+static void load_body(Ode *ode, dBodyID body, const TbMotion *motion) {
+  TbVec3 v = motion->velocity, w = motion->spin;
   dBodySetPosition(body, motion->center.x, motion->center.y, motion->center.z);
   dBodySetQuaternion(body, (dQuaternion){1, 0, 0, 0});
   dBodySetLinearVel(body, v.x, v.y, v.z);
@@ -122,13 +119,17 @@ static void add_contact(Ode *ode, const TbSolve *solve, const TbContact *contact
   dJointSetFeedback(joint, feedback);
 }
 
+// QuickStep cannot stop between its passes, so the joints have theirs before it.
 static void substep(Ode *ode, const TbSolve *solve, double h) {
-  for (int i = 1; i < solve->motion_count; i++) load_body(ode, ode->bodies.items[i], solve->motions[i], h);
   const TbContact *end = solve->contacts + solve->contact_count;
   ode->feedback.count = 0;
   for (const TbContact *contact = solve->contacts; contact < end; contact++)
     for (int i = 0; i < contact->manifold->count; i++)
       add_contact(ode, solve, contact, &contact->manifold->points[i], h);
+  for (int i = 1; i < solve->motion_count; i++) tb_motion_accelerate(solve->motions[i], h);
+  tb_joints_warm_start(solve);
+  for (int pass = 0; pass < solve->iterations; pass++) tb_joints_push(solve);
+  for (int i = 1; i < solve->motion_count; i++) load_body(ode, ode->bodies.items[i], solve->motions[i]);
   dWorldQuickStep(ode->world, h);
   const dJointFeedback *feedback = ode->feedback.items;
   for (const TbContact *contact = solve->contacts; contact < end; contact++) {
@@ -139,6 +140,7 @@ static void substep(Ode *ode, const TbSolve *solve, double h) {
   }
   for (int i = 1; i < solve->motion_count; i++) store_body(ode->bodies.items[i], solve->motions[i], h);
   dJointGroupEmpty(ode->joints);
+  tb_joints_relax(solve);
 }
 
 void tb_ode_solve(TbBackend *backend, const TbSolve *solve) {
@@ -157,5 +159,6 @@ void tb_ode_solve(TbBackend *backend, const TbSolve *solve) {
   for (int i = 0; i < solve->contact_count; i++) solve->contacts[i].manifold->total_impulse = 0;
   // QuickStep shuffles its rows with one seed for the whole process, which would tie worlds together.
   dRandSetSeed(0);
+  tb_joints_begin(solve);
   for (int i = 0; i < solve->substeps; i++) substep(ode, solve, solve->seconds / solve->substeps);
 }

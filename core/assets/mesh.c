@@ -1,0 +1,133 @@
+#include "assets/mesh.h"
+
+#include "base/file.h"
+#include "base/maths.h"
+#include "base/memory.h"
+
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+// Loading assimp takes longer than all the rest of starting up, so only a game that has meshes pays for it.
+typedef struct Assimp {
+  __typeof__(aiImportFileEx) *import;
+  __typeof__(aiReleaseImport) *release;
+  __typeof__(aiGetErrorString) *error;
+} Assimp;
+
+static bool load_assimp(Assimp *assimp, TbText *why) {
+  void *library = dlopen(TB_ASSIMP_LIBRARY, RTLD_LAZY | RTLD_NODELETE);
+  if (!library) return tb_text_refuse(why, "meshes need the assimp library; install it (%s)", dlerror());
+  *(void **)&assimp->import = dlsym(library, "aiImportFileEx");
+  *(void **)&assimp->release = dlsym(library, "aiReleaseImport");
+  *(void **)&assimp->error = dlsym(library, "aiGetErrorString");
+  dlclose(library);
+  return true;
+}
+
+// assimp opens files through these, so that a mesh cannot name one outside the game's folder.
+static FILE *stream_of(struct aiFile *file) { return (FILE *)file->UserData; }
+
+static size_t read_file(struct aiFile *file, char *buffer, size_t size, size_t count) {
+  return fread(buffer, size, count, stream_of(file));
+}
+
+static size_t tell_file(struct aiFile *file) { return (size_t)ftell(stream_of(file)); }
+
+static size_t measure_file(struct aiFile *file) {
+  struct stat status;
+  return fstat(fileno(stream_of(file)), &status) == 0 ? (size_t)status.st_size : 0;
+}
+
+static enum aiReturn seek_file(struct aiFile *file, size_t offset, enum aiOrigin origin) {
+  int whence = origin == aiOrigin_SET ? SEEK_SET : origin == aiOrigin_CUR ? SEEK_CUR : SEEK_END;
+  return fseek(stream_of(file), (long)offset, whence) == 0 ? aiReturn_SUCCESS : aiReturn_FAILURE;
+}
+
+static struct aiFile *open_file(struct aiFileIO *files, const char *path, const char *mode) {
+  (void)mode;
+  TbText why = {0};
+  char *resolved = tb_path_resolve_within(files->UserData, path, &why);
+  FILE *stream = resolved ? tb_file_open(resolved, &why) : NULL;
+  free(resolved);
+  tb_array_free(&why);
+  if (!stream) return NULL;
+  struct aiFile *file = tb_alloc(sizeof *file);
+  *file = (struct aiFile){.ReadProc = read_file,
+                          .TellProc = tell_file,
+                          .FileSizeProc = measure_file,
+                          .SeekProc = seek_file,
+                          .UserData = (aiUserData)stream};
+  return file;
+}
+
+static void close_file(struct aiFileIO *files, struct aiFile *file) {
+  (void)files;
+  fclose(stream_of(file));
+  free(file);
+}
+
+static TbMesh *gather_triangles(const struct aiScene *scene, TbText *why) {
+  TB_ARRAY(TbVec3) points = {0};
+  bool finite = true;
+  for (unsigned m = 0; m < scene->mNumMeshes; m++) {
+    const struct aiMesh *part = scene->mMeshes[m];
+    for (const struct aiFace *face = part->mFaces; face < part->mFaces + part->mNumFaces; face++) {
+      for (unsigned i = 0; i < 3 && face->mNumIndices == 3; i++) {
+        struct aiVector3D v = part->mVertices[face->mIndices[i]];
+        finite &= tb_within(tb_vec3(v.x, v.y, v.z), 1e30);
+        tb_array_push(&points, tb_vec3(v.x, v.y, v.z));
+      }
+    }
+  }
+  if (points.count == 0 || !finite) {
+    tb_text_append(why,
+                   finite ? "it has no faces; export it with them" : "it has a vertex that is not finite");
+    tb_array_free(&points);
+    return NULL;
+  }
+  TbMesh *mesh = tb_alloc(sizeof *mesh);
+  *mesh = (TbMesh){points.items, points.count};
+  return mesh;
+}
+
+static bool has_known_ending(const char *path) {
+  const char *ending = strrchr(path, '.');
+  return ending && (strcasecmp(ending, ".obj") == 0 || strcasecmp(ending, ".gltf") == 0 ||
+                    strcasecmp(ending, ".glb") == 0);
+}
+
+TbMesh *tb_mesh_read(const char *root, const char *path, TbText *why) {
+  char *resolved = tb_path_resolve_within(root, path, why);
+  if (!resolved) return NULL;
+  int start = why->count;
+  tb_text_append(why, "\"%s\": ", path);
+  FILE *stream = tb_file_open(resolved, why);
+  free(resolved);
+  if (!stream) return NULL;
+  fclose(stream);
+  Assimp assimp = {0};
+  if (!has_known_ending(path)) tb_text_append(why, "a mesh must be an .obj, .gltf or .glb file");
+  if (!has_known_ending(path) || !load_assimp(&assimp, why) || !assimp.import) return NULL;
+
+  struct aiFileIO files = {open_file, close_file, (aiUserData)root};
+  unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices;
+  const struct aiScene *scene = assimp.import(path, steps, &files);
+  if (!scene) tb_text_append(why, "cannot be read as a mesh: %s", assimp.error());
+  TbMesh *mesh = scene ? gather_triangles(scene, why) : NULL;
+  assimp.release(scene);
+  if (mesh) tb_text_truncate(why, start);
+  return mesh;
+}
+
+void tb_mesh_free(TbMesh *mesh) {
+  free(mesh->points);
+  free(mesh);
+}

@@ -1,0 +1,63 @@
+// Read-only views of the simulation, for drawing and debugging. Lengths are in world units.
+#pragma once
+
+#include "tumble/traits.h"
+#include "tumble/types.h"
+
+/// A run of consecutive points.
+typedef struct TbSpan {
+  int first, count;
+} TbSpan;
+
+/// The triangles of an OBJ or glTF file, with its nodes' transforms applied.
+typedef struct TbMesh {
+  TbVec3 *points; ///< three for each triangle, anticlockwise from outside
+  int point_count;
+} TbMesh;
+
+/// The mesh at a path in the game's folder, or NULL with an error. It is read once, and lasts as long as the
+/// world.
+TB_API const TbMesh *tb_world_mesh(TbWorld *world, const char *path);
+
+/// A collider exactly as it is simulated. The entity's scale and mirroring are in it already, so it is placed
+/// by position and rotation alone. Multiply each length by `units`.
+typedef struct TbShapeView {
+  uint64_t key;     ///< equal for equal shapes, so it can name a cached drawing
+  TbShapeKind kind; ///< after any fallback, such as to a ball for degenerate points
+  double units;
+  TbVec3 half_size; ///< of a box. y is the half height of a capsule without its caps, a cylinder or a cone
+  double radius;    ///< of a round shape
+  bool is_flipped;  ///< local Y is mirrored: a cone's tip and a plane's open side are at -Y instead of +Y
+  const TbVec3 *points;
+  /// Convex polygons, anticlockwise: the pieces of a 2D polygon or concave shape, the faces of a hull, or the
+  /// triangles of a mesh or heightfield. For a polyline, its segments.
+  const TbSpan *polygons;
+  int polygon_count;
+  TbSpan outline; ///< of a 2D polygon or concave shape, closed; of a polyline, open
+} TbShapeView;
+
+/// False if the entity has no collider. The view lasts until the world next changes.
+TB_API bool tb_entity_shape(TbWorld *world, TbEntity entity, TbShapeView *view);
+
+typedef struct TbContactView {
+  TbVec3 point, normal;
+  double separation; ///< negative for an overlap
+  double impulse;    ///< over the last step that solved it, for the whole manifold
+} TbContactView;
+
+typedef struct TbContactViews {
+  TbContactView *items;
+  int count, capacity;
+} TbContactViews;
+
+/// The points of the contacts that touch and are awake. The list lasts until the next call.
+TB_API const TbContactViews *tb_physics_contacts(TbWorld *world, int dimensions);
+
+typedef struct TbJointView {
+  TbVec3 anchors[2]; ///< in the world
+  TbVec3 centers[2]; ///< of each end's body, or the anchor again if it has none
+  TbVec3 axis;       ///< in the world, of unit length
+} TbJointView;
+
+/// False unless the entity has a joint of that dimension, and it is active.
+TB_API bool tb_entity_joint(TbWorld *world, TbEntity entity, int dimensions, TbJointView *view);

@@ -1,0 +1,97 @@
+// From two fixtures to the patches where they meet: piece by piece, looking ahead, without seams.
+#include "physics/filter.h"
+#include "physics/pair.h"
+#include "physics/shapes/meeting.h"
+
+// Without ccd, shapes that close by more than this in a tick, in metres, are only tested where they are.
+#define LOOK_AHEAD 0.45
+// A contact deeper than this is kept even on a seam: the body is inside, and any way out will do.
+#define SEAM_DEPTH 0.05
+// A body that is less deep than this in a one-way fixture, from its solid side, stands on it.
+#define ONE_WAY_DEPTH 0.02
+
+typedef struct Meeting {
+  TbSpace *space;
+  const TbFixture *fixtures[2];
+  TbVec3 travel; // of the second, as the first sees it; zero if there is no looking ahead
+  bool is_solid;
+} Meeting;
+
+// Fast pieces would be deep in each other, or through, by the next tick. They get the patch of the moment
+// that they meet instead. Widening the margin would do that too, but would also stop pieces that merely pass
+// close by.
+static bool look_ahead(const Meeting *meeting, const TbPlacedPiece *a, const TbPlacedPiece *b,
+                       TbPatch *patch) {
+  const TbSpace *space = meeting->space;
+  if (tb_is_zero(meeting->travel)) return false;
+  double length = tb_length(meeting->travel);
+  TbVec3 direction = tb_scale(meeting->travel, 1 / length);
+  TbImpact impact;
+  if (tb_gjk_cast(b, direction, length, 0, a, &impact) != TB_CAST_HITS) return false;
+  TbPlacedPiece ahead = *b;
+  patch->lead = tb_scale(direction, impact.distance);
+  ahead.pose.position = tb_add(b->pose.position, patch->lead);
+  return space->provider->collide(space->backend, a, &ahead, TB_CONTACT_MARGIN, patch);
+}
+
+static bool lies_on_seam(const Meeting *meeting, const TbPatch *patch, int side, int piece) {
+  const TbFixture *fixture = meeting->fixtures[side];
+  if (!fixture->placed.geometry->has_parts && tb_body(meeting->space, fixture->body)->type == TB_DYNAMIC)
+    return false;
+  TbVec3 outward = side ? tb_negate(patch->normal) : patch->normal;
+  for (const TbPatchPoint *point = patch->points; point < patch->points + patch->count; point++) {
+    TbVec3 position = tb_add_scaled(side ? tb_sub(point->position, patch->lead) : point->position, outward,
+                                    -point->separation / 2);
+    if (point->separation < -SEAM_DEPTH ||
+        !tb_is_on_seam(meeting->space, fixture, piece, position, outward, meeting->fixtures[1 - side]))
+      return false;
+  }
+  return true;
+}
+
+static void meet(void *context, const TbPlacedPiece *a, int index_a, const TbPlacedPiece *b, int index_b) {
+  const Meeting *meeting = context;
+  TbSpace *space = meeting->space;
+  TbPatch patch;
+  patch.lead = TB_ZERO;
+  if (!space->provider->collide(space->backend, a, b, meeting->is_solid ? TB_CONTACT_MARGIN : 0, &patch) &&
+      !look_ahead(meeting, a, b, &patch))
+    return;
+  if (meeting->is_solid
+          ? !lies_on_seam(meeting, &patch, 0, index_a) && !lies_on_seam(meeting, &patch, 1, index_b)
+          : tb_patch_separation(&patch) < 0)
+    tb_array_push(&space->patches, patch);
+}
+
+// A body that has entered a one-way fixture passes through until it is clear of it, or on top.
+static void pass_one_way(TbSpace *space, TbPair *pair, const TbFixture *a, const TbFixture *b) {
+  bool stood = pair->manifold_count > 0;
+  int kept = 0;
+  tb_array_each (patch, &space->patches) {
+    double separation = tb_patch_separation(patch) - tb_dot(patch->lead, patch->normal);
+    if (tb_fixture_faces(a, patch->normal) && tb_fixture_faces(b, tb_negate(patch->normal)) &&
+        (separation > -ONE_WAY_DEPTH || stood || !pair->is_passing))
+      space->patches.items[kept++] = *patch;
+  }
+  pair->is_passing = kept == 0 && space->patches.count > 0;
+  space->patches.count = kept;
+}
+
+void tb_pair_find_patches(TbSpace *space, TbPair *pair) {
+  const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
+  Meeting meeting = {space, {a, b}, TB_ZERO, !pair->is_sensor};
+  space->patches.count = 0;
+  if (meeting.is_solid) {
+    const TbBody *body_a = tb_body(space, a->body), *body_b = tb_body(space, b->body);
+    TbVec3 travel =
+        tb_scale(tb_sub(body_b->motion.velocity, body_a->motion.velocity), space->world->tick_length);
+    double squared = tb_length_squared(travel);
+    if (squared > TB_CONTACT_MARGIN * TB_CONTACT_MARGIN &&
+        (squared < LOOK_AHEAD * LOOK_AHEAD || body_a->has_ccd || body_b->has_ccd))
+      meeting.travel = travel;
+  }
+  if (tb_box_overlaps(&a->swept, &b->swept))
+    tb_shapes_visit(&a->placed, tb_negate(meeting.travel), &b->placed, TB_CONTACT_MARGIN, meet, &meeting);
+  if (meeting.is_solid && (a->is_one_way || b->is_one_way)) pass_one_way(space, pair, a, b);
+  if (space->patches.count > 1) tb_patches_merge(&space->patches, space->dimensions);
+}

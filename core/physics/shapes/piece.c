@@ -1,0 +1,145 @@
+#include "physics/shapes/piece.h"
+
+static double toward(double direction, double size) { return direction < 0 ? -size : size; }
+
+// The point of a disc about the Y axis that is farthest along a direction.
+static TbVec3 rim_point(TbVec3 direction, double radius, double y) {
+  TbVec3 out = tb_unit_or(tb_vec3(direction.x, 0, direction.z), TB_ZERO);
+  return tb_vec3(out.x * radius, y, out.z * radius);
+}
+
+static int farthest(const TbVec3 *points, int count, TbVec3 direction) {
+  int best = 0;
+  double reach = tb_dot(points[0], direction);
+  for (int i = 1; i < count; i++) {
+    if (tb_dot(points[i], direction) <= reach) continue;
+    reach = tb_dot(points[i], direction);
+    best = i;
+  }
+  return best;
+}
+
+TbVec3 tb_piece_local_support(const TbPiece *piece, TbVec3 d) {
+  TbVec3 half = piece->half_size;
+  switch (piece->kind) {
+  case TB_SHAPE_BALL: return TB_ZERO;
+  case TB_SHAPE_BOX: return tb_vec3(toward(d.x, half.x), toward(d.y, half.y), toward(d.z, half.z));
+  case TB_SHAPE_CAPSULE: return tb_vec3(0, toward(d.y, half.y), 0);
+  case TB_SHAPE_CYLINDER: return rim_point(d, piece->radius, toward(d.y, half.y));
+  case TB_SHAPE_CONE: {
+    TbVec3 rim = rim_point(d, piece->radius, -half.y);
+    return tb_dot(rim, d) > half.y * d.y ? rim : tb_vec3(0, half.y, 0);
+  }
+  default: return piece->points[farthest(piece->points, piece->count, d)];
+  }
+}
+
+TbBounds tb_piece_bounds(const TbPlacedPiece *placed, int dimensions) {
+  TbBounds bounds = {TB_ZERO, TB_ZERO};
+  double padding = tb_piece_padding(&placed->piece);
+  for (int i = 0; i < dimensions; i++) {
+    TbVec3 axis = tb_axis(i);
+    bounds.low =
+        tb_add_scaled(bounds.low, axis, tb_component(tb_piece_support(placed, tb_negate(axis)), i) - padding);
+    bounds.high = tb_add_scaled(bounds.high, axis, tb_component(tb_piece_support(placed, axis), i) + padding);
+  }
+  return bounds;
+}
+
+static double room_inside(const TbPiece *piece, TbVec3 center) {
+  double room = INFINITY;
+  for (int i = 0; i < piece->face_count; i++)
+    room = tb_min(room,
+                  tb_dot(tb_sub(piece->face_points[piece->faces[i].first], center), piece->face_normals[i]));
+  for (int i = 0; i < piece->count && piece->face_count == 0; i++) {
+    TbVec3 along = tb_unit_or(tb_sub(piece->points[(i + 1) % piece->count], piece->points[i]), TB_ZERO);
+    room = tb_min(room, tb_length(tb_reject(tb_sub(center, piece->points[i]), along)));
+  }
+  return room;
+}
+
+TbPlacedPiece tb_piece_heart(const TbPlacedPiece *placed, int dimensions) {
+  const TbPiece *piece = &placed->piece;
+  TbVec3 half = piece->half_size, center = TB_ZERO;
+  double room = piece->radius;
+  if (piece->kind == TB_SHAPE_BOX) room = tb_min(tb_min(half.x, half.y), dimensions == 2 ? INFINITY : half.z);
+  if (piece->kind == TB_SHAPE_CYLINDER) room = tb_min(room, half.y);
+  if (piece->kind == TB_SHAPE_CONE) room = room * half.y / hypot(room, 2 * half.y);
+  if (piece->kind == TB_SHAPE_CONVEX) {
+    for (int i = 0; i < piece->count; i++) center = tb_lerp(center, piece->points[i], 1.0 / (i + 1));
+    room = room_inside(piece, center);
+  }
+  return tb_piece_ball(tb_pose_apply(placed->pose, center), room / 2);
+}
+
+static void add(TbFeature *feature, TbVec3 point) { feature->points[feature->count++] = point; }
+
+static void box_face(TbVec3 half, TbVec3 d, TbFeature *feature) {
+  TbVec3 size = tb_abs(d);
+  int axis = size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2;
+  feature->normal = tb_scale(tb_axis(axis), toward(tb_component(d, axis), 1));
+  TbVec3 u = tb_axis((axis + 1) % 3), v = tb_cross(feature->normal, u);
+  for (int i = 0; i < 4; i++) {
+    TbVec3 corner =
+        tb_add_scaled(tb_add_scaled(feature->normal, u, i == 0 || i == 3 ? 1 : -1), v, i < 2 ? 1 : -1);
+    add(feature, tb_times(corner, half));
+  }
+}
+
+// An octagon stands for the disc. When that tilts, one corner is its lowest point.
+static void disc(double radius, double y, TbVec3 d, TbFeature *feature) {
+  feature->normal = tb_vec3(0, toward(y, 1), 0);
+  TbVec3 spoke = d.x * d.x + d.z * d.z > 1e-6 ? rim_point(d, radius, 0) : tb_vec3(radius, 0, 0);
+  for (int i = 0; i < 8; i++) {
+    add(feature, tb_vec3(spoke.x, y, spoke.z));
+    spoke = tb_scale(tb_add(spoke, tb_cross(feature->normal, spoke)), sqrt(0.5));
+  }
+}
+
+static void polygon_face(const TbPiece *piece, TbVec3 d, TbFeature *feature) {
+  const TbVec3 *points = piece->points;
+  int count = piece->count;
+  bool reversed = false;
+  if (piece->face_count > 0) {
+    int face = farthest(piece->face_normals, piece->face_count, d);
+    feature->normal = piece->face_normals[face];
+    points = piece->face_points + piece->faces[face].first;
+    count = piece->faces[face].count;
+  } else {
+    TbVec3 normal = tb_unit_or(tb_cross(tb_sub(points[1], points[0]), tb_sub(points[2], points[0])), d);
+    reversed = tb_dot(normal, d) < 0;
+    feature->normal = reversed ? tb_negate(normal) : normal;
+  }
+  int kept = count < TB_MAX_FEATURE_POINTS ? count : TB_MAX_FEATURE_POINTS;
+  for (int i = 0; i < kept; i++) add(feature, points[reversed ? count - 1 - i : i * count / kept]);
+}
+
+static void local_feature(const TbPiece *piece, TbVec3 d, TbFeature *feature) {
+  double radius = piece->radius, half = piece->half_size.y, across = sqrt(d.x * d.x + d.z * d.z);
+  if (piece->kind == TB_SHAPE_BOX) {
+    box_face(piece->half_size, d, feature);
+  } else if (piece->kind == TB_SHAPE_CONVEX) {
+    polygon_face(piece, d, feature);
+  } else if (piece->kind == TB_SHAPE_BALL) {
+    add(feature, tb_scale(d, radius));
+  } else if (piece->kind == TB_SHAPE_CAPSULE) {
+    for (int end = -1; end <= 1; end += 2) add(feature, tb_add_scaled(tb_vec3(0, end * half, 0), d, radius));
+  } else if (piece->kind == TB_SHAPE_CYLINDER && fabs(d.y) > across) {
+    disc(radius, toward(d.y, half), d, feature);
+  } else if (piece->kind == TB_SHAPE_CONE &&
+             -d.y > (2 * half * across + radius * d.y) / hypot(radius, 2 * half)) {
+    disc(radius, -half, d, feature);
+  } else {
+    add(feature, rim_point(d, radius, -half));
+    add(feature, rim_point(d, piece->kind == TB_SHAPE_CONE ? 0 : radius, half));
+  }
+}
+
+void tb_piece_feature(const TbPlacedPiece *placed, TbVec3 direction, TbFeature *feature) {
+  feature->count = 0;
+  feature->normal = TB_ZERO;
+  local_feature(&placed->piece, tb_unrotate(placed->pose.rotation, direction), feature);
+  feature->normal = tb_rotate(placed->pose.rotation, feature->normal);
+  for (int i = 0; i < feature->count; i++)
+    feature->points[i] = tb_pose_apply(placed->pose, feature->points[i]);
+}

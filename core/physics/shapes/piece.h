@@ -1,0 +1,57 @@
+// A convex piece of a shape: what the providers and the core's own collision routines work on.
+#pragma once
+
+#include "base/maths.h"
+#include "tumble/inspect.h"
+
+// Of a polygon. One with more is cut into several pieces, as Chipmunk's search has few iterations.
+enum { TB_MAX_CORNERS = 24 };
+
+typedef struct TbPiece {
+  TbShapeKind kind; // box, ball, capsule, cylinder, cone or convex
+  int count;        // of points
+  double radius;
+  TbVec3 half_size;     // of a box. y is the half height of a capsule, a cylinder or a cone
+  const TbVec3 *points; // convex: a segment, an anticlockwise polygon, or the corners of a hull
+  const TbSpan *faces;  // of a hull, in face_points
+  const TbVec3 *face_points, *face_normals;
+  int face_count;
+} TbPiece;
+
+typedef struct TbPlacedPiece {
+  TbPiece piece;
+  TbPose pose;
+} TbPlacedPiece;
+
+// A ball or a capsule is a point or a segment, its core, padded by this much. The rest are all core.
+static inline double tb_piece_padding(const TbPiece *piece) {
+  return piece->kind == TB_SHAPE_BALL || piece->kind == TB_SHAPE_CAPSULE ? piece->radius : 0;
+}
+
+static inline TbPlacedPiece tb_piece_ball(TbVec3 center, double radius) {
+  return (TbPlacedPiece){{.kind = TB_SHAPE_BALL, .radius = radius}, {center, TB_NO_ROTATION}};
+}
+
+// The point of the core that is farthest along a direction, in the piece's own axes and in the world's.
+TbVec3 tb_piece_local_support(const TbPiece *piece, TbVec3 direction);
+static inline TbVec3 tb_piece_support(const TbPlacedPiece *placed, TbVec3 direction) {
+  return tb_pose_apply(placed->pose,
+                       tb_piece_local_support(&placed->piece, tb_unrotate(placed->pose.rotation, direction)));
+}
+
+// The smallest that hold it. In 2D they have no depth.
+TbBounds tb_piece_bounds(const TbPlacedPiece *placed, int dimensions);
+// A ball that fits inside it, about half as large as would.
+TbPlacedPiece tb_piece_heart(const TbPlacedPiece *placed, int dimensions);
+
+enum { TB_MAX_FEATURE_POINTS = 32 };
+
+// A corner, an edge or a face, in the world.
+typedef struct TbFeature {
+  int count;
+  TbVec3 normal; // of a face
+  TbVec3 points[TB_MAX_FEATURE_POINTS];
+} TbFeature;
+
+// The part of a 3D piece's surface that faces most nearly along a unit direction. A face runs anticlockwise.
+void tb_piece_feature(const TbPlacedPiece *placed, TbVec3 direction, TbFeature *feature);

@@ -1,0 +1,58 @@
+// The pieces of a geometry that has been placed in the world.
+#include "physics/shapes/geometry.h"
+
+static const TbQuat UPSIDE_DOWN = {1, 0, 0, 0};
+
+static TbPose upright(const TbPlacedShape *shape) {
+  TbPose pose = shape->pose;
+  if (shape->geometry->is_flipped) pose.rotation = tb_quat_multiply(pose.rotation, UPSIDE_DOWN);
+  return pose;
+}
+
+TbPlacedPiece tb_shape_piece(const TbPlacedShape *shape, int index) {
+  const TbGeometry *geometry = shape->geometry;
+  if (!geometry->has_parts)
+    return (TbPlacedPiece){geometry->whole, geometry->kind == TB_SHAPE_CONE ? upright(shape) : shape->pose};
+  TbSpan span = geometry->polygons.spans.items[index];
+  return (TbPlacedPiece){
+      {.kind = TB_SHAPE_CONVEX, .count = span.count, .points = geometry->polygons.points.items + span.first},
+      shape->pose};
+}
+
+TbBounds tb_shape_bounds(const TbPlacedShape *shape) {
+  if (shape->geometry->kind == TB_SHAPE_PLANE) return tb_shape_rough_bounds(shape);
+  TbBounds bounds = {tb_splat(INFINITY), tb_splat(-INFINITY)};
+  for (int i = 0; i < tb_geometry_piece_count(shape->geometry); i++) {
+    TbPlacedPiece piece = tb_shape_piece(shape, i);
+    bounds = tb_bounds_union(bounds, tb_piece_bounds(&piece, shape->geometry->dimensions));
+  }
+  return bounds;
+}
+
+// It is wide and deep enough that the shortest way out of it, for anything in the bounds, is up.
+static TbPlacedPiece stand_in_for_plane(TbPose plane, TbBounds bounds) {
+  TbVec3 center = tb_pose_unapply(plane, tb_scale(tb_add(bounds.low, bounds.high), 0.5));
+  double size = 2 * (tb_length(tb_sub(bounds.high, bounds.low)) + fabs(center.y)) + 1;
+  return (TbPlacedPiece){{.kind = TB_SHAPE_BOX, .half_size = tb_splat(size)},
+                         {tb_pose_apply(plane, tb_vec3(center.x, -size, center.z)), plane.rotation}};
+}
+
+void tb_shape_visit(const TbPlacedShape *shape, TbBounds bounds, TbPieceVisitor *visit, void *context) {
+  if (!shape->geometry->has_parts) {
+    TbPlacedPiece piece = shape->geometry->kind == TB_SHAPE_PLANE ? stand_in_for_plane(upright(shape), bounds)
+                                                                  : tb_shape_piece(shape, 0);
+    visit(context, &piece, 0);
+    return;
+  }
+  TbBounds local = tb_bounds_place(
+      bounds, (TbPose){tb_pose_unapply(shape->pose, TB_ZERO), tb_quat_inverse(shape->pose.rotation)});
+  TbInts found = {0};
+  // The tree was settled when it was made, so searching it changes nothing.
+  tb_tree_find_overlaps((TbTree *)&shape->geometry->tree, tb_box_from(tb_bounds_grow(local, 1e-9)), &found);
+  tb_array_sort(&found, tb_ints_compare);
+  tb_array_each (index, &found) {
+    TbPlacedPiece piece = tb_shape_piece(shape, *index);
+    visit(context, &piece, *index);
+  }
+  tb_array_free(&found);
+}

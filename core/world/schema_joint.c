@@ -1,0 +1,66 @@
+// The fields of joints.
+#include "world/schema_rows.h"
+
+// clang-format off
+#define TRAIT TbJoint
+#define TUNE REDO(JOINT)
+#define ANCHOR WITHIN(TB_MAX_POSITION, "units"), TUNE
+#define AXIS WITHIN(1e9, ""), TUNE
+#define REST WITHIN(7, "rad"), TUNE
+#define PLACE WITHIN(TB_MAX_POSITION, "units or rad"), TUNE
+#define READING(units) .read_only = true, .unit = (units)
+#define JOINT_TYPES {"spring", 0}, {"distance", 0}, {"rope", 0}, {"revolute", 0}, {"prismatic", 0}, {"fixed", 0}, {"wheel", 0}
+static const TbChoice types_2d[] = {JOINT_TYPES, END};
+static const TbChoice types_3d[] = {JOINT_TYPES, {"spherical", 0}, END};
+const TbField tb_joint_fields[] = {
+  FIELD(CHOICE, "type", type, "The kind of joint.", ONLY_2D, .choices = types_2d, TUNE),
+  FIELD(CHOICE, "type", type, "The kind of joint.", ONLY_3D, .choices = types_3d, TUNE),
+  FIELD(ENTITY, "entityA", ends[0], "The id of one end. Empty is the joint's own entity.", TUNE),
+  FIELD(ENTITY, "entityB", ends[1], "The id of the other end. Empty is the world.", TUNE),
+  FIELD(NUMBER, "anchorAX", anchors[0].x, "Where it holds A, local to A.", ANCHOR),
+  FIELD(NUMBER, "anchorAY", anchors[0].y, "The same along Y.", ANCHOR),
+  FIELD(NUMBER, "anchorAZ", anchors[0].z, "The same along Z.", ONLY_3D, ANCHOR),
+  FIELD(NUMBER, "anchorBX", anchors[1].x, "Where it holds B, local to B.", ANCHOR),
+  FIELD(NUMBER, "anchorBY", anchors[1].y, "The same along Y.", ANCHOR),
+  FIELD(NUMBER, "anchorBZ", anchors[1].z, "The same along Z.", ONLY_3D, ANCHOR),
+  FIELD(NUMBER, "axisX", axis.x, "The axis, local to A. Zero is Z for a hinge, X for a slider, else Y.", AXIS),
+  FIELD(NUMBER, "axisY", axis.y, "The same along Y.", AXIS),
+  FIELD(NUMBER, "axisZ", axis.z, "The same along Z.", ONLY_3D, AXIS),
+  FIELD(NUMBER, "axleX", axle.x, "What a wheel spins about, local to A. Zero is Z.", ONLY_3D, AXIS),
+  FIELD(NUMBER, "axleY", axle.y, "The same along Y.", ONLY_3D, AXIS),
+  FIELD(NUMBER, "axleZ", axle.z, "The same along Z.", ONLY_3D, AXIS),
+  FIELD(NUMBER, "length", length, "The length at rest. A distance joint or a rope measures it if it is 0.",
+        RANGE(0, TB_MAX_SIZE, "units"), TUNE),
+  FIELD(NUMBER, "stiffness", stiffness, "Of a spring or a wheel's suspension.",
+        DEFAULT(50), RANGE(0, 1e15, "N/m"), TUNE),
+  FIELD(NUMBER, "damping", damping, "Of the same.", DEFAULT(5), RANGE(0, 1e15, "N·s/m"), TUNE),
+  FIELD(BOOL, "limitsEnabled", limits_enabled, "Holds the angle or the travel between the limits.", TUNE),
+  FIELD(NUMBER, "limitMin", limit_min, "The lower limit.", PLACE),
+  FIELD(NUMBER, "limitMax", limit_max, "The upper limit, and how far a spherical joint may swing.", PLACE),
+  FIELD(BOOL, "motorEnabled", motor_enabled, "Drives the angle or the travel.", TUNE),
+  FIELD(NUMBER, "motorTargetVel", motor_speed, "The speed to drive at.",
+        WITHIN(TB_MAX_SPEED, "units/s or rad/s"), TUNE),
+  FIELD(NUMBER, "motorTargetPos", motor_position, "The position to drive to.", PLACE),
+  FIELD(NUMBER, "motorStiffness", motor_stiffness, "Above 0, the motor is a spring that drives to the position.",
+        RANGE(0, 1e15, "N/m or N·m/rad"), TUNE),
+  FIELD(NUMBER, "motorDamping", motor_damping, "Of that spring.",
+        DEFAULT(1), RANGE(0, 1e15, "N·s/m or N·m·s/rad"), TUNE),
+  FIELD(NUMBER, "motorMaxForce", motor_max_force, "The most force or torque that it uses. 0 is no cap.",
+        RANGE(0, TB_MAX_PUSH, "kg·units/s² or kg·units²/s²"), TUNE),
+  FIELD(BOOL, "collideConnected", collide_connected, "Whether its two ends collide.", TUNE),
+  FIELD(NUMBER, "breakForce", break_force, "It breaks when its force is greater. 0 is never.",
+        RANGE(0, TB_MAX_PUSH, "kg·units/s²"), TUNE),
+  FIELD(BOOL, "isBroken", is_broken, "Set when it breaks. Clear it to mend the joint.", TUNE),
+  FIELD(BOOL, "hasRest", has_rest, "Set when it starts, with the rest rotation. Clear it to measure again.", TUNE),
+  FIELD(NUMBER, "restRX", rest_angles.x, "B's rotation in A's axes at an angle of 0.", ONLY_3D, REST),
+  FIELD(NUMBER, "restRY", rest_angles.y, "The same about Y.", ONLY_3D, REST),
+  FIELD(NUMBER, "restRZ", rest_angles.z, "B's rotation in A's axes, about Z, at an angle of 0.", REST),
+  FIELD(BOOL, "isActive", is_active, "Whether both ends exist and it is whole.", READING("")),
+  FIELD(NUMBER, "angle", angle, "Of a hinge or a wheel, in whole turns too; a spherical joint's swing.",
+        READING("rad")),
+  FIELD(NUMBER, "travel", travel, "Along a slider's or a wheel's axis; else between the anchors.", READING("units")),
+  FIELD(NUMBER, "reactionForce", reaction_force, "The force on it in the last step.", READING("kg·units/s²")),
+  FIELD(NUMBER, "reactionTorque", reaction_torque, "The torque on it.", READING("kg·units²/s²")),
+  END,
+};
+// clang-format on
