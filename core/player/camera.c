@@ -1,7 +1,5 @@
 #include "player/camera.h"
 
-#define NOTHING ((TbBounds){tb_splat(INFINITY), tb_splat(-INFINITY)})
-
 static const double MARGIN = 1.12;
 static const double SMALLEST_VIEW = 1e-6;
 
@@ -9,9 +7,10 @@ static TbVec3 size_of(TbBounds bounds) { return tb_sub(bounds.high, bounds.low);
 static TbVec3 center_of(TbBounds bounds) { return tb_lerp(bounds.low, bounds.high, 0.5); }
 
 static TbBounds bounds_of(const TbDrawables *list, bool dynamic_only) {
-  TbBounds bounds = NOTHING;
+  TbBounds bounds = TB_NO_BOUNDS;
   tb_array_each (drawable, list) {
-    if (dynamic_only && drawable->role != TB_ROLE_DYNAMIC) continue;
+    bool is_dynamic = drawable->role == TB_ROLE_AWAKE || drawable->role == TB_ROLE_ASLEEP;
+    if (tb_drawable_is_plane(drawable) || (dynamic_only && !is_dynamic)) continue;
     bounds = tb_bounds_union(bounds, tb_drawable_bounds(drawable));
   }
   return bounds;
@@ -24,7 +23,7 @@ static bool is_in_screen_space(const TbDrawables *list, TbVec3 screen) {
   tb_array_each (drawable, list) any_collider |= drawable->has_collider;
   tb_array_each (drawable, list) {
     if (any_collider && !drawable->has_collider) continue;
-    TbVec3 at = drawable->pose.position;
+    TbVec3 at = center_of(tb_drawable_bounds(drawable));
     if (at.x <= 0 || at.y <= 0 || at.x >= screen.x || at.y >= screen.y) return false;
   }
   return true;
@@ -64,12 +63,13 @@ TbCamera3D tb_camera_frame_3d(const TbDrawables *list, TbVec3 screen, double uni
   TbCamera3D camera = {
       .axes = {right, tb_cross(back, right), back},
       .spread = tb_scale(tb_vec3(screen.x / screen.y, 1, 0), tan(half_view_angle)),
-      .aimed = list->count > 0,
   };
-  if (!camera.aimed) return camera;
+  if (list->count == 0) return camera;
+  TbBounds bounds = region_of_interest(list, units_per_meter), sides = TB_NO_BOUNDS;
+  camera.aimed = bounds.low.x <= bounds.high.x;
+  if (!camera.aimed) bounds = tb_bounds_around(list->items[0].pose.position, tb_splat(3 * units_per_meter));
 
   // Slides the four sides of the view inward until each meets a corner. The eye is where they cross.
-  TbBounds bounds = region_of_interest(list, units_per_meter), sides = NOTHING;
   TbVec3 half_size = tb_highest(tb_scale(size_of(bounds), 0.5), tb_splat(SMALLEST_VIEW));
   TbVec3 slope = tb_scale(camera.spread, 1 / MARGIN);
   for (int i = 0; i < 8; i++) {
@@ -82,4 +82,42 @@ TbCamera3D tb_camera_frame_3d(const TbDrawables *list, TbVec3 screen, double uni
   camera.eye = tb_add(center_of(bounds), tb_mat3_apply(camera.axes, eye));
   camera.near = eye.z / 100;
   return camera;
+}
+
+// The point as the 3D camera sees it, with z as its distance ahead.
+static TbVec3 seen_by(const TbCamera3D *camera, TbVec3 point) {
+  TbVec3 offset = tb_sub(point, camera->eye);
+  return tb_vec3(tb_dot(offset, camera->axes.x), tb_dot(offset, camera->axes.y),
+                 -tb_dot(offset, camera->axes.z));
+}
+
+static TbVec3 pixel_of(const TbLens *lens, TbVec3 seen) {
+  TbVec3 spread = tb_scale(lens->cameras->deep.spread, seen.z);
+  TbVec3 fraction = {(1 + seen.x / spread.x) / 2, (1 - seen.y / spread.y) / 2, 0};
+  return tb_scale(tb_times(fraction, lens->screen), lens->pixel_scale);
+}
+
+bool tb_lens_project(const TbLens *lens, TbVec3 *from, TbVec3 *to) {
+  if (lens->dimensions == 2) {
+    const TbCamera2D *camera = &lens->cameras->flat;
+    TbVec3 zoom = tb_scale(tb_vec3(1, 1, 0), camera->zoom * lens->pixel_scale);
+    *from = tb_times(tb_sub(*from, camera->corner), zoom);
+    *to = tb_times(tb_sub(*to, camera->corner), zoom);
+    return true;
+  }
+  const TbCamera3D *camera = &lens->cameras->deep;
+  TbVec3 a = seen_by(camera, *from), b = seen_by(camera, *to);
+  if (camera->near == 0 || (a.z < camera->near && b.z < camera->near)) return false;
+  if (a.z < camera->near) a = tb_lerp(a, b, (camera->near - a.z) / (b.z - a.z));
+  if (b.z < camera->near) b = tb_lerp(b, a, (camera->near - b.z) / (a.z - b.z));
+  *from = pixel_of(lens, a);
+  *to = pixel_of(lens, b);
+  return true;
+}
+
+double tb_lens_pixel_size(const TbLens *lens, TbVec3 point) {
+  if (lens->dimensions == 2) return 1 / (lens->cameras->flat.zoom * lens->pixel_scale);
+  const TbCamera3D *camera = &lens->cameras->deep;
+  double distance = tb_max(seen_by(camera, point).z, camera->near);
+  return 2 * camera->spread.y * distance / (lens->screen.y * lens->pixel_scale);
 }

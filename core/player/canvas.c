@@ -114,13 +114,9 @@ static void add_rings(TbCanvas *canvas, const TbOutline *outline, double winding
       add_vertex(canvas, point.x, point.y, 0, 0, rings[r].color);
       if (r < innermost) add_quad(canvas, here + r, next + r, next + r + 1, here + r + 1);
     }
-    if (i > 0 && following > 0) add_triangle(canvas, first + innermost, here + innermost, next + innermost);
+    if (rings[innermost].color.a > 0 && i > 0 && following > 0)
+      add_triangle(canvas, first + innermost, here + innermost, next + innermost);
   }
-}
-
-static TbColor faded(TbColor color, double opacity) {
-  color.a = (uint8_t)(color.a * opacity);
-  return color;
 }
 
 void tb_canvas_fill(TbCanvas *canvas, const TbOutline *outline, TbColor fill, TbColor rim, double rim_width) {
@@ -129,11 +125,39 @@ void tb_canvas_fill(TbCanvas *canvas, const TbOutline *outline, TbColor fill, Tb
   if (depth == 0) return;
   use_texture(canvas, canvas->white);
   if (rim_width >= 1 && depth > rim_width + 0.5) {
-    Ring rings[] = {{-0.5, faded(rim, 0)}, {0.5, rim}, {rim_width - 0.5, rim}, {rim_width + 0.5, fill}};
+    Ring rings[] = {
+        {-0.5, tb_color_fade(rim, 0)}, {0.5, rim}, {rim_width - 0.5, rim}, {rim_width + 0.5, fill}};
     add_rings(canvas, outline, winding, rings, TB_COUNT(rings));
   } else {
     // What is thinner than a pixel grows fainter instead.
-    Ring rings[] = {{-0.5, faded(fill, 0)}, {tb_min(0.5, depth), faded(fill, tb_min(1, 2 * depth))}};
+    Ring rings[] = {{-0.5, tb_color_fade(fill, 0)},
+                    {tb_min(0.5, depth), tb_color_fade(fill, tb_min(1, 2 * depth))}};
     add_rings(canvas, outline, winding, rings, TB_COUNT(rings));
   }
+}
+
+void tb_canvas_piece(TbCanvas *canvas, const TbOutline *outline, TbColor fill) {
+  if (outline->count < 3) return;
+  use_texture(canvas, canvas->white);
+  add_rings(canvas, outline, 1, &(Ring){0, fill}, 1);
+}
+
+void tb_canvas_rim(TbCanvas *canvas, const TbOutline *outline, TbColor rim, double width) {
+  double depth = signed_depth(outline);
+  if (depth == 0) return;
+  TbColor clear = tb_color_fade(rim, 0);
+  Ring rings[] = {{-0.5, clear}, {0.5, rim}, {width - 0.5, rim}, {width + 0.5, clear}};
+  use_texture(canvas, canvas->white);
+  add_rings(canvas, outline, copysign(1, depth), rings, TB_COUNT(rings));
+}
+
+void tb_canvas_line(TbCanvas *canvas, TbVec3 from, TbVec3 to, TbColor color, double width) {
+  TbVec3 along = tb_scale(tb_unit_or(tb_sub(to, from), tb_axis(0)), width / 2),
+         across = {-along.y, along.x, 0};
+  from = tb_sub(from, along);
+  to = tb_add(to, along);
+  TbVec3 corners[] = {tb_sub(from, across), tb_sub(to, across), tb_add(to, across), tb_add(from, across)};
+  Ring rings[] = {{-0.5, tb_color_fade(color, 0)}, {tb_min(0.5, width / 2), color}};
+  use_texture(canvas, canvas->white);
+  add_rings(canvas, &(TbOutline){corners, 4, 4}, 1, rings, TB_COUNT(rings));
 }

@@ -1,6 +1,48 @@
 #include "player/draw_2d.h"
 
-static const double LINE_WIDTH = 2;
+static const double LINE_WIDTH = 2, POLYLINE_WIDTH = 3;
+
+void tb_drawables_to_pixels(TbDrawables *list, const TbCanvas *canvas, const TbLens *lens) {
+  const TbCamera2D *camera = &lens->cameras->flat;
+  double zoom = camera->zoom * lens->pixel_scale;
+  TbBounds view = {TB_ZERO, tb_vec3(canvas->width, canvas->height, 0)};
+  view = tb_bounds_grow(view, POLYLINE_WIDTH * lens->pixel_scale + 1);
+  int shown = 0;
+  tb_array_each (drawable, list) {
+    drawable->pose.position = tb_scale(tb_sub(drawable->pose.position, camera->corner), zoom);
+    drawable->shape.units *= zoom;
+    if (tb_bounds_overlap(tb_drawable_bounds(drawable), view)) list->items[shown++] = *drawable;
+  }
+  list->count = shown;
+  tb_array_sort(list, tb_drawable_compare);
+}
+
+// Shows how a ball is turned.
+static void draw_spoke(TbCanvas *canvas, const TbDrawable *drawable, TbColor color, double width) {
+  double radius = drawable->shape.radius * drawable->shape.units;
+  if (!drawable->can_turn || width == 0 || radius < 2 * width) return;
+  TbVec3 tip = tb_pose_apply(drawable->pose, tb_vec3(copysign(radius - width, drawable->scale.x), 0, 0));
+  tb_canvas_line(canvas, drawable->pose.position, tip, color, width);
+}
+
+void tb_draw_shape_2d(TbCanvas *canvas, TbOutline *outline, const TbDrawable *drawable, TbColor fill,
+                      TbColor rim, double rim_width) {
+  const TbShapeView *shape = &drawable->shape;
+  for (int i = 0; shape->kind == TB_SHAPE_CONCAVE && i < shape->polygon_count; i++) {
+    tb_outline_trace_piece(outline, shape, i, drawable->pose);
+    tb_canvas_piece(canvas, outline, fill);
+  }
+  tb_outline_trace(outline, shape, drawable->pose);
+  if (shape->kind == TB_SHAPE_POLYLINE) {
+    for (int i = 1; i < outline->count && rim_width > 0; i++)
+      tb_canvas_line(canvas, outline->items[i - 1], outline->items[i], rim, rim_width);
+  } else if (shape->kind == TB_SHAPE_CONCAVE) {
+    if (rim_width > 0) tb_canvas_rim(canvas, outline, rim, rim_width);
+  } else {
+    tb_canvas_fill(canvas, outline, fill, rim, rim_width);
+  }
+  if (shape->kind == TB_SHAPE_BALL) draw_spoke(canvas, drawable, rim, rim_width);
+}
 
 // A solid shape has a darker edge, and one that can be seen through has a firmer one.
 static TbColor line_color(TbColor fill) {
@@ -8,35 +50,16 @@ static TbColor line_color(TbColor fill) {
   return (TbColor){fill.r * 0.68, fill.g * 0.68, fill.b * 0.74, 255, true};
 }
 
-// `drawable` is in pixels. What has no collider is scenery, and is left plain.
-static void draw(TbCanvas *canvas, TbOutline *outline, const TbDrawable *drawable, double line_width) {
-  TbColor line = line_color(drawable->color);
-  tb_outline_trace(outline, drawable->shape, drawable->half_size);
-  tb_outline_place(outline, drawable->pose);
-  tb_canvas_fill(canvas, outline, drawable->color, line, drawable->has_collider ? line_width : 0);
-
-  double radius = drawable->half_size.x;
-  bool has_spoke = drawable->shape == TB_SHAPE_BALL && drawable->has_collider && drawable->can_turn;
-  if (!has_spoke || fabs(radius) < 2 * line_width) return;
-  TbPose middle = {tb_pose_apply(drawable->pose, tb_vec3(radius * 0.48, 0, 0)), drawable->pose.rotation};
-  tb_outline_trace(outline, TB_SHAPE_BOX, tb_vec3(radius * 0.48, line_width / 2, 0));
-  tb_outline_place(outline, middle);
-  tb_canvas_fill(canvas, outline, line, line, 0);
-}
-
-void tb_draw_2d(TbCanvas *canvas, TbDrawables *list, const TbCamera2D *camera, double pixel_scale) {
-  double zoom = camera->zoom * pixel_scale;
-  TbBounds view = tb_bounds_grow((TbBounds){TB_ZERO, tb_vec3(canvas->width, canvas->height, 0)}, 1);
-  int shown = 0;
-  tb_array_each (drawable, list) {
-    drawable->pose.position = tb_scale(tb_sub(drawable->pose.position, camera->corner), zoom);
-    drawable->half_size = tb_scale(drawable->half_size, zoom);
-    if (tb_bounds_overlap(tb_drawable_bounds(drawable), view)) list->items[shown++] = *drawable;
-  }
-  list->count = shown;
-  tb_array_sort(list, tb_drawable_compare);
-
+void tb_draw_2d(TbCanvas *canvas, TbDrawables *list, const TbLens *lens) {
   TbOutline outline = {0};
-  tb_array_each (drawable, list) draw(canvas, &outline, drawable, tb_max(1, LINE_WIDTH * pixel_scale));
+  tb_drawables_to_pixels(list, canvas, lens);
+  tb_array_each (drawable, list) {
+    TbColor color = drawable->color;
+    bool is_line = drawable->shape.kind == TB_SHAPE_POLYLINE;
+    double width = tb_max(1, (is_line ? POLYLINE_WIDTH : LINE_WIDTH) * lens->pixel_scale);
+    // What has no collider is scenery, and is left plain.
+    if (!drawable->has_collider) width = 0;
+    tb_draw_shape_2d(canvas, &outline, drawable, color, is_line ? color : line_color(color), width);
+  }
   tb_array_free(&outline);
 }

@@ -3,7 +3,8 @@
 #include "tumble/entity.h"
 #include "tumble/world.h"
 
-static TbColor automatic_color(TbRole role, TbEntity entity) {
+static TbColor automatic_color(const TbDrawable *drawable, TbEntity entity) {
+  static const TbColor slate = {112, 130, 160, 255, true}, ground = {176, 184, 190, 255, true};
   // Neighbours in a pile differ, so that each can be told from the next.
   static const TbColor warm[] = {
       {242, 132, 92, 255, true},
@@ -11,11 +12,12 @@ static TbColor automatic_color(TbRole role, TbEntity entity) {
       {232, 104, 112, 255, true},
       {240, 152, 128, 255, true},
   };
-  switch (role) {
-  case TB_ROLE_DYNAMIC: return warm[entity % TB_COUNT(warm)];
+  switch (drawable->role) {
+  case TB_ROLE_AWAKE:
+  case TB_ROLE_ASLEEP: return warm[entity % TB_COUNT(warm)];
   case TB_ROLE_KINEMATIC: return (TbColor){78, 190, 180, 255, true};
   case TB_ROLE_SENSOR: return (TbColor){255, 220, 90, 170, true};
-  default: return (TbColor){112, 130, 160, 255, true};
+  default: return tb_drawable_is_plane(drawable) ? ground : slate;
   }
 }
 
@@ -30,54 +32,98 @@ static const TbRigidBody *carrying_body(TbWorld *world, TbEntity entity, int dim
 static TbRole role_of(const TbRigidBody *body, const TbCollider *collider) {
   if (collider && collider->is_sensor) return TB_ROLE_SENSOR;
   if (!body || body->type == TB_STATIC) return TB_ROLE_STATIC;
-  return body->type == TB_KINEMATIC ? TB_ROLE_KINEMATIC : TB_ROLE_DYNAMIC;
+  if (body->type == TB_KINEMATIC) return TB_ROLE_KINEMATIC;
+  return body->is_sleeping ? TB_ROLE_ASLEEP : TB_ROLE_AWAKE;
 }
 
-// A ball stays round, as its collider does.
-static TbVec3 ball_size(double radius, TbVec3 scale) {
-  radius *= tb_max(fabs(scale.x), tb_max(fabs(scale.y), fabs(scale.z)));
-  return tb_vec3(copysign(radius, scale.x), copysign(radius, scale.y), copysign(radius, scale.z));
+// Fills in all but the shape and the colour.
+static bool describe(TbDrawable *drawable, TbWorld *world, TbEntity entity, int dimensions, double alpha) {
+  TbFrame frame;
+  if (!tb_entity_frame(world, entity, alpha, &frame)) return false;
+  if (dimensions == 2) frame.position.z = frame.scale.z = 0;
+  const TbCollider *collider = tb_entity_trait(world, entity, tb_trait_twin(TB_COLLIDER_2D, dimensions));
+  const TbRigidBody *body = carrying_body(world, entity, dimensions);
+  drawable->pose = (TbPose){frame.position, frame.rotation};
+  drawable->scale = frame.scale;
+  drawable->role = role_of(body, collider);
+  drawable->has_collider = collider != NULL;
+  drawable->is_one_way = collider && collider->one_way;
+  drawable->can_turn = body && body->type != TB_STATIC && !body->fixed_rotation;
+  return true;
 }
 
-static void set_shape(TbDrawable *drawable, const TbRenderable *look, const TbCollider *collider,
-                      TbVec3 scale) {
-  bool borrowed = look->shape == TB_FIGURE_COLLIDER && collider;
-  TbShapeKind own = look->shape == TB_FIGURE_BALL ? TB_SHAPE_BALL : TB_SHAPE_BOX;
-  drawable->shape = borrowed ? collider->shape : own;
-  drawable->half_size = drawable->shape == TB_SHAPE_BALL
-                            ? ball_size(borrowed ? collider->radius : look->radius, scale)
-                            : tb_times(borrowed ? collider->half_size : look->half_size, scale);
+// A ball stays round, as a collider does.
+static TbShapeView figure_of(const TbRenderable *look, TbVec3 scale) {
+  scale = tb_abs(scale);
+  return (TbShapeView){
+      .kind = look->shape == TB_FIGURE_BALL ? TB_SHAPE_BALL : TB_SHAPE_BOX,
+      .units = 1,
+      .half_size = tb_times(look->half_size, scale),
+      .radius = look->radius * tb_max(scale.x, tb_max(scale.y, scale.z)),
+  };
 }
 
-void tb_drawables_gather(TbDrawables *list, TbWorld *world, int dimensions, double alpha) {
+void tb_drawables_gather_art(TbDrawables *list, TbWorld *world, int dimensions, double alpha) {
   TbTrait trait = tb_trait_twin(TB_RENDERABLE_2D, dimensions);
   const TbEntityList *entities = tb_world_with_trait(world, trait);
   list->count = 0;
   for (int i = 0; i < entities->count; i++) {
     TbEntity entity = entities->items[i];
     const TbRenderable *look = tb_entity_trait(world, entity, trait);
-    TbFrame frame;
-    if (!look->visible || !tb_entity_frame(world, entity, alpha, &frame)) continue;
-    if (dimensions == 2) frame.position.z = frame.scale.z = 0;
-
-    const TbCollider *collider = tb_entity_trait(world, entity, tb_trait_twin(TB_COLLIDER_2D, dimensions));
-    const TbRigidBody *body = carrying_body(world, entity, dimensions);
-    TbRole role = role_of(body, collider);
-    TbDrawable drawable = {
-        .pose = {frame.position, frame.rotation},
-        .color = look->color.is_set ? look->color : automatic_color(role, entity),
-        .role = role,
-        .has_collider = collider != NULL,
-        .can_turn = body && body->type != TB_STATIC && !body->fixed_rotation,
-        .order = look->order,
-        .index = i,
-    };
-    set_shape(&drawable, look, collider, frame.scale);
+    TbDrawable drawable = {.order = look->order, .index = i};
+    if (!look->visible || !describe(&drawable, world, entity, dimensions, alpha)) continue;
+    bool borrows = look->shape == TB_FIGURE_COLLIDER && drawable.has_collider;
+    if (!borrows || !tb_entity_shape(world, entity, &drawable.shape))
+      drawable.shape = figure_of(look, drawable.scale);
+    if (look->mesh && *look->mesh) drawable.mesh = tb_world_mesh(world, look->mesh);
+    drawable.color = look->color.is_set ? look->color : automatic_color(&drawable, entity);
     tb_array_push(list, drawable);
+  }
+}
+
+void tb_drawables_gather_colliders(TbDrawables *list, TbWorld *world, int dimensions) {
+  const TbEntityList *entities = tb_world_with_trait(world, tb_trait_twin(TB_COLLIDER_2D, dimensions));
+  list->count = 0;
+  for (int i = 0; i < entities->count; i++) {
+    TbEntity entity = entities->items[i];
+    TbDrawable drawable = {.index = i};
+    if (tb_entity_shape(world, entity, &drawable.shape) && describe(&drawable, world, entity, dimensions, 1))
+      tb_array_push(list, drawable);
   }
 }
 
 int tb_drawable_compare(const void *first, const void *second) {
   const TbDrawable *a = first, *b = second;
   return a->order != b->order ? tb_compare(a->order, b->order) : tb_compare(a->index, b->index);
+}
+
+static TbBounds include(TbBounds bounds, const TbVec3 *points, int count, TbVec3 scale, TbPose pose) {
+  for (int i = 0; i < count; i++) {
+    TbVec3 point = tb_pose_apply(pose, tb_times(points[i], scale));
+    bounds = tb_bounds_union(bounds, (TbBounds){point, point});
+  }
+  return bounds;
+}
+
+TbBounds tb_drawable_bounds(const TbDrawable *drawable) {
+  const TbShapeView *shape = &drawable->shape;
+  const TbMesh *mesh = drawable->mesh;
+  TbPose pose = drawable->pose;
+  TbBounds bounds = TB_NO_BOUNDS;
+  if (mesh) return include(bounds, mesh->points, mesh->point_count, drawable->scale, pose);
+
+  TbVec3 half_size = tb_scale(shape->half_size, shape->units);
+  double radius = shape->radius * shape->units;
+  switch (shape->kind) {
+  case TB_SHAPE_BOX: break;
+  case TB_SHAPE_BALL: return tb_bounds_around(pose.position, tb_splat(radius));
+  case TB_SHAPE_CAPSULE: half_size = tb_vec3(radius, half_size.y + radius, radius); break;
+  case TB_SHAPE_CYLINDER:
+  case TB_SHAPE_CONE: half_size = tb_vec3(radius, half_size.y, radius); break;
+  default:
+    for (const TbSpan *span = shape->polygons; span < shape->polygons + shape->polygon_count; span++)
+      bounds = include(bounds, shape->points + span->first, span->count, tb_splat(shape->units), pose);
+    return bounds;
+  }
+  return tb_bounds_place(tb_bounds_around(TB_ZERO, half_size), pose);
 }

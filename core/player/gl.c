@@ -44,6 +44,14 @@ GLuint tb_gl_vertex_array(GLuint *vertex_buffer) {
   return array;
 }
 
+void tb_gl_free_vertex_array(GLuint array, GLuint vertex_buffer) {
+  GLint index_buffer = 0;
+  glBindVertexArray(array);
+  glGetIntegerv(GL_ELEMENT_ARRAY_BUFFER_BINDING, &index_buffer);
+  glDeleteVertexArrays(1, &array);
+  glDeleteBuffers(2, (GLuint[]){vertex_buffer, index_buffer});
+}
+
 void tb_gl_attribute(GLuint location, int count, GLenum type, size_t stride, size_t offset) {
   glEnableVertexAttribArray(location);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.

@@ -1,30 +1,47 @@
 #include "player/outline.h"
 
-static void trace_box(TbOutline *outline, TbVec3 half_size) {
+static void add_box(TbOutline *outline, TbVec3 half_size) {
   static const TbVec3 corners[] = {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}};
   for (int i = 0; i < TB_COUNT(corners); i++) tb_array_push(outline, tb_times(corners[i], half_size));
 }
 
-static void trace_circle(TbOutline *outline, double radius) {
+// With no half height, a circle.
+static void add_capsule(TbOutline *outline, double radius, double half_height, double units) {
   // A chord of angle a strays from its arc by about radius * a² / 8.
   const double stray = 0.15;
-  int sides = (int)tb_clamp(ceil(2 * TB_PI * sqrt(radius / (8 * stray))), 8, 512);
-  TbQuat step = {0, 0, sin(TB_PI / sides), cos(TB_PI / sides)};
-  TbVec3 point = {radius, 0, 0};
-  for (int i = 0; i < sides; i++, point = tb_rotate(step, point)) tb_array_push(outline, point);
-}
-
-void tb_outline_trace(TbOutline *outline, TbShapeKind shape, TbVec3 half_size) {
-  outline->count = 0;
-  switch (shape) {
-  case TB_SHAPE_BOX: trace_box(outline, half_size); break;
-  case TB_SHAPE_BALL: trace_circle(outline, fabs(half_size.x)); break;
+  int sides = (int)tb_clamp(ceil(TB_PI * sqrt(radius * units / (8 * stray))), 4, 256);
+  TbQuat step = {0, 0, sin(TB_PI / 2 / sides), cos(TB_PI / 2 / sides)};
+  for (int side = 1; side >= -1; side -= 2) {
+    TbVec3 center = {0, side * half_height, 0}, spoke = {side * radius, 0, 0};
+    for (int i = 0; i < sides + (half_height > 0); i++, spoke = tb_rotate(step, spoke))
+      tb_array_push(outline, tb_add(center, spoke));
   }
 }
 
-void tb_outline_place(TbOutline *outline, TbPose pose) {
+static void add_span(TbOutline *outline, const TbVec3 *points, TbSpan span) {
+  for (int i = 0; i < span.count; i++) tb_array_push(outline, points[span.first + i]);
+}
+
+static void place(TbOutline *outline, double units, TbPose pose) {
   tb_array_each (point, outline) {
-    *point = tb_pose_apply(pose, *point);
+    *point = tb_pose_apply(pose, tb_scale(*point, units));
     point->z = 0;
   }
+}
+
+void tb_outline_trace(TbOutline *outline, const TbShapeView *shape, TbPose pose) {
+  outline->count = 0;
+  switch (shape->kind) {
+  case TB_SHAPE_BOX: add_box(outline, shape->half_size); break;
+  case TB_SHAPE_BALL: add_capsule(outline, shape->radius, 0, shape->units); break;
+  case TB_SHAPE_CAPSULE: add_capsule(outline, shape->radius, shape->half_size.y, shape->units); break;
+  default: add_span(outline, shape->points, shape->outline); break;
+  }
+  place(outline, shape->units, pose);
+}
+
+void tb_outline_trace_piece(TbOutline *outline, const TbShapeView *shape, int piece, TbPose pose) {
+  outline->count = 0;
+  add_span(outline, shape->points, shape->polygons[piece]);
+  place(outline, shape->units, pose);
 }

@@ -1,12 +1,11 @@
-// 2D shapes as loops of points, ready to be filled.
+// 2D shapes as runs of points, ready to be filled. Sizes are in pixels, which sets how fine curves are.
 #pragma once
 
-#include "base/maths.h"
-#include "base/memory.h"
-#include "tumble/traits.h"
+#include "player/drawable.h"
 
 typedef TB_ARRAY(TbVec3) TbOutline;
 
-// Replaces the outline with a shape's, about the origin. Sizes are in pixels, which sets how fine curves are.
-void tb_outline_trace(TbOutline *outline, TbShapeKind shape, TbVec3 half_size);
-void tb_outline_place(TbOutline *outline, TbPose pose);
+// Each replaces the outline. It is a loop, unless the shape is a polyline.
+void tb_outline_trace(TbOutline *outline, const TbShapeView *shape, TbPose pose);
+// One of the shape's convex pieces.
+void tb_outline_trace_piece(TbOutline *outline, const TbShapeView *shape, int piece, TbPose pose);

@@ -1,10 +1,9 @@
 local Sandbox = require "tests.spec.support.sandbox"
+local hues = require "tests.spec.support.hues"
 
 local BLACK, RED, GREEN, BLUE = "#000000", "#ff0000", "#00ff00", "#0000ff"
 
-local function reddish(r, g, b) return r > 127 and r > 2 * g and r > 2 * b end
-local function greenish(r, g, b) return g > 60 and g > 2 * r and g > 2 * b end
-local function bluish(r, g, b) return b > 60 and b > 2 * r and b > 2 * g end
+local reddish, greenish, bluish = hues.reddish, hues.greenish, hues.bluish
 
 describe("the player", function()
   local box

@@ -91,6 +91,7 @@ describe("tumble run", function()
     { "nowhere --headless", "nowhere: No such file" },
     { ". --fast", "no option --fast" },
     { ". --headless=yes", "--headless takes no value" },
+    { ". --debug=all", '--debug needs "over" or "only", not "all"' },
     { ". --ticks", "--ticks needs a whole number" },
     { ". --ticks -1", 'not "-1"' },
     { ". --seed 1.5", "--seed needs a whole number" },

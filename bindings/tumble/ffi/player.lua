@@ -11,12 +11,15 @@ local EVENTS = {
   [P.TB_PLAYER_FOCUS_LOST] = "focusLost",
 }
 local ALIGNMENTS = { left = P.TB_ALIGN_LEFT, center = P.TB_ALIGN_CENTER, right = P.TB_ALIGN_RIGHT }
+local DEBUG_VIEWS = { off = P.TB_DEBUG_OFF, over = P.TB_DEBUG_OVER, only = P.TB_DEBUG_ONLY }
 
 local event = ffi.new("TbPlayerEvent") --[[@as any]]
 local style = ffi.new("TbTextStyle") --[[@as any]]
 local paint = ffi.new("TbColor")
+local point = ffi.new("TbVec3") --[[@as any]]
 
 ---@alias tumble.Align "left"|"center"|"right"
+---@alias tumble.DebugMode "off"|"over"|"only"
 
 ---@class tumble.WindowOptions
 ---@field title string
@@ -77,6 +80,34 @@ function Player:frameWorld(world) P.tb_player_frame_world(self.handle, world._ha
 ---@param world tumble.World
 ---@param alpha number
 function Player:drawWorld(world, alpha) P.tb_player_draw_world(self.handle, world._handle, alpha) end
+
+---@param x number
+---@param y number
+---@param z? number given for a point of the 3D world
+---@return number? x in screen space, or nil behind the camera
+---@return number? y
+function Player:project(x, y, z)
+  point.x, point.y, point.z = x, y, z or 0
+  if P.tb_player_project(self.handle, z and 3 or 2, point) then return point.x, point.y end
+end
+
+---@return integer
+function Player:modelCount() return P.tb_player_model_count(self.handle) end
+
+---@param mode tumble.DebugMode
+function Player:setDebugView(mode) P.tb_player_set_debug_view(self.handle, DEBUG_VIEWS[mode]) end
+
+---What the debug view's colours mean.
+---@return { name: string, color: string }[]
+function Player:legend()
+  local legend, entry = {}, P.tb_player_legend(0)
+  while entry ~= nil do
+    local color = ("#%02x%02x%02x"):format(entry.color.r, entry.color.g, entry.color.b)
+    legend[#legend + 1] = { name = ffi.string(entry.name), color = color }
+    entry = P.tb_player_legend(#legend)
+  end
+  return legend
+end
 
 ---@param text string
 ---@param x number

@@ -53,6 +53,23 @@ TB_API bool tb_player_poll(TbPlayer *player, TbPlayerEvent *event);
 TB_API void tb_player_frame_world(TbPlayer *player, TbWorld *world);
 /// Starts a picture with the world, 3D below 2D. `alpha` is as in tb_entity_frame.
 TB_API void tb_player_draw_world(TbPlayer *player, TbWorld *world, double alpha);
+/// Turns a point in the world into one in screen space, as last drawn. False if it is behind the camera.
+TB_API bool tb_player_project(const TbPlayer *player, int dimensions, TbVec3 *point);
+/// How many 3D models the graphics driver holds for the player. One that goes undrawn is soon freed.
+TB_API int tb_player_model_count(const TbPlayer *player);
+
+typedef enum TbDebugView { TB_DEBUG_OFF, TB_DEBUG_OVER, TB_DEBUG_ONLY } TbDebugView;
+
+/// Has tb_player_draw_world show colliders, contacts, velocities and joints, over the art or without it.
+TB_API void tb_player_set_debug_view(TbPlayer *player, TbDebugView view);
+
+typedef struct TbLegendEntry {
+  const char *name;
+  TbColor color;
+} TbLegendEntry;
+
+/// What the debug view's colours mean: the entry at `index`, or NULL past the last.
+TB_API const TbLegendEntry *tb_player_legend(int index);
 
 typedef enum TbAlign { TB_ALIGN_LEFT, TB_ALIGN_CENTER, TB_ALIGN_RIGHT } TbAlign;
 

@@ -10,10 +10,12 @@ run.summary = "plays a game folder or a scene file"
 run.usage = ([[
 usage: tumble run PATH [OPTION...]
 
-Plays a game folder or a scene file in a window. Escape quits, unless the game uses that key.
+Plays a game folder or a scene file in a window. Escape quits and F1 cycles the debug view, unless the game
+uses those keys.
 
   --headless             run as fast as possible, with no window, for %d ticks unless --ticks is given
   --screenshot FILE.png  run with no window, for %d tick unless --ticks is given, and save the last frame
+  --debug[=only]         start with colliders, contacts, velocities and joints over the art, or alone
   --ticks N              stop after N ticks
   --seed N               seed the world's random numbers
   --hash                 print the hash of the final state as the last line]]):format(
@@ -25,6 +27,7 @@ Plays a game folder or a scene file in a window. Escape quits, unless the game u
 ---@field path string
 ---@field headless? boolean
 ---@field hash? boolean
+---@field debug? "over"|"only"
 ---@field ticks? integer
 ---@field seed? integer
 ---@field screenshot? string
@@ -35,11 +38,16 @@ local function wholeNumber(pattern)
   return function(text) return #text <= 15 and text:find(pattern) and tonumber(text) or nil end
 end
 
--- An option with no `read` is a switch.
----@type table<string, { wanted?: string, read?: fun(text: string): any }>
+-- An option with no `read` is a switch. One with an `implied` value takes another only after "=".
+---@type table<string, { wanted?: string, implied?: string, read?: fun(text: string): any }>
 local OPTIONS = {
   headless = {},
   hash = {},
+  debug = {
+    wanted = '"over" or "only"',
+    implied = "over",
+    read = function(text) return (text == "over" or text == "only") and text or nil end,
+  },
   ticks = { wanted = "a whole number, 0 or more", read = wholeNumber("^%d+$") },
   seed = { wanted = "a whole number", read = wholeNumber("^%-?%d+$") },
   screenshot = {
@@ -66,6 +74,7 @@ local function parse(args)
       if value then return nil, ("--%s takes no value"):format(name) end
       options[name] = true
     else
+      value = value or option.implied
       if not value then
         index = index + 1
         value = args[index]
@@ -108,7 +117,7 @@ local function runDrawn(world, options)
   -- These load SDL and OpenGL, which a headless run must do without.
   local player, reason = require("tumble.player.window").open(world, options.screenshot ~= nil)
   if not player then return fail(WRONG_CALL, reason) end
-  local playback = require("tumble.player.playback").new(world, player, report)
+  local playback = require("tumble.player.playback").new(world, player, report, options.debug)
   if options.screenshot then
     playback:step(options.ticks or SCREENSHOT_TICKS)
     playback:draw()

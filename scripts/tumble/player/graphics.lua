@@ -62,4 +62,18 @@ function Graphics:text(text, x, y, options)
   self.player:text(tostring(text), x, y, size, options.color or "#ffffff", align)
 end
 
+---Where a point of the world is in screen space. With `z` it is a point of the 3D world.
+---@param x number
+---@param y number
+---@param z? number
+---@return number? x nil if the point is behind the camera
+---@return number? y
+function Graphics:project(x, y, z)
+  if getmetatable(self) ~= Graphics then error("write g:project(...), with a colon", 2) end
+  if not (isFinite(x) and isFinite(y) and (z == nil or isFinite(z))) then
+    error("g:project: x, y and z must be finite numbers", 2)
+  end
+  return self.player:project(x, y, z)
+end
+
 return Graphics

@@ -1,4 +1,5 @@
 -- A world being played: the frame loop, and the pause at a script's error.
+local DebugView = require "tumble.player.debug_view"
 local Graphics = require "tumble.player.graphics"
 
 local MOST_TICKS_A_FRAME = 6
@@ -8,6 +9,8 @@ local MOST_TICKS_A_FRAME = 6
 ---@field private world tumble.World
 ---@field private player tumble.Player
 ---@field private graphics tumble.Graphics
+---@field private debugView tumble.DebugView
+---@field private drawnTick? integer
 ---@field private report fun(fault: string)
 ---@field private alpha number
 local Playback = {}
@@ -16,10 +19,11 @@ Playback.__index = Playback
 ---@param world tumble.World
 ---@param player tumble.Player
 ---@param report fun(fault: string) hears of a script's error as it happens
+---@param debugMode? tumble.DebugMode
 ---@return tumble.Playback
-function Playback.new(world, player, report)
+function Playback.new(world, player, report, debugMode)
   local playback = { world = world, player = player, graphics = Graphics.new(player), report = report }
-  playback.alpha = 1
+  playback.alpha, playback.debugView = 1, DebugView.new(player, debugMode or "off")
   return setmetatable(playback, Playback)
 end
 
@@ -59,8 +63,11 @@ function Playback:drawFault()
 end
 
 function Playback:draw()
-  self.player:drawWorld(self.world, self.alpha)
-  self:guarded(self.world.draw, self.graphics)
+  local world = self.world
+  self.player:drawWorld(world, self.alpha)
+  self:guarded(world.draw, self.graphics)
+  self.debugView:drawPanel(world, self.drawnTick and world.tick - self.drawnTick or math.min(1, world.tick))
+  self.drawnTick = world.tick
   if self.fault then self:drawFault() end
 end
 
@@ -74,6 +81,8 @@ function Playback:takeEvents()
       input:releaseKeys()
     elseif kind == "keyDown" and key == "escape" and (self.fault or not input:usesKey(key)) then
       return false
+    elseif key == "f1" and not input:usesKey(key) then
+      if kind == "keyDown" then self.debugView:cycle() end
     else
       input:key(key, kind == "keyDown")
     end
