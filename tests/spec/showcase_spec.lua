@@ -1,0 +1,249 @@
+-- Runs every scene in scenes/, and checks that it shows what its caption says.
+local Sandbox = require "tests.spec.support.sandbox"
+local path = require "pl.path"
+local tumble = require "tumble"
+
+local function assertFinite(world)
+  for entity, place in world:each("Transform") do
+    local sum = place.x + place.y + place.z + place.rx + place.ry + place.rz
+    assert(math.abs(sum) < 1e4, entity.id .. " is lost, at a place that sums to " .. sum)
+  end
+end
+
+-- Steps the world, and gives the least and the most of each reading, and the last.
+local function watch(world, ticks, readings)
+  local seen = {}
+  for _ = 1, ticks do
+    world:step()
+    for name, read in pairs(readings) do
+      local value = read(world:find(name))
+      local range = seen[name] or { least = value, most = value }
+      seen[name] = { least = math.min(range.least, value), most = math.max(range.most, value), last = value }
+    end
+  end
+  return seen
+end
+
+local function assertRange(least, most, range, tolerance)
+  assert.near(least, range.least, tolerance)
+  assert.near(most, range.most, tolerance)
+end
+
+-- The entities that have entered a collision or a sensor with this one.
+local function met(world, id, event)
+  local others = {}
+  for _, entry in ipairs(world:events(event or "collisionEnter")) do
+    if entry.a == id or entry.b == id then others[entry.a == id and entry.b or entry.a] = true end
+  end
+  return others
+end
+
+local function joint(entity) return entity.Joint2D or entity.Joint3D end
+local function height(entity) return entity.Transform.y end
+local function angle(entity) return joint(entity).angle end
+
+local function reach(entity)
+  local place, link = entity.Transform, joint(entity)
+  local depth = entity.Joint3D and place.z - link.anchorBZ or 0
+  return math.sqrt((place.x - link.anchorBX) ^ 2 + (place.y - link.anchorBY) ^ 2 + depth ^ 2)
+end
+
+-- What the two galleries share. `size` has the lengths in which they differ.
+local function checkGallery(world, trait, types, size)
+  local present, meter = {}, size.meter
+  for _, link in world:each(trait) do
+    present[link.type] = true
+  end
+  assert.same(require("pl.tablex").makeset(types), present)
+
+  local tipHeight = height(world:find("tip"))
+  local seen = watch(world, 230, {
+    spring = reach,
+    distance = reach,
+    rope = reach,
+    hinge = function(entity) return math.abs(angle(entity)) end,
+    mill = function(entity) return entity.Joint2D and entity.RigidBody2D.angularVel or entity.RigidBody3D.avz end,
+    slider = function(entity) return joint(entity).travel / meter end,
+    tip = height,
+    car = function(entity) return entity.Transform.x / meter end,
+  })
+  -- Let go at its length, a spring falls twice its resting stretch.
+  local spring = joint(world:find("spring"))
+  assert.near(2 * 9.81 / spring.stiffness, (seen.spring.most - spring.length) / meter, 0.05)
+  assertRange(size.rod, size.rod, seen.distance, 0.02 * meter)
+  assert.is_true(seen.rope.least < 0.5 * size.rope)
+  assert.near(size.rope, seen.rope.most, 0.03 * meter)
+  assert.near(0.6, seen.hinge.last, 0.012)
+  assert.near(2, seen.mill.last, 0.04)
+  assertRange(-0.8, 0.8, seen.slider, 0.02)
+  assertRange(tipHeight, tipHeight, seen.tip, 0.03 * meter)
+  assert.is_true(seen.car.last - seen.car.least > 3)
+
+  -- The weight starts at 1 kg, and gains 1 kg a second.
+  local breaks = world:events("jointBreak")
+  assert.equal(1, #breaks)
+  assert.near(120, breaks[1].tick, 15)
+  world:step(50)
+  assert.is_true(joint(world:find("weight")).isActive)
+end
+
+local JOINTS = { "spring", "distance", "rope", "revolute", "prismatic", "fixed", "wheel" }
+
+local CHECKS = {}
+
+function CHECKS.playground(world)
+  world:step(120)
+  local ghost, ball = world:tagged("ghost")[1], world:tagged("ball")[1]
+  assert.same({ ["room/floor"] = true }, met(world, ghost.id))
+  assert.is_true(met(world, ball.id).shelf)
+  world:step(280)
+  local zone = world:find("zone")
+  assert.is_true(met(world, "zone", "sensorEnter")[ball.id])
+  assert.equal(#zone:overlapping(), zone.script.inside)
+
+  world.input:set("moveX", 1)
+  world.input:set("jump", 1)
+  local hero = watch(world, 90, { hero = height }).hero
+  assert.is_true(hero.least < 350 and world:find("hero").Transform.x > 100)
+end
+
+function CHECKS.ccd(world)
+  world:step(200)
+  for tag, wall in pairs { plain = "upperWall", ccd = "lowerWall" } do
+    local bullets = world:tagged(tag)
+    assert.equal(9, #bullets)
+    for i = 1, #bullets - 1 do
+      assert.equal(tag == "plain", bullets[i].Transform.x > world:find(wall).Transform.x)
+    end
+  end
+end
+
+function CHECKS.compounds(world)
+  world:step(900)
+  assert.near(0, world:find("hammer").Transform.rz, 0.01)
+  assert.near(373, height(world:find("hammer")), 1)
+  assert.near(0, world:find("doll").Transform.rz, 0.1)
+  for _, leg in ipairs { "leftLeg", "rightLeg" } do
+    assert.is_true(met(world, leg)["room/floor"])
+    assert.equal("#fff2a8", world:find(leg).Renderable2D.color)
+  end
+  assert.is_nil(met(world, "top")["room/floor"])
+  world.input:set("jump", 1)
+  assert.is_true(watch(world, 30, { doll = height }).doll.least < 300)
+end
+
+function CHECKS.concave(world)
+  world:step(420)
+  assert.near(420 + 32 - 24, height(world:find("inCup")), 1)
+  assert.near(420 - 50 - 24, height(world:find("onHull")), 1)
+  for i = 1, 6 do
+    local place = world:tagged("piece")[i].Transform
+    assert.is_true(math.abs(place.x - 680) < 200 and place.y > 310 and place.y < 445)
+  end
+end
+
+function CHECKS.polyline(world)
+  world:step(60)
+  local ball, crate = world:tagged("ball")[1], world:tagged("crate")[1]
+  assert.near(-90, crate.RigidBody2D.vx, 1)
+  world:step(115)
+  assert.near(370 - 5 - 24, height(world:find("hopper")), 1)
+  assert.is_true(ball.Transform.x > 400)
+  world:step(90)
+  assert.near(280 - 5 - 24, height(world:find("hopper")), 1)
+  assert.is_true(met(world, crate.id).terrain)
+end
+
+function CHECKS.joints_2d(world)
+  checkGallery(world, "Joint2D", JOINTS, { meter = 100, rod = 100, rope = 100 })
+  assertRange(-0.8, 0.8, watch(world, 180, { servo = angle }).servo, 0.1)
+end
+
+function CHECKS.joints_3d(world)
+  local socket, widest = world:find("socket"), 0
+  local function measure()
+    local place, link = socket.Transform, socket.Joint3D
+    widest = math.max(widest, math.sqrt((place.x - link.anchorBX) ^ 2 + (place.z - link.anchorBZ) ^ 2))
+  end
+  world:system { priority = tumble.TRANSFORM, update = measure }
+  checkGallery(world, "Joint3D", { "spherical", unpack(JOINTS) }, { meter = 1, rod = 1.4, rope = 1.5 })
+  assert.near(0.5, math.asin(widest / 0.7), 0.01)
+end
+
+function CHECKS.shapes_3d(world)
+  world:step(480)
+  for id, y in pairs { box = 0.45, sphere = 0.5, capsule = 0.3, cylinder = 0.5, cone = 0.55, convex = 0.4 } do
+    local entity = world:find(id)
+    assert.same({ id, true }, { entity.Collider3D.shape, entity.RigidBody3D.isSleeping })
+    assert.near(y, height(entity), 0.01)
+  end
+  assert.same({ trimesh = true }, met(world, "inRing"))
+  assert.same({ heightfield = true }, met(world, "inCrater"))
+  assert.equal("plane", world:find("ground").Collider3D.shape)
+end
+
+function CHECKS.mesh_terrain(world)
+  world:step(480)
+  local rocks = world:tagged("rock")
+  assert.equal(24, #rocks)
+  for i = 1, 16 do
+    local x, y, z = rocks[i]:worldPosition()
+    local ground = world:raycast3D(x, y, z, 0, -1, 0, { exclude = rocks })
+    assert.equal(x < 0 and "valley" or "dunes", ground and ground.entity.id)
+    assert.is_true(ground.distance > 0.18 and ground.distance < 1.2)
+  end
+end
+
+function CHECKS.ragdoll(world)
+  world:step(600)
+  assert.equal(33, #world:tagged("limb"))
+  assert.equal(30, world:stats().joints)
+  for _, name in ipairs { "ann", "bob", "cat" } do
+    local x, y, z = world:find(name .. "/chest"):worldPosition()
+    local headX, headY, headZ = world:find(name .. "/head"):worldPosition()
+    assert.near(0.345, math.sqrt((headX - x) ^ 2 + (headY - y) ^ 2 + (headZ - z) ^ 2), 0.03)
+    assert.is_true(y > 0.09 and y < 1.6 and z > 0)
+    assert.is_true(angle(world:find(name .. "/leftShin")) > -0.05)
+  end
+  assert.equal(0, world:stats().awakeBodies)
+end
+
+describe("the scene", function()
+  local files = require("pl.List")(require("pl.dir").getfiles("scenes", "*.json")):sort()
+  local names = files:map(function(file) return path.basename(file):sub(1, -6) end):remove_value("game")
+
+  it("folder has a check and a row in its README for each scene, and no other checks", function()
+    assert.same(names, require("pl.List")(require("pl.tablex").keys(CHECKS)):sort())
+    for name in names:iter() do
+      assert.matches(
+        ("| [%s](%s.json) |"):format(name, name),
+        require("pl.file").read("scenes/README.md"),
+        1,
+        true
+      )
+    end
+  end)
+
+  for name in names:iter() do
+    local file = path.abspath("scenes/" .. name .. ".json")
+
+    it(name .. " shows its feature, and runs on with no warning and nothing lost", function()
+      local world = tumble.load(file)
+      finally(function() world:destroy() end)
+      CHECKS[name](world)
+      for _ = 1, 10 do
+        assertFinite(world)
+        world:step(60)
+      end
+      assert.same({}, world:events("warning"))
+    end)
+
+    it(name .. " is drawn with no fault", function()
+      local box = Sandbox.new()
+      finally(function() box:remove() end)
+      local result =
+        box:run(require("pl.utils").quote_arg(file) .. " --debug --ticks 90 --screenshot shot.png")
+      assert.same({ status = 0, stdout = "", stderr = "" }, result)
+    end)
+  end
+end)
