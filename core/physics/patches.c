@@ -10,6 +10,9 @@
 // A body that is less deep than this in a one-way fixture, from its solid side, stands on it.
 #define ONE_WAY_DEPTH 0.02
 
+// Two lines keep this far apart, as neither has an inside to be pushed out of.
+#define LINE_GAP 0.005
+
 typedef struct Meeting {
   TbSpace *space;
   const TbFixture *fixtures[2];
@@ -27,7 +30,7 @@ static bool look_ahead(const Meeting *meeting, const TbPlacedPiece *a, const TbP
   double length = tb_length(meeting->travel);
   TbVec3 direction = tb_scale(meeting->travel, 1 / length);
   TbImpact impact;
-  if (tb_gjk_cast(b, direction, length, 0, a, &impact) != TB_CAST_HITS) return false;
+  if (tb_gjk_cast(b, direction, length, TB_CONTACT_MARGIN / 20, a, &impact) != TB_CAST_HITS) return false;
   TbPlacedPiece ahead = *b;
   patch->lead = tb_scale(direction, impact.distance);
   ahead.pose.position = tb_add(b->pose.position, patch->lead);
@@ -57,10 +60,13 @@ static void meet(void *context, const TbPlacedPiece *a, int index_a, const TbPla
   if (!space->provider->collide(space->backend, a, b, meeting->is_solid ? TB_CONTACT_MARGIN : 0, &patch) &&
       !look_ahead(meeting, a, b, &patch))
     return;
+  bool are_lines = meeting->is_solid && a->piece.count == 2 && b->piece.count == 2;
   if (meeting->is_solid
-          ? !lies_on_seam(meeting, &patch, 0, index_a) && !lies_on_seam(meeting, &patch, 1, index_b)
-          : tb_patch_separation(&patch) < 0)
-    tb_array_push(&space->patches, patch);
+          ? lies_on_seam(meeting, &patch, 0, index_a) || lies_on_seam(meeting, &patch, 1, index_b)
+          : tb_patch_separation(&patch) >= 0)
+    return;
+  for (int i = 0; are_lines && i < patch.count; i++) patch.points[i].separation -= LINE_GAP;
+  tb_array_push(&space->patches, patch);
 }
 
 // A body that has entered a one-way fixture passes through until it is clear of it, or on top.

@@ -52,11 +52,10 @@ const TbEventList *tb_physics_step(TbWorld *world) {
   tb_clock_lap(&clock, NULL);
   tb_physics_publish_events(world);
   tb_clock_lap(&clock, &physics->seconds[TB_PHASE_EVENTS]);
-  // What rides on the bodies catches up now, so that a query before the next tick has nothing to change.
-  tb_reconcile(world);
-  tb_clock_lap(&clock, &physics->seconds[TB_PHASE_RECONCILE]);
   return &physics->events;
 }
+
+void tb_physics_catch_up(TbWorld *world) { tb_reconcile(world); }
 
 uint64_t tb_world_hash(TbWorld *world) {
   tb_reconcile(world);

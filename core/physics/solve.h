@@ -6,6 +6,8 @@
 
 // The fastest that overlapping bodies are pushed apart, in m/s.
 #define TB_MAX_PUSH_OUT 3.0
+// Even a point of contact resists spinning as a spot of this radius would, or a ball could spin for ever.
+#define TB_CONTACT_SPOT 0.01
 
 // A body, in the world's axes. A kinematic one has no inverse mass, inertia, acceleration or damping.
 typedef struct TbMotion {

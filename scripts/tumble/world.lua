@@ -166,6 +166,7 @@ function World:step(count)
     self.tick = self.tick + 1
     C.tb_world_begin_tick(self._handle)
     self._pipeline:run(self._guard, self, self.dt)
+    C.tb_physics_catch_up(self._handle)
     C.tb_world_end_tick(self._handle)
     self._guard:settle()
   end

@@ -37,7 +37,7 @@ describe("the player's shapes", function()
     end
 
     it("include a capsule", function()
-      local picture = flat({ shape = "capsule", radius = 30, halfHeight = 40 }, { rz = math.pi / 2 })
+      local picture = flat({ shape = "capsule", radius = 30, halfH = 40 }, { rz = math.pi / 2 })
       assertCovers(picture, { 90, 70, 230, 130 }, 60 * 80 + math.pi * 30 ^ 2)
     end)
 

@@ -35,6 +35,9 @@ typedef struct TbEventList {
 
 /// Advances both dimensions by one tick. The events are sorted, and last until the next step.
 TB_API const TbEventList *tb_physics_step(TbWorld *world);
+/// Takes in every write so far. Call it at the end of each tick: when that happens can affect the simulation,
+/// and would otherwise depend on whether something is drawn or queried before the next.
+TB_API void tb_physics_catch_up(TbWorld *world);
 /// Asks for TB_COLLISION_STAY on an entity and the colliders of its body, or on all for TB_NO_ENTITY.
 TB_API void tb_physics_report_stays(TbWorld *world, TbEntity entity, bool report);
 

@@ -1,6 +1,10 @@
 // Each type of joint, as the rows that it asks for.
 #include "physics/joints/constraint.h"
 
+// A hinge or a ball joint with limits rubs as if its load bore on a pin of this radius, so that ragdolls
+// settle.
+#define BEARING 0.01
+
 typedef struct Rig {
   TbConstraint *joint;
   double h;
@@ -96,6 +100,14 @@ static void drive(Rig *rig, int n, TbJacobian jacobian, double error, double spe
                       error, speed, joint->motor_stiffness, joint->motor_damping, joint->motor_force});
 }
 
+static void rub(Rig *rig, int n, TbJacobian jacobian) {
+  const TbConstraint *joint = rig->joint;
+  if (joint->has_motor || !joint->has_limits) return;
+  const double *locks = &joint->impulses[TB_ROW_LOCKS];
+  double load = tb_length(tb_vec3(locks[0], locks[1], joint->dimensions == 3 ? locks[2] : 0)) / rig->h;
+  ask(rig, (TbDemand){TB_ROW_MOTOR, TB_ROW_MOTORS + n, jacobian, .most_force = BEARING * load});
+}
+
 static bool limits_bind_motor(const TbConstraint *joint) {
   return joint->has_limits && tb_limits_turn(joint->type) == tb_motor_turns(joint->type) &&
          joint->type != TB_JOINT_SPHERICAL;
@@ -154,9 +166,11 @@ static void spherical(Rig *rig) {
   joint->angle = atan2(tb_length(tb_cross(axis, swung)), tb_dot(axis, swung));
   TbVec3 astray = tb_quat_turn_between(tb_quat_turn(rig->rotations[0], tb_scale(axis, joint->motor_position)),
                                        rig->rotations[1]);
-  for (int n = 0; n < 3 && joint->has_motor; n++) {
+  for (int n = 0; n < 3; n++) {
     TbVec3 direction = n == 0 ? axis : beside(rig, joint->axis, n - 1);
-    drive(rig, n, about(direction), tb_dot(astray, direction), n == 0 ? joint->motor_speed : 0);
+    if (joint->has_motor)
+      drive(rig, n, about(direction), tb_dot(astray, direction), n == 0 ? joint->motor_speed : 0);
+    rub(rig, n, about(direction));
   }
   TbVec3 hinge = tb_unit_or(tb_cross(axis, swung), beside(rig, joint->axis, 0));
   if (joint->has_limits) limit(rig, about(hinge), joint->angle, -INFINITY, tb_max(joint->upper, 0));
@@ -176,6 +190,7 @@ int tb_constraint_demands(TbConstraint *joint, const TbPose bodies[2], double h,
   } else if (joint->type == TB_JOINT_REVOLUTE) {
     lock_point(&rig);
     TbJacobian hinge = lock_to_hinge(&rig, joint->axis);
+    rub(&rig, 0, hinge);
     motor_and_limits(&rig, hinge, joint->angle);
   } else if (joint->type == TB_JOINT_PRISMATIC) {
     lock_rotation(&rig);

@@ -166,11 +166,11 @@ TB_INLINE void pack_friction(Bundle *bundle, const Sources *sources, const Inert
 
   for (int i = 0; i < 3; i++) bundle->twist.arm[0][i] = bundle->twist.arm[1][i] = bundle->normal[i];
   bundle->twist.mass = reciprocal(weigh_arms(&bundle->twist, inertias));
-  bundle->twist.impulse = bundle->point_count > 1 ? kept[3] : splat(0);
+  bundle->twist.impulse = kept[3];
   for (int p = 0; p < bundle->point_count; p++) {
     Wide offset[3] = {anchors[p][0][0] - center[0][0], anchors[p][0][1] - center[0][1],
                       anchors[p][0][2] - center[0][2]};
-    bundle->points[p].lever = root(dot(offset, offset, 3));
+    bundle->points[p].lever = most(root(dot(offset, offset, 3)), splat((float)TB_CONTACT_SPOT));
   }
 #endif
 }

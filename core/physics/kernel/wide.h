@@ -66,7 +66,7 @@ TB_INLINE void solve_friction(Bundle *bundle, Side *a, Side *b) {
     bundle->slide[t].impulse = impulse[t];
   }
 #if DIMENSIONS == 3
-  if (bundle->point_count == 1) return;
+
   Row *twist = &bundle->twist;
   Wide grip = splat(0);
   for (int p = 0; p < bundle->point_count; p++)

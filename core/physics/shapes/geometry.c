@@ -9,7 +9,7 @@ static const char *const UNEVEN =
 static const char *const CROSSING =
     "the collider's outline crosses itself, so its convex hull is used; reorder the points";
 static const char *const DEGENERATE =
-    "the collider's points or mesh make no such shape, so a ball is used; give it more, not all in line";
+    "the collider has too few points, or they are all in one line or plane, so a ball is used; add points";
 
 // A scale may pass through zero as it animates, and neither library accepts a shape with no size.
 static double sane(double length) { return tb_clamp(length, 1e-5, TB_MAX_SIZE); }
@@ -31,7 +31,8 @@ static void make_primitive(TbGeometry *geometry, const TbRecipe *recipe) {
   bool has_round_ends = piece->kind == TB_SHAPE_BALL || piece->kind == TB_SHAPE_CAPSULE;
   if (differ(size.x, size.z) || (has_round_ends && differ(across, size.y))) geometry->warning = UNEVEN;
   piece->radius = sane(collider->radius * (piece->kind == TB_SHAPE_BALL ? tb_max(across, size.y) : across));
-  if (piece->kind != TB_SHAPE_BALL) piece->half_size.y = sane(collider->half_height * size.y);
+  double half_height = recipe->dimensions == 2 ? collider->half_size.y : collider->half_height;
+  if (piece->kind != TB_SHAPE_BALL) piece->half_size.y = sane(half_height * size.y);
 }
 
 static TbVec3 scale_point(const TbRecipe *recipe, TbVec3 point) {

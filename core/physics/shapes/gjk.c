@@ -113,13 +113,20 @@ double tb_gjk_distance(const TbPlacedPiece *a, const TbPlacedPiece *b) {
   return gap.distance;
 }
 
-// Cores that only touch give no normal. A step back does, unless they overlap.
-static bool separate_from_behind(TbPlacedPiece *mover, TbVec3 direction, const TbPlacedPiece *target,
-                                 TbGap *gap) {
-  const double step = 1e-7;
-  TbSimplex simplex;
-  mover->pose.position = tb_add_scaled(mover->pose.position, direction, -step);
-  return tb_gjk_separate(mover, target, &simplex, gap);
+// Cores that only touch give no normal. A tiny step back or to one side does, unless they overlap.
+static bool separate_touching(const TbPlacedPiece *mover, TbVec3 direction, const TbPlacedPiece *target,
+                              TbGap *gap) {
+  // In 2D any step along Z would part them.
+  bool is_flat = direction.z == 0 &&
+                 tb_piece_support(target, tb_axis(2)).z == tb_piece_support(target, tb_negate(tb_axis(2))).z;
+  for (int i = 0; i < (is_flat ? 5 : 7); i++) {
+    TbVec3 away = i == 0 ? tb_negate(direction) : tb_scale(tb_axis((i - 1) / 2), i % 2 ? 1 : -1);
+    TbPlacedPiece moved = *mover;
+    moved.pose.position = tb_add_scaled(mover->pose.position, away, 1e-7);
+    TbSimplex simplex;
+    if (tb_gjk_separate(&moved, target, &simplex, gap)) return true;
+  }
+  return false;
 }
 
 // Most casts are between two balls that miss, which is quick to see.
@@ -144,7 +151,7 @@ TbCastResult tb_gjk_cast(const TbPlacedPiece *mover, TbVec3 direction, double le
     TbSimplex simplex;
     TbGap gap;
     bool apart = tb_gjk_separate(&moved, target, &simplex, &gap);
-    if (i == 0 && !apart) apart = separate_from_behind(&moved, direction, target, &gap);
+    if (i == 0 && !apart) apart = separate_touching(&moved, direction, target, &gap);
     if (i == 0 && (!apart || gap.distance < -CAST_TOLERANCE)) return TB_CAST_STARTS_INSIDE;
     found.point = gap.point;
     if (!apart) break;

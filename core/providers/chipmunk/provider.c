@@ -1,6 +1,23 @@
 #include "providers/chipmunk/backend.h"
 #include "providers/registry.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
+// Takes the place of Chipmunk's own. Debian's debug build warns whenever a search takes many iterations,
+// which happens when edges are parallel and does no harm.
+TB_API void cpMessage(const char *condition, const char *file, int line, int isError, int isHardError,
+                      const char *message, ...) {
+  (void)isHardError;
+  if (!isError) return;
+  va_list arguments;
+  va_start(arguments, message);
+  fprintf(stderr, "tumble: a bug in Tumble broke Chipmunk's rule `%s` at %s:%d: ", condition, file, line);
+  vfprintf(stderr, message, arguments);
+  fputc('\n', stderr);
+  va_end(arguments);
+}
+
 static TbBackend *create(void) {
   Chipmunk *chipmunk = tb_alloc(sizeof *chipmunk);
   tb_chipmunk_find_classes(chipmunk);

@@ -66,8 +66,10 @@ bool tb_chipmunk_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPla
   const cpShape *second = fill(chipmunk, &shapes[1], b, cpvzero, 0);
   struct cpContact points[CP_MAX_CONTACTS_PER_ARBITER];
   struct cpCollisionInfo info;
-  // It finds no normal where centres coincide or segments lie in line, and a hair's breadth gets round that.
-  for (int tries = 0; tries < 3; tries++) {
+  // Where centres or corners coincide exactly, it finds a wrong normal or none. A hair's breadth gets round
+  // that.
+  bool both_round = a->piece.kind == TB_SHAPE_BALL && b->piece.kind == TB_SHAPE_BALL;
+  for (int tries = !both_round; tries < 4; tries++) {
     const cpShape *first =
         fill(chipmunk, &shapes[0], a, cpvadd(offset, cpv(tries * 1e-10, tries * tries * 3e-11)), margin);
     info = cpCollide(first, second, 0, points);

@@ -107,6 +107,13 @@ static void add_contact(Ode *ode, const TbSolve *solve, const TbContact *contact
                                .motionN = push_out > 0 ? tb_max(goal.speed, push_out) : goal.speed,
                                .motion1 = -sign * tb_dot(surface, along),
                                .motion2 = -tb_dot(surface, tb_cross(normal, along))}};
+  if (contact->manifold->count == 1 && contact->friction > 0) {
+    // A negative coefficient leaves out the rows for rolling.
+    spec.surface.mode |= dContactAxisDep | dContactRolling;
+    spec.surface.mu2 = spec.surface.mu;
+    spec.surface.rho = spec.surface.rho2 = -1;
+    spec.surface.rhoN = spec.surface.mu * TB_CONTACT_SPOT;
+  }
   to_ode(spec.geom.pos, contact->b ? tb_add(b->center, tb_widen(point->anchor_b))
                                    : tb_add(a->center, tb_widen(point->anchor_a)));
   to_ode(spec.geom.normal, tb_scale(normal, sign));
@@ -119,7 +126,51 @@ static void add_contact(Ode *ode, const TbSolve *solve, const TbContact *contact
   dJointSetFeedback(joint, feedback);
 }
 
-// QuickStep cannot stop between its passes, so the joints have theirs before it.
+// Keeps each point's impulse on b along the normal, and their sum across it.
+static const dJointFeedback *keep_impulses(const TbContact *contact, const dJointFeedback *feedback,
+                                           double h) {
+  TbManifold *manifold = contact->manifold;
+  TbVec3 normal = tb_widen(manifold->normal), friction = TB_ZERO;
+  for (int i = 0; i < manifold->count; i++, feedback++) {
+    TbVec3 impulse = tb_scale(from_ode(feedback->f1), contact->b ? h : -h);
+    manifold->points[i].impulse = (float)tb_max(tb_dot(impulse, normal), 0);
+    manifold->total_impulse += manifold->points[i].impulse;
+    friction = tb_add(friction, tb_reject(impulse, normal));
+  }
+  tb_narrow(manifold->friction_impulse, friction);
+  return feedback;
+}
+
+static void strike(TbMotion *motion, const float anchor[3], TbVec3 impulse) {
+  motion->velocity = tb_add(motion->velocity, tb_times(motion->inverse_mass, impulse));
+  motion->spin =
+      tb_add(motion->spin, tb_mat3_apply(motion->inverse_inertia, tb_cross(tb_widen(anchor), impulse)));
+}
+
+static void repeat_impulses(const TbSolve *solve, double sign) {
+  for (const TbContact *contact = solve->contacts; contact < solve->contacts + solve->contact_count;
+       contact++) {
+    const TbManifold *manifold = contact->manifold;
+    for (const TbContactPoint *point = manifold->points; point < manifold->points + manifold->count;
+         point++) {
+      TbVec3 impulse = tb_add_scaled(tb_scale(tb_widen(manifold->normal), point->impulse),
+                                     tb_widen(manifold->friction_impulse), 1.0 / manifold->count);
+      strike(solve->motions[contact->a], point->anchor_a, tb_scale(impulse, -sign));
+      strike(solve->motions[contact->b], point->anchor_b, tb_scale(impulse, sign));
+    }
+  }
+}
+
+// QuickStep cannot stop between its passes, so the joints have theirs before it. For that long the contacts
+// push as they last did, or a spring would see its wheel falling.
+static void solve_joints(const TbSolve *solve) {
+  if (solve->joint_count == 0) return;
+  repeat_impulses(solve, 1);
+  tb_joints_warm_start(solve);
+  for (int pass = 0; pass < solve->iterations; pass++) tb_joints_push(solve);
+  repeat_impulses(solve, -1);
+}
+
 static void substep(Ode *ode, const TbSolve *solve, double h) {
   const TbContact *end = solve->contacts + solve->contact_count;
   ode->feedback.count = 0;
@@ -127,17 +178,12 @@ static void substep(Ode *ode, const TbSolve *solve, double h) {
     for (int i = 0; i < contact->manifold->count; i++)
       add_contact(ode, solve, contact, &contact->manifold->points[i], h);
   for (int i = 1; i < solve->motion_count; i++) tb_motion_accelerate(solve->motions[i], h);
-  tb_joints_warm_start(solve);
-  for (int pass = 0; pass < solve->iterations; pass++) tb_joints_push(solve);
+  solve_joints(solve);
   for (int i = 1; i < solve->motion_count; i++) load_body(ode, ode->bodies.items[i], solve->motions[i]);
   dWorldQuickStep(ode->world, h);
   const dJointFeedback *feedback = ode->feedback.items;
-  for (const TbContact *contact = solve->contacts; contact < end; contact++) {
-    TbManifold *manifold = contact->manifold;
-    for (int i = 0; i < manifold->count; i++, feedback++)
-      manifold->total_impulse +=
-          (float)(fabs(tb_dot(from_ode(feedback->f1), tb_widen(manifold->normal))) * h);
-  }
+  for (const TbContact *contact = solve->contacts; contact < end; contact++)
+    feedback = keep_impulses(contact, feedback, h);
   for (int i = 1; i < solve->motion_count; i++) store_body(ode->bodies.items[i], solve->motions[i], h);
   dJointGroupEmpty(ode->joints);
   tb_joints_relax(solve);

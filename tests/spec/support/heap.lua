@@ -1,5 +1,6 @@
 -- A busy scene for the determinism specs. Run as a program, it prints each variant's digest.
 local Stage = require "tests.spec.support.stage"
+local tumble = require "tumble"
 
 local heap = {}
 
@@ -18,6 +19,11 @@ function heap.build(dimensions, solver, seed)
       stage[world:random(2) == 1 and "box" or "ball"](stage, fields)
     end,
   }
+  -- Writes after the step, and again before the next.
+  local gate = stage:wall { x = -2, y = 0.5 }
+  for priority, open in pairs { [tumble.GAME] = false, [tumble.PROJECTION] = true } do
+    world:system { priority = priority, update = function() stage:collider(gate).isSensor = open end }
+  end
   world:on("sensorExit", function(_, other)
     if world:random(8) == 1 then other:destroy() end
   end)

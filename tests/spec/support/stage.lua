@@ -55,6 +55,7 @@ function Stage:definition(fields, hasBody)
   definition[self.Collider] = { halfW = 0.5, halfH = 0.5, radius = 0.5 }
   for name, value in pairs(fields or {}) do
     if name == "spin" then name = self.spin end
+    if name == "halfHeight" and self.dimensions == 2 then name = "halfH" end
     local trait = TRANSFORM_FIELDS[name] and "Transform"
       or BODY_FIELDS[name] and self.RigidBody
       or self.Collider
@@ -85,6 +86,15 @@ function Stage:floor(fields)
     all[name] = value
   end
   return all.bodyType and self:box(all) or self:wall(all)
+end
+
+-- On an entity of its own. Fields for Z are dropped in 2D, and entities stand for their ids.
+function Stage:joint(fields)
+  local kept = {}
+  for name, value in pairs(fields) do
+    if self.dimensions == 3 or not name:find("Z$") then kept[name] = value end
+  end
+  return self.world:spawn({ [self.Joint] = kept })[self.Joint]
 end
 
 function Stage:body(entity) return entity[self.RigidBody] end
