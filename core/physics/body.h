@@ -24,6 +24,8 @@ void tb_space_sleep(TbSpace *space);
 // Before the solver: turns forces into accelerations, and kinematic targets into velocities.
 void tb_space_aim_kinematics(TbSpace *space);
 void tb_space_gather_motions(TbSpace *space);
+// In place of a step: drops forces and targets.
+void tb_space_hold_still(TbSpace *space);
 // After it: moves the awake bodies, and writes their traits.
 void tb_space_write_back(TbSpace *space);
 

@@ -71,7 +71,7 @@ static void guard(TbSpace *space, TbBody *body, TbTree *tree) {
 // A bounce comes at the end of the tick. Left alone, the body would slide along the wall until then.
 static void stop_at_bounce(TbSpace *space, TbBody *body) {
   double first = 1;
-  TbVec3 course = tb_scale(body->velocity_before, space->world->tick_length);
+  TbVec3 course = tb_scale(body->velocity_before, space->step_seconds);
   tb_each_fixture (fixture, space, body) {
     tb_each_edge (edge, space, tb_fixture(space, fixture)) {
       TbPair *pair = tb_pair(space, edge / 2);

@@ -69,7 +69,7 @@ static void describe(const TbSpace *space, TbPair *pair, bool solved, TbEvent *e
   TbVec3 relative = tb_sub(velocities[1], velocities[0]);
   event->normal = tb_unit_or(tb_widen(manifold->normal), TB_ZERO);
   double speed = -tb_dot(relative, event->normal);
-  double wait = solved && gap > 0 && speed > 0 ? tb_min(gap / speed, space->world->tick_length) : 0;
+  double wait = solved && gap > 0 && speed > 0 ? tb_min(gap / speed, space->step_seconds) : 0;
   int side = pair->bodies[0] == TB_GROUND;
   TbVec3 point = tb_add(tb_body(space, pair->bodies[side])->motion.center, anchors[side]);
   event->point = tb_vector_out(space, tb_add_scaled(point, velocities[side], wait));

@@ -62,7 +62,7 @@ void tb_fixture_follow(TbSpace *space, TbFixture *fixture, const TbBody *body) {
   TbPose pose = tb_body_pose(body);
   fixture->placed.pose = fixture->is_centered ? pose : tb_pose_compose(pose, fixture->local);
   TbBounds bounds = tb_bounds_grow(tb_shape_rough_bounds(&fixture->placed), TB_CONTACT_MARGIN / 2);
-  bounds = tb_bounds_sweep(bounds, tb_scale(body->motion.velocity, space->world->tick_length));
+  bounds = tb_bounds_sweep(bounds, tb_scale(body->motion.velocity, space->step_seconds));
   fixture->swept = tb_box_from(bounds);
 
   // A box that was stretched for speed shrinks again once the body has stopped.

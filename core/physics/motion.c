@@ -7,7 +7,7 @@
 
 // Queries have seen the body at its target since the write. For the step it goes back, and travels there.
 void tb_space_aim_kinematics(TbSpace *space) {
-  double rate = 1 / space->world->tick_length;
+  double rate = 1 / space->step_seconds;
   for (int i = 1; i < space->awake.count; i++) {
     TbBody *body = tb_body(space, space->awake.items[i]);
     if (!body->has_target) continue;
@@ -22,9 +22,10 @@ void tb_space_aim_kinematics(TbSpace *space) {
 static void accelerate(const TbSpace *space, TbBody *body) {
   TbMotion *motion = &body->motion;
   TbVec3 weight = tb_scale(space->settings.gravity, body->gravity_scale * body->mass);
-  TbVec3 force = tb_add(tb_add(body->force, body->constant_force), weight);
-  TbVec3 torque = tb_add(body->torque, body->constant_torque);
-  double limit = TB_MAX_SPEED / space->world->tick_length;
+  double share = space->world->tick_length / space->step_seconds;
+  TbVec3 force = tb_add(tb_add_scaled(body->constant_force, body->force, share), weight);
+  TbVec3 torque = tb_add_scaled(body->constant_torque, body->torque, share);
+  double limit = TB_MAX_SPEED / space->step_seconds;
   motion->acceleration = tb_limit(tb_times(force, motion->inverse_mass), limit);
   motion->spin_acceleration = tb_limit(tb_mat3_apply(motion->inverse_inertia, torque), limit);
   body->force = body->torque = TB_ZERO;
@@ -40,6 +41,14 @@ void tb_space_gather_motions(TbSpace *space) {
     body->spin_before = body->motion.spin;
     space->motions.items[i] = &body->motion;
     if (body->has_ccd) tb_array_push(&space->fast_bodies, space->awake.items[i]);
+  }
+}
+
+void tb_space_hold_still(TbSpace *space) {
+  tb_array_each (index, &space->awake) {
+    TbBody *body = tb_body(space, *index);
+    body->force = body->torque = TB_ZERO;
+    body->has_target = false;
   }
 }
 

@@ -89,8 +89,7 @@ void tb_pair_find_patches(TbSpace *space, TbPair *pair) {
   space->patches.count = 0;
   if (meeting.is_solid) {
     const TbBody *body_a = tb_body(space, a->body), *body_b = tb_body(space, b->body);
-    TbVec3 travel =
-        tb_scale(tb_sub(body_b->motion.velocity, body_a->motion.velocity), space->world->tick_length);
+    TbVec3 travel = tb_scale(tb_sub(body_b->motion.velocity, body_a->motion.velocity), space->step_seconds);
     double squared = tb_length_squared(travel);
     if (squared > TB_CONTACT_MARGIN * TB_CONTACT_MARGIN &&
         (squared < LOOK_AHEAD * LOOK_AHEAD || body_a->has_ccd || body_b->has_ccd))

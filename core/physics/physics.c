@@ -41,14 +41,14 @@ void tb_world_destroy(TbWorld *world) {
   free(world);
 }
 
-const TbEventList *tb_physics_step(TbWorld *world) {
+const TbEventList *tb_physics_step(TbWorld *world, int ticks) {
   TbPhysics *physics = world->physics;
   double clock = 0;
   memset(physics->seconds, 0, sizeof physics->seconds);
   tb_clock_lap(&clock, NULL);
   tb_reconcile(world);
   tb_clock_lap(&clock, &physics->seconds[TB_PHASE_RECONCILE]);
-  for (int i = 0; i < 2; i++) tb_space_step(&physics->spaces[i], physics->seconds);
+  for (int i = 0; i < 2; i++) tb_space_step(&physics->spaces[i], ticks, physics->seconds);
   tb_clock_lap(&clock, NULL);
   tb_physics_publish_events(world);
   tb_clock_lap(&clock, &physics->seconds[TB_PHASE_EVENTS]);

@@ -137,7 +137,7 @@ void tb_space_sleep(TbSpace *space) {
   for (int i = 1; i < space->awake.count; i++) {
     TbBody *body = tb_body(space, space->awake.items[i]);
     if (body->type == TB_DYNAMIC)
-      any_ready |= count_rest(body, space->world->tick_length);
+      any_ready |= count_rest(body, space->step_seconds);
     else
       any_stopped |= has_stopped(body);
   }

@@ -13,6 +13,7 @@ void tb_space_init(TbSpace *space, TbWorld *world, const TbProvider *provider) {
   *space = (TbSpace){.world = world,
                      .dimensions = provider->dimensions,
                      .provider = provider,
+                     .step_seconds = world->tick_length,
                      .backend = provider->create(),
                      .static_tree = TB_EMPTY_TREE,
                      .moving_tree = TB_EMPTY_TREE};
@@ -67,7 +68,7 @@ static void solve(TbSpace *space) {
   tb_space_gather_joints(space);
   if (space->motions.count == 1) return;
   TbSolve work = {.solver = space->settings.solver,
-                  .seconds = space->world->tick_length,
+                  .seconds = space->step_seconds,
                   .substeps = (int)space->settings.substeps,
                   .iterations = (int)space->settings.iterations,
                   .bounce_threshold = space->settings.bounce_threshold,
@@ -85,7 +86,12 @@ static void solve(TbSpace *space) {
 
 // Contacts are found before the bodies move, so that the solver can stop them. Sensors are checked after,
 // so that what they report is true now.
-void tb_space_step(TbSpace *space, double seconds[TB_PHASE_COUNT]) {
+void tb_space_step(TbSpace *space, int ticks, double seconds[TB_PHASE_COUNT]) {
+  if (ticks <= 0) {
+    tb_space_hold_still(space);
+    return;
+  }
+  space->step_seconds = ticks * space->world->tick_length;
   double clock = 0;
   tb_clock_lap(&clock, NULL);
   tb_space_aim_kinematics(space);

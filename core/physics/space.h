@@ -112,6 +112,7 @@ typedef struct TbSpace {
   const TbProvider *provider;
   TbBackend *backend;
   TbPhysicsSettings settings;
+  double step_seconds; // of this step, or the last
 
   TB_POOL(TbBody) bodies;
   TB_POOL(TbFixture) fixtures;
@@ -161,7 +162,7 @@ static inline TbManifold *tb_pair_manifold(TbPair *pair, int index) {
 void tb_space_init(TbSpace *space, TbWorld *world, const TbProvider *provider);
 void tb_space_release(TbSpace *space);
 // Adds the time of each phase to `seconds`.
-void tb_space_step(TbSpace *space, double seconds[TB_PHASE_COUNT]);
+void tb_space_step(TbSpace *space, int ticks, double seconds[TB_PHASE_COUNT]);
 uint64_t tb_space_hash(const TbSpace *space, uint64_t hash);
 // Adds the time since `*clock` to a phase, and restarts the clock. Times never reach the simulation.
 void tb_clock_lap(double *clock, double *phase);

@@ -1,4 +1,5 @@
 // The list of traits, and look-ups in it.
+#include "tumble/character.h"
 #include "world/schema_rows.h"
 
 #include <string.h>
@@ -29,6 +30,8 @@ static const TbTraitSchema schemas[TB_TRAIT_COUNT] = {
   TWINS(TB_JOINT, "Joint", TbJoint, tb_joint_fields,
         "Ties two entities together. It may sit on any entity, and is active while both its ends exist.",
         .needs = TB_CAN_JOINTS, REDO(NEW_JOINT)),
+  TWINS(TB_CHARACTER, "CharacterController", TbCharacter, tb_character_fields,
+        "Walks and jumps an entity that has a kinematic body and a convex collider.", REDO(STRUCTURE)),
   TWINS(TB_ON_COLLISION, "OnCollision", TbOnCollision, tb_on_collision_fields,
         "Runs named actions when a contact or a sensor overlap begins or ends.", .invalidates = 0),
   TWINS(TB_RENDERABLE, "Renderable", TbRenderable, tb_renderable_fields,

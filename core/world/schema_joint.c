@@ -8,7 +8,6 @@
 #define AXIS WITHIN(1e9, ""), TUNE
 #define REST WITHIN(7, "rad"), TUNE
 #define PLACE WITHIN(TB_MAX_POSITION, "units or rad"), TUNE
-#define READING(units) .read_only = true, .unit = (units)
 #define JOINT_TYPES {"spring", 0}, {"distance", 0}, {"rope", 0}, {"revolute", 0}, {"prismatic", 0}, {"fixed", 0}, {"wheel", 0}
 static const TbChoice types_2d[] = {JOINT_TYPES, END};
 static const TbChoice types_3d[] = {JOINT_TYPES, {"spherical", 0}, END};

@@ -15,8 +15,10 @@
 #define RANGE(low, high, units) .min = (low), .max = (high), .unit = (units)
 #define WITHIN(limit, units) RANGE(-(limit), limit, units)
 #define LENGTH RANGE(1e-6, TB_MAX_SIZE, "units")
+#define READING(units) .read_only = true, .unit = (units)
 #define REDO(what) .invalidates = TB_DIRTY_##what
 
 extern const TbField tb_transform_fields[], tb_on_collision_fields[], tb_renderable_fields[],
     tb_script_fields[];
 extern const TbField tb_physics_fields[], tb_rigid_body_fields[], tb_collider_fields[], tb_joint_fields[];
+extern const TbField tb_character_fields[];

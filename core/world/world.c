@@ -83,6 +83,8 @@ double tb_world_random(TbWorld *world) {
   return (double)(tb_hash_scramble(world->random_state) >> 11) * 0x1p-53;
 }
 
+int tb_world_count(const TbWorld *world, TbTrait trait) { return world->with_trait[trait].size; }
+
 const TbEntityList *tb_world_with_trait(TbWorld *world, TbTrait trait) {
   tb_roster_list(&world->with_trait[trait], &world->list);
   return &world->list;

@@ -7,6 +7,7 @@ local Input = require "tumble.input"
 local Modules = require "tumble.modules"
 local Pipeline = require "tumble.pipeline"
 local Timers = require "tumble.timers"
+local characters = require "tumble.characters"
 local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
 local C = require("tumble.ffi.library").C
@@ -56,7 +57,7 @@ end
 ---@param self tumble.World
 local function runPhysics(self)
   self._behaviours:start()
-  self._events:record(C.tb_physics_step(self._handle))
+  self._events:record(C.tb_physics_step(self._handle, 1))
   reportWarnings(self)
 end
 
@@ -99,6 +100,7 @@ local function start(core, seed)
   self._modules, self._timers = Modules.new(self), Timers.new(self)
   self._events, self._behaviours = Events.new(self), Behaviours.new(self)
   self._pipeline:add(Pipeline.INPUT, function() self.input:_sample() end)
+  self._pipeline:add(Pipeline.INPUT, characters.routeInput)
   self._pipeline:add(Pipeline.GAME, runGame)
   self._pipeline:add(Pipeline.PHYSICS, runPhysics)
   self:seed(seed or 1)

@@ -59,7 +59,7 @@ static inline void set(TbWorld *world, TbEntity entity, TbTrait trait, const cha
 static inline void step(TbWorld *world, int ticks) {
   for (int i = 0; i < ticks; i++) {
     tb_world_begin_tick(world);
-    tb_physics_step(world);
+    tb_physics_step(world, 1);
     tb_physics_catch_up(world);
     tb_world_end_tick(world);
   }

@@ -88,7 +88,7 @@ TEST(drawing_interpolates_a_tick_but_not_a_teleport_or_a_write_between_ticks) {
   assert_near(drawn_x(world, ball, 0.25), 7, 0);
   tb_world_begin_tick(world);
   tb_entity_teleport(world, ball, 50, 0, 0);
-  tb_physics_step(world);
+  tb_physics_step(world, 1);
   tb_world_end_tick(world);
   assert_near(drawn_x(world, ball, 0.25), 50, 0);
   tb_world_destroy(world);

@@ -176,6 +176,11 @@ function CoreWorld:tagged(tag)
   return self:_proxies(C.tb_world_with_tag(self._handle, tag))
 end
 
+---How many entities have a trait.
+---@param name string
+---@return integer
+function CoreWorld:count(name) return C.tb_world_count(self._handle, schema.trait(name, "count").index) end
+
 ---Iterates in creation order over the entities that have a trait now, and still do when their turn comes.
 ---@param name string
 ---@return fun(): tumble.Entity?, table? next gives the entity and its view of the trait

@@ -33,8 +33,10 @@ typedef struct TbEventList {
   int count, capacity;
 } TbEventList;
 
-/// Advances both dimensions by one tick. The events are sorted, and last until the next step.
-TB_API const TbEventList *tb_physics_step(TbWorld *world);
+/// Advances both dimensions. The events are sorted, and last until the next step.
+/// `ticks` is how many ticks the step covers, 1 as a rule; their forces are averaged. With 0 nothing is
+/// simulated, the forces so far are dropped, and kinematic bodies simply are where they were put.
+TB_API const TbEventList *tb_physics_step(TbWorld *world, int ticks);
 /// Takes in every write so far. Call it at the end of each tick: when that happens can affect the simulation,
 /// and would otherwise depend on whether something is drawn or queried before the next.
 TB_API void tb_physics_catch_up(TbWorld *world);

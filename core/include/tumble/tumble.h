@@ -5,6 +5,7 @@
 // state. Use them from one thread.
 #pragma once
 
+#include "tumble/character.h"
 #include "tumble/entity.h"
 #include "tumble/inspect.h"
 #include "tumble/physics.h"

@@ -28,6 +28,7 @@ TB_API double tb_world_random(TbWorld *world);
 
 /// TB_NO_ENTITY if no entity has this id.
 TB_API TbEntity tb_world_find(const TbWorld *world, const char *id);
+TB_API int tb_world_count(const TbWorld *world, TbTrait trait);
 /// In creation order.
 TB_API const TbEntityList *tb_world_with_trait(TbWorld *world, TbTrait trait);
 TB_API const TbEntityList *tb_world_with_tag(TbWorld *world, const char *tag);

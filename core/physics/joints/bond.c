@@ -107,7 +107,7 @@ static void aim(const TbSpace *space, TbBond *bond) {
 }
 
 static void write_readings(const TbSpace *space, const TbConstraint *joint, TbJoint *trait) {
-  double rate = 1 / space->world->tick_length;
+  double rate = 1 / space->step_seconds;
   trait->angle = joint->angle;
   trait->travel = tb_length_out(space, joint->travel);
   trait->reaction_force = tb_length_out(space, tb_length(joint->linear_impulse)) * rate;
@@ -172,7 +172,7 @@ static void connect(TbSpace *space, int index, TbJoint *trait, const TbEntity en
 
   TbDemand demands[TB_JOINT_ROWS];
   aim(space, bond);
-  tb_constraint_demands(joint, joint->bodies, space->world->tick_length, demands);
+  tb_constraint_demands(joint, joint->bodies, space->step_seconds, demands);
   write_readings(space, joint, trait);
 }
 

@@ -1,0 +1,36 @@
+// Characters: kinematic bodies that collide and slide, and the controller that walks and jumps them.
+#pragma once
+
+#include "tumble/types.h"
+
+/// The CharacterController traits. Up is against gravity.
+typedef struct TbCharacter {
+  TbVec3 move; ///< x and z, from -1 to 1
+  bool jump, jump_held, drop;
+  double player;
+  double speed, acceleration, air_acceleration;
+  double jump_speed, jump_cut, air_jumps, coyote_time, jump_buffer_time;
+  double gravity_scale, max_fall_speed;
+  double skin, climb_degrees, slide_degrees;
+  double step_height, step_width, snap_distance;
+  double push_mass;
+
+  bool is_grounded, is_rising;
+  TbVec3 velocity, ground_normal;
+  double air_time, air_jumps_used, jump_wait;
+} TbCharacter;
+
+/// What a move did.
+typedef struct TbMove {
+  TbVec3 travel;
+  bool is_grounded, hit_ceiling, hit_wall;
+} TbMove;
+
+/// Collides and slides at once, with no gravity. The entity needs a kinematic body and a convex collider; its
+/// controller's settings apply, or the defaults if it has none.
+TB_API bool tb_character_move(TbWorld *world, TbEntity entity, const TbVec3 *travel, TbMove *move);
+/// Sets the half height of its collider, keeping its feet in place. Returns 1, or 0 if there is no room, or
+/// -1 with an error.
+TB_API int tb_character_resize(TbWorld *world, TbEntity entity, double half_height);
+/// The collider that it stands on, or TB_NO_ENTITY.
+TB_API TbEntity tb_character_ground(TbWorld *world, TbEntity entity);
