@@ -7,6 +7,7 @@ local Input = require "tumble.input"
 local Modules = require "tumble.modules"
 local Pipeline = require "tumble.pipeline"
 local Timers = require "tumble.timers"
+local animator = require "tumble.animator"
 local characters = require "tumble.characters"
 local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
@@ -102,6 +103,7 @@ local function start(core, seed)
   self._pipeline:add(Pipeline.INPUT, function() self.input:_sample() end)
   self._pipeline:add(Pipeline.INPUT, characters.routeInput)
   self._pipeline:add(Pipeline.GAME, runGame)
+  self._pipeline:add(Pipeline.ANIMATION, animator.update)
   self._pipeline:add(Pipeline.PHYSICS, runPhysics)
   self:seed(seed or 1)
 

@@ -1,0 +1,1 @@
+return { update = function(world, dt) end } -- luacheck: no unused args
