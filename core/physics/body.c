@@ -1,5 +1,6 @@
 #include "physics/body.h"
 
+#include "physics/characters/character.h"
 #include "physics/fixture.h"
 
 // A body's mass and inertia are held within these, so that their inverses suit single precision.
@@ -12,12 +13,14 @@ int tb_body_create(TbSpace *space, TbEntity entity) {
   *tb_body(space, index) = (TbBody){.motion.rotation = TB_NO_ROTATION,
                                     .entity = entity,
                                     .type = TB_STATIC,
+                                    .character = TB_NONE,
                                     .first_fixture = TB_NONE,
                                     .next_asleep = TB_NONE};
   return index;
 }
 
 void tb_body_destroy(TbSpace *space, int index) {
+  tb_character_dismiss(space, index);
   tb_body_rouse(space, index);
   tb_body_park(space, index);
   tb_body(space, index)->entity = TB_NO_ENTITY;

@@ -29,6 +29,9 @@ void tb_space_hold_still(TbSpace *space);
 // After it: moves the awake bodies, and writes their traits.
 void tb_space_write_back(TbSpace *space);
 
+// Writes the Transform of a body that has been placed somewhere else, and has what is below it follow.
+void tb_body_write_position(TbSpace *space, const TbBody *body, TbVec3 before);
+
 // NULL if the entity or the trait has gone since the last reconcile.
 static inline TbRigidBody *tb_body_trait(const TbSpace *space, const TbBody *body) {
   return (TbRigidBody *)tb_entity_trait(space->world, body->entity,

@@ -62,14 +62,15 @@ static void describe(const TbSpace *space, TbPair *pair, bool solved, TbEvent *e
   find_anchors(manifold, gap, anchors);
   for (int side = 0; side < 2; side++) {
     const TbBody *body = tb_body(space, pair->bodies[side]);
-    bool before = solved && body->motion_index != 0;
+    bool before = solved && (pair->has_character ? body->character != TB_NONE : body->motion_index != 0);
     velocities[side] = tb_add(before ? body->velocity_before : body->motion.velocity,
                               tb_cross(before ? body->spin_before : body->motion.spin, anchors[side]));
   }
   TbVec3 relative = tb_sub(velocities[1], velocities[0]);
   event->normal = tb_unit_or(tb_widen(manifold->normal), TB_ZERO);
   double speed = -tb_dot(relative, event->normal);
-  double wait = solved && gap > 0 && speed > 0 ? tb_min(gap / speed, space->step_seconds) : 0;
+  double wait =
+      solved && !pair->has_character && gap > 0 && speed > 0 ? tb_min(gap / speed, space->step_seconds) : 0;
   int side = pair->bodies[0] == TB_GROUND;
   TbVec3 point = tb_add(tb_body(space, pair->bodies[side])->motion.center, anchors[side]);
   event->point = tb_vector_out(space, tb_add_scaled(point, velocities[side], wait));
@@ -113,15 +114,19 @@ static bool reports_stays(const TbSpace *space, const TbPair *pair) {
   return reports;
 }
 
+void tb_pair_report_touch(TbSpace *space, TbPair *pair, bool touching) {
+  if (touching && pair->is_touching && reports_stays(space, pair))
+    queue(space, pair, TB_COLLISION_STAY, false);
+  tb_pair_set_touching(space, pair, touching, false);
+}
+
 void tb_space_report_contacts(TbSpace *space) {
   tb_array_each (index, &space->solved_pairs) {
     TbPair *pair = tb_pair(space, *index);
     const TbManifold *manifold;
     bool touching = total_impulse(pair) > 0 || deepest_point(pair, &manifold)->separation <
                                                    (pair->is_touching ? TOUCH_ENDS : TOUCH_BEGINS);
-    if (touching && pair->is_touching && reports_stays(space, pair))
-      queue(space, pair, TB_COLLISION_STAY, false);
-    tb_pair_set_touching(space, pair, touching, false);
+    if (!pair->has_character) tb_pair_report_touch(space, pair, touching);
   }
 }
 

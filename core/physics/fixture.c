@@ -61,7 +61,8 @@ void tb_fixture_destroy(TbSpace *space, int index) {
 void tb_fixture_follow(TbSpace *space, TbFixture *fixture, const TbBody *body) {
   TbPose pose = tb_body_pose(body);
   fixture->placed.pose = fixture->is_centered ? pose : tb_pose_compose(pose, fixture->local);
-  TbBounds bounds = tb_bounds_grow(tb_shape_rough_bounds(&fixture->placed), TB_CONTACT_MARGIN / 2);
+  TbBounds bounds =
+      tb_bounds_grow(tb_shape_rough_bounds(&fixture->placed), TB_CONTACT_MARGIN / 2 + body->skin);
   bounds = tb_bounds_sweep(bounds, tb_scale(body->motion.velocity, space->step_seconds));
   fixture->swept = tb_box_from(bounds);
 

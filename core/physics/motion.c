@@ -131,6 +131,16 @@ static void carry_children(TbWorld *world, int slot, const TbSpace *carrier) {
   }
 }
 
+void tb_body_write_position(TbSpace *space, const TbBody *body, TbVec3 before) {
+  TbWorld *world = space->world;
+  int slot = tb_slot_of(body->entity);
+  if (tb_record(world, slot)->parent == TB_NONE)
+    tb_vector_update(space, &tb_placement_move(world, slot)->position, before, body->origin);
+  else
+    tb_placement_set(world, slot, tb_pose_out(space, tb_body_pose(body)), space->dimensions);
+  carry_children(world, slot, space);
+}
+
 void tb_space_write_back(TbSpace *space) {
   TbWorld *world = space->world;
   TbInts *parents = &world->physics->found;

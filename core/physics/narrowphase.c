@@ -2,10 +2,6 @@
 #include "physics/body.h"
 #include "physics/pair.h"
 
-static TbVec3 surface_velocity(const TbFixture *fixture) {
-  return tb_rotate(fixture->placed.pose.rotation, tb_vec3(fixture->surface_speed, 0, 0));
-}
-
 static void add_contacts(TbSpace *space, int index) {
   TbPair *pair = tb_pair(space, index);
   TbContact contact = {.friction = pair->friction, .restitution = pair->restitution};
@@ -15,8 +11,9 @@ static void add_contacts(TbSpace *space, int index) {
     *(side == 0 ? &contact.a : &contact.b) = body->motion_index;
   }
   if (pair->is_conveyor)
-    tb_narrow(contact.surface_velocity, tb_sub(surface_velocity(tb_fixture(space, pair->fixtures[1])),
-                                               surface_velocity(tb_fixture(space, pair->fixtures[0]))));
+    tb_narrow(contact.surface_velocity,
+              tb_sub(tb_fixture_surface_velocity(tb_fixture(space, pair->fixtures[1])),
+                     tb_fixture_surface_velocity(tb_fixture(space, pair->fixtures[0]))));
   for (int i = 0; i < pair->manifold_count; i++) {
     contact.manifold = tb_pair_manifold(pair, i);
     tb_array_push(&space->contacts, contact);
@@ -47,12 +44,13 @@ static bool collide(TbSpace *space, int index) {
   if (!tb_pair_reuse_manifold(space, pair)) {
     const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
     if (retire_if_apart(space, index, a, b)) return false;
+    if (!pair->is_solved) return true;
     tb_pair_find_patches(space, pair);
     tb_pair_adopt_patches(space, pair);
   }
   if (pair->manifold_count > 0)
     add_contacts(space, index);
-  else if (pair->is_touching)
+  else if (pair->is_touching && !pair->has_character)
     tb_pair_set_touching(space, pair, false, false);
   return true;
 }

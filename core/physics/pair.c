@@ -8,10 +8,18 @@ static uint64_t key_of(int a, int b) {
   return a < b ? (uint64_t)a << 32 | (uint64_t)b : (uint64_t)b << 32 | (uint64_t)a;
 }
 
+static bool is_solved(const TbSpace *space, const TbFixture *a, const TbFixture *b) {
+  return tb_body(space, a->body)->type == TB_DYNAMIC || tb_body(space, b->body)->type == TB_DYNAMIC;
+}
+
+static bool has_character(const TbSpace *space, const TbFixture *a, const TbFixture *b) {
+  return tb_body(space, a->body)->character != TB_NONE || tb_body(space, b->body)->character != TB_NONE;
+}
+
 static bool may_meet(const TbSpace *space, const TbFixture *a, const TbFixture *b) {
   if (!tb_fixtures_collide(space, a, b)) return false;
   if (a->is_sensor || b->is_sensor) return !a->is_static || !b->is_static;
-  return tb_body(space, a->body)->type == TB_DYNAMIC || tb_body(space, b->body)->type == TB_DYNAMIC;
+  return is_solved(space, a, b) || has_character(space, a, b);
 }
 
 static bool comes_first(const TbFixture *a, const TbFixture *b) {
@@ -35,6 +43,8 @@ static void read_fixtures(TbSpace *space, int index) {
   pair->friction = mix(a->friction, a->friction_combine, b->friction, b->friction_combine);
   pair->restitution = mix(a->restitution, a->restitution_combine, b->restitution, b->restitution_combine);
   pair->is_conveyor = a->surface_speed != 0 || b->surface_speed != 0;
+  pair->has_character = has_character(space, a, b);
+  pair->is_solved = is_solved(space, a, b);
   pair->is_stale = true;
   pair->has_stance = false;
   tb_pair_activate(space, index);

@@ -25,6 +25,8 @@ void tb_space_sweep_fast_bodies(TbSpace *space);
 
 // Fills the space's patches.
 void tb_pair_find_patches(TbSpace *space, TbPair *pair);
+// The same for all that is within `margin` now, whatever is one-way or moving.
+void tb_pair_find_nearby(TbSpace *space, const TbPair *pair, double margin);
 // Replaces the pair's manifolds with the space's patches, keeping the impulses of points that lasted.
 void tb_pair_adopt_patches(TbSpace *space, TbPair *pair);
 // Updates the separations and returns true, if the bodies have hardly moved since the manifolds were made.
@@ -32,6 +34,8 @@ bool tb_pair_reuse_manifold(const TbSpace *space, TbPair *pair);
 
 // Reports an enter or an exit, if that is a change.
 void tb_pair_set_touching(TbSpace *space, TbPair *pair, bool touching, bool removed);
+// The same for a solid pair, which may also stay.
+void tb_pair_report_touch(TbSpace *space, TbPair *pair, bool touching);
 // After the solver, and before the bodies move: decides which solved pairs touch.
 void tb_space_report_contacts(TbSpace *space);
 // Sorts the queued events into the world's list.

@@ -18,6 +18,7 @@ typedef struct Meeting {
   const TbFixture *fixtures[2];
   TbVec3 travel; // of the second, as the first sees it; zero if there is no looking ahead
   bool is_solid;
+  double margin;
 } Meeting;
 
 // Fast pieces would be deep in each other, or through, by the next tick. They get the patch of the moment
@@ -57,7 +58,7 @@ static void meet(void *context, const TbPlacedPiece *a, int index_a, const TbPla
   TbSpace *space = meeting->space;
   TbPatch patch;
   patch.lead = TB_ZERO;
-  if (!space->provider->collide(space->backend, a, b, meeting->is_solid ? TB_CONTACT_MARGIN : 0, &patch) &&
+  if (!space->provider->collide(space->backend, a, b, meeting->margin, &patch) &&
       !look_ahead(meeting, a, b, &patch))
     return;
   bool are_lines = meeting->is_solid && a->piece.count == 2 && b->piece.count == 2;
@@ -85,7 +86,7 @@ static void pass_one_way(TbSpace *space, TbPair *pair, const TbFixture *a, const
 
 void tb_pair_find_patches(TbSpace *space, TbPair *pair) {
   const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
-  Meeting meeting = {space, {a, b}, TB_ZERO, !pair->is_sensor};
+  Meeting meeting = {space, {a, b}, TB_ZERO, !pair->is_sensor, pair->is_sensor ? 0 : TB_CONTACT_MARGIN};
   space->patches.count = 0;
   if (meeting.is_solid) {
     const TbBody *body_a = tb_body(space, a->body), *body_b = tb_body(space, b->body);
@@ -99,4 +100,12 @@ void tb_pair_find_patches(TbSpace *space, TbPair *pair) {
     tb_shapes_visit(&a->placed, tb_negate(meeting.travel), &b->placed, TB_CONTACT_MARGIN, meet, &meeting);
   if (meeting.is_solid && (a->is_one_way || b->is_one_way)) pass_one_way(space, pair, a, b);
   if (space->patches.count > 1) tb_patches_merge(&space->patches, space->dimensions);
+}
+
+void tb_pair_find_nearby(TbSpace *space, const TbPair *pair, double margin) {
+  const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
+  space->patches.count = 0;
+  if (tb_box_overlaps(&a->swept, &b->swept))
+    tb_shapes_visit(&a->placed, TB_ZERO, &b->placed, margin, meet,
+                    &(Meeting){space, {a, b}, TB_ZERO, true, margin});
 }

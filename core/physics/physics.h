@@ -12,6 +12,7 @@ typedef struct TbLink {
   TbInts end_of[2]; // the active bonds that it is an end of
   TbInts ignored;   // slots
   bool reports_stays;
+  TbEntity warned_entity; // has been told that its character controller does nothing
 } TbLink;
 
 typedef struct TbQueuedEvent {

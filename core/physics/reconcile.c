@@ -1,5 +1,6 @@
 // Traits are the source of truth, and this brings the simulation into line with those that changed.
 #include "physics/body.h"
+#include "physics/characters/character.h"
 #include "physics/filter.h"
 #include "physics/fixture.h"
 #include "physics/joints/bond.h"
@@ -127,11 +128,12 @@ static void read_body(const TbSpace *space, TbBody *body, const TbRigidBody *tra
 
 static void read_pose(TbSpace *space, int index, int slot, uint32_t dirty) {
   TbBody *body = tb_body(space, index);
-  bool is_target = body->type == TB_KINEMATIC && body->has_stepped && !(dirty & TB_DIRTY_TELEPORT);
+  bool is_target = body->type == TB_KINEMATIC && body->has_stepped && body->character == TB_NONE &&
+                   !(dirty & TB_DIRTY_TELEPORT);
   if (is_target && !body->has_target) body->other_pose = tb_body_pose(body);
   body->has_target = is_target;
   tb_body_place(space, index, tb_pose_in(space, tb_frame_in_world(space->world, slot)));
-  if (body->type == TB_STATIC)
+  if (body->type == TB_STATIC || body->character != TB_NONE)
     tb_each_fixture (fixture, space, body) tb_fixture_disturb(space, fixture);
 }
 
@@ -192,6 +194,13 @@ static void update_fixture(TbWorld *world, int slot) {
   ask_to_weigh(space, body);
 }
 
+static void update_character(TbWorld *world, int slot) {
+  const TbLink *link = tb_link(world, slot);
+  uint32_t dirty = tb_record(world, slot)->dirty;
+  if (link->body != TB_NONE && (dirty & (TB_DIRTY_STRUCTURE | TB_DIRTY_TELEPORT)))
+    tb_character_reconcile(link->space, link->body, dirty & TB_DIRTY_TELEPORT);
+}
+
 static void finish_bodies(TbPhysics *physics) {
   tb_array_each (ref, &physics->to_destroy) tb_body_destroy(ref->space, ref->body);
   tb_array_each (ref, &physics->to_weigh) {
@@ -224,6 +233,7 @@ void tb_reconcile(TbWorld *world) {
   tb_array_each (slot, dirty) prune(world, *slot);
   tb_array_each (slot, dirty) update_body(world, *slot);
   tb_array_each (slot, dirty) update_fixture(world, *slot);
+  tb_array_each (slot, dirty) update_character(world, *slot);
   for (int i = 0; i < 2; i++) tb_bonds_refresh(&world->physics->spaces[i], new_ids);
   finish_bodies(world->physics);
   tb_array_each (slot, dirty) tb_record(world, *slot)->dirty = 0;

@@ -46,6 +46,11 @@ void tb_body_park(TbSpace *space, int index) {
   int last = space->awake.items[place] = tb_array_pop(&space->awake);
   tb_body(space, last)->motion_index = place;
   tb_body(space, index)->motion_index = 0;
+  // Sensors are checked after bodies fall asleep, and must still see this one's last move.
+  tb_each_fixture (fixture, space, tb_body(space, index)) {
+    tb_each_edge (edge, space, tb_fixture(space, fixture))
+      tb_pair(space, edge / 2)->is_stale |= tb_pair(space, edge / 2)->is_sensor;
+  }
 }
 
 static bool is_ready(const TbBody *body) {

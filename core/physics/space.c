@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "physics/body.h"
+#include "physics/characters/character.h"
 #include "physics/fixture.h"
 #include "physics/joints/bond.h"
 #include "physics/pair.h"
@@ -49,6 +50,9 @@ void tb_space_release(TbSpace *space) {
   tb_array_free(&space->joints);
   tb_array_free(&space->fast_bodies);
   tb_array_free(&space->neighbours);
+  tb_array_free(&space->walkers);
+  tb_array_free(&space->obstacles);
+  free(space->default_character);
   tb_joints_release(&space->joint_solver);
   tb_array_free(&space->islands);
   tb_array_free(&space->island_rings);
@@ -105,13 +109,15 @@ void tb_space_step(TbSpace *space, int ticks, double seconds[TB_PHASE_COUNT]) {
   tb_space_report_joints(space);
   tb_clock_lap(&clock, &seconds[TB_PHASE_EVENTS]);
   tb_space_write_back(space);
+  tb_space_sleep(space);
   tb_clock_lap(&clock, &seconds[TB_PHASE_WRITE_BACK]);
+  tb_space_move_characters(space);
+  tb_clock_lap(&clock, &seconds[TB_PHASE_SOLVE]);
   tb_space_find_pairs(space);
   tb_clock_lap(&clock, &seconds[TB_PHASE_BROADPHASE]);
   tb_space_sense(space);
+  tb_space_report_characters(space);
   tb_clock_lap(&clock, &seconds[TB_PHASE_NARROWPHASE]);
-  tb_space_sleep(space);
-  tb_clock_lap(&clock, &seconds[TB_PHASE_WRITE_BACK]);
 }
 
 static uint64_t hash_pair(uint64_t hash, const TbSpace *space, TbPair *pair) {
@@ -132,6 +138,10 @@ uint64_t tb_space_hash(const TbSpace *space, uint64_t hash) {
     if (!body->entity) continue;
     hash = tb_hash_vec3(tb_hash_vec3(hash, body->motion.center), tb_quat_axis(body->motion.rotation));
     hash = tb_hash_number(tb_hash_vec3(tb_hash_vec3(hash, body->force), body->torque), body->rest_time);
+  }
+  tb_array_each (walker, &space->walkers) {
+    hash = tb_hash_vec3(tb_hash_vec3(hash, walker->footing), walker->drift);
+    hash = tb_hash_bits(tb_hash_number(hash, walker->jump_wait), 2U * walker->slips + walker->walked_off);
   }
   tb_array_each (bond, &space->bonds) {
     for (int row = 0; bond->is_active && row < TB_JOINT_ROWS; row++)

@@ -4,6 +4,7 @@
 #include "physics/kernel/kernel.h"
 #include "physics/provider.h"
 #include "physics/tree.h"
+#include "tumble/character.h"
 #include "tumble/physics.h"
 #include "tumble/query.h"
 #include "world/world.h"
@@ -19,7 +20,9 @@ typedef struct TbBody {
   int motion_index; // in TbSpace.motions and .awake, or 0 unless it is awake
   TbBodyType type;
   bool has_ccd;
-  double reach; // from the centre of mass to its farthest point
+  int character; // in TbSpace.walkers, or TB_NONE
+  double skin;   // a character's; else 0
+  double reach;  // from the centre of mass to its farthest point
   TbMotion motion;
   TbVec3 velocity_before, spin_before; // this step, for events
   TbVec3 origin;
@@ -83,8 +86,10 @@ typedef struct TbPair {
   bool is_stale; // something besides motion changed, so look at it even if both bodies sleep
   bool has_stance;
   bool is_conveyor;
-  bool is_passing;  // through a one-way fixture
-  bool was_crossed; // a sensor that a fast body met within this step
+  bool is_solved;     // one of its bodies is dynamic
+  bool has_character; // whose own pass reports it
+  bool is_passing;    // through a one-way fixture
+  bool was_crossed;   // a sensor that a fast body met within this step
   float friction, restitution;
   int manifold_count;
   int next_edges[2], previous_edges[2];
@@ -106,6 +111,27 @@ typedef struct TbBond {
   bool is_active, is_waiting, is_noted;
 } TbBond;
 
+// What a character keeps from one move to the next.
+typedef struct TbWalker {
+  int body;
+  TbEntity ground;  // the collider that it stands on
+  TbVec3 position;  // where its last move ended
+  TbVec3 footing;   // the same, in its ground's axes
+  TbVec3 contact;   // where it met the ground
+  TbVec3 carried;   // by its ground, in this tick
+  TbVec3 drift;     // its ground's velocity when it left it
+  TbVec3 velocity;  // that it tried to move at in this tick, for events
+  double jump_wait; // how long a jump that was asked for is still wanted
+  bool slips;
+  bool walked_off; // it has not jumped since it last stood
+} TbWalker;
+
+// A piece near a character.
+typedef struct TbObstacle {
+  TbPlacedPiece piece;
+  const TbFixture *fixture;
+} TbObstacle;
+
 typedef struct TbSpace {
   TbWorld *world;
   int dimensions;
@@ -119,6 +145,8 @@ typedef struct TbSpace {
   TB_POOL(TbPair) pairs;
   TB_POOL(TbBond) bonds;
   TbInts waiting_bonds, noted_bonds;
+  TB_ARRAY(TbWalker) walkers;
+  TbCharacter *default_character;
   TB_POOL(TbGeometry *) geometries;
   TbMap geometry_by_key;
   TbInts awake;     // bodies; the first is the ground, which stands for all that is still
@@ -136,6 +164,7 @@ typedef struct TbSpace {
   TB_ARRAY(TbConstraint *) joints;
   TbInts fast_bodies; // awake, with ccd
   TbInts neighbours;  // fixtures
+  TB_ARRAY(TbObstacle) obstacles;
   TbInts islands, island_rings;
   TbKernel kernel;
   TbJointSolver joint_solver;
@@ -147,6 +176,9 @@ static inline TbPair *tb_pair(const TbSpace *space, int index) { return &space->
 static inline TbBond *tb_bond(const TbSpace *space, int index) { return &space->bonds.items[index]; }
 static inline TbPose tb_body_pose(const TbBody *body) {
   return (TbPose){body->origin, body->motion.rotation};
+}
+static inline TbVec3 tb_fixture_surface_velocity(const TbFixture *fixture) {
+  return tb_rotate(fixture->placed.pose.rotation, tb_vec3(fixture->surface_speed, 0, 0));
 }
 static inline TbManifold *tb_pair_manifold(TbPair *pair, int index) {
   return index == 0 ? &pair->manifold : &pair->more_manifolds[index - 1];

@@ -23,6 +23,7 @@ local expect, failIn = errors.expect, errors.failIn
 local Entity = {}
 
 local frame = ffi.new("TbFrame") --[[@as any]]
+local moved = ffi.new("TbMove") --[[@as any]]
 local push, point = ffi.new("TbVec3"), ffi.new("TbVec3")
 
 ---@param self tumble.Entity
@@ -183,6 +184,39 @@ function Entity:mass()
   if mass < 0 then failIn(self._core) end
   return mass
 end
+
+---A character's collide-and-slide, at once and with no gravity.
+---@param dx number
+---@param dy number
+---@param dz? number
+---@return { x: number, y: number, z: number, grounded: boolean, ceiling: boolean, wall: boolean } result
+function Entity:move(dx, dy, dz)
+  fill(push, vector("move", dx, dy, dz))
+  if not C.tb_character_move(self._core, self._handle, push, moved) then failIn(self._core) end
+  local travel = moved.travel
+  return {
+    x = travel.x,
+    y = travel.y,
+    z = travel.z,
+    grounded = moved.is_grounded,
+    ceiling = moved.hit_ceiling,
+    wall = moved.hit_wall,
+  }
+end
+
+---Sets the half height of a character's collider and keeps its feet in place, if there is room.
+---@param halfHeight number
+---@return boolean resized
+function Entity:resize(halfHeight)
+  expect(halfHeight, "number", "resize", "the half height")
+  local outcome = C.tb_character_resize(self._core, self._handle, halfHeight)
+  if outcome < 0 then failIn(self._core) end
+  return outcome > 0
+end
+
+---The collider that a character stands on.
+---@return tumble.Entity?
+function Entity:ground() return self._world:_proxy(C.tb_character_ground(self._core, self._handle)) end
 
 ---Lets this one pair pass through each other.
 ---@param other tumble.Entity

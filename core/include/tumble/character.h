@@ -17,7 +17,7 @@ typedef struct TbCharacter {
 
   bool is_grounded, is_rising;
   TbVec3 velocity, ground_normal;
-  double air_time, air_jumps_used, jump_wait;
+  double air_time, air_jumps_used;
 } TbCharacter;
 
 /// What a move did.

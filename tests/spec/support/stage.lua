@@ -88,6 +88,21 @@ function Stage:floor(fields)
   return all.bodyType and self:box(all) or self:wall(all)
 end
 
+-- 1.8 tall and 0.6 wide, standing at `y`. Fields that its controller has go to that.
+function Stage:character(shape, fields)
+  local name = "CharacterController" .. self.dimensions .. "D"
+  local known = require("tumble.ffi.schema").traits[name].fields
+  local controller = { speed = 5, jumpSpeed = 6, skin = 0.02 }
+  local body = { bodyType = "kinematic", shape = shape, radius = 0.3, halfW = 0.3, halfD = 0.3 }
+  body[shape == "box" and "halfH" or "halfHeight"] = shape == "box" and 0.9 or 0.6
+  for field, value in pairs(fields or {}) do
+    (known[field] and controller or body)[field] = value
+  end
+  body.y = (body.y or 0) + 0.92
+  local entity = self:box(body)
+  return entity, entity:add(name, controller)
+end
+
 -- On an entity of its own. Fields for Z are dropped in 2D, and entities stand for their ids.
 function Stage:joint(fields)
   local kept = {}

@@ -1,0 +1,244 @@
+// Between the mover and the world: platforms, pushes, and the calls that scripts make.
+#include "physics/characters/character.h"
+
+#include "physics/body.h"
+#include "physics/fixture.h"
+#include "physics/physics.h"
+#include "physics/units.h"
+#include "world/hierarchy.h"
+#include "world/trait.h"
+
+// With less, rounding alone would put a character inside the floor.
+#define MIN_SKIN 1e-3
+
+static double skin_of(const TbSpace *space, const TbCharacter *settings) {
+  return tb_max(tb_length_in(space, settings->skin), MIN_SKIN);
+}
+
+static void set_skin(TbSpace *space, TbBody *body, double skin) {
+  if (body->skin == skin) return;
+  body->skin = skin;
+  tb_each_fixture (fixture, space, body) {
+    tb_fixture_follow(space, tb_fixture(space, fixture), body);
+    tb_fixture_refilter(space, fixture);
+  }
+}
+
+TbWalker *tb_character_enrol(TbSpace *space, int index, const TbCharacter *settings) {
+  TbBody *body = tb_body(space, index);
+  if (body->character == TB_NONE) {
+    body->character = space->walkers.count;
+    body->has_target = false;
+    tb_array_push(&space->walkers, (TbWalker){.body = index});
+  }
+  set_skin(space, body, skin_of(space, settings));
+  return &space->walkers.items[body->character];
+}
+
+void tb_character_dismiss(TbSpace *space, int index) {
+  TbBody *body = tb_body(space, index);
+  if (body->character == TB_NONE) return;
+  TbWalker last = space->walkers.items[body->character] = tb_array_pop(&space->walkers);
+  tb_body(space, last.body)->character = body->character;
+  body->character = TB_NONE;
+  set_skin(space, body, 0);
+}
+
+static TbCharacter *controller_of(const TbSpace *space, const TbBody *body) {
+  return (TbCharacter *)tb_entity_trait(space->world, body->entity,
+                                        tb_twin(TB_CHARACTER_2D, space->dimensions));
+}
+
+void tb_character_reconcile(TbSpace *space, int index, bool teleported) {
+  TbBody *body = tb_body(space, index);
+  TbCharacter *controller = controller_of(space, body);
+  if (body->type != TB_KINEMATIC)
+    tb_character_dismiss(space, index);
+  else if (controller)
+    tb_character_enrol(space, index, controller);
+  if (!teleported || body->character == TB_NONE) return;
+  space->walkers.items[body->character] = (TbWalker){.body = index};
+  if (!controller) return;
+  controller->velocity = controller->ground_normal = TB_ZERO;
+  controller->is_grounded = controller->is_rising = false;
+}
+
+TbVec3 tb_space_up(const TbSpace *space) {
+  return tb_unit_or(tb_negate(space->settings.gravity), tb_vec3(0, space->dimensions == 2 ? -1 : 1, 0));
+}
+
+TbCharacter *tb_character_settings(TbSpace *space, const TbBody *body) {
+  TbCharacter *controller = controller_of(space, body);
+  if (controller) return controller;
+  if (!space->default_character)
+    space->default_character = tb_trait_create(tb_twin(TB_CHARACTER_2D, space->dimensions));
+  // The default skin is 2 cm, whatever the world's units are.
+  space->default_character->skin = tb_length_out(space, 0.02);
+  return space->default_character;
+}
+
+const TbFixture *tb_character_fixture(const TbSpace *space, TbEntity entity, const char **why) {
+  const TbLink *link = tb_link(space->world, tb_slot_of(entity));
+  const TbFixture *fixture =
+      link->space == space && link->fixture != TB_NONE ? tb_fixture(space, link->fixture) : NULL;
+  *why = "a character needs a collider of its own, and a body whose bodyType is \"kinematic\"";
+  if (!fixture || link->body == TB_NONE || tb_body(space, link->body)->type != TB_KINEMATIC) return NULL;
+  *why = "a character's collider must be solid and convex, such as a capsule or a box";
+  const TbGeometry *geometry = fixture->placed.geometry;
+  return geometry->has_parts || geometry->kind == TB_SHAPE_PLANE || fixture->is_sensor ? NULL : fixture;
+}
+
+static const TbFixture *ground_of(const TbSpace *space, const TbWalker *walker) {
+  int slot = tb_world_slot(space->world, walker->ground);
+  const TbLink *link = slot == TB_NONE ? NULL : tb_link(space->world, slot);
+  return link && link->space == space && link->fixture != TB_NONE ? tb_fixture(space, link->fixture) : NULL;
+}
+
+// It goes where the spot that it stood over has gone. That is the same however often it is asked in a tick.
+static void ride(TbMover *mover, TbWalker *walker, const TbFixture *ground) {
+  TbVec3 carry = tb_sub(tb_pose_apply(ground->placed.pose, walker->footing), walker->position);
+  mover->ground = (TbSurfaceHit){ground, 0, mover->up, tb_add(walker->contact, carry)};
+  if (tb_within(carry, 1e-9) || ground->is_static) return;
+  walker->carried = tb_add(walker->carried, carry);
+  mover->ignored_body = ground->body;
+  tb_mover_gather(mover, tb_length(carry));
+  tb_mover_glide(mover, carry);
+  mover->ignored_body = TB_NONE;
+}
+
+TbMover tb_character_begin(TbSpace *space, const TbFixture *fixture, const TbCharacter *settings,
+                           bool rising) {
+  TbWalker *walker = tb_character_enrol(space, fixture->body, settings);
+  TbMover mover = {.space = space,
+                   .fixture = fixture,
+                   .shape = tb_shape_piece(&fixture->placed, 0),
+                   .up = tb_space_up(space),
+                   .skin = skin_of(space, settings),
+                   .step_height = tb_length_in(space, settings->step_height),
+                   .step_width = tb_length_in(space, settings->step_width),
+                   .snap_distance = tb_length_in(space, settings->snap_distance),
+                   // A slope of exactly the limit is within it.
+                   .climb_cosine = cos(settings->climb_degrees * TB_PI / 180) - 1e-7,
+                   .slide_cosine = cos(settings->slide_degrees * TB_PI / 180) - 1e-7,
+                   .ignored_body = TB_NONE};
+  const TbFixture *ground = ground_of(space, walker);
+  if (ground && tb_within(tb_sub(mover.shape.pose.position, walker->position), 1e-6))
+    ride(&mover, walker, ground);
+  tb_mover_gather(&mover, mover.skin);
+  tb_mover_recover(&mover, rising);
+  return mover;
+}
+
+// As if a body of `mass` had run into it and stuck. The push is at its centre, so that a crate does not tip.
+static void push(TbSpace *space, const TbSurfaceHit *hit, double mass, TbVec3 velocity) {
+  TbBody *body = tb_body(space, hit->fixture->body);
+  TbVec3 way = tb_negate(hit->normal), yielding = tb_times(body->motion.inverse_mass, way);
+  double approach = tb_dot(tb_sub(velocity, body->motion.velocity), way);
+  if (approach <= 0) return;
+  TbVec3 change = tb_scale(yielding, approach / (1 / mass + tb_dot(yielding, way)));
+  body->motion.velocity = tb_limit(tb_add(body->motion.velocity, change),
+                                   tb_min(tb_length_in(space, TB_MAX_SPEED), TB_MAX_SPEED));
+  tb_body_trait(space, body)->velocity = tb_vector_out(space, body->motion.velocity);
+  tb_world_mark(space->world, tb_slot_of(body->entity), TB_DIRTY_VELOCITY);
+}
+
+// The body is placed rather than given a target, so it shoves nothing with a kinematic body's endless mass.
+static void place(TbSpace *space, int index, TbVec3 position) {
+  TbBody *body = tb_body(space, index);
+  TbVec3 before = body->origin;
+  if (tb_within(tb_sub(position, before), 1e-9)) return;
+  tb_body_place(space, index,
+                (TbPose){tb_limit(position, tb_length_in(space, TB_MAX_POSITION)), body->motion.rotation});
+  tb_each_fixture (fixture, space, body) tb_fixture_disturb(space, fixture);
+  tb_body_write_position(space, body, before);
+  if (body->bonds.count > 0) tb_body_rouse(space, index);
+}
+
+void tb_character_finish(TbMover *mover, TbCharacter *settings, TbVec3 velocity) {
+  TbSpace *space = mover->space;
+  const TbFixture *ground = mover->ground.fixture;
+  place(space, mover->fixture->body, mover->shape.pose.position);
+  for (int i = 0; i < mover->pushed_count && settings->push_mass > 0; i++)
+    push(space, &mover->pushed[i], settings->push_mass, velocity);
+
+  const TbBody *body = tb_body(space, mover->fixture->body);
+  TbWalker *walker = &space->walkers.items[body->character];
+  walker->ground = ground ? ground->entity : TB_NO_ENTITY;
+  walker->position = body->origin;
+  walker->contact = mover->ground.point;
+  walker->slips = mover->slips;
+  if (!tb_is_zero(velocity)) walker->velocity = velocity;
+  if (ground) walker->footing = tb_pose_unapply(ground->placed.pose, body->origin);
+  settings->is_grounded = ground != NULL;
+  settings->ground_normal = ground ? tb_add(mover->ground.normal, TB_ZERO) : TB_ZERO;
+}
+
+static const TbFixture *require_character(TbWorld *world, TbEntity entity, const char *call,
+                                          TbSpace **space) {
+  const TbLink *link = tb_link_require(world, entity);
+  if (!link) return NULL;
+  const char *why;
+  *space = link->space ? link->space : tb_space(world, 2);
+  const TbFixture *fixture = tb_character_fixture(*space, entity, &why);
+  if (!fixture) tb_text_append(tb_world_new_error_at(world, tb_slot_of(entity)), "%s: %s", call, why);
+  return fixture;
+}
+
+bool tb_character_move(TbWorld *world, TbEntity entity, const TbVec3 *travel, TbMove *move) {
+  TbSpace *space;
+  const TbFixture *fixture = require_character(world, entity, "move", &space);
+  if (!fixture) return false;
+  if (!tb_within(*travel, TB_MAX_SIZE))
+    return tb_text_refuse(tb_world_new_error_at(world, tb_slot_of(entity)),
+                          "move: each component must be from %g to %g, not (%g, %g, %g)", -TB_MAX_SIZE,
+                          TB_MAX_SIZE, travel->x, travel->y, travel->z);
+  TbVec3 wanted = tb_vector_in(space, *travel), start = fixture->placed.pose.position;
+  TbCharacter *settings = tb_character_settings(space, tb_body(space, fixture->body));
+  TbMover mover = tb_character_begin(space, fixture, settings, tb_dot(wanted, tb_space_up(space)) > 0);
+  tb_mover_walk(&mover, wanted);
+  tb_character_finish(&mover, settings, tb_scale(wanted, 1 / world->tick_length));
+  *move = (TbMove){tb_vector_out(space, tb_sub(fixture->placed.pose.position, start)),
+                   mover.ground.fixture != NULL, mover.hit_ceiling, mover.hit_wall};
+  return true;
+}
+
+// Sweeping the shape up and down covers just what the taller one would.
+int tb_character_resize(TbWorld *world, TbEntity entity, double half_height) {
+  TbSpace *space;
+  const TbFixture *fixture = require_character(world, entity, "resize", &space);
+  if (!fixture) return -1;
+  int slot = tb_slot_of(entity);
+  TbShapeKind kind = fixture->placed.geometry->kind;
+  TbTrait trait = tb_twin(TB_COLLIDER_2D, space->dimensions);
+  const TbField *field =
+      tb_trait_field(trait, kind == TB_SHAPE_BOX || space->dimensions == 2 ? "halfH" : "halfHeight");
+  TbText *why = tb_world_new_error_at(world, slot);
+  tb_text_append(why, "resize: the half height ");
+  if (kind != TB_SHAPE_BOX && kind != TB_SHAPE_CAPSULE && kind != TB_SHAPE_CYLINDER)
+    return tb_text_refuse(why, "can be changed only on a box, a capsule or a cylinder") - 1;
+  if (!tb_field_check_scalar(world, trait, field, half_height, why)) return -1;
+
+  TbCharacter *settings = tb_character_settings(space, tb_body(space, fixture->body));
+  TbMover mover = tb_character_begin(space, fixture, settings, false);
+  double growth = (half_height - tb_field_scalar(field, tb_entity_trait(world, entity, trait))) *
+                  fabs(fixture->scale.y),
+         lowered = 0;
+  if (growth > 0) {
+    tb_mover_gather(&mover, 2 * growth);
+    lowered = 2 * growth - tb_mover_sweep(&mover, tb_scale(mover.up, 2 * growth)).distance;
+    if (lowered > 0 && tb_mover_sweep(&mover, tb_scale(mover.up, -lowered)).fixture) return 0;
+  }
+  tb_mover_shift(&mover, mover.up, growth - lowered);
+  if (mover.ground.fixture) mover.ground.normal = settings->ground_normal;
+  tb_character_finish(&mover, settings, TB_ZERO);
+  tb_placement_jump(world, slot);
+  return tb_record_set_scalar(world, slot, trait, field, half_height) ? 1 : -1;
+}
+
+TbEntity tb_character_ground(TbWorld *world, TbEntity entity) {
+  const TbLink *link = tb_link_require(world, entity);
+  int index = link && link->body != TB_NONE ? tb_body(link->space, link->body)->character : TB_NONE;
+  const TbFixture *ground =
+      index == TB_NONE ? NULL : ground_of(link->space, &link->space->walkers.items[index]);
+  return ground ? ground->entity : TB_NO_ENTITY;
+}

@@ -1,0 +1,61 @@
+// One move of one character, in metres: the same code for 2D and 3D. It only reads the space.
+//
+// The character keeps a gap, its skin, from everything. A sweep ignores what would not come within three
+// quarters of that, so it never catches on the floor that it is level with; recovery then restores the gap.
+#pragma once
+
+#include "physics/space.h"
+
+typedef struct TbSurfaceHit {
+  const TbFixture *fixture; // NULL for none
+  double distance;
+  TbVec3 normal; // of the contact, toward the character
+  TbVec3 point;
+} TbSurfaceHit;
+
+typedef struct TbMover {
+  TbSpace *space;
+  const TbFixture *fixture;
+  TbPlacedPiece shape; // where it has got to
+  TbVec3 up;
+  double skin, step_height, step_width, snap_distance;
+  double climb_cosine, slide_cosine;
+
+  bool ignores_one_way;
+  int ignored_body; // or TB_NONE
+  bool only_static;
+
+  TbSurfaceHit ground; // its normal is the surface's own, even at an edge
+  bool slips;          // it must keep falling to stay on that ground
+  bool is_wedged;      // between slopes that are too steep to stand on
+  bool hit_ceiling, hit_wall;
+  TbSurfaceHit pushed[4]; // dynamic bodies that were in the way
+  int pushed_count;
+} TbMover;
+
+// ---- obstacles.c
+
+// Lists the pieces within `reach` of where it is, for the rest to look at.
+void tb_mover_gather(TbMover *mover, double reach);
+// The first thing in the way of `travel`. Its distance is how far the character can go.
+TbSurfaceHit tb_mover_sweep(const TbMover *mover, TbVec3 travel);
+// What it would land on within `reach`, if that can be stood on.
+TbSurfaceHit tb_mover_probe(const TbMover *mover, double reach);
+// The normal of the surface at a hit. At an edge, that of the side beyond it.
+TbVec3 tb_mover_surface(const TbMover *mover, const TbSurfaceHit *hit);
+// How high a point is above its feet, which are a skin below its shape.
+double tb_mover_height_of(const TbMover *mover, TbVec3 point);
+// Restores its skin, and gets it out of whatever it is in. A rising character is not lifted onto one-way
+// platforms.
+void tb_mover_recover(TbMover *mover, bool rising);
+
+static inline void tb_mover_shift(TbMover *mover, TbVec3 direction, double distance) {
+  mover->shape.pose.position = tb_add_scaled(mover->shape.pose.position, direction, distance);
+}
+
+// ---- slide.c
+
+// Goes as far along `travel` as it can, sliding on everything alike.
+void tb_mover_glide(TbMover *mover, TbVec3 travel);
+// Walks, steps, rises or falls, and then finds the ground. `mover->ground` is where it stood before.
+void tb_mover_walk(TbMover *mover, TbVec3 travel);
