@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "physics/pair.h"
+#include "physics/vehicle.h"
 
 #include <string.h>
 
@@ -48,8 +49,12 @@ const TbEventList *tb_physics_step(TbWorld *world, int ticks) {
   tb_clock_lap(&clock, NULL);
   tb_reconcile(world);
   tb_clock_lap(&clock, &physics->seconds[TB_PHASE_RECONCILE]);
+  if (ticks > 0) tb_vehicles_drive(world, ticks * world->tick_length);
+  tb_clock_lap(&clock, &physics->seconds[TB_PHASE_SOLVE]);
   for (int i = 0; i < 2; i++) tb_space_step(&physics->spaces[i], ticks, physics->seconds);
   tb_clock_lap(&clock, NULL);
+  if (ticks > 0) tb_vehicles_follow(world, ticks * world->tick_length);
+  tb_clock_lap(&clock, &physics->seconds[TB_PHASE_WRITE_BACK]);
   tb_physics_publish_events(world);
   tb_clock_lap(&clock, &physics->seconds[TB_PHASE_EVENTS]);
   return &physics->events;
@@ -59,7 +64,7 @@ void tb_physics_catch_up(TbWorld *world) { tb_reconcile(world); }
 
 uint64_t tb_world_hash(TbWorld *world) {
   tb_reconcile(world);
-  uint64_t hash = tb_world_hash_entities(world);
+  uint64_t hash = tb_vehicles_hash(world, tb_world_hash_entities(world));
   for (int i = 0; i < 2; i++) hash = tb_space_hash(&world->physics->spaces[i], hash);
   tb_array_each (link, &world->physics->links) {
     tb_array_each (slot, &link->ignored) hash = tb_hash_bits(hash, tb_record(world, *slot)->serial);

@@ -104,10 +104,14 @@ void tb_read_fields(TbReader *reader, TbTrait trait, void *data, const TbValue *
   if (!tb_reader_want_object(reader, fields)) return;
   tb_json_each (member, fields) {
     const TbField *field = tb_trait_field(trait, member->string);
-    if (field && parse(reader->world, trait, field, member, true, data, &reader->why)) continue;
+    bool is_tracks = field && field->type == TB_FIELD_TRACKS;
+    if (field && !is_tracks && parse(reader->world, trait, field, member, true, data, &reader->why)) continue;
     if (!field) explain_unknown_field(trait, member->string, &reader->why);
     int mark = tb_reader_enter_key(reader, member->string);
-    tb_reader_report(reader);
+    if (is_tracks)
+      tb_read_tracks(reader, member, tb_field_place(field, data));
+    else
+      tb_reader_report(reader);
     tb_reader_leave(reader, mark);
   }
 }
@@ -129,6 +133,8 @@ TbValue *tb_field_to_value(const TbField *field, const void *data) {
   case TB_FIELD_COLOR: return color_to_value(*(const TbColor *)place);
   case TB_FIELD_DATA:
     return *(TbValue *const *)place ? cJSON_Duplicate(*(TbValue *const *)place, true) : cJSON_CreateObject();
+  case TB_FIELD_TRACKS:
+    return *(TbValue *const *)place ? cJSON_Duplicate(*(TbValue *const *)place, true) : cJSON_CreateArray();
   default: return cJSON_CreateNumber(tb_field_scalar(field, data));
   }
 }
@@ -143,10 +149,22 @@ TbValue *tb_entity_get(TbWorld *world, TbEntity entity, TbTrait trait, const TbF
   return data ? tb_field_to_value(field, data) : NULL;
 }
 
+static bool set_tracks(TbWorld *world, TbEntity entity, const TbValue *list, TbTracks *tracks) {
+  TbText source = {0};
+  tb_text_append(&source, "entity \"%s\"", tb_entity_id(world, entity));
+  TbReader reader = tb_reader_begin(world, source.items);
+  tb_array_free(&source);
+  tb_reader_enter_key(&reader, "Animator");
+  tb_reader_enter_key(&reader, "tracks");
+  tb_read_tracks(&reader, list, tracks);
+  return tb_reader_end(&reader);
+}
+
 bool tb_entity_set(TbWorld *world, TbEntity entity, TbTrait trait, const TbField *field,
                    const TbValue *value) {
   void *data = require_trait(world, entity, trait);
   if (!data) return false;
+  if (field->type == TB_FIELD_TRACKS) return set_tracks(world, entity, value, tb_field_place(field, data));
   int slot = tb_slot_of(entity);
   double scalar = 0;
   if (tb_field_is_scalar(field) && parse_scalar(field, value, &scalar, tb_world_new_error(world)))

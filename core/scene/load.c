@@ -169,10 +169,12 @@ static int read_entity(Loader *loader, const TbValue *definition, int parent, Tb
   TbReader *reader = &loader->reader;
   if (!tb_reader_want_object(reader, definition)) return TB_NONE;
   int slot = tb_record_create(reader->world, parent, &reader->why);
-  if (slot == TB_NONE)
+  if (slot == TB_NONE) {
     tb_reader_report(reader);
-  else
-    read_definition(loader, definition, slot, scope, (Overrides){0});
+    return TB_NONE;
+  }
+  read_definition(loader, definition, slot, scope, (Overrides){0});
+  tb_check_track_targets(reader, slot);
   return slot;
 }
 

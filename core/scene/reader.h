@@ -49,6 +49,11 @@ TbValue *tb_field_to_value(const TbField *field, const void *data);
 bool tb_table_parse(const TbField *field, const TbValue *value, TbTable *table, TbText *why);
 TbValue *tb_table_to_value(const TbTable *table);
 
+// Replaces `tracks`, unless there is a fault.
+void tb_read_tracks(TbReader *reader, const TbValue *list, TbTracks *tracks);
+// For an entity that has all its traits: a fault for each track on one that it lacks.
+void tb_check_track_targets(TbReader *reader, int slot);
+
 // In data, an object with this one key stands for the entity of that id.
 #define TB_ENTITY_KEY "$entity"
 

@@ -94,14 +94,22 @@ uint64_t tb_field_hash(uint64_t hash, const TbField *field, const void *data) {
   const void *place = tb_field_place(field, data);
   if (tb_field_is_scalar(field)) return tb_hash_number(hash, tb_field_scalar(field, data));
   if (tb_field_is_text(field)) return tb_hash_text(hash, tb_field_text(field, data));
-  if (field->type == TB_FIELD_DATA) return tb_json_hash(hash, *(TbValue *const *)place);
+  if (field->type == TB_FIELD_DATA || field->type == TB_FIELD_TRACKS)
+    return tb_json_hash(hash, *(TbValue *const *)place);
   if (tb_field_is_table(field)) return tb_hash_table(hash, place);
   const TbColor *color = place;
   return tb_hash_bits(tb_hash_vec3(hash, tb_vec3(color->r, color->g, color->b)),
                       2U * color->a + color->is_set);
 }
 
+void tb_tracks_release(TbTracks *tracks) {
+  for (int i = 0; i < tracks->count; i++) free(tracks->items[i].keys);
+  free(tracks->items);
+  tb_value_free(tracks->source);
+}
+
 void tb_field_release(const TbField *field, void *data) {
+  if (field->type == TB_FIELD_TRACKS) tb_tracks_release(tb_field_place(field, data));
   if (tb_field_is_text(field)) free(*(char **)tb_field_place(field, data));
   if (tb_field_is_table(field)) free(((TbTable *)tb_field_place(field, data))->numbers);
   if (field->type == TB_FIELD_DATA) tb_value_free(*(TbValue **)tb_field_place(field, data));

@@ -1,5 +1,6 @@
 // The list of traits, and look-ups in it.
 #include "tumble/character.h"
+#include "tumble/vehicle.h"
 #include "world/schema_rows.h"
 
 #include <string.h>
@@ -32,6 +33,12 @@ static const TbTraitSchema schemas[TB_TRAIT_COUNT] = {
         .needs = TB_CAN_JOINTS, REDO(NEW_JOINT)),
   TWINS(TB_CHARACTER, "CharacterController", TbCharacter, tb_character_fields,
         "Walks and jumps an entity that has a kinematic body and a convex collider.", REDO(STRUCTURE)),
+  [TB_VEHICLE_3D] = {"Vehicle3D", "Drives a dynamic body on the wheels that are its children. It faces its own -Z.",
+                     sizeof(TbVehicle), tb_vehicle_fields, 3, .needs = TB_CAN_RAYCAST, REDO(BODY)},
+  [TB_WHEEL_3D] = {"Wheel3D", "A sprung ray under its parent's Vehicle3D. Each step writes its Transform.",
+                   sizeof(TbWheel), tb_wheel_fields, 3},
+  [TB_ANIMATOR] = {"Animator", "Plays keyframes on the numeric fields of the entity's traits.",
+                   sizeof(TbAnimator), tb_animator_fields},
   TWINS(TB_ON_COLLISION, "OnCollision", TbOnCollision, tb_on_collision_fields,
         "Runs named actions when a contact or a sensor overlap begins or ends.", .invalidates = 0),
   TWINS(TB_RENDERABLE, "Renderable", TbRenderable, tb_renderable_fields,

@@ -1,8 +1,11 @@
 // Trait storage, and checked writes to fields. A function that fails appends the reason to `why`.
 #pragma once
 
+#include "tumble/animator.h"
 #include "tumble/scene.h"
 #include "world/world.h"
+
+#define TB_MAX_KEY_TIME 1e6 // seconds
 
 #define tb_each_field(field, trait)                                                                          \
   for (const TbField *field = tb_trait_next_field(trait, NULL); field;                                       \
@@ -74,3 +77,4 @@ void tb_field_store_text(const TbField *field, void *data, const char *text);
 bool tb_field_is_default(const TbField *field, const void *data);
 uint64_t tb_field_hash(uint64_t hash, const TbField *field, const void *data);
 void tb_field_release(const TbField *field, void *data);
+void tb_tracks_release(TbTracks *tracks);

@@ -16,6 +16,9 @@ typedef enum TbTrait {
   TB_JOINT_3D,
   TB_CHARACTER_2D,
   TB_CHARACTER_3D,
+  TB_VEHICLE_3D,
+  TB_WHEEL_3D,
+  TB_ANIMATOR,
   TB_ON_COLLISION_2D,
   TB_ON_COLLISION_3D,
   TB_RENDERABLE_2D,
@@ -37,6 +40,7 @@ typedef enum TbFieldType {
   TB_FIELD_MESH,    ///< the same, for an OBJ or glTF file
   TB_FIELD_ENTITY,  ///< text that is an entity's id
   TB_FIELD_DATA,    ///< TbValue *, an object, NULL when empty
+  TB_FIELD_TRACKS,  ///< TbTracks
   TB_FIELD_POINTS,  ///< TbTable, with a row for each point
   TB_FIELD_GRID,    ///< TbTable
 } TbFieldType;

@@ -5,6 +5,7 @@
 // state. Use them from one thread.
 #pragma once
 
+#include "tumble/animator.h"
 #include "tumble/character.h"
 #include "tumble/entity.h"
 #include "tumble/inspect.h"
@@ -15,4 +16,5 @@
 #include "tumble/traits.h"
 #include "tumble/types.h"
 #include "tumble/value.h"
+#include "tumble/vehicle.h"
 #include "tumble/world.h"
