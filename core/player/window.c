@@ -52,6 +52,19 @@ void tb_window_close(TbWindow *window) {
   SDL_Quit();
 }
 
+static bool translate_window(const SDL_WindowEvent *from, TbPlayerEvent *event) {
+  switch (from->event) {
+  case SDL_WINDOWEVENT_FOCUS_LOST: event->type = TB_PLAYER_FOCUS_LOST; return true;
+  case SDL_WINDOWEVENT_HIDDEN:
+  case SDL_WINDOWEVENT_MINIMIZED: event->type = TB_PLAYER_HIDDEN; return true;
+  case SDL_WINDOWEVENT_SHOWN:
+  case SDL_WINDOWEVENT_RESTORED:
+  case SDL_WINDOWEVENT_MAXIMIZED:
+  case SDL_WINDOWEVENT_FOCUS_GAINED: event->type = TB_PLAYER_SHOWN; return true;
+  default: return false;
+  }
+}
+
 static bool translate(const SDL_Event *from, TbPlayerEvent *event) {
   switch (from->type) {
   case SDL_QUIT: event->type = TB_PLAYER_QUIT; return true;
@@ -61,9 +74,7 @@ static bool translate(const SDL_Event *from, TbPlayerEvent *event) {
     SDL_strlcpy(event->key, SDL_GetKeyName(from->key.keysym.sym), sizeof event->key);
     SDL_strlwr(event->key);
     return !from->key.repeat && event->key[0] != '\0';
-  case SDL_WINDOWEVENT:
-    event->type = TB_PLAYER_FOCUS_LOST;
-    return from->window.event == SDL_WINDOWEVENT_FOCUS_LOST;
+  case SDL_WINDOWEVENT: return translate_window(&from->window, event);
   default: return false;
   }
 }

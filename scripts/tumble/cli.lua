@@ -1,6 +1,5 @@
 -- The `tumble` program: picks a command and turns its outcome into an exit status.
 local errors = require "tumble.ffi.errors"
-local library = require "tumble.ffi.library"
 local tumble = require "tumble"
 
 ---@class tumble.Command
@@ -8,7 +7,7 @@ local tumble = require "tumble"
 ---@field usage string
 ---@field main fun(arguments: string[]): integer the exit status
 
-local COMMANDS = { "run", "test", "lua" }
+local COMMANDS = { "run", "replay", "test", "lua", "path" }
 local WRONG_CALL = 2
 
 ---@param name string
@@ -27,7 +26,6 @@ end
 ---@param arguments string[] with the program's own name at 0
 ---@return integer status
 return function(arguments)
-  tumble.program = library.folder:gsub("/runtime$", "/tumble")
   local name, first = arguments[1], arguments[2]
   if name == "--version" or name == "--help" or name == "-h" or name == "help" then
     io.stdout:write(name == "--version" and "tumble " .. tumble.version .. "\n" or overview())

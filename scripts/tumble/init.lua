@@ -1,16 +1,19 @@
 -- `require "tumble"`: worlds, the priorities of the tick, and a few helpers for scripts.
 local Pipeline = require "tumble.pipeline"
+local Replay = require "tumble.replay"
 local Timers = require "tumble.timers"
 local World = require "tumble.world"
 local errors = require "tumble.ffi.errors"
+local library = require "tumble.ffi.library"
 
 -- LuaJIT's defaults suit small programs. A game that outgrows them has all its compiled code thrown away.
 require("jit.opt").start("maxtrace=8000", "maxmcode=32768", "maxrecord=16000", "sizemcode=256")
 
 ---@class tumble
----@field program? string the path of the running `tumble` program, if that is the host
 local tumble = {
   version = "0.1.0",
+  ---The path of the `tumble` program.
+  program = library.folder:gsub("runtime$", "tumble"),
   TIME = Pipeline.TIME,
   INPUT = Pipeline.INPUT,
   GAME = Pipeline.GAME,
@@ -20,6 +23,7 @@ local tumble = {
   PROJECTION = Pipeline.PROJECTION,
   world = World.create,
   load = World.load,
+  replay = Replay.run,
   wait = Timers.wait,
 }
 
@@ -48,5 +52,8 @@ function tumble.sortedPairs(items)
     return keys[i], keys[i] and items[keys[i]]
   end
 end
+
+-- Under a busted that Tumble did not start.
+if package.loaded.luassert then require "tumble.assertions" end
 
 return tumble

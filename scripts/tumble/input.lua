@@ -21,6 +21,7 @@ local errors = require "tumble.ffi.errors"
 ---@field private players table<integer, table<string, tumble.Control>>
 ---@field private controls tumble.Control[]
 ---@field private keys table<string, boolean> those that are down
+---@field private note fun(change: tumble.Change) hears of every change, for a recording
 local Input = {}
 Input.__index = Input
 
@@ -43,8 +44,9 @@ local function keyNames(controls)
 end
 
 ---@param declared? table the `input` of game.json
+---@param note fun(change: tumble.Change)
 ---@return tumble.Input
-function Input.new(declared)
+function Input.new(declared, note)
   local bindings = {}
   for _, source in ipairs { DEFAULTS, declared or {} } do
     for name, spec in pairs(source) do
@@ -53,10 +55,14 @@ function Input.new(declared)
         or { negative = keyNames(spec.negative), positive = keyNames(spec.positive) }
     end
   end
-  return setmetatable(
-    { bindings = bindings, names = errors.namesIn(bindings), players = {}, controls = {}, keys = {} },
-    Input
-  )
+  return setmetatable({
+    bindings = bindings,
+    names = errors.namesIn(bindings),
+    players = {},
+    controls = {},
+    keys = {},
+    note = note,
+  }, Input)
 end
 
 ---@param name string
@@ -125,8 +131,27 @@ function Input:set(name, value, player)
   if type(value) ~= "number" or value ~= value then
     errors.fail('input "%s": the value must be a number from -1 to 1, true or false', name)
   end
+  value = math.max(-1, math.min(value, 1))
   change(control, "held", value)
   control.value = level(control)
+  self.note { input = name, player = player or 1, set = value }
+end
+
+---What `set` last gave it.
+---@param name string
+---@param player? integer
+---@return number
+function Input:_held(name, player) return self:control(name, player).held end
+
+---What a player's device now gives.
+---@param name string
+---@param value number
+---@param player integer
+function Input:_drive(name, value, player)
+  local control = self:control(name, player)
+  if control.device == value then return end
+  change(control, "device", value)
+  self.note { input = name, player = player, device = value }
 end
 
 ---@param names string[]
@@ -143,11 +168,7 @@ end
 function Input:readKeys()
   for _, name in ipairs(self.names) do
     local binding = self.bindings[name]
-    change(
-      self:control(name),
-      "device",
-      anyOf(binding.positive, self.keys) - anyOf(binding.negative, self.keys)
-    )
+    self:_drive(name, anyOf(binding.positive, self.keys) - anyOf(binding.negative, self.keys), 1)
   end
 end
 

@@ -1,16 +1,22 @@
 -- A running game: the core's world, with the tick and everything that scripts hang on it.
 local Behaviours = require "tumble.behaviours"
+local Clock = require "tumble.clock"
 local CoreWorld = require "tumble.ffi.world"
 local Events = require "tumble.events"
+local Governor = require "tumble.governor"
 local Guard = require "tumble.guard"
 local Input = require "tumble.input"
 local Modules = require "tumble.modules"
 local Pipeline = require "tumble.pipeline"
+local Recorder = require "tumble.recorder"
 local Timers = require "tumble.timers"
 local animator = require "tumble.animator"
 local characters = require "tumble.characters"
 local errors = require "tumble.ffi.errors"
+local excerpt = require "tumble.excerpt"
 local ffi = require "ffi"
+local realTime = require "tumble.ffi.real_time"
+local settings = require "tumble.settings"
 local C = require("tumble.ffi.library").C
 
 local expect = errors.expect
@@ -19,8 +25,19 @@ local expect = errors.expect
 ---@field tick integer ticks run so far; during a tick, its number
 ---@field dt number the length of a tick, in seconds
 ---@field timeScale number scales `advance`
+---@field paused boolean stops `advance`, but not `step`
+---@field strategy tumble.Strategy how often physics runs
 ---@field input tumble.Input
----@field _owed number the part of a tick that `advance` has not yet run
+---@field _settings table holds the three fields above, so that assigning to one can be checked
+---@field _clock tumble.Clock
+---@field _now fun(): number real time, which only the governor hears of
+---@field _governor tumble.Governor|false
+---@field _physicsSeconds number of the last tick, if there is a governor
+---@field _skipped integer ticks that the next physics step must make up
+---@field _firstSeed number
+---@field _repeats boolean what is running now will run again in a replay, and so needs no recording
+---@field _changes tumble.Change[] made from outside since the last tick
+---@field _recorder tumble.Recorder|false
 ---@field _guard tumble.Guard
 ---@field _pipeline tumble.Pipeline
 ---@field _modules tumble.Modules
@@ -30,7 +47,7 @@ local expect = errors.expect
 local World = setmetatable({}, { __index = CoreWorld })
 local METATABLE = { __index = World }
 
-local MOST_TICKS_A_FRAME = 6
+local STEP_UNTIL_LIMIT = 600
 local WORLD_OPTIONS =
   { seed = true, root = true, layers = true, ignore = true, input = true, tickRate = true }
 
@@ -58,8 +75,48 @@ end
 ---@param self tumble.World
 local function runPhysics(self)
   self._behaviours:start()
-  self._events:record(C.tb_physics_step(self._handle, 1))
+  local strategy, ticks = self.strategy, self._skipped + 1
+  self._skipped, self._physicsSeconds = strategy == "simplified" and ticks % 2 or 0, 0
+  if self._skipped > 0 then return end
+  local began = self._governor and self._now()
+  self._events:record(C.tb_physics_step(self._handle, strategy == "disabled" and 0 or ticks))
+  if began then self._physicsSeconds = self._now() - began end
   reportWarnings(self)
+end
+
+---@param self tumble.World
+---@param change tumble.Change
+local function note(self, change)
+  if not self._repeats then table.insert(self._changes, change) end
+end
+
+---@param self tumble.World
+---@param name string
+---@param value any
+local function changeSetting(self, name, value)
+  local before, repeats = self._settings[name], self._repeats
+  if value == before then return end
+  self._settings[name] = value
+  note(self, { [name] = value })
+  if name ~= "strategy" then return end
+  self._repeats = true
+  self._events:emit("strategyChange", { from = before, to = value })
+  self._repeats = repeats
+  self._guard:settle()
+end
+
+---@param self tumble.World
+---@param name any
+---@param value any
+local function assign(self, name, value)
+  if not settings.faults[name] then
+    rawset(self, name, value)
+    return
+  end
+  local fault = settings.faults[name](value)
+  if fault then errors.fail("world: %s", fault) end
+  if name == "strategy" and self._governor then self._governor:choose(value) end
+  changeSetting(self, name, value)
 end
 
 ---@param self tumble.World
@@ -94,9 +151,13 @@ end
 ---@param seed? number
 ---@return tumble.World
 local function start(core, seed)
-  local self = setmetatable(core, METATABLE) --[[@as tumble.World]]
-  self.tick, self.dt, self.timeScale, self._owed = 0, C.tb_world_tick_length(self._handle), 1, 0
-  self.input = Input.new(self.game.input)
+  local values = setmetatable(settings.defaults(), METATABLE)
+  local self = setmetatable(core, { __index = values, __newindex = assign }) --[[@as tumble.World]]
+  self.tick, self.dt, self._settings = 0, C.tb_world_tick_length(self._handle), values
+  self._clock, self._now, self._skipped = Clock.new(), realTime, 0
+  self._governor, self._physicsSeconds = self.game.adaptive == true and Governor.new(self.dt), 0
+  self._firstSeed, self._repeats, self._changes, self._recorder = seed or 1, false, {}, false
+  self.input = Input.new(self.game.input, function(change) note(self, change) end)
   self._guard, self._pipeline, self._hooks = Guard.new(), Pipeline.new(), hooksFor(self)
   self._modules, self._timers = Modules.new(self), Timers.new(self)
   self._events, self._behaviours = Events.new(self), Behaviours.new(self)
@@ -134,9 +195,9 @@ function World.create(options)
   options = options or {}
   errors.checkOptions(options, WORLD_OPTIONS, "tumble.world")
   expect(options.root or ".", "string", "tumble.world", "root")
-  local settings =
+  local game =
     { layers = options.layers, ignore = options.ignore, input = options.input, tickRate = options.tickRate }
-  return (start(CoreWorld._configure(options.root or ".", settings), options.seed))
+  return (start(CoreWorld._configure(options.root or ".", game), options.seed))
 end
 
 ---A world from a game's folder or a scene file. The error lists every fault that was found.
@@ -157,47 +218,128 @@ local function refuseFromScript(self, call)
   end
 end
 
+---@param count any
+---@param call string
+---@param name string
+local function expectTicks(count, call, name)
+  expect(count, "number", call, name)
+  if count % 1 ~= 0 or count < 0 then
+    errors.fail("%s: %s must be a whole number of ticks, not %s", call, name, count)
+  end
+end
+
+function World:_takeChanges()
+  if not self._changes[1] then return end
+  if self._recorder then self._recorder:_noteChanges(self._changes) end
+  self._changes = {}
+end
+
 ---Runs whole ticks. If a script fails, its tick is finished first, and then its error is raised.
 ---@param count? integer 1
 function World:step(count)
   count = count or 1
-  expect(count, "number", "step", "the count")
-  if count % 1 ~= 0 or count < 0 then
-    errors.fail("step: the count must be a whole number of ticks, not %s", count)
-  end
+  expectTicks(count, "step", "the count")
   refuseFromScript(self, "step")
   for _ = 1, count do
-    self.tick = self.tick + 1
+    self:_takeChanges()
+    self.tick, self._repeats = self.tick + 1, true
     C.tb_world_begin_tick(self._handle)
     self._pipeline:run(self._guard, self, self.dt)
     C.tb_physics_catch_up(self._handle)
     C.tb_world_end_tick(self._handle)
+    self._repeats = false
+    if self._recorder then self._recorder:_noteTick() end
     self._guard:settle()
   end
 end
 
----Runs the ticks that are due after `seconds` of real time. Time beyond six ticks is dropped, so a slow
----machine slows the game down instead of falling ever further behind.
+---Steps until a condition holds, which it may do at once.
+---@param condition fun(world: tumble.World): any
+---@param limit? integer the ticks after which it is an error, 600
+---@return integer ticks that it took
+function World:stepUntil(condition, limit)
+  limit = limit or STEP_UNTIL_LIMIT
+  expect(condition, "function", "stepUntil", "the condition")
+  expectTicks(limit, "stepUntil", "the limit")
+  local ticks = 0
+  while not condition(self) do
+    if ticks == limit then
+      errors.fail("stepUntil: the condition was still false after %d ticks.\n%s", limit, excerpt.latest(self))
+    end
+    self:step()
+    ticks = ticks + 1
+  end
+  return ticks
+end
+
+---Steps with an input held, and then puts it back as it was.
+---@param name string
+---@param value number|boolean
+---@param ticks integer
+---@param player? integer
+function World:hold(name, value, ticks, player)
+  expectTicks(ticks, "hold", "the third argument")
+  refuseFromScript(self, "hold")
+  local before = self.input:_held(name, player)
+  self.input:set(name, value, player)
+  local ok, fault = pcall(self.step, self, ticks)
+  self.input:set(name, before, player)
+  if not ok then error(fault, 0) end
+end
+
+---@param self tumble.World
+---@param governor tumble.Governor
+local function stepGoverned(self, governor)
+  local began, scale = self._now(), self.timeScale
+  self:step()
+  -- At twice the speed a tick has half the time.
+  local cost, physics = (self._now() - began) * scale, self._physicsSeconds * scale
+  local strategy = governor:observe(cost, physics, self:stats().awakeBodies)
+  if strategy then changeSetting(self, "strategy", strategy) end
+end
+
+---Runs the ticks that are due after `seconds` of real time, six at most.
 ---@param seconds number
 ---@return number alpha the part of a tick left over, to draw with
 ---@return integer ticks
 function World:advance(seconds)
   expect(seconds, "number", "advance", "seconds")
-  expect(self.timeScale, "number", "advance", "world.timeScale")
-  local more = seconds * self.timeScale / self.dt
-  if seconds < 0 or self.timeScale < 0 or more ~= more or more == math.huge then
-    errors.fail(
-      "advance: seconds and world.timeScale must be finite and 0 or more, not %s and %s",
-      seconds,
-      self.timeScale
-    )
+  local passed, before = seconds * self.timeScale / self.dt, self.tick
+  if seconds < 0 or passed ~= passed or passed == math.huge then
+    errors.fail("advance: seconds must be finite and 0 or more, not %s", seconds)
   end
-  -- Frames that add up to a whole tick must not fall short of it by a rounding error.
-  local due = math.floor(self._owed + more + 1e-9)
-  self._owed = math.max(self._owed + more - due, 0)
-  due = math.min(due, MOST_TICKS_A_FRAME)
-  self:step(due)
-  return self._owed, due
+  refuseFromScript(self, "advance")
+  for _ = 1, self._clock:take(self.paused and 0 or passed) do
+    if self._governor then
+      stepGoverned(self, self._governor --[[@as tumble.Governor]])
+    else
+      self:step()
+    end
+    -- A script that stops time stops it at the same tick, whatever the frame rate.
+    if self.paused or self.timeScale == 0 then break end
+  end
+  return self._clock.owed, self.tick - before
+end
+
+---@param path? string
+---@return tumble.Recorder? recorder
+---@return string? fault
+function World:_startRecorder(path)
+  if self.tick > 0 then return nil, "a recording must begin before the first tick" end
+  if self._recorder then return nil, "this world is being recorded already" end
+  local recorder, fault = Recorder.new(self, path)
+  self._recorder = recorder or false
+  return recorder, fault
+end
+
+---Records the run from its start, until the recorder's `stop` or the world's end.
+---@param path? string a file to write it to, as well as keeping it in memory
+---@return tumble.Recorder
+function World:record(path)
+  expect(path or "", "string", "record", "the path")
+  local recorder, fault = self:_startRecorder(path)
+  if not recorder then errors.fail("record: %s", fault) end
+  return recorder --[[@as tumble.Recorder]]
 end
 
 ---Calls each behaviour's `draw`, outside the tick.
@@ -251,10 +393,19 @@ end
 ---@return string?
 function World:traceback() return self._guard.traceback end
 
+---An error that this world raised, with its traceback if a script's.
+---@param fault any
+---@return string
+function World:_explain(fault)
+  local traceback = rawequal(fault, self._guard.fault) and self:traceback() or ""
+  return tostring(fault) .. (traceback ~= "" and "\n" .. traceback or "")
+end
+
 ---Ends every behaviour and frees the world. It may be called twice.
 function World:destroy()
   refuseFromScript(self, "destroy")
-  local guard = self._guard
+  local guard, recorder = self._guard, self._recorder
+  if recorder then recorder:stop() end
   self._behaviours:detachAll()
   self:_release()
   guard:settle()

@@ -13,7 +13,7 @@ describe("tumble", function()
   end)
 
   it("explains each command", function()
-    for _, name in ipairs { "run", "test", "lua" } do
+    for _, name in ipairs { "run", "replay", "test", "lua", "path" } do
       assert.matches("\n  " .. name, (select(2, scratch.tumble { "--help" })))
       assert.matches("^usage: tumble " .. name, (select(2, scratch.tumble { name, "--help" })))
     end

@@ -238,20 +238,7 @@ describe("the player", function()
   end)
 
   describe("in a window", function()
-    -- Runs the game under Xvfb beside a script of steps. `await TEXT` waits for the game to print it.
-    local function play(steps)
-      box:write("drive.sh", [[
-        set -e
-        timeout 60 "$TUMBLE" run . >log 2>&1 &
-        game=$!
-        trap 'cat log; kill $game 2>/dev/null || true' EXIT
-        await() { timeout 30 sh -c "until grep -q '$1' log; do sleep 0.05; done"; }
-        await drawn
-        window=$(timeout 30 xdotool search --sync --name '^Spec$')
-        xdotool windowfocus --sync $window
-      ]] .. steps .. "\nwait $game")
-      return box:shell('xvfb-run -a -s "-screen 0 800x600x24" sh drive.sh')
-    end
+    local function play(steps) return box:drive("run .", steps) end
 
     before_each(
       function()

@@ -78,6 +78,13 @@ describe("tumble run", function()
     end)
   end
 
+  it("shows the calls that led to a script's error", function()
+    game("local function eat()\nerror('no cheese')\nend\neat()")
+    for _, mode in ipairs { "--headless", "--screenshot a.png" } do
+      assert.matches("no cheese\n  at ball.lua:3 in eat\n  at ball.lua:5\n$", box:run(". " .. mode).stderr)
+    end
+  end)
+
   it("exits with 1 and names the field of a fault in a scene", function()
     box:game { { Collider2D = { radus = 1 } } }
     local result = box:run(". --headless")
@@ -95,6 +102,9 @@ describe("tumble run", function()
     { ". --ticks", "--ticks needs a whole number" },
     { ". --ticks -1", 'not "-1"' },
     { ". --seed 1.5", "--seed needs a whole number" },
+    { ". --record --hash", "--record needs a file name" },
+    { ". --headless --record no/such/file", "cannot write no/such/file" },
+    { ". --headless --record game.json", "game.json exists and is not a recording" },
     { ". --screenshot --hash", "ends in .png" },
     { ". --screenshot no/such/folder.png", "cannot write no/such/folder.png" },
     { ".", "there is no display. Use --headless" },

@@ -7,12 +7,21 @@ local library = {}
 ---@type string
 library.folder = debug.getinfo(1, "S").source:match("^@(.*)/tumble/ffi/library%.lua$")
 
+-- busted forgets a spec file's modules when the file ends. A library must outlast them, since worlds that are
+-- yet to be collected will call it, and its types cannot be declared twice.
+local registry = debug.getregistry()
+registry["tumble.libraries"] = registry["tumble.libraries"] or {}
+local loaded = registry["tumble.libraries"]
+
 ---@param name string the library, without "lib" and ".so"
 ---@param header string the header in core/include/tumble that declares it, without ".h"
 ---@return table
 function library.load(name, header)
-  ffi.cdef(require("tumble.declarations." .. header))
-  return ffi.load(("%s/lib%s.so"):format(library.folder, name)) --[[@as table]]
+  if not loaded[name] then
+    ffi.cdef(require("tumble.declarations." .. header))
+    loaded[name] = ffi.load(("%s/lib%s.so"):format(library.folder, name))
+  end
+  return loaded[name]
 end
 
 library.C = library.load("tumble", "tumble")

@@ -9,6 +9,8 @@ local EVENTS = {
   [P.TB_PLAYER_KEY_DOWN] = "keyDown",
   [P.TB_PLAYER_KEY_UP] = "keyUp",
   [P.TB_PLAYER_FOCUS_LOST] = "focusLost",
+  [P.TB_PLAYER_HIDDEN] = "hidden",
+  [P.TB_PLAYER_SHOWN] = "shown",
 }
 local ALIGNMENTS = { left = P.TB_ALIGN_LEFT, center = P.TB_ALIGN_CENTER, right = P.TB_ALIGN_RIGHT }
 local DEBUG_VIEWS = { off = P.TB_DEBUG_OFF, over = P.TB_DEBUG_OVER, only = P.TB_DEBUG_ONLY }
@@ -67,7 +69,7 @@ end
 ---@return number seconds
 function Player:clock() return P.tb_player_clock() end
 
----@return ("quit"|"keyDown"|"keyUp"|"focusLost")? kind nil when no event is waiting
+---@return ("quit"|"keyDown"|"keyUp"|"focusLost"|"hidden"|"shown")? kind nil when no event is waiting
 ---@return string? key
 function Player:poll()
   if not P.tb_player_poll(self.handle, event) then return nil end

@@ -96,4 +96,15 @@ function value.decode(item, world)
   return items
 end
 
+---@param text string
+---@return any item nil unless the text is one JSON value
+function value.parse(text)
+  if text:find("\0", 1, true) then return nil end
+  local parsed = C.tb_value_parse(text)
+  if parsed == nil then return nil end
+  local item = value.decode(parsed)
+  C.tb_value_free(parsed)
+  return item
+end
+
 return value

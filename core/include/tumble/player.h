@@ -38,6 +38,8 @@ typedef enum TbPlayerEventType {
   TB_PLAYER_KEY_DOWN,
   TB_PLAYER_KEY_UP,
   TB_PLAYER_FOCUS_LOST,
+  TB_PLAYER_HIDDEN, ///< minimised, for one
+  TB_PLAYER_SHOWN,
 } TbPlayerEventType;
 
 typedef struct TbPlayerEvent {

@@ -16,6 +16,8 @@ typedef enum TbValueType {
 
 /// A new value, to be freed or appended. `number` serves booleans and numbers, and `text` strings.
 TB_API TbValue *tb_value_create(TbValueType type, double number, const char *text);
+/// The value that JSON text spells, to be freed. NULL if it is not valid.
+TB_API TbValue *tb_value_parse(const char *text);
 /// Gives `item` to an object under `key`, or to an array if `key` is NULL.
 TB_API void tb_value_append(TbValue *container, const char *key, TbValue *item);
 TB_API void tb_value_free(TbValue *value);

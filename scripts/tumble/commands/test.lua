@@ -107,6 +107,7 @@ return {
     end
     if #groups > 1 then return runApart(groups, flags) end
     require("pl.path").chdir(groups[1].folder)
+    require "tumble.assertions"
     _G.arg = concatenate(flags, groups[1].specs)
     -- busted reports failures by raising an error with no message.
     local ok, problem = pcall(require "busted.runner", { standalone = false })

@@ -1,12 +1,17 @@
--- A world being played: the frame loop, and the pause at a script's error.
+-- A world being played: the frame loop, and its pauses.
+local Clock = require "tumble.clock"
 local DebugView = require "tumble.player.debug_view"
 local Graphics = require "tumble.player.graphics"
 
-local MOST_TICKS_A_FRAME = 6
+-- A longer frame is a stall, such as a dragged window or a debugger, and counts as one tick.
+local STALL_SECONDS = 0.25
 
 ---@class tumble.Playback
 ---@field fault? string the error that has paused the game
 ---@field private world tumble.World
+---@field private replay? tumble.Replay runs the ticks, in place of the world and the keyboard
+---@field private isHeld boolean by the pause key, which scripts must not be able to see
+---@field private isHidden boolean
 ---@field private player tumble.Player
 ---@field private graphics tumble.Graphics
 ---@field private debugView tumble.DebugView
@@ -20,23 +25,26 @@ Playback.__index = Playback
 ---@param player tumble.Player
 ---@param report fun(fault: string) hears of a script's error as it happens
 ---@param debugMode? tumble.DebugMode
+---@param replay? tumble.Replay
 ---@return tumble.Playback
-function Playback.new(world, player, report, debugMode)
+function Playback.new(world, player, report, debugMode, replay)
   local playback = { world = world, player = player, graphics = Graphics.new(player), report = report }
   playback.alpha, playback.debugView = 1, DebugView.new(player, debugMode or "off")
+  playback.replay, playback.isHeld, playback.isHidden = replay, false, false
   return setmetatable(playback, Playback)
 end
 
----Calls a method of the world that runs scripts, unless the game is paused.
+---Calls a method that runs scripts, unless one has failed.
 ---@private
----@param method function
+---@param owner tumble.World|tumble.Replay
+---@param method string
 ---@param argument any
 ---@return any result
-function Playback:guarded(method, argument)
+function Playback:guarded(owner, method, argument)
   if self.fault then return nil end
-  local ok, result = pcall(method, self.world, argument)
+  local ok, result = pcall(owner[method], owner, argument)
   if ok then return result end
-  self.fault = tostring(result)
+  self.fault = self.world:_explain(result)
   self.report(self.fault)
 end
 
@@ -44,11 +52,11 @@ end
 ---@param ticks integer
 function Playback:step(ticks)
   if ticks > 0 and self.world.tick == 0 then
-    self:guarded(self.world.step, 1)
+    self:guarded(self.replay or self.world, "step", 1)
     self.player:frameWorld(self.world)
     ticks = ticks - 1
   end
-  if ticks > 0 then self:guarded(self.world.step, ticks) end
+  if ticks > 0 then self:guarded(self.replay or self.world, "step", ticks) end
   self.alpha = 1
 end
 
@@ -62,53 +70,93 @@ function Playback:drawFault()
   player:text((self.fault:sub(1, 4000):gsub("\t", "    ")), margin, 72, 16, "#ffe9e0", "left", width)
 end
 
+---@private
+---@return boolean
+function Playback:isPaused() return self.isHeld or (self.world.paused and not self.replay) end
+
+---@private
+function Playback:drawNotice()
+  local player, differsAt, parts = self.player, self.replay and self.replay.differsAt, {}
+  if self.isHeld then parts[1] = ("Paused at tick %d. F2 resumes, F3 steps."):format(self.world.tick) end
+  if differsAt then parts[#parts + 1] = ("Differs from the recording since tick %d."):format(differsAt) end
+  if not parts[1] then return end
+  player:rectangle(0, 0, player.width, 8 + 18 * #parts, differsAt and "#c8384ce0" or "#0c0e16e0")
+  player:text(table.concat(parts, "\n"), player.width / 2, 4, 14, "#ffffff", "center")
+end
+
 function Playback:draw()
   local world = self.world
   self.player:drawWorld(world, self.alpha)
-  self:guarded(world.draw, self.graphics)
+  self:guarded(world, "draw", self.graphics)
   self.debugView:drawPanel(world, self.drawnTick and world.tick - self.drawnTick or math.min(1, world.tick))
   self.drawnTick = world.tick
+  self:drawNotice()
   if self.fault then self:drawFault() end
 end
 
 ---@private
+function Playback:togglePause()
+  self.isHeld = not self:isPaused()
+  if not self.replay then self.world.paused = false end
+end
+
+---@private
+---@param limit number the last tick
 ---@return boolean open false once the user has asked to quit
-function Playback:takeEvents()
+function Playback:takeEvents(limit)
   local input = self.world.input
   for kind, key in self.player.poll, self.player do
-    if kind == "quit" then return false end
-    if kind == "focusLost" then
-      input:releaseKeys()
-    elseif kind == "keyDown" and key == "escape" and (self.fault or not input:usesKey(key)) then
+    local isFree = kind == "keyDown" and (self.replay or not input:usesKey(key))
+    if kind == "quit" or (kind == "keyDown" and key == "escape" and (isFree or self.fault)) then
       return false
-    elseif key == "f1" and not input:usesKey(key) then
-      if kind == "keyDown" then self.debugView:cycle() end
-    else
+    end
+    if kind == "hidden" or kind == "shown" then
+      self.isHidden = kind == "hidden"
+    elseif isFree and key == "f1" then
+      self.debugView:cycle()
+    elseif isFree and key == "f2" then
+      self:togglePause()
+    elseif isFree and key == "f3" then
+      self.isHeld = true
+      self:step(math.min(1, limit - self.world.tick))
+    elseif not self.replay and kind == "focusLost" then
+      input:releaseKeys()
+    elseif not self.replay then
       input:key(key, kind == "keyDown")
     end
   end
   return true
 end
 
+---@private
+---@param seconds number since the last frame
+---@param left number ticks
+function Playback:advance(seconds, left)
+  if left < Clock.MOST_TICKS_A_FRAME then
+    self:step(math.min(1, left)) -- `advance` could overshoot
+  else
+    local counted = seconds > STALL_SECONDS and self.world.dt or seconds
+    self.alpha = self:guarded(self.replay or self.world, "advance", counted) or 1
+  end
+end
+
 ---Plays in real time until the user quits. With `lastTick` nobody need be watching, so it also ends at that
----tick or at an error.
+---tick or at an error, and goes on while minimised.
 ---@param lastTick? integer
 function Playback:play(lastTick)
   local world, player, limit = self.world, self.player, lastTick or math.huge
   self:step(math.min(1, limit))
   self.alpha = 0
   local before = player:clock()
-  while self:takeEvents() do
-    local now, left = player:clock(), limit - world.tick
-    if left < MOST_TICKS_A_FRAME then
-      self:step(math.min(1, left)) -- `advance` could overshoot
-    else
-      self.alpha = self:guarded(world.advance, now - before) or 1
+  while self:takeEvents(limit) do
+    local now = player:clock()
+    if not self:isPaused() and (lastTick or not self.isHidden) then
+      self:advance(now - before, limit - world.tick)
     end
     before = now
     self:draw()
     player:present()
-    if lastTick and (self.fault or world.tick >= lastTick) then return end
+    if lastTick and (self.fault or (world.tick >= lastTick and not self.isHeld)) then return end
   end
 end
 

@@ -1,0 +1,175 @@
+-- A recorded run, and its file: one JSON object a line. docs/determinism.md has the format.
+local errors = require "tumble.ffi.errors"
+local settings = require "tumble.settings"
+local value = require "tumble.ffi.value"
+
+---Something done to a world between two ticks: to an input, or to one of its settings.
+---@class tumble.Change
+---@field input? string
+---@field player? integer
+---@field device? number what the player's device now gives
+---@field set? number the value of an `input:set`
+---@field strategy? tumble.Strategy
+---@field timeScale? number
+---@field paused? boolean
+
+---@class tumble.Recording
+---@field seed number
+---@field ticks integer
+---@field hashes table<integer, string> of the state after each tick, from tick 0
+---@field changes table<integer, tumble.Change[]> by the tick that they came before
+
+local recording = { SIGNATURE = '{"format":"tumble recording"' }
+
+local VERSION = 1
+local KEYS = { "tick", "hash", "input", "player", "device", "set", "strategy", "timeScale", "paused" }
+
+---@param seed number
+---@param hash string
+---@return tumble.Recording
+function recording.new(seed, hash) return { seed = seed, ticks = 0, hashes = { [0] = hash }, changes = {} } end
+
+---@param character string
+---@return string
+local function escape(character) return ("\\u%04x"):format(character:byte()) end
+
+---@param item string|number|boolean
+---@return string
+local function spell(item)
+  if type(item) == "string" then return '"' .. item:gsub('[%c"\\]', escape) .. '"' end
+  return type(item) == "number" and ("%.17g"):format(item) or tostring(item)
+end
+
+---@param run tumble.Recording
+---@return string
+function recording.headerLine(run)
+  return ('%s,"version":%d,"seed":%s,"hash":"%s"}\n'):format(
+    recording.SIGNATURE,
+    VERSION,
+    spell(run.seed),
+    run.hashes[0]
+  )
+end
+
+---@param tick integer
+---@param hash string
+---@return string
+function recording.hashLine(tick, hash) return ('{"tick":%d,"hash":"%s"}\n'):format(tick, hash) end
+
+---@param tick integer
+---@param change tumble.Change
+---@return string
+function recording.changeLine(tick, change)
+  local line = '{"tick":' .. tick
+  for _, key in ipairs(KEYS) do
+    if change[key] ~= nil then line = ('%s,"%s":%s'):format(line, key, spell(change[key])) end
+  end
+  return line .. "}\n"
+end
+
+---@param item any
+---@return boolean
+local function isHash(item) return type(item) == "string" and #item == 16 and not item:find("[^0-9a-f]") end
+
+---@param item any
+---@return boolean
+local function isLevel(item) return type(item) == "number" and math.abs(item) <= 1 end
+
+---@param header any
+---@return string? fault
+local function checkHeader(header)
+  if type(header) ~= "table" or header.format ~= "tumble recording" then
+    return "this is not the start of a recording; make one with tumble run PATH --record FILE"
+  end
+  if type(header.version) == "number" and header.version > VERSION then
+    return ("the recording has version %s, and this Tumble reads only version %d; update Tumble"):format(
+      header.version,
+      VERSION
+    )
+  end
+  local hasSeed = type(header.seed) == "number" and math.abs(header.seed) < math.huge
+  if header.version ~= VERSION or not hasSeed or not isHash(header.hash) then
+    return "the recording is damaged: its first line needs a version, a seed and a hash"
+  end
+end
+
+---@param entry table a line, less its tick
+---@return string? fault
+local function checkEntry(entry)
+  local keys = table.concat(errors.namesIn(entry), ", ")
+  if keys == "hash" then return not isHash(entry.hash) and "a hash must be 16 of 0-9 and a-f" or nil end
+  if settings.faults[keys] then return settings.faults[keys](entry[keys]) end
+  if keys ~= "device, input, player" and keys ~= "input, player, set" then
+    return ("a line must hold a hash, an input or a setting, not {%s}"):format(keys)
+  end
+  if
+    type(entry.input) ~= "string"
+    or type(entry.player) ~= "number"
+    or not isLevel(entry.set or entry.device)
+  then
+    return "an input needs a name, a player's number and a value from -1 to 1"
+  end
+end
+
+---@param run tumble.Recording
+---@param entry any
+---@return string? fault
+local function take(run, entry)
+  if type(entry) ~= "table" then return "this line is not a JSON object" end
+  local tick = run.ticks + 1
+  if entry.tick ~= tick then
+    return ("tick %d should come next, not %s"):format(tick, tostring(entry.tick))
+  end
+  entry.tick = nil
+  local fault = checkEntry(entry)
+  if fault then return fault end
+  if entry.hash then
+    run.ticks, run.hashes[tick] = tick, entry.hash
+  else
+    run.changes[tick] = run.changes[tick] or {}
+    table.insert(run.changes[tick], entry)
+  end
+end
+
+---@param text string
+---@return tumble.Recording? run
+---@return string? fault
+local function parse(text)
+  if text:sub(1, 4):find("\0", 1, true) then return nil, "this is not UTF-8 text, as a recording is" end
+  local run, number = nil, 0
+  for line, ending in text:gsub("^\239\187\191", ""):gsub("\r\n?", "\n"):gmatch("([^\n]*)(\n?)") do
+    number = number + 1
+    local entry = value.parse(line)
+    -- A crash may cut the last line short.
+    local isSkipped = not line:find("%S") or (run and entry == nil and ending == "")
+    if run and not isSkipped then
+      local fault = take(run, entry)
+      if fault then
+        local advice = ("Delete the lines from here on to keep the first %d ticks"):format(run.ticks)
+        return nil, ("line %d: the recording is damaged: %s. %s"):format(number, fault, advice)
+      end
+    elseif not isSkipped then
+      local fault = checkHeader(entry)
+      if fault then return nil, ("line %d: %s"):format(number, fault) end
+      run = recording.new(entry.seed, entry.hash)
+    end
+  end
+  return run, not run and "the file is empty, so it is not a recording" or nil
+end
+
+---@param path string
+---@return tumble.Recording? run
+---@return string? fault
+function recording.read(path)
+  local file, unopened = io.open(path, "rb")
+  if not file then return nil, unopened end
+  local text, fault = file:read("*a")
+  file:close()
+  local run
+  if text then
+    run, fault = parse(text)
+  end
+  return run, fault and ("%s: %s"):format(path, fault)
+end
+
+return recording
