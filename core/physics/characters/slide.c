@@ -72,7 +72,7 @@ static bool step_up(TbMover *mover, TbVec3 *travel, TbVec3 wall) {
   return true;
 }
 
-// On a slope that it can climb it keeps its speed across the map. Any other is a wall, however it leans.
+// On a slope that it can climb it keeps its speed across the map. A steeper one is an upright wall to it.
 static void walk_across(TbMover *mover, TbVec3 across) {
   TbVec3 slope = mover->up, last_wall = TB_ZERO;
   for (int i = 0; i < MOST_SLIDES && !tb_within(across, NOTHING); i++) {
@@ -84,7 +84,13 @@ static void walk_across(TbMover *mover, TbVec3 across) {
     TbVec3 wall = tb_unit_or(tb_reject(hit.normal, mover->up), TB_ZERO);
     if (can_climb(mover, hit.normal)) {
       slope = hit.normal;
-    } else if (tb_dot(hit.normal, mover->up) > -0.05 && step_up(mover, &across, wall)) {
+    } else if (tb_dot(hit.normal, mover->up) < -0.05 &&
+               tb_body(mover->space, hit.fixture->body)->type != TB_DYNAMIC) {
+      // It ducks under an overhang if it can, or one could trap it on the edge of a step.
+      mover->hit_wall = true;
+      tb_mover_glide(mover, across);
+      return;
+    } else if (step_up(mover, &across, wall)) {
       slope = mover->up;
     } else {
       mover->hit_wall = true;
