@@ -39,7 +39,7 @@ void tb_vehicles_prepare(TbWorld *world);
 bool tb_car_gather(TbCar *car, TbEntity entity);
 // Finds the ground under each wheel.
 void tb_car_cast(TbCar *car);
-// Turns the driver's input into each wheel's angle, drive and brake.
+// Turns the driver's input into each wheel's angle, drive and brake, and levels a car that is in the air.
 void tb_car_control(TbCar *car);
 // Finds each wheel's force, and applies it to the chassis.
 void tb_car_solve(TbCar *car);

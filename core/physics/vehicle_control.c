@@ -1,4 +1,4 @@
-// The driver's throttle, brake and steering, shared out among the wheels.
+// The driver's throttle, brake and steering, shared out among the wheels; and help in the air.
 #include "physics/units.h"
 #include "physics/vehicle.h"
 
@@ -75,9 +75,27 @@ static void press_pedals(TbCar *car, double speed) {
   }
 }
 
+// A critically damped spring on its tilt, which leaves its heading alone.
+static void level_in_air(const TbCar *car) {
+  TbBody *body = tb_chassis(car);
+  TbVec3 sky = tb_unit_or(tb_scale(car->space->settings.gravity, -body->gravity_scale), TB_ZERO);
+  tb_array_each (tyre, &car->tyres) {
+    if (tyre->ground != TB_NONE) return;
+  }
+  if (tb_is_zero(sky) || tb_body_is_held(car->space, body)) return;
+  TbVec3 up = tb_car_axis(car, 1), axis = tb_cross(up, sky);
+  TbVec3 tilt = tb_scale(tb_unit_or(axis, tb_car_axis(car, 2)), atan2(tb_length(axis), tb_dot(up, sky)));
+  double rate = tb_min(car->vehicle->levelling, 0.5 / car->seconds);
+  TbVec3 acceleration =
+      tb_add_scaled(tb_scale(tilt, rate * rate), tb_reject(body->motion.spin, sky), -2 * rate);
+  TbVec3 torque = tb_mat3_apply(tb_mat3_rotate(body->local_inertia, body->motion.rotation), acceleration);
+  body->torque = tb_add_scaled(body->torque, torque, car->seconds / car->space->world->tick_length);
+}
+
 void tb_car_control(TbCar *car) {
   if (car->tyres.count == 0) return;
   double speed = ground_speed(car);
   steer(car, speed);
   press_pedals(car, speed);
+  level_in_air(car);
 }

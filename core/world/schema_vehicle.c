@@ -24,6 +24,8 @@ const TbField tb_vehicle_fields[] = {
   FIELD(NUMBER, "steering", steering, "How far the steering has got, as it follows `steer`.", WITHIN(1, "")),
   FIELD(NUMBER, "lean", lean, "How much the tyres tip it. At 1 it leans and rolls over as a real car does.",
         DEFAULT(0.3), RANGE(0, 1, "")),
+  FIELD(NUMBER, "airLevel", levelling, "How briskly it turns its wheels downward in the air. 0 lets it tumble.",
+        DEFAULT(4), RANGE(0, 100, "1/s")),
   FIELD(BOOL, "autoWheels", auto_wheels, "If it has no wheels, the next step adds four. That step clears this.",
         DEFAULT(true)),
   FIELD(NUMBER, "speed", speed, "Along its own -Z, so below 0 in reverse.", READING("units/s")),

@@ -208,6 +208,34 @@ function CHECKS.ragdoll(world)
   assert.equal(0, world:stats().awakeBodies)
 end
 
+function CHECKS.driving(world)
+  local car = world:find("car")
+  world:step(60)
+  assert.equal(4, car.Vehicle3D.wheelsOnGround)
+  assert.near(2 * math.pi / 10, world:find("parked").RigidBody3D.avy, 0.02)
+  world.input:set("moveZ", -1)
+  local seen = watch(world, 160, { car = function(entity) return entity.Vehicle3D.wheelsOnGround end })
+  assert.equal(0, seen.car.least)
+  assert.is_true(world:tagged("carton")[6].Transform.x > 9)
+  world.input:set("moveZ", 0)
+  world.input:set("reset", 1)
+  world:step(60)
+  assert.near(-8, car.Transform.x, 0.01)
+end
+
+function CHECKS.car_2d(world)
+  local car = world:find("car")
+  world.input:set("moveX", 1)
+  local seen = watch(world, 150, { car = height })
+  -- The first hill is 50 high, and the wheels straddle its top.
+  assert.near(45, seen.car.most - seen.car.least, 5)
+  assert.is_true(car.Transform.x > 650)
+  world.input:set("jump", 1)
+  world:step(120)
+  assert.near(0, car.RigidBody2D.vx, 1)
+  assert.near(0, car.Transform.rz, 0.3)
+end
+
 describe("the scene", function()
   local files = require("pl.List")(require("pl.dir").getfiles("scenes", "*.json")):sort()
   local names = files:map(function(file) return path.basename(file):sub(1, -6) end):remove_value("game")

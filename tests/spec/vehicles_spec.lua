@@ -226,6 +226,15 @@ for _, solver in ipairs { "wide", "library" } do
       assert.equal(0, stage:count("collisionEnter"))
     end)
 
+    it("levels itself in the air, unless told not to", function()
+      local stage = newStage()
+      local helped = addCar(stage, { body = { rz = 1 }, vehicle = { airLevel = 2 } })
+      local free = addCar(stage, { body = { rz = 1, x = 9 }, vehicle = { airLevel = 0 } })
+      stage:step(60)
+      within(0.02, (1 + 2) * math.exp(-2), helped.Transform.rz)
+      assert.equal(1, free.Transform.rz)
+    end)
+
     it("sleeps under steady input, and wakes when that changes or its ground goes", function()
       local stage, car, vehicle, wheels, floor = parked { wheel = {} }
       vehicle.throttle = 0

@@ -9,7 +9,7 @@ typedef struct TbVehicle {
   double player;
   double acceleration, top_speed, braking, coasting;
   double steer_degrees, steer_time, steering;
-  double lean;
+  double lean, levelling;
   bool auto_wheels;
 
   double speed, wheels_on_ground;
