@@ -74,35 +74,35 @@ local function meeting(method)
 end
 
 ---@param entity any
+---@param x number
+---@param y number
+---@param z number
 ---@return number speed in metres a second
----@return number spin
-local function speedOf(entity)
-  local flat, body = entity.RigidBody2D, entity.RigidBody3D
-  local _, physics = entity._world:each(flat and "Physics2D" or "Physics3D")()
-  if flat then
-    local scale = physics and physics.pixelsPerMeter or 100
-    return math.sqrt(flat.vx ^ 2 + flat.vy ^ 2) / scale, math.abs(flat.angularVel)
-  end
-  return math.sqrt(body.vx ^ 2 + body.vy ^ 2 + body.vz ^ 2) / (physics and physics.unitsPerMeter or 1),
-    math.sqrt(body.avx ^ 2 + body.avy ^ 2 + body.avz ^ 2)
+local function speedOf(entity, x, y, z)
+  local _, physics = entity._world:each(entity.RigidBody3D and "Physics3D" or "Physics2D")()
+  local scale = entity.RigidBody3D and (physics and physics.unitsPerMeter or 1)
+    or (physics and physics.pixelsPerMeter or 100)
+  return math.sqrt(x ^ 2 + y ^ 2 + z ^ 2) / scale
 end
 
 ---@param entity any
 ---@return boolean resting
 ---@return string motion in words
 local function rests(entity)
-  local controller = entity.CharacterController2D or entity.CharacterController3D
-  if controller then
-    local isSteered = controller.moveX ~= 0 or (entity.CharacterController3D ~= nil and controller.moveZ ~= 0)
-    local motion = ("It is %s and %s.\n"):format(
-      controller.grounded and "grounded" or "in the air",
-      isSteered and "walking" or "not walking"
+  local walker = entity.CharacterController2D or entity.CharacterController3D
+  if walker then
+    local speed = speedOf(entity, walker.velX, walker.velY, entity.CharacterController3D and walker.velZ or 0)
+    local motion = ("It moves at %.3g m/s, %s.\n"):format(
+      speed,
+      walker.grounded and "grounded" or "in the air"
     )
-    return controller.grounded and not isSteered, motion
+    return walker.grounded and speed < RESTING_SPEED, motion
   end
   local body = entity.RigidBody2D or entity.RigidBody3D
   if not body then error(("assert.resting: %s has no rigid body"):format(entity.id), 0) end
-  local speed, spin = speedOf(entity)
+  local isFlat = entity.RigidBody2D ~= nil
+  local speed = speedOf(entity, body.vx, body.vy, isFlat and 0 or body.vz)
+  local spin = isFlat and math.abs(body.angularVel) or math.sqrt(body.avx ^ 2 + body.avy ^ 2 + body.avz ^ 2)
   -- A body is also still at the top of a throw, so it must touch something.
   local isSettled = math.max(speed, spin) < RESTING_SPEED and #entity:touching() > 0
   return body.isSleeping or isSettled, ("It moves at %.3g m/s and turns at %.3g rad/s.\n"):format(speed, spin)

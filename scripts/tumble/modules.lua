@@ -26,8 +26,18 @@ function Modules.new(world)
   local globals = self.globals
   globals._G = globals
   globals.math = copy(math)
-  globals.math.random = function(low, high) return (world:random(low, high)) end
-  globals.math.randomseed = function(seed) world:seed(seed) end
+  -- Frames come and go with the display, so `draw` must not use up the world's numbers.
+  globals.math.random = function(low, high)
+    if not world._isDrawing then return (world:random(low, high)) end
+    return high and math.random(low, high) or low and math.random(low) or math.random()
+  end
+  globals.math.randomseed = function(seed)
+    if world._isDrawing then
+      math.randomseed(seed)
+    else
+      world:seed(seed)
+    end
+  end
   globals.require = function(name) return (self:require(name)) end
   return self
 end

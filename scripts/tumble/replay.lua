@@ -29,19 +29,26 @@ function Replay:compare()
   end
 end
 
+---@param world tumble.World
+---@param change tumble.Change
+local function apply(world, change)
+  if change.set then
+    world.input:set(change.input, change.set, change.player)
+  elseif change.device then
+    world.input:_drive(change.input, change.device, change.player)
+  else
+    for name, value in pairs(change) do
+      world[name] = value
+    end
+  end
+end
+
 ---@param tick integer
 ---@private
 function Replay:applyChanges(tick)
-  local world = self.world
   for _, change in ipairs(self.recording.changes[tick] or {}) do
-    if change.set then
-      world.input:set(change.input, change.set, change.player)
-    elseif change.device then
-      world.input:_drive(change.input, change.device, change.player)
-    else
-      local name, value = next(change)
-      world[name] = value
-    end
+    local ok, fault = pcall(apply, self.world, change)
+    if not ok then error(("tick %d of the recording: %s"):format(tick, tostring(fault)), 0) end
   end
 end
 

@@ -38,6 +38,7 @@ local expect = errors.expect
 ---@field _repeats boolean what is running now will run again in a replay, and so needs no recording
 ---@field _changes tumble.Change[] made from outside since the last tick
 ---@field _recorder tumble.Recorder|false
+---@field _isDrawing boolean
 ---@field _guard tumble.Guard
 ---@field _pipeline tumble.Pipeline
 ---@field _modules tumble.Modules
@@ -157,6 +158,7 @@ local function start(core, seed)
   self._clock, self._now, self._skipped = Clock.new(), realTime, 0
   self._governor, self._physicsSeconds = self.game.adaptive == true and Governor.new(self.dt), 0
   self._firstSeed, self._repeats, self._changes, self._recorder = seed or 1, false, {}, false
+  self._isDrawing = false
   self.input = Input.new(self.game.input, function(change) note(self, change) end)
   self._guard, self._pipeline, self._hooks = Guard.new(), Pipeline.new(), hooksFor(self)
   self._modules, self._timers = Modules.new(self), Timers.new(self)
@@ -345,7 +347,9 @@ end
 ---Calls each behaviour's `draw`, outside the tick.
 ---@param g table
 function World:draw(g)
+  self._isDrawing = true
   self._behaviours:callAll("draw", g)
+  self._isDrawing = false
   self._guard:settle()
 end
 

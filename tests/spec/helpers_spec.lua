@@ -83,6 +83,17 @@ Stage.each(describe, function(newStage)
     fails(function() assert.is_not.resting(floor) end, "no rigid body")
   end)
 
+  it("asserts that a character rests only while it stands still", function()
+    local trait = "CharacterController" .. stage.dimensions .. "D"
+    local hero = stage:box { x = -9, y = 1, bodyType = "kinematic" }
+    hero:add(trait, { speed = 2, skin = 0.02, player = 1 })
+    assert.is_not.resting(hero)
+    stage:step(60)
+    assert.resting(hero, floor)
+    stage.world:hold("moveX", 1, 5)
+    fails(function() assert.resting(hero) end, "2 m/s, grounded")
+  end)
+
   it("asserts events by their fields", function()
     local world = stage.world
     assert.has_no.event(world, "collisionEnter")
@@ -126,7 +137,10 @@ describe("the system's busted", function()
         it("floats", function() assert.is_not.touching(ball, floor) end)]]
       )
     end
-    for _, command in ipairs { 'env LUA_PATH="$("$TUMBLE" path)" busted --lua=luajit', '"$TUMBLE" test' } do
+    -- In a sanitised build, a plain luajit needs the sanitiser loaded first.
+    local sanitiser = scratch.read("/proc/self/maps"):match("%S+/libasan%S+")
+    local env = sanitiser and "env ASAN_OPTIONS=detect_leaks=0 LD_PRELOAD=" .. sanitiser or "env"
+    for _, command in ipairs { env .. ' LUA_PATH="$("$TUMBLE" path)" busted --lua=luajit', '"$TUMBLE" test' } do
       local result = box:shell("timeout 60 " .. command)
       assert.equal(1, result.status)
       assert.matches("3 successes / 3 failures / 0 errors", result.stdout)

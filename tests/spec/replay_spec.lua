@@ -17,6 +17,7 @@ local BALL = [[
   end
   function Ball:draw()
     local input = self.world.input
+    self.shake = math.random() + math.random(3) + math.random(2, 5)
     if not self.drawn then say("drawn") end
     self.drawn = true
     if self.entity.Transform.x > 110 then say("walked") end
@@ -131,6 +132,20 @@ describe("a recording", function()
     recordRun()
     box:game {}
     assert.matches("at tick 0: this is another scene", replay(". run.replay --headless").stderr)
+  end)
+
+  it("names the tick of an input that the game no longer has", function()
+    recordRun()
+    box:write("run.replay", (box:read("run.replay"):gsub('"jump"', '"leap"')))
+    assert.matches('^tick 31 of the recording: no input "leap"', replay(". run.replay --headless").stderr)
+  end)
+
+  it("holds the input of a tick that never finished", function()
+    local run = select(2, recordRun())
+    box:write("run.replay", box:read("run.replay"):match('^(.*){"tick":31,"hash"'))
+    local world = tumble.replay(box.folder, file)
+    world:step()
+    assert.equal(run.hashes[31], world:hash())
   end)
 
   it("begins only with the world, and only once", function()

@@ -171,5 +171,7 @@ describe("the frame loop", function()
     local world = tumble.world { input = { fire = { "f2" }, duck = { "f3" } } }
     assert.same({ 1, 1, 1 }, ticksOf({ { "keyDown f2" }, { "keyDown f3" }, {} }, world))
     assert.is_true(world.input:down("fire") and world.input:down("duck"))
+    -- Nothing could end the pause that F3 begins.
+    assert.same({ 1, 1 }, ticksOf({ { "keyDown f3" }, {} }, tumble.world { input = { fire = { "f2" } } }))
   end)
 end)

@@ -116,7 +116,7 @@ function Playback:takeEvents(limit)
       self.debugView:cycle()
     elseif isFree and key == "f2" then
       self:togglePause()
-    elseif isFree and key == "f3" then
+    elseif isFree and key == "f3" and (self.replay or not input:usesKey("f2")) then
       self.isHeld = true
       self:step(math.min(1, limit - self.world.tick))
     elseif not self.replay and kind == "focusLost" then
