@@ -324,6 +324,14 @@ for _, solver in ipairs { "wide", "library" } do
       end
     end)
 
+    it("sags and pulls the same when physics runs at half rate", function()
+      local stage, _, vehicle, wheels = parked { wheel = { stiffness = 25000 } }
+      stage.world.strategy, vehicle.throttle = "simplified", 1
+      stage:step(120)
+      within(0.02, 14, vehicle.speed)
+      within(0.01, 0.2, wheels[1].compression + wheels[3].compression)
+    end)
+
     it("follows its player's input", function()
       local stage, car, vehicle = parked { vehicle = { player = 2 } }
       stage.world.input:set("moveZ", -1, 1)
