@@ -62,7 +62,7 @@ static TbMass find_mass(const TbSpace *space, const TbBody *body, double wanted)
   if (found.mass == 0) found = (TbMass){1, TB_ZERO, tb_mat3_diagonal(tb_splat(0.1))};
   double mass = tb_clamp(wanted > 0 ? wanted : found.mass, MIN_MASS, MAX_MASS);
   TbMat3 inertia = tb_mat3_scale(found.inertia, mass / found.mass);
-  double least = tb_max(mass * MIN_GYRATION_SQUARED, 1e-10 * (inertia.x.x + inertia.y.y + inertia.z.z));
+  double least = tb_max(mass * MIN_GYRATION_SQUARED, 1e-8 * (inertia.x.x + inertia.y.y + inertia.z.z));
   return (TbMass){mass, found.center, tb_mat3_add(inertia, tb_mat3_diagonal(tb_splat(least)))};
 }
 

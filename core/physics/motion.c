@@ -76,7 +76,7 @@ static void write_transform(TbSpace *space, const TbBody *body, int slot, TbVec3
     TbTransform *transform = tb_placement_move(world, slot);
     tb_vector_update(space, &transform->position, origin_before, body->origin);
     if (space->dimensions == 2)
-      transform->angles.z += body->motion.turn.z;
+      transform->angles.z = tb_angle_add(transform->angles.z, body->motion.turn.z);
     else if (!tb_is_zero(body->motion.turn))
       transform->angles = tb_quat_to_angles(body->motion.rotation);
     return;

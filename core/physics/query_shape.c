@@ -17,7 +17,8 @@ static bool begin(ShapeSearch *self, TbWorld *world, const TbQuery *query, const
   TbSpace *space = self->search.space;
   TbText *why = tb_world_new_error(world);
   if (shape->shape == TB_SHAPE_PLANE) return tb_text_refuse(why, "the shape cannot be a plane; use a box");
-  if (!tb_within(query->angles, 1e15)) return tb_text_refuse(why, "the shape's rx, ry and rz must be finite");
+  if (!tb_within(query->angles, TB_MAX_ANGLE))
+    return tb_text_refuse(why, "the shape's rx, ry and rz must be finite");
   self->geometry = tb_geometry_take(space, shape, shape->mesh, tb_vector_in(space, TB_ONES));
   if (self->geometry->warning) {
     tb_text_append(tb_world_new_error(world),

@@ -86,8 +86,9 @@ void tb_placement_set(TbWorld *world, int slot, TbPose pose, int dimensions) {
   }
   transform->position = tb_vec3(local.position.x, local.position.y, transform->position.z);
   // rz counts whole turns, so take the equivalent angle that is nearest to the last.
-  transform->angles.z +=
-      remainder(2 * atan2(local.rotation.z, local.rotation.w) - transform->angles.z, 2 * TB_PI);
+  transform->angles.z =
+      tb_angle_add(transform->angles.z,
+                   remainder(2 * atan2(local.rotation.z, local.rotation.w) - transform->angles.z, 2 * TB_PI));
 }
 
 bool tb_entity_teleport(TbWorld *world, TbEntity entity, double x, double y, double z) {

@@ -25,6 +25,11 @@ TbFrame tb_frame_in_world(const TbWorld *world, int slot);
 // The local pose under `parent` that gives `pose` in the world.
 TbPose tb_frame_localize(TbFrame parent, TbPose pose);
 
+// Counts whole turns for as long as the field can hold them.
+static inline double tb_angle_add(double angle, double turn) {
+  return fabs(angle + turn) <= TB_MAX_ANGLE ? angle + turn : remainder(angle + turn, 2 * TB_PI);
+}
+
 // Returns the Transform to write, after noting what drawing interpolates from. It marks nothing dirty.
 static inline TbTransform *tb_placement_move(TbWorld *world, int slot) {
   TbPlacement *placement = tb_record(world, slot)->traits[TB_TRANSFORM];

@@ -4,7 +4,7 @@
 // clang-format off
 #define TRAIT TbTransform
 #define POSITION WITHIN(TB_MAX_POSITION, "units"), REDO(POSE)
-#define ANGLE WITHIN(1e15, "rad"), REDO(POSE)
+#define ANGLE WITHIN(TB_MAX_ANGLE, "rad"), REDO(POSE)
 #define SCALE DEFAULT(1), WITHIN(TB_MAX_SCALE, ""), REDO(POSE)
 const TbField tb_transform_fields[] = {
   FIELD(NUMBER, "x", position.x, "Position along X.", POSITION),

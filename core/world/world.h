@@ -17,6 +17,7 @@ enum { TB_MAX_ENTITIES = 1 << TB_SLOT_BITS, TB_MAX_DEPTH = 256 };
 // These bounds keep every product that the solvers form finite, in single precision too.
 #define TB_MAX_POSITION 1e9
 #define TB_MAX_SPEED 1e7
+#define TB_MAX_ANGLE 1e15
 #define TB_MAX_SIZE 1e7
 #define TB_MAX_SCALE 1e6
 #define TB_MAX_PUSH 1e18

@@ -41,13 +41,19 @@ static void load_mass(dBodyID body, const TbMotion *motion) {
   TbMat3 inertia = tb_mat3_invert(motion->inverse_inertia, free);
   double lightest = tb_max(inverse.x, tb_max(inverse.y, inverse.z)),
          trace = inertia.x.x + inertia.y.y + inertia.z.z;
-  double mass = lightest > 0 ? 1 / lightest : LOCKED * trace;
+  double mass = lightest > 0 ? 1 / lightest : LOCKED * tb_max(trace, 1);
   // ODE aborts unless the inertia is positive definite by its own arithmetic, hence the slight excess.
   TbVec3 extra = tb_add_scaled(tb_splat(1e-9 * trace), tb_sub(TB_ONES, free), LOCKED * (trace + mass));
   inertia = tb_mat3_add(inertia, tb_mat3_diagonal(extra));
   dMass data;
-  dMassSetParameters(&data, mass, 0, 0, 0, inertia.x.x, inertia.y.y, inertia.z.z, inertia.x.y, inertia.x.z,
-                     inertia.y.z);
+  dMassSetZero(&data);
+  data.mass = mass;
+  const double rows[3][3] = {{inertia.x.x, inertia.x.y, inertia.x.z},
+                             {inertia.x.y, inertia.y.y, inertia.y.z},
+                             {inertia.x.z, inertia.y.z, inertia.z.z}};
+  for (int i = 0; i < 9; i++) data.I[4 * (i / 3) + i % 3] = rows[i / 3][i % 3];
+  // Rounding can spoil the inertia of a shape that is thousands of times longer than it is thick.
+  if (!dIsPositiveDefinite(data.I, 3)) dMassSetSphereTotal(&data, mass, 1);
   dBodySetMass(body, &data);
 }
 
