@@ -236,6 +236,66 @@ function CHECKS.car_2d(world)
   assert.near(0, car.Transform.rz, 0.3)
 end
 
+-- Holds an input until a condition is met.
+local function press(world, name, value, condition)
+  world.input:set(name, value)
+  world:stepUntil(condition)
+  world.input:set(name, 0)
+end
+
+function CHECKS.course_2d(world)
+  local hero = world:find("hero")
+  local at = hero.Transform
+  local function on(id)
+    return function() return hero:ground() == world:find(id) end
+  end
+  local function leap(way, condition)
+    world.input:set("moveX", way)
+    press(world, "jump", 1, function() return hero.CharacterController2D.velY > 0 end)
+    press(world, "moveX", way, condition)
+    world:step(10)
+  end
+  world:hold("moveX", 1, 180)
+  assert.touching(hero, world:find("roof"))
+  world.input:set("crouch", 1)
+  press(world, "moveX", 1, function() return at.x > 500 end)
+  world.input:set("crouch", 0)
+  press(world, "moveX", 1, function() return world:find("heavy").Transform.x > 740 end)
+  leap(1, function() return at.x > 805 end)
+  world:stepUntil(function() return world:find("lift").Transform.y > 492 end)
+  press(world, "moveX", 1, function() return at.x > 885 end)
+  world:stepUntil(function() return at.y < 265 end)
+  press(world, "moveX", -1, function() return at.x < 690 end)
+  world:stepUntil(function() return world:find("ferry").Transform.x > 603 end)
+  press(world, "moveX", -1, function() return at.x < 630 end)
+  world:stepUntil(function() return world:find("ferry").Transform.x < 407 end)
+  press(world, "moveX", -1, on("belt"))
+  world:stepUntil(function() return at.x < 240 end)
+  leap(-1, function() return at.x < 170 end)
+  world:stepUntil(on("shelf"))
+  world:hold("jump", 1, 60)
+  assert.event(world, "sensorEnter", { a = "goal", b = "hero" })
+end
+
+function CHECKS.course_3d(world)
+  local hero = world:find("hero")
+  local at = hero.Transform
+  press(world, "moveX", 1, function() return hero:ground() == world:find("landing") end)
+  world:hold("moveX", 1, 120)
+  assert.touching(hero, world:find("cliff"))
+  press(world, "moveX", -1, function() return at.x < 0.5 end)
+  press(world, "moveZ", 1, function() return at.z > 0.3 end)
+  world:hold("moveX", 1, 30)
+  assert.is_true(at.x < 0.7)
+  world.input:set("crouch", 1)
+  press(world, "moveX", 1, function() return at.x > 5 end)
+  world:step(30)
+  local z = at.z
+  world:step(60)
+  assert.equal(world:find("turntable"), hero:ground())
+  assert.is_true(math.abs(at.z - z) > 0.2)
+end
+
 describe("the scene", function()
   local files = require("pl.List")(require("pl.dir").getfiles("scenes", "*.json")):sort()
   local names = files:map(function(file) return path.basename(file):sub(1, -6) end):remove_value("game")
