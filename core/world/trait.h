@@ -17,10 +17,10 @@ typedef struct TbTraitSchema {
   size_t size;
   const TbField *fields; // a row with no name ends them
   int dimensions;        // 0 if it serves both
-  bool is_unique;        // at most one a world
   uint32_t needs;        // TbCapability
-  bool is_solid;         // it ties the entity to its dimension
   uint32_t invalidates;  // when it is added or removed
+  bool is_unique;        // at most one a world
+  bool is_solid;         // it ties the entity to its dimension
 } TbTraitSchema;
 
 const TbTraitSchema *tb_trait_schema(TbTrait trait);

@@ -10,13 +10,13 @@ local Modules = require "tumble.modules"
 local Pipeline = require "tumble.pipeline"
 local Recorder = require "tumble.recorder"
 local Timers = require "tumble.timers"
-local animator = require "tumble.animator"
 local characters = require "tumble.characters"
 local errors = require "tumble.ffi.errors"
 local excerpt = require "tumble.excerpt"
 local ffi = require "ffi"
 local realTime = require "tumble.ffi.real_time"
 local settings = require "tumble.settings"
+local vehicles = require "tumble.vehicles"
 local C = require("tumble.ffi.library").C
 
 local expect = errors.expect
@@ -165,8 +165,9 @@ local function start(core, seed)
   self._events, self._behaviours = Events.new(self), Behaviours.new(self)
   self._pipeline:add(Pipeline.INPUT, function() self.input:_sample() end)
   self._pipeline:add(Pipeline.INPUT, characters.routeInput)
+  self._pipeline:add(Pipeline.INPUT, vehicles.routeInput)
   self._pipeline:add(Pipeline.GAME, runGame)
-  self._pipeline:add(Pipeline.ANIMATION, animator.update)
+  self._pipeline:add(Pipeline.ANIMATION, function() C.tb_animators_update(self._handle) end)
   self._pipeline:add(Pipeline.PHYSICS, runPhysics)
   self:seed(seed or 1)
 

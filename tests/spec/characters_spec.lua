@@ -225,7 +225,7 @@ local function cases(newStage, dimensions, shape)
 
   describe("C5: stands steady on", function()
     local drives = {
-      ["a lift that Transform writes move"] = function(stage, lift, t)
+      ["a lift that Transform writes move"] = function(_, lift, t)
         lift.Transform.y = 2 * math.abs(t % 4 - 2) - 4.5
       end,
       ["a lift with a velocity"] = function(stage, lift, t) stage:body(lift).vy = t % 4 < 2 and 2 or -2 end,
@@ -380,16 +380,13 @@ local function cases(newStage, dimensions, shape)
         )
       end
     end
-    assert.same(
-      {
-        "sensorEnter zone hero 0",
-        "sensorExit zone hero 0",
-        "collisionEnter hero other 5",
-        "collisionExit hero other 0",
-        "collisionEnter hero wall 5",
-      },
-      story
-    )
+    assert.same({
+      "sensorEnter zone hero 0",
+      "sensorExit zone hero 0",
+      "collisionEnter hero other 5",
+      "collisionExit hero other 0",
+      "collisionEnter hero wall 5",
+    }, story)
   end)
 
   it("accelerates, rides a conveyor, and falls when its ground goes", function()

@@ -5,10 +5,10 @@
 #include "tumble/character.h"
 
 // Makes a kinematic body a character, or gives one that is its current skin. Returns its state.
-TbWalker *tb_character_enrol(TbSpace *space, int body, const TbCharacter *settings);
-void tb_character_dismiss(TbSpace *space, int body);
+TbWalker *tb_character_enrol(TbSpace *space, int index, const TbCharacter *settings);
+void tb_character_dismiss(TbSpace *space, int index);
 // Keeps a body's standing as a character in line with its traits.
-void tb_character_reconcile(TbSpace *space, int body, bool teleported);
+void tb_character_reconcile(TbSpace *space, int index, bool teleported);
 
 // Against gravity; with none, against the default.
 TbVec3 tb_space_up(const TbSpace *space);

@@ -79,13 +79,14 @@ TbSurfaceHit tb_mover_sweep(const TbMover *mover, TbVec3 travel) {
   tb_array_each (obstacle, &mover->space->obstacles) {
     if (length == 0 || !counts(mover, obstacle->fixture)) continue;
     // Looking a little farther lets a slow character meet a wall that it would not reach in one move.
-TbSurfaceHit blocking = cast(mover, obstacle, direction, length + 2 * mover->skin, BLOCKING_SHARE * mover->skin);
+    TbSurfaceHit blocking =
+        cast(mover, obstacle, direction, length + 2 * mover->skin, BLOCKING_SHARE * mover->skin);
     // A crate on its head goes along or falls off.
     bool is_borne = tb_dot(blocking.normal, mover->up) < -0.7 && tb_dot(direction, mover->up) < 0.7;
     if (!blocking.fixture || (is_borne && is_dynamic(mover, obstacle->fixture))) continue;
     TbSurfaceHit hit = cast(mover, obstacle, direction, length, mover->skin);
     if (!hit.fixture && blocking.distance < length) hit = blocking;
-if (hit.fixture && (!first.fixture || hit.distance < first.distance)) first = hit;
+    if (hit.fixture && (!first.fixture || hit.distance < first.distance)) first = hit;
   }
   return first;
 }
@@ -157,8 +158,9 @@ static bool repels(const TbMover *mover, const TbFixture *fixture, const TbGap *
 // Returns whether it was in something static. Ground lifts it straight up, so that it does not creep down
 // slopes.
 static bool push_out(TbMover *mover, bool rising, bool *moved) {
-  bool was_inside = false; *moved = false;
-  
+  bool was_inside = false;
+  *moved = false;
+
   tb_array_each (obstacle, &mover->space->obstacles) {
     TbGap gap;
     const TbFixture *fixture = obstacle->fixture;
@@ -202,7 +204,9 @@ static bool is_buried(TbMover *mover) {
 // than where they led.
 static void dig_out(TbMover *mover, TbPlacedPiece start) {
   TbPlacedPiece led = mover->shape;
-  double farthest = is_buried(mover) ? INFINITY : tb_length(tb_sub(led.pose.position, start.pose.position)) - 2 * mover->skin;
+  double farthest = is_buried(mover)
+                        ? INFINITY
+                        : tb_length(tb_sub(led.pose.position, start.pose.position)) - 2 * mover->skin;
   TbVec3 side = tb_perpendicular(mover->up), other_side = tb_cross(mover->up, side);
   TbVec3 ways[] = {mover->up, side, tb_negate(side), tb_negate(mover->up), other_side, tb_negate(other_side)};
   for (int step = 0; step < 40 && 0.02 * pow(1.2, step) < farthest; step++) {

@@ -153,7 +153,7 @@ static bool triangulate(Mesh *mesh, int count, double area) {
     if (ear) edge = cut_ear(mesh, edge);
     // Skipping a corner after each cut avoids a fan of slivers.
     for (int steps = ear ? 2 : 1; steps > 0; steps--) edge = mesh->edges.items[edge].next;
-count -= ear;
+    count -= ear;
     misses = ear ? 0 : misses + 1;
   }
   TbPoints rest = {0};
