@@ -68,19 +68,28 @@ void tb_tree_find_overlaps(TbTree *tree, TbBox box, TbInts *items) {
   if (tree->root != TB_NONE) find_overlaps(tree->nodes.items, tree->root, &box, items);
 }
 
-// A sweep as the slab test wants it.
+// Where a line meets one of a box's two faces across an axis.
+typedef struct Crossing {
+  size_t face; // its offset in a TbBox
+  double from;
+} Crossing;
+
+// A sweep as the slab test wants it. Knowing which face comes first keeps the test free of branches.
 typedef struct Line {
-  double to_low[3], to_high[3], slowness[3];
+  Crossing in[3], out[3];
+  double slowness[3];
 } Line;
+
+static inline double gap_to(const TbBox *box, Crossing crossing) {
+  return *(const float *)((const char *)box + crossing.face) - crossing.from;
+}
 
 // How far along the line the box begins, or infinity if the line misses it.
 static inline double entry_distance(const Line *line, const TbBox *box) {
   double enter = 0, leave = INFINITY;
   for (int i = 0; i < 3; i++) {
-    double a = (box->low[i] - line->to_low[i]) * line->slowness[i];
-    double b = (box->high[i] - line->to_high[i]) * line->slowness[i];
-    enter = tb_max(enter, tb_min(a, b));
-    leave = tb_min(leave, tb_max(a, b));
+    enter = tb_max(enter, gap_to(box, line->in[i]) * line->slowness[i]);
+    leave = tb_min(leave, gap_to(box, line->out[i]) * line->slowness[i]);
   }
   return enter <= leave ? enter : INFINITY;
 }
@@ -91,9 +100,11 @@ static Line line_of(const TbSweep *sweep) {
     // A hair of thickness lets a line that lies in a face of a box, as all do in 2D, count as inside it.
     double origin = tb_component(sweep->origin, i), step = tb_component(sweep->direction, i);
     double half_size = tb_component(sweep->half_size, i) + 1e-9;
-    line.to_low[i] = origin + half_size;
-    line.to_high[i] = origin - half_size;
+    Crossing low = {offsetof(TbBox, low) + i * sizeof(float), origin + half_size};
+    Crossing high = {offsetof(TbBox, high) + i * sizeof(float), origin - half_size};
     line.slowness[i] = fabs(step) > 1e-100 ? 1 / step : 1e100;
+    line.in[i] = line.slowness[i] > 0 ? low : high;
+    line.out[i] = line.slowness[i] > 0 ? high : low;
   }
   return line;
 }
