@@ -56,6 +56,9 @@ function Recorder:write(line)
   self.fault = ("cannot write %s past tick %d: %s"):format(self.path, self.recording.ticks, reason)
 end
 
+-- When a compiled flush fails, LuaJIT runs it again, and the second has nothing to write and succeeds.
+jit.off(Recorder.write)
+
 ---They are written before their tick runs, in case that is the tick that crashes.
 ---@param changes tumble.Change[]
 function Recorder:_noteChanges(changes)
