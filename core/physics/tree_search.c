@@ -121,16 +121,13 @@ void tb_tree_sweep(TbTree *tree, const TbSweep *sweep, TbItemVisitor *visit, voi
   stack[0] = (struct Waiting){&nodes[tree->root], entry_distance(&line, &nodes[tree->root].box)};
   for (int count = 1; count > 0;) {
     struct Waiting next = stack[--count];
-    if (next.distance > sweep->length) continue;
-    if (next.node->height == 0) {
-      visit(context, next.node->children[0]);
-      continue;
+    while (next.distance <= sweep->length && next.node->height > 0) {
+      const TbTreeNode *a = &nodes[next.node->children[0]], *b = &nodes[next.node->children[1]];
+      double to_a = entry_distance(&line, &a->box), to_b = entry_distance(&line, &b->box);
+      stack[count] = (struct Waiting){to_a < to_b ? b : a, tb_max(to_a, to_b)};
+      count += stack[count].distance <= sweep->length;
+      next = (struct Waiting){to_a < to_b ? a : b, tb_min(to_a, to_b)};
     }
-    const TbTreeNode *a = &nodes[next.node->children[0]], *b = &nodes[next.node->children[1]];
-    double to_a = entry_distance(&line, &a->box), to_b = entry_distance(&line, &b->box);
-    stack[count] = (struct Waiting){to_a < to_b ? b : a, tb_max(to_a, to_b)};
-    count += stack[count].distance <= sweep->length;
-    stack[count] = (struct Waiting){to_a < to_b ? a : b, tb_min(to_a, to_b)};
-    count += stack[count].distance <= sweep->length;
+    if (next.distance <= sweep->length) visit(context, next.node->children[0]);
   }
 }
