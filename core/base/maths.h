@@ -143,6 +143,8 @@ typedef struct TbBounds {
   TbVec3 low, high;
 } TbBounds;
 
+#define TB_NO_BOUNDS ((TbBounds){tb_splat(INFINITY), tb_splat(-INFINITY)})
+
 static inline TbBounds tb_bounds_around(TbVec3 center, TbVec3 half_size) {
   return (TbBounds){tb_sub(center, half_size), tb_add(center, half_size)};
 }
@@ -166,4 +168,12 @@ static inline TbBounds tb_bounds_place(TbBounds b, TbPose pose) {
   TbVec3 center = tb_add(pose.position, tb_mat3_apply(r, tb_scale(tb_add(b.low, b.high), 0.5)));
   TbMat3 reach = {tb_abs(r.x), tb_abs(r.y), tb_abs(r.z)};
   return tb_bounds_around(center, tb_mat3_apply(reach, tb_scale(tb_sub(b.high, b.low), 0.5)));
+}
+
+// Twice the area, as a vector along the side from which the points run anticlockwise.
+static inline TbVec3 tb_polygon_area(const TbVec3 *points, int count) {
+  TbVec3 area = TB_ZERO;
+  for (int i = 2; i < count; i++)
+    area = tb_add(area, tb_cross(tb_sub(points[i - 1], points[0]), tb_sub(points[i], points[0])));
+  return area;
 }

@@ -20,6 +20,8 @@ void tb_body_rouse(TbSpace *space, int index);
 void tb_body_park(TbSpace *space, int index);
 // Puts to sleep each island of touching bodies that have all been at rest for long enough.
 void tb_space_sleep(TbSpace *space);
+// The same for an awake body that is in no island, as it rests on something other than contacts.
+void tb_body_sleep_alone(TbSpace *space, int index);
 
 // Before the solver: turns forces into accelerations, and kinematic targets into velocities.
 void tb_space_aim_kinematics(TbSpace *space);
@@ -31,6 +33,18 @@ void tb_space_write_back(TbSpace *space);
 
 // Writes the Transform of a body that has been placed somewhere else, and has what is below it follow.
 void tb_body_write_position(TbSpace *space, const TbBody *body, TbVec3 before);
+
+typedef struct TbLoad {
+  TbVec3 force, torque;
+} TbLoad;
+
+// Its weight and all that has been applied to it, averaged over a step of `seconds`.
+static inline TbLoad tb_body_load(const TbSpace *space, const TbBody *body, double seconds) {
+  double share = space->world->tick_length / seconds;
+  TbVec3 applied = tb_add_scaled(body->constant_force, body->force, share);
+  return (TbLoad){tb_add_scaled(applied, space->settings.gravity, body->gravity_scale * body->mass),
+                  tb_add_scaled(body->constant_torque, body->torque, share)};
+}
 
 // NULL if the entity or the trait has gone since the last reconcile.
 static inline TbRigidBody *tb_body_trait(const TbSpace *space, const TbBody *body) {

@@ -48,8 +48,7 @@ static double impulse_owed(const TbSpace *space, const TbPair *pair, const TbVec
     const TbMotion *motion = &tb_body(space, pair->bodies[side])->motion;
     TbVec3 arm = tb_cross(anchors[side], normal);
     approach += (side ? -1 : 1) * (tb_dot(motion->velocity, normal) + tb_dot(motion->spin, arm));
-    response += tb_dot(tb_times(motion->inverse_mass, normal), normal) +
-                tb_dot(tb_mat3_apply(motion->inverse_inertia, arm), arm);
+    response += tb_motion_response(motion, normal, arm);
   }
   return approach > 0 && response > 0 ? approach / response : 0;
 }

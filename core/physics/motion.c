@@ -21,13 +21,10 @@ void tb_space_aim_kinematics(TbSpace *space) {
 
 static void accelerate(const TbSpace *space, TbBody *body) {
   TbMotion *motion = &body->motion;
-  TbVec3 weight = tb_scale(space->settings.gravity, body->gravity_scale * body->mass);
-  double share = space->world->tick_length / space->step_seconds;
-  TbVec3 force = tb_add(tb_add_scaled(body->constant_force, body->force, share), weight);
-  TbVec3 torque = tb_add_scaled(body->constant_torque, body->torque, share);
+  TbLoad load = tb_body_load(space, body, space->step_seconds);
   double limit = TB_MAX_SPEED / space->step_seconds;
-  motion->acceleration = tb_limit(tb_times(force, motion->inverse_mass), limit);
-  motion->spin_acceleration = tb_limit(tb_mat3_apply(motion->inverse_inertia, torque), limit);
+  motion->acceleration = tb_limit(tb_times(load.force, motion->inverse_mass), limit);
+  motion->spin_acceleration = tb_limit(tb_mat3_apply(motion->inverse_inertia, load.torque), limit);
   body->force = body->torque = TB_ZERO;
 }
 
@@ -55,7 +52,7 @@ void tb_space_hold_still(TbSpace *space) {
 // Holds a body at the edge of the range in which it can be simulated and saved.
 static void stop_runaway(TbSpace *space, TbBody *body, TbRigidBody *trait) {
   TbMotion *motion = &body->motion;
-  double top_speed = tb_min(tb_length_in(space, TB_MAX_SPEED), TB_MAX_SPEED);
+  double top_speed = tb_top_speed(space);
   if (tb_within(tb_add(body->origin, motion->travel),
                 tb_length_in(space, TB_MAX_POSITION) - 2 * body->reach) &&
       tb_within(motion->velocity, top_speed) && tb_within(motion->spin, TB_MAX_SPEED) &&

@@ -65,9 +65,8 @@ static const TbEntityList *list_within(const TbSearch *search, TbBounds bounds, 
                                        const void *context) {
   TbSpace *space = search->space;
   TbWorld *world = space->world;
-  space->neighbours.count = world->list.count = 0;
-  tb_tree_find_overlaps(&space->static_tree, tb_box_from(bounds), &space->neighbours);
-  tb_tree_find_overlaps(&space->moving_tree, tb_box_from(bounds), &space->neighbours);
+  world->list.count = 0;
+  tb_space_find_neighbours(space, bounds);
   tb_array_each (index, &space->neighbours) {
     const TbFixture *fixture = tb_fixture(space, *index);
     if (tb_search_wants(search, fixture) && passes(context, &fixture->placed))

@@ -5,7 +5,8 @@
 #define REST_SPEED 0.02 // m/s, of the body's fastest point
 #define REST_SECONDS 0.5
 
-static void set_sleeping(const TbSpace *space, const TbBody *body, bool sleeping) {
+static void set_sleeping(const TbSpace *space, TbBody *body, bool sleeping) {
+  if (sleeping) body->motion.velocity = body->motion.spin = TB_ZERO;
   TbRigidBody *trait = tb_body_trait(space, body);
   if (!trait) return;
   trait->is_sleeping = sleeping;
@@ -127,9 +128,16 @@ static void put_islands_to_sleep(TbSpace *space) {
     TbBody *first = tb_body(space, rings[island]);
     body->next_asleep = first->next_asleep;
     first->next_asleep = index;
-    body->motion.velocity = body->motion.spin = TB_ZERO;
     set_sleeping(space, body, true);
   }
+}
+
+void tb_body_sleep_alone(TbSpace *space, int index) {
+  TbBody *body = tb_body(space, index);
+  if (!is_ready(body)) return;
+  body->next_asleep = index;
+  set_sleeping(space, body, true);
+  tb_body_park(space, index);
 }
 
 static bool has_stopped(const TbBody *body) {

@@ -78,6 +78,13 @@ static inline bool tb_motion_is_dynamic(const TbMotion *motion) {
   return !tb_is_zero(motion->inverse_mass) || turns->x.x + turns->y.y + turns->z.z > 0;
 }
 
+// The speed that a unit of impulse along `direction` gives its point. `lever` is the arm across the
+// direction.
+static inline double tb_motion_response(const TbMotion *motion, TbVec3 direction, TbVec3 lever) {
+  return tb_dot(direction, tb_times(direction, motion->inverse_mass)) +
+         tb_dot(lever, tb_mat3_apply(motion->inverse_inertia, lever));
+}
+
 // What a substep leaves of a velocity.
 static inline double tb_decay(double damping, double h) { return damping == 0 ? 1 : exp(-damping * h); }
 

@@ -184,6 +184,13 @@ static inline TbManifold *tb_pair_manifold(TbPair *pair, int index) {
   return index == 0 ? &pair->manifold : &pair->more_manifolds[index - 1];
 }
 
+// Lists in `neighbours` the fixtures, static or moving, whose boxes reach into `bounds`.
+static inline void tb_space_find_neighbours(TbSpace *space, TbBounds bounds) {
+  space->neighbours.count = 0;
+  tb_tree_find_overlaps(&space->static_tree, tb_box_from(bounds), &space->neighbours);
+  tb_tree_find_overlaps(&space->moving_tree, tb_box_from(bounds), &space->neighbours);
+}
+
 #define tb_each_fixture(index, space, body)                                                                  \
   for (int index = (body)->first_fixture; index != TB_NONE; index = tb_fixture(space, index)->next)
 // The loop's body may destroy the pair that it is at, which is edge / 2.

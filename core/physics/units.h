@@ -11,6 +11,11 @@ static inline double tb_length_out(const TbSpace *space, double meters) {
   return meters * space->settings.units_per_meter;
 }
 
+// In m/s: within the limit both in metres and in world units.
+static inline double tb_top_speed(const TbSpace *space) {
+  return tb_min(tb_length_in(space, TB_MAX_SPEED), TB_MAX_SPEED);
+}
+
 static inline TbVec3 tb_direction_in(const TbSpace *space, TbVec3 v) {
   return tb_vec3(v.x, v.y, space->dimensions == 2 ? 0 : v.z);
 }

@@ -7,7 +7,6 @@
 #include "world/hierarchy.h"
 #include "world/trait.h"
 
-#define DOZE_SECONDS 0.5   // at rest, before a car that stands only on its wheels sleeps
 #define WAKING_SHIFT 0.002 // m, of the ground under a sleeping wheel
 #define WAKING_SPEED 0.02  // m/s, of the same
 #define AIR_DAMPING 0.5    // 1/s, of a wheel that spins freely
@@ -100,15 +99,8 @@ static void pose_wheel(const TbCar *car, const TbTyre *tyre) {
 // To the islands, a body that touches nothing is falling. One that does touch something sleeps with its
 // island.
 static void doze(const TbCar *car) {
-  TbBody *body = tb_chassis(car);
-  if (is_asleep(car) || body->rest_time < DOZE_SECONDS || car->vehicle->wheels_on_ground == 0 ||
-      tb_body_is_held(car->space, body))
-    return;
-  TbRigidBody *trait = tb_body_trait(car->space, body);
-  body->motion.velocity = body->motion.spin = trait->velocity = trait->angular_velocity = TB_ZERO;
-  body->next_asleep = car->body;
-  trait->is_sleeping = true;
-  tb_body_park(car->space, car->body);
+  if (!is_asleep(car) && car->vehicle->wheels_on_ground > 0 && !tb_body_is_held(car->space, tb_chassis(car)))
+    tb_body_sleep_alone(car->space, car->body);
 }
 
 static void follow(TbCar *car) {

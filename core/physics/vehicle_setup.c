@@ -43,7 +43,7 @@ static void warn_once(TbWorld *world, int slot, const char *fault, const char **
 }
 
 static TbBounds measure_chassis(const TbSpace *space, const TbBody *body) {
-  TbBounds bounds = {tb_splat(INFINITY), tb_splat(-INFINITY)};
+  TbBounds bounds = TB_NO_BOUNDS;
   tb_each_fixture (index, space, body) {
     const TbFixture *fixture = tb_fixture(space, index);
     if (!fixture->is_sensor)

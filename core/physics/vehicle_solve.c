@@ -1,5 +1,6 @@
 // A car's springs and tyres, solved together for the velocity at the end of the step. So no stiffness is
 // unstable, and a braked car does not creep. The result acts on the chassis as a force.
+#include "physics/body.h"
 #include "physics/vehicle.h"
 
 #define PASSES 12
@@ -31,12 +32,6 @@ typedef struct Solver {
   TbVec3 velocity, spin;
 } Solver;
 
-static double response_of(const TbMotion *motion, TbVec3 point, TbVec3 direction) {
-  TbVec3 lever = tb_cross(tb_sub(point, motion->center), direction);
-  return tb_dot(direction, tb_times(direction, motion->inverse_mass)) +
-         tb_dot(lever, tb_mat3_apply(motion->inverse_inertia, lever));
-}
-
 bool tb_body_is_held(const TbSpace *space, const TbBody *body) {
   tb_each_fixture (fixture, space, body) {
     tb_each_edge (edge, space, tb_fixture(space, fixture)) {
@@ -53,7 +48,8 @@ static double find_ground_response(const TbCar *car, const TbTyre *tyre, TbVec3 
   if (ground->type != TB_DYNAMIC) return 0;
   int sharers = 0;
   tb_array_each (other, &car->tyres) sharers += other->ground == tyre->ground;
-  double response = sharers * response_of(&ground->motion, tyre->point, direction);
+  TbVec3 lever = tb_cross(tb_sub(tyre->point, ground->motion.center), direction);
+  double response = sharers * tb_motion_response(&ground->motion, direction, lever);
   if (ground->bonds.count > 0 || !tb_body_is_held(car->space, ground)) return response;
   return tb_min(response, 1 / (HELD_GROUND_MASS * tb_chassis(car)->mass));
 }
@@ -76,8 +72,8 @@ static Row make_row(const TbCar *car, const TbTyre *tyre, TbVec3 point, TbVec3 d
              .velocity_change = tb_times(direction, motion->inverse_mass),
              .ground_response = find_ground_response(car, tyre, direction)};
   row.spin_change = tb_mat3_apply(motion->inverse_inertia, row.lever);
-  row.response =
-      tb_max(response_of(motion, point, direction) + row.ground_response, 1e-3 / tb_chassis(car)->mass);
+  row.response = tb_max(tb_motion_response(motion, direction, row.lever) + row.ground_response,
+                        1e-3 / tb_chassis(car)->mass);
   row.ground_speed = tb_dot(tyre->ground_velocity, direction) +
                      row.ground_response * tb_dot(tyre->wheel->force, direction) * car->seconds;
   return row;
@@ -147,13 +143,11 @@ static void learn(const TbCar *car) {
 // As the step would leave the chassis if it had no wheels.
 static Solver forecast(const TbCar *car) {
   const TbBody *body = tb_chassis(car);
-  double share = car->space->world->tick_length / car->seconds;
-  TbVec3 force = tb_add_scaled(tb_add_scaled(body->constant_force, body->force, share),
-                               car->space->settings.gravity, body->gravity_scale * body->mass);
-  TbVec3 torque = tb_add_scaled(body->constant_torque, body->torque, share);
+  TbLoad load = tb_body_load(car->space, body, car->seconds);
   TbMotion motion = body->motion;
-  motion.acceleration = tb_add(tb_times(force, motion.inverse_mass), car->vehicle->unseen[0]);
-  motion.spin_acceleration = tb_add(tb_mat3_apply(motion.inverse_inertia, torque), car->vehicle->unseen[1]);
+  motion.acceleration = tb_add(tb_times(load.force, motion.inverse_mass), car->vehicle->unseen[0]);
+  motion.spin_acceleration =
+      tb_add(tb_mat3_apply(motion.inverse_inertia, load.torque), car->vehicle->unseen[1]);
   tb_motion_accelerate(&motion, car->seconds);
   return (Solver){car, motion.velocity, motion.spin};
 }

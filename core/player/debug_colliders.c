@@ -62,20 +62,11 @@ static void draw_dashes(Walk walk, const TbOutline *outline, const TbDrawable *d
     mark_edge(&walk, outline->items[i], outline->items[(i + 1) % outline->count], TB_ZERO, color);
 }
 
-static double winding_of(const TbOutline *outline) {
-  double area = 0;
-  for (int i = 2; i < outline->count; i++) {
-    const TbVec3 *points = outline->items;
-    area += tb_cross(tb_sub(points[i - 1], points[0]), tb_sub(points[i], points[0])).z;
-  }
-  return copysign(1, area);
-}
-
 // Bristles stand on the edges that face the way from which the collider is solid.
 static void draw_solid_side(Walk walk, const TbOutline *outline, const TbDrawable *drawable) {
   TbVec3 up = tb_rotate(drawable->pose.rotation, tb_vec3(0, drawable->shape.is_flipped ? 1 : -1, 0));
   TbColor color = tb_debug_color(TB_INK_ONE_WAY);
-  double winding = winding_of(outline);
+  double winding = copysign(1, tb_polygon_area(outline->items, outline->count).z);
   for (int i = 0; i < edge_count(outline, drawable); i++) {
     TbVec3 from = outline->items[i], to = outline->items[(i + 1) % outline->count];
     double facing = winding * tb_cross(up, tb_unit_or(tb_sub(to, from), TB_ZERO)).z;

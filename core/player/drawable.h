@@ -41,8 +41,6 @@ int tb_drawable_compare(const void *first, const void *second);
 // A plane has no bounds, and must not be asked for them.
 TbBounds tb_drawable_bounds(const TbDrawable *drawable);
 
-#define TB_NO_BOUNDS ((TbBounds){tb_splat(INFINITY), tb_splat(-INFINITY)})
-
 static inline bool tb_drawable_is_plane(const TbDrawable *drawable) {
   return !drawable->mesh && drawable->shape.kind == TB_SHAPE_PLANE;
 }

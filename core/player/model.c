@@ -44,9 +44,7 @@ static void add_edge(TbModel *model, int a, int b) {
 
 // A flat, convex face.
 static void add_face(TbModel *model, const TbVec3 *points, int count) {
-  TbVec3 area = TB_ZERO;
-  for (int i = 2; i < count; i++)
-    area = tb_add(area, tb_cross(tb_sub(points[i - 1], points[0]), tb_sub(points[i], points[0])));
+  TbVec3 area = tb_polygon_area(points, count);
   int first = model->vertices.count;
   for (int i = 0; i < count; i++) {
     add_vertex(model, points[i], tb_unit_or(area, tb_axis(1)));

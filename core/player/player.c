@@ -32,8 +32,6 @@ static void keep_error(void) { SDL_strlcpy(last_error, SDL_GetError(), sizeof la
 
 const char *tb_player_error(void) { return last_error; }
 
-double tb_player_clock(void) { return tb_window_clock(); }
-
 // The picture has the shape of screen space, and is as large as the window allows.
 static bool use_picture(TbPlayer *player) {
   int width, height;

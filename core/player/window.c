@@ -87,7 +87,7 @@ bool tb_window_poll(TbPlayerEvent *event) {
   return false;
 }
 
-double tb_window_clock(void) {
+static double seconds_now(void) {
   return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
 }
 
@@ -98,7 +98,7 @@ void tb_window_swap(TbWindow *window) {
   SDL_DisplayMode mode = {0};
   SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(window->handle), &mode);
   double shortest_frame = 0.9 / (mode.refresh_rate > 0 ? mode.refresh_rate : 60);
-  double early = window->last_swap + shortest_frame - tb_window_clock();
+  double early = window->last_swap + shortest_frame - seconds_now();
   if (early > 0) SDL_Delay((Uint32)(early * 1000));
-  window->last_swap = tb_window_clock();
+  window->last_swap = seconds_now();
 }

@@ -16,4 +16,3 @@ bool tb_window_open(TbWindow *window, const TbPlayerOptions *options);
 void tb_window_close(TbWindow *window);
 bool tb_window_poll(TbPlayerEvent *event);
 void tb_window_swap(TbWindow *window);
-double tb_window_clock(void);

@@ -1,5 +1,6 @@
 -- The latest events, in a ring. Physics events stay packed until someone asks for them.
 local contact = require "tumble.contact"
+local copy = require "tumble.shallow_copy"
 local ffi = require "ffi"
 
 ---@class tumble.JournalEntry: tumble.Contact
@@ -63,16 +64,6 @@ function Journal:addContact(tick, type, event, a, b, joint)
   self.joints[place] = joint
   if place > self.room then self:grow(place) end
   self.packed[place - 1] = event
-end
-
----@param fields table
----@return table
-local function copy(fields)
-  local result = {}
-  for key, field in pairs(fields) do
-    result[key] = field
-  end
-  return result
 end
 
 ---@param tick integer

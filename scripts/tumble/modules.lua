@@ -1,4 +1,5 @@
 -- A game's Lua files. Each world has its own copies of them, and its own globals.
+local copy = require "tumble.shallow_copy"
 
 ---@class tumble.Modules
 ---@field private root string
@@ -8,16 +9,6 @@ local Modules = {}
 Modules.__index = Modules
 
 local LOADING = {}
-
----@param items table
----@return table
-local function copy(items)
-  local result = {}
-  for key, item in pairs(items) do
-    result[key] = item
-  end
-  return result
-end
 
 ---@param world tumble.World
 ---@return tumble.Modules

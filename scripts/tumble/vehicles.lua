@@ -2,10 +2,6 @@
 
 local vehicles = {}
 
----@param value number
----@return number
-local function clamp(value) return math.max(-1, math.min(1, value)) end
-
 ---@param world tumble.World
 function vehicles.routeInput(world)
   if world:count("Vehicle3D") == 0 then return end
@@ -13,8 +9,8 @@ function vehicles.routeInput(world)
   for _, vehicle in world:each("Vehicle3D") do
     local player = vehicle.player
     if player > 0 then
-      vehicle.throttle = clamp(0 - input:axis("moveZ", player))
-      vehicle.steer = clamp(input:axis("moveX", player))
+      vehicle.throttle = 0 - input:axis("moveZ", player)
+      vehicle.steer = input:axis("moveX", player)
       vehicle.brake = input:down("jump", player) and 1 or 0
     end
   end

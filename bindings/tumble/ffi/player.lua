@@ -1,6 +1,7 @@
 -- The player library. Requiring this module loads SDL and OpenGL.
 local ffi = require "ffi"
 local library = require "tumble.ffi.library"
+local realTime = require "tumble.ffi.real_time"
 
 local P = library.load("tumble_player", "player")
 
@@ -67,7 +68,7 @@ function Player:close()
 end
 
 ---@return number seconds
-function Player:clock() return P.tb_player_clock() end
+function Player:clock() return realTime() end
 
 ---@return ("quit"|"keyDown"|"keyUp"|"focusLost"|"hidden"|"shown")? kind nil when no event is waiting
 ---@return string? key

@@ -29,7 +29,8 @@ local expect, failIn = errors.expect, errors.failIn
 local CoreWorld = setmetatable({}, { __index = Queries })
 
 local SLOTS = 2 ^ C.TB_SLOT_BITS
-local PHASES = { "reconcile", "broadphase", "narrowphase", "solve", "writeBack", "events" }
+---The keys of `stats().times`, in the order of TbPhase.
+CoreWorld._PHASES = { "reconcile", "broadphase", "narrowphase", "solve", "writeBack", "events" }
 
 ---@param setUp fun(core: ffi.cdata*): boolean
 ---@return table
@@ -263,7 +264,7 @@ function CoreWorld:stats()
   local stats = ffi.new("TbStats") --[[@as any]]
   local times = { total = 0 }
   C.tb_physics_stats(self._handle, stats)
-  for i, phase in ipairs(PHASES) do
+  for i, phase in ipairs(CoreWorld._PHASES) do
     times[phase], times.total = stats.seconds[i - 1], times.total + stats.seconds[i - 1]
   end
   return {

@@ -30,8 +30,6 @@ TB_API TbPlayer *tb_player_open(const TbPlayerOptions *options);
 TB_API void tb_player_close(TbPlayer *player);
 /// Why the last call failed.
 TB_API const char *tb_player_error(void);
-/// Seconds of real time, from an arbitrary start.
-TB_API double tb_player_clock(void);
 
 typedef enum TbPlayerEventType {
   TB_PLAYER_QUIT,

@@ -136,8 +136,7 @@ static void push(TbSpace *space, const TbSurfaceHit *hit, double mass, TbVec3 ve
   double approach = tb_dot(tb_sub(velocity, body->motion.velocity), way);
   if (approach <= 0) return;
   TbVec3 change = tb_scale(yielding, approach / (1 / mass + tb_dot(yielding, way)));
-  body->motion.velocity = tb_limit(tb_add(body->motion.velocity, change),
-                                   tb_min(tb_length_in(space, TB_MAX_SPEED), TB_MAX_SPEED));
+  body->motion.velocity = tb_limit(tb_add(body->motion.velocity, change), tb_top_speed(space));
   tb_body_trait(space, body)->velocity = tb_vector_out(space, body->motion.velocity);
   tb_world_mark(space->world, tb_slot_of(body->entity), TB_DIRTY_VELOCITY);
 }
@@ -214,8 +213,10 @@ int tb_character_resize(TbWorld *world, TbEntity entity, double half_height) {
       tb_trait_field(trait, kind == TB_SHAPE_BOX || space->dimensions == 2 ? "halfH" : "halfHeight");
   TbText *why = tb_world_new_error_at(world, slot);
   tb_text_append(why, "resize: the half height ");
-  if (kind != TB_SHAPE_BOX && kind != TB_SHAPE_CAPSULE && kind != TB_SHAPE_CYLINDER)
-    return tb_text_refuse(why, "can be changed only on a box, a capsule or a cylinder") - 1;
+  if (kind != TB_SHAPE_BOX && kind != TB_SHAPE_CAPSULE && kind != TB_SHAPE_CYLINDER) {
+    tb_text_append(why, "can be changed only on a box, a capsule or a cylinder");
+    return -1;
+  }
   if (!tb_field_check_scalar(world, trait, field, half_height, why)) return -1;
 
   TbCharacter *settings = tb_character_settings(space, tb_body(space, fixture->body));

@@ -20,9 +20,8 @@ void tb_mover_gather(TbMover *mover, double reach) {
   TbSpace *space = mover->space;
   TbBounds bounds =
       tb_bounds_grow(tb_piece_bounds(&mover->shape, space->dimensions), reach + 2 * mover->skin);
-  space->neighbours.count = space->obstacles.count = 0;
-  tb_tree_find_overlaps(&space->static_tree, tb_box_from(bounds), &space->neighbours);
-  tb_tree_find_overlaps(&space->moving_tree, tb_box_from(bounds), &space->neighbours);
+  space->obstacles.count = 0;
+  tb_space_find_neighbours(space, bounds);
   tb_array_sort(&space->neighbours, tb_ints_compare);
   tb_array_each (index, &space->neighbours) {
     const TbFixture *fixture = tb_fixture(space, *index);

@@ -12,13 +12,6 @@ void tb_polygons_free(TbPolygons *polygons) {
   tb_array_free(&polygons->spans);
 }
 
-TbVec3 tb_polygon_area(const TbVec3 *points, int count) {
-  TbVec3 area = TB_ZERO;
-  for (int i = 2; i < count; i++)
-    area = tb_add(area, tb_cross(tb_sub(points[i - 1], points[0]), tb_sub(points[i], points[0])));
-  return area;
-}
-
 // 1 if the path turns left at b, -1 if right, and 0 if it is straight to within rounding.
 static int turn(TbVec3 a, TbVec3 b, TbVec3 c) {
   TbVec3 in = tb_sub(b, a), out = tb_sub(c, b);

@@ -21,7 +21,7 @@ TbPlacedPiece tb_shape_piece(const TbPlacedShape *shape, int index) {
 
 TbBounds tb_shape_bounds(const TbPlacedShape *shape) {
   if (shape->geometry->kind == TB_SHAPE_PLANE) return tb_shape_rough_bounds(shape);
-  TbBounds bounds = {tb_splat(INFINITY), tb_splat(-INFINITY)};
+  TbBounds bounds = TB_NO_BOUNDS;
   for (int i = 0; i < tb_geometry_piece_count(shape->geometry); i++) {
     TbPlacedPiece piece = tb_shape_piece(shape, i);
     bounds = tb_bounds_union(bounds, tb_piece_bounds(&piece, shape->geometry->dimensions));

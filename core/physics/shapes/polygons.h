@@ -15,8 +15,6 @@ typedef struct TbPolygons {
 
 void tb_polygons_add(TbPolygons *polygons, const TbVec3 *points, int count);
 void tb_polygons_free(TbPolygons *polygons);
-// Twice the area, as a vector along the side from which the points run anticlockwise.
-TbVec3 tb_polygon_area(const TbVec3 *points, int count);
 
 // Replaces points in the plane with their convex hull, anticlockwise. False if that has no area.
 bool tb_outline_wrap(TbPoints *outline);

@@ -1,6 +1,6 @@
 -- The debug view's switch, and its panel of counts, times and colours.
 local NEXT_MODE = { off = "over", over = "only", only = "off" }
-local PHASES = { "reconcile", "broadphase", "narrowphase", "solve", "writeBack", "events" }
+local PHASES = require("tumble.ffi.world")._PHASES
 local COUNTS = { "entities", "bodies", "awakeBodies", "colliders", "joints", "pairs", "contacts" }
 local LABELS = { awakeBodies = "awake", writeBack = "write back" }
 -- Figures that changed in every frame could not be read.
