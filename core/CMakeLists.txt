@@ -2,16 +2,18 @@ pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(ODE REQUIRED IMPORTED_TARGET ode)
 find_library(CHIPMUNK_LIBRARY chipmunk REQUIRED)
 pkg_check_modules(QHULL REQUIRED IMPORTED_TARGET qhull_r)
+pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET expat zlib libzstd)
 # Only its headers: assets/mesh.c loads the library when the first mesh is read.
 pkg_check_modules(ASSIMP REQUIRED assimp)
 string(REGEX MATCH "^[0-9]+" assimp_major ${ASSIMP_VERSION})
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c assets/*.c world/*.c scene/*.c physics/*.c providers/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c assets/*.c world/*.c scene/*.c physics/*.c providers/*.c
+     view/*.c)
 
 # The tests link these objects directly, to reach what the shared library hides.
 add_library(tumble_objects OBJECT ${sources})
 target_include_directories(tumble_objects PUBLIC include .)
-target_link_libraries(tumble_objects PUBLIC PkgConfig::CJSON PkgConfig::ODE PkgConfig::QHULL
+target_link_libraries(tumble_objects PUBLIC PkgConfig::CJSON PkgConfig::ODE PkgConfig::QHULL PkgConfig::FORMATS
                                             ${CHIPMUNK_LIBRARY} ${CMAKE_DL_LIBS} m)
 target_compile_definitions(tumble_objects PRIVATE TB_ASSIMP_LIBRARY="libassimp.so.${assimp_major}")
 

@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 
 #include <errno.h>
@@ -65,6 +66,13 @@ bool tb_file_replace(const char *path, const char *contents, TbText *why) {
   return replaced;
 }
 
+uint64_t tb_file_stamp(const char *path) {
+  struct stat status;
+  if (stat(path, &status) != 0) return 0;
+  uint64_t changed = tb_hash_bits((uint64_t)status.st_ctim.tv_sec, (uint64_t)status.st_ctim.tv_nsec);
+  return tb_hash_bits(tb_hash_bits(changed, (uint64_t)status.st_size), status.st_ino) | 1U;
+}
+
 bool tb_path_is_folder(const char *path) {
   struct stat status;
   return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
@@ -100,4 +108,15 @@ char *tb_path_resolve_within(const char *root, const char *relative, TbText *why
     return resolved;
   free(resolved);
   return NULL;
+}
+
+bool tb_path_check_optional(const char *root, const char *relative, TbText *why) {
+  TbText joined = {0};
+  tb_text_append(&joined, "%s/%s", root, relative);
+  bool is_missing = relative[0] != '/' && tb_file_stamp(joined.items) == 0;
+  tb_array_free(&joined);
+  char *resolved = is_missing ? NULL : tb_path_resolve_within(root, relative, why);
+  bool passes = is_missing || resolved;
+  free(resolved);
+  return passes;
 }

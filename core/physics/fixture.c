@@ -4,6 +4,7 @@
 #include "physics/geometry_cache.h"
 #include "physics/pair.h"
 #include "physics/units.h"
+#include "tumble/renderable.h"
 
 // Room in the tree for a moving fixture, in metres. More room for fast ones would save moves in the tree, but
 // costs far more in idle pairs.

@@ -1,6 +1,7 @@
 // From traits to a car: what is wrong with it, and the wheels that it gets if it has none.
 #include "physics/units.h"
 #include "physics/vehicle.h"
+#include "tumble/renderable.h"
 #include "world/hierarchy.h"
 #include "world/trait.h"
 

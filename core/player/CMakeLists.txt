@@ -1,9 +1,11 @@
 pkg_check_modules(PLAYER REQUIRED IMPORTED_TARGET sdl2 SDL2_image SDL2_ttf>=2.20 epoxy)
+# Its pkg-config file would bring the compiler flags of every codec, one of which redefines _XOPEN_SOURCE.
+find_library(MIXER_LIBRARY SDL2_mixer REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 
-# The core exports only its public API, so the player has its own copy of the arrays and maps.
-add_library(tumble_player SHARED ${sources} ../base/map.c ../base/memory.c)
+# The core exports only its public API, so the player has its own copy of the arrays, maps and maths.
+add_library(tumble_player SHARED ${sources} ../base/map.c ../base/maths.c ../base/memory.c)
 target_include_directories(tumble_player PRIVATE ..)
-target_link_libraries(tumble_player PRIVATE tumble PkgConfig::PLAYER m ${CMAKE_DL_LIBS})
+target_link_libraries(tumble_player PRIVATE tumble PkgConfig::PLAYER ${MIXER_LIBRARY} m ${CMAKE_DL_LIBS})
 set_target_properties(tumble_player PROPERTIES BUILD_RPATH_USE_ORIGIN ON)

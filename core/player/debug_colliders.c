@@ -98,7 +98,7 @@ void tb_debug_draw_colliders_2d(TbCanvas *canvas, TbDrawables *list, const TbLen
 
 void tb_debug_draw_colliders_3d(TbRenderer3D *renderer, TbDrawables *list, const TbLens *lens,
                                 bool with_faces) {
-  const TbCamera3D *camera = &lens->cameras->deep;
+  const TbView3D *camera = &lens->views->deep;
   TbDrawables faces = {0};
   tb_array_each (drawable, list) {
     TbColor color = drawable->color = tb_debug_color(drawable->role);

@@ -49,7 +49,7 @@ static bool has_axis(TbJointType type, int dimensions) {
 
 static void draw_joints(Pen pen, TbWorld *world) {
   int dimensions = pen.lens->dimensions;
-  TbTrait trait = tb_trait_twin(TB_JOINT_2D, dimensions);
+  TbTrait trait = tb_twin(TB_JOINT_2D, dimensions);
   const TbEntityList *entities = tb_world_with_trait(world, trait);
   Pen faint = pen;
   faint.color = tb_color_fade(pen.color, 0.6);
@@ -69,7 +69,7 @@ static void draw_joints(Pen pen, TbWorld *world) {
 }
 
 static void draw_velocities(Pen pen, TbWorld *world) {
-  TbTrait trait = tb_trait_twin(TB_RIGID_BODY_2D, pen.lens->dimensions);
+  TbTrait trait = tb_twin(TB_RIGID_BODY_2D, pen.lens->dimensions);
   const TbEntityList *entities = tb_world_with_trait(world, trait);
   for (int i = 0; i < entities->count; i++) {
     const TbRigidBody *body = tb_entity_trait(world, entities->items[i], trait);

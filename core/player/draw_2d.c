@@ -3,7 +3,7 @@
 static const double LINE_WIDTH = 2, POLYLINE_WIDTH = 3;
 
 void tb_drawables_to_pixels(TbDrawables *list, const TbCanvas *canvas, const TbLens *lens) {
-  const TbCamera2D *camera = &lens->cameras->flat;
+  const TbView2D *camera = &lens->views->flat;
   double zoom = camera->zoom * lens->pixel_scale;
   TbBounds view = {TB_ZERO, tb_vec3(canvas->width, canvas->height, 0)};
   view = tb_bounds_grow(view, POLYLINE_WIDTH * lens->pixel_scale + 1);

@@ -1,8 +1,8 @@
 // 2D shapes on the canvas.
 #pragma once
 
-#include "player/camera.h"
 #include "player/canvas.h"
+#include "view/lens.h"
 
 // Turns the list's places and sizes into pixels, drops what is out of sight, and sorts the rest.
 void tb_drawables_to_pixels(TbDrawables *list, const TbCanvas *canvas, const TbLens *lens);

@@ -164,8 +164,7 @@ static void sort(TbRenderer3D *renderer, TbDrawables *list, TbVec3 eye) {
   tb_array_sort(list, tb_drawable_compare);
 }
 
-static void draw_pass(TbRenderer3D *renderer, const TbDrawables *list, const TbCamera3D *camera,
-                      double wire) {
+static void draw_pass(TbRenderer3D *renderer, const TbDrawables *list, const TbView3D *camera, double wire) {
   GLuint program = renderer->solid_program;
   glUseProgram(program);
   set_vector(program, "right", camera->axes.x);
@@ -189,7 +188,7 @@ static void draw_pass(TbRenderer3D *renderer, const TbDrawables *list, const TbC
   glDisable(GL_DEPTH_TEST);
 }
 
-void tb_draw_3d(TbRenderer3D *renderer, TbDrawables *list, const TbCamera3D *camera, bool under_wires) {
+void tb_draw_3d(TbRenderer3D *renderer, TbDrawables *list, const TbView3D *camera, bool under_wires) {
   sort(renderer, list, camera->eye);
   if (under_wires) glEnable(GL_POLYGON_OFFSET_FILL);
   glPolygonOffset(1, 2);
@@ -197,7 +196,7 @@ void tb_draw_3d(TbRenderer3D *renderer, TbDrawables *list, const TbCamera3D *cam
   glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
-void tb_draw_wires_3d(TbRenderer3D *renderer, TbDrawables *list, const TbCamera3D *camera, double width) {
+void tb_draw_wires_3d(TbRenderer3D *renderer, TbDrawables *list, const TbView3D *camera, double width) {
   const double hidden_opacity = 0.16;
   sort(renderer, list, camera->eye);
   glLineWidth(width);

@@ -1,7 +1,7 @@
 // 3D shapes as triangles to fill and edges to trace.
 #pragma once
 
-#include "player/drawable.h"
+#include "view/drawable.h"
 
 typedef struct TbModelVertex {
   float position[3], normal[3];

@@ -1,7 +1,7 @@
 // 2D shapes as runs of points, ready to be filled. Sizes are in pixels, which sets how fine curves are.
 #pragma once
 
-#include "player/drawable.h"
+#include "view/drawable.h"
 
 typedef TB_ARRAY(TbVec3) TbOutline;
 

@@ -79,7 +79,8 @@ static bool translate(const SDL_Event *from, TbPlayerEvent *event) {
   }
 }
 
-bool tb_window_poll(TbPlayerEvent *event) {
+bool tb_player_poll(TbPlayer *player, TbPlayerEvent *event) {
+  (void)player;
   for (SDL_Event next; SDL_PollEvent(&next);) {
     *event = (TbPlayerEvent){0};
     if (translate(&next, event)) return true;

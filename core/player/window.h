@@ -14,5 +14,4 @@ typedef struct TbWindow {
 // On failure the reason is in SDL_GetError, and the window must still be closed.
 bool tb_window_open(TbWindow *window, const TbPlayerOptions *options);
 void tb_window_close(TbWindow *window);
-bool tb_window_poll(TbPlayerEvent *event);
 void tb_window_swap(TbWindow *window);

@@ -74,6 +74,7 @@ bool tb_field_check_text(TbWorld *world, const TbField *field, const char *text,
   if (!*text) return true;
   if (field->type == TB_FIELD_LAYER) return tb_layers_find(&world->layers, text, why) != TB_NONE;
   if (field->type == TB_FIELD_MESH) return tb_world_load_mesh(world, text, why) != NULL;
+  if (field->type == TB_FIELD_IMAGE) return tb_world_load_image(world, text, why) != NULL;
   if (field->type != TB_FIELD_FILE) return true;
   char *path = tb_path_resolve_within(world->root, text, why);
   bool found = path != NULL;

@@ -1,6 +1,5 @@
 // The list of traits, and look-ups in it.
-#include "tumble/character.h"
-#include "tumble/vehicle.h"
+#include "tumble/tumble.h"
 #include "world/schema_rows.h"
 
 #include <string.h>
@@ -43,6 +42,19 @@ static const TbTraitSchema schemas[TB_TRAIT_COUNT] = {
         "Runs named actions when a contact or a sensor overlap begins or ends.", .invalidates = 0),
   TWINS(TB_RENDERABLE, "Renderable", TbRenderable, tb_renderable_fields,
         "Draws the entity. With no fields set, it draws the entity's own collider.", REDO(SHAPE)),
+  [TB_SPRITE_ANIMATOR] = {"SpriteAnimator", "Plays named clips of a sprite sheet on the entity's Renderable2D.",
+                          sizeof(TbSpriteAnimator), tb_sprite_animator_fields, 2},
+  [TB_CHARACTER_ANIMATOR_2D] = {"CharacterAnimator2D", "Picks a SpriteAnimator's clip by what a character is doing.",
+                                sizeof(TbCharacterAnimator), tb_character_animator_fields, 2},
+  [TB_PARTICLES_2D] = {"Particles2D", "Gives off particles, which nothing in the simulation feels.",
+                       sizeof(TbParticles), tb_particles_fields, 2},
+  [TB_TILEMAP] = {"Tilemap", "Loads a Tiled map as the entity's children.", sizeof(TbTilemap), tb_tilemap_fields, 2},
+  [TB_TILE_LAYER] = {"TileLayer", "One layer of a Tilemap's tiles, which the entity's Renderable2D draws.",
+                     sizeof(TbTileLayer), tb_tile_layer_fields, 2},
+  TWINS(TB_CAMERA, "Camera", TbCamera, tb_camera_fields,
+        "Shows the world from the entity's place, and can move it to follow another.", .invalidates = 0),
+  [TB_LIGHT] = {"Light", "The sun, the sky and the fog. A world has at most one; without it the defaults hold.",
+                sizeof(TbLight), tb_light_fields, 3, .is_unique = true},
   [TB_SCRIPT] = {"Script", "Gives the entity a behaviour.", sizeof(TbScript), tb_script_fields},
 };
 // clang-format on

@@ -1,4 +1,4 @@
-// The fields of the traits that place, draw and script an entity.
+// The fields of the traits that place and script an entity.
 #include "world/schema_rows.h"
 
 // clang-format off
@@ -24,27 +24,6 @@ const TbField tb_transform_fields[] = {
 const TbField tb_on_collision_fields[] = {
   FIELD(TEXT, "onEnter", on_enter, "The action to run when a contact or overlap begins.", BOTH),
   FIELD(TEXT, "onExit", on_exit, "The action to run when it ends.", BOTH),
-  END,
-};
-#undef TRAIT
-
-#define TRAIT TbRenderable
-static const TbChoice figures_2d[] = {{"collider", 0}, {"box", 0}, {"circle", 0}, END};
-static const TbChoice figures_3d[] = {{"collider", 0}, {"box", 0}, {"sphere", 0}, END};
-const TbField tb_renderable_fields[] = {
-  FIELD(CHOICE, "shape", shape, "What to draw.", ONLY_2D, .choices = figures_2d),
-  FIELD(CHOICE, "shape", shape, "What to draw.", ONLY_3D, .choices = figures_3d),
-  FIELD(NUMBER, "halfW", half_size.x, "Half the width of a box.", ONLY_2D, DEFAULT(50), LENGTH),
-  FIELD(NUMBER, "halfH", half_size.y, "Half the height of a box.", ONLY_2D, DEFAULT(50), LENGTH),
-  FIELD(NUMBER, "radius", radius, "The radius of a circle.", ONLY_2D, DEFAULT(50), LENGTH),
-  FIELD(NUMBER, "halfW", half_size.x, "Half the width of a box.", ONLY_3D, DEFAULT(0.5), LENGTH),
-  FIELD(NUMBER, "halfH", half_size.y, "Half the height of a box.", ONLY_3D, DEFAULT(0.5), LENGTH),
-  FIELD(NUMBER, "halfD", half_size.z, "Half the depth of a box.", ONLY_3D, DEFAULT(0.5), LENGTH),
-  FIELD(NUMBER, "radius", radius, "The radius of a sphere.", ONLY_3D, DEFAULT(0.5), LENGTH),
-  FIELD(MESH, "mesh", mesh, "An OBJ or glTF file to draw in place of the shape.", ONLY_3D, REDO(SHAPE)),
-  FIELD(COLOR, "color", color, "\"#rrggbb\" or \"#rrggbbaa\". Empty picks one by the entity's role.", BOTH),
-  FIELD(NUMBER, "order", order, "Higher orders are drawn in front.", ONLY_2D, WITHIN(1e9, "")),
-  FIELD(BOOL, "visible", visible, "Whether it is drawn.", DEFAULT(true)),
   END,
 };
 #undef TRAIT

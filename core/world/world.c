@@ -15,6 +15,11 @@ void tb_world_init(TbWorld *world) {
 void tb_world_release(TbWorld *world) {
   for (int slot = 0; slot < world->records.count; slot++)
     tb_entity_destroy(world, tb_record(world, slot)->entity);
+  tb_array_each (annex, &world->annexes) {
+    if (annex->type->release) annex->type->release(annex->data);
+    free(annex->data);
+  }
+  tb_array_free(&world->annexes);
   for (int trait = 0; trait < TB_TRAIT_COUNT; trait++) tb_array_free(&world->with_trait[trait].entries);
   tb_array_each (warning, &world->warnings) free(*warning);
   tb_array_free(&world->warnings);
@@ -30,6 +35,15 @@ void tb_world_release(TbWorld *world) {
   tb_value_free(world->settings);
   tb_value_free(world->scene_extensions);
   free(world->root);
+}
+
+void *tb_world_annex(TbWorld *world, const TbAnnexType *type) {
+  tb_array_each (annex, &world->annexes) {
+    if (annex->type == type) return annex->data;
+  }
+  void *data = tb_alloc(type->size);
+  tb_array_push(&world->annexes, (TbAnnex){type, data});
+  return data;
 }
 
 const char *tb_world_error(const TbWorld *world) { return tb_text_get(&world->error); }
@@ -52,7 +66,8 @@ void tb_world_warn(TbWorld *world, int slot, const char *format, ...) {
   TbText warning = {0};
   va_list arguments;
   va_start(arguments, format);
-  tb_text_append_list(name_entity(world, slot, &warning), format, arguments);
+  if (slot != TB_NONE) name_entity(world, slot, &warning);
+  tb_text_append_list(&warning, format, arguments);
   va_end(arguments);
   tb_array_push(&world->warnings, warning.items);
 }

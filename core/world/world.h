@@ -70,6 +70,17 @@ typedef struct TbLoadedMesh {
   TbMesh *mesh;
 } TbLoadedMesh;
 
+// What a higher layer keeps with a world, such as a cache. The address of its type names it.
+typedef struct TbAnnexType {
+  size_t size;
+  void (*release)(void *annex); // of what it holds, after the last entity has gone
+} TbAnnexType;
+
+typedef struct TbAnnex {
+  const TbAnnexType *type;
+  void *data;
+} TbAnnex;
+
 struct TbWorld {
   TB_POOL(TbRecord) records;
   TbInts dirty; // slots
@@ -90,6 +101,7 @@ struct TbWorld {
   TbValue *scene_extensions;
   TB_ARRAY(TbLoadedMesh) meshes;
   TbMap mesh_by_path;
+  TB_ARRAY(TbAnnex) annexes;
 
   struct TbPhysics *physics;
   struct {
@@ -106,6 +118,10 @@ struct TbWorld {
 void tb_world_init(TbWorld *world);
 void tb_world_release(TbWorld *world);
 
+// All zero at first use. It never moves.
+void *tb_world_annex(TbWorld *world, const TbAnnexType *type);
+
+const struct TbImage *tb_world_load_image(TbWorld *world, const char *path, TbText *why);
 const TbMesh *tb_world_load_mesh(TbWorld *world, const char *path, TbText *why);
 void tb_world_release_meshes(TbWorld *world);
 
@@ -113,6 +129,7 @@ void tb_world_release_meshes(TbWorld *world);
 TbText *tb_world_new_error(TbWorld *world);
 // The same, begun with the entity's id.
 TbText *tb_world_new_error_at(TbWorld *world, int slot);
+// `slot` may be TB_NONE.
 void tb_world_warn(TbWorld *world, int slot, const char *format, ...) TB_PRINTF(3);
 
 // A digest of the clock, the layers and every entity's traits.
@@ -120,9 +137,6 @@ uint64_t tb_world_hash_entities(const TbWorld *world);
 
 static inline int tb_slot_of(TbEntity entity) { return (int)(entity & (TB_MAX_ENTITIES - 1)); }
 static inline TbRecord *tb_record(const TbWorld *world, int slot) { return &world->records.items[slot]; }
-static inline TbTrait tb_twin(TbTrait trait_2d, int dimensions) {
-  return (TbTrait)(trait_2d + dimensions - 2);
-}
 
 // TB_NONE unless the entity is alive.
 static inline int tb_world_slot(const TbWorld *world, TbEntity entity) {

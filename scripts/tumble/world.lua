@@ -10,13 +10,12 @@ local Modules = require "tumble.modules"
 local Pipeline = require "tumble.pipeline"
 local Recorder = require "tumble.recorder"
 local Timers = require "tumble.timers"
-local characters = require "tumble.characters"
 local errors = require "tumble.ffi.errors"
 local excerpt = require "tumble.excerpt"
-local ffi = require "ffi"
+local hooks = require "tumble.hooks"
 local realTime = require "tumble.ffi.real_time"
 local settings = require "tumble.settings"
-local vehicles = require "tumble.vehicles"
+local systems = require "tumble.systems"
 local C = require("tumble.ffi.library").C
 
 local expect = errors.expect
@@ -51,39 +50,6 @@ local METATABLE = { __index = World }
 local STEP_UNTIL_LIMIT = 600
 local WORLD_OPTIONS =
   { seed = true, root = true, layers = true, ignore = true, input = true, tickRate = true }
-
----@param self tumble.World
-local function reportWarnings(self)
-  local warning = C.tb_world_next_warning(self._handle)
-  while warning ~= nil do
-    local message = ffi.string(warning)
-    self._events.journal:addOwn(self.tick, "warning", { message = message })
-    io.stderr:write("warning: ", message, "\n")
-    warning = C.tb_world_next_warning(self._handle)
-  end
-end
-
----@param self tumble.World
----@param dt number
-local function runGame(self, dt)
-  self._behaviours:start()
-  self._events:deliver()
-  self._timers:fireDue(self._guard)
-  self._behaviours:start()
-  self._behaviours:callAll("update", dt)
-end
-
----@param self tumble.World
-local function runPhysics(self)
-  self._behaviours:start()
-  local strategy, ticks = self.strategy, self._skipped + 1
-  self._skipped, self._physicsSeconds = strategy == "simplified" and ticks % 2 or 0, 0
-  if self._skipped > 0 then return end
-  local began = self._governor and self._now()
-  self._events:record(C.tb_physics_step(self._handle, strategy == "disabled" and 0 or ticks))
-  if began then self._physicsSeconds = self._now() - began end
-  reportWarnings(self)
-end
 
 ---@param self tumble.World
 ---@param change tumble.Change
@@ -121,24 +87,6 @@ local function assign(self, name, value)
 end
 
 ---@param self tumble.World
----@return tumble.Hooks
-local function hooksFor(self)
-  return {
-    spawned = function(scripted) return self._behaviours:attach(scripted) end,
-    changed = function(entity, trait, field)
-      if trait == "Script" then self._behaviours:refresh(entity, field) end
-    end,
-    ending = function(entity)
-      self._behaviours:detach(entity)
-      self._events:forget(entity)
-    end,
-    ended = function() self._guard:settle() end,
-    subscribe = function(entity, event, handler) return (self._events:subscribe(entity, event, handler)) end,
-    scriptOf = function(entity) return self._behaviours:instanceOf(entity) end,
-  }
-end
-
----@param self tumble.World
 local function loadActions(self)
   if not self._modules:exists("actions.lua") then return end
   local actions = self._modules:load("actions.lua")
@@ -160,22 +108,16 @@ local function start(core, seed)
   self._firstSeed, self._repeats, self._changes, self._recorder = seed or 1, false, {}, false
   self._isDrawing = false
   self.input = Input.new(self.game.input, function(change) note(self, change) end)
-  self._guard, self._pipeline, self._hooks = Guard.new(), Pipeline.new(), hooksFor(self)
+  self._guard, self._pipeline, self._hooks = Guard.new(), Pipeline.new(), hooks.new(self)
   self._modules, self._timers = Modules.new(self), Timers.new(self)
   self._events, self._behaviours = Events.new(self), Behaviours.new(self)
-  self._pipeline:add(Pipeline.INPUT, function() self.input:_sample() end)
-  self._pipeline:add(Pipeline.INPUT, characters.routeInput)
-  self._pipeline:add(Pipeline.INPUT, vehicles.routeInput)
-  self._pipeline:add(Pipeline.GAME, runGame)
-  self._pipeline:add(Pipeline.ANIMATION, function() C.tb_animators_update(self._handle) end)
-  self._pipeline:add(Pipeline.PHYSICS, runPhysics)
+  systems.install(self)
   self:seed(seed or 1)
 
   local faults = {}
   local ok, fault = pcall(loadActions, self)
   if not ok then faults[1] = tostring(fault) end
-  faults[#faults + 1] =
-    self._behaviours:attach(self:_proxies(C.tb_world_with_trait(self._handle, C.TB_SCRIPT)))
+  faults[#faults + 1] = hooks.adoptScene(self)
   if #faults > 0 then
     self:_release()
     error(table.concat(faults, "\n"), 0)

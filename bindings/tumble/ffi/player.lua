@@ -1,22 +1,12 @@
--- The player library. Requiring this module loads SDL and OpenGL.
+-- The player as a Lua object. Requiring this module loads SDL and OpenGL.
+local Devices = require "tumble.ffi.devices"
+local P = require "tumble.ffi.player_library"
 local ffi = require "ffi"
-local library = require "tumble.ffi.library"
 local realTime = require "tumble.ffi.real_time"
 
-local P = library.load("tumble_player", "player")
-
-local EVENTS = {
-  [P.TB_PLAYER_QUIT] = "quit",
-  [P.TB_PLAYER_KEY_DOWN] = "keyDown",
-  [P.TB_PLAYER_KEY_UP] = "keyUp",
-  [P.TB_PLAYER_FOCUS_LOST] = "focusLost",
-  [P.TB_PLAYER_HIDDEN] = "hidden",
-  [P.TB_PLAYER_SHOWN] = "shown",
-}
 local ALIGNMENTS = { left = P.TB_ALIGN_LEFT, center = P.TB_ALIGN_CENTER, right = P.TB_ALIGN_RIGHT }
 local DEBUG_VIEWS = { off = P.TB_DEBUG_OFF, over = P.TB_DEBUG_OVER, only = P.TB_DEBUG_ONLY }
 
-local event = ffi.new("TbPlayerEvent") --[[@as any]]
 local style = ffi.new("TbTextStyle") --[[@as any]]
 local paint = ffi.new("TbColor")
 local point = ffi.new("TbVec3") --[[@as any]]
@@ -33,11 +23,10 @@ local point = ffi.new("TbVec3") --[[@as any]]
 ---@field background? string
 
 ---A window, or a picture offscreen. Colours are "#rrggbb" or "#rrggbbaa", and are not checked here.
----@class tumble.Player
+---@class tumble.Player: tumble.Devices
 ---@field width integer of screen space
 ---@field height integer
----@field private handle ffi.cdata*?
-local Player = {}
+local Player = setmetatable({}, { __index = Devices })
 Player.__index = Player
 
 ---@param color any a TbColor
@@ -69,13 +58,6 @@ end
 
 ---@return number seconds
 function Player:clock() return realTime() end
-
----@return ("quit"|"keyDown"|"keyUp"|"focusLost"|"hidden"|"shown")? kind nil when no event is waiting
----@return string? key
-function Player:poll()
-  if not P.tb_player_poll(self.handle, event) then return nil end
-  return EVENTS[tonumber(event.type)], ffi.string(event.key)
-end
 
 ---@param world tumble.World
 function Player:frameWorld(world) P.tb_player_frame_world(self.handle, world._handle) end

@@ -15,7 +15,8 @@
 #include "tumble/types.h"
 #endif
 
-typedef struct TbPlayer TbPlayer;
+#include "tumble/audio.h"
+#include "tumble/devices.h"
 
 typedef struct TbPlayerOptions {
   const char *title;
@@ -30,23 +31,6 @@ TB_API TbPlayer *tb_player_open(const TbPlayerOptions *options);
 TB_API void tb_player_close(TbPlayer *player);
 /// Why the last call failed.
 TB_API const char *tb_player_error(void);
-
-typedef enum TbPlayerEventType {
-  TB_PLAYER_QUIT,
-  TB_PLAYER_KEY_DOWN,
-  TB_PLAYER_KEY_UP,
-  TB_PLAYER_FOCUS_LOST,
-  TB_PLAYER_HIDDEN, ///< minimised, for one
-  TB_PLAYER_SHOWN,
-} TbPlayerEventType;
-
-typedef struct TbPlayerEvent {
-  TbPlayerEventType type;
-  char key[32]; ///< SDL's name for the key, in lower case
-} TbPlayerEvent;
-
-/// Takes the next event, or returns false if there is none. A held key does not repeat.
-TB_API bool tb_player_poll(TbPlayer *player, TbPlayerEvent *event);
 
 /// Aims the cameras at the world as it is now, and leaves them there. A dimension with nothing to show is
 /// framed when it is first drawn.

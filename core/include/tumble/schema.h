@@ -23,9 +23,23 @@ typedef enum TbTrait {
   TB_ON_COLLISION_3D,
   TB_RENDERABLE_2D,
   TB_RENDERABLE_3D,
+  TB_SPRITE_ANIMATOR,
+  TB_CHARACTER_ANIMATOR_2D,
+  TB_PARTICLES_2D,
+  TB_TILEMAP,
+  TB_TILE_LAYER,
+  TB_CAMERA_2D,
+  TB_CAMERA_3D,
+  TB_LIGHT,
   TB_SCRIPT,
   TB_TRAIT_COUNT
 } TbTrait;
+
+#ifndef TB_FFI
+static inline TbTrait tb_twin(TbTrait trait_2d, int dimensions) {
+  return (TbTrait)(trait_2d + dimensions - 2);
+}
+#endif
 
 typedef enum TbFieldType {
   TB_FIELD_NUMBER,  ///< double
@@ -38,6 +52,7 @@ typedef enum TbFieldType {
   TB_FIELD_LAYER,   ///< text that names a physics layer
   TB_FIELD_FILE,    ///< text that is the path of a file in the game's folder
   TB_FIELD_MESH,    ///< the same, for an OBJ or glTF file
+  TB_FIELD_IMAGE,   ///< the same, for a PNG or JPEG file, whose absence is only a warning
   TB_FIELD_ENTITY,  ///< text that is an entity's id
   TB_FIELD_DATA,    ///< TbValue *, an object, NULL when empty
   TB_FIELD_TRACKS,  ///< TbTracks

@@ -109,18 +109,6 @@ typedef struct TbColor {
   bool is_set;
 } TbColor;
 
-typedef enum TbFigure { TB_FIGURE_COLLIDER, TB_FIGURE_BOX, TB_FIGURE_BALL } TbFigure;
-
-typedef struct TbRenderable {
-  TbFigure shape;
-  TbVec3 half_size;
-  double radius;
-  char *mesh; ///< in 3D, drawn in place of the shape
-  double order;
-  TbColor color;
-  bool visible;
-} TbRenderable;
-
 typedef struct TbScript {
   char *path;
   TbValue *props;

@@ -1,4 +1,4 @@
-#include "player/drawable.h"
+#include "view/drawable.h"
 
 #include "tumble/entity.h"
 #include "tumble/world.h"
@@ -23,7 +23,7 @@ static TbColor automatic_color(const TbDrawable *drawable, TbEntity entity) {
 
 static const TbRigidBody *carrying_body(TbWorld *world, TbEntity entity, int dimensions) {
   for (; entity != TB_NO_ENTITY; entity = tb_entity_parent(world, entity)) {
-    const TbRigidBody *body = tb_entity_trait(world, entity, tb_trait_twin(TB_RIGID_BODY_2D, dimensions));
+    const TbRigidBody *body = tb_entity_trait(world, entity, tb_twin(TB_RIGID_BODY_2D, dimensions));
     if (body) return body;
   }
   return NULL;
@@ -41,8 +41,9 @@ static bool describe(TbDrawable *drawable, TbWorld *world, TbEntity entity, int 
   TbFrame frame;
   if (!tb_entity_frame(world, entity, alpha, &frame)) return false;
   if (dimensions == 2) frame.position.z = frame.scale.z = 0;
-  const TbCollider *collider = tb_entity_trait(world, entity, tb_trait_twin(TB_COLLIDER_2D, dimensions));
+  const TbCollider *collider = tb_entity_trait(world, entity, tb_twin(TB_COLLIDER_2D, dimensions));
   const TbRigidBody *body = carrying_body(world, entity, dimensions);
+  drawable->entity = entity;
   drawable->pose = (TbPose){frame.position, frame.rotation};
   drawable->scale = frame.scale;
   drawable->role = role_of(body, collider);
@@ -52,25 +53,27 @@ static bool describe(TbDrawable *drawable, TbWorld *world, TbEntity entity, int 
   return true;
 }
 
-// A ball stays round, as a collider does.
+// A round shape stays round, as a collider does.
 static TbShapeView figure_of(const TbRenderable *look, TbVec3 scale) {
+  static const TbShapeKind kinds[] = {TB_SHAPE_BOX,     TB_SHAPE_BOX,      TB_SHAPE_BALL,
+                                      TB_SHAPE_CAPSULE, TB_SHAPE_CYLINDER, TB_SHAPE_CONE};
+  TbShapeView figure = {.kind = kinds[look->shape], .units = 1, .is_flipped = scale.y < 0};
   scale = tb_abs(scale);
-  return (TbShapeView){
-      .kind = look->shape == TB_FIGURE_BALL ? TB_SHAPE_BALL : TB_SHAPE_BOX,
-      .units = 1,
-      .half_size = tb_times(look->half_size, scale),
-      .radius = look->radius * tb_max(scale.x, tb_max(scale.y, scale.z)),
-  };
+  double across = tb_max(scale.x, scale.z);
+  figure.half_size = tb_times(look->half_size, scale);
+  figure.radius = look->radius * (figure.kind == TB_SHAPE_BALL ? tb_max(across, scale.y) : across);
+  if (look->shape >= TB_FIGURE_CAPSULE) figure.half_size.y = look->half_height * scale.y;
+  return figure;
 }
 
 void tb_drawables_gather_art(TbDrawables *list, TbWorld *world, int dimensions, double alpha) {
-  TbTrait trait = tb_trait_twin(TB_RENDERABLE_2D, dimensions);
+  TbTrait trait = tb_twin(TB_RENDERABLE_2D, dimensions);
   const TbEntityList *entities = tb_world_with_trait(world, trait);
   list->count = 0;
   for (int i = 0; i < entities->count; i++) {
     TbEntity entity = entities->items[i];
     const TbRenderable *look = tb_entity_trait(world, entity, trait);
-    TbDrawable drawable = {.order = look->order, .index = i};
+    TbDrawable drawable = {.look = look, .order = look->order, .index = i};
     if (!look->visible || !describe(&drawable, world, entity, dimensions, alpha)) continue;
     bool borrows = look->shape == TB_FIGURE_COLLIDER && drawable.has_collider;
     if (!borrows || !tb_entity_shape(world, entity, &drawable.shape))
@@ -82,7 +85,7 @@ void tb_drawables_gather_art(TbDrawables *list, TbWorld *world, int dimensions, 
 }
 
 void tb_drawables_gather_colliders(TbDrawables *list, TbWorld *world, int dimensions) {
-  const TbEntityList *entities = tb_world_with_trait(world, tb_trait_twin(TB_COLLIDER_2D, dimensions));
+  const TbEntityList *entities = tb_world_with_trait(world, tb_twin(TB_COLLIDER_2D, dimensions));
   list->count = 0;
   for (int i = 0; i < entities->count; i++) {
     TbEntity entity = entities->items[i];

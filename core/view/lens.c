@@ -1,4 +1,4 @@
-#include "player/camera.h"
+#include "view/lens.h"
 
 static const double MARGIN = 1.12;
 static const double SMALLEST_VIEW = 1e-6;
@@ -29,9 +29,9 @@ static bool is_in_screen_space(const TbDrawables *list, TbVec3 screen) {
   return true;
 }
 
-TbCamera2D tb_camera_frame_2d(const TbDrawables *list, TbVec3 screen, double units_per_meter) {
+TbView2D tb_view_frame_2d(const TbDrawables *list, TbVec3 screen, double units_per_meter) {
   const double fewest_pixels = 16;
-  TbCamera2D camera = {.zoom = 1, .aimed = list->count > 0};
+  TbView2D camera = {.zoom = 1, .aimed = list->count > 0};
   if (!camera.aimed) return camera;
 
   TbBounds bounds = bounds_of(list, false);
@@ -56,11 +56,11 @@ static TbBounds region_of_interest(const TbDrawables *list, double units_per_met
   return all;
 }
 
-TbCamera3D tb_camera_frame_3d(const TbDrawables *list, TbVec3 screen, double units_per_meter) {
+TbView3D tb_view_frame_3d(const TbDrawables *list, TbVec3 screen, double units_per_meter) {
   const double half_view_angle = 20 * TB_PI / 180;
   TbVec3 back = tb_unit_or(tb_vec3(0.45, 0.5, 1), tb_axis(2));
   TbVec3 right = tb_unit_or(tb_cross(tb_axis(1), back), tb_axis(0));
-  TbCamera3D camera = {
+  TbView3D camera = {
       .axes = {right, tb_cross(back, right), back},
       .spread = tb_scale(tb_vec3(screen.x / screen.y, 1, 0), tan(half_view_angle)),
   };
@@ -85,27 +85,27 @@ TbCamera3D tb_camera_frame_3d(const TbDrawables *list, TbVec3 screen, double uni
 }
 
 // The point as the 3D camera sees it, with z as its distance ahead.
-static TbVec3 seen_by(const TbCamera3D *camera, TbVec3 point) {
+static TbVec3 seen_by(const TbView3D *camera, TbVec3 point) {
   TbVec3 offset = tb_sub(point, camera->eye);
   return tb_vec3(tb_dot(offset, camera->axes.x), tb_dot(offset, camera->axes.y),
                  -tb_dot(offset, camera->axes.z));
 }
 
 static TbVec3 pixel_of(const TbLens *lens, TbVec3 seen) {
-  TbVec3 spread = tb_scale(lens->cameras->deep.spread, seen.z);
+  TbVec3 spread = tb_scale(lens->views->deep.spread, seen.z);
   TbVec3 fraction = {(1 + seen.x / spread.x) / 2, (1 - seen.y / spread.y) / 2, 0};
   return tb_scale(tb_times(fraction, lens->screen), lens->pixel_scale);
 }
 
 bool tb_lens_project(const TbLens *lens, TbVec3 *from, TbVec3 *to) {
   if (lens->dimensions == 2) {
-    const TbCamera2D *camera = &lens->cameras->flat;
+    const TbView2D *camera = &lens->views->flat;
     TbVec3 zoom = tb_scale(tb_vec3(1, 1, 0), camera->zoom * lens->pixel_scale);
     *from = tb_times(tb_sub(*from, camera->corner), zoom);
     *to = tb_times(tb_sub(*to, camera->corner), zoom);
     return true;
   }
-  const TbCamera3D *camera = &lens->cameras->deep;
+  const TbView3D *camera = &lens->views->deep;
   TbVec3 a = seen_by(camera, *from), b = seen_by(camera, *to);
   if (camera->near == 0 || (a.z < camera->near && b.z < camera->near)) return false;
   if (a.z < camera->near) a = tb_lerp(a, b, (camera->near - a.z) / (b.z - a.z));
@@ -116,8 +116,8 @@ bool tb_lens_project(const TbLens *lens, TbVec3 *from, TbVec3 *to) {
 }
 
 double tb_lens_pixel_size(const TbLens *lens, TbVec3 point) {
-  if (lens->dimensions == 2) return 1 / (lens->cameras->flat.zoom * lens->pixel_scale);
-  const TbCamera3D *camera = &lens->cameras->deep;
+  if (lens->dimensions == 2) return 1 / (lens->views->flat.zoom * lens->pixel_scale);
+  const TbView3D *camera = &lens->views->deep;
   double distance = tb_max(seen_by(camera, point).z, camera->near);
   return 2 * camera->spread.y * distance / (lens->screen.y * lens->pixel_scale);
 }

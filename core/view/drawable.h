@@ -4,6 +4,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "tumble/inspect.h"
+#include "tumble/renderable.h"
 #include "tumble/schema.h"
 
 typedef enum TbRole {
@@ -16,6 +17,8 @@ typedef enum TbRole {
 } TbRole;
 
 typedef struct TbDrawable {
+  TbEntity entity;
+  const TbRenderable *look; // NULL for a collider
   TbShapeView shape;
   const TbMesh *mesh; // if set, it is drawn in place of the shape
   TbPose pose;
@@ -32,20 +35,18 @@ typedef struct TbDrawable {
 typedef TB_ARRAY(TbDrawable) TbDrawables;
 
 // Each replaces the list's contents, in creation order. They last until the world next changes.
-void tb_drawables_gather_art(TbDrawables *list, TbWorld *world, int dimensions, double alpha);
+TB_API void tb_drawables_gather_art(TbDrawables *list, TbWorld *world, int dimensions, double alpha);
 // These have no colour yet.
-void tb_drawables_gather_colliders(TbDrawables *list, TbWorld *world, int dimensions);
+TB_API void tb_drawables_gather_colliders(TbDrawables *list, TbWorld *world, int dimensions);
 // For qsort: by `order`, then by creation.
-int tb_drawable_compare(const void *first, const void *second);
+TB_API int tb_drawable_compare(const void *first, const void *second);
 
 // A plane has no bounds, and must not be asked for them.
-TbBounds tb_drawable_bounds(const TbDrawable *drawable);
+TB_API TbBounds tb_drawable_bounds(const TbDrawable *drawable);
 
 static inline bool tb_drawable_is_plane(const TbDrawable *drawable) {
   return !drawable->mesh && drawable->shape.kind == TB_SHAPE_PLANE;
 }
-
-static inline TbTrait tb_trait_twin(TbTrait flat, int dimensions) { return flat + (dimensions == 3); }
 
 static inline TbColor tb_color_shade(TbColor color, double light) {
   return (TbColor){color.r * light, color.g * light, color.b * light, color.a, true};

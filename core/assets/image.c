@@ -1,0 +1,65 @@
+#include "assets/image.h"
+
+#include "base/file.h"
+
+#include <stdint.h>
+#include <string.h>
+
+// A big-endian number, or -1 at the end of the file.
+static int64_t read_number(FILE *stream, int bytes) {
+  int64_t number = 0;
+  for (int i = 0; i < bytes; i++) {
+    int byte = getc(stream);
+    if (byte == EOF) return -1;
+    number = number << 8 | byte;
+  }
+  return number;
+}
+
+static bool measure_png(FILE *stream, int64_t *width, int64_t *height) {
+  static const char opening[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
+  char found[sizeof opening - 1];
+  if (fread(found, sizeof found, 1, stream) != 1 || memcmp(found, opening, sizeof found) != 0) return false;
+  *width = read_number(stream, 4);
+  *height = read_number(stream, 4);
+  return true;
+}
+
+// Three markers in the range of the frame headers introduce tables instead.
+static bool starts_frame(int marker) {
+  return marker >= 0xc0 && marker <= 0xcf && marker != 0xc4 && marker != 0xc8 && marker != 0xcc;
+}
+
+static bool measure_jpeg(FILE *stream, int64_t *width, int64_t *height) {
+  if (fseek(stream, 0, SEEK_SET) != 0 || read_number(stream, 2) != 0xffd8) return false;
+  while (getc(stream) == 0xff) {
+    int marker = 0xff;
+    while (marker == 0xff) marker = getc(stream);
+    int64_t length = read_number(stream, 2);
+    if (length < 2) return false;
+    if (starts_frame(marker)) {
+      read_number(stream, 1); // the precision
+      *height = read_number(stream, 2);
+      *width = read_number(stream, 2);
+      return true;
+    }
+    if (fseek(stream, (long)length - 2, SEEK_CUR) != 0) return false;
+  }
+  return false;
+}
+
+bool tb_image_measure(const char *file, int *width, int *height, TbText *why) {
+  FILE *stream = tb_file_open(file, why);
+  if (!stream) return false;
+  int64_t across = 0, down = 0;
+  bool is_known = measure_png(stream, &across, &down) || measure_jpeg(stream, &across, &down);
+  fclose(stream);
+  if (!is_known || across < 1 || down < 1)
+    return tb_text_refuse(why, "is not a PNG or JPEG file; export it as one");
+  if (across > TB_MAX_IMAGE_SIDE || down > TB_MAX_IMAGE_SIDE)
+    return tb_text_refuse(why, "is over the limit of %d pixels a side; shrink or split it",
+                          TB_MAX_IMAGE_SIDE);
+  *width = (int)across;
+  *height = (int)down;
+  return true;
+}

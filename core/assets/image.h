@@ -1,0 +1,8 @@
+// The size of a PNG or JPEG, read from its header. Only the player decodes pixels.
+#pragma once
+
+#include "base/text.h"
+
+enum { TB_MAX_IMAGE_SIDE = 16384 };
+
+bool tb_image_measure(const char *file, int *width, int *height, TbText *why);

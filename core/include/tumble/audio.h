@@ -1,0 +1,2 @@
+// The player's sound. Include tumble/player.h for this.
+#pragma once

@@ -1,0 +1,17 @@
+// Image files, as far as a headless world knows them: where they are and how large.
+#pragma once
+
+#include "tumble/types.h"
+
+typedef struct TbImage {
+  char *path;        ///< in the game's folder
+  char *file;        ///< absolute, or NULL if it is missing or unreadable, when a placeholder stands in
+  int width, height; ///< in pixels
+  uint64_t key;      ///< changes with the file and its contents, so it can name a cached texture
+} TbImage;
+
+/// The PNG or JPEG at a path in the game's folder. It lasts as long as the world. One that is missing or
+/// unreadable warns once. NULL, with an error, only for a path that leaves the folder.
+TB_API const TbImage *tb_world_image(TbWorld *world, const char *path);
+/// Looks at the file again, if it has been used, and updates its TbImage in place.
+TB_API void tb_world_refresh_image(TbWorld *world, const char *path);

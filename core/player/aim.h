@@ -1,0 +1,12 @@
+// Where the player looks from.
+#pragma once
+
+#include "tumble/player.h"
+#include "view/lens.h"
+
+typedef struct TbAim {
+  TbViews art, colliders;
+} TbAim;
+
+// How one dimension of the world maps to the picture in this frame. It lasts until the next frame.
+TbLens tb_player_lens(TbPlayer *player, TbWorld *world, int dimensions, double alpha);

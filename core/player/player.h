@@ -1,0 +1,34 @@
+// The inside of the player.
+#pragma once
+
+#include "player/aim.h"
+#include "player/canvas.h"
+#include "player/draw_3d.h"
+#include "player/labels.h"
+#include "player/target.h"
+#include "player/window.h"
+#include "tumble/player.h"
+
+struct TbPlayer {
+  TbWindow window;
+  TbVec3 screen;      // the size of screen space
+  double pixel_scale; // pixels to a unit of screen space
+  TbColor background;
+  TbTarget picture, picture_3d;
+  TbCanvas canvas;
+  TbRenderer3D renderer_3d;
+  TbLabels labels;
+  TbAim aim;
+  TbDrawables art, colliders;
+  TbDebugView debug;
+};
+
+#define TB_DEFAULT_BACKGROUND ((TbColor){27, 32, 48, 255, true})
+
+// Makes SDL's error the one that tb_player_error gives.
+void tb_player_keep_error(void);
+void tb_clear(TbColor color);
+
+// The two halves of the world's picture. The first clears it.
+void tb_pass_3d(TbPlayer *player, TbWorld *world, double alpha);
+void tb_pass_2d(TbPlayer *player, TbWorld *world, double alpha);

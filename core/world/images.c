@@ -1,0 +1,64 @@
+// Each image file is looked at once, and is shared by everything in the world that names it.
+#include "assets/image.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "tumble/image.h"
+#include "world/trait.h"
+
+enum { PLACEHOLDER_SIDE = 64 };
+
+typedef struct Images {
+  TB_ARRAY(TbImage *) all;
+  TbMap by_path;
+} Images;
+
+static void release(void *annex) {
+  Images *images = annex;
+  tb_array_each (image, &images->all) {
+    free((*image)->path);
+    free((*image)->file);
+    free(*image);
+  }
+  tb_array_free(&images->all);
+  tb_map_free(&images->by_path);
+}
+
+static const TbAnnexType IMAGES = {sizeof(Images), release};
+
+static void examine(TbWorld *world, TbImage *image) {
+  TbText why = {0};
+  free(image->file);
+  image->file = tb_path_resolve_within(world->root, image->path, &why);
+  if (image->file) tb_text_append(&why, "\"%s\" ", image->path);
+  if (image->file && tb_image_measure(image->file, &image->width, &image->height, &why)) {
+    image->key = tb_hash_text(tb_file_stamp(image->file), image->file);
+  } else {
+    tb_world_warn(world, TB_NONE, "%s; a placeholder is drawn for the image", tb_text_get(&why));
+    free(image->file);
+    *image = (TbImage){image->path, NULL, PLACEHOLDER_SIDE, PLACEHOLDER_SIDE, 0};
+  }
+  tb_array_free(&why);
+}
+
+const TbImage *tb_world_load_image(TbWorld *world, const char *path, TbText *why) {
+  Images *images = tb_world_annex(world, &IMAGES);
+  int index = tb_map_get_name(&images->by_path, path);
+  if (index != TB_NONE) return images->all.items[index];
+  if (!tb_path_check_optional(world->root, path, why)) return NULL;
+  TbImage *image = tb_alloc(sizeof *image);
+  image->path = tb_copy_text(path);
+  examine(world, image);
+  tb_map_put_name(&images->by_path, image->path, images->all.count);
+  tb_array_push(&images->all, image);
+  return image;
+}
+
+const TbImage *tb_world_image(TbWorld *world, const char *path) {
+  return tb_world_load_image(world, path, tb_world_new_error(world));
+}
+
+void tb_world_refresh_image(TbWorld *world, const char *path) {
+  Images *images = tb_world_annex(world, &IMAGES);
+  int index = tb_map_get_name(&images->by_path, path);
+  if (index != TB_NONE) examine(world, images->all.items[index]);
+}

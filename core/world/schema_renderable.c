@@ -1,0 +1,59 @@
+// The fields of Renderable2D and Renderable3D.
+#include "tumble/renderable.h"
+#include "world/schema_rows.h"
+
+// clang-format off
+#define TRAIT TbRenderable
+#define PIXELS ONLY_2D, RANGE(0, 1e6, "pixels")
+#define DRAWN_SIZE ONLY_2D, RANGE(0, TB_MAX_SIZE, "units")
+#define SHIFT ONLY_2D, WITHIN(TB_MAX_SIZE, "units")
+#define FACTOR(initial) ONLY_2D, DEFAULT(initial), WITHIN(1e3, "")
+static const TbChoice figures_2d[] = {{"collider", 0}, {"box", 0}, {"circle", 0}, END};
+static const TbChoice figures_3d[] = {{"collider", 0}, {"box", 0}, {"sphere", 0}, {"capsule", 0}, {"cylinder", 0},
+                                      {"cone", 0}, END};
+static const TbChoice filters[] = {{"smooth", 0}, {"pixel", 0}, END};
+static const TbChoice blends[] = {{"alpha", 0}, {"add", 0}, END};
+const TbField tb_renderable_fields[] = {
+  FIELD(CHOICE, "shape", shape, "What to draw.", ONLY_2D, .choices = figures_2d),
+  FIELD(CHOICE, "shape", shape, "What to draw.", ONLY_3D, .choices = figures_3d),
+  FIELD(NUMBER, "halfW", half_size.x, "Half the width of a box.", ONLY_2D, DEFAULT(50), LENGTH),
+  FIELD(NUMBER, "halfH", half_size.y, "Half the height of a box.", ONLY_2D, DEFAULT(50), LENGTH),
+  FIELD(NUMBER, "radius", radius, "The radius of a circle.", ONLY_2D, DEFAULT(50), LENGTH),
+  FIELD(NUMBER, "halfW", half_size.x, "Half the width of a box.", ONLY_3D, DEFAULT(0.5), LENGTH),
+  FIELD(NUMBER, "halfH", half_size.y, "Half the height of a box.", ONLY_3D, DEFAULT(0.5), LENGTH),
+  FIELD(NUMBER, "halfD", half_size.z, "Half the depth of a box.", ONLY_3D, DEFAULT(0.5), LENGTH),
+  FIELD(NUMBER, "radius", radius, "The radius of a round shape.", ONLY_3D, DEFAULT(0.5), LENGTH),
+  FIELD(NUMBER, "halfHeight", half_height, "Half the height of a cylinder, a cone, or a capsule less its caps.", ONLY_3D, DEFAULT(0.5), LENGTH),
+  FIELD(MESH, "mesh", mesh, "An OBJ or glTF file to draw in place of the shape.", ONLY_3D, REDO(SHAPE)),
+  FIELD(IMAGE, "image", image, "A PNG or JPEG file to draw in place of the shape.", ONLY_2D),
+  FIELD(IMAGE, "image", image, "A PNG or JPEG file to cover the shape or the mesh with.", ONLY_3D),
+  FIELD(NUMBER, "regionX", region.x, "The left of the part of the image to draw.", PIXELS),
+  FIELD(NUMBER, "regionY", region.y, "Its top.", PIXELS),
+  FIELD(NUMBER, "regionW", region.width, "Its width. 0 reaches the image's edge.", PIXELS),
+  FIELD(NUMBER, "regionH", region.height, "Its height. 0 reaches the image's edge.", PIXELS),
+  FIELD(NUMBER, "width", size[0], "How wide the image is drawn. 0 is a unit for each pixel.", DRAWN_SIZE),
+  FIELD(NUMBER, "height", size[1], "How high the image is drawn. 0 is a unit for each pixel.", DRAWN_SIZE),
+  FIELD(NUMBER, "pivotX", pivot[0], "The point of the image that lies on the entity: 0 is its left, 1 its right.", FACTOR(0.5)),
+  FIELD(NUMBER, "pivotY", pivot[1], "0 is its top, 1 its bottom.", FACTOR(0.5)),
+  FIELD(NUMBER, "offsetX", offset[0], "Moves the image along the entity's X.", SHIFT),
+  FIELD(NUMBER, "offsetY", offset[1], "Moves the image along the entity's Y.", SHIFT),
+  FIELD(BOOL, "flipX", flip[0], "Mirrors the image about its pivot, left to right. No collider changes.", ONLY_2D),
+  FIELD(BOOL, "flipY", flip[1], "The same, top to bottom.", ONLY_2D),
+  FIELD(BOOL, "repeatX", repeat[0], "Repeats the image without end along X.", ONLY_2D),
+  FIELD(BOOL, "repeatY", repeat[1], "The same along Y.", ONLY_2D),
+  FIELD(NUMBER, "parallaxX", parallax[0], "How fast it scrolls along X: 1 with the world, 0 not at all.", FACTOR(1)),
+  FIELD(NUMBER, "parallaxY", parallax[1], "The same along Y.", FACTOR(1)),
+  FIELD(NUMBER, "tileSize", tile_size, "The image repeats at this distance. 0 fits it to the shape or the mesh.", ONLY_3D, RANGE(0, TB_MAX_SIZE, "units")),
+  FIELD(CHOICE, "filter", filter, "How an image is scaled. \"pixel\" keeps pixel art sharp.", .choices = filters),
+  FIELD(COLOR, "color", color, "\"#rrggbb\" or \"#rrggbbaa\". It tints an image. Empty picks one by the entity's role.", BOTH),
+  FIELD(NUMBER, "opacity", opacity, "Multiplies the colour's own.", DEFAULT(1), RANGE(0, 1, "")),
+  FIELD(CHOICE, "blend", blend, "\"add\" only brightens what is behind, as light does.", ONLY_2D, .choices = blends),
+  FIELD(BOOL, "outline", outline, "Whether the shape of an entity that has a collider gets an edge.", ONLY_2D, DEFAULT(true)),
+  FIELD(NUMBER, "order", order, "Higher orders are drawn in front.", ONLY_2D, WITHIN(1e9, "")),
+  FIELD(NUMBER, "glow", glow, "How much of its colour shows with no light on it.", ONLY_3D, RANGE(0, 1, "")),
+  FIELD(NUMBER, "gloss", gloss, "How strong its highlights are.", ONLY_3D, RANGE(0, 1, "")),
+  FIELD(BOOL, "castShadow", casts_shadow, "Whether it blocks the sun.", ONLY_3D, DEFAULT(true)),
+  FIELD(BOOL, "visible", visible, "Whether it is drawn.", DEFAULT(true)),
+  END,
+};
+// clang-format on

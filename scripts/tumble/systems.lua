@@ -1,0 +1,54 @@
+-- The built-in work of a tick.
+local Pipeline = require "tumble.pipeline"
+local characters = require "tumble.characters"
+local ffi = require "ffi"
+local vehicles = require "tumble.vehicles"
+local C = require("tumble.ffi.library").C
+
+local systems = {}
+
+---@param world tumble.World
+local function reportWarnings(world)
+  local warning = C.tb_world_next_warning(world._handle)
+  while warning ~= nil do
+    local message = ffi.string(warning)
+    world._events.journal:addOwn(world.tick, "warning", { message = message })
+    io.stderr:write("warning: ", message, "\n")
+    warning = C.tb_world_next_warning(world._handle)
+  end
+end
+
+---@param world tumble.World
+---@param dt number
+local function runGame(world, dt)
+  world._behaviours:start()
+  world._events:deliver()
+  world._timers:fireDue(world._guard)
+  world._behaviours:start()
+  world._behaviours:callAll("update", dt)
+end
+
+---@param world tumble.World
+local function runPhysics(world)
+  world._behaviours:start()
+  local strategy, ticks = world.strategy, world._skipped + 1
+  world._skipped, world._physicsSeconds = strategy == "simplified" and ticks % 2 or 0, 0
+  if world._skipped > 0 then return end
+  local began = world._governor and world._now()
+  world._events:record(C.tb_physics_step(world._handle, strategy == "disabled" and 0 or ticks))
+  if began then world._physicsSeconds = world._now() - began end
+  reportWarnings(world)
+end
+
+---@param world tumble.World
+function systems.install(world)
+  local pipeline = world._pipeline
+  pipeline:add(Pipeline.INPUT, function() world.input:_sample() end)
+  pipeline:add(Pipeline.INPUT, characters.routeInput)
+  pipeline:add(Pipeline.INPUT, vehicles.routeInput)
+  pipeline:add(Pipeline.GAME, runGame)
+  pipeline:add(Pipeline.ANIMATION, function() C.tb_animators_update(world._handle) end)
+  pipeline:add(Pipeline.PHYSICS, runPhysics)
+end
+
+return systems
