@@ -94,7 +94,7 @@ static TbMesh *gather_triangles(const struct aiScene *scene, TbText *why) {
     return NULL;
   }
   TbMesh *mesh = tb_alloc(sizeof *mesh);
-  *mesh = (TbMesh){points.items, points.count};
+  *mesh = (TbMesh){.points = points.items, .point_count = points.count};
   return mesh;
 }
 

@@ -13,11 +13,16 @@ typedef struct TbSpan {
 typedef struct TbMesh {
   TbVec3 *points; ///< three for each triangle, anticlockwise from outside
   int point_count;
+  uint64_t key;            ///< a digest of all that was read, so it can name a cached shape or drawing
+  struct TbFinish *finish; ///< its normals, colours and materials, which only drawing needs
 } TbMesh;
 
 /// The mesh at a path in the game's folder, or NULL with an error. It is read once, and lasts as long as the
 /// world.
 TB_API const TbMesh *tb_world_mesh(TbWorld *world, const char *path);
+/// Reads the file again, if it has been used. Its TbMesh changes in place, and colliders made from it follow.
+/// False, with an error, if it cannot be read now, and then the old mesh stays.
+TB_API bool tb_world_refresh_mesh(TbWorld *world, const char *path);
 
 /// A collider exactly as it is simulated. The entity's scale and mirroring are in it already, so it is placed
 /// by position and rotation alone. Multiply each length by `units`.
