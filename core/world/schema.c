@@ -51,6 +51,8 @@ static const TbTraitSchema schemas[TB_TRAIT_COUNT] = {
   [TB_TILEMAP] = {"Tilemap", "Loads a Tiled map as the entity's children.", sizeof(TbTilemap), tb_tilemap_fields, 2},
   [TB_TILE_LAYER] = {"TileLayer", "One layer of a Tilemap's tiles, which the entity's Renderable2D draws.",
                      sizeof(TbTileLayer), tb_tile_layer_fields, 2},
+  [TB_MAP_OBJECT] = {"MapObject", "What a Tiled map says of the object or the layer that became this entity.",
+                     sizeof(TbMapObject), tb_map_object_fields, 2},
   TWINS(TB_CAMERA, "Camera", TbCamera, tb_camera_fields,
         "Shows the world from the entity's place, and can move it to follow another.", .invalidates = 0),
   [TB_LIGHT] = {"Light", "The sun, the sky and the fog. A world has at most one; without it the defaults hold.",

@@ -1,18 +1,54 @@
-// The fields of tile maps.
+// The fields of tile maps, and of the entities that are made from them.
 #include "tumble/tilemap.h"
 #include "world/schema_rows.h"
 
 // clang-format off
 #define TRAIT TbTilemap
 const TbField tb_tilemap_fields[] = {
-  FIELD(FILE, "path", path, "A Tiled map, as TMX or JSON.", BOTH),
+  FIELD(FILE, "path", path, "A Tiled map, as TMX or JSON. Writing another replaces the map's entities.", BOTH),
+  FIELD(TEXT, "loaded", loaded, "Set to the path once its entities are made. Clear it to make them afresh.", BOTH),
+  FIELD(NUMBER, "left", area.x, "Where the map begins along X. Only an infinite map's is not 0.", READING("units")),
+  FIELD(NUMBER, "top", area.y, "The same along Y.", READING("units")),
+  FIELD(NUMBER, "width", area.width, "The map's width.", READING("units")),
+  FIELD(NUMBER, "height", area.height, "Its height.", READING("units")),
+  FIELD(NUMBER, "columns", columns, "Its width in cells.", READING("")),
+  FIELD(NUMBER, "rows", rows, "Its height in cells.", READING("")),
+  FIELD(NUMBER, "tileWidth", tile_width, "The width of a cell.", READING("units")),
+  FIELD(NUMBER, "tileHeight", tile_height, "The height of a cell.", READING("units")),
+  FIELD(COLOR, "background", background, "The map's background colour.", .read_only = true),
+  FIELD(DATA, "properties", properties, "The map's custom properties.", .read_only = true),
   END,
 };
 #undef TRAIT
 
 #define TRAIT TbTileLayer
 const TbField tb_tile_layer_fields[] = {
-  FIELD(TEXT, "name", name, "The layer's name in its map.", BOTH),
+  FIELD(TEXT, "map", map, "The path of a map that a Tilemap has loaded.", BOTH),
+  FIELD(INTEGER, "index", index, "Which of its tile layers, from 0 at the back.", RANGE(0, 1e9, "")),
+  END,
+};
+#undef TRAIT
+
+#define TRAIT TbMapObject
+#define SIZE RANGE(0, TB_MAX_POSITION, "units")
+static const TbChoice across[] = {{"left", 0}, {"center", 0}, {"right", 0}, END};
+static const TbChoice down[] = {{"top", 0}, {"center", 0}, {"bottom", 0}, END};
+const TbField tb_map_object_fields[] = {
+  FIELD(TEXT, "name", name, "Its name in the map.", BOTH),
+  FIELD(TEXT, "class", kind, "Its class.", BOTH),
+  FIELD(TEXT, "layer", layer, "The name of its layer.", BOTH),
+  FIELD(NUMBER, "width", width, "Its width in the map.", SIZE),
+  FIELD(NUMBER, "height", height, "Its height.", SIZE),
+  FIELD(POINTS, "points", points, "Of a polygon or a polyline, local to the entity.", ONLY_2D, .max = 10000),
+  FIELD(DATA, "properties", properties, "Its custom properties, with those that it inherits.", BOTH),
+  FIELD(TEXT, "map", map, "The path of the map that has its animated tile.", BOTH),
+  FIELD(INTEGER, "tile", tile, "That tile's global id. It is drawn in place of the image, unless it is 0.",
+        RANGE(0, (1 << TB_GID_BITS) - 1, "")),
+  FIELD(TEXT, "text", text, "What a text object says. Its Renderable2D gives the colour.", BOTH),
+  FIELD(NUMBER, "textSize", text_size, "The size of the letters.", DEFAULT(16), RANGE(1, 1000, "units")),
+  FIELD(CHOICE, "alignX", align[0], "Where the text lies across the object.", .choices = across),
+  FIELD(CHOICE, "alignY", align[1], "The same, down it.", .choices = down),
+  FIELD(BOOL, "wrap", wraps, "Whether lines break at the object's width.", BOTH),
   END,
 };
 // clang-format on

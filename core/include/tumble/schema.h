@@ -28,6 +28,7 @@ typedef enum TbTrait {
   TB_PARTICLES_2D,
   TB_TILEMAP,
   TB_TILE_LAYER,
+  TB_MAP_OBJECT,
   TB_CAMERA_2D,
   TB_CAMERA_3D,
   TB_LIGHT,
