@@ -68,3 +68,8 @@ GLuint tb_gl_texture(const void *pixels, int width, int height, int pitch) {
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
   return texture;
 }
+
+// The picture stays opaque, or a compositor would show the desktop through it.
+void tb_gl_blend(bool premultiplied) {
+  glBlendFuncSeparate(premultiplied ? GL_ONE : GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+}

@@ -3,6 +3,7 @@
 
 #include <epoxy/gl.h>
 
+#include <stdbool.h>
 #include <stddef.h>
 
 // The sources have no #version line. Returns 0 on failure, with the reason in SDL_GetError.
@@ -15,3 +16,5 @@ void tb_gl_free_vertex_array(GLuint array, GLuint vertex_buffer);
 void tb_gl_attribute(GLuint location, int count, GLenum type, size_t stride, size_t offset);
 // Makes and binds a texture from rows of 32-bit ARGB pixels, which start `pitch` bytes apart.
 GLuint tb_gl_texture(const void *pixels, int width, int height, int pitch);
+// Says whether colours come multiplied by their alpha. Between draws they do not.
+void tb_gl_blend(bool premultiplied);

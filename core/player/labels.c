@@ -31,6 +31,7 @@ static void render(TbLabel *label, TTF_Font *font) {
   label->width = SDL_min(surface->w, largest);
   label->height = SDL_min(surface->h, largest);
   label->texture = tb_gl_texture(surface->pixels, label->width, label->height, surface->pitch);
+  glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, (GLint[]){GL_ALPHA, GL_ALPHA, GL_ALPHA, GL_ALPHA});
   SDL_FreeSurface(surface);
 }
 
@@ -54,8 +55,10 @@ void tb_labels_draw(TbLabels *labels, TbCanvas *canvas, const char *text, TbVec3
   if (!label->texture) return;
   // Whole pixels keep the glyphs sharp.
   TbVec3 corner = {round(at.x - label->width * (style.align / 2.0)), round(at.y), 0};
-  TbBounds area = {corner, tb_add(corner, tb_vec3(label->width, label->height, 0))};
-  tb_canvas_rectangle(canvas, area, label->texture, style.color);
+  TbQuad quad = {corner, {label->width, 0, 0}, {0, label->height, 0}, {0, 0, label->width, label->height}, .tint = style.color};
+  TbTexture texture = {label->texture, .width = label->width, .height = label->height};
+  tb_canvas_image(canvas, &texture, &quad);
+  tb_canvas_flush(canvas);
 }
 
 void tb_labels_sweep(TbLabels *labels) {

@@ -26,15 +26,14 @@ TbPlayer *tb_player_open(const TbPlayerOptions *options) {
   TbPlayer *player = tb_alloc(sizeof *player);
   player->screen = tb_vec3(tb_max(1, options->width), tb_max(1, options->height), 0);
   player->background = options->background;
-  if (!tb_window_open(&player->window, options) || !tb_canvas_init(&player->canvas) ||
+  if (!tb_window_open(&player->window, options) || !tb_canvas_init(&player->canvas, &player->textures) ||
       !tb_renderer_3d_init(&player->renderer_3d) || !use_picture(player)) {
     tb_player_keep_error();
     tb_player_close(player);
     return NULL;
   }
-  // The picture stays opaque, or a compositor would show the desktop through it.
   glEnable(GL_BLEND);
-  glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+  tb_gl_blend(false);
   return player;
 }
 
@@ -45,6 +44,7 @@ void tb_player_close(TbPlayer *player) {
   tb_labels_free(&player->labels);
   tb_renderer_3d_free(&player->renderer_3d);
   tb_canvas_free(&player->canvas);
+  tb_textures_free(&player->textures);
   tb_window_close(&player->window);
   free(player);
 }
@@ -61,6 +61,7 @@ void tb_clear(TbColor color) {
 void tb_player_draw_world(TbPlayer *player, TbWorld *world, double alpha) {
   tb_canvas_flush(&player->canvas);
   tb_labels_sweep(&player->labels);
+  tb_textures_sweep(&player->textures);
   tb_model_cache_sweep(&player->renderer_3d.models);
   use_picture(player);
 
@@ -87,7 +88,7 @@ void tb_player_draw_rectangle(TbPlayer *player, double x, double y, double width
                               const TbColor *color) {
   TbBounds area = {tb_scale(tb_vec3(x, y, 0), player->pixel_scale),
                    tb_scale(tb_vec3(x + width, y + height, 0), player->pixel_scale)};
-  tb_canvas_rectangle(&player->canvas, area, 0, *color);
+  tb_canvas_rectangle(&player->canvas, area, *color);
 }
 
 bool tb_player_screenshot(TbPlayer *player, const char *path) {

@@ -15,6 +15,7 @@ struct TbPlayer {
   double pixel_scale; // pixels to a unit of screen space
   TbColor background;
   TbTarget picture, picture_3d;
+  TbTextures textures;
   TbCanvas canvas;
   TbRenderer3D renderer_3d;
   TbLabels labels;

@@ -4,8 +4,39 @@
 
 // clang-format off
 #define TRAIT TbParticles
+#define PIXELS RANGE(0, 1e6, "pixels")
+#define EXTENT RANGE(0, TB_MAX_SIZE, "units")
+static const TbChoice specks[] = {{"dot", 0}, {"circle", 0}, {"square", 0}, {"spark", 0}, END};
+static const TbChoice filters[] = {{"smooth", 0}, {"pixel", 0}, END};
+static const TbChoice blends[] = {{"alpha", 0}, {"add", 0}, END};
 const TbField tb_particles_fields[] = {
-  FIELD(NUMBER, "rate", rate, "Particles a second.", RANGE(0, 1e6, "1/s")),
+  FIELD(NUMBER, "rate", rate, "Particles a second. At 0 it gives only bursts.", RANGE(0, 1e4, "1/s")),
+  FIELD(BOOL, "prewarm", prewarm, "Whether it starts as if it had always been running.", BOTH),
+  FIELD(NUMBER, "lifetime", lifetime, "How long a particle lasts, at most.", DEFAULT(1), RANGE(0, 60, "s")),
+  FIELD(NUMBER, "speed", speed, "How fast it starts, at most.", DEFAULT(100), WITHIN(TB_MAX_SPEED, "units/s")),
+  FIELD(NUMBER, "directionDeg", direction_deg, "Which way it goes, from the entity's X. -90 is up.", DEFAULT(-90), WITHIN(1e9, "degrees")),
+  FIELD(NUMBER, "spreadDeg", spread_deg, "The width of the fan of directions.", DEFAULT(360), RANGE(0, 360, "degrees")),
+  FIELD(NUMBER, "variation", variation, "Each one's lifetime, speed and size are less by up to this part.", DEFAULT(0.5), RANGE(0, 1, "")),
+  FIELD(NUMBER, "halfW", area[0], "Half the width of the box in which they start.", EXTENT),
+  FIELD(NUMBER, "halfH", area[1], "Half its height.", EXTENT),
+  FIELD(NUMBER, "gravityX", gravity[0], "Their acceleration along the world's X.", WITHIN(TB_MAX_SPEED, "units/s²")),
+  FIELD(NUMBER, "gravityY", gravity[1], "The same along Y.", WITHIN(TB_MAX_SPEED, "units/s²")),
+  FIELD(NUMBER, "drag", drag, "How quickly they slow down.", RANGE(0, 1e3, "1/s")),
+  FIELD(NUMBER, "spin", spin, "How fast they turn, at most, either way.", RANGE(0, 1e3, "rad/s")),
+  FIELD(NUMBER, "size", size, "How wide one starts, at most.", DEFAULT(8), EXTENT),
+  FIELD(NUMBER, "endScale", end_scale, "Multiplies its size by the end of its life.", DEFAULT(1), RANGE(0, 1e3, "")),
+  FIELD(COLOR, "color", color, "\"#rrggbb\" or \"#rrggbbaa\". Empty is white.", BOTH),
+  FIELD(COLOR, "endColor", end_color, "Its colour by the end of its life. Empty keeps the first.", BOTH),
+  FIELD(NUMBER, "endOpacity", end_opacity, "Multiplies its opacity by the end of its life.", RANGE(0, 1, "")),
+  FIELD(CHOICE, "shape", shape, "A dot is soft, and a spark is stretched along its travel.", .choices = specks),
+  FIELD(IMAGE, "image", image, "A PNG or JPEG file to draw in place of the shape.", BOTH),
+  FIELD(NUMBER, "regionX", region.x, "The left of the part of the image to draw.", PIXELS),
+  FIELD(NUMBER, "regionY", region.y, "Its top.", PIXELS),
+  FIELD(NUMBER, "regionW", region.width, "Its width. 0 reaches the image's edge.", PIXELS),
+  FIELD(NUMBER, "regionH", region.height, "Its height. 0 reaches the image's edge.", PIXELS),
+  FIELD(CHOICE, "filter", filter, "How an image is scaled. \"pixel\" keeps pixel art sharp.", .choices = filters),
+  FIELD(CHOICE, "blend", blend, "\"add\" only brightens what is behind, as light does.", .choices = blends),
+  FIELD(NUMBER, "order", order, "As a Renderable2D's. At the same order, particles are in front.", WITHIN(1e9, "")),
   END,
 };
 // clang-format on

@@ -1,9 +1,24 @@
 // Particles, which are for the eye alone.
 #pragma once
 
+#include "tumble/renderable.h"
 #include "tumble/traits.h"
 #include "tumble/types.h"
 
+typedef enum TbSpeck { TB_SPECK_DOT, TB_SPECK_CIRCLE, TB_SPECK_SQUARE, TB_SPECK_SPARK } TbSpeck;
+
 typedef struct TbParticles {
   double rate;
+  bool prewarm;
+  double lifetime, speed, direction_deg, spread_deg, variation;
+  double area[2], gravity[2], drag, spin;
+  double size, end_scale;
+  TbColor color, end_color;
+  double end_opacity;
+  TbSpeck shape;
+  char *image;
+  TbRectangle region;
+  TbSampling filter;
+  TbBlend blend;
+  double order;
 } TbParticles;
