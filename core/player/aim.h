@@ -5,7 +5,8 @@
 #include "view/lens.h"
 
 typedef struct TbAim {
-  TbViews art, colliders;
+  TbViews shown;
+  TbViews art, colliders; // for a world that has no view of its own
 } TbAim;
 
 // How one dimension of the world maps to the picture in this frame. It lasts until the next frame.

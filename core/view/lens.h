@@ -1,4 +1,4 @@
-// The default cameras. Each is aimed once at what there is to draw, and then stands still.
+// Views of the world, and how each maps to the picture.
 #pragma once
 
 #include "view/drawable.h"
@@ -15,6 +15,7 @@ typedef struct TbView3D {
   TbMat3 axes;   // right, up and back
   TbVec3 spread; // x and y are the tangents of half the field of view
   double near;
+  TbEntity hidden; // the one whose eyes these are, which is not drawn, nor are its children
   bool aimed;
 } TbView3D;
 
@@ -23,10 +24,30 @@ typedef struct TbViews {
   TbView3D deep;
 } TbViews;
 
-// `screen` is the size of screen space. With an empty list the camera is not aimed; nor is it with planes
-// alone, though it looks at the first.
-TB_API TbView2D tb_view_frame_2d(const TbDrawables *list, TbVec3 screen, double units_per_meter);
-TB_API TbView3D tb_view_frame_3d(const TbDrawables *list, TbVec3 screen, double units_per_meter);
+static inline bool tb_views_are_aimed(const TbViews *views, int dimensions) {
+  return dimensions == 2 ? views->flat.aimed : views->deep.aimed;
+}
+
+static inline void tb_views_copy(TbViews *to, const TbViews *from, int dimensions) {
+  if (dimensions == 2)
+    to->flat = from->flat;
+  else
+    to->deep = from->deep;
+}
+
+// Frames the dimension's art or colliders, unless its view is aimed already. `screen` is the size of screen
+// space. With nothing to show it stays unaimed; so it does with planes alone, though it looks at the first.
+TB_API void tb_views_aim(TbViews *views, TbWorld *world, int dimensions, TbVec3 screen, bool at_colliders);
+
+typedef struct TbMoment {
+  TbVec3 screen;
+  double alpha; // as in tb_entity_frame
+  bool shakes;
+} TbMoment;
+
+// Sets the dimension's view to that of the camera in use, or else to the world's default one. False if it has
+// neither for a screen of that size.
+TB_API bool tb_views_from_world(TbViews *views, TbWorld *world, int dimensions, TbMoment moment);
 
 // How one dimension of the world maps to the picture's pixels.
 typedef struct TbLens {
@@ -40,3 +61,5 @@ typedef struct TbLens {
 TB_API bool tb_lens_project(const TbLens *lens, TbVec3 *from, TbVec3 *to);
 // The length in the world that covers one pixel at this point.
 TB_API double tb_lens_pixel_size(const TbLens *lens, TbVec3 point);
+// As tb_screen_ray, from a pixel.
+TB_API void tb_lens_ray(const TbLens *lens, TbVec3 pixel, TbVec3 *origin, TbVec3 *direction);

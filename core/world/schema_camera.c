@@ -4,8 +4,35 @@
 
 // clang-format off
 #define TRAIT TbCamera
+#define DELAY(initial) DEFAULT(initial), RANGE(0, 1e3, "s")
+#define EXTENT RANGE(0, TB_MAX_POSITION, "units")
+static const TbChoice modes[] = {{"follow", 0}, {"orbit", 0}, {"firstPerson", 0}, {"fixed", 0}, END};
 const TbField tb_camera_fields[] = {
+  FIELD(BOOL, "active", is_active, "The newest active camera is the one in use.", DEFAULT(true)),
+  FIELD(CHOICE, "mode", mode, "How it moves with its target.", ONLY_3D, .choices = modes),
   FIELD(ENTITY, "target", target, "The entity to follow.", BOTH),
+  FIELD(NUMBER, "smoothing", smoothing, "The time in which it makes up 63% of the way to its target.", DELAY(0.12)),
+  FIELD(NUMBER, "offsetX", offset.x, "How far to the right of the target it looks.", WITHIN(TB_MAX_SIZE, "units")),
+  FIELD(NUMBER, "offsetY", offset.y, "How far below the target it looks.", ONLY_2D, WITHIN(TB_MAX_SIZE, "units")),
+  FIELD(NUMBER, "offsetY", offset.y, "How far above the target it looks, or in first person looks from.", ONLY_3D, DEFAULT(0.7), WITHIN(TB_MAX_SIZE, "units")),
+  FIELD(NUMBER, "zoom", zoom, "Units of screen space to a unit of the world.", ONLY_2D, DEFAULT(1), RANGE(1e-6, 1e6, "")),
+  FIELD(NUMBER, "deadZoneW", dead_zone.x, "The width of the box in which the target moves without the camera.", ONLY_2D, EXTENT),
+  FIELD(NUMBER, "deadZoneH", dead_zone.y, "Its height.", ONLY_2D, EXTENT),
+  FIELD(NUMBER, "lookAheadX", look_ahead.x, "It looks where the target will be along X after this time.", ONLY_2D, DELAY(0)),
+  FIELD(NUMBER, "lookAheadY", look_ahead.y, "The same along Y.", ONLY_2D, DELAY(0)),
+  FIELD(NUMBER, "boundsX", bounds.x, "The left of the area that the view stays in.", ONLY_2D, WITHIN(TB_MAX_POSITION, "units")),
+  FIELD(NUMBER, "boundsY", bounds.y, "Its top.", ONLY_2D, WITHIN(TB_MAX_POSITION, "units")),
+  FIELD(NUMBER, "boundsW", bounds.width, "Its width. 0 leaves X free.", ONLY_2D, EXTENT),
+  FIELD(NUMBER, "boundsH", bounds.height, "Its height. 0 leaves Y free.", ONLY_2D, EXTENT),
+  FIELD(NUMBER, "yaw", yaw, "Its turn to the left from looking along -Z. \"follow\" writes it.", ONLY_3D, WITHIN(TB_MAX_ANGLE, "rad")),
+  FIELD(NUMBER, "pitch", pitch, "Its tilt upward. Each tick brings it back within a quarter turn.", ONLY_3D, DEFAULT(-0.3), WITHIN(TB_MAX_ANGLE, "rad")),
+  FIELD(NUMBER, "distance", distance, "How far it stands back.", ONLY_3D, DEFAULT(6), RANGE(0, TB_MAX_SIZE, "units")),
+  FIELD(NUMBER, "turnSmoothing", turn_smoothing, "As `smoothing`, for how \"follow\" swings behind its target.", ONLY_3D, DELAY(0.35)),
+  FIELD(BOOL, "avoidWalls", avoids_walls, "Whether it comes closer to keep its target in sight.", ONLY_3D, DEFAULT(true)),
+  FIELD(NUMBER, "fovDeg", field_of_view_degrees, "The field of view, from top to bottom.", ONLY_3D, DEFAULT(60), RANGE(1, 170, "degrees")),
+  FIELD(NUMBER, "near", near, "Nothing closer than this is drawn.", ONLY_3D, DEFAULT(0.1), LENGTH),
+  FIELD(NUMBER, "shake", shake, "How far the picture shakes. Add to it, and it dies away.", RANGE(0, TB_MAX_SIZE, "units")),
+  FIELD(NUMBER, "shakeTime", shake_time, "The time in which a shake falls to a twentieth.", DELAY(0.4)),
   END,
 };
 // clang-format on

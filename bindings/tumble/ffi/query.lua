@@ -1,4 +1,5 @@
 -- Queries, written once and named for each dimension.
+local Screen = require "tumble.ffi.screen"
 local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
 local value = require "tumble.ffi.value"
@@ -26,8 +27,8 @@ local expect = errors.expect
 ---@field py? number
 ---@field pz? number
 
----@class tumble.Queries
-local Queries = {}
+---@class tumble.Queries: tumble.Screen
+local Queries = setmetatable({}, { __index = Screen })
 
 local OPTIONS = { maxDistance = true, sensors = true, solid = true, layers = true, exclude = true }
 local NO_OPTIONS = {}
@@ -285,6 +286,45 @@ end
 ---@return tumble.Entity[]
 function Queries:aabbQuery3D(x0, y0, z0, x1, y1, z1, options)
   return (aabbQuery(self, "aabbQuery3D", 3, options, x0, y0, z0, x1, y1, z1))
+end
+
+---What is under a point of screen space: of several colliders, the one that is drawn in front.
+---@param self any
+---@param x number
+---@param y number
+---@param options? tumble.QueryOptions
+---@return tumble.Entity?
+function Queries.pick2D(self, x, y, options)
+  begin(self, "pick2D", 2, options)
+  query.origin = Screen._ray(self, "pick2D", 2, x, y)
+  local front, frontOrder = nil, -math.huge
+  for _, entity in ipairs(self:_proxies(succeed(self, "pick2D", C.tb_query_point(self._handle, query)))) do
+    local order = entity.Renderable2D and entity.Renderable2D.order or 0
+    if order >= frontOrder then
+      front, frontOrder = entity, order
+    end
+  end
+  return front
+end
+
+---The nearest hit under a point of screen space. A first-person camera looks past its own target.
+---@param self any
+---@param x number
+---@param y number
+---@param options? tumble.QueryOptions
+---@return tumble.Hit?
+function Queries.pick3D(self, x, y, options)
+  local origin, direction = Screen._ray(self, "pick3D", 3, x, y)
+  local ox, oy, oz, dx, dy, dz = origin.x, origin.y, origin.z, direction.x, direction.y, direction.z
+  local camera = self:camera(3)
+  local own = camera and camera.Camera3D.mode == "firstPerson" and self:find(camera.Camera3D.target)
+  for _, hit in ipairs(raycast(self, "pick3D", 3, true, options, ox, oy, oz, dx, dy, dz)) do
+    local above = hit.entity
+    while above and above ~= own do
+      above = above.parent
+    end
+    if not above then return hit end
+  end
 end
 
 return Queries
