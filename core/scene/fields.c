@@ -1,5 +1,5 @@
 // Fields to and from JSON values.
-#include "scene/reader.h"
+#include "scene/sheets.h"
 #include "tumble/scene.h"
 
 #include <stdio.h>
@@ -160,12 +160,22 @@ static bool set_tracks(TbWorld *world, TbEntity entity, const TbValue *list, TbT
   return tb_reader_end(&reader);
 }
 
+static bool set_sprite_field(TbWorld *world, int slot, const TbField *field, const TbValue *value) {
+  TbSpriteAnimator draft = {0};
+  bool is_set = parse(world, TB_SPRITE_ANIMATOR, field, value, false, &draft, tb_world_new_error(world))
+                    ? tb_sprite_set(world, slot, field, &draft)
+                    : tb_record_blame(world, slot, TB_SPRITE_ANIMATOR, field);
+  tb_field_release(field, &draft);
+  return is_set;
+}
+
 bool tb_entity_set(TbWorld *world, TbEntity entity, TbTrait trait, const TbField *field,
                    const TbValue *value) {
   void *data = require_trait(world, entity, trait);
   if (!data) return false;
   if (field->type == TB_FIELD_TRACKS) return set_tracks(world, entity, value, tb_field_place(field, data));
   int slot = tb_slot_of(entity);
+  if (trait == TB_SPRITE_ANIMATOR && !tb_field_is_scalar(field)) return set_sprite_field(world, slot, field, value);
   double scalar = 0;
   if (tb_field_is_scalar(field) && parse_scalar(field, value, &scalar, tb_world_new_error(world)))
     return tb_record_set_scalar(world, slot, trait, field, scalar);
@@ -175,10 +185,13 @@ bool tb_entity_set(TbWorld *world, TbEntity entity, TbTrait trait, const TbField
   return true;
 }
 
-static bool read_trait(TbWorld *world, const char *source, TbTrait trait, void *data, const TbValue *fields) {
+// `slot` is TB_NONE for a trait that belongs to no entity.
+static bool read_trait(TbWorld *world, const char *source, int slot, TbTrait trait, void *data, const TbValue *fields) {
   TbReader reader = tb_reader_begin(world, source);
-  tb_reader_enter_key(&reader, tb_trait_name(trait));
+  int mark = tb_reader_enter_key(&reader, tb_trait_name(trait));
   tb_read_fields(&reader, trait, data, fields);
+  tb_reader_leave(&reader, mark);
+  if (trait == TB_SPRITE_ANIMATOR && slot != TB_NONE && reader.fault_count == 0) tb_bind_sprite(&reader, slot);
   return tb_reader_end(&reader);
 }
 
@@ -189,7 +202,7 @@ bool tb_entity_add(TbWorld *world, TbEntity entity, TbTrait trait, const TbValue
   if (!data) return tb_record_blame(world, slot, trait, NULL);
   TbText source = {0};
   if (fields) tb_text_append(&source, "entity \"%s\"", tb_entity_id(world, entity));
-  bool read = !fields || read_trait(world, source.items, trait, data, fields);
+  bool read = !fields || read_trait(world, source.items, slot, trait, data, fields);
   tb_array_free(&source);
   if (!read) tb_record_remove_trait(world, slot, trait);
   return read && tb_record_keep_trait(world, slot, trait);
@@ -197,7 +210,7 @@ bool tb_entity_add(TbWorld *world, TbEntity entity, TbTrait trait, const TbValue
 
 void *tb_trait_parse(TbWorld *world, TbTrait trait, const TbValue *fields) {
   void *data = tb_trait_create(trait);
-  if (read_trait(world, "the shape", trait, data, fields)) return data;
+  if (read_trait(world, "the shape", TB_NONE, trait, data, fields)) return data;
   tb_trait_free(trait, data);
   return NULL;
 }

@@ -1,6 +1,6 @@
 // Definitions become entities. They are built in the world itself and destroyed again if anything was
 // wrong; physics only looks later, so it never sees the failed ones.
-#include "scene/reader.h"
+#include "scene/sheets.h"
 #include "tumble/scene.h"
 
 #include <string.h>
@@ -173,8 +173,10 @@ static int read_entity(Loader *loader, const TbValue *definition, int parent, Tb
     tb_reader_report(reader);
     return TB_NONE;
   }
+  int faults_before = reader->fault_count;
   read_definition(loader, definition, slot, scope, (Overrides){0});
   tb_check_track_targets(reader, slot);
+  if (reader->fault_count == faults_before) tb_bind_sprite(reader, slot);
   return slot;
 }
 

@@ -48,7 +48,9 @@ function systems.install(world)
   pipeline:add(Pipeline.INPUT, vehicles.routeInput)
   pipeline:add(Pipeline.GAME, runGame)
   pipeline:add(Pipeline.ANIMATION, function() C.tb_animators_update(world._handle) end)
+  pipeline:add(Pipeline.ANIMATION, function() C.tb_sprites_update(world._handle) end)
   pipeline:add(Pipeline.PHYSICS, runPhysics)
+  pipeline:add(Pipeline.PROJECTION, function() C.tb_cameras_update(world._handle) end)
 end
 
 return systems

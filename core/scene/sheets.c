@@ -1,0 +1,139 @@
+// Each pair of a sheet's file and a `clips` table is read once, and shared by the animators that name it.
+#include "scene/sheets.h"
+
+#include "base/hash.h"
+
+#include <string.h>
+
+typedef struct Entry {
+  char *path;
+  TbValue *clips;
+  TbSheet sheet;
+} Entry;
+
+typedef struct Sheets {
+  TB_ARRAY(Entry *) all;
+  TbMap by_digest;
+} Sheets;
+
+static void release(void *annex) {
+  Sheets *sheets = annex;
+  tb_array_each (entry, &sheets->all) {
+    free((*entry)->path);
+    tb_value_free((*entry)->clips);
+    tb_sheet_release(&(*entry)->sheet);
+    free(*entry);
+  }
+  tb_array_free(&sheets->all);
+  tb_map_free(&sheets->by_digest);
+}
+
+static const TbAnnexType SHEETS = {sizeof(Sheets), release};
+
+// Replaces `sheet`, unless there is a fault.
+static bool read_sheet(TbReader *reader, const char *path, const TbValue *clips, TbSheet *sheet) {
+  TbSheet read = {0};
+  int faults_before = reader->fault_count, mark = tb_reader_enter_key(reader, "sheet");
+  if (path) tb_read_aseprite(reader, path, &read);
+  tb_reader_leave(reader, mark);
+  tb_reader_enter_key(reader, "clips");
+  if (clips && reader->fault_count == faults_before) tb_read_clips(reader, clips, &read);
+  tb_reader_leave(reader, mark);
+  bool is_sound = reader->fault_count == faults_before;
+  tb_sheet_release(is_sound ? sheet : &read);
+  if (is_sound) *sheet = read;
+  return is_sound;
+}
+
+// NULL after a fault.
+static const TbSheet *load_sheet(TbReader *reader, const char *path, const TbValue *clips) {
+  Sheets *sheets = tb_world_annex(reader->world, &SHEETS);
+  uint64_t digest = tb_json_hash(tb_hash_text(0, path), clips);
+  int index = tb_map_get(&sheets->by_digest, digest);
+  if (index != TB_NONE) return &sheets->all.items[index]->sheet;
+  TbSheet sheet = {0};
+  if (!read_sheet(reader, path, clips, &sheet)) return NULL;
+  Entry *entry = tb_alloc(sizeof *entry);
+  *entry = (Entry){path ? tb_copy_text(path) : NULL, cJSON_Duplicate(clips, true), sheet};
+  tb_map_put(&sheets->by_digest, digest, sheets->all.count);
+  tb_array_push(&sheets->all, entry);
+  return &entry->sheet;
+}
+
+static bool want_clip(TbReader *reader, const TbSheet *sheet, const char *name) {
+  if (!name || tb_sheet_find(sheet, name)) return true;
+  int mark = tb_reader_enter_key(reader, "clip");
+  tb_sheet_refuse(sheet, name, &reader->why);
+  tb_reader_report(reader);
+  tb_reader_leave(reader, mark);
+  return false;
+}
+
+// The clip goes on in the new sheet if that has one of its name.
+static void use_sheet(TbWorld *world, int slot, const TbSheet *sheet) {
+  TbSpriteAnimator *animator = tb_record(world, slot)->traits[TB_SPRITE_ANIMATOR];
+  animator->sheet = sheet;
+  animator->clip = tb_sheet_find(sheet, animator->clip_name);
+  animator->has_warned = false;
+  if (!animator->clip) tb_field_store_text(tb_trait_field(TB_SPRITE_ANIMATOR, "clip"), animator, "");
+  tb_sprite_settle(world, slot);
+}
+
+void tb_bind_sprite(TbReader *reader, int slot) {
+  const TbSpriteAnimator *animator = tb_record(reader->world, slot)->traits[TB_SPRITE_ANIMATOR];
+  if (!animator) return;
+  int mark = tb_reader_enter_key(reader, "SpriteAnimator");
+  const TbSheet *sheet = load_sheet(reader, animator->sheet_path, animator->clips);
+  if (sheet && want_clip(reader, sheet, animator->clip_name)) use_sheet(reader->world, slot, sheet);
+  tb_reader_leave(reader, mark);
+}
+
+static void set_source(TbReader *reader, int slot, const TbField *field, TbSpriteAnimator *draft) {
+  TbSpriteAnimator *animator = tb_record(reader->world, slot)->traits[TB_SPRITE_ANIMATOR], old = *animator;
+  bool is_path = field->type == TB_FIELD_FILE;
+  const TbSheet *sheet =
+      load_sheet(reader, is_path ? draft->sheet_path : old.sheet_path, is_path ? old.clips : draft->clips);
+  if (!sheet) return;
+  if (is_path) {
+    animator->sheet_path = draft->sheet_path;
+    draft->sheet_path = old.sheet_path;
+  } else {
+    animator->clips = draft->clips;
+    draft->clips = old.clips;
+  }
+  use_sheet(reader->world, slot, sheet);
+}
+
+bool tb_sprite_set(TbWorld *world, int slot, const TbField *field, TbSpriteAnimator *draft) {
+  if (field->type == TB_FIELD_TEXT) {
+    const TbSheet *sheet = ((TbSpriteAnimator *)tb_record(world, slot)->traits[TB_SPRITE_ANIMATOR])->sheet;
+    const TbClip *clip = tb_sheet_find(sheet, draft->clip_name);
+    if (draft->clip_name && !clip)
+      return tb_sheet_refuse(sheet, draft->clip_name, tb_world_new_error(world)) ||
+             tb_record_blame(world, slot, TB_SPRITE_ANIMATOR, field);
+    tb_sprite_play(world, slot, clip);
+    return true;
+  }
+  TbText source = {0};
+  tb_text_append(&source, "entity \"%s\"", tb_entity_id(world, tb_record(world, slot)->entity));
+  TbReader reader = tb_reader_begin(world, source.items);
+  tb_array_free(&source);
+  tb_reader_enter_key(&reader, "SpriteAnimator");
+  set_source(&reader, slot, field, draft);
+  return tb_reader_end(&reader);
+}
+
+bool tb_world_refresh_sheet(TbWorld *world, const char *path) {
+  Sheets *sheets = tb_world_annex(world, &SHEETS);
+  TbReader reader = tb_reader_begin(world, "SpriteAnimator");
+  tb_array_each (entry, &sheets->all) {
+    TbSheet *sheet = &(*entry)->sheet;
+    if (!(*entry)->path || strcmp((*entry)->path, path) != 0) continue;
+    if (!read_sheet(&reader, path, (*entry)->clips, sheet)) continue;
+    tb_array_each (user, &world->with_trait[TB_SPRITE_ANIMATOR].entries) {
+      const TbSpriteAnimator *animator = tb_entity_trait(world, user->entity, TB_SPRITE_ANIMATOR);
+      if (animator && animator->sheet == sheet) use_sheet(world, tb_slot_of(user->entity), sheet);
+    }
+  }
+  return tb_reader_end(&reader);
+}

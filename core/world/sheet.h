@@ -1,0 +1,46 @@
+// The frames and clips that SpriteAnimators share.
+#pragma once
+
+#include "tumble/sprite.h"
+#include "world/world.h"
+
+#define TB_MAX_PIXELS 1e6
+#define TB_MAX_FRAMES 65536
+#define TB_MIN_FPS 1e-3
+#define TB_MAX_FPS 1e3
+#define TB_MAX_TIMES 65535
+#define TB_MAX_CLIP_TIME 1e13 // seconds; no clip within the limits above is longer
+
+typedef struct TbSheetFrame {
+  TbRectangle region;
+  double offset[2], size[2];
+  double seconds;
+} TbSheetFrame;
+
+typedef struct TbClip {
+  char *name;
+  TbInts frames; // if there are none, it is the run of `count` from `first`
+  int first, count;
+  bool is_backward, is_ping_pong;
+  int times;  // passes over the frames, where there and back is two; 0 for no end
+  double fps; // 0 leaves it to the sheet or the trait
+} TbClip;
+
+typedef struct TbSheet {
+  const TbImage *image; // NULL for a grid, which has clips alone
+  TB_ARRAY(TbSheetFrame) frames;
+  int timeline_length; // the frames after these are slices
+  TB_ARRAY(TbClip) clips;
+} TbSheet;
+
+// NULL if there is none. `sheet` may be NULL.
+TbClip *tb_sheet_find(const TbSheet *sheet, const char *name);
+// Appends that there is no such clip, and which there are. Returns false.
+bool tb_sheet_refuse(const TbSheet *sheet, const char *name, TbText *why);
+void tb_sheet_release(TbSheet *sheet);
+
+// Brings the read-only fields into line with the clip and its time.
+void tb_sprite_settle(TbWorld *world, int slot);
+// Starts a clip of the entity's sheet, unless it is the one that plays.
+void tb_sprite_play(TbWorld *world, int slot, const TbClip *clip);
+void tb_character_animate(TbWorld *world, int slot);
