@@ -28,15 +28,19 @@ static void read_frame(TbReader *reader, const TbValue *value, TbSheet *sheet) {
   if (cJSON_IsTrue(tb_json_member(value, "rotated")))
     tb_reader_fault(reader, "is rotated in the sheet; pack it without rotation");
   TbRectangle region = read_box(reader, value, "frame", 0), trim = {0}, whole = region;
-  if (tb_json_member(value, "spriteSourceSize")) trim = read_box(reader, value, "spriteSourceSize", -TB_MAX_PIXELS);
+  if (tb_json_member(value, "spriteSourceSize"))
+    trim = read_box(reader, value, "spriteSourceSize", -TB_MAX_PIXELS);
   if (tb_json_member(value, "sourceSize")) whole = read_box(reader, value, "sourceSize", NAN);
-  int milliseconds = tb_json_member(value, "duration") ? tb_read_whole(reader, value, "duration", 1, MOST_MILLISECONDS)
-                                                       : USUAL_MILLISECONDS;
+  int milliseconds = tb_json_member(value, "duration")
+                         ? tb_read_whole(reader, value, "duration", 1, MOST_MILLISECONDS)
+                         : USUAL_MILLISECONDS;
   const TbImage *image = sheet->image;
-  if (image && image->file && (region.x + region.width > image->width || region.y + region.height > image->height))
+  if (image && image->file &&
+      (region.x + region.width > image->width || region.y + region.height > image->height))
     tb_reader_fault(reader, "lies outside \"%s\", which is %dx%d; export the image and the JSON together",
                     image->path, image->width, image->height);
-  tb_array_push(&sheet->frames, (TbSheetFrame){region, {trim.x, trim.y}, {whole.width, whole.height}, milliseconds / 1e3});
+  tb_array_push(&sheet->frames,
+                (TbSheetFrame){region, {trim.x, trim.y}, {whole.width, whole.height}, milliseconds / 1e3});
 }
 
 // NULL if the name is empty or taken: Aseprite allows both, and the first of a name is kept.
@@ -55,7 +59,8 @@ static int read_repeat(TbReader *reader, const TbValue *tag) {
   char *end = NULL;
   long times = strtol(value->valuestring, &end, 10);
   if (!*end && times >= 0 && times <= TB_MAX_TIMES) return (int)times;
-  tb_reader_fault(reader, "\"repeat\" must be a count from 0 to %d, not \"%s\"", TB_MAX_TIMES, value->valuestring);
+  tb_reader_fault(reader, "\"repeat\" must be a count from 0 to %d, not \"%s\"", TB_MAX_TIMES,
+                  value->valuestring);
   return 0;
 }
 
@@ -80,7 +85,8 @@ static TbSheetFrame crop(TbSheetFrame frame, TbRectangle bounds) {
   double bottom = tb_min(bounds.y + bounds.height, frame.offset[1] + frame.region.height);
   TbRectangle region = {frame.region.x + left - frame.offset[0], frame.region.y + top - frame.offset[1],
                         tb_max(right - left, 0), tb_max(bottom - top, 0)};
-  return (TbSheetFrame){region, {left - bounds.x, top - bounds.y}, {bounds.width, bounds.height}, frame.seconds};
+  return (TbSheetFrame){
+      region, {left - bounds.x, top - bounds.y}, {bounds.width, bounds.height}, frame.seconds};
 }
 
 // A slice becomes a still clip, of its first key.
@@ -107,7 +113,8 @@ static void read_each(TbReader *reader, const TbValue *owner, const char *key, i
     tb_reader_fault(reader, "has more than %d; split the sheet", most);
   } else if (cJSON_IsObject(all) || (all && tb_reader_want_list(reader, all))) {
     tb_json_each (item, all) {
-      int mark = item->string ? tb_reader_enter_key(reader, item->string) : tb_reader_enter_index(reader, index++);
+      int mark =
+          item->string ? tb_reader_enter_key(reader, item->string) : tb_reader_enter_index(reader, index++);
       if (tb_reader_want_object(reader, item)) read(reader, item, sheet);
       tb_reader_leave(reader, mark);
     }
@@ -130,7 +137,8 @@ static const TbImage *find_image(TbReader *reader, const char *sheet_path, const
   tb_text_append(&places[0], "%.*s%s", folder, sheet_path, path);
   tb_text_append(&places[1], "%s", path);
   tb_text_append(&places[2], "%.*s%s", folder, sheet_path, file_name(path));
-  for (int i = 0; i < TB_COUNT(places) && !found; i++) found = tb_path_resolve_within(root, places[i].items, &why);
+  for (int i = 0; i < TB_COUNT(places) && !found; i++)
+    found = tb_path_resolve_within(root, places[i].items, &why);
   const char *within = found ? found + strlen(root) + (found[strlen(root)] == '/') : places[2].items;
   const TbImage *image = tb_world_load_image(reader->world, within, &reader->why);
   if (!image) tb_reader_report(reader);
@@ -145,8 +153,9 @@ static void read_file(TbReader *reader, const char *path, const TbValue *file, T
   const TbValue *meta = tb_json_member(file, "meta");
   const char *image = tb_value_text(tb_json_member(meta, "image"));
   if (!image || !*image || cJSON_GetArraySize(tb_json_member(file, "frames")) == 0) {
-    tb_reader_fault(reader, "needs \"frames\" and \"meta.image\"; in Aseprite's Export Sprite Sheet, tick both "
-                            "Output File and JSON Data");
+    tb_reader_fault(reader,
+                    "needs \"frames\" and \"meta.image\"; in Aseprite's Export Sprite Sheet, tick both "
+                    "Output File and JSON Data");
     return;
   }
   int faults_before = reader->fault_count;

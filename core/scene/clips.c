@@ -21,7 +21,8 @@ int tb_read_whole(TbReader *reader, const TbValue *object, const char *key, doub
   return whole;
 }
 
-int tb_read_option(TbReader *reader, const TbValue *object, const char *key, const char *const *names, int count) {
+int tb_read_option(TbReader *reader, const TbValue *object, const char *key, const char *const *names,
+                   int count) {
   const TbValue *value = tb_json_member(object, key);
   if (!value) return TB_NONE;
   int mark = tb_reader_enter_key(reader, key);
@@ -31,7 +32,9 @@ int tb_read_option(TbReader *reader, const TbValue *object, const char *key, con
   return option;
 }
 
-static int last_frame(const TbSheet *sheet) { return (sheet->image ? sheet->frames.count : TB_MAX_FRAMES) - 1; }
+static int last_frame(const TbSheet *sheet) {
+  return (sheet->image ? sheet->frames.count : TB_MAX_FRAMES) - 1;
+}
 
 static int read_frame(TbReader *reader, const TbValue *value, const TbSheet *sheet) {
   if (!cJSON_IsString(value) || !sheet->image) return want_whole(reader, value, 0, last_frame(sheet));
@@ -90,7 +93,8 @@ static void read_clip(TbReader *reader, const TbValue *value, const TbSheet *she
     if (is_known && strcmp(member->string, "frames") == 0) read_frames(reader, member, sheet, clip);
     tb_reader_leave(reader, mark);
   }
-  bool has_list = tb_json_member(value, "frames"), has_run = tb_json_member(value, "from") || tb_json_member(value, "to");
+  bool has_list = tb_json_member(value, "frames"),
+       has_run = tb_json_member(value, "from") || tb_json_member(value, "to");
   if (has_list && has_run)
     tb_reader_fault(reader, "has both \"frames\" and a run; keep one");
   else if (has_run)

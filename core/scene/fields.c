@@ -175,7 +175,8 @@ bool tb_entity_set(TbWorld *world, TbEntity entity, TbTrait trait, const TbField
   if (!data) return false;
   if (field->type == TB_FIELD_TRACKS) return set_tracks(world, entity, value, tb_field_place(field, data));
   int slot = tb_slot_of(entity);
-  if (trait == TB_SPRITE_ANIMATOR && !tb_field_is_scalar(field)) return set_sprite_field(world, slot, field, value);
+  if (trait == TB_SPRITE_ANIMATOR && !tb_field_is_scalar(field))
+    return set_sprite_field(world, slot, field, value);
   double scalar = 0;
   if (tb_field_is_scalar(field) && parse_scalar(field, value, &scalar, tb_world_new_error(world)))
     return tb_record_set_scalar(world, slot, trait, field, scalar);
@@ -186,12 +187,14 @@ bool tb_entity_set(TbWorld *world, TbEntity entity, TbTrait trait, const TbField
 }
 
 // `slot` is TB_NONE for a trait that belongs to no entity.
-static bool read_trait(TbWorld *world, const char *source, int slot, TbTrait trait, void *data, const TbValue *fields) {
+static bool read_trait(TbWorld *world, const char *source, int slot, TbTrait trait, void *data,
+                       const TbValue *fields) {
   TbReader reader = tb_reader_begin(world, source);
   int mark = tb_reader_enter_key(&reader, tb_trait_name(trait));
   tb_read_fields(&reader, trait, data, fields);
   tb_reader_leave(&reader, mark);
-  if (trait == TB_SPRITE_ANIMATOR && slot != TB_NONE && reader.fault_count == 0) tb_bind_sprite(&reader, slot);
+  if (trait == TB_SPRITE_ANIMATOR && slot != TB_NONE && reader.fault_count == 0)
+    tb_bind_sprite(&reader, slot);
   return tb_reader_end(&reader);
 }
 

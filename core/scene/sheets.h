@@ -16,4 +16,5 @@ void tb_read_clips(TbReader *reader, const TbValue *clips, TbSheet *sheet);
 // A whole number in a range, or `min` after a fault. The key must be there.
 int tb_read_whole(TbReader *reader, const TbValue *object, const char *key, double min, double max);
 // The index of the string among `names`. TB_NONE if the key is absent, or after a fault.
-int tb_read_option(TbReader *reader, const TbValue *object, const char *key, const char *const *names, int count);
+int tb_read_option(TbReader *reader, const TbValue *object, const char *key, const char *const *names,
+                   int count);

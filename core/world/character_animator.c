@@ -10,7 +10,8 @@
 
 static const TbCharacter *find_controller(const TbWorld *world, int slot) {
   for (; slot != TB_NONE; slot = tb_record(world, slot)->parent)
-    if (tb_record(world, slot)->traits[TB_CHARACTER_2D]) return tb_record(world, slot)->traits[TB_CHARACTER_2D];
+    if (tb_record(world, slot)->traits[TB_CHARACTER_2D])
+      return tb_record(world, slot)->traits[TB_CHARACTER_2D];
   return NULL;
 }
 
@@ -26,7 +27,8 @@ static TbGait pick_gait(const TbWorld *world, const TbCharacter *controller) {
   // Before its first step a character is not grounded, though it may well stand on the ground.
   if (!controller->is_grounded && controller->air_time > 0)
     return is_descending(world, controller) ? TB_GAIT_FALL : TB_GAIT_JUMP;
-  bool walks = fabs(controller->move.x) > STANDING || fabs(controller->velocity.x) > STANDING * controller->speed;
+  bool walks =
+      fabs(controller->move.x) > STANDING || fabs(controller->velocity.x) > STANDING * controller->speed;
   return walks ? TB_GAIT_WALK : TB_GAIT_IDLE;
 }
 
@@ -67,7 +69,8 @@ void tb_character_animate(TbWorld *world, int slot) {
     picker->has_warned = true;
     return;
   }
-  if (fabs(controller->move.x) > STANDING) sprite->is_mirrored = (controller->move.x < 0) != picker->faces_left;
+  if (fabs(controller->move.x) > STANDING)
+    sprite->is_mirrored = (controller->move.x < 0) != picker->faces_left;
   if (plays_a_scripts_clip(picker, sprite)) return;
   tb_sprite_play(world, slot, find_clip(world, slot, picker, sprite->sheet, pick_gait(world, controller)));
 }

@@ -132,7 +132,8 @@ static void warn_of_faults(TbWorld *world, int slot, const Reel *reel) {
   if (!tb_record(world, slot)->traits[TB_RENDERABLE_2D])
     tb_world_warn(world, slot, "its SpriteAnimator has no Renderable2D to show on; add one");
   else if (!reel->image)
-    tb_world_warn(world, slot, "its SpriteAnimator has no frames; set `sheet`, or the Renderable2D's `image`");
+    tb_world_warn(world, slot,
+                  "its SpriteAnimator has no frames; set `sheet`, or the Renderable2D's `image`");
   else if (reel->image->file && animator->frame >= reel->count)
     tb_world_warn(world, slot,
                   "its SpriteAnimator is at frame %g, counted from 0, but \"%s\" (%dx%d) holds %d frames of "
@@ -173,7 +174,10 @@ bool tb_sprite_cel(TbWorld *world, TbEntity entity, TbCel *cel) {
   if (reel.count == 0) return false;
   int index = locate(&reel, reel.animator->time).frame % reel.count;
   TbSheetFrame frame = reel.frames ? reel.frames[index] : grid_frame(&reel, index);
-  *cel = (TbCel){reel.image, frame.region, {frame.offset[0], frame.offset[1]}, {frame.size[0], frame.size[1]},
+  *cel = (TbCel){reel.image,
+                 frame.region,
+                 {frame.offset[0], frame.offset[1]},
+                 {frame.size[0], frame.size[1]},
                  reel.animator->is_mirrored};
   return true;
 }

@@ -22,7 +22,8 @@ end
 local function onGrid(fields, world)
   world = world or newWorld()
   fields.frameW, fields.frameH = fields.frameW or 16, fields.frameH or 16
-  local entity = world:spawn { id = "it", Renderable2D = { image = "art/strip.png" }, SpriteAnimator = fields }
+  local entity =
+    world:spawn { id = "it", Renderable2D = { image = "art/strip.png" }, SpriteAnimator = fields }
   return entity.SpriteAnimator, world, entity
 end
 
@@ -113,7 +114,8 @@ describe("a SpriteAnimator on a grid", function()
   end)
 
   it("starts a new clip over, but not the same one; and pauses, hurries and seeks", function()
-    local sprite, world = onGrid { clips = { a = { 0, 1, 2 }, b = { from = 4, to = 7, mode = "once" } }, clip = "a" }
+    local sprite, world =
+      onGrid { clips = { a = { 0, 1, 2 }, b = { from = 4, to = 7, mode = "once" } }, clip = "a" }
     world:step(6)
     sprite.clip = "a"
     assert.equal(1, sprite.frame)
@@ -137,7 +139,11 @@ describe("a SpriteAnimator on a grid", function()
 
   it("refuses a bad clip, and stays as it was", function()
     local sprite, world = onGrid { clips = { walk = { 1, 2 } }, clip = "walk" }
-    scratch.fails(function() sprite.clip = "wlak" end, 'SpriteAnimator.clip: there is no clip "wlak"', '"walk"?')
+    scratch.fails(
+      function() sprite.clip = "wlak" end,
+      'SpriteAnimator.clip: there is no clip "wlak"',
+      '"walk"?'
+    )
     for message, clip in pairs {
       ['clips.a: needs "to"'] = { from = 1 },
       ['clips.a: needs "from" and "to", or "frames"'] = { fps = 3 },
@@ -151,7 +157,10 @@ describe("a SpriteAnimator on a grid", function()
       scratch.fails(function() sprite.clips = { a = clip } end, message)
     end
     assert.same({ { walk = { 1, 2 } }, "121" }, { sprite.clips, watch(sprite, world, 3) })
-    scratch.fails(function() world:spawn { SpriteAnimator = { clip = "run" } } end, 'no clip "run", nor any other')
+    scratch.fails(
+      function() world:spawn { SpriteAnimator = { clip = "run" } } end,
+      'no clip "run", nor any other'
+    )
     local bare = world:spawn {}
     scratch.fails(function() bare:add("SpriteAnimator", { clip = "run" }) end, 'no clip "run"')
     assert.is_nil(bare.SpriteAnimator)
@@ -175,7 +184,13 @@ describe("an Aseprite sheet", function()
       local sprite, world, entity = onSheet(aseprite({}, form, { 100, 300, 100, 200 }))
       assert.equal("01112330", watch(sprite, world, 8))
       assert.same(
-        { image = "art/strip.png", region = { 10, 1, 10, 12 }, offset = { 2, 3 }, size = { 20, 16 }, mirrored = false },
+        {
+          image = "art/strip.png",
+          region = { 10, 1, 10, 12 },
+          offset = { 2, 3 },
+          size = { 20, 16 },
+          mirrored = false,
+        },
         cel(entity)
       )
     end
@@ -207,19 +222,29 @@ describe("an Aseprite sheet", function()
     )
     assert.equal("233.", watch(sprite, world, 3))
     sprite.clip = "wink"
-    assert.same({ { 10, 3, 4, 4 }, { 2, 0 }, { 6, 4 } }, { cel(entity).region, cel(entity).offset, cel(entity).size })
+    assert.same(
+      { { 10, 3, 4, 4 }, { 2, 0 }, { 6, 4 } },
+      { cel(entity).region, cel(entity).offset, cel(entity).size }
+    )
     sprite.clip = ""
     assert.equal("01230", watch(sprite, world, 5))
   end)
 
   it("finds its image from any base folder, within the game's", function()
-    for _, image in ipairs { "../art/strip.png", "art/strip.png", "out/strip.png", [[C:\Art\strip.png]], "/strip.png" } do
+    for _, image in ipairs {
+      "../art/strip.png",
+      "art/strip.png",
+      "out/strip.png",
+      [[C:\Art\strip.png]],
+      "/strip.png",
+    } do
       local _, _, entity = onSheet(aseprite { image = image })
       assert.equal("art/strip.png", cel(entity).image)
     end
     scratch.quietly(finally)
     local outside = scratch.folder { ["other.png"] = picture }
-    local _, world, entity = onSheet(aseprite { image = ".." .. outside:match(".*(/.*)"):gsub("^", "/..") .. "/other.png" })
+    local _, world, entity =
+      onSheet(aseprite { image = ".." .. outside:match(".*(/.*)"):gsub("^", "/..") .. "/other.png" })
     world:step()
     assert.equal("art/other.png", cel(entity).image)
     assert.matches("placeholder", world:events("warning")[1].message)
