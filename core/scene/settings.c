@@ -1,5 +1,5 @@
 // What game.json may hold. The core applies the layers and the tick rate; the runtime reads the rest.
-#include "scene/reader.h"
+#include "scene/controls.h"
 
 #include <string.h>
 
@@ -53,21 +53,41 @@ static void check_pixels(TbReader *reader, const TbValue *value) {
   tb_reader_want_number(reader, value, 16, 16384);
 }
 
+static void check_cursor(TbReader *reader, const TbValue *value) {
+  static const char *const cursors[] = {"shown", "hidden", "captured"};
+  const char *name = tb_reader_want_text(reader, value);
+  if (name) tb_reader_want_name(reader, "cursor", name, cursors, TB_COUNT(cursors));
+}
+
+static void check_save_folder(TbReader *reader, const TbValue *value) {
+  const char *name = tb_reader_want_text(reader, value);
+  if (name && (!*name || *name == '.' || strchr(name, '/')))
+    tb_reader_fault(reader, "must be the name of one folder, such as \"my-game\", not \"%s\"", name);
+}
+
 static void check_window(TbReader *reader, const TbValue *window) {
-  static const Key keys[] = {{"width", check_pixels},
-                             {"height", check_pixels},
-                             {"resizable", check_flag},
-                             {"background", check_color}};
+  static const Key keys[] = {{"width", check_pixels},   {"height", check_pixels},
+                             {"resizable", check_flag}, {"fullscreen", check_flag},
+                             {"cursor", check_cursor},  {"background", check_color}};
   check_keys(reader, window, keys, TB_COUNT(keys));
 }
 
 static void check_controls(TbReader *reader, const TbValue *controls) {
-  if (!cJSON_IsString(controls)) check_items(reader, controls, check_text);
+  if (cJSON_IsString(controls))
+    tb_check_control(reader, controls);
+  else
+    check_items(reader, controls, tb_check_control);
+}
+
+static void check_dead_zone(TbReader *reader, const TbValue *value) {
+  tb_reader_want_number(reader, value, 0, 0.95);
 }
 
 static void check_input(TbReader *reader, const TbValue *input) {
-  static const Key axis_keys[] = {
-      {"negative", check_controls}, {"positive", check_controls}, {"axis", check_text}};
+  static const Key axis_keys[] = {{"negative", check_controls},
+                                  {"positive", check_controls},
+                                  {"axis", tb_check_axis},
+                                  {"deadZone", check_dead_zone}};
   if (!tb_reader_want_object(reader, input)) return;
   tb_json_each (action, input) {
     int mark = tb_reader_enter_key(reader, action->string);
@@ -114,9 +134,12 @@ static void read_ignore(TbReader *reader, const TbValue *pairs) {
 
 void tb_read_settings(TbReader *reader, const TbValue *settings) {
   static const Key keys[] = {
-      {"version", NULL},        {"title", check_text},   {"scene", check_text},  {"window", check_window},
-      {"layers", read_layers},  {"ignore", read_ignore}, {"input", check_input}, {"tickRate", read_tick_rate},
-      {"adaptive", check_flag}, {"extensions", NULL},
+      {"version", NULL},        {"title", check_text},
+      {"scene", check_text},    {"window", check_window},
+      {"layers", read_layers},  {"ignore", read_ignore},
+      {"input", check_input},   {"tickRate", read_tick_rate},
+      {"adaptive", check_flag}, {"saveFolder", check_save_folder},
+      {"extensions", NULL},
   };
   if (tb_reader_want_version(reader, settings)) check_keys(reader, settings, keys, TB_COUNT(keys));
 }

@@ -1,9 +1,8 @@
 -- Named input. Devices and `set` change it at any time, and each tick samples it once.
+local Devices = require "tumble.devices"
+local Pointer = require "tumble.pointer"
+local bindings = require "tumble.bindings"
 local errors = require "tumble.ffi.errors"
-
----@class tumble.Binding
----@field negative string[] names of keys
----@field positive string[]
 
 ---One name for one player.
 ---@class tumble.Control
@@ -15,54 +14,39 @@ local errors = require "tumble.ffi.errors"
 ---@field isPressed boolean
 ---@field isReleased boolean
 
----@class tumble.Input
+---@class tumble.Input: tumble.Pointer
+---@field _devices tumble.DeviceState
 ---@field private bindings table<string, tumble.Binding>
----@field private names string[]
 ---@field private players table<integer, table<string, tumble.Control>>
 ---@field private controls tumble.Control[]
----@field private keys table<string, boolean> those that are down
----@field private note fun(change: tumble.Change) hears of every change, for a recording
-local Input = {}
+---@field private lastUsed table<integer, "keyboard"|"pad"> by player
+---@field private padded table<integer, boolean> by player
+local Input = setmetatable({}, { __index = Pointer })
 Input.__index = Input
 
-local MAX_PLAYERS = 8
-local DEFAULTS = {
-  moveX = { negative = { "a", "left" }, positive = { "d", "right" } },
-  moveY = { negative = { "w", "up" }, positive = { "s", "down" } },
-  moveZ = { negative = { "w", "up" }, positive = { "s", "down" } },
-  jump = { "space" },
-}
-
----@param controls? string|string[]
----@return string[]
-local function keyNames(controls)
-  local names = {}
-  for i, name in ipairs(type(controls) == "table" and controls or { controls }) do
-    names[i] = tostring(name):lower()
-  end
-  return names
-end
-
----@param declared? table the `input` of game.json
+---@param world tumble.World
 ---@param note fun(change: tumble.Change)
 ---@return tumble.Input
-function Input.new(declared, note)
-  local bindings = {}
-  for _, source in ipairs { DEFAULTS, declared or {} } do
-    for name, spec in pairs(source) do
-      local isButton = type(spec) == "string" or spec[1] ~= nil
-      bindings[name] = isButton and { negative = {}, positive = keyNames(spec) }
-        or { negative = keyNames(spec.negative), positive = keyNames(spec.positive) }
-    end
+function Input.new(world, note)
+  local self = setmetatable({ world = world, note = note, bindings = bindings.read(world.game.input) }, Input)
+  self.players, self.controls, self.lastUsed, self.padded = {}, {}, {}, {}
+  self._devices = Devices.new(self, self.bindings)
+  self:centrePointer()
+  return self
+end
+
+---@param player any
+---@return integer
+local function checkPlayer(player)
+  player = player or 1
+  if type(player) ~= "number" or player % 1 ~= 0 or player < 1 or player > Devices.MAX_PLAYERS then
+    errors.fail(
+      "the player must be a whole number from 1 to %d, not %s",
+      Devices.MAX_PLAYERS,
+      tostring(player)
+    )
   end
-  return setmetatable({
-    bindings = bindings,
-    names = errors.namesIn(bindings),
-    players = {},
-    controls = {},
-    keys = {},
-    note = note,
-  }, Input)
+  return player
 end
 
 ---@param name string
@@ -74,11 +58,10 @@ function Input:control(name, player)
   local control = self.players[player] and self.players[player][name]
   if control then return control end
   if not self.bindings[name] then
-    errors.fail('no input "%s" in the game\'s "input"%s', tostring(name), errors.options(name, self.names))
+    local advice = errors.options(name, errors.namesIn(self.bindings))
+    errors.fail('no input "%s" in the game\'s "input"%s', tostring(name), advice)
   end
-  if type(player) ~= "number" or player % 1 ~= 0 or player < 1 or player > MAX_PLAYERS then
-    errors.fail("the player must be a whole number from 1 to %d, not %s", MAX_PLAYERS, tostring(player))
-  end
+  checkPlayer(player)
   control =
     { held = 0, device = 0, tap = 0, value = 0, wasDown = false, isPressed = false, isReleased = false }
   self.players[player] = self.players[player] or {}
@@ -154,49 +137,44 @@ function Input:_drive(name, value, player)
   self.note { input = name, player = player, device = value }
 end
 
----@param names string[]
----@param keys table<string, boolean>
----@return 0|1
-local function anyOf(names, keys)
-  for _, name in ipairs(names) do
-    if keys[name] then return 1 end
-  end
-  return 0
+---What the player used last. The mouse counts as the keyboard.
+---@param player? integer
+---@return "keyboard"|"pad"
+function Input:device(player) return self.lastUsed[checkPlayer(player)] or "keyboard" end
+
+---@param device "keyboard"|"pad"
+---@param player integer
+function Input:_setDevice(device, player)
+  if self:device(player) == device then return end
+  self.lastUsed[player] = device
+  self.note { player = player, uses = device }
 end
 
----@private
-function Input:readKeys()
-  for _, name in ipairs(self.names) do
-    local binding = self.bindings[name]
-    self:_drive(name, anyOf(binding.positive, self.keys) - anyOf(binding.negative, self.keys), 1)
-  end
+---@param player? integer
+---@return boolean
+function Input:hasPad(player) return self.padded[checkPlayer(player)] or false end
+
+---@param hasPad boolean
+---@param player integer
+function Input:_setHasPad(hasPad, player)
+  self.padded[checkPlayer(player)] = hasPad
+  self.note { player = player, hasPad = hasPad }
 end
 
----A key went down or up. The keyboard is player 1.
----@param key string SDL's name for it, in lower case
+---A key or a mouse button went down or up.
+---@param key string as game.json names it, in lower case
 ---@param isDown boolean
-function Input:key(key, isDown)
-  self.keys[key] = isDown or nil
-  self:readKeys()
-end
+function Input:key(key, isDown) self._devices:key(key, isDown) end
 
-function Input:releaseKeys()
-  self.keys = {}
-  self:readKeys()
-end
+function Input:releaseKeys() self._devices:releaseKeys() end
 
 ---@param key string
 ---@return boolean
-function Input:usesKey(key)
-  local keys = { [key] = true }
-  for _, binding in pairs(self.bindings) do
-    if anyOf(binding.positive, keys) + anyOf(binding.negative, keys) > 0 then return true end
-  end
-  return false
-end
+function Input:usesKey(key) return self._devices.keyPlayers[key] ~= nil end
 
 ---Fixes what this tick sees.
 function Input:_sample()
+  self:samplePointer()
   for _, control in ipairs(self.controls) do
     local tapped = control.tap ~= 0
     control.value = level(control) ~= 0 and level(control) or control.tap

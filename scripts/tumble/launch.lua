@@ -68,7 +68,7 @@ end
 function Launch:play(ticks, replay)
   local world, player, given = self.world, self.player, self.options
   if not player then
-    local ok, fault = pcall(replay and replay.verify or world.step, replay or world, ticks)
+    local ok, fault = pcall(replay and replay.verify or world._stepUnlessQuit, replay or world, ticks)
     if not ok then self:fail(world:_explain(fault)) end
     return
   end

@@ -10,6 +10,7 @@
 ---@field seed? integer
 ---@field screenshot? string
 ---@field record? string
+---@field progress? string
 
 local options = {}
 
@@ -18,6 +19,9 @@ local options = {}
 local function wholeNumber(pattern)
   return function(text) return #text <= 15 and text:find(pattern) and tonumber(text) or nil end
 end
+
+local FILE_OF_A_RUN =
+  { only = "run", wanted = "a file name", read = function(text) return text:match("^[^-].*") end }
 
 -- An option with no `read` is a switch. One with an `implied` value takes another only after "=".
 ---@type table<string, { wanted?: string, implied?: string, only?: string, read?: fun(text: string): any }>
@@ -31,7 +35,8 @@ local OPTIONS = {
   },
   ticks = { wanted = "a whole number, 0 or more", read = wholeNumber("^%d+$") },
   seed = { only = "run", wanted = "a whole number", read = wholeNumber("^%-?%d+$") },
-  record = { only = "run", wanted = "a file name", read = function(text) return text:match("^[^-].*") end },
+  record = FILE_OF_A_RUN,
+  progress = FILE_OF_A_RUN,
   screenshot = {
     wanted = "a file name that ends in .png",
     read = function(text) return text:match("^.+%.[Pp][Nn][Gg]$") end,

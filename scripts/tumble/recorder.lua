@@ -31,7 +31,7 @@ end
 ---@return tumble.Recorder? recorder
 ---@return string? fault
 function Recorder.new(world, path)
-  local run = recording.new(world._firstSeed, world:hash())
+  local run = recording.new(world._firstSeed, world:hash(), world.progress:all())
   local self = setmetatable({ world = world, path = path, recording = run }, Recorder)
   if path then
     self.file, self.fault = create(path)

@@ -1,20 +1,12 @@
 -- A recorded run, and its file: one JSON object a line. docs/determinism.md has the format.
-local errors = require "tumble.ffi.errors"
-local settings = require "tumble.settings"
+local changes = require "tumble.changes"
+local progressFile = require "tumble.progress_file"
+local spell = require("tumble.plain_data").spell
 local value = require "tumble.ffi.value"
-
----Something done to a world between two ticks: to an input, or to one of its settings.
----@class tumble.Change
----@field input? string
----@field player? integer
----@field device? number what the player's device now gives
----@field set? number the value of an `input:set`
----@field strategy? tumble.Strategy
----@field timeScale? number
----@field paused? boolean
 
 ---@class tumble.Recording
 ---@field seed number
+---@field progress table what the player had saved when it began
 ---@field ticks integer
 ---@field hashes table<integer, string> of the state after each tick, from tick 0
 ---@field changes table<integer, tumble.Change[]> by the tick that they came before
@@ -22,32 +14,24 @@ local value = require "tumble.ffi.value"
 local recording = { SIGNATURE = '{"format":"tumble recording"' }
 
 local VERSION = 1
-local KEYS = { "tick", "hash", "input", "player", "device", "set", "strategy", "timeScale", "paused" }
 
 ---@param seed number
 ---@param hash string
+---@param progress? table
 ---@return tumble.Recording
-function recording.new(seed, hash) return { seed = seed, ticks = 0, hashes = { [0] = hash }, changes = {} } end
-
----@param character string
----@return string
-local function escape(character) return ("\\u%04x"):format(character:byte()) end
-
----@param item string|number|boolean
----@return string
-local function spell(item)
-  if type(item) == "string" then return '"' .. item:gsub('[%c"\\]', escape) .. '"' end
-  return type(item) == "number" and ("%.17g"):format(item) or tostring(item)
+function recording.new(seed, hash, progress)
+  return { seed = seed, progress = progress or {}, ticks = 0, hashes = { [0] = hash }, changes = {} }
 end
 
 ---@param run tumble.Recording
 ---@return string
 function recording.headerLine(run)
-  return ('%s,"version":%d,"seed":%s,"hash":"%s"}\n'):format(
+  return ('%s,"version":%d,"seed":%s,"hash":"%s"%s}\n'):format(
     recording.SIGNATURE,
     VERSION,
     spell(run.seed),
-    run.hashes[0]
+    run.hashes[0],
+    next(run.progress) and ',"progress":' .. spell(run.progress) or ""
   )
 end
 
@@ -59,21 +43,11 @@ function recording.hashLine(tick, hash) return ('{"tick":%d,"hash":"%s"}\n'):for
 ---@param tick integer
 ---@param change tumble.Change
 ---@return string
-function recording.changeLine(tick, change)
-  local line = '{"tick":' .. tick
-  for _, key in ipairs(KEYS) do
-    if change[key] ~= nil then line = ('%s,"%s":%s'):format(line, key, spell(change[key])) end
-  end
-  return line .. "}\n"
-end
+function recording.changeLine(tick, change) return ('{"tick":%d,%s\n'):format(tick, spell(change):sub(2)) end
 
 ---@param item any
 ---@return boolean
 local function isHash(item) return type(item) == "string" and #item == 16 and not item:find("[^0-9a-f]") end
-
----@param item any
----@return boolean
-local function isLevel(item) return type(item) == "number" and math.abs(item) <= 1 end
 
 ---@param header any
 ---@return string? fault
@@ -91,24 +65,16 @@ local function checkHeader(header)
   if header.version ~= VERSION or not hasSeed or not isHash(header.hash) then
     return "the recording is damaged: its first line needs a version, a seed and a hash"
   end
+  if header.progress ~= nil and not progressFile.isData(header.progress) then
+    return "the recording is damaged: its progress must be an object of plain data"
+  end
 end
 
 ---@param entry table a line, less its tick
 ---@return string? fault
 local function checkEntry(entry)
-  local keys = table.concat(errors.namesIn(entry), ", ")
-  if keys == "hash" then return not isHash(entry.hash) and "a hash must be 16 of 0-9 and a-f" or nil end
-  if settings.faults[keys] then return settings.faults[keys](entry[keys]) end
-  if keys ~= "device, input, player" and keys ~= "input, player, set" then
-    return ("a line must hold a hash, an input or a setting, not {%s}"):format(keys)
-  end
-  if
-    type(entry.input) ~= "string"
-    or type(entry.player) ~= "number"
-    or not isLevel(entry.set or entry.device)
-  then
-    return "an input needs a name, a player's number and a value from -1 to 1"
-  end
+  if next(entry) ~= "hash" or next(entry, "hash") then return changes.check(entry) end
+  return not isHash(entry.hash) and "a hash must be 16 of 0-9 and a-f" or nil
 end
 
 ---@param run tumble.Recording
@@ -151,7 +117,7 @@ local function parse(text)
     elseif not isSkipped then
       local fault = checkHeader(entry)
       if fault then return nil, ("line %d: %s"):format(number, fault) end
-      run = recording.new(entry.seed, entry.hash)
+      run = recording.new(entry.seed, entry.hash, entry.progress)
     end
   end
   return run, not run and "the file is empty, so it is not a recording" or nil

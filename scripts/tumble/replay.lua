@@ -1,6 +1,7 @@
 -- Plays a recording into a fresh world, and notes the first tick whose state differs.
 local Clock = require "tumble.clock"
 local World = require "tumble.world"
+local changes = require "tumble.changes"
 local errors = require "tumble.ffi.errors"
 local recording = require "tumble.recording"
 
@@ -17,6 +18,7 @@ Replay.__index = Replay
 ---@return tumble.Replay
 function Replay.new(world, run)
   local self = setmetatable({ world = world, recording = run, clock = Clock.new() }, Replay)
+  world.progress:_open(run.progress)
   self:compare()
   return self
 end
@@ -29,25 +31,11 @@ function Replay:compare()
   end
 end
 
----@param world tumble.World
----@param change tumble.Change
-local function apply(world, change)
-  if change.set then
-    world.input:set(change.input, change.set, change.player)
-  elseif change.device then
-    world.input:_drive(change.input, change.device, change.player)
-  else
-    for name, value in pairs(change) do
-      world[name] = value
-    end
-  end
-end
-
 ---@param tick integer
 ---@private
 function Replay:applyChanges(tick)
   for _, change in ipairs(self.recording.changes[tick] or {}) do
-    local ok, fault = pcall(apply, self.world, change)
+    local ok, fault = pcall(changes.apply, self.world, change)
     if not ok then error(("tick %d of the recording: %s"):format(tick, tostring(fault)), 0) end
   end
 end
@@ -67,7 +55,7 @@ function Replay:step(count)
   end
 end
 
----As `world:advance`, but the run's pauses are left out, and its strategy comes from the recording alone.
+---As `world:advance`, but time that stood still is left out, and its strategy comes from the recording alone.
 ---@param seconds number
 ---@return number alpha
 function Replay:advance(seconds)

@@ -2,6 +2,7 @@
 local errors = require "tumble.ffi.errors"
 
 ---@alias tumble.Strategy "standard"|"simplified"|"disabled"
+---@alias tumble.Cursor "shown"|"hidden"|"captured"
 
 local settings = {}
 
@@ -10,6 +11,17 @@ local settings = {}
 settings.STRATEGIES = { "standard", "simplified", "disabled" }
 ---@type table<tumble.Strategy, integer>
 settings.RANKS = { standard = 1, simplified = 2, disabled = 3 }
+
+local CURSORS = { shown = true, hidden = true, captured = true }
+
+---@param name string
+---@return fun(value: any): string?
+local function flag(name)
+  return function(value)
+    if type(value) == "boolean" then return nil end
+    return ("%s must be true or false, not %s"):format(name, tostring(value))
+  end
+end
 
 ---Each says what is wrong with a value, if anything is.
 ---@type table<string, fun(value: any): string?>
@@ -22,13 +34,22 @@ settings.faults = {
     if type(value) == "number" and value >= 0 and value < math.huge then return nil end
     return "timeScale must be a finite number, 0 or more, not " .. tostring(value)
   end,
-  paused = function(value)
-    if type(value) == "boolean" then return nil end
-    return "paused must be true or false, not " .. tostring(value)
+  paused = flag("paused"),
+  fullscreen = flag("fullscreen"),
+  cursor = function(value)
+    if CURSORS[value] then return nil end
+    return ('there is no cursor "%s"%s'):format(
+      tostring(value),
+      errors.options(value, errors.namesIn(CURSORS))
+    )
   end,
 }
 
----@return { strategy: tumble.Strategy, timeScale: number, paused: boolean }
-function settings.defaults() return { strategy = "standard", timeScale = 1, paused = false } end
+---@param window table the `window` of game.json
+---@return table
+function settings.defaults(window)
+  local fullscreen, cursor = window.fullscreen == true, window.cursor or "shown"
+  return { strategy = "standard", timeScale = 1, paused = false, fullscreen = fullscreen, cursor = cursor }
+end
 
 return settings

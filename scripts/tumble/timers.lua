@@ -1,4 +1,4 @@
--- Timers and coroutines. They count ticks, so they replay exactly.
+-- Timers and coroutines. They count the ticks that are not paused, so they replay exactly.
 local errors = require "tumble.ffi.errors"
 
 ---@class tumble.Timer
@@ -34,7 +34,7 @@ end
 ---@private
 function Timers:set(timer, start, seconds)
   if seconds == math.huge then return end
-  local tick = math.max(start + math.ceil(seconds / self.world.dt - 1e-6), self.world.tick + 1)
+  local tick = math.max(start + math.ceil(seconds / self.world.dt - 1e-6), self.world._playedTicks + 1)
   self.due[tick] = self.due[tick] or {}
   table.insert(self.due[tick], timer)
 end
@@ -57,7 +57,7 @@ function Timers:after(owner, seconds, fn, argument)
   checkSeconds(seconds, "after")
   errors.expect(fn, "function", "after", "the second argument")
   local timer, cancel = newTimer(owner, function() fn(argument) end)
-  self:set(timer, self.world.tick, seconds)
+  self:set(timer, self.world._playedTicks, seconds)
   return cancel
 end
 
@@ -70,7 +70,7 @@ end
 function Timers:every(owner, seconds, fn, argument)
   checkSeconds(seconds, "every")
   errors.expect(fn, "function", "every", "the second argument")
-  local start, count = self.world.tick, 1
+  local start, count = self.world._playedTicks, 1
   local timer, cancel = newTimer(owner, function(timer)
     count = count + 1
     self:set(timer, start, count * seconds)
@@ -92,7 +92,9 @@ function Timers:run(owner, fn, argument)
   local timer, cancel = newTimer(owner, function(timer)
     local ok, result = coroutine.resume(thread, argument)
     if not ok then error(result, 0) end
-    if coroutine.status(thread) ~= "dead" then self:set(timer, self.world.tick, tonumber(result) or 0) end
+    if coroutine.status(thread) ~= "dead" then
+      self:set(timer, self.world._playedTicks, tonumber(result) or 0)
+    end
   end)
   timer:fire()
   return cancel
@@ -110,9 +112,9 @@ end
 
 ---@param guard tumble.Guard
 function Timers:fireDue(guard)
-  local timers = self.due[self.world.tick]
+  local timers = self.due[self.world._playedTicks]
   if not timers then return end
-  self.due[self.world.tick] = nil
+  self.due[self.world._playedTicks] = nil
   for _, timer in ipairs(timers) do
     if not timer.cancelled and not timer.owner.ended then guard:call(timer.fire, timer) end
   end

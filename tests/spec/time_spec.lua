@@ -86,26 +86,14 @@ describe("time", function()
     assert.equal(50, drawnX(body, 0.25))
   end)
 
-  it("is paused for advance but not for step, and owes nothing afterwards", function()
-    local world = tumble.world()
-    world.paused = true
-    assert.equal(0, select(2, world:advance(1)))
-    world:step()
-    world.paused = false
-    world:advance(1 / 60)
-    assert.equal(2, world.tick)
-  end)
-
   it("stops at the very tick in which a script stops it", function()
-    for name, value in pairs { paused = true, timeScale = 0 } do
-      local world = tumble.world()
-      world:system {
-        update = function()
-          if world.tick == 2 then world[name] = value end
-        end,
-      }
-      assert.equal(2, select(2, world:advance(5 / 60)))
-    end
+    local world = tumble.world()
+    world:system {
+      update = function()
+        if world.tick == 2 then world.timeScale = 0 end
+      end,
+    }
+    assert.equal(2, select(2, world:advance(5 / 60)))
   end)
 
   it("refuses a wrong setting at the line that makes it", function()
@@ -159,12 +147,6 @@ describe("the frame loop", function()
     local frames =
       { { "keyDown f2" }, { "keyUp f2" }, { "keyDown f3" }, {}, { "keyDown f2" }, { "keyDown f3" }, {} }
     assert.same({ 0, 0, 1, 0, 1, 1, 0 }, ticksOf(frames))
-  end)
-
-  it("resumes a game that paused itself", function()
-    local world = tumble.world()
-    world.paused = true
-    assert.same({ 0, 1 }, ticksOf({ {}, { "keyDown f2" } }, world))
   end)
 
   it("leaves those keys to a game that binds them", function()

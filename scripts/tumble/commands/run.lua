@@ -1,5 +1,6 @@
 -- `tumble run`: plays a game, and may record it.
 local Launch = require "tumble.launch"
+local progressFile = require "tumble.progress_file"
 
 local HEADLESS_TICKS, SCREENSHOT_TICKS = 600, 1
 
@@ -10,8 +11,8 @@ run.summary = "plays a game folder or a scene file"
 run.usage = ([[
 usage: tumble run PATH [OPTION...]
 
-Plays a game folder or a scene file in a window. Escape quits, F1 cycles the debug view, F2 pauses and F3 runs
-one tick, unless the game uses those keys.
+Plays a game folder or a scene file in a window. Escape quits, F1 cycles the debug view, F2 pauses, F3 runs
+one tick and F11 fills the screen, unless the game uses those keys.
 
   --headless             run as fast as possible, with no window, for %d ticks unless --ticks is given
   --screenshot FILE.png  run with no window, for %d tick unless --ticks is given, and save the last frame
@@ -19,6 +20,7 @@ one tick, unless the game uses those keys.
   --ticks N              stop after N ticks
   --seed N               seed the world's random numbers
   --record FILE          write the run to FILE, for `tumble replay`
+  --progress FILE        keep the player's progress in FILE; else only a run in a window keeps it
   --hash                 print the hash of the final state as the last line]]):format(
   HEADLESS_TICKS,
   SCREENSHOT_TICKS
@@ -30,6 +32,8 @@ function run.main(args)
   local launch = Launch.new("run", args)
   local options, recorder, fault = launch.options, nil, nil
   if launch.status ~= 0 or not launch:open(options.seed) then return launch:close() end
+  local isWatched = not options.headless and not options.screenshot
+  launch.world.progress:_open(options.progress or isWatched and progressFile.usual(launch.world) or {})
   if options.record then
     recorder, fault = launch.world:_startRecorder(options.record)
     launch:refuse(fault)

@@ -72,7 +72,7 @@ end
 
 ---@private
 ---@return boolean
-function Playback:isPaused() return self.isHeld or (self.world.paused and not self.replay) end
+function Playback:isPaused() return self.isHeld end
 
 ---@private
 function Playback:drawNotice()
@@ -86,7 +86,7 @@ end
 
 function Playback:draw()
   local world = self.world
-  self.player:drawWorld(world, self.alpha)
+  self.player:drawWorld(world, world.paused and 1 or self.alpha)
   self:guarded(world, "draw", self.graphics)
   self.debugView:drawPanel(world, self.drawnTick and world.tick - self.drawnTick or math.min(1, world.tick))
   self.drawnTick = world.tick
@@ -95,10 +95,7 @@ function Playback:draw()
 end
 
 ---@private
-function Playback:togglePause()
-  self.isHeld = not self:isPaused()
-  if not self.replay then self.world.paused = false end
-end
+function Playback:togglePause() self.isHeld = not self.isHeld end
 
 ---@private
 ---@param limit number the last tick
@@ -156,6 +153,7 @@ function Playback:play(lastTick)
     before = now
     self:draw()
     player:present()
+    if world.hasQuit and not self.replay then return end
     if lastTick and (self.fault or (world.tick >= lastTick and not self.isHeld)) then return end
   end
 end
