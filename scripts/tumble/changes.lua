@@ -35,26 +35,26 @@ local function checkDevice(change)
   return 'a device needs a player\'s number, and true or false for hasPad, or "keyboard" or "pad" for uses'
 end
 
--- By their sorted keys. The values of `arguments` go to a method of `world.input`.
----@type table<string, { check: (fun(change: tumble.Change): string?), method: string, arguments: string[] }>
+-- By their sorted keys.
+---@type table<string, { check: (fun(change: tumble.Change): string?), method: string, keys: string[] }>
 local KINDS = {}
 
 ---@param check fun(change: tumble.Change): string?
----@param method string
----@param ... string
+---@param method string of `world.input`, which takes the values in the order of the keys, but the player last
+---@param ... string the keys, in the order that they are written
 local function define(check, method, ...)
-  local keys = { ... }
-  table.sort(keys)
-  KINDS[table.concat(keys, ", ")] = { check = check, method = method, arguments = { ... } }
+  local sorted = { ... }
+  table.sort(sorted)
+  KINDS[table.concat(sorted, ", ")] = { check = check, method = method, keys = { ... } }
 end
 
-define(checkAction, "set", "input", "set", "player")
-define(checkAction, "_drive", "input", "device", "player")
+define(checkAction, "set", "input", "player", "set")
+define(checkAction, "_drive", "input", "player", "device")
 define(checkMouse, "setPointer", "pointerX", "pointerY")
 define(checkMouse, "addMotion", "motionX", "motionY")
 define(checkMouse, "addWheel", "wheel")
-define(checkDevice, "_setDevice", "uses", "player")
-define(checkDevice, "_setHasPad", "hasPad", "player")
+define(checkDevice, "_setDevice", "player", "uses")
+define(checkDevice, "_setHasPad", "player", "hasPad")
 
 ---@param change tumble.Change
 ---@return string
@@ -77,8 +77,19 @@ function changes.apply(world, change)
     world[keys] = change[keys]
     return
   end
-  local names = KINDS[keys].arguments
-  world.input[KINDS[keys].method](world.input, change[names[1]], change[names[2]], change[names[3]])
+  local arguments = {}
+  for _, key in ipairs(KINDS[keys].keys) do
+    if key ~= "player" then arguments[#arguments + 1] = change[key] end
+  end
+  arguments[#arguments + 1] = change.player
+  world.input[KINDS[keys].method](world.input, unpack(arguments))
+end
+
+---@param change tumble.Change
+---@return string[]
+function changes.keys(change)
+  local keys = keysOf(change)
+  return KINDS[keys] and KINDS[keys].keys or { keys }
 end
 
 return changes

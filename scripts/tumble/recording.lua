@@ -43,7 +43,13 @@ function recording.hashLine(tick, hash) return ('{"tick":%d,"hash":"%s"}\n'):for
 ---@param tick integer
 ---@param change tumble.Change
 ---@return string
-function recording.changeLine(tick, change) return ('{"tick":%d,%s\n'):format(tick, spell(change):sub(2)) end
+function recording.changeLine(tick, change)
+  local line = '{"tick":' .. tick
+  for _, key in ipairs(changes.keys(change)) do
+    line = ('%s,"%s":%s'):format(line, key, spell(change[key]))
+  end
+  return line .. "}\n"
+end
 
 ---@param item any
 ---@return boolean

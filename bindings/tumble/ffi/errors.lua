@@ -79,7 +79,7 @@ end
 function errors.checkOptions(options, known, call)
   errors.expect(options, "table", call, "the options")
   for key in pairs(options) do
-    if not known[key] then
+    if known[key] == nil then
       errors.fail('%s: no option "%s"%s', call, tostring(key), errors.options(key, errors.namesIn(known)))
     end
   end
