@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "scene/reader.h"
 #include "tumble/scene.h"
+#include "tumble/tilemap.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -79,7 +80,7 @@ static bool open_game(TbWorld *world, const char *folder) {
                           "%s: has no " GAME_FILE "; name a game's folder or a scene file", folder);
   if (!open_folder(world, tb_copy_text(folder))) return false;
   const char *scene = tb_value_text(tb_json_member(world->settings, "scene"));
-  if (scene) return tb_scene_load(world, scene);
+  if (scene) return tb_scene_or_map_load(world, scene);
   return tb_text_refuse(tb_world_new_error(world),
                         GAME_FILE ": needs \"scene\", the path of the scene to start in");
 }
@@ -87,7 +88,7 @@ static bool open_game(TbWorld *world, const char *folder) {
 static bool open_scene(TbWorld *world, const char *file) {
   if (!open_folder(world, find_root(file))) return false;
   const char *relative = file + strlen(world->root);
-  return tb_scene_load(world, relative + (*relative == '/'));
+  return tb_scene_or_map_load(world, relative + (*relative == '/'));
 }
 
 bool tb_game_open(TbWorld *world, const char *path) {

@@ -3,6 +3,8 @@
 #include "tumble/scene.h"
 #include "world/hierarchy.h"
 
+#include <string.h>
+
 static TbValue *write_trait(TbTrait trait, const void *data) {
   TbValue *fields = cJSON_CreateObject();
   tb_each_field (field, trait) {
@@ -22,10 +24,22 @@ static void note_mentions(const TbValue *value, TbMap *mentioned) {
   tb_json_each (item, value) note_mentions(item, mentioned);
 }
 
+// The parts of a prefab or a map are named after its entity, as in "#3/lid".
+static void note_owner(const TbWorld *world, const char *id, TbMap *mentioned) {
+  const char *slash = id && id[0] == '#' ? strchr(id, '/') : NULL;
+  if (!slash) return;
+  TbText name = {0};
+  tb_text_append(&name, "%.*s", (int)(slash - id), id);
+  TbEntity owner = tb_world_find(world, name.items);
+  if (owner) note_mention(tb_record(world, tb_slot_of(owner))->id, mentioned);
+  tb_array_free(&name);
+}
+
 // A generated id is worth saving only if something refers to it.
 static TbMap find_mentions(const TbWorld *world) {
   TbMap mentioned = {0};
   tb_array_each (record, &world->records) {
+    if (record->entity) note_owner(world, record->id, &mentioned);
     for (TbTrait trait = 0; trait < TB_TRAIT_COUNT; trait++) {
       if (!record->traits[trait]) continue;
       tb_each_field (field, trait) {

@@ -7,6 +7,7 @@
 const TbField tb_tilemap_fields[] = {
   FIELD(FILE, "path", path, "A Tiled map, as TMX or JSON. Writing another replaces the map's entities.", BOTH),
   FIELD(TEXT, "loaded", loaded, "Set to the path once its entities are made. Clear it to make them afresh.", BOTH),
+  FIELD(BOOL, "preview", is_preview, "Loading adds the background colour, and a camera that shows the whole map.", BOTH),
   FIELD(NUMBER, "left", area.x, "Where the map begins along X. Only an infinite map's is not 0.", READING("units")),
   FIELD(NUMBER, "top", area.y, "The same along Y.", READING("units")),
   FIELD(NUMBER, "width", area.width, "The map's width.", READING("units")),

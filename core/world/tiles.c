@@ -146,10 +146,12 @@ void tb_tilemap_describe(TbWorld *world, TbEntity entity, const TbTilemap *facts
   TbTilemap *map = slot == TB_NONE ? NULL : tb_record(world, slot)->traits[TB_TILEMAP];
   if (!map) return;
   char *path = map->path;
+  bool is_preview = map->is_preview;
   free(map->loaded);
   tb_value_free(map->properties);
   *map = *facts;
   map->path = path;
+  map->is_preview = is_preview;
   map->loaded = path ? tb_copy_text(path) : NULL;
   map->properties = cJSON_Duplicate(facts->properties, true);
 }

@@ -1,15 +1,34 @@
 -- What the runtime does when entities come, change and go.
 local C = require("tumble.ffi.library").C
 
+---@class tumble.World
+---@field _maps tumble.tiled.Maps
+
 local hooks = {}
+
+---The importer is loaded only for a game that has a map.
+---@param world tumble.World
+---@return tumble.tiled.Maps
+local function mapsOf(world)
+  world._maps = rawget(world, "_maps") or require("tumble.tiled.maps").new(world)
+  return world._maps
+end
 
 ---@param world tumble.World
 ---@return tumble.Hooks
 function hooks.new(world)
   return {
-    spawned = function(scripted) return world._behaviours:attach(scripted) end,
+    spawned = function(root)
+      local roots = { root }
+      local maps = C.tb_world_count(world._handle, C.TB_TILEMAP) > 0 and world:_within(roots, C.TB_TILEMAP)
+      local faults = maps and maps[1] and mapsOf(world):load(maps)
+      if faults then return faults end
+      local scripted = world:_within(roots, C.TB_SCRIPT)
+      return scripted[1] and world._behaviours:attach(scripted)
+    end,
     changed = function(entity, trait, field)
       if trait == "Script" then world._behaviours:refresh(entity, field) end
+      if trait == "Tilemap" then mapsOf(world):refresh(entity, field) end
     end,
     ending = function(entity)
       world._behaviours:detach(entity)
@@ -17,6 +36,7 @@ function hooks.new(world)
     end,
     ended = function() world._guard:settle() end,
     subscribe = function(entity, event, handler) return (world._events:subscribe(entity, event, handler)) end,
+    tileAt = function(x, y, layer) return mapsOf(world):tileAt(x, y, layer) end,
     scriptOf = function(entity) return world._behaviours:instanceOf(entity) end,
   }
 end
@@ -25,7 +45,9 @@ end
 ---@param world tumble.World
 ---@return string? faults
 function hooks.adoptScene(world)
-  return world._behaviours:attach(world:_proxies(C.tb_world_with_trait(world._handle, C.TB_SCRIPT)))
+  local function having(trait) return world:_proxies(C.tb_world_with_trait(world._handle, trait)) end
+  local maps = having(C.TB_TILEMAP)
+  return maps[1] and mapsOf(world):load(maps) or world._behaviours:attach(having(C.TB_SCRIPT))
 end
 
 return hooks

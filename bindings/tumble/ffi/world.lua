@@ -11,11 +11,12 @@ local expect, failIn = errors.expect, errors.failIn
 
 ---How the runtime hears of what scripts do to entities.
 ---@class tumble.Hooks
----@field spawned fun(scripted: tumble.Entity[]): string? those that have a Script; a message undoes the spawn
+---@field spawned fun(root: tumble.Entity): string? a message undoes the spawn
 ---@field changed fun(entity: tumble.Entity, trait: string, field?: string) added, removed, or text or data set
 ---@field ending fun(entity: tumble.Entity) it is about to be destroyed, and can still be used
 ---@field ended fun() after each destruction
 ---@field subscribe fun(entity: tumble.Entity, event: string, handler: function): fun()
+---@field tileAt fun(x: number, y: number, layer?: string): tumble.Tile?
 ---@field scriptOf fun(entity: tumble.Entity): table?
 
 ---@class tumble.CoreWorld: tumble.Queries
@@ -107,9 +108,26 @@ end
 ---@return tumble.Entity[]
 local function subtree(self, root) return self:_proxies(C.tb_entity_subtree(self._handle, root._handle)) end
 
----@param self tumble.CoreWorld
+---The entities at or below `roots` that have a trait.
+---@param roots tumble.Entity[]
+---@param trait integer TbTrait
+---@return tumble.Entity[]
+function CoreWorld:_within(roots, trait)
+  local core, found = self._handle, {}
+  for _, root in ipairs(roots) do
+    local members = C.tb_entity_subtree(core, root._handle)
+    for i = 0, members.count - 1 do
+      if C.tb_entity_trait(core, members.items[i], trait) ~= nil then
+        found[#found + 1] = self:_proxy(members.items[i])
+      end
+    end
+  end
+  return found
+end
+
+---Destroys it with no word to the hooks.
 ---@param root tumble.Entity
-local function discard(self, root)
+function CoreWorld:_discard(root)
   for _, member in ipairs(subtree(self, root)) do
     entity.close(member)
     self._bySlot[member._handle % SLOTS + 1], self._ending[member] = nil, nil
@@ -133,7 +151,7 @@ function CoreWorld:_destroy(root)
     end
   until #told == before or not root.alive
   for _, member in ipairs(told) do
-    if member.alive then discard(self, member) end
+    if member.alive then self:_discard(member) end
   end
   hooks.ended()
 end
@@ -149,15 +167,9 @@ function CoreWorld:spawn(definition, parent)
   C.tb_value_free(item)
   if not spawned then failIn(core) end
   ---@cast spawned tumble.Entity
-  local members, scripted = C.tb_entity_subtree(core, spawned._handle), {}
-  for i = 0, members.count - 1 do
-    if C.tb_entity_trait(core, members.items[i], C.TB_SCRIPT) ~= nil then
-      scripted[#scripted + 1] = self:_proxy(members.items[i])
-    end
-  end
-  local fault = #scripted > 0 and self._hooks.spawned(scripted)
+  local fault = self._hooks.spawned(spawned)
   if fault then
-    discard(self, spawned)
+    self:_discard(spawned)
     errors.fail("spawn: %s", fault)
   end
   return spawned
@@ -175,6 +187,18 @@ end
 function CoreWorld:tagged(tag)
   expect(tag, "string", "tagged", "the tag")
   return self:_proxies(C.tb_world_with_tag(self._handle, tag))
+end
+
+---The topmost tile of any map at a point in the world.
+---@param x number
+---@param y number
+---@param layer? string looks only in layers of this name
+---@return tumble.Tile?
+function CoreWorld:tileAt(x, y, layer)
+  expect(x, "number", "tileAt", "x")
+  expect(y, "number", "tileAt", "y")
+  expect(layer or "", "string", "tileAt", "the layer")
+  return self._hooks.tileAt(x, y, layer)
 end
 
 ---How many entities have a trait.

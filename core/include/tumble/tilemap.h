@@ -8,6 +8,7 @@
 
 typedef struct TbTilemap {
   char *path, *loaded;
+  bool is_preview;
   TbRectangle area;
   double columns, rows, tile_width, tile_height;
   TbColor background;
@@ -66,6 +67,9 @@ typedef struct TbTiles {
   TbCells *layers;
   int frame_count, layer_count;
 } TbTiles;
+
+/// As tb_scene_load, but a Tiled map becomes an entity with the id "map" that previews it.
+TB_API bool tb_scene_or_map_load(TbWorld *world, const char *path);
 
 /// The XML or JSON file at a path in the game's folder, to be freed. An XML element becomes an object with
 /// "tag", "line", "attributes", "children" and "text".

@@ -1,0 +1,32 @@
+// A Tiled map in the place of a scene.
+#include "base/file.h"
+#include "scene/reader.h"
+#include "tumble/tilemap.h"
+
+#include <string.h>
+
+static bool is_map(const TbWorld *world, const char *path) {
+  const char *ending = strrchr(path, '.');
+  if (ending && (strcmp(ending, ".tmx") == 0 || strcmp(ending, ".tmj") == 0)) return true;
+  TbText why = {0};
+  char *file = tb_path_resolve_within(world->root, path, &why);
+  TbValue *json = file ? tb_json_read(file, &why) : NULL;
+  bool found = tb_json_member(json, "layers") && tb_json_member(json, "tilewidth");
+  tb_value_free(json);
+  free(file);
+  tb_array_free(&why);
+  return found;
+}
+
+bool tb_scene_or_map_load(TbWorld *world, const char *path) {
+  if (tb_scene_load(world, path)) return true;
+  if (!is_map(world, path)) return false;
+  TbValue *definition = cJSON_CreateObject();
+  cJSON_AddStringToObject(definition, "id", "map");
+  TbValue *fields = cJSON_AddObjectToObject(definition, "Tilemap");
+  cJSON_AddStringToObject(fields, "path", path);
+  cJSON_AddTrueToObject(fields, "preview");
+  bool spawned = tb_scene_spawn(world, definition, TB_NO_ENTITY) != TB_NO_ENTITY;
+  tb_value_free(definition);
+  return spawned;
+}

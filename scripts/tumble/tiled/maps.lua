@@ -1,0 +1,218 @@
+-- Keeps the children of each Tilemap in step with its path.
+local errors = require "tumble.ffi.errors"
+local ffi = require "ffi"
+local outline = require "tumble.tiled.outline"
+local parts = require "tumble.tiled.parts"
+local readMap = require "tumble.tiled.map"
+local tileAt = require "tumble.tiled.tile_at"
+local upload = require "tumble.tiled.upload"
+local value = require "tumble.ffi.value"
+local C = require("tumble.ffi.library").C
+
+---@class tumble.tiled.Maps
+---@field private world tumble.World
+---@field private byPath table<string, tumble.tiled.Map>
+---@field private uploaded table<string, tumble.tiled.Map> by path; these outlast `forget`
+---@field private byEntity table<tumble.Entity, tumble.tiled.Map> what each shows now
+---@field private loading table<string, boolean> by path
+local Maps = {}
+Maps.__index = Maps
+
+local MOST_FAULTS = 20
+
+---@param world tumble.World
+---@return tumble.tiled.Maps
+function Maps.new(world)
+  local self = { world = world, byPath = {}, uploaded = {}, byEntity = setmetatable({}, { __mode = "k" }), loading = {} }
+  return setmetatable(self, Maps)
+end
+
+---@param path string
+---@return tumble.tiled.Map
+function Maps:read(path)
+  if not self.byPath[path] then
+    local map = readMap(self.world._handle, path)
+    upload.tiles(map)
+    self.byPath[path], self.uploaded[path] = map, map
+  end
+  return self.byPath[path]
+end
+
+---Has each map that is made from this file read again at its next use.
+---@param path string
+function Maps:forget(path)
+  for mapPath, map in pairs(self.byPath) do
+    if map.files.read[path] then self.byPath[mapPath] = nil end
+  end
+end
+
+---@param x number
+---@param y number
+---@param name? string
+---@return tumble.Tile?
+function Maps:tileAt(x, y, name) return tileAt(self.world, self.uploaded, x, y, name) end
+
+---@param entity tumble.Entity
+---@return fun(x: number, y: number): number, number
+local function frameOf(entity)
+  local frame = ffi.new("TbFrame") --[[@as any]]
+  C.tb_entity_frame(entity._core, entity._handle, 1, frame)
+  return function(x, y)
+    x, y = outline.turn(x * frame.scale.x, y * frame.scale.y, 2 * math.atan2(frame.rotation.z, frame.rotation.w))
+    return frame.position.x + x, frame.position.y + y
+  end
+end
+
+---Makes no proxies, as a map may have very many colliders.
+---@param core ffi.cdata*
+---@param list tumble.tiled.Part[]
+---@param parent number|ffi.cdata* TbEntity
+---@param faults string[]
+local function spawnAll(core, list, parent, faults)
+  for _, part in ipairs(list) do
+    if #faults == MOST_FAULTS then return end
+    local item = value.encode(part.definition, part.place)
+    local handle = C.tb_scene_spawn(core, item, parent)
+    C.tb_value_free(item)
+    if handle == 0 then
+      local reasons = "\n" .. ffi.string(C.tb_world_error(core))
+      local fault = reasons:gsub("\nspawn[^\n]-: ", function() return "\n" .. part.place .. ": " end):sub(2)
+      if fault ~= faults[#faults] then table.insert(faults, fault) end
+    else
+      for _, tag in ipairs(part.tags) do
+        if tag ~= "" then C.tb_entity_set_tag(core, handle, tag, true) end
+      end
+      if part.children then spawnAll(core, part.children, handle, faults) end
+    end
+  end
+end
+
+---@param entity tumble.Entity
+---@return tumble.Entity[] children that came from its map
+local function partsOf(entity)
+  local found = {}
+  for _, child in ipairs(entity:children()) do
+    if C.tb_entity_trait(child._core, child._handle, C.TB_MAP_OBJECT) ~= nil then table.insert(found, child) end
+  end
+  return found
+end
+
+---Raises a fault, and leaves what it has made by then.
+---@param parent tumble.Entity
+---@param map tumble.tiled.Map
+---@param isPreview boolean
+---@private
+function Maps:build(parent, map, isPreview)
+  local world, faults, mapCount = self.world, {}, self.world:count("Tilemap")
+  local list = parts.of(map, parent.id, frameOf(parent))
+  if isPreview then table.insert(list, 1, parts.preview(map, parent.id, world.game.window or {})) end
+  spawnAll(world._handle, list, parent._handle, faults)
+  if faults[1] then error(table.concat(faults, "\n"), 0) end
+  if world:count("Tilemap") == mapCount then return end
+  self.loading[map.path] = true
+  local fault = self:load(world:_within(partsOf(parent), C.TB_TILEMAP))
+  self.loading[map.path] = nil
+  if fault then error(("%s: %s"):format(map.path, fault), 0) end
+end
+
+---@param entity tumble.Entity
+---@param map? tumble.tiled.Map
+---@private
+function Maps:show(entity, map)
+  self.byEntity[entity] = map
+  upload.facts(entity, map, map and parts.name(map, entity.id))
+end
+
+---@param entity tumble.Entity
+---@private
+function Maps:loadOne(entity)
+  local trait = entity.Tilemap
+  if trait.path == "" or self.byEntity[entity] then return end
+  if self.loading[trait.path] then error(trait.path .. ": contains itself; break the cycle", 0) end
+  local map = self:read(trait.path)
+  if trait.loaded ~= trait.path then
+    -- A saved scene whose path was changed by hand.
+    for _, part in ipairs(trait.loaded ~= "" and partsOf(entity) or {}) do
+      self.world:_discard(part)
+    end
+    self:build(entity, map, trait.preview)
+  end
+  self:show(entity, map)
+end
+
+---Loads the maps of entities that are new. Their scripts, and undoing a fault, are left to the caller.
+---@param entities tumble.Entity[]
+---@return string? faults
+function Maps:load(entities)
+  local faults = {}
+  for _, entity in ipairs(entities) do
+    local ok, fault = pcall(function() return entity.alive and self:loadOne(entity) end)
+    if not ok then
+      faults[#faults + 1], self.byPath[entity.Tilemap.path] = tostring(fault), nil
+    end
+  end
+  return faults[1] and table.concat(faults, "\n")
+end
+
+---Builds the map where its ids cannot clash with those of the one that it is to replace.
+---@param entity tumble.Entity
+---@param map tumble.tiled.Map
+---@private
+function Maps:rehearse(entity, map)
+  local world = self.world
+  local stage = world:spawn({ id = entity.id .. " (next)" }, entity)
+  local ok, fault = pcall(self.build, self, stage, map, false)
+  for _, scripted in ipairs(ok and world:_within({ stage }, C.TB_SCRIPT) or {}) do
+    if ok then
+      ok, fault = pcall(world._behaviours.instantiate, world._behaviours, scripted)
+    end
+  end
+  world:_discard(stage)
+  if not ok then error(fault, 0) end
+end
+
+---@param entity tumble.Entity
+---@param path string
+---@private
+function Maps:replace(entity, path)
+  local world, map = self.world, path ~= "" and self:read(path) or nil
+  local old = self.byEntity[entity] and partsOf(entity) or {}
+  if map and old[1] then self:rehearse(entity, map) end
+  for _, part in ipairs(old) do
+    part:destroy()
+  end
+  if not entity.alive then return end
+  if map then
+    local before = #partsOf(entity)
+    local function newParts() return table.move(partsOf(entity), before + 1, #partsOf(entity), 1, {}) end
+    local ok, fault = pcall(self.build, self, entity, map, entity.Tilemap.preview)
+    if ok then fault = world._behaviours:attach(world:_within(newParts(), C.TB_SCRIPT)) end
+    for _, part in ipairs(fault and newParts() or {}) do
+      world:_discard(part)
+    end
+    if fault then error(fault, 0) end
+  end
+  self:show(entity, map)
+end
+
+---Follows a change to the entity's Tilemap. If the new map cannot be loaded, the old one stays.
+---@param entity tumble.Entity
+---@param field? string
+function Maps:refresh(entity, field)
+  local trait, old = entity.Tilemap, self.byEntity[entity]
+  local path = trait and trait.path or ""
+  if path == (old and old.path or "") and (not trait or trait.loaded == path) then return end
+  local ok, fault = pcall(self.replace, self, entity, path)
+  if ok then return end
+  self.byPath[path] = nil
+  if field then
+    local item = ffi.gc(value.encode(old and old.path or "", "path"), C.tb_value_free)
+    C.tb_entity_set(entity._core, entity._handle, C.TB_TILEMAP, C.tb_trait_field(C.TB_TILEMAP, "path"), item)
+    self:show(entity, old)
+  elseif trait then
+    entity:remove("Tilemap")
+  end
+  errors.fail("%s", tostring(fault))
+end
+
+return Maps

@@ -1,0 +1,168 @@
+-- A part of a Tiled file, which checks what is read from it and knows where it is. XML gives every value as
+-- text, so numbers and flags may be spelt that way.
+local errors = require "tumble.ffi.errors"
+
+---@class tumble.tiled.Node
+---@field data table in the form of Tiled's JSON
+---@field file string
+---@field trail? string such as `layer "things", object 12`
+local Node = {}
+Node.__index = Node
+
+---The key under which a part that came from XML has its line.
+Node.LINE = {}
+
+local MAX_NUMBER = 1e9
+
+---@param data any
+---@param file string
+---@param trail? string
+---@return tumble.tiled.Node
+function Node.new(data, file, trail)
+  local self = setmetatable({ data = type(data) == "table" and data or {}, file = file, trail = trail }, Node)
+  if self.data ~= data then self:fail("must be an object, not %s", Node.show(data)) end
+  return self
+end
+
+---@param item any
+---@return string
+function Node.show(item)
+  if type(item) == "table" then return item[1] ~= nil and "a list" or "an object" end
+  return type(item) == "string" and ('"%s"'):format(item:sub(1, 60)) or tostring(item)
+end
+
+---@return string
+function Node:place()
+  if not self.trail then return self.file end
+  local line = self.data[Node.LINE]
+  return ("%s: %s%s"):format(self.file, line and ("line %d, "):format(line) or "", self.trail)
+end
+
+---@param format string
+---@param ... any
+function Node:fail(format, ...) error(("%s: %s"):format(self:place(), format:format(...)), 0) end
+
+---@param key string
+---@param wanted string
+---@private
+function Node:refuse(key, wanted)
+  if self.data[key] == nil then self:fail('needs "%s", %s', key, wanted) end
+  self:fail("%s must be %s, not %s", key, wanted, Node.show(self.data[key]))
+end
+
+---@param key string
+---@param default? number without one, the key is required
+---@param min? number
+---@param max? number
+---@return number
+function Node:number(key, default, min, max)
+  if self.data[key] == nil and default then return default end
+  local number = tonumber(self.data[key])
+  min, max = min or -MAX_NUMBER, max or MAX_NUMBER
+  if not (number and number >= min and number <= max) then
+    self:refuse(key, ("a number from %.10g to %.10g"):format(min, max))
+  end
+  return number --[[@as number]]
+end
+
+---@param key string
+---@param default? integer
+---@param min? number
+---@param max? number
+---@return integer
+function Node:integer(key, default, min, max)
+  local number = self:number(key, default, min, max)
+  if number % 1 ~= 0 then self:refuse(key, "a whole number") end
+  return number --[[@as integer]]
+end
+
+---@param key string
+---@param default? string
+---@return string
+function Node:text(key, default)
+  local text = self.data[key]
+  if text == nil then text = default end
+  if type(text) ~= "string" then self:refuse(key, "a string") end
+  return text
+end
+
+local FLAGS = { [true] = true, [false] = false, ["1"] = true, ["0"] = false, ["true"] = true, ["false"] = false }
+
+---@param key string
+---@param default boolean
+---@return boolean
+function Node:flag(key, default)
+  if self.data[key] == nil then return default end
+  if FLAGS[self.data[key]] == nil then self:refuse(key, "true or false") end
+  return FLAGS[self.data[key]]
+end
+
+---@generic T
+---@param key string
+---@param choices table<string, T>
+---@param default? string
+---@return T
+function Node:choice(key, choices, default)
+  local name = self:text(key, default)
+  if choices[name] == nil then
+    self:fail("%s cannot be %s%s", key, Node.show(name), errors.options(name, errors.namesIn(choices)))
+  end
+  return choices[name]
+end
+
+---Tiled puts the alpha first, and Tumble last.
+---@param key string
+---@return string? color
+function Node:color(key)
+  local text = self:text(key, "")
+  if text == "" then return nil end
+  local alpha, rgb = text:lower():match("^#?(%x-)(%x%x%x%x%x%x)$")
+  if not alpha or (#alpha ~= 0 and #alpha ~= 2) then self:refuse(key, 'a colour such as "#ff8800"') end
+  return "#" .. rgb .. (alpha == "ff" and "" or alpha)
+end
+
+---A path that is relative to this node's file.
+---@param key string
+---@return string path in the game's folder, or "" if there is none
+function Node:path(key)
+  local relative, names = self:text(key, ""):gsub("\\", "/"), {}
+  if relative == "" or relative:find("^/") then return relative end
+  for name in (self.file:gsub("[^/]*$", "") .. relative):gmatch("[^/]+") do
+    if name == ".." and names[1] and names[#names] ~= ".." then
+      names[#names] = nil
+    elseif name ~= "." then
+      names[#names + 1] = name
+    end
+  end
+  return table.concat(names, "/")
+end
+
+---@return string
+function Node:class() return self:text("class", self:text("type", "")) end
+
+---@param data any
+---@param label string
+---@return tumble.tiled.Node
+function Node:below(data, label)
+  return Node.new(data, self.file, self.trail and ("%s, %s"):format(self.trail, label) or label)
+end
+
+---@param key string
+---@return tumble.tiled.Node empty if the key is absent
+function Node:child(key) return self:below(self.data[key] or {}, key) end
+
+---@param key string
+---@param noun string
+---@param labelKey? string what names an item, in place of its position
+---@return tumble.tiled.Node[]
+function Node:list(key, noun, labelKey)
+  local items, nodes = self.data[key] or {}, {}
+  if type(items) ~= "table" or type(next(items)) == "string" then self:refuse(key, "a list") end
+  for i = 1, table.maxn(items) do
+    local label = type(items[i]) == "table" and labelKey and items[i][labelKey] or i
+    nodes[i] = self:below(items[i], ("%s %s"):format(noun, Node.show(tonumber(label) or label)))
+  end
+  return nodes
+end
+
+return Node

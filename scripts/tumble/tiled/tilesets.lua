@@ -1,0 +1,224 @@
+-- A map's tilesets, and the tiles that it uses from them.
+local outline = require "tumble.tiled.outline"
+local properties = require "tumble.tiled.properties"
+local C = require("tumble.ffi.library").C
+
+---@class tumble.tiled.Picture
+---@field image string
+---@field colorKey? string
+---@field region number[] left, top, width and height
+
+---@class tumble.tiled.TileShape
+---@field outline tumble.tiled.Outline in the tile's pixels, from its top left
+---@field properties table<string, any>
+
+---@class tumble.tiled.Tile: tumble.tiled.Picture
+---@field gid integer
+---@field id integer
+---@field set tumble.tiled.Tileset
+---@field class string
+---@field properties table<string, any>
+---@field shapes tumble.tiled.TileShape[]
+---@field frames { picture: tumble.tiled.Picture, duration: number }[]
+
+---@class tumble.tiled.Tileset
+---@field node tumble.tiled.Node
+---@field name string
+---@field firstGid integer
+---@field count integer ids are below this
+---@field described table<integer, tumble.tiled.Node> by id
+---@field sheet? { image: string, columns: integer, width: integer, height: integer, margin: integer, spacing: integer }
+---@field offset number[]
+---@field alignment number[] the point of a tile object that is its place, in parts of its size
+---@field fitsGrid boolean
+---@field keepsAspect boolean
+
+---@class tumble.tiled.Tilesets
+---@field used table<integer, tumble.tiled.Tile> by gid
+---@field private sets tumble.tiled.Tileset[] by first gid
+---@field private files tumble.tiled.Files
+local Tilesets = {}
+Tilesets.__index = Tilesets
+
+local GIDS = 2 ^ C.TB_GID_BITS
+-- stylua: ignore
+local ALIGNMENTS = {
+  topleft = { 0, 0 }, top = { 0.5, 0 }, topright = { 1, 0 },
+  left = { 0, 0.5 }, center = { 0.5, 0.5 }, right = { 1, 0.5 },
+  bottomleft = { 0, 1 }, bottom = { 0.5, 1 }, bottomright = { 1, 1 },
+  unspecified = { 0, 1 },
+}
+
+---@param set tumble.tiled.Tileset
+---@param files tumble.tiled.Files
+local function readSheet(set, files)
+  local node = set.node
+  local image, imageWidth, imageHeight = files:imageOf(node)
+  if image == "" then return end
+  local width, height = node:integer("tilewidth", nil, 1, 1e6), node:integer("tileheight", nil, 1, 1e6)
+  local margin, spacing = node:integer("margin", 0, 0, 1e6), node:integer("spacing", 0, 0, 1e6)
+  local function fit(whole, part) return math.max(1, math.floor((whole - margin + spacing) / (part + spacing))) end
+  local columns = node:integer("columns", 0, 0)
+  if columns == 0 then columns = fit(imageWidth, width) end
+  set.sheet = { image = image, columns = columns, width = width, height = height, margin = margin, spacing = spacing }
+  set.count = math.max(node:integer("tilecount", 0, 0), columns * fit(imageHeight, height))
+end
+
+---@param entry tumble.tiled.Node a tileset, or the name of its file
+---@param firstGid integer
+---@return tumble.tiled.Tileset
+---@private
+function Tilesets:add(entry, firstGid)
+  local node = entry.data.source and self.files:open(entry:path("source"), "tileset", entry) or entry
+  local offset = node:child("tileoffset")
+  ---@type tumble.tiled.Tileset
+  local set = {
+    node = node,
+    name = node:text("name", ""),
+    firstGid = firstGid,
+    count = 0,
+    described = {},
+    offset = { offset:number("x", 0), offset:number("y", 0) },
+    alignment = node:choice("objectalignment", ALIGNMENTS, "unspecified"),
+    fitsGrid = node:choice("tilerendersize", { tile = false, grid = true }, "tile"),
+    keepsAspect = node:choice("fillmode", { stretch = false, ["preserve-aspect-fit"] = true }, "stretch"),
+  }
+  readSheet(set, self.files)
+  for _, tile in ipairs(node:list("tiles", "tile", "id")) do
+    local id = tile:integer("id", nil, 0, GIDS - 1)
+    set.described[id] = tile
+    if not set.sheet then set.count = math.max(set.count, id + 1) end
+  end
+  table.insert(self.sets, set)
+  return set
+end
+
+---@param map tumble.tiled.Node
+---@param files tumble.tiled.Files
+---@return tumble.tiled.Tilesets
+function Tilesets.read(map, files)
+  local self = setmetatable({ used = {}, sets = {}, files = files }, Tilesets)
+  for _, entry in ipairs(map:list("tilesets", "tileset", "name")) do
+    self:add(entry, entry:integer("firstgid", nil, 1, GIDS - 1))
+  end
+  table.sort(self.sets, function(a, b) return a.firstGid < b.firstGid end)
+  return self
+end
+
+---@param set tumble.tiled.Tileset
+---@param id integer
+---@return tumble.tiled.Picture?
+---@private
+function Tilesets:picture(set, id)
+  local sheet, node, colorKey = set.sheet, set.described[id], set.node:color("transparentcolor")
+  if sheet and id < set.count then
+    local x = sheet.margin + id % sheet.columns * (sheet.width + sheet.spacing)
+    local y = sheet.margin + math.floor(id / sheet.columns) * (sheet.height + sheet.spacing)
+    return { image = sheet.image, colorKey = colorKey, region = { x, y, sheet.width, sheet.height } }
+  end
+  if sheet or not node then return nil end
+  local image, width, height = self.files:imageOf(node)
+  if image == "" then node:fail("has no image file; Tumble does not read one that is embedded") end
+  local x, y = node:integer("x", 0, 0, 1e6), node:integer("y", 0, 0, 1e6)
+  width, height = node:integer("width", width, 1, 1e6), node:integer("height", height, 1, 1e6)
+  return { image = image, colorKey = node:color("transparentcolor") or colorKey, region = { x, y, width, height } }
+end
+
+---@param tile tumble.tiled.Node
+---@return tumble.tiled.TileShape[]
+local function readShapes(tile)
+  local shapes = {}
+  for _, node in ipairs(tile:child("objectgroup"):list("objects", "shape", "id")) do
+    local shape = outline.read(node)
+    local x, y, angle = node:number("x", 0), node:number("y", 0), math.rad(node:number("rotation", 0))
+    local function place(dx, dy)
+      dx, dy = outline.turn(dx, dy, angle)
+      return x + dx, y + dy
+    end
+    shapes[#shapes + 1] = shape and { outline = outline.map(shape, place), properties = properties.read(node) }
+  end
+  return shapes
+end
+
+---@param set tumble.tiled.Tileset
+---@param id integer
+---@return tumble.tiled.Tile?
+---@private
+function Tilesets:use(set, id)
+  local gid = set.firstGid + id
+  if self.used[gid] or gid >= GIDS then return self.used[gid] end
+  local tile = self:picture(set, id) --[[@as tumble.tiled.Tile?]]
+  if not tile then return nil end
+  local node = set.described[id] or set.node:below({}, "tile " .. id)
+  tile.gid, tile.id, tile.set, tile.frames = gid, id, set, {}
+  tile.class, tile.properties, tile.shapes = node:class(), properties.read(node), readShapes(node)
+  for i, frame in ipairs(node:list("animation", "frame")) do
+    local picture = self:picture(set, frame:integer("tileid", nil, 0))
+    if not picture then frame:fail("the tileset has no tile %s", frame.data.tileid) end
+    tile.frames[i] = { picture = picture, duration = frame:number("duration", nil, 0) }
+  end
+  self.used[gid] = tile
+  return tile
+end
+
+---@param gid integer with or without flips
+---@return tumble.tiled.Tile?
+function Tilesets:tile(gid)
+  gid = gid % GIDS
+  if self.used[gid] then return self.used[gid] end
+  for i = #self.sets, 1, -1 do
+    if self.sets[i].firstGid <= gid then return self:use(self.sets[i], gid - self.sets[i].firstGid) end
+  end
+end
+
+---A template numbers tiles by its own tileset, which the map may lack.
+---@param entry tumble.tiled.Node the template's tileset
+---@param gid integer
+---@return tumble.tiled.Tile?
+function Tilesets:templateTile(entry, gid)
+  local path, id, nextGid = entry:path("source"), gid % GIDS - entry:integer("firstgid", 1, 1), 1
+  if id < 0 then return nil end
+  for _, set in ipairs(self.sets) do
+    if set.node.file == path then return self:use(set, id) end
+    nextGid = math.max(nextGid, set.firstGid + set.count)
+  end
+  return self:use(self:add(entry, nextGid), id)
+end
+
+---@param gid integer
+---@return boolean x, boolean y, boolean diagonal
+function Tilesets.flips(gid)
+  local function has(index) return math.floor(gid / 2 ^ index) % 2 == 1 end
+  return has(C.TB_GID_FLIP_X_BIT), has(C.TB_GID_FLIP_Y_BIT), has(C.TB_GID_DIAGONAL_BIT)
+end
+
+---How a picture is drawn in a box of some size.
+---@param set tumble.tiled.Tileset
+---@param picture tumble.tiled.Picture
+---@param boxWidth number
+---@param boxHeight number
+---@return number width, number height
+---@return number x, number y from the centre of the box to its own
+function Tilesets.fit(set, picture, boxWidth, boxHeight)
+  local width, height = picture.region[3], picture.region[4]
+  local scaleX, scaleY = boxWidth / width, boxHeight / height
+  if set.keepsAspect then
+    scaleX = math.min(scaleX, scaleY)
+    scaleY = scaleX
+  end
+  return width * scaleX, height * scaleY, set.offset[1] * scaleX, set.offset[2] * scaleY
+end
+
+---How a picture is drawn in a cell.
+---@param set tumble.tiled.Tileset
+---@param picture tumble.tiled.Picture
+---@param map tumble.tiled.Map
+---@return number width, number height
+---@return number x, number y from the bottom left of the cell to its own
+function Tilesets.fitCell(set, picture, map)
+  if not set.fitsGrid then return picture.region[3], picture.region[4], set.offset[1], set.offset[2] end
+  local width, height, x, y = Tilesets.fit(set, picture, map.tileWidth, map.tileHeight)
+  return width, height, x + (map.tileWidth - width) / 2, y - (map.tileHeight - height) / 2
+end
+
+return Tilesets

@@ -1,0 +1,122 @@
+-- Rearranges Tiled's XML into the form of its JSON. Nothing is checked here.
+local Node = require "tumble.tiled.node"
+
+---@class tumble.tiled.Element
+---@field tag string
+---@field line integer
+---@field attributes table<string, any>
+---@field children tumble.tiled.Element[]
+---@field text string
+
+---How each kind of element joins its parent.
+---@type table<string, fun(parent: table, element: tumble.tiled.Element, parentTag: string)>
+local JOIN = {}
+
+---@param element tumble.tiled.Element
+---@return table
+local function convert(element)
+  local data = element.attributes
+  data[Node.LINE] = element.line
+  for _, child in ipairs(element.children) do
+    if JOIN[child.tag] then JOIN[child.tag](data, child, element.tag) end
+  end
+  return data
+end
+
+---@param parent table
+---@param key string
+---@param item any
+local function append(parent, key, item)
+  if type(parent[key]) ~= "table" then parent[key] = {} end
+  table.insert(parent[key], item)
+end
+
+---@param key string
+local function listedIn(key)
+  return function(parent, element) append(parent, key, convert(element)) end
+end
+
+local function asMember(parent, element) parent[element.tag] = convert(element) end
+
+local function asFlag(parent, element) parent[element.tag] = true end
+
+local function asList(parent, element)
+  for _, child in ipairs(element.children) do
+    local item = convert(child)
+    if child.tag == "property" and item.value == nil then item.value = child.text end
+    append(parent, element.tag, item)
+  end
+end
+
+local function asPoints(parent, element)
+  local points = {}
+  for pair in (element.attributes.points or ""):gmatch("%S+") do
+    points[#points + 1] = { x = pair:match("^[^,]*"), y = pair:match(",(.*)"), [Node.LINE] = element.line }
+  end
+  parent[element.tag] = points
+end
+
+local function asLayer(parent, element)
+  local layer = convert(element)
+  layer.type = element.tag == "layer" and "tilelayer" or element.tag
+  append(parent, "layers", layer)
+end
+
+---@param element tumble.tiled.Element `data` or `chunk`
+---@param encoding? string
+---@return string|table
+local function gidsOf(element, encoding)
+  if encoding == "base64" then return element.text end
+  local gids = {}
+  for word in element.text:gmatch("[^,%s]+") do
+    gids[#gids + 1] = word
+  end
+  for _, child in ipairs(element.children) do
+    gids[#gids + 1] = child.attributes.gid or 0
+  end
+  return gids
+end
+
+JOIN.layer, JOIN.imagelayer, JOIN.group = asLayer, asLayer, asLayer
+JOIN.properties, JOIN.animation = asList, asList
+JOIN.polygon, JOIN.polyline = asPoints, asPoints
+JOIN.ellipse, JOIN.point = asFlag, asFlag
+JOIN.tileoffset = asMember
+JOIN.tileset, JOIN.tile, JOIN.object = listedIn "tilesets", listedIn "tiles", listedIn "objects"
+
+function JOIN.objectgroup(parent, element, parentTag)
+  (parentTag == "tile" and asMember or asLayer)(parent, element)
+end
+
+function JOIN.text(parent, element)
+  asMember(parent, element)
+  parent.text.text = element.text
+end
+
+function JOIN.image(parent, element)
+  local image = element.attributes
+  parent.image, parent.transparentcolor = image.source, image.trans
+  parent.imagewidth, parent.imageheight = image.width, image.height
+end
+
+function JOIN.data(layer, element)
+  layer.encoding, layer.compression = element.attributes.encoding, element.attributes.compression
+  for _, child in ipairs(element.children) do
+    if child.tag == "chunk" then
+      child.attributes.data, child.attributes[Node.LINE] = gidsOf(child, layer.encoding), child.line
+      append(layer, "chunks", child.attributes)
+    end
+  end
+  if not layer.chunks then layer.data = gidsOf(element, layer.encoding) end
+end
+
+---@param root tumble.tiled.Element
+---@return table
+return function(root)
+  local data = convert(root)
+  data.type = root.tag
+  if root.tag == "template" then
+    data.object, data.tileset = (data.objects or {})[1], (data.tilesets or {})[1]
+  end
+  return data
+end
