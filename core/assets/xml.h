@@ -3,6 +3,6 @@
 
 #include "base/json.h"
 
-// The root element, as an object with "tag", "line", "attributes", "children" and "text". The caller frees it.
-// NULL, with the reason in `why`, on failure. Nothing outside the text is read.
+// The root element, as an object with "tag", "line", "attributes", "children" and "text". The caller frees
+// it. NULL, with the reason in `why`, on failure. Nothing outside the text is read.
 TbValue *tb_xml_parse(const TbText *text, TbText *why);

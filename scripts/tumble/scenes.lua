@@ -29,7 +29,7 @@ end
 ---@param path string from the game's folder
 ---@return string? faults
 function World:_addScene(path)
-  if not C.tb_scene_load(self._handle, path) then return ffi.string(C.tb_world_error(self._handle)) end
+  if not C.tb_scene_or_map_load(self._handle, path) then return ffi.string(C.tb_world_error(self._handle)) end
   return hooks.adoptScene(self)
 end
 

@@ -22,9 +22,12 @@ return function(joint, object, id, build)
   if not isLine and joint.entityB and SPANS[joint.type or "spring"] then return end
   for side, letter in ipairs { "A", "B" } do
     local x, y, target = own.x, own.y, joint["entity" .. letter]
-    if shape and isLine then x, y = fromLocal(own, unpack(shape.points[side == 1 and 1 or #shape.points])) end
+    if shape and isLine then
+      x, y = fromLocal(own, unpack(shape.points[side == 1 and 1 or #shape.points]))
+    end
     target = type(target) == "table" and target["$entity"] or target or (side == 1 and id)
-    local transform, keyX, keyY = build.transforms[target], "anchor" .. letter .. "X", "anchor" .. letter .. "Y"
+    local transform, keyX, keyY =
+      build.transforms[target], "anchor" .. letter .. "X", "anchor" .. letter .. "Y"
     if transform then
       x, y = outline.turn(x - transform.x, y - transform.y, -transform.rz)
     else

@@ -39,7 +39,9 @@ end
 local function chunksOf(layer, map)
   if layer.data.chunks then return layer:list("chunks", "chunk") end
   local data = layer.data.data
-  local isEmpty = data == nil or (type(data) == "string" and not data:find("%S")) or (type(data) == "table" and #data == 0)
+  local isEmpty = data == nil
+    or (type(data) == "string" and not data:find("%S"))
+    or (type(data) == "table" and #data == 0)
   return map.isInfinite and isEmpty and {} or { layer }
 end
 
@@ -54,19 +56,29 @@ return function(layer, map)
     map.cellCount = map.cellCount + width * height
     if map.cellCount > MAX_CELLS then node:fail("a map holds at most %d cells; split it", MAX_CELLS) end
     local gids = readGids(node, width * height, layer:text("compression", ""), map.files)
-    chunks[i] = { gids = gids, width = width, size = width * height, x = node:integer("x", 0), y = node:integer("y", 0) }
+    chunks[i] = {
+      gids = gids,
+      width = width,
+      size = width * height,
+      x = node:integer("x", 0),
+      y = node:integer("y", 0),
+    }
     for j = 0, width * height - 1 do
       if gids[j] % GIDS ~= 0 then count = count + 1 end
     end
   end
 
-  local items, filled, tilesets = ffi.new("TbCell[?]", count) --[[@as any]], 0, map.tilesets
+  local items, filled, tilesets =
+    ffi.new("TbCell[?]", count), --[[@as any]]
+    0,
+    map.tilesets
   for _, chunk in ipairs(chunks) do
     for j = 0, chunk.size - 1 do
       local gid = chunk.gids[j]
       if gid % GIDS ~= 0 then
         local cell = items[filled]
-        cell.column, cell.row, cell.gid = chunk.x + j % chunk.width, chunk.y + math.floor(j / chunk.width), gid
+        cell.column, cell.row, cell.gid =
+          chunk.x + j % chunk.width, chunk.y + math.floor(j / chunk.width), gid
         filled = filled + 1
         if not tilesets:tile(gid) then
           layer:fail("column %d, row %d: no tileset has tile %d; erase it", cell.column, cell.row, gid % GIDS)

@@ -9,14 +9,17 @@ local colliders = {}
 ---@param fields? table of a Collider2D
 ---@return boolean
 function colliders.hasGeometry(fields)
-  return fields ~= nil and (fields.shape or fields.halfW or fields.halfH or fields.radius or fields.points) ~= nil
+  return fields ~= nil
+    and (fields.shape or fields.halfW or fields.halfH or fields.radius or fields.points) ~= nil
 end
 
 ---@param object tumble.tiled.Object
 ---@return tumble.tiled.TileShape[] shapes about the entity
 local function shapesOf(object)
   local tile, shapes = object.tile, {}
-  if not (tile and tile.shapes[1]) then return { object.outline and { outline = object.outline, properties = {} } } end
+  if not (tile and tile.shapes[1]) then
+    return { object.outline and { outline = object.outline, properties = {} } }
+  end
   local width, height = Tilesets.fit(tile.set, tile, object.width, object.height)
   width, height = object.flipX and -width or width, object.flipY and -height or height
   local function place(x, y) return (x / tile.region[3] - 0.5) * width, (y / tile.region[4] - 0.5) * height end
@@ -34,7 +37,11 @@ local function sizesFor(object, shape)
   local halfW, halfH = object.width / 2, object.height / 2
   if not shape or halfW == 0 or halfH == 0 then return {} end
   local radius = math.min(halfW, halfH)
-  return { halfW = halfW, halfH = shape == "capsule" and math.max(halfH - radius, 1e-3) or halfH, radius = radius }
+  return {
+    halfW = halfW,
+    halfH = shape == "capsule" and math.max(halfH - radius, 1e-3) or halfH,
+    radius = radius,
+  }
 end
 
 ---Gives the part the object's shape. Several shapes, or a circle off its centre, become children.
@@ -46,7 +53,8 @@ function colliders.add(part, object, given, ids)
   local shapes = shapesOf(object)
   if colliders.hasGeometry(given) then
     local fields = shapes[1] and outline.collider(shapes[1].outline) or { shape = given.radius and "circle" }
-    part.definition.Collider2D = properties.merge(properties.merge(fields, sizesFor(object, given.shape)), given)
+    part.definition.Collider2D =
+      properties.merge(properties.merge(fields, sizesFor(object, given.shape)), given)
     return
   end
   part.definition.Collider2D, part.children = nil, {}

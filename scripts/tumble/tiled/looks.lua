@@ -52,7 +52,8 @@ end
 ---@param look table
 ---@param facts table the fields of MapObject
 function looks.addText(text, look, facts)
-  facts.text, facts.textSize, facts.wrap = text:text("text", ""), text:number("pixelsize", 16), text:flag("wrap", false)
+  facts.text, facts.textSize, facts.wrap =
+    text:text("text", ""), text:number("pixelsize", 16), text:flag("wrap", false)
   facts.alignX, facts.alignY = text:choice("halign", ACROSS, "left"), text:choice("valign", DOWN, "top")
   look.color = text:color("color") or "#000000"
   if facts.text == "" then look.visible = false end

@@ -84,7 +84,10 @@ local function readLayer(node, group)
     class = node:text("class", ""),
     x = group.x + node:number("offsetx", 0),
     y = group.y + node:number("offsety", 0),
-    parallax = { group.parallax[1] * node:number("parallaxx", 1), group.parallax[2] * node:number("parallaxy", 1) },
+    parallax = {
+      group.parallax[1] * node:number("parallaxx", 1),
+      group.parallax[2] * node:number("parallaxy", 1),
+    },
     tint = tint,
     opacity = group.opacity * node:number("opacity", 1, 0, 1),
     visible = node:flag("visible", true) and group.visible,
@@ -161,7 +164,8 @@ return function(core, path)
     tileLayers = {},
     cellCount = 0,
   }
-  local root = { node = node, name = "", class = "", x = 0, y = 0, opacity = 1, visible = true, properties = {} }
+  local root =
+    { node = node, name = "", class = "", x = 0, y = 0, opacity = 1, visible = true, properties = {} }
   root.parallax, root.tint, root.filter = { 1, 1 }, { 255, 255, 255, 255 }, map.properties.filter
   readLayers(map, root, 0)
   assignOrders(map.layers)

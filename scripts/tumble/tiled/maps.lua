@@ -23,7 +23,8 @@ local MOST_FAULTS = 20
 ---@param world tumble.World
 ---@return tumble.tiled.Maps
 function Maps.new(world)
-  local self = { world = world, byPath = {}, uploaded = {}, byEntity = setmetatable({}, { __mode = "k" }), loading = {} }
+  local self =
+    { world = world, byPath = {}, uploaded = {}, byEntity = setmetatable({}, { __mode = "k" }), loading = {} }
   return setmetatable(self, Maps)
 end
 
@@ -58,7 +59,8 @@ local function frameOf(entity)
   local frame = ffi.new("TbFrame") --[[@as any]]
   C.tb_entity_frame(entity._core, entity._handle, 1, frame)
   return function(x, y)
-    x, y = outline.turn(x * frame.scale.x, y * frame.scale.y, 2 * math.atan2(frame.rotation.z, frame.rotation.w))
+    x, y =
+      outline.turn(x * frame.scale.x, y * frame.scale.y, 2 * math.atan2(frame.rotation.z, frame.rotation.w))
     return frame.position.x + x, frame.position.y + y
   end
 end
@@ -92,7 +94,9 @@ end
 local function partsOf(entity)
   local found = {}
   for _, child in ipairs(entity:children()) do
-    if C.tb_entity_trait(child._core, child._handle, C.TB_MAP_OBJECT) ~= nil then table.insert(found, child) end
+    if C.tb_entity_trait(child._core, child._handle, C.TB_MAP_OBJECT) ~= nil then
+      table.insert(found, child)
+    end
   end
   return found
 end

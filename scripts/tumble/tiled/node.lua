@@ -86,7 +86,8 @@ function Node:text(key, default)
   return text
 end
 
-local FLAGS = { [true] = true, [false] = false, ["1"] = true, ["0"] = false, ["true"] = true, ["false"] = false }
+local FLAGS =
+  { [true] = true, [false] = false, ["1"] = true, ["0"] = false, ["true"] = true, ["false"] = false }
 
 ---@param key string
 ---@param default boolean

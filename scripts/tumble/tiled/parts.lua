@@ -41,7 +41,9 @@ function parts.name(map, mapId)
     end
     for _, item in ipairs(items) do
       local isOwn = uses[item.name] == 1 and not taken[item.name] and item.name:find("%D")
-      local name = isOwn and item.name or item.id and tostring(item.id) or "layer" .. item.node:integer("id", 0)
+      local name = isOwn and item.name
+        or item.id and tostring(item.id)
+        or "layer" .. item.node:integer("id", 0)
       taken[name] = (taken[name] or 0) + 1
       idOf[item] = ("%s/%s%s"):format(mapId, name, taken[name] > 1 and "#" .. taken[name] or "")
       if item.id and item.id > 0 then ids[item.id] = idOf[item] end
@@ -66,7 +68,12 @@ local function layerPart(layer, build)
   local settings, look = sortSettings(layer.properties, build.ids), looks.inLayer(layer, build, 0)
   local facts = { name = layer.name, class = layer.class, layer = layer.name }
   facts.properties = properties.resolve(layer.properties, build.ids)
-  local base = { id = build.idOf[layer], Transform = { x = layer.x, y = layer.y }, MapObject = facts, Renderable2D = look }
+  local base = {
+    id = build.idOf[layer],
+    Transform = { x = layer.x, y = layer.y },
+    MapObject = facts,
+    Renderable2D = look,
+  }
   if layer.cells then
     base.TileLayer = { map = build.map.path, index = layer.index }
   elseif layer.image ~= "" then
@@ -100,12 +107,20 @@ local function addCollider(part, object, settings, start, build)
     return
   end
   local hasShapes = object.tile and object.tile.shapes[1]
-  if given or settings.collides or settings.traits.RigidBody2D or start.Collider2D or start.RigidBody2D or hasShapes then
+  if
+    given
+    or settings.collides
+    or settings.traits.RigidBody2D
+    or start.Collider2D
+    or start.RigidBody2D
+    or hasShapes
+  then
     given = properties.merge(properties.merge(start.Collider2D or {}, settings.geometry), given or {})
     colliders.add(part, object, given, build.ids)
     -- The prefab's collider would otherwise keep its default size, beside the children.
     if start.Collider2D and not part.definition.Collider2D and object.outline then
-      part.definition.Collider2D, part.children = properties.merge(outline.collider(object.outline), given), nil
+      part.definition.Collider2D, part.children =
+        properties.merge(outline.collider(object.outline), given), nil
     end
   end
 end
@@ -116,10 +131,17 @@ end
 ---@param build tumble.tiled.Build
 ---@return tumble.tiled.Part
 local function objectPart(object, layer, order, build)
-  local id, files, given = build.idOf[object], build.map.files, properties.merge(layer.properties, object.properties)
+  local id, files, given =
+    build.idOf[object], build.map.files, properties.merge(layer.properties, object.properties)
   local settings = sortSettings(given, build.ids)
   local start = prefab.read(settings.prefab, files, object.node)
-  local facts = { name = object.name, class = object.class, layer = layer.name, width = object.width, height = object.height }
+  local facts = {
+    name = object.name,
+    class = object.class,
+    layer = layer.name,
+    width = object.width,
+    height = object.height,
+  }
   facts.properties = properties.resolve(given, build.ids)
   facts.points = object.hasPoints and object.outline and object.outline.points or nil
   local base = { id = id, prefab = settings.prefab, Transform = build.transforms[id], MapObject = facts }
@@ -139,7 +161,9 @@ local function objectPart(object, layer, order, build)
   local part = { definition = applySettings(base, settings, start.Script), place = object.node:place() }
   part.tags = { object.class, layer.name, unpack(settings.tags) }
   addCollider(part, object, settings, start, build)
-  if settings.traits.Joint2D and not start.Joint2D then addAnchors(part.definition.Joint2D, object, id, build) end
+  if settings.traits.Joint2D and not start.Joint2D then
+    addAnchors(part.definition.Joint2D, object, id, build)
+  end
   return part
 end
 

@@ -20,7 +20,9 @@ function READERS.file(node) return node:path("value") end
 function READERS.object(node) return setmetatable({ node:integer("value", 0, 0) }, REFERENCE) end
 
 -- JSON gives the members without their types.
-function READERS.class(node) return type(node.data.value) == "table" and node.data.value or properties.read(node) end
+function READERS.class(node)
+  return type(node.data.value) == "table" and node.data.value or properties.read(node)
+end
 
 READERS.int = READERS.float
 

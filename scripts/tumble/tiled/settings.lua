@@ -44,7 +44,9 @@ local function setField(traits, trait, name, item, ids)
   local outer, inner = tostring(name):match("^(.-)%.(.+)$")
   local field = schema.traits[trait].fields[name]
   local kind = field and tonumber(field.type)
-  if outer then name, item = outer, { [inner] = item } end
+  if outer then
+    name, item = outer, { [inner] = item }
+  end
   if SPELT_AS_JSON[kind] then item = parsed(item) end
   if kind == C.TB_FIELD_ENTITY and type(item) == "number" then item = ids[item] end
   traits[trait] = properties.merge(traits[trait] or {}, { [name] = item })

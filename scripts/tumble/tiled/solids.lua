@@ -62,7 +62,8 @@ end
 function Solids:materialOf(tile, shape)
   local given = properties.merge(properties.merge(self.layer.properties, tile.properties), shape.properties)
   local settings = sortSettings(given, self.ids)
-  local traits = { Collider2D = settings.traits.Collider2D or {}, OnCollision2D = settings.traits.OnCollision2D }
+  local traits =
+    { Collider2D = settings.traits.Collider2D or {}, OnCollision2D = settings.traits.OnCollision2D }
   local tags = { self.layer.name, tile.class, unpack(settings.tags) }
   local place = ('%s, tile %d of "%s"'):format(self.layer.node:place(), tile.id, tile.set.name)
   return self:share({ traits, tags }, { traits = traits, tags = tags, place = place })
@@ -83,7 +84,9 @@ end
 ---@return tumble.tiled.Stamp[]
 ---@private
 function Solids:stampsOf(gid)
-  local tile, stamps = self.map.tilesets:tile(gid) --[[@as tumble.tiled.Tile]], {}
+  local tile, stamps =
+    self.map.tilesets:tile(gid), --[[@as tumble.tiled.Tile]]
+    {}
   local flipX, flipY, diagonal = Tilesets.flips(gid)
   local width, height, left, bottom = Tilesets.fitCell(tile.set, tile, self.map)
   local scaleX, scaleY = width / tile.region[3], height / tile.region[4]
@@ -117,13 +120,17 @@ function Solids:add(material, fields, x, y)
   for name, item in pairs(material.traits.Collider2D) do
     fields[name] = item
   end
-  local definition = { Transform = { x = x, y = y }, Collider2D = fields, OnCollision2D = material.traits.OnCollision2D }
+  local definition =
+    { Transform = { x = x, y = y }, Collider2D = fields, OnCollision2D = material.traits.OnCollision2D }
   table.insert(self.parts, { definition = definition, tags = material.tags, place = material.place })
 end
 
 ---@private
 function Solids:stampCells()
-  local cells, boxes, byGid = self.layer.cells --[[@as tumble.tiled.Cells]], self.boxes, {}
+  local cells, boxes, byGid =
+    self.layer.cells, --[[@as tumble.tiled.Cells]]
+    self.boxes,
+    {}
   for i = 0, cells.count - 1 do
     local cell = cells.items[i]
     local x, y = cell.column * self.map.tileWidth, cell.row * self.map.tileHeight
@@ -133,10 +140,18 @@ function Solids:stampCells()
       if not box then
         local fields, dx, dy = outline.collider(stamp.outline)
         self:add(stamp.material, fields, x + dx, y + dy)
-      elseif last and last.row == cell.row and x + box[1] <= last[3] + SLACK and x + box[1] >= last[1] and box[3] > box[1] and last[3] > last[1] then
+      elseif
+        last
+        and last.row == cell.row
+        and x + box[1] <= last[3] + SLACK
+        and x + box[1] >= last[1]
+        and box[3] > box[1]
+        and last[3] > last[1]
+      then
         last[3] = math.max(last[3], x + box[3])
       else
-        stamp.run.last = { x + box[1], y + box[2], x + box[3], y + box[4], row = cell.row, material = stamp.material }
+        stamp.run.last =
+          { x + box[1], y + box[2], x + box[3], y + box[4], row = cell.row, material = stamp.material }
         boxes[#boxes + 1] = stamp.run.last
       end
     end
@@ -166,7 +181,8 @@ end
 ---@param ids table<integer, string>
 ---@return tumble.tiled.Part[]
 function Solids.of(layer, map, ids)
-  local self = setmetatable({ layer = layer, map = map, ids = ids, shared = {}, boxes = {}, parts = {} }, Solids)
+  local self =
+    setmetatable({ layer = layer, map = map, ids = ids, shared = {}, boxes = {}, parts = {} }, Solids)
   self:stampCells()
   for _, box in ipairs(self:stackBoxes()) do
     local halfW, halfH = (box[3] - box[1]) / 2, (box[4] - box[2]) / 2

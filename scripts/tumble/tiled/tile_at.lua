@@ -28,8 +28,13 @@ local cells = ffi.new("TbCells") --[[@as any]]
 ---@return tumble.Tile?
 local function inLayer(entity, layer, map, x, y)
   C.tb_entity_frame(entity._core, entity._handle, 1, frame)
-  x, y = outline.turn(x - frame.position.x, y - frame.position.y, -2 * math.atan2(frame.rotation.z, frame.rotation.w))
-  local column, row = math.floor(x / frame.scale.x / map.tileWidth), math.floor(y / frame.scale.y / map.tileHeight)
+  x, y = outline.turn(
+    x - frame.position.x,
+    y - frame.position.y,
+    -2 * math.atan2(frame.rotation.z, frame.rotation.w)
+  )
+  local column, row =
+    math.floor(x / frame.scale.x / map.tileWidth), math.floor(y / frame.scale.y / map.tileHeight)
   if not (math.abs(column) < 2 ^ 31 and math.abs(row) < 2 ^ 31) then return nil end
   cells.items, cells.count = layer.cells.items, layer.cells.count
   local index = C.tb_cells_seek(cells, column, row)
@@ -63,7 +68,10 @@ return function(world, maps, x, y, name)
     ---@cast trait table
     local map, order = maps[trait.map], entity.Renderable2D and entity.Renderable2D.order or 0
     local layer = map and map.tileLayers[trait.index + 1]
-    local tile = layer and order >= topOrder and (name or layer.name) == layer.name and inLayer(entity, layer, map, x, y)
+    local tile = layer
+      and order >= topOrder
+      and (name or layer.name) == layer.name
+      and inLayer(entity, layer, map, x, y)
     if tile then
       topmost, topOrder = tile, order
     end

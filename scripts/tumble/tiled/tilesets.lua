@@ -57,10 +57,13 @@ local function readSheet(set, files)
   if image == "" then return end
   local width, height = node:integer("tilewidth", nil, 1, 1e6), node:integer("tileheight", nil, 1, 1e6)
   local margin, spacing = node:integer("margin", 0, 0, 1e6), node:integer("spacing", 0, 0, 1e6)
-  local function fit(whole, part) return math.max(1, math.floor((whole - margin + spacing) / (part + spacing))) end
+  local function fit(whole, part)
+    return math.max(1, math.floor((whole - margin + spacing) / (part + spacing)))
+  end
   local columns = node:integer("columns", 0, 0)
   if columns == 0 then columns = fit(imageWidth, width) end
-  set.sheet = { image = image, columns = columns, width = width, height = height, margin = margin, spacing = spacing }
+  set.sheet =
+    { image = image, columns = columns, width = width, height = height, margin = margin, spacing = spacing }
   set.count = math.max(node:integer("tilecount", 0, 0), columns * fit(imageHeight, height))
 end
 
@@ -121,7 +124,11 @@ function Tilesets:picture(set, id)
   if image == "" then node:fail("has no image file; Tumble does not read one that is embedded") end
   local x, y = node:integer("x", 0, 0, 1e6), node:integer("y", 0, 0, 1e6)
   width, height = node:integer("width", width, 1, 1e6), node:integer("height", height, 1, 1e6)
-  return { image = image, colorKey = node:color("transparentcolor") or colorKey, region = { x, y, width, height } }
+  return {
+    image = image,
+    colorKey = node:color("transparentcolor") or colorKey,
+    region = { x, y, width, height },
+  }
 end
 
 ---@param tile tumble.tiled.Node
@@ -135,7 +142,8 @@ local function readShapes(tile)
       dx, dy = outline.turn(dx, dy, angle)
       return x + dx, y + dy
     end
-    shapes[#shapes + 1] = shape and { outline = outline.map(shape, place), properties = properties.read(node) }
+    shapes[#shapes + 1] = shape
+      and { outline = outline.map(shape, place), properties = properties.read(node) }
   end
   return shapes
 end
