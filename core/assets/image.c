@@ -48,9 +48,8 @@ static bool measure_jpeg(FILE *stream, int64_t *width, int64_t *height) {
   return false;
 }
 
-bool tb_image_measure(const char *file, int *width, int *height, TbText *why) {
-  FILE *stream = tb_file_open(file, why);
-  if (!stream) return false;
+// Closes the stream.
+static bool measure(FILE *stream, int *width, int *height, TbText *why) {
   int64_t across = 0, down = 0;
   bool is_known = measure_png(stream, &across, &down) || measure_jpeg(stream, &across, &down);
   fclose(stream);
@@ -62,4 +61,15 @@ bool tb_image_measure(const char *file, int *width, int *height, TbText *why) {
   *width = (int)across;
   *height = (int)down;
   return true;
+}
+
+bool tb_image_measure(const char *file, int *width, int *height, TbText *why) {
+  FILE *stream = tb_file_open(file, why);
+  return stream && measure(stream, width, height, why);
+}
+
+bool tb_image_check_bytes(void *bytes, size_t size, TbText *why) {
+  int width, height;
+  FILE *stream = bytes && size > 0 ? fmemopen(bytes, size, "rb") : NULL;
+  return stream ? measure(stream, &width, &height, why) : tb_text_refuse(why, "is empty; export it again");
 }

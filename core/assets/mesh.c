@@ -1,6 +1,8 @@
 #include "assets/mesh.h"
 
+#include "assets/mesh_finish.h"
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/maths.h"
 #include "base/memory.h"
 
@@ -32,6 +34,13 @@ static bool load_assimp(Assimp *assimp, TbText *why) {
   return true;
 }
 
+// It tries several spellings of a name, so a refusal matters only if no other file opens.
+typedef struct Folder {
+  const char *root, *mesh_path;
+  bool opened_another;
+  TbText first_refusal;
+} Folder;
+
 // assimp opens files through these, so that a mesh cannot name one outside the game's folder.
 static FILE *stream_of(struct aiFile *file) { return (FILE *)file->UserData; }
 
@@ -53,12 +62,17 @@ static enum aiReturn seek_file(struct aiFile *file, size_t offset, enum aiOrigin
 
 static struct aiFile *open_file(struct aiFileIO *files, const char *path, const char *mode) {
   (void)mode;
+  Folder *folder = (Folder *)files->UserData;
   TbText why = {0};
-  char *resolved = tb_path_resolve_within(files->UserData, path, &why);
+  char *resolved = tb_path_resolve_within(folder->root, path, &why);
+  if (resolved) tb_text_append(&why, "\"%s\" ", path);
   FILE *stream = resolved ? tb_file_open(resolved, &why) : NULL;
   free(resolved);
+  if (!stream && folder->first_refusal.count == 0)
+    tb_text_append(&folder->first_refusal, "%s", tb_text_get(&why));
   tb_array_free(&why);
   if (!stream) return NULL;
+  folder->opened_another |= strcmp(path, folder->mesh_path) != 0;
   struct aiFile *file = tb_alloc(sizeof *file);
   *file = (struct aiFile){.ReadProc = read_file,
                           .TellProc = tell_file,
@@ -98,13 +112,23 @@ static TbMesh *gather_triangles(const struct aiScene *scene, TbText *why) {
   return mesh;
 }
 
+static void add_finish(TbMesh *mesh, const struct aiScene *scene, const Folder *folder, TbText *warning) {
+  bool is_gltf = strcasecmp(strrchr(folder->mesh_path, '.'), ".obj") != 0;
+  if (!is_gltf && !folder->opened_another && folder->first_refusal.count > 0)
+    tb_text_append(warning, "it is drawn without its materials: %s", tb_text_get(&folder->first_refusal));
+  TbMeshSource source = {scene, folder->mesh_path, is_gltf, folder->opened_another};
+  mesh->finish = tb_finish_create(&source, warning);
+  for (int i = 0; i < mesh->point_count; i++) mesh->key = tb_hash_vec3(mesh->key, mesh->points[i]);
+  mesh->key = tb_finish_hash(mesh->key, mesh->finish);
+}
+
 static bool has_known_ending(const char *path) {
   const char *ending = strrchr(path, '.');
   return ending && (strcasecmp(ending, ".obj") == 0 || strcasecmp(ending, ".gltf") == 0 ||
                     strcasecmp(ending, ".glb") == 0);
 }
 
-TbMesh *tb_mesh_read(const char *root, const char *path, TbText *why) {
+TbMesh *tb_mesh_read(const char *root, const char *path, TbText *warning, TbText *why) {
   char *resolved = tb_path_resolve_within(root, path, why);
   if (!resolved) return NULL;
   int start = why->count;
@@ -117,17 +141,21 @@ TbMesh *tb_mesh_read(const char *root, const char *path, TbText *why) {
   if (!has_known_ending(path)) tb_text_append(why, "a mesh must be an .obj, .gltf or .glb file");
   if (!has_known_ending(path) || !load_assimp(&assimp, why) || !assimp.import) return NULL;
 
-  struct aiFileIO files = {open_file, close_file, (aiUserData)root};
+  Folder folder = {.root = root, .mesh_path = path};
+  struct aiFileIO files = {open_file, close_file, (aiUserData)&folder};
   unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices;
   const struct aiScene *scene = assimp.import(path, steps, &files);
   if (!scene) tb_text_append(why, "cannot be read as a mesh: %s", assimp.error());
   TbMesh *mesh = scene ? gather_triangles(scene, why) : NULL;
+  if (mesh) add_finish(mesh, scene, &folder, warning);
+  tb_array_free(&folder.first_refusal);
   assimp.release(scene);
   if (mesh) tb_text_truncate(why, start);
   return mesh;
 }
 
 void tb_mesh_free(TbMesh *mesh) {
+  tb_finish_free(mesh->finish);
   free(mesh->points);
   free(mesh);
 }

@@ -1,10 +1,47 @@
 // Triangle meshes from OBJ and glTF files.
 #pragma once
 
+#include "base/memory.h"
 #include "base/text.h"
+#include "tumble/image.h"
 #include "tumble/inspect.h"
 
+// What a point of a mesh has besides its position.
+typedef struct TbCorner {
+  float normal[3];  // zero if the file has none
+  float uv[2];      // from the image's top left
+  uint8_t color[4]; // sRGB: the vertex's colour times its material's
+} TbCorner;
+
+typedef enum TbWrap { TB_WRAP_REPEAT, TB_WRAP_CLAMP, TB_WRAP_MIRROR, TB_WRAP_COUNT } TbWrap;
+
+// How a run of a mesh's points is painted. All zero is a plain, opaque surface.
+typedef struct TbMaterial {
+  TbSpan points;
+  char *image_path;     // in the game's folder
+  const TbImage *image; // the world looks it up by that path
+  int embedded;         // or one more than an index into the finish's images
+  TbWrap wrap[2];
+  float emission[3]; // sRGB
+  float cutoff;      // pixels of less alpha than this are left out
+  bool is_blended, is_pixelated, has_uvs;
+} TbMaterial;
+
+// A PNG or JPEG that lay inside the mesh's file. `bytes` is NULL if it was neither.
+typedef struct TbEmbeddedImage {
+  void *bytes;
+  size_t size;
+  uint64_t key;
+} TbEmbeddedImage;
+
+typedef struct TbFinish {
+  TB_ARRAY(TbCorner) corners; // one for each point
+  TB_ARRAY(TbMaterial) materials;
+  TB_ARRAY(TbEmbeddedImage) images;
+  bool is_painted; // the file gave it some colour or texture
+} TbFinish;
+
 // `path`, and every file that it refers to, must lie within `root`. NULL, with the reason in `why`, on
-// failure.
-TbMesh *tb_mesh_read(const char *root, const char *path, TbText *why);
+// failure. What it had to do without is appended to `warning`.
+TbMesh *tb_mesh_read(const char *root, const char *path, TbText *warning, TbText *why);
 void tb_mesh_free(TbMesh *mesh);

@@ -1,11 +1,39 @@
 // Each mesh file is read once, and is shared by everything in the world that names it.
 #include "assets/mesh.h"
+#include "tumble/renderable.h"
 #include "world/world.h"
+
+#include <string.h>
+
+static bool names(const char *field, const char *path) { return field && strcmp(field, path) == 0; }
+
+// A path that several materials share is warned of once.
+static void find_images(TbWorld *world, const char *path, TbFinish *finish) {
+  tb_array_each (material, &finish->materials) {
+    if (!material->image_path) continue;
+    const TbMaterial *first = finish->materials.items;
+    while (!names(first->image_path, material->image_path)) first++;
+    TbText why = {0};
+    material->image = tb_world_load_image(world, material->image_path, &why);
+    if (!material->image && material == first)
+      tb_world_warn(world, TB_NONE, "\"%s\": it is drawn without a texture: %s", path, tb_text_get(&why));
+    tb_array_free(&why);
+  }
+}
+
+static TbMesh *read_mesh(TbWorld *world, const char *path, TbText *why) {
+  TbText warning = {0};
+  TbMesh *mesh = tb_mesh_read(world->root, path, &warning, why);
+  if (warning.count > 0) tb_world_warn(world, TB_NONE, "\"%s\": %s", path, tb_text_get(&warning));
+  tb_array_free(&warning);
+  if (mesh) find_images(world, path, mesh->finish);
+  return mesh;
+}
 
 const TbMesh *tb_world_load_mesh(TbWorld *world, const char *path, TbText *why) {
   int index = tb_map_get_name(&world->mesh_by_path, path);
   if (index != TB_NONE) return world->meshes.items[index].mesh;
-  TbMesh *mesh = tb_mesh_read(world->root, path, why);
+  TbMesh *mesh = read_mesh(world, path, why);
   if (!mesh) return NULL;
   tb_array_push(&world->meshes, (TbLoadedMesh){tb_copy_text(path), mesh});
   tb_map_put_name(&world->mesh_by_path, world->meshes.items[world->meshes.count - 1].path,
@@ -15,6 +43,29 @@ const TbMesh *tb_world_load_mesh(TbWorld *world, const char *path, TbText *why) 
 
 const TbMesh *tb_world_mesh(TbWorld *world, const char *path) {
   return tb_world_load_mesh(world, path, tb_world_new_error(world));
+}
+
+static void reshape_colliders(TbWorld *world, const char *path) {
+  tb_array_each (entry, &world->with_trait[TB_COLLIDER_3D].entries) {
+    if (entry->entity == TB_NO_ENTITY) continue;
+    const TbCollider *collider = tb_entity_trait(world, entry->entity, TB_COLLIDER_3D);
+    const TbRenderable *look = tb_entity_trait(world, entry->entity, TB_RENDERABLE_3D);
+    if (names(collider->mesh, path) || (look && names(look->mesh, path)))
+      tb_world_mark(world, tb_slot_of(entry->entity), TB_DIRTY_SHAPE);
+  }
+}
+
+bool tb_world_refresh_mesh(TbWorld *world, const char *path) {
+  int index = tb_map_get_name(&world->mesh_by_path, path);
+  if (index == TB_NONE) return true;
+  TbMesh *fresh = read_mesh(world, path, tb_world_new_error(world));
+  if (!fresh) return false;
+  TbMesh *kept = world->meshes.items[index].mesh, stale = *kept;
+  *kept = *fresh;
+  *fresh = stale;
+  tb_mesh_free(fresh);
+  reshape_colliders(world, path);
+  return true;
 }
 
 void tb_world_release_meshes(TbWorld *world) {

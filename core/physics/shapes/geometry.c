@@ -231,7 +231,6 @@ uint64_t tb_recipe_key(const TbRecipe *recipe) {
   key = tb_hash_number(tb_hash_number(tb_hash_vec3(key, collider->half_size), collider->radius),
                        collider->half_height);
   if (is_primitive(collider->shape)) return key;
-  // A mesh lasts as long as its world, so its address names it.
-  return tb_hash_table(tb_hash_table(tb_hash_bits(key, (uintptr_t)recipe->mesh), &collider->points),
-                       &collider->heights);
+  key = tb_hash_bits(key, recipe->mesh ? recipe->mesh->key : 0);
+  return tb_hash_table(tb_hash_table(key, &collider->points), &collider->heights);
 }

@@ -1,0 +1,193 @@
+#include "assets/mesh_finish.h"
+
+#include "assets/image.h"
+#include "base/hash.h"
+#include "base/maths.h"
+
+#include <assimp/GltfMaterial.h>
+
+#include <ctype.h>
+
+#define BASE_TEXTURE(key) key, aiTextureType_DIFFUSE, 0
+
+enum { GLTF_NEAREST = 9728 };
+
+// Each of assimp's AI_MATKEY macros stands for the three arguments after the first.
+static const struct aiMaterialProperty *find(const struct aiMaterial *material, const char *key,
+                                             unsigned semantic, unsigned index) {
+  for (unsigned i = 0; i < material->mNumProperties; i++) {
+    const struct aiMaterialProperty *property = material->mProperties[i];
+    if (property->mSemantic == semantic && property->mIndex == index && strcmp(property->mKey.data, key) == 0)
+      return property;
+  }
+  return NULL;
+}
+
+// A text follows its length.
+static const char *text_of(const struct aiMaterialProperty *property) {
+  return property && property->mType == aiPTI_String ? property->mData + sizeof(uint32_t) : "";
+}
+
+// Leaves `value` as it is if there is no such property.
+static void copy(const struct aiMaterialProperty *property, void *value, size_t size) {
+  if (property && property->mDataLength >= size) memcpy(value, property->mData, size);
+}
+
+// glTF's colours are linear, and OBJ's are as a screen shows them.
+static double to_srgb(const TbMeshSource *source, double level) {
+  level = tb_clamp(level, 0, 1);
+  if (!source->is_gltf) return level;
+  return level <= 0.0031308 ? 12.92 * level : 1.055 * pow(level, 1 / 2.4) - 0.055;
+}
+
+// glTF names a file by a URI, and an MTL file from Windows has backslashes.
+static char *path_beside(const TbMeshSource *source, const char *name) {
+  TbText path = {0};
+  const char *slash = strrchr(source->path, '/');
+  if (slash && *name != '/') tb_text_append(&path, "%.*s/", (int)(slash - source->path), source->path);
+  for (const unsigned char *c = (const unsigned char *)name; *c; c++) {
+    bool is_escape = source->is_gltf && *c == '%' && isxdigit(c[1]) && isxdigit(c[2]);
+    int letter = is_escape ? (int)strtol((char[]){(char)c[1], (char)c[2], 0}, NULL, 16) : *c;
+    tb_text_append(&path, "%c", letter == '\\' ? '/' : letter);
+    if (is_escape) c += 2;
+  }
+  return path.items;
+}
+
+static TbWrap wrap_of(const struct aiMaterialProperty *property) {
+  int mode = aiTextureMapMode_Wrap;
+  copy(property, &mode, sizeof mode);
+  if (mode == aiTextureMapMode_Mirror) return TB_WRAP_MIRROR;
+  return mode == aiTextureMapMode_Clamp ? TB_WRAP_CLAMP : TB_WRAP_REPEAT;
+}
+
+// assimp names an embedded image "*" and its index. Returns whether there is a texture.
+static bool read_texture(const TbMeshSource *source, const TbFinish *finish, const struct aiMaterial *from,
+                         TbMaterial *material) {
+  const char *name = text_of(find(from, BASE_TEXTURE(_AI_MATKEY_TEXTURE_BASE)));
+  long index = *name == '*' ? strtol(name + 1, NULL, 10) : -1;
+  if (index >= 0 && index < finish->images.count)
+    material->embedded = finish->images.items[index].bytes ? (int)index + 1 : 0;
+  else if (*name)
+    material->image_path = path_beside(source, name);
+  int filter = 0;
+  copy(find(from, BASE_TEXTURE(_AI_MATKEY_GLTF_MAPPINGFILTER_MAG_BASE)), &filter, sizeof filter);
+  material->is_pixelated = filter == GLTF_NEAREST;
+  material->wrap[0] = wrap_of(find(from, BASE_TEXTURE(_AI_MATKEY_MAPPINGMODE_U_BASE)));
+  material->wrap[1] = wrap_of(find(from, BASE_TEXTURE(_AI_MATKEY_MAPPINGMODE_V_BASE)));
+  return *name;
+}
+
+static void read_material(const TbMeshSource *source, const TbFinish *finish, const struct aiMaterial *from,
+                          TbMaterial *material, float color[4]) {
+  const float assimp_grey = 0.6f; // what it puts for an MTL's missing Kd
+  bool is_textured = read_texture(source, finish, from, material);
+  copy(find(from, AI_MATKEY_COLOR_DIFFUSE), color, 3 * sizeof *color);
+  copy(find(from, AI_MATKEY_OPACITY), &color[3], sizeof *color);
+  copy(find(from, AI_MATKEY_COLOR_EMISSIVE), material->emission, sizeof material->emission);
+  // The factor of an emissive texture, which is not read, would light the whole surface.
+  bool has_mask = find(from, _AI_MATKEY_TEXTURE_BASE, aiTextureType_EMISSIVE, 0);
+  for (int i = 0; i < 3; i++) material->emission[i] = has_mask ? 0 : to_srgb(source, material->emission[i]);
+  material->cutoff = 0.5f;
+  if (!source->is_gltf) {
+    if (is_textured && color[0] == assimp_grey && color[1] == assimp_grey && color[2] == assimp_grey)
+      color[0] = color[1] = color[2] = 1;
+    material->is_blended = color[3] < 1;
+    return;
+  }
+  const char *mode = text_of(find(from, AI_MATKEY_GLTF_ALPHAMODE));
+  copy(find(from, AI_MATKEY_GLTF_ALPHACUTOFF), &material->cutoff, sizeof material->cutoff);
+  if (strcmp(mode, "MASK") != 0) material->cutoff = 0;
+  material->is_blended = strcmp(mode, "BLEND") == 0;
+}
+
+// assimp makes up a material for faces that have none: the first of an OBJ's, and the last of a glTF's.
+static bool is_authored(const TbMeshSource *source, unsigned material) {
+  if (source->is_gltf) return material + 1 < source->scene->mNumMaterials;
+  const char *name = text_of(find(source->scene->mMaterials[material], AI_MATKEY_NAME));
+  return source->has_material_file && strcmp(name, AI_DEFAULT_MATERIAL_NAME) != 0;
+}
+
+static TbCorner corner_of(const TbMeshSource *source, const struct aiMesh *part, unsigned vertex,
+                          const struct aiVector3D *uvs, const float color[4]) {
+  TbCorner corner = {0};
+  if (part->mNormals) memcpy(corner.normal, &part->mNormals[vertex], sizeof corner.normal);
+  if (uvs) {
+    corner.uv[0] = uvs[vertex].x;
+    corner.uv[1] = 1 - uvs[vertex].y;
+  }
+  float own[4] = {1, 1, 1, 1};
+  if (part->mColors[0]) memcpy(own, &part->mColors[0][vertex], sizeof own);
+  for (int i = 0; i < 4; i++) {
+    double level = (double)own[i] * color[i];
+    corner.color[i] = (uint8_t)lround(255 * (i < 3 ? to_srgb(source, level) : tb_clamp(level, 0, 1)));
+  }
+  return corner;
+}
+
+static void add_part(const TbMeshSource *source, TbFinish *finish, const struct aiMesh *part) {
+  const struct aiMaterial *from = source->scene->mMaterials[part->mMaterialIndex];
+  TbMaterial material = {.points.first = finish->corners.count};
+  float color[4] = {1, 1, 1, 1};
+  bool has_material = is_authored(source, part->mMaterialIndex);
+  if (has_material) read_material(source, finish, from, &material, color);
+  finish->is_painted |= has_material || part->mColors[0];
+
+  unsigned uv_set = 0;
+  copy(find(from, BASE_TEXTURE(_AI_MATKEY_UVWSRC_BASE)), &uv_set, sizeof uv_set);
+  const struct aiVector3D *uvs = uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? part->mTextureCoords[uv_set] : NULL;
+  material.has_uvs = uvs;
+  for (const struct aiFace *face = part->mFaces; face < part->mFaces + part->mNumFaces; face++) {
+    for (unsigned i = 0; i < 3 && face->mNumIndices == 3; i++)
+      tb_array_push(&finish->corners, corner_of(source, part, face->mIndices[i], uvs, color));
+  }
+  material.points.count = finish->corners.count - material.points.first;
+  tb_array_push(&finish->materials, material);
+}
+
+static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
+  for (size_t at = 0; at < size; at += sizeof hash) {
+    uint64_t bits = 0;
+    memcpy(&bits, (const char *)bytes + at, size - at < sizeof bits ? size - at : sizeof bits);
+    hash = tb_hash_bits(hash, bits);
+  }
+  return hash;
+}
+
+// An image that is still in its file's format has no height, and its size in bytes as its width.
+static TbEmbeddedImage keep_image(const struct aiTexture *texture, TbText *warning) {
+  TbEmbeddedImage image = {.size = texture->mHeight == 0 ? texture->mWidth : 0};
+  TbText why = {0};
+  if (tb_image_check_bytes(texture->pcData, image.size, &why)) {
+    image.bytes = memcpy(tb_alloc(image.size), texture->pcData, image.size);
+    image.key = hash_bytes(image.size, image.bytes, image.size);
+  } else if (warning->count == 0) {
+    tb_text_append(warning, "an image inside it %s", tb_text_get(&why));
+  }
+  tb_array_free(&why);
+  return image;
+}
+
+TbFinish *tb_finish_create(const TbMeshSource *source, TbText *warning) {
+  const struct aiScene *scene = source->scene;
+  TbFinish *finish = tb_alloc(sizeof *finish);
+  for (unsigned i = 0; i < scene->mNumTextures; i++)
+    tb_array_push(&finish->images, keep_image(scene->mTextures[i], warning));
+  for (unsigned i = 0; i < scene->mNumMeshes; i++) add_part(source, finish, scene->mMeshes[i]);
+  return finish;
+}
+
+uint64_t tb_finish_hash(uint64_t hash, const TbFinish *finish) {
+  tb_array_each (material, &finish->materials)
+    hash = tb_hash_bits(tb_hash_bits(hash, (uint64_t)material->points.count), material->has_uvs);
+  return hash_bytes(hash, finish->corners.items, finish->corners.count * sizeof(TbCorner));
+}
+
+void tb_finish_free(TbFinish *finish) {
+  tb_array_each (material, &finish->materials) free(material->image_path);
+  tb_array_each (image, &finish->images) free(image->bytes);
+  tb_array_free(&finish->corners);
+  tb_array_free(&finish->materials);
+  tb_array_free(&finish->images);
+  free(finish);
+}
