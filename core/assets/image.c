@@ -68,8 +68,7 @@ bool tb_image_measure(const char *file, int *width, int *height, TbText *why) {
   return stream && measure(stream, width, height, why);
 }
 
-bool tb_image_check_bytes(void *bytes, size_t size, TbText *why) {
-  int width, height;
+bool tb_image_measure_bytes(void *bytes, size_t size, int *width, int *height, TbText *why) {
   FILE *stream = bytes && size > 0 ? fmemopen(bytes, size, "rb") : NULL;
-  return stream ? measure(stream, &width, &height, why) : tb_text_refuse(why, "is empty; export it again");
+  return stream ? measure(stream, width, height, why) : tb_text_refuse(why, "is empty; export it again");
 }

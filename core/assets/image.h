@@ -8,5 +8,4 @@
 enum { TB_MAX_IMAGE_SIDE = 16384 };
 
 bool tb_image_measure(const char *file, int *width, int *height, TbText *why);
-// The same checks, of an image that lies in memory.
-bool tb_image_check_bytes(void *bytes, size_t size, TbText *why);
+bool tb_image_measure_bytes(void *bytes, size_t size, int *width, int *height, TbText *why);

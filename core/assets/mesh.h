@@ -15,24 +15,25 @@ typedef struct TbCorner {
 
 typedef enum TbWrap { TB_WRAP_REPEAT, TB_WRAP_CLAMP, TB_WRAP_MIRROR, TB_WRAP_COUNT } TbWrap;
 
+// An image that lay inside the mesh's file.
+typedef struct TbEmbeddedImage {
+  TbImage image;
+  void *bytes; // NULL if it is neither a PNG nor a JPEG
+  int size;
+} TbEmbeddedImage;
+
 // How a run of a mesh's points is painted. All zero is a plain, opaque surface.
 typedef struct TbMaterial {
   TbSpan points;
-  char *image_path;     // in the game's folder
-  const TbImage *image; // the world looks it up by that path
-  int embedded;         // or one more than an index into the finish's images
+  char *image_path;                // in the game's folder
+  const TbImage *image;            // the world looks it up by that path
+  const TbEmbeddedImage *embedded; // in place of both
   TbWrap wrap[2];
   float emission[3]; // sRGB
   float cutoff;      // pixels of less alpha than this are left out
+  float clearness;   // one less its alpha, if it is blended
   bool is_blended, is_pixelated, has_uvs;
 } TbMaterial;
-
-// A PNG or JPEG that lay inside the mesh's file. `bytes` is NULL if it was neither.
-typedef struct TbEmbeddedImage {
-  void *bytes;
-  size_t size;
-  uint64_t key;
-} TbEmbeddedImage;
 
 typedef struct TbFinish {
   TB_ARRAY(TbCorner) corners; // one for each point

@@ -67,7 +67,7 @@ static bool read_texture(const TbMeshSource *source, const TbFinish *finish, con
   const char *name = text_of(find(from, BASE_TEXTURE(_AI_MATKEY_TEXTURE_BASE)));
   long index = *name == '*' ? strtol(name + 1, NULL, 10) : -1;
   if (index >= 0 && index < finish->images.count)
-    material->embedded = finish->images.items[index].bytes ? (int)index + 1 : 0;
+    material->embedded = &finish->images.items[index];
   else if (*name)
     material->image_path = path_beside(source, name);
   int filter = 0;
@@ -131,11 +131,13 @@ static void add_part(const TbMeshSource *source, TbFinish *finish, const struct 
   float color[4] = {1, 1, 1, 1};
   bool has_material = is_authored(source, part->mMaterialIndex);
   if (has_material) read_material(source, finish, from, &material, color);
+  if (material.is_blended) material.clearness = 1 - color[3];
   finish->is_painted |= has_material || part->mColors[0];
 
   unsigned uv_set = 0;
   copy(find(from, BASE_TEXTURE(_AI_MATKEY_UVWSRC_BASE)), &uv_set, sizeof uv_set);
-  const struct aiVector3D *uvs = uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? part->mTextureCoords[uv_set] : NULL;
+  const struct aiVector3D *uvs =
+      uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? part->mTextureCoords[uv_set] : NULL;
   material.has_uvs = uvs;
   for (const struct aiFace *face = part->mFaces; face < part->mFaces + part->mNumFaces; face++) {
     for (unsigned i = 0; i < 3 && face->mNumIndices == 3; i++)
@@ -145,34 +147,27 @@ static void add_part(const TbMeshSource *source, TbFinish *finish, const struct 
   tb_array_push(&finish->materials, material);
 }
 
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-  for (size_t at = 0; at < size; at += sizeof hash) {
-    uint64_t bits = 0;
-    memcpy(&bits, (const char *)bytes + at, size - at < sizeof bits ? size - at : sizeof bits);
-    hash = tb_hash_bits(hash, bits);
-  }
-  return hash;
-}
-
 // An image that is still in its file's format has no height, and its size in bytes as its width.
-static TbEmbeddedImage keep_image(const struct aiTexture *texture, TbText *warning) {
-  TbEmbeddedImage image = {.size = texture->mHeight == 0 ? texture->mWidth : 0};
+static TbEmbeddedImage keep_image(const char *path, const struct aiTexture *texture, TbText *warning) {
+  TbEmbeddedImage kept = {.image.path = tb_copy_text(path)};
+  size_t size = texture->mHeight == 0 ? texture->mWidth : 0;
   TbText why = {0};
-  if (tb_image_check_bytes(texture->pcData, image.size, &why)) {
-    image.bytes = memcpy(tb_alloc(image.size), texture->pcData, image.size);
-    image.key = hash_bytes(image.size, image.bytes, image.size);
+  if (tb_image_measure_bytes(texture->pcData, size, &kept.image.width, &kept.image.height, &why)) {
+    kept.bytes = memcpy(tb_alloc(size), texture->pcData, size);
+    kept.size = (int)size;
+    kept.image.key = tb_hash_bytes(size, kept.bytes, size);
   } else if (warning->count == 0) {
     tb_text_append(warning, "an image inside it %s", tb_text_get(&why));
   }
   tb_array_free(&why);
-  return image;
+  return kept;
 }
 
 TbFinish *tb_finish_create(const TbMeshSource *source, TbText *warning) {
   const struct aiScene *scene = source->scene;
   TbFinish *finish = tb_alloc(sizeof *finish);
   for (unsigned i = 0; i < scene->mNumTextures; i++)
-    tb_array_push(&finish->images, keep_image(scene->mTextures[i], warning));
+    tb_array_push(&finish->images, keep_image(source->path, scene->mTextures[i], warning));
   for (unsigned i = 0; i < scene->mNumMeshes; i++) add_part(source, finish, scene->mMeshes[i]);
   return finish;
 }
@@ -180,12 +175,15 @@ TbFinish *tb_finish_create(const TbMeshSource *source, TbText *warning) {
 uint64_t tb_finish_hash(uint64_t hash, const TbFinish *finish) {
   tb_array_each (material, &finish->materials)
     hash = tb_hash_bits(tb_hash_bits(hash, (uint64_t)material->points.count), material->has_uvs);
-  return hash_bytes(hash, finish->corners.items, finish->corners.count * sizeof(TbCorner));
+  return tb_hash_bytes(hash, finish->corners.items, finish->corners.count * sizeof(TbCorner));
 }
 
 void tb_finish_free(TbFinish *finish) {
   tb_array_each (material, &finish->materials) free(material->image_path);
-  tb_array_each (image, &finish->images) free(image->bytes);
+  tb_array_each (kept, &finish->images) {
+    free(kept->image.path);
+    free(kept->bytes);
+  }
   tb_array_free(&finish->corners);
   tb_array_free(&finish->materials);
   tb_array_free(&finish->images);

@@ -29,6 +29,15 @@ static inline uint64_t tb_hash_vec3(uint64_t hash, TbVec3 v) {
   return tb_hash_number(tb_hash_number(tb_hash_number(hash, v.x), v.y), v.z);
 }
 
+static inline uint64_t tb_hash_bytes(uint64_t hash, const void *bytes, size_t size) {
+  for (size_t at = 0; at < size; at += sizeof hash) {
+    uint64_t bits = 0;
+    memcpy(&bits, (const char *)bytes + at, size - at < sizeof bits ? size - at : sizeof bits);
+    hash = tb_hash_bits(hash, bits);
+  }
+  return hash;
+}
+
 // NULL hashes as the empty text.
 static inline uint64_t tb_hash_text(uint64_t hash, const char *text) {
   for (; text && *text; text++) hash = tb_hash_bits(hash, (unsigned char)*text);

@@ -1,16 +1,22 @@
 // 3D shapes as triangles to fill and edges to trace.
 #pragma once
 
+#include "assets/mesh.h"
 #include "view/drawable.h"
 
 typedef struct TbModelVertex {
-  float position[3], normal[3];
+  float position[3];
+  TbCorner corner;
 } TbModelVertex;
+
+typedef TB_ARRAY(uint32_t) TbIndices;
 
 typedef struct TbModel {
   TB_ARRAY(TbModelVertex) vertices;
-  TB_ARRAY(uint32_t) triangles; // three indices each, anticlockwise from outside
-  TB_ARRAY(uint32_t) edges;     // two each
+  TbIndices faces;        // three each, anticlockwise from outside. A mesh's are in the order of its points
+  TbIndices coarse_faces; // of a round shape: fewer, to cast its shadow
+  TbIndices edges;        // two each
+  TbBounds bounds;
 } TbModel;
 
 // Drawables with equal keys share a model. All boxes do, for one, and differ only in the scale it is drawn

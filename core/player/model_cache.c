@@ -3,19 +3,27 @@
 // Long enough that a mesh which blinks is not made anew each time.
 enum { MOST_IDLE_FRAMES = 60 };
 
-// The edges follow the triangles in one buffer of indices.
+static TbSpan upload_indices(const TbIndices *indices, TbSpan previous) {
+  TbSpan span = {previous.first + previous.count, indices->count};
+  glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, span.first * sizeof(uint32_t), span.count * sizeof(uint32_t),
+                  indices->items);
+  return span;
+}
+
 static TbCachedModel upload(const TbModel *model, uint64_t key) {
-  TbCachedModel cached = {
-      .key = key, .triangle_indices = model->triangles.count, .edge_indices = model->edges.count};
-  size_t triangles = model->triangles.count * sizeof(uint32_t), edges = model->edges.count * sizeof(uint32_t);
+  TbCachedModel cached = {.key = key, .bounds = model->bounds};
+  size_t indices = (size_t)model->faces.count + model->coarse_faces.count + model->edges.count;
   size_t stride = sizeof(TbModelVertex);
   cached.vertex_array = tb_gl_vertex_array(&cached.vertex_buffer);
   glBufferData(GL_ARRAY_BUFFER, model->vertices.count * stride, model->vertices.items, GL_STATIC_DRAW);
-  glBufferData(GL_ELEMENT_ARRAY_BUFFER, triangles + edges, NULL, GL_STATIC_DRAW);
-  glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, 0, triangles, model->triangles.items);
-  glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, triangles, edges, model->edges.items);
+  glBufferData(GL_ELEMENT_ARRAY_BUFFER, indices * sizeof(uint32_t), NULL, GL_STATIC_DRAW);
+  cached.faces = upload_indices(&model->faces, (TbSpan){0});
+  cached.coarse_faces = upload_indices(&model->coarse_faces, cached.faces);
+  cached.edges = upload_indices(&model->edges, cached.coarse_faces);
   tb_gl_attribute(TB_MODEL_POSITION, 3, GL_FLOAT, stride, offsetof(TbModelVertex, position));
-  tb_gl_attribute(TB_MODEL_NORMAL, 3, GL_FLOAT, stride, offsetof(TbModelVertex, normal));
+  tb_gl_attribute(TB_MODEL_NORMAL, 3, GL_FLOAT, stride, offsetof(TbModelVertex, corner.normal));
+  tb_gl_attribute(TB_MODEL_UV, 2, GL_FLOAT, stride, offsetof(TbModelVertex, corner.uv));
+  tb_gl_attribute(TB_MODEL_COLOR, 4, GL_UNSIGNED_BYTE, stride, offsetof(TbModelVertex, corner.color));
   return cached;
 }
 
@@ -49,12 +57,4 @@ void tb_model_cache_sweep(TbModelCache *cache) {
 void tb_model_cache_free(TbModelCache *cache) {
   tb_array_free(cache);
   tb_map_free(&cache->slots);
-}
-
-void tb_cached_model_draw(const TbCachedModel *model, bool as_edges, int instances) {
-  size_t offset = as_edges ? model->triangle_indices * sizeof(uint32_t) : 0;
-  int count = as_edges ? model->edge_indices : model->triangle_indices;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
-  const void *first = (const void *)offset;
-  glDrawElementsInstanced(as_edges ? GL_LINES : GL_TRIANGLES, count, GL_UNSIGNED_INT, first, instances);
 }

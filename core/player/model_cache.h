@@ -6,12 +6,13 @@
 #include "player/model.h"
 
 // The locations of a model's vertex attributes.
-enum { TB_MODEL_POSITION, TB_MODEL_NORMAL, TB_MODEL_ATTRIBUTES };
+enum { TB_MODEL_POSITION, TB_MODEL_NORMAL, TB_MODEL_UV, TB_MODEL_COLOR, TB_MODEL_ATTRIBUTES };
 
 typedef struct TbCachedModel {
   uint64_t key;
   GLuint vertex_array, vertex_buffer;
-  int triangle_indices, edge_indices;
+  TbSpan faces, coarse_faces, edges; // in its buffer of indices
+  TbBounds bounds;
   int idle_frames;
 } TbCachedModel;
 
@@ -27,6 +28,3 @@ int tb_model_cache_find(TbModelCache *cache, const TbDrawable *drawable);
 // Call once a frame.
 void tb_model_cache_sweep(TbModelCache *cache);
 void tb_model_cache_free(TbModelCache *cache);
-
-// The model's vertex array must be bound.
-void tb_cached_model_draw(const TbCachedModel *model, bool as_edges, int instances);

@@ -1,27 +1,56 @@
 // The 3D world in one frame.
 #include "player/debug.h"
 #include "player/player.h"
+#include "tumble/entity.h"
+#include "tumble/world.h"
+
+// The trait of the one entity that has it, or NULL.
+static const void *sole_trait(TbWorld *world, TbTrait trait) {
+  const TbEntityList *owners = tb_world_with_trait(world, trait);
+  return owners->count > 0 ? tb_entity_trait(world, owners->items[0], trait) : NULL;
+}
+
+// The debug view has a plain light of its own, so that no fog or night hides it.
+static TbLighting lighting_of(const TbPlayer *player, TbWorld *world) {
+  bool is_plain = player->debug == TB_DEBUG_OFF;
+  const TbLight *light = is_plain ? sole_trait(world, TB_LIGHT) : NULL;
+  const TbPhysicsSettings *physics = sole_trait(world, TB_PHYSICS_3D);
+  TbLighting lighting = tb_lighting_from(light, physics ? physics->units_per_meter : 1);
+  lighting.has_sky = light || (is_plain && !player->background.is_set);
+  lighting.has_shadows &= is_plain;
+  return lighting;
+}
+
+// Images and meshes keep their own colours unless they are given a tint.
+static TbColor tint_of(const TbDrawable *drawable) {
+  const TbRenderable *look = drawable->look;
+  bool is_painted = look->image || (drawable->mesh && drawable->mesh->finish->is_painted);
+  if (!look->color.is_set && is_painted)
+    return tb_color_fade((TbColor){255, 255, 255, 255, true}, look->opacity);
+  return tb_color_fade(drawable->color, look->opacity);
+}
 
 void tb_pass_3d(TbPlayer *player, TbWorld *world, double alpha) {
+  TbRenderer3D *renderer = &player->renderer_3d;
   bool is_plain = player->debug == TB_DEBUG_OFF, shows_art = player->debug != TB_DEBUG_ONLY;
   TbColor background = is_plain && player->background.is_set ? player->background : TB_DEFAULT_BACKGROUND;
   tb_drawables_gather_art(&player->art, world, 3, alpha);
+  // Dimmed under the debug view, or it would swallow the marks of its own colour.
+  tb_array_each (drawable, &player->art)
+    drawable->color = tb_color_shade(tint_of(drawable), is_plain ? 1 : 0.5);
   player->colliders.count = 0;
-  if (player->debug != TB_DEBUG_OFF) {
-    // Dimmed, or it would swallow the marks of its own colour.
-    tb_array_each (drawable, &player->art) drawable->color = tb_color_shade(drawable->color, 0.5);
-    tb_drawables_gather_colliders(&player->colliders, world, 3);
-  }
+  if (!is_plain) tb_drawables_gather_colliders(&player->colliders, world, 3);
   TbLens lens = tb_player_lens(player, world, 3, alpha);
   bool has_art = lens.views->deep.aimed || player->art.count > 0;
   if (!has_art && player->colliders.count == 0) {
     tb_clear(background);
     return;
   }
+  renderer->lighting = lighting_of(player, world);
+  renderer->stock = (TbStock){world, &player->textures, &renderer->models};
   tb_target_use(&player->picture_3d, player->picture.width, player->picture.height, true);
   tb_clear(background);
-  if (is_plain && !player->background.is_set) tb_draw_sky(&player->renderer_3d);
-  if (shows_art) tb_draw_3d(&player->renderer_3d, &player->art, &lens.views->deep, !is_plain);
-  tb_debug_draw_colliders_3d(&player->renderer_3d, &player->colliders, &lens, !shows_art);
+  if (shows_art) tb_draw_3d(renderer, &player->art, &lens.views->deep, !is_plain);
+  if (!is_plain) tb_debug_draw_colliders_3d(renderer, &player->colliders, &lens, !shows_art);
   tb_target_copy(&player->picture_3d, player->picture.framebuffer, 0, 0);
 }

@@ -36,7 +36,7 @@ static bool premultiply(SDL_Surface *surface) {
   return is_opaque;
 }
 
-static SDL_Surface *decode(const TbImage *image) {
+static SDL_Surface *decode(const TbImage *image, const void *bytes, int size) {
   GLint largest = 0;
   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
   if (image->width > largest || image->height > largest) {
@@ -44,14 +44,14 @@ static SDL_Surface *decode(const TbImage *image) {
                  image->height, largest);
     return NULL;
   }
-  SDL_Surface *loaded = IMG_Load(image->file);
+  SDL_Surface *loaded = bytes ? IMG_Load_RW(SDL_RWFromConstMem(bytes, size), 1) : IMG_Load(image->file);
   SDL_Surface *surface = loaded ? SDL_ConvertSurfaceFormat(loaded, SDL_PIXELFORMAT_ARGB8888, 0) : NULL;
   SDL_FreeSurface(loaded);
   return surface;
 }
 
-static void load(TbTexture *texture, const TbImage *image) {
-  SDL_Surface *surface = decode(image);
+static void load(TbTexture *texture, const TbImage *image, const void *bytes, int size) {
+  SDL_Surface *surface = decode(image, bytes, size);
   if (!surface) {
     fprintf(stderr, "tumble: warning: \"%s\" cannot be loaded (%s); a placeholder is drawn for the image\n",
             image->path, SDL_GetError());
@@ -65,12 +65,16 @@ static void load(TbTexture *texture, const TbImage *image) {
 }
 
 TbTexture *tb_textures_get(TbTextures *textures, const TbImage *image) {
-  if (!image->file) return placeholder(textures);
+  return tb_textures_get_from(textures, image, NULL, 0);
+}
+
+TbTexture *tb_textures_get_from(TbTextures *textures, const TbImage *image, const void *bytes, int size) {
+  if (!image->file && !bytes) return placeholder(textures);
   int index = tb_map_get(&textures->by_key, image->key);
   if (index == TB_NONE) {
     TbTexture *texture = tb_alloc(sizeof *texture);
     texture->key = image->key;
-    load(texture, image);
+    load(texture, image, bytes, size);
     index = textures->all.count;
     tb_map_put(&textures->by_key, image->key, index);
     tb_array_push(&textures->all, texture);

@@ -1,0 +1,19 @@
+// A Light with its defaults filled in, as the shaders take it.
+#pragma once
+
+#include "base/maths.h"
+#include "tumble/light.h"
+#include "tumble/schema.h"
+
+// Colours are linear: the squares of what a screen shows.
+typedef struct TbLighting {
+  TbVec3 to_sun; // of unit length
+  TbVec3 sun, ambient_sky, ambient_ground;
+  TbVec3 sky, horizon, ground, fog;
+  double fog_start, fog_rate; // the rate is 0 for no fog
+  double shadow_distance, units_per_meter;
+  bool has_shadows, has_sky;
+} TbLighting;
+
+// NULL gives the defaults.
+TbLighting tb_lighting_from(const TbLight *light, double units_per_meter);

@@ -1,0 +1,35 @@
+// The programs that draw solids, their shadows and the sky. Each is compiled when it is first used.
+#pragma once
+
+#include "player/gl.h"
+#include "player/lighting.h"
+#include "view/lens.h"
+
+// A software renderer runs both sides of every branch, so each mix of these is a program of its own.
+typedef enum TbFeature {
+  TB_TEXTURED = 1,
+  TB_CUT_OUT = 2,
+  TB_SHADOWED = 4,
+  TB_ENDLESS = 8,  // a plane
+  TB_CASTING = 16, // depth alone, as the sun sees it
+  TB_FEATURE_MIXES = 32
+} TbFeature;
+
+enum { TB_IMAGE_UNIT, TB_SHADOW_UNIT };
+
+typedef struct TbShaders3D {
+  GLuint solids[TB_FEATURE_MIXES], sky;
+  GLuint empty_vertex_array;
+} TbShaders3D;
+
+// 0 on failure, with the reason in SDL_GetError.
+GLuint tb_solid_program(TbShaders3D *shaders, int features);
+// Uses the program, and gives it the view and the light.
+void tb_program_begin(GLuint program, const TbView3D *view, const TbLighting *lighting);
+// Fills what the depth buffer shows to be empty.
+void tb_draw_sky(TbShaders3D *shaders, const TbView3D *view, const TbLighting *lighting);
+
+// These set a uniform of the program in use.
+void tb_uniform_number(GLuint program, const char *name, double value);
+void tb_uniform_vector(GLuint program, const char *name, TbVec3 value);
+void tb_uniform_axes(GLuint program, const char *name, TbMat3 value);

@@ -1,0 +1,154 @@
+#include "player/solids.h"
+
+#include "tumble/entity.h"
+
+#include <string.h>
+
+static const TbMaterial PLAIN = {0};
+static const TbRenderable NO_LOOK = {0};
+
+static bool is_hidden(TbWorld *world, TbEntity entity, TbEntity hidden) {
+  while (hidden && entity && entity != hidden) entity = tb_entity_parent(world, entity);
+  return hidden && entity;
+}
+
+// The inward normals of the view's four sides, which all pass through the eye.
+static void find_sides(const TbView3D *view, TbVec3 sides[4]) {
+  for (int i = 0; i < 4; i++) {
+    TbVec3 across = tb_scale(i < 2 ? view->axes.x : view->axes.y, i % 2 ? 1 : -1);
+    sides[i] = tb_add_scaled(across, view->axes.z, i < 2 ? -view->spread.x : -view->spread.y);
+  }
+}
+
+static bool is_within(TbBounds bounds, const TbVec3 sides[4]) {
+  TbVec3 middle = tb_add(bounds.high, bounds.low), size = tb_sub(bounds.high, bounds.low);
+  for (int i = 0; i < 4; i++)
+    if (tb_dot(middle, sides[i]) + tb_dot(size, tb_abs(sides[i])) < 0) return false;
+  return true;
+}
+
+// A plane is drawn as a square under the eye, so wide that it fades out just short of the horizon.
+// Returns the eye's height.
+static double spread_plane(TbSolid *solid, TbPose *pose, TbVec3 *size, const TbRenderable *look) {
+  TbVec3 under = tb_pose_unapply(*pose, TB_ZERO);
+  double height = tb_max(fabs(under.y), 1e-6), cell = pow(10, round(log10(height / 8)));
+  if (look->image) cell = look->tile_size > 0 ? look->tile_size : 1;
+  pose->position = tb_pose_apply(*pose, tb_vec3(under.x, 0, under.z));
+  *size = tb_splat(600 * height);
+  solid->grid = tb_vec3(fmod(under.x / cell, 1), fmod(under.z / cell, 1), size->x / cell);
+  return height;
+}
+
+// Returns the distance to its nearest point.
+static double place(TbSolid *solid, const TbRenderable *look, TbBounds local, TbVec3 eye) {
+  const TbQuat upside_down = {1, 0, 0, 0};
+  const TbDrawable *drawable = solid->drawable;
+  TbShapeKind kind = drawable->shape.kind;
+  TbPose pose = {tb_sub(drawable->pose.position, eye), drawable->pose.rotation};
+  TbVec3 size = tb_model_scale(drawable);
+  if (!drawable->mesh && drawable->shape.is_flipped && (kind == TB_SHAPE_CONE || kind == TB_SHAPE_PLANE))
+    pose.rotation = tb_quat_multiply(pose.rotation, upside_down);
+  double height = tb_drawable_is_plane(drawable) ? spread_plane(solid, &pose, &size, look) : 0;
+
+  TbVec3 low = tb_times(local.low, size), high = tb_times(local.high, size), at = pose.position;
+  TbBounds bounds = tb_bounds_place((TbBounds){tb_lowest(low, high), tb_highest(low, high)}, pose);
+  TbQuat q = pose.rotation;
+  TbColor c = drawable->color;
+  solid->bounds = bounds;
+  solid->distance = tb_length(tb_lerp(bounds.low, bounds.high, 0.5));
+  solid->instance = (TbInstance){{at.x, at.y, at.z},
+                                 {q.x, q.y, q.z, q.w},
+                                 {size.x, size.y, size.z},
+                                 {c.r, c.g, c.b, c.a},
+                                 look->glow,
+                                 look->gloss,
+                                 look->tile_size > 0 ? 1 / tb_max(look->tile_size, 1e-9) : 0};
+  return tb_max(height, tb_length(tb_highest(bounds.low, tb_lowest(bounds.high, TB_ZERO))));
+}
+
+// The Renderable's image takes the place of the material's.
+static TbTexture *texture_of(const TbStock *stock, const TbRenderable *look, const TbMaterial *material) {
+  const TbImage *image = look->image ? tb_world_image(stock->world, look->image) : material->image;
+  const TbEmbeddedImage *inside = material->embedded;
+  if (image) return tb_textures_get(stock->textures, image);
+  return inside ? tb_textures_get_from(stock->textures, &inside->image, inside->bytes, inside->size) : NULL;
+}
+
+static void cover(TbSolid *solid, const TbStock *stock, const TbRenderable *look) {
+  const TbMaterial *material = solid->material;
+  solid->texture = texture_of(stock, look, material);
+  if (!solid->texture) return;
+  if (!solid->texture->is_opaque) solid->cutoff = look->image ? 0.5f : material->cutoff;
+  solid->sampler.is_pixelated = look->filter == TB_SAMPLING_PIXEL || (!look->image && material->is_pixelated);
+  bool repeats = look->tile_size > 0 || tb_drawable_is_plane(solid->drawable);
+  for (int i = 0; i < 2 && !repeats; i++)
+    solid->sampler.wrap[i] = material->has_uvs ? material->wrap[i] : TB_WRAP_CLAMP;
+}
+
+static void add_part(TbSolids *solids, TbStock *stock, TbSolid solid, const TbRenderable *look) {
+  const TbDrawable *drawable = solid.drawable;
+  const TbMaterial *material = drawable->mesh ? &drawable->mesh->finish->materials.items[solid.part] : &PLAIN;
+  solid.material = material;
+  cover(&solid, stock, look);
+  if (drawable->color.a < 255 || material->is_blended) solid.stage = TB_STAGE_CLEAR;
+  if (tb_drawable_is_plane(drawable)) solid.stage = TB_STAGE_PLANE;
+  solid.casts_shadow = look->casts_shadow && solid.stage != TB_STAGE_PLANE &&
+                       drawable->color.a * (1 - material->clearness) >= 127;
+  double far_side = tb_length(tb_highest(solid.bounds.high, tb_negate(solid.bounds.low)));
+  if (solid.casts_shadow) solids->extent.farthest = tb_max(solids->extent.farthest, far_side);
+  tb_array_push(&solids->all, solid);
+}
+
+void tb_solids_gather(TbSolids *solids, TbStock *stock, const TbDrawables *list, const TbView3D *view) {
+  TbVec3 sides[4];
+  find_sides(view, sides);
+  solids->all.count = 0;
+  solids->extent = (TbExtent){.nearest = INFINITY};
+  tb_array_each (drawable, list) {
+    const TbRenderable *look = drawable->look ? drawable->look : &NO_LOOK;
+    TbSolid solid = {.drawable = drawable, .model = tb_model_cache_find(stock->models, drawable)};
+    double gap = place(&solid, look, stock->models->items[solid.model].bounds, view->eye);
+    if (drawable->color.a > 0 && is_within(solid.bounds, sides) &&
+        !is_hidden(stock->world, drawable->entity, view->hidden)) {
+      solid.passes = 1 << TB_VIEW_PASS;
+      solids->extent.nearest = tb_min(solids->extent.nearest, gap);
+    }
+    int parts = drawable->mesh ? drawable->mesh->finish->materials.count : 1;
+    for (; solid.part < parts; solid.part++) add_part(solids, stock, solid, look);
+  }
+}
+
+static int compare_paint(const TbSolid *a, const TbSolid *b) {
+  if (a->model != b->model) return tb_compare(a->model, b->model);
+  if (a->material != b->material) return tb_compare((uintptr_t)a->material, (uintptr_t)b->material);
+  if (a->texture != b->texture) return tb_compare((uintptr_t)a->texture, (uintptr_t)b->texture);
+  if (a->cutoff != b->cutoff) return tb_compare(a->cutoff, b->cutoff);
+  return memcmp(&a->sampler, &b->sampler, sizeof a->sampler);
+}
+
+static int compare(const void *first, const void *second) {
+  const TbSolid *a = *(const TbSolid *const *)first, *b = *(const TbSolid *const *)second;
+  if (a->stage != b->stage) return tb_compare(a->stage, b->stage);
+  bool is_opaque = a->stage == TB_STAGE_OPAQUE;
+  int order = is_opaque ? compare_paint(a, b) : 0;
+  if (order == 0) order = (is_opaque ? 1 : -1) * tb_compare(a->distance, b->distance);
+  return order != 0 ? order : tb_compare(a, b);
+}
+
+void tb_solids_sort(TbSolids *solids, const TbShadows *shadows) {
+  solids->sorted.count = 0;
+  tb_array_each (solid, &solids->all) {
+    if (shadows && solid->casts_shadow) solid->passes |= tb_shadows_reached_by(shadows, solid->bounds);
+    if (solid->passes) tb_array_push(&solids->sorted, solid);
+  }
+  tb_array_sort(&solids->sorted, compare);
+}
+
+bool tb_solids_match(const TbSolid *a, const TbSolid *b) {
+  return a->stage == b->stage && a->stage != TB_STAGE_PLANE && compare_paint(a, b) == 0;
+}
+
+void tb_solids_free(TbSolids *solids) {
+  tb_array_free(&solids->all);
+  tb_array_free(&solids->sorted);
+}
