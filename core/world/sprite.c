@@ -171,7 +171,7 @@ static TbSheetFrame grid_frame(const Reel *reel, int frame) {
 bool tb_sprite_cel(TbWorld *world, TbEntity entity, TbCel *cel) {
   if (!tb_entity_trait(world, entity, TB_SPRITE_ANIMATOR)) return false;
   Reel reel = load_reel(world, tb_record(world, tb_slot_of(entity)));
-  if (reel.count == 0) return false;
+  if (reel.count == 0 || (!reel.frames && reel.columns == 0)) return false;
   int index = locate(&reel, reel.animator->time).frame % reel.count;
   TbSheetFrame frame = reel.frames ? reel.frames[index] : grid_frame(&reel, index);
   *cel = (TbCel){reel.image,

@@ -29,6 +29,8 @@ typedef struct TbMove {
 /// Collides and slides at once, with no gravity. The entity needs a kinematic body and a convex collider; its
 /// controller's settings apply, or the defaults if it has none.
 TB_API bool tb_character_move(TbWorld *world, TbEntity entity, const TbVec3 *travel, TbMove *move);
+/// Sets its controller's velocity, as a spring or a blow would. That is no jump, so it cannot be cut short.
+TB_API bool tb_character_launch(TbWorld *world, TbEntity entity, double x, double y, double z);
 /// Sets the half height of its collider, keeping its feet in place. Returns 1, or 0 if there is no room, or
 /// -1 with an error.
 TB_API int tb_character_resize(TbWorld *world, TbEntity entity, double half_height);

@@ -201,6 +201,26 @@ bool tb_character_move(TbWorld *world, TbEntity entity, const TbVec3 *travel, Tb
   return true;
 }
 
+bool tb_character_launch(TbWorld *world, TbEntity entity, double x, double y, double z) {
+  TbSpace *space;
+  const TbFixture *fixture = require_character(world, entity, "launch", &space);
+  int slot = tb_slot_of(entity);
+  if (!fixture) return false;
+  TbCharacter *controller = tb_record_require_trait(world, slot, tb_twin(TB_CHARACTER_2D, space->dimensions));
+  TbVec3 velocity = {x, y, space->dimensions == 2 ? 0 : z};
+  if (!controller) return false;
+  if (!tb_within(velocity, TB_MAX_SPEED))
+    return tb_text_refuse(tb_world_new_error_at(world, slot), "launch: each component must be from %g to %g, not (%g, %g, %g)",
+                          -TB_MAX_SPEED, TB_MAX_SPEED, x, y, z);
+  controller->velocity = velocity;
+  controller->is_rising = false;
+  if (tb_dot(velocity, tb_space_up(space)) > 0) {
+    TbWalker *walker = &space->walkers.items[tb_body(space, fixture->body)->character];
+    controller->is_grounded = walker->walked_off = false;
+  }
+  return true;
+}
+
 // Sweeping the shape up and down covers just what the taller one would.
 int tb_character_resize(TbWorld *world, TbEntity entity, double half_height) {
   TbSpace *space;
