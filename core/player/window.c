@@ -1,6 +1,7 @@
 #include "player/window.h"
 
 #include "player/driver.h"
+#include "player/player.h"
 
 // Puts advice round SDL's own reason.
 static bool refuse(const char *what, const char *remedy) {
@@ -27,6 +28,8 @@ static bool start_video(bool offscreen) {
 
 bool tb_window_open(TbWindow *window, const TbPlayerOptions *options) {
   if (!start_video(options->offscreen)) return false;
+  window->screen = tb_vec3(tb_max(1, options->width), tb_max(1, options->height), 0);
+  window->pointer = tb_scale(window->screen, 0.5);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
@@ -52,40 +55,17 @@ void tb_window_close(TbWindow *window) {
   SDL_Quit();
 }
 
-static bool translate_window(const SDL_WindowEvent *from, TbPlayerEvent *event) {
-  switch (from->event) {
-  case SDL_WINDOWEVENT_FOCUS_LOST: event->type = TB_PLAYER_FOCUS_LOST; return true;
-  case SDL_WINDOWEVENT_HIDDEN:
-  case SDL_WINDOWEVENT_MINIMIZED: event->type = TB_PLAYER_HIDDEN; return true;
-  case SDL_WINDOWEVENT_SHOWN:
-  case SDL_WINDOWEVENT_RESTORED:
-  case SDL_WINDOWEVENT_MAXIMIZED:
-  case SDL_WINDOWEVENT_FOCUS_GAINED: event->type = TB_PLAYER_SHOWN; return true;
-  default: return false;
-  }
+void tb_player_set_cursor(TbPlayer *player, TbCursor cursor) {
+  if (cursor == player->window.cursor) return;
+  player->window.cursor = cursor;
+  SDL_SetRelativeMouseMode(cursor == TB_CURSOR_CAPTURED);
+  SDL_ShowCursor(cursor == TB_CURSOR_SHOWN);
 }
 
-static bool translate(const SDL_Event *from, TbPlayerEvent *event) {
-  switch (from->type) {
-  case SDL_QUIT: event->type = TB_PLAYER_QUIT; return true;
-  case SDL_KEYDOWN:
-  case SDL_KEYUP:
-    event->type = from->type == SDL_KEYDOWN ? TB_PLAYER_KEY_DOWN : TB_PLAYER_KEY_UP;
-    SDL_strlcpy(event->key, SDL_GetKeyName(from->key.keysym.sym), sizeof event->key);
-    SDL_strlwr(event->key);
-    return !from->key.repeat && event->key[0] != '\0';
-  case SDL_WINDOWEVENT: return translate_window(&from->window, event);
-  default: return false;
-  }
-}
-
-bool tb_player_poll(TbPlayer *player, TbPlayerEvent *event) {
-  (void)player;
-  for (SDL_Event next; SDL_PollEvent(&next);) {
-    *event = (TbPlayerEvent){0};
-    if (translate(&next, event)) return true;
-  }
-  return false;
+void tb_player_set_fullscreen(TbPlayer *player, bool fullscreen) {
+  if (fullscreen == player->window.is_fullscreen) return;
+  player->window.is_fullscreen = fullscreen;
+  SDL_SetWindowFullscreen(player->window.handle, fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
 }
 
 static double seconds_now(void) {

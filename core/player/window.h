@@ -1,4 +1,4 @@
-// The SDL window with its OpenGL context, its events and its pace.
+// The SDL window with its OpenGL context, its pointer and its pace.
 #pragma once
 
 #include "tumble/player.h"
@@ -9,6 +9,9 @@ typedef struct TbWindow {
   SDL_Window *handle;
   SDL_GLContext context;
   double last_swap;
+  TbVec3 screen, pointer; // the size of screen space, and a point in it
+  TbCursor cursor;
+  bool is_fullscreen, has_started_pads;
 } TbWindow;
 
 // On failure the reason is in SDL_GetError, and the window must still be closed.

@@ -1,4 +1,4 @@
--- The part of the player that hears from its window and its input devices.
+-- The part of the player that deals with its window and its input devices.
 local P = require "tumble.ffi.player_library"
 local ffi = require "ffi"
 
@@ -6,22 +6,51 @@ local EVENTS = {
   [P.TB_PLAYER_QUIT] = "quit",
   [P.TB_PLAYER_KEY_DOWN] = "keyDown",
   [P.TB_PLAYER_KEY_UP] = "keyUp",
+  [P.TB_PLAYER_ALT_ENTER] = "altEnter",
   [P.TB_PLAYER_FOCUS_LOST] = "focusLost",
   [P.TB_PLAYER_HIDDEN] = "hidden",
   [P.TB_PLAYER_SHOWN] = "shown",
+  [P.TB_PLAYER_MOTION] = "motion",
+  [P.TB_PLAYER_WHEEL] = "wheel",
+  [P.TB_PLAYER_PAD_ADDED] = "padAdded",
+  [P.TB_PLAYER_PAD_REMOVED] = "padRemoved",
+  [P.TB_PLAYER_PAD] = "pad",
 }
+local CURSORS = { shown = P.TB_CURSOR_SHOWN, hidden = P.TB_CURSOR_HIDDEN, captured = P.TB_CURSOR_CAPTURED }
 
 local event = ffi.new("TbPlayerEvent") --[[@as any]]
+local point = ffi.new("TbVec3") --[[@as any]]
 
 ---@class tumble.Devices
 ---@field handle ffi.cdata*? TbPlayer *
 local Devices = {}
 
----@return ("quit"|"keyDown"|"keyUp"|"focusLost"|"hidden"|"shown")? kind nil when no event is waiting
----@return string? key
+---core/include/tumble/devices.h says what each kind of event holds.
+---@return string? kind nil when no event is waiting
+---@return string? name
+---@return number? x
+---@return number? y
+---@return integer? pad
 function Devices:poll()
   if not P.tb_player_poll(self.handle, event) then return nil end
-  return EVENTS[tonumber(event.type)], ffi.string(event.key)
+  return EVENTS[tonumber(event.type)], ffi.string(event.name), event.x, event.y, event.pad
 end
+
+---@return number x in screen space
+---@return number y
+function Devices:pointer()
+  P.tb_player_pointer(self.handle, point)
+  return point.x, point.y
+end
+
+---@param name string
+---@return boolean
+function Devices:knowsKey(name) return P.tb_player_knows_key(name) end
+
+---@param cursor tumble.Cursor
+function Devices:setCursor(cursor) P.tb_player_set_cursor(self.handle, CURSORS[cursor]) end
+
+---@param fullscreen boolean
+function Devices:setFullscreen(fullscreen) P.tb_player_set_fullscreen(self.handle, fullscreen) end
 
 return Devices

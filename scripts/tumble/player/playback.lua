@@ -1,7 +1,9 @@
 -- A world being played: the frame loop, and its pauses.
 local Clock = require "tumble.clock"
+local Controls = require "tumble.player.controls"
 local DebugView = require "tumble.player.debug_view"
 local Graphics = require "tumble.player.graphics"
+local Speaker = require "tumble.player.speaker"
 
 -- A longer frame is a stall, such as a dragged window or a debugger, and counts as one tick.
 local STALL_SECONDS = 0.25
@@ -12,9 +14,12 @@ local STALL_SECONDS = 0.25
 ---@field private replay? tumble.Replay runs the ticks, in place of the world and the keyboard
 ---@field private isHeld boolean by the pause key, which scripts must not be able to see
 ---@field private isHidden boolean
+---@field private isReplayFullscreen? boolean
+---@field private controls tumble.Controls
 ---@field private player tumble.Player
 ---@field private graphics tumble.Graphics
 ---@field private debugView tumble.DebugView
+---@field private framedScene? integer the tick at which it was loaded
 ---@field private drawnTick? integer
 ---@field private report fun(fault: string)
 ---@field private alpha number
@@ -31,6 +36,7 @@ function Playback.new(world, player, report, debugMode, replay)
   local playback = { world = world, player = player, graphics = Graphics.new(player), report = report }
   playback.alpha, playback.debugView = 1, DebugView.new(player, debugMode or "off")
   playback.replay, playback.isHeld, playback.isHidden = replay, false, false
+  playback.controls = Controls.new(world, player)
   return setmetatable(playback, Playback)
 end
 
@@ -48,16 +54,26 @@ function Playback:guarded(owner, method, argument)
   self.report(self.fault)
 end
 
----Runs ticks at once. The cameras are aimed after the world's first, so as to take in what `start` spawns.
+---The view is aimed after a scene's first tick, so as to take in what `start` spawns.
+---@private
+function Playback:frameNewScene()
+  local world = self.world
+  if self.framedScene == world._sceneTick or world.tick == world._sceneTick then return end
+  self.framedScene = world._sceneTick
+  self.player:frameWorld(world)
+end
+
+---Runs ticks at once. More than one is a fast-forward, which is silent.
 ---@param ticks integer
 function Playback:step(ticks)
-  if ticks > 0 and self.world.tick == 0 then
-    self:guarded(self.replay or self.world, "step", 1)
-    self.player:frameWorld(self.world)
-    ticks = ticks - 1
+  local world, begun = self.world, self.world.sound._begun
+  if ticks > 1 then world.sound._begun = false end
+  local runner, method = self.replay or world, self.replay and "step" or "_stepUnlessQuit"
+  for _, count in ipairs { math.min(ticks, 1), ticks - math.min(ticks, 1) } do
+    self:guarded(runner, method, count)
+    self:frameNewScene()
   end
-  if ticks > 0 then self:guarded(self.replay or self.world, "step", ticks) end
-  self.alpha = 1
+  world.sound._begun, self.alpha = begun, 1
 end
 
 ---@private
@@ -69,10 +85,6 @@ function Playback:drawFault()
   player:text("A script failed, so the game is paused. Escape quits.", margin, 14, 20, "#ffffff", "left")
   player:text((self.fault:sub(1, 4000):gsub("\t", "    ")), margin, 72, 16, "#ffe9e0", "left", width)
 end
-
----@private
----@return boolean
-function Playback:isPaused() return self.isHeld end
 
 ---@private
 function Playback:drawNotice()
@@ -94,32 +106,40 @@ function Playback:draw()
   if self.fault then self:drawFault() end
 end
 
+---A replay's world has the recorded run's full screen, and the viewer another.
 ---@private
-function Playback:togglePause() self.isHeld = not self.isHeld end
+function Playback:toggleFullscreen()
+  if not self.replay then
+    self.world.fullscreen = not self.world.fullscreen
+    return
+  end
+  self.isReplayFullscreen = not self.isReplayFullscreen
+  self.player:setFullscreen(self.isReplayFullscreen)
+end
 
 ---@private
 ---@param limit number the last tick
 ---@return boolean open false once the user has asked to quit
 function Playback:takeEvents(limit)
   local input = self.world.input
-  for kind, key in self.player.poll, self.player do
+  for kind, key, x, y, pad in self.player.poll, self.player do
     local isFree = kind == "keyDown" and (self.replay or not input:usesKey(key))
     if kind == "quit" or (kind == "keyDown" and key == "escape" and (isFree or self.fault)) then
       return false
     end
     if kind == "hidden" or kind == "shown" then
       self.isHidden = kind == "hidden"
+    elseif kind == "altEnter" or (isFree and key == "f11") then
+      self:toggleFullscreen()
     elseif isFree and key == "f1" then
       self.debugView:cycle()
     elseif isFree and key == "f2" then
-      self:togglePause()
+      self.isHeld = not self.isHeld
     elseif isFree and key == "f3" and (self.replay or not input:usesKey("f2")) then
       self.isHeld = true
       self:step(math.min(1, limit - self.world.tick))
-    elseif not self.replay and kind == "focusLost" then
-      input:releaseKeys()
     elseif not self.replay then
-      input:key(key, kind == "keyDown")
+      self.controls:take(kind, key, x, y, pad)
     end
   end
   return true
@@ -137,25 +157,43 @@ function Playback:advance(seconds, left)
   end
 end
 
----Plays in real time until the user quits. With `lastTick` nobody need be watching, so it also ends at that
----tick or at an error, and goes on while minimised.
+---@private
+---@param isRunning boolean
+function Playback:dressWindow(isRunning)
+  local world = self.world
+  if self.replay then return end
+  local isLetGo = not isRunning or (world.paused and world.cursor == "captured")
+  self.player:setCursor(isLetGo and "shown" or world.cursor)
+  self.player:setFullscreen(world.fullscreen)
+end
+
+---Plays in real time until the user or the game quits. With `lastTick` nobody need be watching, so it also ends
+---at that tick or at an error, and goes on while minimised.
 ---@param lastTick? integer
 function Playback:play(lastTick)
   local world, player, limit = self.world, self.player, lastTick or math.huge
+  local speaker = Speaker.new(world)
+  self.controls:warnOfUnknownKeys()
+  self:dressWindow(true)
   self:step(math.min(1, limit))
   self.alpha = 0
   local before = player:clock()
-  while self:takeEvents(limit) do
+  while (self.replay or not world.hasQuit) and self:takeEvents(limit) do
     local now = player:clock()
-    if not self:isPaused() and (lastTick or not self.isHidden) then
-      self:advance(now - before, limit - world.tick)
-    end
+    local isRunning = not self.isHeld and not self.fault and (lastTick ~= nil or not self.isHidden)
+    if not self.replay then self.controls:endFrame(isRunning) end
+    if isRunning then self:advance(now - before, limit - world.tick) end
+    -- A new scene is not shown before its first tick, which starts its scripts and aims its cameras.
+    if isRunning and world._sceneTick == world.tick then self:step(math.min(1, limit - world.tick)) end
+    self:frameNewScene()
     before = now
+    self:dressWindow(isRunning)
+    speaker:update(world.paused or not isRunning)
     self:draw()
     player:present()
-    if world.hasQuit and not self.replay then return end
-    if lastTick and (self.fault or (world.tick >= lastTick and not self.isHeld)) then return end
+    if lastTick and (self.fault or (world.tick >= lastTick and not self.isHeld)) then break end
   end
+  speaker:close()
 end
 
 return Playback

@@ -39,6 +39,7 @@ function Sandbox:shell(command)
   local script = table.concat({
     "cd " .. quote(self.folder),
     "unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER",
+    "export XDG_DATA_HOME=$PWD/data SDL_AUDIODRIVER=dummy",
     "export XDG_RUNTIME_DIR=$PWD DBUS_SESSION_BUS_ADDRESS=disabled: TUMBLE=" .. quote(tumble.program),
     "(" .. command .. ") >stdout 2>stderr; echo $?",
   }, " && ")

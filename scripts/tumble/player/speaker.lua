@@ -1,0 +1,110 @@
+-- Once a frame, makes the audio device play what `world.sound` says should be heard.
+
+---@class tumble.Speaker
+---@field private world tumble.World
+---@field private audio? tumble.Audio|false nil until the game first needs it, and false if there is none
+---@field private playing table<tumble.Voice, integer> the device's number for each
+---@field private started table<tumble.Voice, boolean> loops, so that one which was replaced stays ended
+---@field private track? tumble.Track that the device was last given, until it is told to stop
+local Speaker = {}
+Speaker.__index = Speaker
+
+---@param world tumble.World
+---@return tumble.Speaker
+function Speaker.new(world)
+  world.sound._begun = {}
+  return setmetatable({ world = world, playing = {}, started = setmetatable({}, { __mode = "k" }) }, Speaker)
+end
+
+function Speaker:close()
+  self.world.sound._begun = false
+  if self.audio then self.audio:close() end
+  self.audio = false
+end
+
+---Has a file looked at and read afresh when it is next played.
+---@param path string from the game's folder
+function Speaker:forget(path)
+  self.world.sound._isPlayable[path] = nil
+  if self.audio then self.audio:forget(self.world.root .. "/" .. path) end
+end
+
+---@param path string
+---@param fault? string
+---@private
+function Speaker:report(path, fault)
+  if fault then self.world.sound:_refuse(path, ('"%s" cannot be played (%s)'):format(path, fault)) end
+end
+
+---@param voices tumble.Voice[]
+---@return tumble.Voice[] the loudest of each file in each tick, and none that was stopped at once
+local function withoutDoubles(voices)
+  local kept, places = {}, {}
+  for _, voice in ipairs(voices) do
+    local key = voice._tick .. " " .. voice.path
+    if voice._fade ~= 0 then
+      local place = places[key] or #kept + 1
+      if not kept[place] or voice.volume > kept[place].volume then kept[place] = voice end
+      places[key] = place
+    end
+  end
+  return kept
+end
+
+---@param audio tumble.Audio
+---@param begun tumble.Voice[]
+---@param isStill boolean
+---@private
+function Speaker:updateEffects(audio, begun, isStill)
+  local sound = self.world.sound
+  local function gainOf(voice) return voice.loop and isStill and 0 or sound:volume("effects") end
+  for _, loop in ipairs(sound._loops) do
+    if not self.started[loop] then table.insert(begun, loop) end
+    self.started[loop] = true
+  end
+  for _, voice in ipairs(begun) do
+    if sound._isPlayable[voice.path] then
+      local number, fault = audio:play(self.world.root .. "/" .. voice.path, voice, gainOf(voice))
+      self.playing[voice] = number
+      self:report(voice.path, fault)
+    end
+  end
+  for voice, number in pairs(self.playing) do
+    if voice._fade then audio:stop(number, voice._fade) end
+    if voice._fade or not audio:adjust(number, voice, gainOf(voice)) then self.playing[voice] = nil end
+  end
+end
+
+---SDL_mixer streams one track, so the next waits until the last has faded.
+---@param audio tumble.Audio
+---@private
+function Speaker:updateMusic(audio)
+  local sound = self.world.sound
+  local wanted = sound._track
+  if self.track and self.track ~= wanted then
+    audio:stopMusic(sound._fade)
+    self.track = nil
+  end
+  if not wanted or (not self.track and audio:hasMusic()) then return end
+  audio:setMusicVolume(wanted.volume * sound:volume("music"))
+  if not self.track and sound._isPlayable[wanted.path] then
+    self:report(wanted.path, audio:playMusic(self.world.root .. "/" .. wanted.path, wanted.loop, sound._fade))
+  end
+  self.track = wanted
+end
+
+---@param isStill boolean the game is paused, so its loops are silent
+function Speaker:update(isStill)
+  local sound = self.world.sound
+  local begun = withoutDoubles(sound._begun or {})
+  sound._begun = {}
+  if self.audio == nil and (begun[1] or sound._loops[1] or sound._track) then
+    self.audio = require("tumble.ffi.audio").open() or false
+  end
+  local audio = self.audio
+  if not audio then return end
+  self:updateEffects(audio, begun, isStill)
+  self:updateMusic(audio)
+end
+
+return Speaker
