@@ -60,9 +60,11 @@ function progressFile.read(path)
   local text, unread = file:read(MOST_BYTES)
   file:close()
   if unread then return nil, ("%s: %s"):format(path, unread) end
-  local saved = value.parse(((text or ""):gsub("^\239\187\191", "")))
-  if type(saved) ~= "table" then return setAside(path) end
-  if saved.format ~= FORMAT and not path:find("progress%.json$") then
+  text = (text or ""):gsub("^\239\187\191", "")
+  local saved = value.parse(text)
+  if type(saved) ~= "table" then saved = {} end
+  -- A file that was named by mistake must stay where it is.
+  if text ~= "" and not text:find(FORMAT, 1, true) and not path:find("progress%.json$") then
     return nil, path .. " holds something other than progress"
   end
   if saved.format == FORMAT and type(saved.version) == "number" and saved.version > VERSION then

@@ -1,0 +1,263 @@
+local Speaker = require "tumble.player.speaker"
+local ffi = require "ffi"
+local path = require "pl.path"
+local scratch = require "tests.spec.support.scratch"
+local tumble = require "tumble"
+
+ffi.cdef [[
+  int setenv(const char *name, const char *value, int overwrite);
+  int unsetenv(const char *name);
+  int usleep(unsigned microseconds);
+  void SDL_LogSetAllPriority(int priority);
+]]
+local SDL = ffi.load("libSDL2-2.0.so.0")
+
+local RATE = 48000
+
+-- A mono WAV that holds one level, so that what is heard can be told by its level and its length.
+local function steady(level, frames, rate)
+  local function words(...) return ffi.string(ffi.new("uint32_t[?]", select("#", ...), { ... }), 4 * select("#", ...)) end
+  rate = rate or RATE
+  local format = words(16, 0x10001, rate, 2 * rate, 0x100002)
+  local samples = ffi.string(ffi.new("int16_t[1]", level), 2):rep(frames)
+  return "RIFF" .. words(36 + #samples) .. "WAVEfmt " .. format .. "data" .. words(#samples) .. samples
+end
+
+local FILES = {
+  ["blip.wav"] = steady(8000, 4800),
+  ["hum.wav"] = steady(100, 1000),
+  ["loud.wav"] = steady(30000, 1000),
+  ["low.wav"] = steady(-8000, 4800),
+  ["empty.wav"] = steady(0, 0),
+  ["long.wav"] = steady(1, 121 * 100, 100),
+  ["cut.wav"] = "RIFF and no more",
+  ["notes.txt"] = "words",
+  -- A quarter of a second of 1 kHz, at half of full scale and 22,050 Hz.
+  ["tone.ogg"] = scratch.read("tests/spec/support/tone.ogg"),
+  ["empty.json"] = '{ "version": 1, "entities": [] }',
+}
+
+describe("sound", function()
+  local world, sound, folder
+  setup(function() folder = scratch.folder(FILES) end)
+  teardown(scratch.clean)
+  before_each(function()
+    world = tumble.world { root = folder }
+    sound = world.sound
+  end)
+
+  it("is journalled, and changes no state", function()
+    local hash = world:hash()
+    local voice = sound:play("blip.wav", { volume = 3, pan = -0.5, loop = true })
+    voice:stop(0.5)
+    voice:stop()
+    sound:music("tone.ogg", { fade = 2 })
+    sound:music("tone.ogg", { volume = 0.5 })
+    sound:stopMusic()
+    sound:stopMusic()
+    local seen = {}
+    for i, entry in ipairs(world:events()) do
+      seen[i] = { entry.type, entry.data }
+    end
+    assert.same({
+      { "sound", { path = "blip.wav", volume = 1, pan = -0.5, pitch = 1, loop = true } },
+      { "soundStop", { path = "blip.wav", fade = 0.5 } },
+      { "music", { path = "tone.ogg", volume = 1, loop = true, fade = 2 } },
+      { "musicStop", { path = "tone.ogg", fade = 0 } },
+    }, seen)
+    assert.equal(hash, world:hash())
+  end)
+
+  it("refuses wrong calls at their line", function()
+    scratch.fails(function() sound:play("blip.wav", { volum = 1 }) end, "sound_spec.lua", '"volume"?')
+    scratch.fails(function() sound:play("blip.wav", { pitch = 0 / 0 }) end, "pitch must be a number")
+    scratch.fails(function() sound:play("blip.wav"):set { loop = true } end, 'no option "loop"')
+    scratch.fails(function() sound:setVolume("musik", 1) end, '"music"?')
+  end)
+
+  describe("through SDL's disk driver", function()
+    local speaker, output
+
+    before_each(function()
+      output = folder .. "/out.raw"
+      os.remove(output)
+      ffi.C.setenv("SDL_AUDIODRIVER", "disk", 1)
+      ffi.C.setenv("SDL_DISKAUDIOFILE", output, 1)
+      ffi.C.setenv("SDL_DISKAUDIODELAY", "1", 1)
+      speaker = Speaker.new(world)
+      SDL.SDL_LogSetAllPriority(7) -- above the driver's own warning
+    end)
+    after_each(function()
+      speaker:close()
+      ffi.C.unsetenv("SDL_AUDIODRIVER")
+    end)
+
+    -- Runs frames until the driver has written this much more, and what its buffers may hold.
+    local function listen(frames, isStill)
+      speaker:update(isStill)
+      local wanted, deadline = path.getsize(output) + 4 * (frames + 4096), os.time() + 30
+      while path.getsize(output) < wanted do
+        assert(os.time() < deadline, "the driver has stopped")
+        ffi.C.usleep(500)
+        speaker:update(isStill)
+      end
+    end
+
+    -- The left and the right samples.
+    local function heard()
+      local bytes, left, right = scratch.read(output), {}, {}
+      local samples = ffi.new("int16_t[?]", #bytes)
+      ffi.copy(samples, bytes, #bytes)
+      for i = 1, math.floor(#bytes / 4) do
+        left[i], right[i] = samples[2 * i - 2], samples[2 * i - 1]
+      end
+      return left, right
+    end
+
+    local function last()
+      local left, right = heard()
+      return left[#left], right[#right]
+    end
+
+    local function count(samples, low, high)
+      local number = 0
+      for _, sample in ipairs(samples) do
+        if sample >= low and sample <= (high or low) then number = number + 1 end
+      end
+      return number
+    end
+
+    it("plays an effect at its volume, pan and pitch, and doubles once", function()
+      sound:setVolume("effects", 0.5)
+      sound:play("blip.wav", { volume = 0.1 })
+      sound:play("blip.wav", { volume = 0.5, pan = 0.75, pitch = 2 })
+      sound:play("blip.wav", { volume = 0.2 })
+      listen(4800)
+      local left, right = heard()
+      assert.same({ 2400, 2400, #left - 2400 }, { count(left, 500), count(right, 2000), count(left, 0) })
+    end)
+
+    it("decodes Ogg at another rate, and shifts its pitch", function()
+      sound:play("tone.ogg", { pitch = 0.5 })
+      listen(RATE / 2)
+      local left, crossings = heard(), {}
+      for i = 2, #left do
+        if left[i - 1] < 8000 and left[i] >= 8000 then table.insert(crossings, i) end
+      end
+      assert.near(250, #crossings, 2)
+      assert.near(500, RATE * (#crossings - 1) / (crossings[#crossings] - crossings[1]), 3)
+    end)
+
+    it("loops, follows its voice with no click, waits in a pause, and fades", function()
+      local voice = sound:play("blip.wav", { loop = true })
+      listen(10000)
+      assert.same({ 8000, 8000 }, { last() })
+      voice:set { pan = -1 }
+      listen(500)
+      assert.same({ 8000, 0 }, { last() })
+      listen(500, true)
+      assert.same({ 0, 0 }, { last() })
+      listen(500)
+      local before = count(heard(), 1, 7999)
+      voice:stop(0.1)
+      listen(4800)
+      local left, steepest = heard(), 0
+      assert.near(4800, count(left, 1, 7999) - before, 2)
+      assert.equal(0, left[#left])
+      for i = 2, #left do
+        if left[i - 1] > 0 then steepest = math.max(steepest, math.abs(left[i] - left[i - 1])) end
+      end
+      assert.is_true(steepest <= 35)
+    end)
+
+    it("keeps its loops when every voice is busy, and clips without wrapping", function()
+      for _ = 1, 31 do
+        sound:play("hum.wav", { loop = true })
+      end
+      listen(0)
+      for _ = 1, 5 do
+        world:step()
+        sound:play("loud.wav")
+      end
+      listen(5000)
+      local left = heard()
+      assert.equal(3100, left[#left])
+      assert.equal(0, count(left, -32768, -1))
+      assert.is_true(count(left, 32767) >= 1000)
+    end)
+
+    it("ends loops with their scene, and keeps the music", function()
+      sound:play("hum.wav", { loop = true })
+      sound:music("blip.wav", { volume = 0.5 })
+      listen(10000)
+      assert.equal(4100, (last()))
+      world:loadScene("empty.json")
+      listen(500)
+      assert.equal(4000, (last()))
+    end)
+
+    it("fades one track out and the next in, and plays one that does not loop once", function()
+      sound:music("blip.wav")
+      listen(0)
+      sound:music("low.wav", { fade = 0.5 })
+      while last() ~= -8000 do
+        listen(4800)
+        assert.is_true(path.getsize(output) < 4e7)
+      end
+      local left = heard()
+      assert.near(RATE / 2, count(left, 1, 7999), 3000)
+      assert.near(RATE / 2, count(left, -7999, -1), 3000)
+      sound:music("hum.wav", { loop = false })
+      listen(3000)
+      assert.equal(1000, count(heard(), 100))
+      sound:music("tone.ogg")
+      listen(RATE)
+      assert.is_true(count(heard(), 12000, 20000) > RATE / 5)
+    end)
+
+    it("is silent while fast-forwarded, and then plays what should be going on", function()
+      world:system {
+        update = function()
+          sound:play("blip.wav")
+          if world.tick == 500 then sound:play("hum.wav", { loop = true }) end
+        end,
+      }
+      local player = { legend = function() return {} end, frameWorld = function() end, setDebugView = function() end }
+      require("tumble.player.playback").new(world, player, error):step(1000)
+      listen(1000)
+      assert.same({ 100, 0, 1001 }, { last(), count(heard(), 101, 32767), #world:events("sound") })
+    end)
+
+    it("warns once of each file that it cannot play", function()
+      scratch.quietly(finally)
+      local cases = {
+        { "gone.wav", "no file" },
+        { folder .. "/blip.wav", "absolute" },
+        { "notes.txt", "not WAV or Ogg" },
+        { "cut.wav", "cannot be played" },
+        { "empty.wav", "cannot be played" },
+        { "long.wav", "play it as music" },
+      }
+      for i, case in ipairs(cases) do
+        for _ = 1, 2 do
+          sound:play(case[1])
+          speaker:update(false)
+        end
+        assert.equal(i, #world:events("warning"))
+        assert.matches(case[2], world:events("warning")[i].message)
+      end
+      speaker:forget("cut.wav")
+      sound:music("cut.wav")
+      listen(0)
+      assert.equal(#cases + 1, #world:events("warning"))
+    end)
+
+    it("needs no device", function()
+      ffi.C.setenv("SDL_AUDIODRIVER", "none", 1)
+      sound:play("blip.wav")
+      sound:music("tone.ogg")
+      speaker:update(false)
+      assert.same({ false, {} }, { speaker.audio, world:events("warning") })
+    end)
+  end)
+end)
