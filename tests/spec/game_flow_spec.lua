@@ -41,9 +41,7 @@ describe("a game's flow", function()
       { id = "ball", Collider2D = true, RigidBody2D = true },
     }, { title = "Coin Run!", window = { width = 32, height = 32 }, input = { pause = "p" } })
   end
-  local function tap(name)
-    world:hold(name, true, 1)
-  end
+  local function tap(name) world:hold(name, true, 1) end
   before_each(function()
     box = Sandbox.new()
     box:write("game.lua", GAME)
@@ -168,7 +166,11 @@ describe("a game's flow", function()
     it("writes over no newer file, nor any other kind", function()
       scratch.quietly(finally)
       box:write("progress.json", '{"format":"tumble progress","version":2}')
-      for name, text in pairs { ["progress.json"] = "newer Tumble", ["game.json"] = "other", ["game.lua"] = "other" } do
+      for name, text in pairs {
+        ["progress.json"] = "newer Tumble",
+        ["game.json"] = "other",
+        ["game.lua"] = "other",
+      } do
         local before = box:read(name)
         world = tumble.world { progress = box.folder .. "/" .. name }
         world.progress:set("a", 1)

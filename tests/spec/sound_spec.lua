@@ -16,7 +16,9 @@ local RATE = 48000
 
 -- A mono WAV that holds one level, so that what is heard can be told by its level and its length.
 local function steady(level, frames, rate)
-  local function words(...) return ffi.string(ffi.new("uint32_t[?]", select("#", ...), { ... }), 4 * select("#", ...)) end
+  local function words(...)
+    return ffi.string(ffi.new("uint32_t[?]", select("#", ...), { ... }), 4 * select("#", ...))
+  end
   rate = rate or RATE
   local format = words(16, 0x10001, rate, 2 * rate, 0x100002)
   local samples = ffi.string(ffi.new("int16_t[1]", level), 2):rep(frames)
@@ -222,7 +224,8 @@ describe("sound", function()
           if world.tick == 500 then sound:play("hum.wav", { loop = true }) end
         end,
       }
-      local player = { legend = function() return {} end, frameWorld = function() end, setDebugView = function() end }
+      local player =
+        { legend = function() return {} end, frameWorld = function() end, setDebugView = function() end }
       require("tumble.player.playback").new(world, player, error):step(1000)
       listen(1000)
       assert.same({ 100, 0, 1001 }, { last(), count(heard(), 101, 32767), #world:events("sound") })
