@@ -59,12 +59,12 @@ void tb_canvas_image(TbCanvas *canvas, TbTexture *texture, const TbQuad *quad);
 void tb_canvas_fill(TbCanvas *canvas, const TbOutline *outline, TbColor fill, TbColor rim, double rim_width);
 // Fills a convex outline with hard edges, so that the pieces of a shape meet with no seam.
 void tb_canvas_piece(TbCanvas *canvas, const TbOutline *outline, TbColor fill);
+// Smooths the edge of a shape that was filled in pieces.
+void tb_canvas_fringe(TbCanvas *canvas, const TbOutline *outline, TbColor fill);
 // The rim alone, of an outline that need not be convex.
 void tb_canvas_rim(TbCanvas *canvas, const TbOutline *outline, TbColor rim, double width);
 // A smooth line with square ends.
 void tb_canvas_line(TbCanvas *canvas, TbVec3 from, TbVec3 to, TbColor color, double width);
-// With hard edges.
-void tb_canvas_rectangle(TbCanvas *canvas, TbBounds area, TbColor color);
 
 // The rest is for the canvas's own files.
 
@@ -77,9 +77,10 @@ static inline void tb_canvas_use(TbCanvas *canvas, TbTexture *texture, TbBatchKi
 static inline TbCanvasVertex *tb_canvas_vertex(TbCanvas *canvas, TbVec3 at, TbColor color) {
   TbCanvasVertex *vertex = tb_array_add(&canvas->vertices);
   unsigned alpha = color.a;
-  *vertex = (TbCanvasVertex){at.x, at.y,
-                             .color = {(color.r * alpha + 127) / 255, (color.g * alpha + 127) / 255,
-                                       (color.b * alpha + 127) / 255, canvas->blend == TB_BLEND_ADD ? 0 : alpha}};
+  *vertex =
+      (TbCanvasVertex){at.x, at.y,
+                       .color = {(color.r * alpha + 127) / 255, (color.g * alpha + 127) / 255,
+                                 (color.b * alpha + 127) / 255, canvas->blend == TB_BLEND_ADD ? 0 : alpha}};
   return vertex;
 }
 

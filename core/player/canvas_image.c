@@ -25,7 +25,8 @@ static void cover(const TbCanvas *canvas, TbVec3 corner, TbVec3 edge, TbVec3 oth
 static bool is_in_sight(const TbCanvas *canvas, const TbVec3 corners[4]) {
   TbBounds bounds = TB_NO_BOUNDS;
   for (int i = 0; i < 4; i++) bounds = tb_bounds_union(bounds, (TbBounds){corners[i], corners[i]});
-  return bounds.high.x > 0 && bounds.high.y > 0 && bounds.low.x < canvas->width && bounds.low.y < canvas->height;
+  return bounds.high.x > 0 && bounds.high.y > 0 && bounds.low.x < canvas->width &&
+         bounds.low.y < canvas->height;
 }
 
 static TbBatchKind kind_of(const TbTexture *texture, const TbQuad *quad, TbRectangle region) {
@@ -53,7 +54,8 @@ void tb_canvas_image(TbCanvas *canvas, TbTexture *texture, const TbQuad *quad) {
   if (quad->repeat[0]) cover(canvas, corner, across, down, s);
   if (quad->repeat[1]) cover(canvas, corner, down, across, t);
   TbVec3 corners[4];
-  for (int i = 0; i < 4; i++) corners[i] = tb_add_scaled(tb_add_scaled(corner, across, s[i & 1]), down, t[i / 2]);
+  for (int i = 0; i < 4; i++)
+    corners[i] = tb_add_scaled(tb_add_scaled(corner, across, s[i & 1]), down, t[i / 2]);
   if (!is_in_sight(canvas, corners)) return;
 
   tb_canvas_use(canvas, texture, kind_of(texture, quad, region));

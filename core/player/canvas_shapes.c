@@ -48,7 +48,7 @@ void tb_canvas_fill(TbCanvas *canvas, const TbOutline *outline, TbColor fill, Tb
   double depth = signed_depth(outline), winding = copysign(1, depth);
   depth = fabs(depth);
   if (depth == 0) return;
-    if (rim_width >= 1 && depth > rim_width + 0.5) {
+  if (rim_width >= 1 && depth > rim_width + 0.5) {
     Ring rings[] = {
         {-0.5, tb_color_fade(rim, 0)}, {0.5, rim}, {rim_width - 0.5, rim}, {rim_width + 0.5, fill}};
     add_rings(canvas, outline, winding, rings, TB_COUNT(rings));
@@ -62,7 +62,7 @@ void tb_canvas_fill(TbCanvas *canvas, const TbOutline *outline, TbColor fill, Tb
 
 void tb_canvas_piece(TbCanvas *canvas, const TbOutline *outline, TbColor fill) {
   if (outline->count < 3) return;
-    add_rings(canvas, outline, 1, &(Ring){0, fill}, 1);
+  add_rings(canvas, outline, 1, &(Ring){0, fill}, 1);
 }
 
 void tb_canvas_rim(TbCanvas *canvas, const TbOutline *outline, TbColor rim, double width) {
@@ -70,7 +70,7 @@ void tb_canvas_rim(TbCanvas *canvas, const TbOutline *outline, TbColor rim, doub
   if (depth == 0) return;
   TbColor clear = tb_color_fade(rim, 0);
   Ring rings[] = {{-0.5, clear}, {0.5, rim}, {width - 0.5, rim}, {width + 0.5, clear}};
-    add_rings(canvas, outline, copysign(1, depth), rings, TB_COUNT(rings));
+  add_rings(canvas, outline, copysign(1, depth), rings, TB_COUNT(rings));
 }
 
 void tb_canvas_line(TbCanvas *canvas, TbVec3 from, TbVec3 to, TbColor color, double width) {
@@ -80,10 +80,11 @@ void tb_canvas_line(TbCanvas *canvas, TbVec3 from, TbVec3 to, TbColor color, dou
   to = tb_add(to, along);
   TbVec3 corners[] = {tb_sub(from, across), tb_sub(to, across), tb_add(to, across), tb_add(from, across)};
   Ring rings[] = {{-0.5, tb_color_fade(color, 0)}, {tb_min(0.5, width / 2), color}};
-    add_rings(canvas, &(TbOutline){corners, 4, 4}, 1, rings, TB_COUNT(rings));
+  add_rings(canvas, &(TbOutline){corners, 4, 4}, 1, rings, TB_COUNT(rings));
 }
 
-void tb_canvas_rectangle(TbCanvas *canvas, TbBounds area, TbColor color) {
-  TbVec3 corners[] = {area.low, {area.high.x, area.low.y, 0}, area.high, {area.low.x, area.high.y, 0}};
-  tb_canvas_piece(canvas, &(TbOutline){corners, 4, 4}, color);
+void tb_canvas_fringe(TbCanvas *canvas, const TbOutline *outline, TbColor fill) {
+  double depth = signed_depth(outline);
+  Ring rings[] = {{0, fill}, {-0.6, tb_color_fade(fill, 0)}};
+  if (depth != 0) add_rings(canvas, outline, copysign(1, depth), rings, TB_COUNT(rings));
 }

@@ -79,7 +79,7 @@ static void draw_solid_side(Walk walk, const TbOutline *outline, const TbDrawabl
 void tb_debug_draw_colliders_2d(TbCanvas *canvas, TbDrawables *list, const TbLens *lens) {
   Walk walk = {canvas, .step = tb_max(6, 12 * lens->pixel_scale), .width = tb_max(1, 2 * lens->pixel_scale)};
   TbOutline outline = {0};
-  tb_drawables_to_pixels(list, canvas, lens);
+  tb_drawables_to_pixels(list, lens);
   tb_array_each (drawable, list) {
     const TbShapeView *shape = &drawable->shape;
     TbColor color = tb_debug_color(drawable->role);

@@ -2,19 +2,31 @@
 
 static const double LINE_WIDTH = 2, POLYLINE_WIDTH = 3;
 
-void tb_drawables_to_pixels(TbDrawables *list, const TbCanvas *canvas, const TbLens *lens) {
+TbBounds tb_view_bounds(const TbLens *lens) {
   const TbView2D *camera = &lens->views->flat;
   double zoom = camera->zoom * lens->pixel_scale;
-  TbBounds view = {TB_ZERO, tb_vec3(canvas->width, canvas->height, 0)};
-  view = tb_bounds_grow(view, POLYLINE_WIDTH * lens->pixel_scale + 1);
+  TbVec3 corner = {camera->corner.x, camera->corner.y, 0}, size = tb_times(lens->screen, tb_vec3(1, 1, 0));
+  TbBounds view = {corner, tb_add_scaled(corner, size, 1 / camera->zoom)};
+  return tb_bounds_grow(view, (POLYLINE_WIDTH * lens->pixel_scale + 1) / zoom);
+}
+
+void tb_drawable_to_pixels(TbDrawable *drawable, const TbLens *lens) {
+  const TbView2D *camera = &lens->views->flat;
+  double zoom = camera->zoom * lens->pixel_scale;
+  drawable->pose.position = tb_scale(tb_sub(drawable->pose.position, camera->corner), zoom);
+  drawable->scale = tb_scale(drawable->scale, zoom);
+  drawable->shape.units *= zoom;
+}
+
+void tb_drawables_to_pixels(TbDrawables *list, const TbLens *lens) {
+  TbBounds view = tb_view_bounds(lens);
   int shown = 0;
   tb_array_each (drawable, list) {
-    drawable->pose.position = tb_scale(tb_sub(drawable->pose.position, camera->corner), zoom);
-    drawable->shape.units *= zoom;
-    if (tb_bounds_overlap(tb_drawable_bounds(drawable), view)) list->items[shown++] = *drawable;
+    if (!tb_bounds_overlap(tb_drawable_bounds(drawable), view)) continue;
+    tb_drawable_to_pixels(drawable, lens);
+    list->items[shown++] = *drawable;
   }
   list->count = shown;
-  tb_array_sort(list, tb_drawable_compare);
 }
 
 // Shows how a ball is turned.
@@ -37,7 +49,10 @@ void tb_draw_shape_2d(TbCanvas *canvas, TbOutline *outline, const TbDrawable *dr
     for (int i = 1; i < outline->count && rim_width > 0; i++)
       tb_canvas_line(canvas, outline->items[i - 1], outline->items[i], rim, rim_width);
   } else if (shape->kind == TB_SHAPE_CONCAVE) {
-    if (rim_width > 0) tb_canvas_rim(canvas, outline, rim, rim_width);
+    if (rim_width > 0)
+      tb_canvas_rim(canvas, outline, rim, rim_width);
+    else
+      tb_canvas_fringe(canvas, outline, fill);
   } else {
     tb_canvas_fill(canvas, outline, fill, rim, rim_width);
   }
@@ -50,16 +65,31 @@ static TbColor line_color(TbColor fill) {
   return (TbColor){fill.r * 0.68, fill.g * 0.68, fill.b * 0.74, 255, true};
 }
 
-void tb_draw_2d(TbCanvas *canvas, TbDrawables *list, const TbLens *lens) {
-  TbOutline outline = {0};
-  tb_drawables_to_pixels(list, canvas, lens);
-  tb_array_each (drawable, list) {
-    TbColor color = drawable->color;
-    bool is_line = drawable->shape.kind == TB_SHAPE_POLYLINE;
-    double width = tb_max(1, (is_line ? POLYLINE_WIDTH : LINE_WIDTH) * lens->pixel_scale);
-    // What has no collider is scenery, and is left plain.
-    if (!drawable->has_collider) width = 0;
-    tb_draw_shape_2d(canvas, &outline, drawable, color, is_line ? color : line_color(color), width);
-  }
-  tb_array_free(&outline);
+void tb_draw_figure(TbCanvas *canvas, TbOutline *outline, const TbDrawable *drawable, const TbLens *lens) {
+  const TbRenderable *look = drawable->look;
+  bool is_line = drawable->shape.kind == TB_SHAPE_POLYLINE;
+  double width = tb_max(1, (is_line ? POLYLINE_WIDTH : LINE_WIDTH) * lens->pixel_scale);
+  // What has no collider is scenery, and is left plain.
+  if (!is_line && !(drawable->has_collider && look->outline)) width = 0;
+  TbColor fill = drawable->color, rim = is_line ? fill : line_color(fill);
+  tb_draw_shape_2d(canvas, outline, drawable, tb_color_fade(fill, look->opacity),
+                   tb_color_fade(rim, look->opacity), width);
+}
+
+void tb_draw_sprite(TbCanvas *canvas, const TbDrawable *drawable) {
+  const TbRenderable *look = drawable->look;
+  TbMat3 axes = tb_mat3_from_quat(drawable->pose.rotation);
+  TbVec3 x = tb_scale(tb_vec3(axes.x.x, axes.x.y, 0), drawable->scale.x);
+  TbVec3 y = tb_scale(tb_vec3(axes.y.x, axes.y.y, 0), drawable->scale.y);
+  TbRectangle area = drawable->area;
+  TbQuad quad = {
+      .corner = tb_add_scaled(tb_add_scaled(drawable->pose.position, x, area.x), y, area.y),
+      .across = tb_scale(x, area.width),
+      .down = tb_scale(y, area.height),
+      .region = drawable->region,
+      .tint = drawable->color,
+      .filter = look->filter,
+      .repeat = {look->repeat[0], look->repeat[1]},
+  };
+  tb_canvas_image(canvas, tb_textures_get_keyed(canvas->textures, drawable->image, look->color_key), &quad);
 }

@@ -9,3 +9,5 @@ typedef TB_ARRAY(TbVec3) TbOutline;
 void tb_outline_trace(TbOutline *outline, const TbShapeView *shape, TbPose pose);
 // One of the shape's convex pieces.
 void tb_outline_trace_piece(TbOutline *outline, const TbShapeView *shape, int piece, TbPose pose);
+// A rectangle with round corners, whose radius is at most half its shorter side.
+void tb_outline_trace_rounded(TbOutline *outline, TbBounds area, double radius);

@@ -26,6 +26,7 @@ TbPlayer *tb_player_open(const TbPlayerOptions *options) {
   TbPlayer *player = tb_alloc(sizeof *player);
   player->screen = tb_vec3(tb_max(1, options->width), tb_max(1, options->height), 0);
   player->background = options->background;
+  player->view_2d.zoom = 1;
   if (!tb_window_open(&player->window, options) || !tb_canvas_init(&player->canvas, &player->textures) ||
       !tb_renderer_3d_init(&player->renderer_3d) || !use_picture(player)) {
     tb_player_keep_error();
@@ -41,7 +42,9 @@ void tb_player_close(TbPlayer *player) {
   if (!player) return;
   tb_array_free(&player->art);
   tb_array_free(&player->colliders);
-  tb_labels_free(&player->labels);
+  tb_array_free(&player->outline);
+  tb_array_free(&player->particles.puffs);
+  tb_glyphs_free(&player->glyphs);
   tb_renderer_3d_free(&player->renderer_3d);
   tb_canvas_free(&player->canvas);
   tb_textures_free(&player->textures);
@@ -60,7 +63,8 @@ void tb_clear(TbColor color) {
 
 void tb_player_draw_world(TbPlayer *player, TbWorld *world, double alpha) {
   tb_canvas_flush(&player->canvas);
-  tb_labels_sweep(&player->labels);
+  player->stats = (TbFrameStats){0};
+  player->canvas.draw_calls = player->renderer_3d.draw_calls = 0;
   tb_textures_sweep(&player->textures);
   tb_model_cache_sweep(&player->renderer_3d.models);
   use_picture(player);
@@ -76,19 +80,10 @@ void tb_player_draw_world(TbPlayer *player, TbWorld *world, double alpha) {
   }
 }
 
-void tb_player_draw_text(TbPlayer *player, const char *text, double x, double y, const TbTextStyle *style) {
-  TbTextStyle in_pixels = *style;
-  in_pixels.size *= player->pixel_scale;
-  in_pixels.width *= player->pixel_scale;
-  TbVec3 at = tb_scale(tb_vec3(x, y, 0), player->pixel_scale);
-  tb_labels_draw(&player->labels, &player->canvas, text, at, in_pixels);
-}
-
-void tb_player_draw_rectangle(TbPlayer *player, double x, double y, double width, double height,
-                              const TbColor *color) {
-  TbBounds area = {tb_scale(tb_vec3(x, y, 0), player->pixel_scale),
-                   tb_scale(tb_vec3(x + width, y + height, 0), player->pixel_scale)};
-  tb_canvas_rectangle(&player->canvas, area, *color);
+const TbFrameStats *tb_player_stats(TbPlayer *player) {
+  tb_canvas_flush(&player->canvas);
+  player->stats.draw_calls = player->canvas.draw_calls + player->renderer_3d.draw_calls;
+  return &player->stats;
 }
 
 bool tb_player_screenshot(TbPlayer *player, const char *path) {

@@ -4,7 +4,8 @@
 #include "player/aim.h"
 #include "player/canvas.h"
 #include "player/draw_3d.h"
-#include "player/labels.h"
+#include "player/draw_particles.h"
+#include "player/glyphs.h"
 #include "player/target.h"
 #include "player/window.h"
 #include "tumble/player.h"
@@ -18,8 +19,12 @@ struct TbPlayer {
   TbTextures textures;
   TbCanvas canvas;
   TbRenderer3D renderer_3d;
-  TbLabels labels;
+  TbGlyphs glyphs;
+  TbParticleRenderer particles;
+  TbOutline outline; // scratch
   TbAim aim;
+  TbView2D view_2d; // as last drawn
+  TbFrameStats stats;
   TbDrawables art, colliders;
   TbDebugView debug;
 };

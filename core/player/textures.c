@@ -1,5 +1,7 @@
 #include "player/textures.h"
 
+#include "base/hash.h"
+
 #include <SDL_image.h>
 
 #include <stdio.h>
@@ -20,12 +22,13 @@ static TbTexture *placeholder(TbTextures *textures) {
 }
 
 // Returns whether every pixel is opaque.
-static bool premultiply(SDL_Surface *surface) {
+static bool premultiply(SDL_Surface *surface, TbColor clear) {
+  uint32_t key = clear.is_set ? 0xff000000 | clear.r << 16 | clear.g << 8 | clear.b : 0;
   bool is_opaque = true;
   for (int y = 0; y < surface->h; y++) {
     uint32_t *row = (uint32_t *)((uint8_t *)surface->pixels + (size_t)y * surface->pitch);
     for (uint32_t *pixel = row; pixel < row + surface->w; pixel++) {
-      uint32_t alpha = *pixel >> 24, result = alpha << 24;
+      uint32_t alpha = *pixel == key ? 0 : *pixel >> 24, result = alpha << 24;
       if (alpha == 255) continue;
       for (int shift = 0; shift < 24; shift += 8)
         result |= ((*pixel >> shift & 255) * alpha + 127) / 255 << shift;
@@ -50,38 +53,48 @@ static SDL_Surface *decode(const TbImage *image, const void *bytes, int size) {
   return surface;
 }
 
-static void load(TbTexture *texture, const TbImage *image, const void *bytes, int size) {
+static void load(TbTexture *texture, const TbImage *image, const void *bytes, int size, TbColor clear) {
   SDL_Surface *surface = decode(image, bytes, size);
   if (!surface) {
     fprintf(stderr, "tumble: warning: \"%s\" cannot be loaded (%s); a placeholder is drawn for the image\n",
             image->path, SDL_GetError());
     return;
   }
-  texture->is_opaque = premultiply(surface);
+  texture->is_opaque = premultiply(surface, clear);
   texture->width = surface->w;
   texture->height = surface->h;
   texture->name = tb_gl_texture(surface->pixels, surface->w, surface->h, surface->pitch);
   SDL_FreeSurface(surface);
 }
 
-TbTexture *tb_textures_get(TbTextures *textures, const TbImage *image) {
-  return tb_textures_get_from(textures, image, NULL, 0);
-}
-
-TbTexture *tb_textures_get_from(TbTextures *textures, const TbImage *image, const void *bytes, int size) {
+static TbTexture *get(TbTextures *textures, const TbImage *image, const void *bytes, int size,
+                      TbColor clear) {
   if (!image->file && !bytes) return placeholder(textures);
-  int index = tb_map_get(&textures->by_key, image->key);
+  uint64_t key = clear.is_set ? tb_hash_bits(image->key, clear.r << 16 | clear.g << 8 | clear.b) : image->key;
+  int index = tb_map_get(&textures->by_key, key);
   if (index == TB_NONE) {
     TbTexture *texture = tb_alloc(sizeof *texture);
-    texture->key = image->key;
-    load(texture, image, bytes, size);
+    texture->key = key;
+    load(texture, image, bytes, size, clear);
     index = textures->all.count;
-    tb_map_put(&textures->by_key, image->key, index);
+    tb_map_put(&textures->by_key, key, index);
     tb_array_push(&textures->all, texture);
   }
   TbTexture *texture = textures->all.items[index];
   texture->idle_frames = 0;
   return texture->name ? texture : placeholder(textures);
+}
+
+TbTexture *tb_textures_get(TbTextures *textures, const TbImage *image) {
+  return get(textures, image, NULL, 0, (TbColor){0});
+}
+
+TbTexture *tb_textures_get_keyed(TbTextures *textures, const TbImage *image, TbColor clear) {
+  return get(textures, image, NULL, 0, clear);
+}
+
+TbTexture *tb_textures_get_from(TbTextures *textures, const TbImage *image, const void *bytes, int size) {
+  return get(textures, image, bytes, size, (TbColor){0});
 }
 
 static GLuint make_sampler(int flags) {

@@ -34,6 +34,8 @@ typedef struct TbTextures {
 // Never NULL: a checkered placeholder stands in for what cannot be loaded. It lasts until the next sweep.
 // Loading changes the texture that is bound to the active unit.
 TbTexture *tb_textures_get(TbTextures *textures, const TbImage *image);
+// The same, with the pixels of one colour made clear if that is set.
+TbTexture *tb_textures_get_keyed(TbTextures *textures, const TbImage *image, TbColor clear);
 // The same, from the bytes of a PNG or JPEG in place of the image's file, if they are given.
 TbTexture *tb_textures_get_from(TbTextures *textures, const TbImage *image, const void *bytes, int size);
 // Makes a texture unit the active one, and binds the texture to it with a sampler of these TbSamplerFlags.

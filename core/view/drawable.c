@@ -1,7 +1,8 @@
 #include "view/drawable.h"
 
-#include "tumble/entity.h"
-#include "tumble/world.h"
+#include "tumble/sprite.h"
+#include "tumble/tilemap.h"
+#include "world/world.h"
 
 static TbColor automatic_color(const TbDrawable *drawable, TbEntity entity) {
   static const TbColor slate = {112, 130, 160, 255, true}, ground = {176, 184, 190, 255, true};
@@ -12,6 +13,7 @@ static TbColor automatic_color(const TbDrawable *drawable, TbEntity entity) {
       {232, 104, 112, 255, true},
       {240, 152, 128, 255, true},
   };
+  if (drawable->kind != TB_DRAWN_SHAPE) return TB_WHITE;
   switch (drawable->role) {
   case TB_ROLE_AWAKE:
   case TB_ROLE_ASLEEP: return warm[entity % TB_COUNT(warm)];
@@ -44,6 +46,7 @@ static bool describe(TbDrawable *drawable, TbWorld *world, TbEntity entity, int 
   const TbCollider *collider = tb_entity_trait(world, entity, tb_twin(TB_COLLIDER_2D, dimensions));
   const TbRigidBody *body = carrying_body(world, entity, dimensions);
   drawable->entity = entity;
+  drawable->index = tb_record(world, tb_slot_of(entity))->serial;
   drawable->pose = (TbPose){frame.position, frame.rotation};
   drawable->scale = frame.scale;
   drawable->role = role_of(body, collider);
@@ -66,21 +69,75 @@ static TbShapeView figure_of(const TbRenderable *look, TbVec3 scale) {
   return figure;
 }
 
+static void show_cel(TbDrawable *drawable, const TbCel *cel) {
+  const TbRenderable *look = drawable->look;
+  double start[2], length[2] = {cel->region.width, cel->region.height};
+  for (int axis = 0; axis < 2; axis++) {
+    int given = look->size[axis] > 0 ? axis : 1 - axis;
+    double unit = look->size[given] > 0 && cel->size[given] > 0 ? look->size[given] / cel->size[given] : 1;
+    if (look->flip[axis] != (axis == 0 && cel->is_mirrored)) unit = -unit;
+    start[axis] = look->offset[axis] + (cel->offset[axis] - look->pivot[axis] * cel->size[axis]) * unit;
+    length[axis] *= unit;
+  }
+  drawable->kind = TB_DRAWN_SPRITE;
+  drawable->image = cel->image;
+  drawable->region = cel->region;
+  drawable->area = (TbRectangle){start[0], start[1], length[0], length[1]};
+}
+
+void tb_drawable_show_image(TbDrawable *drawable, const TbImage *image) {
+  TbRectangle region = tb_image_region(image, drawable->look->region);
+  show_cel(drawable, &(TbCel){image, region, .size = {region.width, region.height}});
+}
+
+static void show_tiles(TbDrawable *drawable, TbRectangle area) {
+  const double *offset = drawable->look->offset;
+  drawable->kind = TB_DRAWN_TILES;
+  drawable->area = (TbRectangle){area.x + offset[0], area.y + offset[1], area.width, area.height};
+}
+
+// False if it has nothing to show in place of its shape.
+static bool find_picture(TbDrawable *drawable, TbWorld *world) {
+  void *const *traits = tb_record(world, tb_slot_of(drawable->entity))->traits;
+  const TbMapObject *object = traits[TB_MAP_OBJECT];
+  const char *path = drawable->look->image;
+  const TbImage *image = path && *path ? tb_world_image(world, path) : NULL;
+  TbRectangle area = {0};
+  TbCel cel;
+  if (traits[TB_TILE_LAYER]) {
+    tb_tile_layer_area(world, drawable->entity, &area);
+    show_tiles(drawable, area);
+  } else if (object && object->text && *object->text) {
+    show_tiles(drawable,
+               (TbRectangle){-object->width / 2, -object->height / 2, object->width, object->height});
+  } else if (traits[TB_SPRITE_ANIMATOR] && tb_sprite_cel(world, drawable->entity, &cel)) {
+    show_cel(drawable, &cel);
+  } else if (image) {
+    tb_drawable_show_image(drawable, image);
+  }
+  return drawable->kind != TB_DRAWN_SHAPE;
+}
+
+bool tb_drawable_describe(TbDrawable *drawable, TbWorld *world, TbEntity entity, int dimensions,
+                          double alpha) {
+  const TbRenderable *look = tb_entity_trait(world, entity, tb_twin(TB_RENDERABLE_2D, dimensions));
+  *drawable = (TbDrawable){.look = look, .order = look->order};
+  if (!look->visible || !describe(drawable, world, entity, dimensions, alpha)) return false;
+  if (dimensions == 3 || !find_picture(drawable, world)) {
+    bool borrows = look->shape == TB_FIGURE_COLLIDER && drawable->has_collider;
+    if (!borrows || !tb_entity_shape(world, entity, &drawable->shape))
+      drawable->shape = figure_of(look, drawable->scale);
+    if (look->mesh && *look->mesh) drawable->mesh = tb_world_mesh(world, look->mesh);
+  }
+  drawable->color = look->color.is_set ? look->color : automatic_color(drawable, entity);
+  return true;
+}
+
 void tb_drawables_gather_art(TbDrawables *list, TbWorld *world, int dimensions, double alpha) {
-  TbTrait trait = tb_twin(TB_RENDERABLE_2D, dimensions);
-  const TbEntityList *entities = tb_world_with_trait(world, trait);
+  const TbEntityList *entities = tb_world_with_trait(world, tb_twin(TB_RENDERABLE_2D, dimensions));
   list->count = 0;
-  for (int i = 0; i < entities->count; i++) {
-    TbEntity entity = entities->items[i];
-    const TbRenderable *look = tb_entity_trait(world, entity, trait);
-    TbDrawable drawable = {.look = look, .order = look->order, .index = i};
-    if (!look->visible || !describe(&drawable, world, entity, dimensions, alpha)) continue;
-    bool borrows = look->shape == TB_FIGURE_COLLIDER && drawable.has_collider;
-    if (!borrows || !tb_entity_shape(world, entity, &drawable.shape))
-      drawable.shape = figure_of(look, drawable.scale);
-    if (look->mesh && *look->mesh) drawable.mesh = tb_world_mesh(world, look->mesh);
-    drawable.color = look->color.is_set ? look->color : automatic_color(&drawable, entity);
-    tb_array_push(list, drawable);
+  tb_array_each (entity, entities) {
+    if (!tb_drawable_describe(tb_array_add(list), world, *entity, dimensions, alpha)) list->count--;
   }
 }
 
@@ -89,7 +146,7 @@ void tb_drawables_gather_colliders(TbDrawables *list, TbWorld *world, int dimens
   list->count = 0;
   for (int i = 0; i < entities->count; i++) {
     TbEntity entity = entities->items[i];
-    TbDrawable drawable = {.index = i};
+    TbDrawable drawable = {0};
     if (tb_entity_shape(world, entity, &drawable.shape) && describe(&drawable, world, entity, dimensions, 1))
       tb_array_push(list, drawable);
   }
@@ -108,11 +165,19 @@ static TbBounds include(TbBounds bounds, const TbVec3 *points, int count, TbVec3
   return bounds;
 }
 
+static TbBounds bounds_of_area(const TbDrawable *drawable) {
+  TbRectangle area = drawable->area;
+  TbVec3 half_size = tb_times(tb_vec3(area.width / 2, area.height / 2, 0), drawable->scale);
+  TbVec3 center = tb_add(tb_times(tb_vec3(area.x, area.y, 0), drawable->scale), half_size);
+  return tb_bounds_place(tb_bounds_around(center, tb_abs(half_size)), drawable->pose);
+}
+
 TbBounds tb_drawable_bounds(const TbDrawable *drawable) {
   const TbShapeView *shape = &drawable->shape;
   const TbMesh *mesh = drawable->mesh;
   TbPose pose = drawable->pose;
   TbBounds bounds = TB_NO_BOUNDS;
+  if (drawable->kind != TB_DRAWN_SHAPE) return bounds_of_area(drawable);
   if (mesh) return include(bounds, mesh->points, mesh->point_count, drawable->scale, pose);
 
   TbVec3 half_size = tb_scale(shape->half_size, shape->units);

@@ -16,20 +16,27 @@ typedef enum TbRole {
   TB_ROLE_COUNT
 } TbRole;
 
+// A layer of tiles and a map's text are both TILES.
+typedef enum TbDrawnKind { TB_DRAWN_SHAPE, TB_DRAWN_SPRITE, TB_DRAWN_TILES } TbDrawnKind;
+
 typedef struct TbDrawable {
   TbEntity entity;
   const TbRenderable *look; // NULL for a collider
   TbShapeView shape;
   const TbMesh *mesh; // if set, it is drawn in place of the shape
+  TbDrawnKind kind;
+  const TbImage *image; // of a sprite
+  TbRectangle region;   // of the image
+  TbRectangle area;     // what a sprite or tiles cover, before `scale`. A flip makes its size negative
   TbPose pose;
-  TbVec3 scale; // the entity's, which the shape has in it already
-  TbColor color;
+  TbVec3 scale;  // the entity's, which the shape has in it already
+  TbColor color; // without the look's opacity
   TbRole role;
   bool has_collider, is_one_way;
   bool can_turn;
   double order;
-  int index; // in creation order
-  int model; // its slot in the 3D renderer's cache
+  uint64_t index; // in creation order
+  int model;      // its slot in the 3D renderer's cache
 } TbDrawable;
 
 typedef TB_ARRAY(TbDrawable) TbDrawables;
@@ -38,10 +45,18 @@ typedef TB_ARRAY(TbDrawable) TbDrawables;
 TB_API void tb_drawables_gather_art(TbDrawables *list, TbWorld *world, int dimensions, double alpha);
 // These have no colour yet.
 TB_API void tb_drawables_gather_colliders(TbDrawables *list, TbWorld *world, int dimensions);
+// The 2D Renderables that reach into `view`, moved by their parallax, in drawing order. Returns how many it
+// had to look at, which leaves out those that are still and elsewhere.
+TB_API int tb_drawables_gather_in_sight(TbDrawables *list, TbWorld *world, TbBounds view, double alpha);
+// An entity that has a Renderable. False if that is not visible.
+bool tb_drawable_describe(TbDrawable *drawable, TbWorld *world, TbEntity entity, int dimensions,
+                          double alpha);
+// Makes it a sprite of the image, as its look's fields say.
+TB_API void tb_drawable_show_image(TbDrawable *drawable, const TbImage *image);
 // For qsort: by `order`, then by creation.
 TB_API int tb_drawable_compare(const void *first, const void *second);
 
-// A plane has no bounds, and must not be asked for them.
+// A plane has no bounds, and must not be asked for them. What repeats counts once.
 TB_API TbBounds tb_drawable_bounds(const TbDrawable *drawable);
 
 static inline bool tb_drawable_is_plane(const TbDrawable *drawable) {
@@ -53,6 +68,6 @@ static inline TbColor tb_color_shade(TbColor color, double light) {
 }
 
 static inline TbColor tb_color_fade(TbColor color, double opacity) {
-  color.a = (uint8_t)(color.a * opacity);
+  color.a = (uint8_t)(color.a * opacity + 0.5);
   return color;
 }

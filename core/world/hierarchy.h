@@ -39,6 +39,7 @@ static inline TbTransform *tb_placement_move(TbWorld *world, int slot) {
     placement->jumped = false;
   }
   placement->jumped |= !world->ticking;
+  tb_world_note_change(world, slot);
   return &placement->now;
 }
 

@@ -2,7 +2,7 @@
 #include "assets/image.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "tumble/image.h"
+#include "tumble/renderable.h"
 #include "world/trait.h"
 
 enum { PLACEHOLDER_SIDE = 64 };
@@ -60,5 +60,24 @@ const TbImage *tb_world_image(TbWorld *world, const char *path) {
 void tb_world_refresh_image(TbWorld *world, const char *path) {
   Images *images = tb_world_annex(world, &IMAGES);
   int index = tb_map_get_name(&images->by_path, path);
-  if (index != TB_NONE) examine(world, images->all.items[index]);
+  if (index == TB_NONE) return;
+  examine(world, images->all.items[index]);
+  // Its size may be new.
+  tb_array_each (entry, &world->with_trait[TB_RENDERABLE_2D].entries) {
+    if (entry->entity) tb_world_note_change(world, tb_slot_of(entry->entity));
+  }
+}
+
+static double extent(double start, double length, double whole) {
+  double left = tb_max(0, whole - start);
+  return length > 0 ? tb_min(length, left) : left;
+}
+
+TbRectangle tb_image_region(const TbImage *image, TbRectangle fields) {
+  // A placeholder fills whatever was asked for.
+  if (!image->file)
+    return (TbRectangle){0, 0, fields.width > 0 ? fields.width : image->width,
+                         fields.height > 0 ? fields.height : image->height};
+  return (TbRectangle){fields.x, fields.y, extent(fields.x, fields.width, image->width),
+                       extent(fields.y, fields.height, image->height)};
 }

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "world/particles.h"
 #include "world/trait.h"
 
 void tb_world_init(TbWorld *world) {
@@ -26,6 +27,7 @@ void tb_world_release(TbWorld *world) {
   tb_pool_free(&world->records);
   tb_pool_free(&world->tags);
   tb_array_free(&world->dirty);
+  tb_array_free(&world->changed);
   tb_array_free(&world->error);
   tb_array_free(&world->list);
   tb_map_free(&world->slot_by_id);
@@ -88,7 +90,10 @@ void tb_world_begin_tick(TbWorld *world) {
   world->ticking = true;
 }
 
-void tb_world_end_tick(TbWorld *world) { world->ticking = false; }
+void tb_world_end_tick(TbWorld *world) {
+  tb_particles_tick(world);
+  world->ticking = false;
+}
 
 void tb_world_seed(TbWorld *world, double seed) { world->random_state = tb_hash_number(0, seed); }
 

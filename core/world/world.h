@@ -54,6 +54,7 @@ typedef struct TbRecord {
   uint32_t dirty; // TbDirty; it outlives the entity, until the reconciler has seen it
   int parent, first_child, last_child, previous_sibling, next_sibling;
   bool id_is_generated;
+  bool has_changed; // it is in the world's `changed`
   void *traits[TB_TRAIT_COUNT];
   char *id;
   TbInts tags;
@@ -83,7 +84,9 @@ typedef struct TbAnnex {
 
 struct TbWorld {
   TB_POOL(TbRecord) records;
-  TbInts dirty; // slots
+  TbInts dirty;   // slots
+  TbInts changed; // slots, since the last frame; kept only once the world is being drawn
+  bool notes_changes;
   uint64_t last_serial;
   TbRoster with_trait[TB_TRAIT_COUNT];
   TbMap slot_by_id;
@@ -146,7 +149,14 @@ static inline int tb_world_slot(const TbWorld *world, TbEntity entity) {
 // The same, with an error.
 int tb_world_require(TbWorld *world, TbEntity entity);
 
+static inline void tb_world_note_change(TbWorld *world, int slot) {
+  if (!world->notes_changes || tb_record(world, slot)->has_changed) return;
+  tb_record(world, slot)->has_changed = true;
+  tb_array_push(&world->changed, slot);
+}
+
 static inline void tb_world_mark(TbWorld *world, int slot, uint32_t dirty) {
+  tb_world_note_change(world, slot);
   TbRecord *record = tb_record(world, slot);
   if (!record->dirty && dirty) tb_array_push(&world->dirty, slot);
   record->dirty |= dirty;

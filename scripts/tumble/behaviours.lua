@@ -195,12 +195,14 @@ end
 ---Calls a method on every instance that has started, in creation order.
 ---@param method string
 ---@param argument any
-function Behaviours:callAll(method, argument)
+---@param prepare? fun(argument: any) runs before each call
+function Behaviours:callAll(method, argument, prepare)
   if 2 * self.endedCount > #self.actors then self:dropEnded() end
   local actors, guard = self.actors, self.world._guard
   for i = 1, self.startedCount do
     local actor = actors[i]
     local fn = not actor.ended and actor.instance[method]
+    if fn and prepare then prepare(argument) end
     if fn then guard:call(fn, actor.instance, argument) end
   end
 end

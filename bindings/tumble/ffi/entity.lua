@@ -174,6 +174,13 @@ function Entity:teleport(x, y, z)
   if not C.tb_entity_teleport(self._core, self._handle, x, y, z) then failIn(self._core) end
 end
 
+---Gives off particles at once, as its Particles2D says. They outlive the entity.
+---@param count number
+function Entity:burst(count)
+  expect(count, "number", "burst", "the count")
+  if not C.tb_entity_burst(self._core, self._handle, count) then failIn(self._core) end
+end
+
 function Entity:wake()
   if not C.tb_body_wake(self._core, self._handle) then failIn(self._core) end
 end

@@ -1,14 +1,13 @@
 -- The player as a Lua object. Requiring this module loads SDL and OpenGL.
 local Devices = require "tumble.ffi.devices"
 local P = require "tumble.ffi.player_library"
+local Painter = require "tumble.ffi.painter"
 local ffi = require "ffi"
 local realTime = require "tumble.ffi.real_time"
+local C = require("tumble.ffi.library").C
 
-local ALIGNMENTS = { left = P.TB_ALIGN_LEFT, center = P.TB_ALIGN_CENTER, right = P.TB_ALIGN_RIGHT }
 local DEBUG_VIEWS = { off = P.TB_DEBUG_OFF, over = P.TB_DEBUG_OVER, only = P.TB_DEBUG_ONLY }
 
-local style = ffi.new("TbTextStyle") --[[@as any]]
-local paint = ffi.new("TbColor")
 local point = ffi.new("TbVec3") --[[@as any]]
 
 ---@alias tumble.Align "left"|"center"|"right"
@@ -26,16 +25,11 @@ local point = ffi.new("TbVec3") --[[@as any]]
 ---@class tumble.Player: tumble.Devices
 ---@field width integer of screen space
 ---@field height integer
+---@field painter tumble.Painter
+---@field world tumble.World the last one drawn
+---@field alpha number
 local Player = setmetatable({}, { __index = Devices })
 Player.__index = Player
-
----@param color any a TbColor
----@param text string
-local function setColor(color, text)
-  color.r, color.g = tonumber(text:sub(2, 3), 16), tonumber(text:sub(4, 5), 16)
-  color.b, color.a = tonumber(text:sub(6, 7), 16), #text == 9 and tonumber(text:sub(8, 9), 16) or 255
-  color.is_set = true
-end
 
 ---@param options tumble.WindowOptions
 ---@return tumble.Player? player
@@ -44,10 +38,11 @@ function Player.open(options)
   local settings = ffi.new("TbPlayerOptions") --[[@as any]]
   settings.title, settings.width, settings.height = options.title, options.width, options.height
   settings.resizable, settings.offscreen = options.resizable, options.offscreen
-  if options.background then setColor(settings.background, options.background) end
+  if options.background then Painter.setColor(settings.background, options.background) end
   local handle = P.tb_player_open(settings)
   if handle == nil then return nil, ffi.string(P.tb_player_error()) end
   local player = setmetatable({ handle = handle, width = options.width, height = options.height }, Player)
+  player.painter = Painter.new(handle)
   return player
 end
 
@@ -60,11 +55,18 @@ end
 function Player:clock() return realTime() end
 
 ---@param world tumble.World
-function Player:frameWorld(world) P.tb_player_frame_world(self.handle, world._handle) end
+function Player:frameWorld(world)
+  C.tb_particles_show(world._handle)
+  P.tb_player_frame_world(self.handle, world._handle)
+end
 
 ---@param world tumble.World
 ---@param alpha number
-function Player:drawWorld(world, alpha) P.tb_player_draw_world(self.handle, world._handle, alpha) end
+function Player:drawWorld(world, alpha)
+  self.world, self.alpha = world, alpha
+  C.tb_particles_show(world._handle)
+  P.tb_player_draw_world(self.handle, world._handle, alpha)
+end
 
 ---@param x number
 ---@param y number
@@ -94,6 +96,17 @@ function Player:legend()
   return legend
 end
 
+---@return { drawCalls: integer, examined: integer, drawn: integer, particles: integer } counts of this frame so far
+function Player:stats()
+  local stats = P.tb_player_stats(self.handle)
+  return {
+    drawCalls = stats.draw_calls,
+    examined = stats.examined,
+    drawn = stats.drawn,
+    particles = stats.particles,
+  }
+end
+
 ---@param text string
 ---@param x number
 ---@param y number
@@ -102,9 +115,7 @@ end
 ---@param align tumble.Align
 ---@param width? number at which lines wrap
 function Player:text(text, x, y, size, color, align, width)
-  style.size, style.align, style.width = size, ALIGNMENTS[align], width or 0
-  setColor(style.color, color)
-  P.tb_player_draw_text(self.handle, text, x, y, style)
+  self.painter:text(false, { size = size, color = color, align = align, wrap = width }, text, x, y)
 end
 
 ---@param x number
@@ -113,8 +124,7 @@ end
 ---@param height number
 ---@param color string
 function Player:rectangle(x, y, width, height, color)
-  setColor(paint, color)
-  P.tb_player_draw_rectangle(self.handle, x, y, width, height, paint)
+  self.painter:rectangle(false, { color = color }, x, y, width, height)
 end
 
 ---@param path string

@@ -21,4 +21,11 @@ typedef struct TbParticles {
   TbSampling filter;
   TbBlend blend;
   double order;
+  bool has_started;
 } TbParticles;
+
+/// Gives off particles at once, which need no entity to outlive.
+TB_API bool tb_world_burst(TbWorld *world, const TbParticles *fields, double x, double y, double count);
+TB_API bool tb_entity_burst(TbWorld *world, TbEntity entity, double count);
+/// Emitters rest until this says that the world will be drawn.
+TB_API void tb_particles_show(TbWorld *world);

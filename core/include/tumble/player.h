@@ -11,6 +11,7 @@
 #ifdef TB_FFI
 #define TB_API
 #else
+#include "tumble/renderable.h"
 #include "tumble/traits.h"
 #include "tumble/types.h"
 #endif
@@ -55,20 +56,54 @@ typedef struct TbLegendEntry {
 /// What the debug view's colours mean: the entry at `index`, or NULL past the last.
 TB_API const TbLegendEntry *tb_player_legend(int index);
 
-typedef enum TbAlign { TB_ALIGN_LEFT, TB_ALIGN_CENTER, TB_ALIGN_RIGHT } TbAlign;
+typedef struct TbFrameStats {
+  int draw_calls;
+  int examined;  ///< 2D Renderables that were tested against the view
+  int drawn;     ///< those that were in it
+  int particles; ///< alive, and near enough to the view to be worked out
+} TbFrameStats;
+
+/// Of the picture so far.
+TB_API const TbFrameStats *tb_player_stats(TbPlayer *player);
+
+/// How to draw over the world. Places and lengths are in screen space, or else in the 2D world as last drawn.
+typedef struct TbPen {
+  TbColor color;
+  double opacity;
+  double stroke; ///< the width of a line, or of the band inside a shape's edge; 0 fills the shape
+  TbBlend blend;
+  bool is_in_world;
+} TbPen;
+
+TB_API void tb_player_draw_rectangle(TbPlayer *player, const TbPen *pen, double x, double y, double width,
+                                     double height, double radius);
+TB_API void tb_player_draw_line(TbPlayer *player, const TbPen *pen, double x1, double y1, double x2,
+                                double y2);
+/// `count` points, each an x and a y. One that crosses itself is drawn as lines.
+TB_API void tb_player_draw_polygon(TbPlayer *player, const TbPen *pen, const double *coordinates, int count);
+/// `look` gives the region, size, pivot, flips and filter.
+TB_API void tb_player_draw_image(TbPlayer *player, const TbPen *pen, const TbImage *image,
+                                 const TbRenderable *look, double x, double y, double rotation, double scale);
+
+typedef enum TbAlign { TB_ALIGN_START, TB_ALIGN_MIDDLE, TB_ALIGN_END } TbAlign;
 
 typedef struct TbTextStyle {
-  double size;  ///< of the font, in screen space
-  double width; ///< at which lines wrap, or 0
-  TbColor color;
-  TbAlign align; ///< the part of each line that lies at x
+  const TbFont *font;     ///< NULL for the default
+  double size;            ///< of the font
+  double width;           ///< at which lines wrap, or 0
+  TbAlign align;          ///< the part of each line that lies at x
+  TbAlign vertical_align; ///< the part of the whole that lies at y
+  bool is_bold;
+  TbColor color;           ///< a pen's takes its place
+  TbColor outline, shadow; ///< each may be unset
+  double outline_width;
 } TbTextStyle;
 
-/// Draws UTF-8 text with its top at y. With no font, it warns once and draws nothing.
-TB_API void tb_player_draw_text(TbPlayer *player, const char *text, double x, double y,
+/// Draws UTF-8 text. With no font, it warns once and draws nothing.
+TB_API void tb_player_draw_text(TbPlayer *player, const TbPen *pen, const char *text, double x, double y,
                                 const TbTextStyle *style);
-TB_API void tb_player_draw_rectangle(TbPlayer *player, double x, double y, double width, double height,
-                                     const TbColor *color);
+TB_API void tb_player_measure_text(TbPlayer *player, const TbPen *pen, const char *text,
+                                   const TbTextStyle *style, TbVec3 *size);
 
 /// Writes the picture so far as a PNG file.
 TB_API bool tb_player_screenshot(TbPlayer *player, const char *path);

@@ -14,15 +14,15 @@ typedef struct TbPolygons {
 } TbPolygons;
 
 void tb_polygons_add(TbPolygons *polygons, const TbVec3 *points, int count);
-void tb_polygons_free(TbPolygons *polygons);
+TB_API void tb_polygons_free(TbPolygons *polygons);
 
 // Replaces points in the plane with their convex hull, anticlockwise. False if that has no area.
 bool tb_outline_wrap(TbPoints *outline);
 // Drops repeated and collinear points from a closed outline, and makes it anticlockwise. False if it then
 // crosses itself or has no area. It may touch itself, as round a hole that a slit leads to.
-bool tb_outline_tidy(TbPoints *outline);
+TB_API bool tb_outline_tidy(TbPoints *outline);
 // Adds convex pieces that exactly cover a tidy outline. False, adding none, if it finds that it cannot.
-bool tb_outline_decompose(const TbPoints *outline, TbPolygons *pieces);
+TB_API bool tb_outline_decompose(const TbPoints *outline, TbPolygons *pieces);
 
 // Replaces points in space with the corners of their convex hull, and adds its faces, anticlockwise from
 // outside. False if it has no volume.

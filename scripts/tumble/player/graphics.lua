@@ -1,65 +1,202 @@
-local color = require "tumble.player.color"
+local Sketch = require "tumble.player.sketch"
+local errors = require "tumble.ffi.errors"
+local ffi = require "ffi"
+local styles = require "tumble.player.styles"
+local C = require("tumble.ffi.library").C
 
----What a behaviour's `draw(g)` draws with, in screen space.
+local isFinite = styles.isFinite
+local frame = ffi.new("TbFrame") --[[@as any]]
+
+---What a behaviour's `draw(g)` draws with. The last argument of each drawing call is its options, or a colour.
 ---@class tumble.Graphics
----@field width integer
+---@field width integer of screen space
 ---@field height integer
----@field private player tumble.Player
+---@field alpha number how far this frame is from the tick before to the latest
+---@field package player tumble.Player|tumble.Sketch
+---@field package painter tumble.Painter
+---@field package inWorld boolean
 local Graphics = {}
 Graphics.__index = Graphics
 
----@class tumble.TextOptions
----@field size? number 20
----@field color? string white
----@field align? tumble.Align "left"
-
----@param value any
----@return boolean
-local function isFinite(value) return type(value) == "number" and math.abs(value) < math.huge end
-
----@type table<string, { wanted: string, accepts: fun(value: any): boolean }>
-local TEXT_OPTIONS = {
-  size = { wanted = "a number above 0", accepts = function(size) return isFinite(size) and size > 0 end },
-  color = { wanted = color.FORMS, accepts = color.isValid },
-  align = {
-    wanted = '"left", "center" or "right"',
-    accepts = function(align) return align == "left" or align == "center" or align == "right" end,
-  },
-}
-local NO_OPTIONS = {}
-
----@return string? fault
-local function checkText(text, x, y, options)
-  if type(text) ~= "string" and type(text) ~= "number" then
-    return "the text must be a string or a number, not " .. type(text)
-  end
-  if not (isFinite(x) and isFinite(y)) then return "x and y must be finite numbers" end
-  if type(options) ~= "table" then return "the options must be a table, such as { size = 32 }" end
-  for name, value in pairs(options) do
-    local option = TEXT_OPTIONS[name]
-    if not option then return ('no option "%s"; there are size, color and align'):format(name) end
-    if not option.accepts(value) then return ("%s must be %s, not %s"):format(name, option.wanted, value) end
+---@param self any
+---@param call string
+---@param names string of the numbers, for the message
+---@param a any
+---@param b any
+---@param c any
+---@param d any
+local function check(self, call, names, a, b, c, d)
+  if getmetatable(self) ~= Graphics then errors.fail("write g:%s(...), with a colon", call) end
+  if not (isFinite(a) and isFinite(b) and isFinite(c) and isFinite(d)) then
+    errors.fail("g:%s: %s must be finite numbers", call, names)
   end
 end
 
----@param player tumble.Player
+---@param self any
+---@param call string
+local function checkSelf(self, call) check(self, call, "", 0, 0, 0, 0) end
+
+---@param call string
+---@param text any
+---@return string
+local function checkText(call, text)
+  if type(text) == "number" then return tostring(text) end
+  if type(text) ~= "string" then
+    errors.fail("g:%s: the text must be a string or a number, not %s", call, type(text))
+  end
+  return text
+end
+
+---@param self tumble.Graphics
+---@param call string
+---@param path any
+---@param find fun(core: ffi.cdata*, path: string): any
+---@return any asset a TbImage * or a TbFont *
+local function asset(self, call, path, find)
+  if type(path) ~= "string" or path == "" then
+    errors.fail("g:%s: the path must name a file in the game's folder", call)
+  end
+  local core = self.player.world._handle
+  local found = find(core, path)
+  if found == nil then errors.fail("g:%s: %s", call, ffi.string(C.tb_world_error(core))) end
+  return found
+end
+
+---@param points any
+---@return number[] coordinates a flat copy
+local function checkPoints(points)
+  local flat = {}
+  local isNested = type(points) == "table" and type(points[1]) == "table"
+  for i = 1, type(points) == "table" and #points * (isNested and 2 or 1) or 0 do
+    local point = points[isNested and math.ceil(i / 2) or i]
+    if isNested then point = type(point) == "table" and point[2 - i % 2] end
+    if not isFinite(point) then
+      errors.fail("g:polygon: point %d must be two finite numbers", math.ceil(i / 2))
+    end
+    flat[i] = point
+  end
+  if #flat < 6 or #flat % 2 == 1 then
+    errors.fail("g:polygon: it takes three or more points, as { x1, y1, x2, y2, ... } or { { x, y }, ... }")
+  end
+  return flat
+end
+
+---@param player tumble.Player|tumble.Sketch
 ---@return tumble.Graphics
 function Graphics.new(player)
-  return setmetatable({ player = player, width = player.width, height = player.height }, Graphics)
+  local g = { player = player, painter = player.painter, width = player.width, height = player.height }
+  g.alpha, g.inWorld = 1, false
+  return setmetatable(g, Graphics)
+end
+
+---One that needs no window.
+---@param world tumble.World
+---@return tumble.Graphics g
+---@return table[] drawn to which each drawing call is added
+function Graphics.headless(world)
+  local sketch = Sketch.new(world)
+  return Graphics.new(sketch), sketch.drawn
+end
+
+---Readies it for the next behaviour. A test may draw with a table of its own, which is left alone.
+---@param g tumble.Graphics
+function Graphics.reset(g)
+  if getmetatable(g) ~= Graphics then return end
+  g.inWorld, g.alpha = false, g.player.alpha
+end
+
+---Chooses the space of the calls that follow.
+---@param name "screen"|"world"
+function Graphics:space(name)
+  checkSelf(self, "space")
+  if name ~= "screen" and name ~= "world" then
+    errors.fail('g:space: it is "screen" or "world", not %s', name)
+  end
+  self.inWorld = name == "world"
+end
+
+---@param x number its left
+---@param y number its top
+---@param width number
+---@param height number
+---@param style? tumble.ShapeStyle|string
+function Graphics:rectangle(x, y, width, height, style)
+  check(self, "rectangle", "x, y, width and height", x, y, width, height)
+  self.painter:rectangle(self.inWorld, styles.check("rectangle", style), x, y, width, height)
+end
+
+---@param x number
+---@param y number
+---@param radius number
+---@param style? tumble.ShapeStyle|string
+function Graphics:circle(x, y, radius, style)
+  check(self, "circle", "x, y and radius", x, y, radius, 0)
+  self.painter:circle(self.inWorld, styles.check("circle", style), x, y, radius)
+end
+
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param style? tumble.LineStyle|string
+function Graphics:line(x1, y1, x2, y2, style)
+  check(self, "line", "x1, y1, x2 and y2", x1, y1, x2, y2)
+  self.painter:line(self.inWorld, styles.check("line", style), x1, y1, x2, y2)
+end
+
+---@param points number[]|number[][]
+---@param style? tumble.ShapeStyle|string
+function Graphics:polygon(points, style)
+  checkSelf(self, "polygon")
+  self.painter:polygon(self.inWorld, styles.check("polygon", style), checkPoints(points))
+end
+
+---@param path string of a PNG or JPEG in the game's folder
+---@param x number
+---@param y number
+---@param style? tumble.ImageStyle|string
+function Graphics:image(path, x, y, style)
+  check(self, "image", "x and y", x, y, 0, 0)
+  self.painter:image(
+    self.inWorld,
+    styles.check("image", style),
+    asset(self, "image", path, C.tb_world_image),
+    x,
+    y
+  )
+end
+
+---@param path string
+---@return integer width in pixels
+---@return integer height
+function Graphics:imageSize(path)
+  checkSelf(self, "imageSize")
+  local image = asset(self, "imageSize", path, C.tb_world_image)
+  return image.width, image.height
 end
 
 ---Draws UTF-8 text with its top at y.
 ---@param text string|number
 ---@param x number
 ---@param y number
----@param options? tumble.TextOptions
-function Graphics:text(text, x, y, options)
-  if getmetatable(self) ~= Graphics then error("write g:text(...), with a colon", 2) end
-  options = options or NO_OPTIONS
-  local fault = checkText(text, x, y, options)
-  if fault then error("g:text: " .. fault, 2) end
-  local size, align = options.size or 20, options.align or "left"
-  self.player:text(tostring(text), x, y, size, options.color or "#ffffff", align)
+---@param style? tumble.TextStyle|string
+function Graphics:text(text, x, y, style)
+  check(self, "text", "x and y", x, y, 0, 0)
+  local checked = styles.check("text", style)
+  local font = checked.font and asset(self, "text", checked.font, C.tb_world_font)
+  self.painter:text(self.inWorld, checked, checkText("text", text), x, y, font)
+end
+
+---What `g:text` would cover.
+---@param text string|number
+---@param style? tumble.TextStyle
+---@return number width
+---@return number height
+function Graphics:measure(text, style)
+  checkSelf(self, "measure")
+  local checked = styles.check("measure", style)
+  local font = checked.font and asset(self, "measure", checked.font, C.tb_world_font)
+  return self.painter:measure(self.inWorld, checked, checkText("measure", text), font)
 end
 
 ---Where a point of the world is in screen space. With `z` it is a point of the 3D world.
@@ -69,11 +206,20 @@ end
 ---@return number? x nil if the point is behind the camera
 ---@return number? y
 function Graphics:project(x, y, z)
-  if getmetatable(self) ~= Graphics then error("write g:project(...), with a colon", 2) end
-  if not (isFinite(x) and isFinite(y) and (z == nil or isFinite(z))) then
-    error("g:project: x, y and z must be finite numbers", 2)
-  end
+  check(self, "project", "x, y and z", x, y, z == nil and 0 or z, 0)
   return self.player:project(x, y, z)
+end
+
+---Where in the world this frame shows an entity, between two ticks.
+---@param entity tumble.Entity
+---@return number x
+---@return number y
+---@return number z
+function Graphics:position(entity)
+  checkSelf(self, "position")
+  local world = self.player.world
+  C.tb_entity_frame(world._handle, world:_handleOf(entity, "g:position: the argument"), self.alpha, frame)
+  return frame.position.x, frame.position.y, frame.position.z
 end
 
 return Graphics

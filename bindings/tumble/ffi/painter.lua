@@ -1,0 +1,171 @@
+-- Draws over the world in the player. Its arguments have been checked. Requiring it loads SDL and OpenGL.
+local P = require "tumble.ffi.player_library"
+local ffi = require "ffi"
+local C = require("tumble.ffi.library").C
+
+local START, MIDDLE, END = P.TB_ALIGN_START, P.TB_ALIGN_MIDDLE, P.TB_ALIGN_END
+local ALIGNMENTS = { left = START, center = MIDDLE, right = END, top = START, middle = MIDDLE, bottom = END }
+
+local pen = ffi.new("TbPen") --[[@as any]]
+local textStyle = ffi.new("TbTextStyle") --[[@as any]]
+local look = ffi.new("TbRenderable") --[[@as any]]
+local extent = ffi.new("TbVec3") --[[@as any]]
+
+---Each method takes whether it draws in the 2D world, then its options, then the arguments of its twin in `g`.
+---@class tumble.Painter
+---@field private handle ffi.cdata* TbPlayer *
+local Painter = {}
+Painter.__index = Painter
+
+---@param text string
+---@param at integer
+---@return integer
+local function hexByte(text, at)
+  local high, low = text:byte(at, at + 1)
+  -- Letters of either case have bit 6 set, and count from 1 in their low bits.
+  return 16 * (bit.band(high, 15) + 9 * bit.rshift(high, 6)) + bit.band(low, 15) + 9 * bit.rshift(low, 6)
+end
+
+---@param color any a TbColor
+---@param text? string "#rrggbb" or "#rrggbbaa"
+function Painter.setColor(color, text)
+  color.is_set = text ~= nil
+  if not text then return end
+  color.r, color.g, color.b = hexByte(text, 2), hexByte(text, 4), hexByte(text, 6)
+  color.a = #text == 9 and hexByte(text, 8) or 255
+end
+
+---@param inWorld boolean
+---@param style tumble.Style
+---@param stroke? number
+---@return ffi.cdata* TbPen
+local function penFor(inWorld, style, stroke)
+  Painter.setColor(pen.color, style.color or "#ffffff")
+  pen.opacity = math.max(0, math.min(style.opacity or 1, 1))
+  pen.blend = style.blend == "add" and C.TB_BLEND_ADD or C.TB_BLEND_ALPHA
+  pen.stroke, pen.is_in_world = stroke or 0, inWorld
+  return pen
+end
+
+---@param style tumble.TextStyle
+---@param font? ffi.cdata* TbFont *
+---@return ffi.cdata* TbTextStyle
+local function textStyleFor(style, font)
+  local size = style.size or 20
+  textStyle.font, textStyle.size, textStyle.width = font, size, style.wrap or 0
+  textStyle.align, textStyle.vertical_align =
+    ALIGNMENTS[style.align or "left"], ALIGNMENTS[style.valign or "top"]
+  textStyle.is_bold, textStyle.outline_width = style.bold or false, style.outlineWidth or size / 12
+  Painter.setColor(textStyle.outline, style.outline)
+  Painter.setColor(textStyle.shadow, style.shadow)
+  return textStyle
+end
+
+---@param handle ffi.cdata* TbPlayer *
+---@return tumble.Painter
+function Painter.new(handle) return setmetatable({ handle = handle }, Painter) end
+
+---@param inWorld boolean
+---@param style tumble.ShapeStyle
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+function Painter:rectangle(inWorld, style, x, y, width, height)
+  P.tb_player_draw_rectangle(
+    self.handle,
+    penFor(inWorld, style, style.stroke),
+    x,
+    y,
+    width,
+    height,
+    style.radius or 0
+  )
+end
+
+---@param inWorld boolean
+---@param style tumble.ShapeStyle
+---@param x number
+---@param y number
+---@param radius number
+function Painter:circle(inWorld, style, x, y, radius)
+  local side = 2 * math.max(0, radius)
+  P.tb_player_draw_rectangle(
+    self.handle,
+    penFor(inWorld, style, style.stroke),
+    x - radius,
+    y - radius,
+    side,
+    side,
+    side
+  )
+end
+
+---@param inWorld boolean
+---@param style tumble.LineStyle
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+function Painter:line(inWorld, style, x1, y1, x2, y2)
+  P.tb_player_draw_line(self.handle, penFor(inWorld, style, style.width or 1), x1, y1, x2, y2)
+end
+
+---@param inWorld boolean
+---@param style tumble.ShapeStyle
+---@param points number[]
+function Painter:polygon(inWorld, style, points)
+  local coordinates = ffi.new("double[?]", #points) --[[@as any]]
+  for i = 1, #points do
+    coordinates[i - 1] = points[i]
+  end
+  P.tb_player_draw_polygon(self.handle, penFor(inWorld, style, style.stroke), coordinates, #points / 2)
+end
+
+---@param inWorld boolean
+---@param style tumble.ImageStyle
+---@param image ffi.cdata* TbImage *
+---@param x number
+---@param y number
+function Painter:image(inWorld, style, image, x, y)
+  local region, pivotX, pivotY = look.region, style.pivotX or 0, style.pivotY or 0
+  region.x, region.y = style.regionX or 0, style.regionY or 0
+  region.width, region.height = style.regionW or 0, style.regionH or 0
+  look.size[0], look.size[1] = style.width or 0, style.height or 0
+  look.flip[0], look.flip[1] = style.flipX or false, style.flipY or false
+  look.pivot[0], look.pivot[1] = style.flipX and 1 - pivotX or pivotX, style.flipY and 1 - pivotY or pivotY
+  look.filter = style.filter == "pixel" and C.TB_SAMPLING_PIXEL or C.TB_SAMPLING_SMOOTH
+  P.tb_player_draw_image(
+    self.handle,
+    penFor(inWorld, style),
+    image,
+    look,
+    x,
+    y,
+    style.rotation or 0,
+    style.scale or 1
+  )
+end
+
+---@param inWorld boolean
+---@param style tumble.TextStyle
+---@param text string
+---@param x number
+---@param y number
+---@param font? ffi.cdata* TbFont *
+function Painter:text(inWorld, style, text, x, y, font)
+  P.tb_player_draw_text(self.handle, penFor(inWorld, style), text, x, y, textStyleFor(style, font))
+end
+
+---@param inWorld boolean
+---@param style tumble.TextStyle
+---@param text string
+---@param font? ffi.cdata* TbFont *
+---@return number width
+---@return number height
+function Painter:measure(inWorld, style, text, font)
+  P.tb_player_measure_text(self.handle, penFor(inWorld, style), text, textStyleFor(style, font), extent)
+  return extent.x, extent.y
+end
+
+return Painter

@@ -1,0 +1,135 @@
+// What scripts and the runtime draw over the world.
+#include "physics/shapes/polygons.h"
+#include "player/draw_2d.h"
+#include "player/lettering.h"
+#include "player/player.h"
+
+static double zoom_of(const TbPlayer *player, const TbPen *pen) {
+  return player->pixel_scale * (pen->is_in_world ? player->view_2d.zoom : 1);
+}
+
+static TbVec3 pixel_of(const TbPlayer *player, const TbPen *pen, double x, double y) {
+  TbVec3 corner = pen->is_in_world ? player->view_2d.corner : TB_ZERO;
+  return tb_scale(tb_vec3(x - corner.x, y - corner.y, 0), zoom_of(player, pen));
+}
+
+// Readies the canvas for the pen, and returns its colour.
+static TbColor take_up(TbPlayer *player, const TbPen *pen) {
+  player->canvas.blend = pen->blend;
+  return tb_color_fade(pen->color, pen->opacity);
+}
+
+static bool is_in_sight(const TbPlayer *player, const TbVec3 *points, int count, double margin) {
+  TbBounds bounds = TB_NO_BOUNDS, view = {TB_ZERO, tb_vec3(player->canvas.width, player->canvas.height, 0)};
+  for (int i = 0; i < count; i++) bounds = tb_bounds_union(bounds, (TbBounds){points[i], points[i]});
+  return tb_bounds_overlap(tb_bounds_grow(bounds, margin + 1), view);
+}
+
+// What is thinner than a pixel grows fainter instead.
+static void stroke(TbPlayer *player, TbColor color, double width) {
+  tb_canvas_rim(&player->canvas, &player->outline, tb_color_fade(color, tb_min(1, width)), tb_max(1, width));
+}
+
+void tb_player_draw_rectangle(TbPlayer *player, const TbPen *pen, double x, double y, double width,
+                              double height, double radius) {
+  TbVec3 ends[] = {pixel_of(player, pen, x, y), pixel_of(player, pen, x + width, y + height)};
+  if (!is_in_sight(player, ends, 2, 0)) return;
+  TbColor color = take_up(player, pen);
+  TbBounds area = {tb_lowest(ends[0], ends[1]), tb_highest(ends[0], ends[1])};
+  double zoom = zoom_of(player, pen), depth = tb_min(fabs(width), fabs(height)) / 2;
+  bool is_hollow = pen->stroke > 0 && pen->stroke < depth;
+  // A band that is wider than its corner's radius would fold over itself.
+  if (is_hollow && radius > 0) radius = tb_max(radius, pen->stroke);
+  tb_outline_trace_rounded(&player->outline, area, tb_min(radius, depth) * zoom);
+  if (is_hollow)
+    stroke(player, color, pen->stroke * zoom);
+  else
+    tb_canvas_fill(&player->canvas, &player->outline, color, color, 0);
+}
+
+void tb_player_draw_line(TbPlayer *player, const TbPen *pen, double x1, double y1, double x2, double y2) {
+  TbVec3 ends[] = {pixel_of(player, pen, x1, y1), pixel_of(player, pen, x2, y2)};
+  double width = pen->stroke * zoom_of(player, pen);
+  if (!is_in_sight(player, ends, 2, width)) return;
+  TbColor color = tb_color_fade(take_up(player, pen), tb_min(1, width));
+  tb_canvas_line(&player->canvas, ends[0], ends[1], color, tb_max(1, width));
+}
+
+static void fill_polygon(TbPlayer *player, const TbPoints *outline, TbColor color) {
+  TbPolygons pieces = {0};
+  tb_outline_decompose(outline, &pieces);
+  if (pieces.spans.count == 1) {
+    tb_canvas_fill(&player->canvas, &player->outline, color, color, 0);
+  } else {
+    tb_array_each (span, &pieces.spans)
+      tb_canvas_piece(&player->canvas, &(TbOutline){pieces.points.items + span->first, span->count, 0},
+                      color);
+    tb_canvas_fringe(&player->canvas, &player->outline, color);
+  }
+  tb_polygons_free(&pieces);
+}
+
+void tb_player_draw_polygon(TbPlayer *player, const TbPen *pen, const double *coordinates, int count) {
+  TbColor color = take_up(player, pen);
+  TbOutline *outline = &player->outline;
+  TbPoints tidy = {0};
+  outline->count = 0;
+  for (const double *point = coordinates; point < coordinates + 2 * (ptrdiff_t)count; point += 2) {
+    tb_array_push(outline, pixel_of(player, pen, point[0], point[1]));
+    tb_array_push(&tidy, outline->items[outline->count - 1]);
+  }
+  double width = pen->stroke * zoom_of(player, pen);
+  if (!is_in_sight(player, outline->items, count, width)) {
+    tb_array_free(&tidy);
+    return;
+  }
+  if (tb_outline_tidy(&tidy)) {
+    outline->count = 0;
+    tb_array_each (point, &tidy) tb_array_push(outline, *point);
+    if (width > 0)
+      stroke(player, color, width);
+    else
+      fill_polygon(player, &tidy, color);
+  } else {
+    for (int i = 0; i < count; i++)
+      tb_canvas_line(&player->canvas, outline->items[i], outline->items[(i + 1) % count], color,
+                     tb_max(1, width));
+  }
+  tb_array_free(&tidy);
+}
+
+void tb_player_draw_image(TbPlayer *player, const TbPen *pen, const TbImage *image, const TbRenderable *look,
+                          double x, double y, double rotation, double scale) {
+  TbDrawable sprite = {
+      .look = look,
+      .pose = {pixel_of(player, pen, x, y), {0, 0, sin(rotation / 2), cos(rotation / 2)}},
+      .scale = tb_splat(scale * zoom_of(player, pen)),
+      .color = take_up(player, pen),
+  };
+  tb_drawable_show_image(&sprite, image);
+  tb_draw_sprite(&player->canvas, &sprite);
+}
+
+static TbTextStyle in_pixels(TbTextStyle style, double zoom) {
+  style.size *= zoom;
+  style.width *= zoom;
+  style.outline_width *= zoom;
+  return style;
+}
+
+void tb_player_draw_text(TbPlayer *player, const TbPen *pen, const char *text, double x, double y,
+                         const TbTextStyle *style) {
+  TbTextStyle scaled = in_pixels(*style, zoom_of(player, pen));
+  scaled.color = take_up(player, pen);
+  scaled.outline = tb_color_fade(style->outline, scaled.color.a / 255.0);
+  scaled.shadow = tb_color_fade(style->shadow, scaled.color.a / 255.0);
+  TbPose pose = {pixel_of(player, pen, x, y), TB_NO_ROTATION};
+  tb_lettering_draw(&player->glyphs, &player->canvas, text, pose, &scaled);
+}
+
+void tb_player_measure_text(TbPlayer *player, const TbPen *pen, const char *text, const TbTextStyle *style,
+                            TbVec3 *size) {
+  double zoom = zoom_of(player, pen);
+  TbTextStyle scaled = in_pixels(*style, zoom);
+  *size = tb_scale(tb_lettering_measure(&player->glyphs, text, &scaled), 1 / zoom);
+}

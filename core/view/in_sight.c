@@ -1,0 +1,127 @@
+// Finds the 2D Renderables in a view. Still ones wait in a tree of boxes, and only the rest are looked at in
+// each frame.
+#include "physics/tree.h"
+#include "view/drawable.h"
+#include "world/hierarchy.h"
+
+// What moves now and then would otherwise keep rebuilding the tree.
+enum { FRAMES_TO_SETTLE = 8 };
+
+typedef struct Entry {
+  int leaf; // or TB_NONE
+  int still_frames;
+  bool is_loose;
+} Entry;
+
+typedef struct Index {
+  TB_ARRAY(Entry) entries; // by slot
+  TbTree tree;
+  TbInts loose, found; // slots
+} Index;
+
+static void release(void *annex) {
+  Index *index = annex;
+  tb_tree_release(&index->tree);
+  tb_array_free(&index->entries);
+  tb_array_free(&index->loose);
+  tb_array_free(&index->found);
+}
+
+static const TbAnnexType INDEX = {sizeof(Index), release};
+
+static void loosen(Index *index, const TbWorld *world, int slot) {
+  const TbRecord *record = tb_record(world, slot);
+  Entry *entry = &index->entries.items[slot];
+  if (entry->leaf != TB_NONE) tb_tree_remove(&index->tree, entry->leaf);
+  bool joins = !entry->is_loose && record->traits[TB_RENDERABLE_2D];
+  if (joins) tb_array_push(&index->loose, slot);
+  *entry = (Entry){TB_NONE, 0, entry->is_loose || joins};
+  if (record->entity)
+    tb_each_child (child, world, slot) loosen(index, world, child);
+}
+
+static void catch_up(Index *index, TbWorld *world) {
+  if (index->entries.count == 0) index->tree = TB_EMPTY_TREE;
+  while (index->entries.count < world->records.count)
+    tb_array_push(&index->entries, (Entry){.leaf = TB_NONE});
+  if (!world->notes_changes) {
+    world->notes_changes = true;
+    tb_array_each (member, &world->with_trait[TB_RENDERABLE_2D].entries) {
+      if (member->entity) tb_world_note_change(world, tb_slot_of(member->entity));
+    }
+  }
+  tb_array_each (slot, &world->changed) {
+    tb_record(world, *slot)->has_changed = false;
+    loosen(index, world, *slot);
+  }
+  world->changed.count = 0;
+}
+
+static bool is_between_poses(const TbWorld *world, int slot) {
+  for (; slot != TB_NONE; slot = tb_record(world, slot)->parent) {
+    const TbPlacement *placement = tb_record(world, slot)->traits[TB_TRANSFORM];
+    if (placement->moved_tick == world->tick && !placement->jumped) return true;
+  }
+  return false;
+}
+
+// Whether it covers the same part of the world until its entity, or one above, changes.
+static bool can_settle(const TbWorld *world, int slot, const TbDrawable *drawable) {
+  const TbRenderable *look = drawable->look;
+  return look->parallax[0] == 1 && look->parallax[1] == 1 && !look->repeat[0] && !look->repeat[1] &&
+         drawable->kind != TB_DRAWN_TILES && !tb_record(world, slot)->traits[TB_SPRITE_ANIMATOR] &&
+         !is_between_poses(world, slot);
+}
+
+static bool describe(TbDrawable *drawable, TbWorld *world, int slot, double alpha) {
+  const TbRecord *record = tb_record(world, slot);
+  return record->traits[TB_RENDERABLE_2D] && tb_drawable_describe(drawable, world, record->entity, 2, alpha);
+}
+
+// Moves it by its parallax, and keeps it if it is then in the view.
+static void offer(TbDrawables *list, TbDrawable *drawable, TbBounds view) {
+  const TbRenderable *look = drawable->look;
+  TbVec3 lag = {1 - look->parallax[0], 1 - look->parallax[1], 0};
+  drawable->pose.position = tb_add(drawable->pose.position, tb_times(lag, tb_lerp(view.low, view.high, 0.5)));
+  bool is_endless = drawable->kind == TB_DRAWN_SPRITE && (look->repeat[0] || look->repeat[1]);
+  if (is_endless || tb_bounds_overlap(tb_drawable_bounds(drawable), view)) tb_array_push(list, *drawable);
+}
+
+static void sort(TbDrawables *list) {
+  int sorted = 1;
+  while (sorted < list->count && tb_drawable_compare(&list->items[sorted - 1], &list->items[sorted]) < 0)
+    sorted++;
+  if (sorted < list->count) tb_array_sort(list, tb_drawable_compare);
+}
+
+int tb_drawables_gather_in_sight(TbDrawables *list, TbWorld *world, TbBounds view, double alpha) {
+  list->count = 0;
+  if (tb_world_count(world, TB_RENDERABLE_2D) == 0 && !world->notes_changes) return 0;
+  Index *index = tb_world_annex(world, &INDEX);
+  catch_up(index, world);
+  view.low.z = -TB_MAX_POSITION;
+  view.high.z = TB_MAX_POSITION;
+  index->found.count = 0;
+  tb_tree_find_overlaps(&index->tree, tb_box_from(view), &index->found);
+  int examined = index->found.count + index->loose.count, kept = 0;
+  TbDrawable drawable;
+  tb_array_each (slot, &index->found) {
+    if (describe(&drawable, world, *slot, alpha)) offer(list, &drawable, view);
+  }
+  tb_array_each (slot, &index->loose) {
+    Entry *entry = &index->entries.items[*slot];
+    entry->is_loose = describe(&drawable, world, *slot, alpha);
+    if (!entry->is_loose) continue;
+    if (entry->still_frames < FRAMES_TO_SETTLE) {
+      entry->still_frames++;
+    } else if (can_settle(world, *slot, &drawable)) {
+      entry->leaf = tb_tree_insert(&index->tree, tb_box_from(tb_drawable_bounds(&drawable)), *slot);
+      entry->is_loose = false;
+    }
+    if (entry->is_loose) index->loose.items[kept++] = *slot;
+    offer(list, &drawable, view);
+  }
+  index->loose.count = kept;
+  sort(list);
+  return examined;
+}

@@ -1,0 +1,177 @@
+// Emitters and bursts leave puffs, which are kept until their last particle has died.
+#include "world/particles.h"
+
+#include "base/hash.h"
+#include "world/trait.h"
+
+enum { LARGEST_BURST = 10000, MOST_ALIVE = 200000 };
+
+typedef struct Air {
+  TbPuffs puffs;
+  TB_POOL(TbSpray *) sprays;
+  TbMap spray_by_key;
+  uint64_t last_serial, bursts;
+  int alive;
+  bool is_shown;
+} Air;
+
+static void drop(Air *air, const TbPuff *puff) {
+  int slot = tb_map_get(&air->spray_by_key, puff->spray->key);
+  TbSpray *spray = air->sprays.items[slot];
+  air->alive -= puff->count;
+  if (--spray->users > 0) return;
+  tb_map_remove(&air->spray_by_key, spray->key);
+  tb_pool_release(&air->sprays, slot);
+  free(spray);
+}
+
+static void release(void *annex) {
+  Air *air = annex;
+  tb_array_each (puff, &air->puffs) drop(air, puff);
+  tb_array_free(&air->puffs);
+  tb_pool_free(&air->sprays);
+  tb_map_free(&air->spray_by_key);
+}
+
+static const TbAnnexType AIR = {sizeof(Air), release};
+
+static double reach_of(const TbParticles *fields, const TbImage *image) {
+  double life = fields->lifetime, pull = hypot(fields->gravity[0], fields->gravity[1]);
+  double speed = fabs(fields->speed), size = fields->size * tb_max(1, fields->end_scale);
+  if (image) {
+    TbRectangle region = tb_image_region(image, fields->region);
+    if (region.width > 0) size *= tb_max(1, region.height / region.width);
+  }
+  return hypot(fields->area[0], fields->area[1]) + speed * life + pull * life * life / 2 + size +
+         tb_spark_stretch(speed + pull * life);
+}
+
+static TbSpray *spray_of(Air *air, TbWorld *world, const TbParticles *fields) {
+  uint64_t key = 0;
+  tb_each_field (field, TB_PARTICLES_2D) {
+    if (field->offset != offsetof(TbParticles, rate)) key = tb_field_hash(key, field, fields);
+  }
+  int slot = tb_map_get(&air->spray_by_key, key);
+  if (slot != TB_NONE) return air->sprays.items[slot];
+  const TbImage *image = fields->image && *fields->image ? tb_world_image(world, fields->image) : NULL;
+  TbSpray *spray = tb_alloc(sizeof *spray);
+  *spray = (TbSpray){*fields, image, reach_of(fields, image), key, ++air->last_serial, 0};
+  spray->fields.image = NULL;
+  slot = tb_pool_take(&air->sprays);
+  tb_map_put(&air->spray_by_key, key, slot);
+  return air->sprays.items[slot] = spray;
+}
+
+static void add(Air *air, TbWorld *world, const TbParticles *fields, TbPuff puff) {
+  if (puff.count == 0 || air->alive + puff.count > MOST_ALIVE) return;
+  TbSpray *spray = spray_of(air, world, fields);
+  spray->users++;
+  puff.spray = spray;
+  puff.serial = ++air->last_serial;
+  air->alive += puff.count;
+  tb_array_push(&air->puffs, puff);
+}
+
+static TbPuff puff_at(TbFrame frame) {
+  TbVec3 at = {frame.position.x, frame.position.y, 0};
+  return (TbPuff){.from = at,
+                  .to = at,
+                  .axes = {tb_rotate(frame.rotation, tb_vec3(copysign(1, frame.scale.x), 0, 0)),
+                           tb_rotate(frame.rotation, tb_vec3(0, copysign(1, frame.scale.y), 0))}};
+}
+
+double tb_particles_time(const TbWorld *world, double alpha) {
+  return ((double)world->tick - 1 + alpha) * world->tick_length;
+}
+
+static bool burst(TbWorld *world, const TbParticles *fields, TbFrame frame, double count) {
+  if (!(count >= 0 && count <= LARGEST_BURST))
+    return tb_text_refuse(tb_world_new_error(world), "burst: the count must be from 0 to %d, not %g",
+                          LARGEST_BURST, count);
+  Air *air = tb_world_annex(world, &AIR);
+  TbPuff puff = puff_at(frame);
+  puff.start = tb_particles_time(world, world->ticking ? 0 : 1);
+  puff.count = (int)lround(count);
+  puff.seed = tb_hash_scramble(++air->bursts);
+  add(air, world, fields, puff);
+  return true;
+}
+
+bool tb_world_burst(TbWorld *world, const TbParticles *fields, double x, double y, double count) {
+  TbFrame frame = {{x, y, 0}, TB_NO_ROTATION, TB_ONES};
+  if (tb_within(frame.position, TB_MAX_POSITION)) return burst(world, fields, frame, count);
+  return tb_text_refuse(tb_world_new_error(world), "burst: x and y must be from %g to %g, not %g, %g",
+                        -TB_MAX_POSITION, TB_MAX_POSITION, x, y);
+}
+
+bool tb_entity_burst(TbWorld *world, TbEntity entity, double count) {
+  TbFrame frame;
+  if (!tb_entity_frame(world, entity, 1, &frame)) return false;
+  const TbParticles *fields = tb_record_require_trait(world, tb_slot_of(entity), TB_PARTICLES_2D);
+  return fields && burst(world, fields, frame, count);
+}
+
+// Each emitter has a phase of its own, so that slow ones do not keep time with each other.
+static int births_in(const TbWorld *world, const TbParticles *fields, uint64_t serial, int64_t tick) {
+  double phase = (double)(tb_hash_scramble(serial) >> 11) * 0x1p-53, each = fields->rate * world->tick_length;
+  return (int)(floor((double)tick * each + phase) - floor((double)(tick - 1) * each + phase));
+}
+
+static void emit(Air *air, TbWorld *world, const TbRecord *record) {
+  TbParticles *fields = record->traits[TB_PARTICLES_2D];
+  int64_t first = world->tick;
+  if (fields->prewarm && !fields->has_started) first -= (int64_t)(fields->lifetime / world->tick_length);
+  fields->has_started = true;
+  for (int64_t tick = first; tick <= world->tick && fields->rate > 0; tick++) {
+    int count = births_in(world, fields, record->serial, tick);
+    if (count == 0) continue;
+    TbFrame before, now;
+    tb_entity_frame(world, record->entity, 0, &before);
+    tb_entity_frame(world, record->entity, 1, &now);
+    TbPuff puff = puff_at(now);
+    puff.from = puff_at(before).from;
+    puff.start = (double)(tick - 1) * world->tick_length;
+    puff.span = world->tick_length;
+    puff.count = count;
+    puff.seed = tb_hash_bits(tb_hash_scramble(record->serial), (uint64_t)tick);
+    add(air, world, fields, puff);
+  }
+}
+
+void tb_particles_show(TbWorld *world) { ((Air *)tb_world_annex(world, &AIR))->is_shown = true; }
+
+void tb_particles_tick(TbWorld *world) {
+  Air *air = tb_world_annex(world, &AIR);
+  double time = tb_particles_time(world, 0);
+  int kept = 0;
+  tb_array_each (puff, &air->puffs) {
+    if (puff->start + puff->span + puff->spray->fields.lifetime > time)
+      air->puffs.items[kept++] = *puff;
+    else
+      drop(air, puff);
+  }
+  air->puffs.count = kept;
+  if (!air->is_shown) return;
+  tb_array_each (entry, &world->with_trait[TB_PARTICLES_2D].entries) {
+    if (entry->entity) emit(air, world, tb_record(world, tb_slot_of(entry->entity)));
+  }
+}
+
+// Puffs that look alike stay together, so that they share a draw call.
+static int compare(const void *first, const void *second) {
+  const TbPuff *a = first, *b = second;
+  int by_order = tb_compare(a->spray->fields.order, b->spray->fields.order);
+  if (by_order) return by_order;
+  return a->spray == b->spray ? tb_compare(a->serial, b->serial)
+                              : tb_compare(a->spray->serial, b->spray->serial);
+}
+
+void tb_puffs_gather(TbPuffs *list, TbWorld *world, TbBounds view) {
+  Air *air = tb_world_annex(world, &AIR);
+  list->count = 0;
+  tb_array_each (puff, &air->puffs) {
+    TbBounds path = {tb_lowest(puff->from, puff->to), tb_highest(puff->from, puff->to)};
+    if (tb_bounds_overlap(tb_bounds_grow(path, puff->spray->reach), view)) tb_array_push(list, *puff);
+  }
+  tb_array_sort(list, compare);
+}

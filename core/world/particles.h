@@ -1,0 +1,46 @@
+// Particles are not simulated. A puff says when and where some were born, and the rest follows from its seed.
+#pragma once
+
+#include "base/maths.h"
+#include "base/memory.h"
+#include "tumble/image.h"
+#include "tumble/particles.h"
+
+// An emitter's fields as they were, shared by the puffs that look alike.
+typedef struct TbSpray {
+  TbParticles fields; // without the image's path
+  const TbImage *image;
+  double reach; // nothing of a particle gets further than this from its emitter
+  uint64_t key, serial;
+  int users;
+} TbSpray;
+
+typedef struct TbPuff {
+  const TbSpray *spray;
+  TbVec3 from, to;    // the emitter's travel while they were born
+  TbVec3 axes[2];     // the emitter's, of unit length
+  double start, span; // seconds
+  int count;
+  uint64_t seed, serial;
+} TbPuff;
+
+typedef TB_ARRAY(TbPuff) TbPuffs;
+
+typedef struct TbParticle {
+  TbVec3 position, velocity;
+  double size, angle;
+  TbColor color;
+} TbParticle;
+
+// At the end of each tick.
+void tb_particles_tick(TbWorld *world);
+// Replaces the list with the puffs that may reach into `view`, in drawing order. They last until the next
+// tick.
+TB_API void tb_puffs_gather(TbPuffs *list, TbWorld *world, TbBounds view);
+// The world's time in seconds, as a frame with this `alpha` shows it.
+TB_API double tb_particles_time(const TbWorld *world, double alpha);
+
+// False unless it is alive at that time.
+TB_API bool tb_particle_at(const TbPuff *puff, int index, double time, TbParticle *particle);
+// By how much a spark is longer than it is wide.
+static inline double tb_spark_stretch(double speed) { return 0.04 * speed; }

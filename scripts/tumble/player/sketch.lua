@@ -1,0 +1,73 @@
+-- Stands in for the player and its painter where there is no window, and lists what would have been drawn.
+local copy = require "tumble.shallow_copy"
+local ffi = require "ffi"
+local C = require("tumble.ffi.library").C
+
+-- Typical of the default font, as parts of its size.
+local LETTER_WIDTH, LINE_HEIGHT = 0.58, 1.17
+
+local ARGUMENTS = {
+  rectangle = { "x", "y", "width", "height" },
+  circle = { "x", "y", "radius" },
+  line = { "x1", "y1", "x2", "y2" },
+  polygon = { "points" },
+  image = { "path", "x", "y" },
+  text = { "text", "x", "y" },
+}
+
+---@class tumble.Sketch
+---@field drawn table[]
+---@field world tumble.World
+---@field alpha number
+---@field width integer
+---@field height integer
+---@field painter tumble.Sketch
+local Sketch = {}
+Sketch.__index = Sketch
+
+---@param world tumble.World
+---@return tumble.Sketch
+function Sketch.new(world)
+  local size = ffi.new("TbVec3") --[[@as any]]
+  C.tb_screen_size(world._handle, size)
+  local sketch =
+    setmetatable({ drawn = {}, world = world, alpha = 1, width = size.x, height = size.y }, Sketch)
+  sketch.painter = sketch
+  return sketch
+end
+
+for kind, names in pairs(ARGUMENTS) do
+  Sketch[kind] = function(self, inWorld, style, ...)
+    local call = copy(style)
+    call.kind, call.space = kind, inWorld and "world" or "screen"
+    for i, name in ipairs(names) do
+      call[name] = select(i, ...)
+    end
+    if kind == "image" then call.path = ffi.string(call.path.path) end
+    table.insert(self.drawn, call)
+  end
+end
+
+---An estimate, since there is no font.
+---@param style tumble.TextStyle
+---@param text string
+---@return number width
+---@return number height
+function Sketch.measure(_, _, style, text)
+  local size, widest, lines = style.size or 20, 0, 0
+  local room = style.wrap and style.wrap > 0 and style.wrap or math.huge
+  for line in (text .. "\n"):gmatch("(.-)\n") do
+    local width = select(2, line:gsub("[^\128-\191]", "")) * LETTER_WIDTH * size
+    widest, lines = math.max(widest, math.min(width, room)), lines + math.max(1, math.ceil(width / room))
+  end
+  return widest, lines * LINE_HEIGHT * size
+end
+
+---@param x number
+---@param y number
+---@param z? number
+---@return number? x
+---@return number? y
+function Sketch:project(x, y, z) return self.world:toScreen(x, y, z) end
+
+return Sketch

@@ -1,0 +1,130 @@
+-- The options of each of `g`'s calls, and their checks.
+local color = require "tumble.player.color"
+local errors = require "tumble.ffi.errors"
+
+local styles = {}
+
+---@class tumble.Style
+---@field color? string white
+---@field opacity? number 1; it is held between 0 and 1
+---@field blend? "alpha"|"add"
+
+---@class tumble.ShapeStyle: tumble.Style
+---@field stroke? number draws only a band this wide, inside the edge
+---@field radius? number of a rectangle's corners
+
+---@class tumble.LineStyle: tumble.Style
+---@field width? number 1
+
+---@class tumble.ImageStyle: tumble.Style
+---@field regionX? number
+---@field regionY? number
+---@field regionW? number
+---@field regionH? number
+---@field width? number
+---@field height? number
+---@field scale? number
+---@field rotation? number radians
+---@field pivotX? number 0
+---@field pivotY? number 0
+---@field flipX? boolean
+---@field flipY? boolean
+---@field filter? "smooth"|"pixel"
+
+---@class tumble.TextStyle: tumble.Style
+---@field size? number 20
+---@field align? tumble.Align
+---@field valign? "top"|"middle"|"bottom"
+---@field wrap? number the width at which lines break
+---@field bold? boolean
+---@field outline? string a colour
+---@field outlineWidth? number
+---@field shadow? string a colour
+---@field font? string a file in the game's folder
+
+---@alias tumble.StyleRule { wanted: string, accepts: fun(value: any): boolean }
+
+---@param value any
+---@return boolean
+function styles.isFinite(value) return type(value) == "number" and math.abs(value) < math.huge end
+
+---@param ... string
+---@return tumble.StyleRule
+local function oneOf(...)
+  local names, known = { ... }, {}
+  for _, name in ipairs(names) do
+    known[name] = true
+  end
+  local wanted = ('"%s" or "%s"'):format(table.concat(names, '", "', 1, #names - 1), names[#names])
+  return { wanted = wanted, accepts = function(value) return known[value] == true end }
+end
+
+local NUMBER = { wanted = "a finite number", accepts = styles.isFinite }
+local LENGTH =
+  { wanted = "a number, 0 or more", accepts = function(n) return styles.isFinite(n) and n >= 0 end }
+local SIZE = { wanted = "a number above 0", accepts = function(n) return styles.isFinite(n) and n > 0 end }
+local COLOR = { wanted = color.FORMS, accepts = color.isValid }
+local FLAG = { wanted = "true or false", accepts = function(value) return type(value) == "boolean" end }
+local PATH = { wanted = "the path of a file", accepts = function(value) return type(value) == "string" end }
+
+---@type table<string, table<string, tumble.StyleRule>>
+local RULES = {
+  rectangle = { stroke = SIZE, radius = LENGTH },
+  circle = { stroke = SIZE },
+  polygon = { stroke = SIZE },
+  line = { width = LENGTH },
+  image = {
+    regionX = LENGTH,
+    regionY = LENGTH,
+    regionW = LENGTH,
+    regionH = LENGTH,
+    width = LENGTH,
+    height = LENGTH,
+    scale = NUMBER,
+    rotation = NUMBER,
+    pivotX = NUMBER,
+    pivotY = NUMBER,
+    flipX = FLAG,
+    flipY = FLAG,
+    filter = oneOf("smooth", "pixel"),
+  },
+  text = {
+    size = SIZE,
+    align = oneOf("left", "center", "right"),
+    valign = oneOf("top", "middle", "bottom"),
+    wrap = LENGTH,
+    bold = FLAG,
+    outline = COLOR,
+    outlineWidth = LENGTH,
+    shadow = COLOR,
+    font = PATH,
+  },
+}
+for _, rules in pairs(RULES) do
+  rules.color, rules.opacity, rules.blend = COLOR, NUMBER, oneOf("alpha", "add")
+end
+RULES.measure = RULES.text
+
+local PLAIN = {}
+
+---@param call string
+---@param style any a table of options, a colour, or nil
+---@return any style as a table
+function styles.check(call, style)
+  if style == nil then return PLAIN end
+  if type(style) == "string" then style = { color = style } end
+  if type(style) ~= "table" then
+    errors.fail('g:%s: the options must be a table, such as { color = "#ffd75e" }, not %s', call, type(style))
+  end
+  local rules = RULES[call]
+  for name, value in pairs(style) do
+    local rule = rules[name]
+    if not rule then errors.checkOptions(style, rules, "g:" .. call) end
+    if not rule.accepts(value) then
+      errors.fail("g:%s: %s must be %s, not %s", call, name, rule.wanted, value)
+    end
+  end
+  return style
+end
+
+return styles
