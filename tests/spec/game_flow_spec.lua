@@ -77,6 +77,23 @@ describe("a game's flow", function()
     assert.equal("far.json", tumble.load(box.folder .. "/./far.json").scene)
   end)
 
+  it("takes a Tiled map as a scene, again and again", function()
+    local objects =
+      '<objectgroup name="things"><object id="1" class="crate" width="8" height="8"/></objectgroup>'
+    local map = '<map orientation="%s" width="1" height="1" tilewidth="8" tileheight="8">'
+      .. objects
+      .. "</map>"
+    box:write("cave.tmx", map:format("orthogonal"))
+    box:write("slant.tmx", map:format("isometric"))
+    for _ = 1, 2 do
+      world:loadScene("cave.tmx")
+      world:step()
+      assert.same({ 1, "cave.tmx" }, { #world:tagged("crate"), world.scene })
+    end
+    fails(function() world:loadScene("slant.tmx") end, "isometric")
+    assert.equal(1, #world:tagged("crate"))
+  end)
+
   it("leaves the old scene as it was if the new one is broken", function()
     box:write("field.json", { version = 1, entities = { { Collider2D = { radus = 1 } } } })
     box:write("script.json", { version = 1, entities = { { Script = { path = "bad.lua" } } } })
