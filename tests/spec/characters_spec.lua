@@ -221,6 +221,16 @@ local function cases(newStage, dimensions, shape)
       controller.jumpHeld = false
       assert.near(1 + 0.2, peakOf(stage, hero, 60), 0.01)
     end)
+
+    it("is launched off the ground, to a height that no cut or late jump changes", function()
+      local stage, hero, controller = onFloor { jumpCut = 0.5, coyoteTime = 1, snapToGroundDist = 0.5 }
+      hero:launch(0, 4)
+      controller.jumpHeld = false
+      stage:step()
+      controller.jump = true
+      assert.near(4 ^ 2 / 2 / 10, peakOf(stage, hero, 60), 0.01)
+      scratch.fails(function() hero:launch(0 / 0, 0) end, "launch")
+    end)
   end)
 
   describe("C5: stands steady on", function()

@@ -211,6 +211,15 @@ function Entity:move(dx, dy, dz)
   }
 end
 
+---Sets a character's velocity, as a spring or a blow would.
+---@param vx number
+---@param vy number
+---@param vz? number
+function Entity:launch(vx, vy, vz)
+  vx, vy, vz = vector("launch", vx, vy, vz)
+  if not C.tb_character_launch(self._core, self._handle, vx, vy, vz) then failIn(self._core) end
+end
+
 ---Sets the half height of a character's collider and keeps its feet in place, if there is room.
 ---@param halfHeight number
 ---@return boolean resized

@@ -210,8 +210,9 @@ bool tb_character_launch(TbWorld *world, TbEntity entity, double x, double y, do
   TbVec3 velocity = {x, y, space->dimensions == 2 ? 0 : z};
   if (!controller) return false;
   if (!tb_within(velocity, TB_MAX_SPEED))
-    return tb_text_refuse(tb_world_new_error_at(world, slot), "launch: each component must be from %g to %g, not (%g, %g, %g)",
-                          -TB_MAX_SPEED, TB_MAX_SPEED, x, y, z);
+    return tb_text_refuse(tb_world_new_error_at(world, slot),
+                          "launch: each component must be from %g to %g, not (%g, %g, %g)", -TB_MAX_SPEED,
+                          TB_MAX_SPEED, x, y, z);
   controller->velocity = velocity;
   controller->is_rising = false;
   if (tb_dot(velocity, tb_space_up(space)) > 0) {
