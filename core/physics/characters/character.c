@@ -218,6 +218,8 @@ bool tb_character_launch(TbWorld *world, TbEntity entity, double x, double y, do
   if (tb_dot(velocity, tb_space_up(space)) > 0) {
     TbWalker *walker = &space->walkers.items[tb_body(space, fixture->body)->character];
     controller->is_grounded = walker->walked_off = false;
+    controller->ground_normal = TB_ZERO;
+    walker->ground = TB_NO_ENTITY;
   }
   return true;
 }
