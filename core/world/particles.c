@@ -25,9 +25,14 @@ static void drop(Air *air, const TbPuff *puff) {
   free(spray);
 }
 
+static void drop_all(Air *air) {
+  tb_array_each (puff, &air->puffs) drop(air, puff);
+  air->puffs.count = 0;
+}
+
 static void release(void *annex) {
   Air *air = annex;
-  tb_array_each (puff, &air->puffs) drop(air, puff);
+  drop_all(air);
   tb_array_free(&air->puffs);
   tb_pool_free(&air->sprays);
   tb_map_free(&air->spray_by_key);
@@ -137,6 +142,8 @@ static void emit(Air *air, TbWorld *world, const TbRecord *record) {
     add(air, world, fields, puff);
   }
 }
+
+void tb_particles_clear(TbWorld *world) { drop_all(tb_world_annex(world, &AIR)); }
 
 void tb_particles_show(TbWorld *world) { ((Air *)tb_world_annex(world, &AIR))->is_shown = true; }
 

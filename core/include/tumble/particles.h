@@ -27,5 +27,6 @@ typedef struct TbParticles {
 /// Gives off particles at once, which need no entity to outlive.
 TB_API bool tb_world_burst(TbWorld *world, const TbParticles *fields, double x, double y, double count);
 TB_API bool tb_entity_burst(TbWorld *world, TbEntity entity, double count);
+TB_API void tb_particles_clear(TbWorld *world);
 /// Emitters rest until this says that the world will be drawn.
 TB_API void tb_particles_show(TbWorld *world);
