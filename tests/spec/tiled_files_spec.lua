@@ -1,0 +1,205 @@
+local scratch = require "tests.spec.support.scratch"
+local tiled = require "tests.spec.support.tiled"
+local tumble = require "tumble"
+
+local fails, properties = scratch.fails, tiled.properties
+
+-- Each holds the same 3 by 2 cells.
+local GIDS = { 1, 0, 2, 3 + tiled.FLIP_X, 1 + tiled.FLIP_Y + tiled.DIAGONAL, 4 }
+local PACKED = {
+  [""] = "AQAAAAAAAAACAAAAAwAAgAEAAGAEAAAA",
+  zlib = "eJxjZIAAJiBmZmBoYGRgSGABsgEG7ADs",
+  gzip = "H4sIAAAAAAACA2NkgAAmIGZmYGhgZGBIYAGyAV+4dW4YAAAA",
+  zstd = "KLUv/SAYwQAAAQAAAAAAAAACAAAAAwAAgAEAAGAEAAAA",
+}
+
+local function tmx(body, attributes)
+  return ([[<?xml version="1.0" encoding="UTF-8"?>
+<map %s width="3" height="2" tilewidth="32" tileheight="32">
+<tileset firstgid="1" tilewidth="32" tileheight="32"><image source="tiles.png"/></tileset>
+%s
+</map>]]):format(attributes or "", body)
+end
+
+local function layer(data, width)
+  return ('<layer name="l" width="%d" height="2">%s</layer>'):format(width or 3, data)
+end
+
+local function packed(compression, text)
+  return ('<data encoding="base64" compression="%s">\n  %s\n</data>'):format(
+    compression,
+    text or PACKED[compression]
+  )
+end
+
+local function open(name, contents, files)
+  files = files or {}
+  files[name] = contents
+  return tumble.load(tiled.folder(files) .. "/" .. name)
+end
+
+local function gidAt(world, column, row)
+  local tile = world:tileAt(32 * column + 16, 32 * row + 16)
+  if not tile then return 0 end
+  local flips = (tile.flipX and tiled.FLIP_X or 0) + (tile.flipY and tiled.FLIP_Y or 0)
+  return tile.id + 1 + flips + (tile.flipDiagonal and tiled.DIAGONAL or 0)
+end
+
+local function gidsAt(world, column, row)
+  local gids = {}
+  for i = 0, 5 do
+    gids[i + 1] = gidAt(world, column + i % 3, row + math.floor(i / 3))
+  end
+  return gids
+end
+
+describe("the files of a Tiled map", function()
+  after_each(scratch.clean)
+
+  it("give the same cells in every encoding", function()
+    local listed = table.concat(GIDS, ",")
+    local forms = { '<data encoding="csv">\n' .. listed .. "\n</data>" }
+    forms[2] = "<data>" .. listed:gsub("(%d+),?", '<tile gid="%1"/>'):gsub(' gid="0"', "") .. "</data>"
+    local layers = { tiled.tiles("l", { "...", "..." }, { data = GIDS }) }
+    for compression, text in pairs(PACKED) do
+      forms[#forms + 1] = packed(compression)
+      layers[#layers + 1] = tiled.tiles(
+        "l",
+        { "...", "..." },
+        { data = text, encoding = "base64", compression = compression }
+      )
+    end
+    for _, data in ipairs(forms) do
+      assert.same(GIDS, gidsAt(open("map.tmx", tmx(layer(data))), 0, 0))
+    end
+    for _, one in ipairs(layers) do
+      assert.same(GIDS, gidsAt(open("map.json", tiled.map { one }), 0, 0))
+    end
+  end)
+
+  it("place the chunks of an infinite map, however far apart", function()
+    local chunk = '<chunk x="%d" y="%d" width="3" height="2">' .. PACKED.zlib .. "</chunk>"
+    local chunks = chunk:format(500000, 400000) .. chunk:format(-16, -32)
+    local world =
+      open("map.tmx", tmx(layer(packed("zlib", chunks)) .. layer(packed("zlib", "")), 'infinite="1"'))
+    assert.same({ GIDS, GIDS }, { gidsAt(world, -16, -32), gidsAt(world, 500000, 400000) })
+    local map = world:find("map").Tilemap
+    assert.same({ -512, -1024, 500019, 400034 }, { map.left, map.top, map.columns, map.rows })
+  end)
+
+  it("make the same entities from TMX and from JSON, with tilesets and templates in either", function()
+    local files = {
+      ["sets/a.tsx"] = [[<tileset name="terrain" tilewidth="32" tileheight="32" objectalignment="top">
+        <tileoffset x="1" y="2"/><image source="../tiles.png"/>
+        <tile id="1" class="ramp"><properties><property name="hp" type="int" value="3"/></properties>
+        <objectgroup><object id="1"><polygon points="0,32 32,0 32,32"/></object></objectgroup>
+        <animation><frame tileid="1" duration="100"/><frame tileid="2" duration="50"/></animation></tile></tileset>]],
+      ["sets/a.tsj"] = tiled.tileset {
+        image = "../tiles.png",
+        objectalignment = "top",
+        tileoffset = { x = 1, y = 2 },
+      },
+      ["sets/t.tx"] = [[<template><tileset firstgid="7" source="a.tsj"/>
+        <object name="n" gid="8" width="64" height="32"><properties>
+        <property name="next" type="file" value="../b.tmx"/></properties></object></template>]],
+      ["sets/t.tj"] = {
+        type = "template",
+        tileset = { firstgid = 1, source = "a.tsx" },
+        object = {
+          name = "n",
+          gid = 2,
+          width = 64,
+          height = 32,
+          properties = properties { next = { "file", "../b.tmx" } },
+        },
+      },
+    }
+    local ramp = files["sets/a.tsj"].tiles[1]
+    ramp.type, ramp.properties = "ramp", properties { hp = 3 }
+    ramp.animation = { { tileid = 1, duration = 100 }, { tileid = 2, duration = 50 } }
+    files["sets/a.tsj"].tiles = { ramp }
+    files["maps/m.tmx"] = [[<map width="10" height="10" tilewidth="32" tileheight="32">
+      <tileset firstgid="1" source="../sets/a.tsj"/>
+      <group name="g" offsetx="5" opacity="0.5" tintcolor="#80ff0000">
+       <layer name="l" width="2" height="1"><data encoding="csv">2,1</data></layer>
+       <imagelayer name="sky" repeatx="1"><image source="../tiles.png"/></imagelayer>
+       <objectgroup name="o"><object id="1" template="../sets/t.tx" x="10" y="20"/>
+        <object id="2" x="1" y="2" width="90" height="20"><text wrap="1" halign="right">a &amp; é</text></object>
+        <object id="3"><properties><property name="c" type="class"><properties>
+         <property name="on" type="bool" value="true"/></properties></property>
+         <property name="note">two
+lines</property></properties><polyline points="0,0 5,-6"/></object></objectgroup></group></map>]]
+    local group = { type = "group", name = "g", offsetx = 5, opacity = 0.5, tintcolor = "#80ff0000" }
+    group.layers = {
+      tiled.tiles("l", { "21" }),
+      { type = "imagelayer", name = "sky", image = "../tiles.png", repeatx = true },
+      tiled.objects("o", {
+        { template = "../sets/t.tj", x = 10, y = 20 },
+        { x = 1, y = 2, width = 90, height = 20, text = { text = "a & é", wrap = true, halign = "right" } },
+        {
+          polyline = tiled.points(0, 0, 5, -6),
+          properties = properties { c = { "class", { on = true } }, note = "two\nlines" },
+        },
+      }),
+    }
+    files["maps/m.tmj"] = tiled.map({ group }, { tilesets = { { firstgid = 1, source = "../sets/a.tsx" } } })
+    local folder, saved = tiled.folder(files), {}
+    for i, name in ipairs { "m.tmx", "m.tmj" } do
+      local world = tumble.load(folder .. "/maps/" .. name)
+      local object = world:tagged("ramp")[2]
+      assert.same({ "map/n", 17, 38 }, { object.id, object.Transform.x, object.Transform.y })
+      assert.same({ hp = 3, next = "b.tmx" }, object.MapObject.properties)
+      assert.same({ "#ff000080", 0.5 }, { object.Renderable2D.color, object.Renderable2D.opacity })
+      world:save("saved.json")
+      saved[i] = scratch.read(folder .. "/saved.json"):gsub("m%.tm.", "m"):gsub('"tile":%s*%d+', "")
+    end
+    assert.equal(saved[1], saved[2])
+  end)
+
+  it("are refused with the file, the place and the reason", function()
+    local function refuses(contents, ...)
+      fails(function() open("map.tmx", contents) end, "map.tmx: ", ...)
+    end
+    refuses(tmx("", 'orientation="isometric"'), "orientation is isometric", "only orthogonal")
+    refuses(tmx("<layer>"), "line 5", "not valid XML")
+    refuses('<!DOCTYPE map [<!ENTITY a "b">]><map/>', "line 1", "may not declare entities")
+    refuses(("<group>"):rep(300), "nest too deep")
+    refuses(tmx(("<group>"):rep(70) .. ("</group>"):rep(70)), "at most 64 deep")
+    refuses('<tileset name="x"/>', 'must be a Tiled map, not a "tileset"')
+    refuses(tmx(layer('<data encoding="csv">1,2</data>')), 'line 4, layer "l": has 2 tiles', "6")
+    refuses(tmx(layer('<data encoding="csv">1,1,1,1,x,1</data>')), 'cell 5 must be a tile\'s number, not "x"')
+    refuses(tmx(layer('<data encoding="csv">1,1,1,1,99,1</data>')), "column 1, row 1: no tileset has tile 99")
+    refuses(tmx(layer(packed("zlib", "@"))), "not base64")
+    refuses(tmx(layer(packed("lzma", "AAAA"))), '"lzma"')
+    refuses(tmx(layer(packed("zlib"), 1e8)), "at most 16777216 cells")
+    for compression, text in pairs(PACKED) do
+      refuses(tmx(layer(packed(compression), 2)), "more than the 16 bytes")
+      refuses(tmx(layer(packed(compression), 4)), "holds 24 bytes, and should hold 32")
+      refuses(tmx(layer(packed(compression, text:sub(1, 16)))), compression == "" and "12 bytes" or "damaged")
+    end
+    refuses(tmx('<tileset firstgid="9" source="gone.tsx"/>'), "line 4", 'no file "gone.tsx"')
+    refuses(
+      tmx('<objectgroup name="o"><object id="7" x="nan"/></objectgroup>'),
+      "object 7: x must be a number"
+    )
+    local friction =
+      '<object id="7" width="1" height="1"><properties><property name="friction" value="lots"/></properties></object>'
+    refuses(
+      tmx('<objectgroup name="o">' .. friction .. "</objectgroup>"),
+      'line 4, layer "o", object 7: Collider2D.friction'
+    )
+  end)
+
+  it("must lie in the game's folder, though an image may be missing", function()
+    local outside = tiled.folder { ["a.tsx"] = "<tileset/>" }:match("[^/]*$")
+    local function loads(body)
+      return function() return open("map.tmx", tmx(body:format(outside))) end
+    end
+    fails(loads '<tileset firstgid="9" source="../%s/a.tsx"/>', "leaves the game's folder")
+    fails(loads '<imagelayer><image source="../%s/tiles.png"/></imagelayer>', "leaves the game's folder")
+    scratch.quietly(finally)
+    local world = loads '<imagelayer><image source="%s.png"/></imagelayer>'()
+    world:step()
+    assert.equal(1, #world:events("warning"))
+  end)
+end)
