@@ -1,5 +1,6 @@
 #include "player/draw_tiles.h"
 
+#include "player/lettering.h"
 #include "tumble/entity.h"
 #include "tumble/tilemap.h"
 
@@ -32,7 +33,8 @@ static void draw_cell(const Brush *brush, const TbCell *cell) {
                  .region = frame->region,
                  .tint = brush->tint,
                  .filter = brush->filter};
-  tb_canvas_image(brush->canvas, tb_textures_get(brush->canvas->textures, frame->image), &quad);
+  TbTexture *texture = tb_textures_get_keyed(brush->canvas->textures, frame->image, frame->color_key);
+  tb_canvas_image(brush->canvas, texture, &quad);
 }
 
 static int to_index(double place, double cell_size) {
@@ -91,4 +93,28 @@ void tb_draw_tile_layer(TbCanvas *canvas, TbWorld *world, const TbDrawable *draw
       draw_cell(&brush, &cells->items[row.first + (tiles->is_reversed[0] ? row.count - 1 - j : j)]);
   }
   tb_array_free(&rows);
+}
+
+void tb_draw_map_text(TbGlyphs *glyphs, TbCanvas *canvas, TbWorld *world, const TbDrawable *drawable) {
+  const TbMapObject *object = tb_entity_trait(world, drawable->entity, TB_MAP_OBJECT);
+  TbRectangle area = drawable->area;
+  TbVec3 anchor = {area.x + area.width * object->align[0] / 2, area.y + area.height * object->align[1] / 2,
+                   0};
+  TbPose pose = {tb_pose_apply(drawable->pose, tb_times(anchor, drawable->scale)), drawable->pose.rotation};
+  TbTextStyle style = {.size = object->text_size * fabs(drawable->scale.y),
+                       .width = object->wraps ? area.width * fabs(drawable->scale.x) : 0,
+                       .align = (TbAlign)object->align[0],
+                       .vertical_align = (TbAlign)object->align[1],
+                       .is_bold = object->is_bold,
+                       .color = drawable->color};
+  tb_lettering_draw(glyphs, canvas, object->text, pose, &style);
+}
+
+void tb_animate_map_object(TbWorld *world, TbDrawable *drawable) {
+  const TbMapObject *object = tb_entity_trait(world, drawable->entity, TB_MAP_OBJECT);
+  const TbTiles *tiles = object && object->tile > 0 ? tb_world_tiles(world, object->map) : NULL;
+  const TbTileFrame *frame = tiles ? tb_tiles_frame(world, tiles, (uint32_t)object->tile) : NULL;
+  if (!frame) return;
+  drawable->image = frame->image;
+  drawable->region = frame->region;
 }

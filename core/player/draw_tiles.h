@@ -1,8 +1,11 @@
 // The parts of a Tiled map that are more than a sprite. Each drawable is in pixels already.
 #pragma once
 
-#include "player/canvas.h"
+#include "player/glyphs.h"
 #include "view/drawable.h"
 
 // Looks only at the cells that are in sight.
 void tb_draw_tile_layer(TbCanvas *canvas, TbWorld *world, const TbDrawable *drawable);
+void tb_draw_map_text(TbGlyphs *glyphs, TbCanvas *canvas, TbWorld *world, const TbDrawable *drawable);
+// Gives a sprite its frame, if it is an animated tile.
+void tb_animate_map_object(TbWorld *world, TbDrawable *drawable);

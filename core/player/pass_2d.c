@@ -15,10 +15,14 @@ static void draw_art(TbPlayer *player, TbWorld *world, TbDrawable *drawable, con
     return;
   }
   drawable->color = tb_color_fade(drawable->color, drawable->look->opacity);
-  if (drawable->kind == TB_DRAWN_SPRITE)
+  if (drawable->kind == TB_DRAWN_SPRITE) {
+    tb_animate_map_object(world, drawable);
     tb_draw_sprite(&player->canvas, drawable);
-  else if (tb_entity_trait(world, drawable->entity, TB_TILE_LAYER))
+  } else if (tb_entity_trait(world, drawable->entity, TB_TILE_LAYER)) {
     tb_draw_tile_layer(&player->canvas, world, drawable);
+  } else {
+    tb_draw_map_text(&player->glyphs, &player->canvas, world, drawable);
+  }
 }
 
 // Renderables and puffs come in drawing order, and are merged.

@@ -49,6 +49,7 @@ const TbField tb_map_object_fields[] = {
   FIELD(NUMBER, "textSize", text_size, "The size of the letters.", DEFAULT(16), RANGE(1, 1000, "units")),
   FIELD(CHOICE, "alignX", align[0], "Where the text lies across the object.", .choices = across),
   FIELD(CHOICE, "alignY", align[1], "The same, down it.", .choices = down),
+  FIELD(BOOL, "bold", is_bold, "Whether the letters are bold.", BOTH),
   FIELD(BOOL, "wrap", wraps, "Whether lines break at the object's width.", BOTH),
   END,
 };

@@ -88,7 +88,6 @@ end
 
 ---@param entity tumble.Entity
 ---@return tumble.Actor? actor nil if the entity has no Script, or one with no path
----@private
 function Behaviours:instantiate(entity)
   local path = entity.Script and entity.Script.path or ""
   if path == "" then return nil end

@@ -32,7 +32,7 @@ typedef struct TbMapObject {
   char *text;
   double text_size;
   TbTextAlign align[2];
-  bool wraps;
+  bool wraps, is_bold;
 } TbMapObject;
 
 /// The top bits of a gid, counted from the lowest. The diagonal flip comes first.

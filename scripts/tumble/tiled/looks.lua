@@ -55,6 +55,7 @@ function looks.addText(text, look, facts)
   facts.text, facts.textSize, facts.wrap =
     text:text("text", ""), text:number("pixelsize", 16), text:flag("wrap", false)
   facts.alignX, facts.alignY = text:choice("halign", ACROSS, "left"), text:choice("valign", DOWN, "top")
+  facts.bold = text:flag("bold", false)
   look.color = text:color("color") or "#000000"
   if facts.text == "" then look.visible = false end
 end
