@@ -1,7 +1,6 @@
 // From traits to a car: what is wrong with it, and the wheels that it gets if it has none.
 #include "physics/units.h"
 #include "physics/vehicle.h"
-#include "tumble/renderable.h"
 #include "world/hierarchy.h"
 #include "world/trait.h"
 
@@ -95,11 +94,6 @@ static void add_four_wheels(TbWorld *world, int car) {
     wheel->is_steered = is_front;
     // With more grip behind, a car that is asked too much runs wide instead of spinning.
     if (!is_front) wheel->grip *= 1.25;
-    TbRenderable *look = tb_record(world, slot)->traits[TB_RENDERABLE_3D];
-    if (!look) continue;
-    look->shape = TB_FIGURE_BALL;
-    look->radius = fit_length(radius / tb_max(stretch.x, tb_max(stretch.y, stretch.z)));
-    look->color = (TbColor){40, 42, 50, 255, true};
   }
 }
 

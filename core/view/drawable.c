@@ -2,6 +2,7 @@
 
 #include "tumble/sprite.h"
 #include "tumble/tilemap.h"
+#include "view/wheel.h"
 #include "world/world.h"
 
 static TbColor automatic_color(const TbDrawable *drawable, TbEntity entity) {
@@ -137,7 +138,10 @@ void tb_drawables_gather_art(TbDrawables *list, TbWorld *world, int dimensions, 
   const TbEntityList *entities = tb_world_with_trait(world, tb_twin(TB_RENDERABLE_2D, dimensions));
   list->count = 0;
   tb_array_each (entity, entities) {
-    if (!tb_drawable_describe(tb_array_add(list), world, *entity, dimensions, alpha)) list->count--;
+    if (!tb_drawable_describe(tb_array_add(list), world, *entity, dimensions, alpha))
+      list->count--;
+    else if (dimensions == 3)
+      tb_drawables_dress_wheel(list, world);
   }
 }
 
