@@ -49,7 +49,7 @@ static int features_of(const TbRenderer3D *renderer, const TbSolid *solid, const
   int features = cutoff_of(solid, pass) > 0 ? TB_TEXTURED | TB_CUT_OUT : 0;
   if (pass->index != TB_VIEW_PASS) return features | TB_CASTING;
   if (solid->texture) features |= TB_TEXTURED;
-  if (solid->stage == TB_STAGE_PLANE) features |= TB_ENDLESS;
+  if (tb_drawable_is_plane(solid->drawable)) features |= TB_ENDLESS;
   return renderer->lighting.has_shadows ? features | TB_SHADOWED : features;
 }
 
@@ -105,7 +105,7 @@ static void bind_instances(const TbRenderer3D *renderer) {
 
 static void draw_model(const TbCachedModel *model, const TbSolid *sample, const Pass *pass, int instances) {
   TbSpan indices = sample->drawable->mesh ? sample->material->points : model->faces;
-  bool as_edges = pass->wire > 0 && sample->stage != TB_STAGE_PLANE;
+  bool as_edges = pass->wire > 0 && !tb_drawable_is_plane(sample->drawable);
   if (as_edges) indices = model->edges;
   if (pass->index != TB_VIEW_PASS && model->coarse_faces.count > 0) indices = model->coarse_faces;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
@@ -124,11 +124,9 @@ static void flush(TbRenderer3D *renderer, const TbSolid *sample, Pass *pass) {
   if (features & TB_TEXTURED) use_texture(renderer, sample, pass);
   if (features & TB_ENDLESS) tb_uniform_vector(pass->program, "grid", sample->grid);
   tb_uniform_vector(pass->program, "emission", tb_times(emission, emission));
-  bool blends = pass->index == TB_VIEW_PASS && (sample->stage != TB_STAGE_OPAQUE || pass->wire > 0);
-  bool is_solid_ground =
-      sample->stage == TB_STAGE_PLANE && sample->drawable->color.a == 255 && pass->wire == 0;
+  bool blends = pass->index == TB_VIEW_PASS && (sample->stage > TB_STAGE_PLANE || pass->wire > 0);
   set_enabled(GL_BLEND, blends);
-  glDepthMask(!blends || is_solid_ground);
+  glDepthMask(!blends);
   set_enabled(GL_CULL_FACE, !is_two_sided(sample->drawable));
   glBindVertexArray(model->vertex_array);
   bind_instances(renderer);
@@ -185,9 +183,9 @@ void tb_draw_3d(TbRenderer3D *renderer, const TbDrawables *list, const TbView3D 
     tb_solids_sort(&renderer->solids, NULL);
   set_enabled(GL_POLYGON_OFFSET_FILL, under_wires);
   glPolygonOffset(1, 2);
-  draw_stages(renderer, pass, TB_STAGE_OPAQUE, TB_STAGE_OPAQUE);
+  draw_stages(renderer, pass, TB_STAGE_OPAQUE, TB_STAGE_PLANE);
   if (renderer->lighting.has_sky) tb_draw_sky(&renderer->shaders, view, &renderer->lighting);
-  draw_stages(renderer, pass, TB_STAGE_PLANE, TB_STAGE_CLEAR);
+  draw_stages(renderer, pass, TB_STAGE_CLEAR_PLANE, TB_STAGE_CLEAR);
   finish();
 }
 

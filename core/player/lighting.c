@@ -46,5 +46,7 @@ TbLighting tb_lighting_from(const TbLight *light, double units_per_meter) {
   lighting.ambient_sky = tb_scale(above, given.ambient);
   lighting.ambient_ground = tb_scale(below, given.ambient);
   lighting.fog = linear_or(given.fog_color, lighting.horizon);
+  TbVec3 far = lighting.fog_rate > 0 ? lighting.fog : lighting.horizon;
+  lighting.haze = tb_vec3(sqrt(far.x), sqrt(far.y), sqrt(far.z));
   return lighting;
 }

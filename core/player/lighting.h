@@ -10,6 +10,7 @@ typedef struct TbLighting {
   TbVec3 to_sun; // of unit length
   TbVec3 sun, ambient_sky, ambient_ground;
   TbVec3 sky, horizon, ground, fog;
+  TbVec3 haze;                // what a plane fades into, as a screen shows it
   double fog_start, fog_rate; // the rate is 0 for no fog
   double shadow_distance, units_per_meter;
   bool has_shadows, has_sky;

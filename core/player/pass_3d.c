@@ -11,13 +11,15 @@ static const void *sole_trait(TbWorld *world, TbTrait trait) {
 }
 
 // The debug view has a plain light of its own, so that no fog or night hides it.
-static TbLighting lighting_of(const TbPlayer *player, TbWorld *world) {
+static TbLighting lighting_of(const TbPlayer *player, TbWorld *world, TbColor background) {
   bool is_plain = player->debug == TB_DEBUG_OFF;
   const TbLight *light = is_plain ? sole_trait(world, TB_LIGHT) : NULL;
   const TbPhysicsSettings *physics = sole_trait(world, TB_PHYSICS_3D);
   TbLighting lighting = tb_lighting_from(light, physics ? physics->units_per_meter : 1);
   lighting.has_sky = light || (is_plain && !player->background.is_set);
   lighting.has_shadows &= is_plain;
+  if (!lighting.has_sky)
+    lighting.haze = tb_scale(tb_vec3(background.r, background.g, background.b), 1.0 / 255);
   return lighting;
 }
 
@@ -46,7 +48,7 @@ void tb_pass_3d(TbPlayer *player, TbWorld *world, double alpha) {
     tb_clear(background);
     return;
   }
-  renderer->lighting = lighting_of(player, world);
+  renderer->lighting = lighting_of(player, world, background);
   renderer->stock = (TbStock){world, &player->textures, &renderer->models};
   tb_target_use(&player->picture_3d, player->picture.width, player->picture.height, true);
   tb_clear(background);

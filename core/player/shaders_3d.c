@@ -2,9 +2,20 @@
 
 #include <stdio.h>
 
+// What the first stage hands the second. Uniforms come this way too, as Mesa's software renderer reads them
+// more slowly. `surface` is the place in a block of images, and `side` the axis along which to read it.
+// The w of `on_maps` are the depth, in first slices, and the size of a texel.
+static const char VARYINGS[] = "VARYING vec3 facing, from_eye, surface;\n"
+                               "VARYING vec4 paint, on_maps[3];\n"
+                               "VARYING vec2 on_ground;\n"
+                               "flat VARYING vec3 side;\n"
+                               "flat VARYING vec4 to_sun_gloss, sun_glow, above_fog_start, below_fog_rate, "
+                               "fog_mirrored, emission_wire;\n";
+
 // The projection has no far plane. `lens` is the view's spread in x and y, and the near distance in z.
-// `surface` is the place on a block of images, and `side` the axis along which this triangle reads it.
 // For a plane, `grid` has the cell at its middle in x and y, and the number of cells to its edge in z.
+// A cascade is a map's middle in the sun's axes, and one over its radius. A point is lifted along its normal
+// before it is looked up there, so that a surface does not shade itself.
 static const char SOLID_VERTEX_SHADER[] =
     "layout(location = 0) in vec3 position;\n"
     "layout(location = 1) in vec3 normal;\n"
@@ -16,24 +27,21 @@ static const char SOLID_VERTEX_SHADER[] =
     "layout(location = 7) in vec4 tint;\n"
     "layout(location = 8) in vec3 glow_gloss_tiling;\n"
     "uniform mat3 view_axes, sun_axes;\n"
-    "uniform vec3 lens, grid, tile_origin;\n"
-    "uniform vec4 cascade;\n"
-    "out vec3 facing, from_eye, surface;\n"
-    "out vec4 paint;\n"
-    "out vec2 on_ground;\n"
-    "flat out vec3 side, finish;\n"
+    "uniform vec3 lens, grid, tile_origin, to_sun, sun, ambient_sky, ambient_ground, fog, fog_ramp, "
+    "emission;\n"
+    "uniform vec4 cascade, cascades[3];\n"
+    "uniform float wire, texel, first_end;\n"
     "vec3 rotate(vec3 v) { return v + 2 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v); }\n"
     "void main() {\n"
-    "  vec3 point = center + rotate(position * size);\n"
+    "  vec3 point = center + rotate(position * size), seen = point * view_axes;\n"
     "  vec3 n = normalize(normal * sign(size) / max(abs(size), 1e-9));\n"
-    "  paint = vec4(own_color.rgb * tint.rgb, own_color.a * tint.a);\n"
     "#if ENDLESS\n"
     "  on_ground = position.xz;\n"
     "  surface = vec3(grid.xy + position.xz * grid.z, 0).xzy;\n"
     "  side = vec3(0, 1, 0);\n"
     "#elif TEXTURED\n"
     "  float tiling = glow_gloss_tiling.z;\n"
-    "  vec3 a = abs(n) * vec3(1, 1.3, 1);\n" // slopes go with level ground
+    "  vec3 a = abs(n) * vec3(1, 1.3, 1); // slopes go with level ground\n"
     "  vec3 axis = a.y >= max(a.x, a.z) ? vec3(0, 1, 0) : a.x > a.z ? vec3(1, 0, 0) : vec3(0, 0, 1);\n"
     "  surface = tiling > 0 ? (position - tile_origin) * size * tiling : vec3(uv.x, -uv.y, 0);\n"
     "  side = tiling > 0 ? axis * sign(n) : vec3(0, 0, 1);\n"
@@ -41,83 +49,85 @@ static const char SOLID_VERTEX_SHADER[] =
     "#if CASTING\n"
     "  gl_Position = vec4((point * sun_axes - cascade.xyz) * cascade.w * vec3(1, 1, -1), 1);\n"
     "#else\n"
+    "  gl_Position = vec4(seen.xy / lens.xy, -seen.z - 2 * lens.z, -seen.z);\n"
     "  from_eye = point;\n"
     "  facing = rotate(n);\n"
-    "  finish = vec3(glow_gloss_tiling.xy, sign(size.x) * sign(size.y) * sign(size.z));\n"
-    "  vec3 seen = point * view_axes;\n"
-    "  gl_Position = vec4(seen.xy / lens.xy, -seen.z - 2 * lens.z, -seen.z);\n"
+    "  paint = own_color * tint;\n"
+    "  to_sun_gloss = vec4(to_sun, glow_gloss_tiling.y);\n"
+    "  sun_glow = vec4(sun, glow_gloss_tiling.x);\n"
+    "  above_fog_start = vec4(ambient_sky, fog_ramp.x);\n"
+    "  below_fog_rate = vec4(ambient_ground, fog_ramp.y);\n"
+    "  fog_mirrored = vec4(fog, sign(size.x) * sign(size.y) * sign(size.z));\n"
+    "  emission_wire = vec4(emission, wire);\n"
+    "#endif\n"
+    "#if SHADOWED\n"
+    "  vec3 lift = facing * sun_axes;\n"
+    "  lift *= sign(lift.z) * texel * (0.3 + 1.4 * length(lift.xy));\n"
+    "  for (int i = 0; i < 3; i++) {\n"
+    "    vec3 p = (point * sun_axes - cascades[i].xyz) * cascades[i].w * 0.5 + lift;\n"
+    "    on_maps[i] = vec4((p.x + 0.5 + i) / 3, p.y + 0.5, 0.5 - p.z, i == 0 ? -seen.z / first_end : "
+    "texel);\n"
+    "  }\n"
     "#endif\n"
     "}\n";
 
-// Each of `cascades` is a map's middle in the sun's axes, and one over its radius. `splits` has the depths at
-// which they end. The point moves out along its normal, so that a surface does not shade itself.
-static const char SHADOW_LOOKUP[] =
+// The slices end at depths of 1, 3 and 9, and shadows fade over the last fifth. Four taps soften an edge.
+static const char LIGHTING[] =
     "uniform sampler2DShadow shadow_map;\n"
-    "uniform mat3 view_axes, sun_axes;\n"
-    "uniform vec4 cascades[3];\n"
-    "uniform vec3 splits;\n"
-    "uniform float texel;\n"
-    "float unshaded(vec3 point, vec3 n) {\n"
-    "  float depth = -dot(point, view_axes[2]);\n"
-    "  vec4 map = depth < splits.x ? cascades[0] : depth < splits.y ? cascades[1] : cascades[2];\n"
-    "  n *= sun_axes;\n"
-    "  vec3 p = (point * sun_axes - map.xyz) * map.w * 0.5 + n * texel * (0.3 + 1.4 * length(n.xy));\n"
-    "  p = vec3((p.x + 0.5 + step(splits.x, depth) + step(splits.y, depth)) / 3, p.y + 0.5, 0.5 - p.z);\n"
-    "  vec3 d = vec3(1.0 / 3, 1, 0) * texel * 0.5, e = d * vec3(1, -1, 0);\n"
+    "float unshaded() {\n"
+    "  float depth = on_maps[0].w;\n"
+    "  vec3 p = mix(mix(on_maps[0].xyz, on_maps[1].xyz, bvec3(depth > 1)), on_maps[2].xyz, bvec3(depth > "
+    "3));\n"
+    "  vec3 d = vec3(1.0 / 6, 0.5, 0) * on_maps[1].w, e = d * vec3(1, -1, 0);\n"
     "  float lit = texture(shadow_map, p + d) + texture(shadow_map, p - d) +\n"
     "              texture(shadow_map, p + e) + texture(shadow_map, p - e);\n"
-    "  return mix(lit / 4, 1, clamp(depth / splits.z * 5 - 4, 0, 1));\n"
+    "  return mix(lit / 4, 1, clamp(depth / 9 * 5 - 4, 0, 1));\n"
+    "}\n"
+    "vec3 lit(vec3 color) {\n"
+    "  vec3 n = normalize(gl_FrontFacing == (fog_mirrored.w < 0) ? -facing : facing);\n"
+    "  float range = length(from_eye), gloss = to_sun_gloss.w;\n"
+    "  vec3 sun = sun_glow.rgb * max(dot(n, to_sun_gloss.xyz), 0);\n"
+    "#if SHADOWED\n"
+    "  sun *= unshaded();\n"
+    "#endif\n"
+    "  float off = 1 - dot(n, normalize(to_sun_gloss.xyz - from_eye / range));\n"
+    "  float glint = 1 / (1 + off * (8 + 70 * gloss));\n"
+    "  vec3 light = mix(below_fog_rate.rgb, above_fog_start.rgb, n.y * 0.5 + 0.5) + sun;\n"
+    "  color = color * mix(light, vec3(1), sun_glow.w) + emission_wire.rgb + sun * gloss * glint * glint;\n"
+    "  float fogged = clamp((range - above_fog_start.w) * below_fog_rate.w, 0, 1);\n"
+    "  return mix(min(color, 1), fog_mirrored.rgb, fogged);\n"
     "}\n";
 
 // Colours are squared to make them linear. `wire` is the opacity of unlit lines, or 0 for lit faces.
-// `solid` is 1 if alpha only cuts pixels out, and `fog_ramp` has the fog's start and rate.
+// `solid` is 1 if the image's alpha only cuts pixels out.
 static const char SOLID_FRAGMENT_SHADER[] =
     "uniform sampler2D image;\n"
-    "uniform vec3 to_sun, sun, ambient_sky, ambient_ground, fog, fog_ramp, emission;\n"
-    "uniform float wire, cutoff, solid;\n"
-    "in vec3 facing, from_eye, surface;\n"
-    "in vec4 paint;\n"
-    "in vec2 on_ground;\n"
-    "flat in vec3 side, finish;\n"
+    "uniform vec3 haze;\n"
+    "uniform float cutoff, solid;\n"
     "out vec4 pixel;\n"
-    "#if !CASTING\n"
-    "vec3 lit(vec3 color) {\n"
-    "  vec3 n = normalize(gl_FrontFacing == (finish.z < 0) ? -facing : facing);\n"
-    "  float distance = length(from_eye), glow = finish.x, gloss = finish.y;\n"
-    "  float sunlit = max(dot(n, to_sun), 0);\n"
-    "#if SHADOWED\n"
-    "  sunlit *= unshaded(from_eye, n);\n"
-    "#endif\n"
-    "  float off = 1 - dot(n, normalize(to_sun - from_eye / distance));\n"
-    "  float glint = 1 / (1 + off * (8 + 70 * gloss));\n"
-    "  vec3 light = mix(ambient_ground, ambient_sky, n.y * 0.5 + 0.5) + sun * sunlit;\n"
-    "  color = color * mix(light, vec3(1), glow) + emission + sun * (1.5 * gloss * sunlit * glint * glint);\n"
-    "  return mix(min(color, 1), fog, clamp((distance - fog_ramp.x) * fog_ramp.y, 0, 1));\n"
-    "}\n"
-    "#endif\n"
     "void main() {\n"
     "  vec4 color = paint;\n"
+    "  float wire = emission_wire.w;\n"
     "#if TEXTURED\n"
     "  float level = abs(side.y);\n"
     "  vec4 found = texture(image, vec2(surface.x * (level + side.z) - surface.z * side.x,\n"
     "                                   surface.z * side.y - surface.y * (1 - level)));\n"
     "  color *= vec4(found.rgb / max(found.a, 0.001), mix(found.a, 1, solid));\n"
-    "#if CUT_OUT\n"
-    "  if (found.a < cutoff) discard;\n"
-    "#endif\n"
-    "#endif\n"
-    "#if !CASTING\n"
-    "#if ENDLESS && !TEXTURED\n"
+    "#elif ENDLESS\n"
     "  vec2 blur = fwidth(surface.xz);\n"
     "  vec2 lines = max(1 - abs(fract(surface.xz + 0.5) - 0.5) / blur, 0) * max(1 - 4 * blur, 0);\n"
     "  float line = max(lines.x, lines.y);\n"
     "  color *= wire > 0 ? vec4(1, 1, 1, 0.35 * line) : vec4(vec3(1 - 0.15 * line), 1);\n"
     "#endif\n"
+    "#if CUT_OUT\n"
+    "  if (found.a < cutoff) discard;\n"
+    "#endif\n"
+    "#if !CASTING\n"
     "  pixel = wire > 0 ? vec4(color.rgb, color.a * wire) : vec4(sqrt(lit(color.rgb * color.rgb)), "
     "color.a);\n"
-    "#if ENDLESS\n"
-    "  pixel.a *= 1 - smoothstep(0.05, 1, length(on_ground));\n"
     "#endif\n"
+    "#if ENDLESS\n"
+    "  pixel.rgb = mix(pixel.rgb, haze, smoothstep(0.05, 1, length(on_ground)));\n"
     "#endif\n"
     "}\n";
 
@@ -146,15 +156,17 @@ static const char SKY_FRAGMENT_SHADER[] =
 
 GLuint tb_solid_program(TbShaders3D *shaders, int features) {
   if (shaders->solids[features]) return shaders->solids[features];
-  char switches[128], vertex[sizeof switches + sizeof SOLID_VERTEX_SHADER],
-      fragment[sizeof switches + sizeof SHADOW_LOOKUP + sizeof SOLID_FRAGMENT_SHADER];
+  enum { SWITCHES = 128, OPENING = 2 * SWITCHES + sizeof VARYINGS };
+  char switches[SWITCHES], vertex[OPENING + sizeof SOLID_VERTEX_SHADER];
+  char fragment[OPENING + sizeof LIGHTING + sizeof SOLID_FRAGMENT_SHADER];
   snprintf(switches, sizeof switches,
            "#define TEXTURED %d\n#define CUT_OUT %d\n#define SHADOWED %d\n#define ENDLESS %d\n"
            "#define CASTING %d\n",
            features & TB_TEXTURED, features & TB_CUT_OUT, features & TB_SHADOWED, features & TB_ENDLESS,
            features & TB_CASTING);
-  snprintf(vertex, sizeof vertex, "%s%s", switches, SOLID_VERTEX_SHADER);
-  snprintf(fragment, sizeof fragment, "%s%s%s", switches, SHADOW_LOOKUP, SOLID_FRAGMENT_SHADER);
+  snprintf(vertex, sizeof vertex, "%s#define VARYING out\n%s%s", switches, VARYINGS, SOLID_VERTEX_SHADER);
+  snprintf(fragment, sizeof fragment, "%s#define VARYING in\n%s%s%s", switches, VARYINGS, LIGHTING,
+           SOLID_FRAGMENT_SHADER);
   return shaders->solids[features] = tb_gl_program(vertex, fragment);
 }
 
@@ -180,6 +192,7 @@ void tb_program_begin(GLuint program, const TbView3D *view, const TbLighting *li
   tb_uniform_vector(program, "sun", lighting->sun);
   tb_uniform_vector(program, "ambient_sky", lighting->ambient_sky);
   tb_uniform_vector(program, "ambient_ground", lighting->ambient_ground);
+  tb_uniform_vector(program, "haze", lighting->haze);
   tb_uniform_vector(program, "fog", lighting->fog);
   tb_uniform_vector(program, "fog_ramp", tb_vec3(lighting->fog_start, lighting->fog_rate, 0));
 }

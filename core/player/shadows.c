@@ -1,6 +1,6 @@
 #include "player/shadows.h"
 
-// Each slice ends this many times as far away as the one before.
+// Each slice ends this many times as far away as the one before. The shaders know it too.
 static const double GROWTH = 3;
 
 static void resize(TbShadows *shadows, int side) {
@@ -104,7 +104,7 @@ void tb_shadows_show(const TbShadows *shadows, GLuint program) {
   for (int i = 0; i < TB_CASCADES; i++) pack(&cascades[i], packed[i]);
   tb_uniform_axes(program, "sun_axes", shadows->axes);
   glUniform4fv(glGetUniformLocation(program, "cascades"), TB_CASCADES, (const float *)packed);
-  tb_uniform_vector(program, "splits", tb_vec3(cascades[0].end, cascades[1].end, cascades[2].end));
+  tb_uniform_number(program, "first_end", cascades[0].end);
   tb_uniform_number(program, "texel", 1.0 / shadows->side);
   glUniform1i(glGetUniformLocation(program, "shadow_map"), TB_SHADOW_UNIT);
   glActiveTexture(GL_TEXTURE0 + TB_SHADOW_UNIT);

@@ -90,10 +90,11 @@ static void add_part(TbSolids *solids, TbStock *stock, TbSolid solid, const TbRe
   const TbMaterial *material = drawable->mesh ? &drawable->mesh->finish->materials.items[solid.part] : &PLAIN;
   solid.material = material;
   cover(&solid, stock, look);
-  if (drawable->color.a < 255 || material->is_blended) solid.stage = TB_STAGE_CLEAR;
-  if (tb_drawable_is_plane(drawable)) solid.stage = TB_STAGE_PLANE;
-  solid.casts_shadow = look->casts_shadow && solid.stage != TB_STAGE_PLANE &&
-                       drawable->color.a * (1 - material->clearness) >= 127;
+  bool is_clear = drawable->color.a < 255 || material->is_blended, is_plane = tb_drawable_is_plane(drawable);
+  if (is_clear) solid.stage = TB_STAGE_CLEAR;
+  if (is_plane) solid.stage = is_clear ? TB_STAGE_CLEAR_PLANE : TB_STAGE_PLANE;
+  solid.casts_shadow =
+      look->casts_shadow && !is_plane && drawable->color.a * (1 - material->clearness) >= 127;
   double far_side = tb_length(tb_highest(solid.bounds.high, tb_negate(solid.bounds.low)));
   if (solid.casts_shadow) solids->extent.farthest = tb_max(solids->extent.farthest, far_side);
   tb_array_push(&solids->all, solid);
@@ -145,7 +146,7 @@ void tb_solids_sort(TbSolids *solids, const TbShadows *shadows) {
 }
 
 bool tb_solids_match(const TbSolid *a, const TbSolid *b) {
-  return a->stage == b->stage && a->stage != TB_STAGE_PLANE && compare_paint(a, b) == 0;
+  return a->stage == b->stage && !tb_drawable_is_plane(a->drawable) && compare_paint(a, b) == 0;
 }
 
 void tb_solids_free(TbSolids *solids) {

@@ -14,8 +14,8 @@ typedef struct TbInstance {
   float glow, gloss, tiling; // tiling is images to a unit, or 0 to fit one
 } TbInstance;
 
-// In the order of drawing. The sky comes after the first.
-typedef enum TbStage { TB_STAGE_OPAQUE, TB_STAGE_PLANE, TB_STAGE_CLEAR } TbStage;
+// In the order of drawing, with the sky before the clear ones.
+typedef enum TbStage { TB_STAGE_OPAQUE, TB_STAGE_PLANE, TB_STAGE_CLEAR_PLANE, TB_STAGE_CLEAR } TbStage;
 
 // Bit n of a solid's `passes` is cascade n, and then comes the view.
 enum { TB_VIEW_PASS = TB_CASCADES };
