@@ -24,11 +24,16 @@ static void mix(void *context, Uint8 *stream, int bytes) {
   SDL_UnlockMutex(audio->lock);
 }
 
+static void stop_sdl(void) {
+  SDL_QuitSubSystem(SDL_INIT_AUDIO);
+  if (!SDL_WasInit(0)) SDL_Quit();
+}
+
 TbAudio *tb_audio_open(void) {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-  if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) return NULL;
-  if (Mix_OpenAudioDevice(RATE, AUDIO_S16SYS, 2, BUFFER_FRAMES, NULL, 0) != 0) {
-    SDL_QuitSubSystem(SDL_INIT_AUDIO);
+  if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0 ||
+      Mix_OpenAudioDevice(RATE, AUDIO_S16SYS, 2, BUFFER_FRAMES, NULL, 0) != 0) {
+    stop_sdl();
     return NULL;
   }
   TbAudio *audio = tb_alloc(sizeof *audio);
@@ -49,8 +54,8 @@ void tb_audio_close(TbAudio *audio) {
   Mix_SetPostMix(NULL, NULL);
   Mix_CloseAudio();
   Mix_Quit();
-  SDL_QuitSubSystem(SDL_INIT_AUDIO);
   SDL_DestroyMutex(audio->lock);
+  stop_sdl();
   free(audio);
 }
 

@@ -46,7 +46,9 @@ local function readBinding(spec, givenAway)
   local sources = {}
   for i, names in ipairs { spec.positive or {}, spec.negative or {} } do
     for _, name in ipairs(type(names) == "table" and names or { names }) do
-      if not givenAway[name] then table.insert(sources, readSource(name:lower(), i == 1 and 1 or -1)) end
+      if not givenAway[name] then
+        table.insert(sources, readSource(tostring(name):lower(), i == 1 and 1 or -1))
+      end
     end
   end
   local deadZone = spec.deadZone or DEAD_ZONE

@@ -58,12 +58,14 @@ local function clear(world)
   world._events:record(C.tb_physics_step(world._handle, 0))
   world._events:deliver()
   C.tb_cameras_reset(world._handle)
+  C.tb_particles_clear(world._handle)
   world.sound:_stopLoops()
 end
 
 ---@param world tumble.World
-local function change(world)
-  local wanted, from = world._nextScene, world.scene
+---@param wanted { path: string, data: table }
+local function change(world, wanted)
+  local from = world.scene
   clear(world)
   world._nextScene, world._sceneTick = false, world.tick
   world.scene, world.sceneData, world.paused, world.timeScale = wanted.path, wanted.data, false, 1
@@ -73,7 +75,7 @@ local function change(world)
 end
 
 function World:_changeSceneIfAsked()
-  if self._nextScene then self._guard:call(change, self) end
+  if self._nextScene then self._guard:call(change, self, self._nextScene) end
 end
 
 ---Replaces every entity, at the end of this tick. A broken scene is an error here, and changes nothing.

@@ -171,12 +171,10 @@ end
 ---@param group "effects"|"music"
 ---@return number
 function Sound:volume(group)
-  if self._volumes[group] then return self._volumes[group] end
-  return errors.fail(
-    'no group of sounds "%s"%s',
-    tostring(group),
-    errors.options(group, { "effects", "music" })
-  )
+  if not self._volumes[group] then
+    errors.fail('no group of sounds "%s"%s', tostring(group), errors.options(group, { "effects", "music" }))
+  end
+  return self._volumes[group]
 end
 
 ---@param group "effects"|"music"

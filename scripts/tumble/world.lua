@@ -4,6 +4,7 @@ local Clock = require "tumble.clock"
 local CoreWorld = require "tumble.ffi.world"
 local Events = require "tumble.events"
 local Governor = require "tumble.governor"
+local Graphics = require "tumble.player.graphics"
 local Guard = require "tumble.guard"
 local Input = require "tumble.input"
 local Modules = require "tumble.modules"
@@ -59,6 +60,7 @@ for _, part in ipairs { require "tumble.stepping", (require "tumble.scenes") } d
     World[name] = method
   end
 end
+World.burst = require "tumble.ffi.burst"
 
 local WORLD_OPTIONS =
   { seed = true, root = true, layers = true, ignore = true, input = true, tickRate = true, progress = true }
@@ -207,12 +209,18 @@ function World:record(path)
 end
 
 ---Calls each behaviour's `draw`, outside the tick.
----@param g table
+---@param g? table with none, it needs no window
+---@return table[]? drawn what would have been drawn, if there is no `g`
 function World:draw(g)
+  local drawn
+  if g == nil then
+    g, drawn = Graphics.headless(self)
+  end
   self._isDrawing = true
-  self._behaviours:callAll("draw", g)
+  self._behaviours:callAll("draw", g, Graphics.reset)
   self._isDrawing = false
   self._guard:settle()
+  return drawn
 end
 
 ---@param event string one from physics, or one that the game emits
