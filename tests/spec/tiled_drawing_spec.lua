@@ -1,0 +1,156 @@
+local Sandbox = require "tests.spec.support.sandbox"
+local tiled = require "tests.spec.support.tiled"
+
+local RED, GREEN, BLUE, WHITE, BLACK = "#ff0000", "#00ff00", "#0000ff", "#ffffff", "#000000"
+local GUTTER = 0xff00ff
+
+-- Four tiles of 32 with gutters of 2: quarters of four colours, then all green, all red, and half gutter.
+local function paint(x, y)
+  local tile, u, v = math.floor((x - 2) / 34), (x - 2) % 34, y - 2
+  if u >= 32 or v < 0 or v >= 32 then return GUTTER end
+  local quarter = v < 16 and (u < 16 and 0xff0000 or 0x00ff00) or (u < 16 and 0x0000ff or 0xffffff)
+  return ({ quarter, 0x00ff00, 0xff0000, u < 16 and GUTTER or 0x0000ff })[tile + 1]
+end
+
+local function sheet(fields)
+  local set = tiled.tileset(fields)
+  set.margin, set.spacing, set.tiles = 2, 2, fields and fields.tiles
+  return set
+end
+
+describe("a drawn Tiled map", function()
+  local box
+
+  before_each(function()
+    box = Sandbox.new()
+    tiled.image(box.folder .. "/tiles.png", 138, 36, paint)
+    tiled.image(box.folder .. "/tall.png", 32, 96, function(_, y) return y < 48 and 0xffffff or 0x0000ff end)
+  end)
+  after_each(function() box:remove() end)
+
+  local function shoot(path, ticks)
+    assert.same(
+      { status = 0, stdout = "", stderr = "" },
+      box:run(("%s --screenshot shot.png --ticks %d"):format(path, ticks))
+    )
+    return box:picture("shot.png")
+  end
+
+  -- The view is of 0, 0 to 320, 320.
+  local function draw(entities, ticks)
+    table.insert(entities, { Transform = { x = 160, y = 160 }, Camera2D = true })
+    box:game(entities, { window = { width = 320, height = 320, background = BLACK } })
+    return shoot(".", ticks or 0)
+  end
+
+  it("flips, keys, offsets and orders its tiles, and repeats and scrolls its images", function()
+    local flips = tiled.tiles("flips", { "11111111" })
+    for i = 1, 8 do
+      flips.data[i] = 1 + (i - 1) * tiled.DIAGONAL
+    end
+    local tall = { firstgid = 9, tileoffset = { x = 0, y = -8 }, tiles = { { id = 0, image = "tall.png" } } }
+    local layers = {
+      flips,
+      tiled.tiles("keyed", { "4" }, { offsety = 32 }),
+      tiled.tiles("tinted", { "1" }, { offsetx = 32, offsety = 32, tintcolor = "#00ffff", opacity = 0.4 }),
+      tiled.tiles("hidden", { "2" }, { offsetx = 64, offsety = 32, visible = false }),
+      tiled.tiles("from below", { ".", ".", "9" }, { offsety = 288 }),
+      tiled.tiles("overlap", { "3", "9" }, { offsetx = 64, offsety = 160 }),
+      {
+        type = "imagelayer",
+        image = "tall.png",
+        offsetx = 200,
+        repeaty = true,
+        parallaxx = 0.5,
+        offsety = 32,
+      },
+      tiled.objects(
+        "o",
+        {
+          {
+            x = 110,
+            y = 100,
+            width = 80,
+            height = 40,
+            text = { text = "Hi", halign = "right", color = "#ffff00" },
+          },
+        }
+      ),
+    }
+    local sets = { sheet { transparentcolor = "#ff00ff" }, tall }
+    box:write(
+      "map.tmj",
+      tiled.map(layers, { tilesets = sets, renderorder = "right-up", parallaxoriginx = 40 })
+    )
+    local picture = draw { { Tilemap = { path = "map.tmj" } } }
+
+    local tops = {}
+    for i = 0, 7 do
+      tops[i + 1] = { picture:color(32 * i, 0), picture:color(32 * i + 31, 0) }
+    end
+    -- The bits are, from the lowest: diagonal, Y, X.
+    assert.same({
+      { RED, GREEN },
+      { RED, BLUE },
+      { BLUE, WHITE },
+      { GREEN, WHITE },
+      { GREEN, RED },
+      { BLUE, RED },
+      { WHITE, BLUE },
+      { WHITE, GREEN },
+    }, tops)
+    assert.same({ BLACK, BLUE }, { picture:color(8, 40), picture:color(24, 40) })
+    assert.same({ "#006666", BLACK }, { picture:color(60, 60), picture:color(70, 40) })
+    assert.same({ BLACK, WHITE }, { picture:color(5, 279), picture:color(5, 280) })
+    assert.same({ RED, BLUE }, { picture:color(70, 180), picture:color(70, 200) })
+    assert.same(
+      { BLACK, WHITE, BLUE },
+      { picture:color(259, 230), picture:color(260, 230), picture:color(260, 300) }
+    )
+    local text = picture:find(function(r, g, b) return r > 128 and g > 128 and b < 64 end)
+    assert.near(188, text.right, 3)
+    assert.near(109, text.y, 4)
+  end)
+
+  it("has no seams and no bleeding at any scale or angle", function()
+    local layer = tiled.tiles("field", { "" }, { width = 40, height = 40, offsetx = -640, offsety = -640 })
+    for i = 1, 1600 do
+      layer.data[i] = 2 + i % 8 * tiled.DIAGONAL
+    end
+    box:write("smooth.tmj", tiled.map({ layer }, { tilesets = { sheet() } }))
+    box:write(
+      "pixel.tmj",
+      tiled.map({ layer }, { tilesets = { sheet() }, properties = tiled.properties { filter = "pixel" } })
+    )
+    -- Each adds a fifteenth of its colours, so that a flaw in any of them shows.
+    local entities = {}
+    for i, scale in ipairs { 0.41, 0.5, 0.73, 1, 1, 1.37, 2, 3.9 } do
+      local transform = { x = 160.3, y = 159.5, sx = scale, sy = scale, rz = i % 3 == 0 and 0.3 or 0 }
+      entities[i] = { Transform = transform, Tilemap = { path = i % 2 == 0 and "pixel.tmj" or "smooth.tmj" } }
+    end
+    box:write(
+      "add.lua",
+      [[return { start = function(self)
+      for layer in self.world:each("TileLayer") do
+        layer.Renderable2D.blend, layer.Renderable2D.color = "add", "#111111"
+      end
+    end }]]
+    )
+    table.insert(entities, { Script = { path = "add.lua" } })
+    local even = draw(entities, 1):find(function(r, g, b) return r == 0 and g == 8 * 17 and b == 0 end)
+    assert.equal(320 * 320, even.count)
+  end)
+
+  it("is shown by itself on its background, and animates by the world's time", function()
+    local frames = { { tileid = 1, duration = 100 }, { tileid = 2, duration = 50 } }
+    local layers = { tiled.tiles("l", { "1" }), tiled.objects("o", { { gid = 1, x = 100, y = 100 } }) }
+    local set = sheet { tiles = { { id = 0, animation = frames } } }
+    box:write("map.json", tiled.map(layers, { tilesets = { set }, backgroundcolor = "#123456" }))
+    for ticks, color in pairs { [6] = RED, [9] = GREEN } do
+      local picture = shoot("map.json", ticks)
+      local left, top = 480 - 160, 270 - 160
+      assert.same({ color, color }, { picture:color(left, top), picture:color(left + 110, top + 90) })
+      assert.same({ "#123456", "#123456" }, { picture:color(0, 0), picture:color(left - 1, top) })
+    end
+  end)
+end)
