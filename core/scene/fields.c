@@ -81,6 +81,7 @@ static bool parse(TbWorld *world, TbTrait trait, const TbField *field, const TbV
     tb_field_store_scalar(field, data, scalar);
     return true;
   }
+  if (field->read_only) return tb_text_refuse(why, "is read-only");
   if (field->type == TB_FIELD_COLOR) return tb_color_parse(value, tb_field_place(field, data), why);
   if (field->type == TB_FIELD_DATA) return parse_data(value, merge, tb_field_place(field, data), why);
   if (tb_field_is_table(field)) return tb_table_parse(field, value, tb_field_place(field, data), why);

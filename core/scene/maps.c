@@ -4,10 +4,11 @@
 #include "tumble/tilemap.h"
 
 #include <string.h>
+#include <strings.h>
 
 static bool is_map(const TbWorld *world, const char *path) {
   const char *ending = strrchr(path, '.');
-  if (ending && (strcmp(ending, ".tmx") == 0 || strcmp(ending, ".tmj") == 0)) return true;
+  if (ending && (strcasecmp(ending, ".tmx") == 0 || strcasecmp(ending, ".tmj") == 0)) return true;
   TbText why = {0};
   char *file = tb_path_resolve_within(world->root, path, &why);
   TbValue *json = file ? tb_json_read(file, &why) : NULL;

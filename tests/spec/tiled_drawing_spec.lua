@@ -64,18 +64,15 @@ describe("a drawn Tiled map", function()
         parallaxx = 0.5,
         offsety = 32,
       },
-      tiled.objects(
-        "o",
+      tiled.objects("o", {
         {
-          {
-            x = 110,
-            y = 100,
-            width = 80,
-            height = 40,
-            text = { text = "Hi", halign = "right", color = "#ffff00" },
-          },
-        }
-      ),
+          x = 110,
+          y = 100,
+          width = 80,
+          height = 40,
+          text = { text = "Hi", halign = "right", color = "#ffff00" },
+        },
+      }),
     }
     local sets = { sheet { transparentcolor = "#ff00ff" }, tall }
     box:write(

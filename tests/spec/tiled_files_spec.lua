@@ -70,7 +70,7 @@ describe("the files of a Tiled map", function()
       )
     end
     for _, data in ipairs(forms) do
-      assert.same(GIDS, gidsAt(open("map.tmx", tmx(layer(data))), 0, 0))
+      assert.same(GIDS, gidsAt(open("MAP.TMX", tmx(layer(data))), 0, 0))
     end
     for _, one in ipairs(layers) do
       assert.same(GIDS, gidsAt(open("map.json", tiled.map { one }), 0, 0))

@@ -69,15 +69,12 @@ describe("the objects of a Tiled map", function()
 
   it("take physics and any other field from their properties", function()
     local world, level = tiled.load(things {
-      box(
-        "crate",
-        {
-          bodyType = "dynamic",
-          density = 2,
-          friction = "0.45",
-          ["Renderable2D.color"] = { "color", "#80112233" },
-        }
-      ),
+      box("crate", {
+        bodyType = "dynamic",
+        density = 2,
+        friction = "0.45",
+        ["Renderable2D.color"] = { "color", "#80112233" },
+      }),
       box("floor", { bodyType = "static" }, { x = -100, y = 100, width = 300 }),
       box("ghost", { mass = 1, collides = false, OnCollision2D = { "class", { onEnter = "boo" } } }),
     })
@@ -172,6 +169,7 @@ describe("a Tilemap", function()
     level:add("Tilemap", { path = "one.tmj" })
     assert.same({ "mine", "level/ground", "level/crate", "level/coin" }, ids(level:children()))
     assert.same({ 320, 10, 32 }, { level.Tilemap.width, level.Tilemap.rows, level.Tilemap.tileWidth })
+    fails(function() level.Tilemap.properties = { a = 1 } end, "read-only")
     level:find("coin"):destroy()
     level.Tilemap.loaded = ""
     assert.is_truthy(level:find("coin"))

@@ -68,10 +68,8 @@ return function(layer, map)
     end
   end
 
-  local items, filled, tilesets =
-    ffi.new("TbCell[?]", count), --[[@as any]]
-    0,
-    map.tilesets
+  local items = ffi.new("TbCell[?]", count) --[[@as any]]
+  local filled, tilesets = 0, map.tilesets
   for _, chunk in ipairs(chunks) do
     for j = 0, chunk.size - 1 do
       local gid = chunk.gids[j]

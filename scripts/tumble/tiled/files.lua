@@ -48,6 +48,7 @@ function Files:imageOf(node)
   if path == "" then return path, 0, 0 end
   local image = C.tb_world_image(self.core, path)
   if image == nil then node:fail("%s", self:lastError()) end
+  ---@cast image -nil
   -- Some exports give 0 for a size that they do not know.
   local width, height = node:integer("imagewidth", 0, 0, 1e6), node:integer("imageheight", 0, 0, 1e6)
   return path, width > 0 and width or image.width, height > 0 and height or image.height

@@ -1,8 +1,10 @@
 -- Keeps the children of each Tilemap in step with its path.
+local define = require "tumble.tiled.parts"
 local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
+local nameAll = require "tumble.tiled.names"
 local outline = require "tumble.tiled.outline"
-local parts = require "tumble.tiled.parts"
+local preview = require "tumble.tiled.preview"
 local readMap = require "tumble.tiled.map"
 local tileAt = require "tumble.tiled.tile_at"
 local upload = require "tumble.tiled.upload"
@@ -108,8 +110,8 @@ end
 ---@private
 function Maps:build(parent, map, isPreview)
   local world, faults, mapCount = self.world, {}, self.world:count("Tilemap")
-  local list = parts.of(map, parent.id, frameOf(parent))
-  if isPreview then table.insert(list, 1, parts.preview(map, parent.id, world.game.window or {})) end
+  local list = define(map, parent.id, frameOf(parent))
+  if isPreview then table.insert(list, 1, preview(map, parent.id, world.game.window or {})) end
   spawnAll(world._handle, list, parent._handle, faults)
   if faults[1] then error(table.concat(faults, "\n"), 0) end
   if world:count("Tilemap") == mapCount then return end
@@ -124,7 +126,7 @@ end
 ---@private
 function Maps:show(entity, map)
   self.byEntity[entity] = map
-  upload.facts(entity, map, map and parts.name(map, entity.id))
+  upload.facts(entity, map, map and nameAll(map, entity.id))
 end
 
 ---@param entity tumble.Entity

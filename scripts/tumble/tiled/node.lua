@@ -83,7 +83,7 @@ function Node:text(key, default)
   local text = self.data[key]
   if text == nil then text = default end
   if type(text) ~= "string" then self:refuse(key, "a string") end
-  return text
+  return text --[[@as string]]
 end
 
 local FLAGS =

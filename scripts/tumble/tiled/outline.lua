@@ -132,7 +132,9 @@ end
 ---@return number y
 function outline.collider(shape)
   local left, top, right, bottom = outline.bounds(shape)
-  if shape.radius then return { shape = "circle", radius = shape.radius }, unpack(shape.points[1]) end
+  if shape.radius then
+    return { shape = "circle", radius = shape.radius }, shape.points[1][1], shape.points[1][2]
+  end
   if near(left, -right) and near(top, -bottom) and not shape.isOpen and outline.fillsBounds(shape) then
     return { halfW = right, halfH = bottom }, 0, 0
   end

@@ -1,9 +1,9 @@
 -- Turns a map into the definitions of its entities. The same map and id always give the same result.
 local Solids = require "tumble.tiled.solids"
 local addAnchors = require "tumble.tiled.anchors"
-local colliders = require "tumble.tiled.colliders"
+local addCollider = require "tumble.tiled.collider"
 local looks = require "tumble.tiled.looks"
-local outline = require "tumble.tiled.outline"
+local nameAll = require "tumble.tiled.names"
 local prefab = require "tumble.tiled.prefab"
 local properties = require "tumble.tiled.properties"
 local sortSettings = require "tumble.tiled.settings"
@@ -20,37 +20,6 @@ local sortSettings = require "tumble.tiled.settings"
 ---@field idOf table<tumble.tiled.Object|tumble.tiled.Layer, string>
 ---@field ids table<integer, string> by the number of the object
 ---@field transforms table<string, table> by id
-
-local parts = {}
-
----Objects pick first, as it is they that scripts look for.
----@param map tumble.tiled.Map
----@param mapId string
----@return table<integer, string> ids by the number of the object
----@return table<tumble.tiled.Object|tumble.tiled.Layer, string> idOf
-function parts.name(map, mapId)
-  local objects, layers, ids, idOf, taken = {}, {}, {}, {}, {}
-  for _, layer in ipairs(map.layers) do
-    if not layer.objects then table.insert(layers, layer) end
-    table.move(layer.objects or {}, 1, #(layer.objects or {}), #objects + 1, objects)
-  end
-  for _, items in ipairs { objects, layers } do
-    local uses = {}
-    for _, item in ipairs(items) do
-      uses[item.name] = (uses[item.name] or 0) + 1
-    end
-    for _, item in ipairs(items) do
-      local isOwn = uses[item.name] == 1 and not taken[item.name] and item.name:find("%D")
-      local name = isOwn and item.name
-        or item.id and tostring(item.id)
-        or "layer" .. item.node:integer("id", 0)
-      taken[name] = (taken[name] or 0) + 1
-      idOf[item] = ("%s/%s%s"):format(mapId, name, taken[name] > 1 and "#" .. taken[name] or "")
-      if item.id and item.id > 0 then ids[item.id] = idOf[item] end
-    end
-  end
-  return ids, idOf
-end
 
 ---@param base table definition
 ---@param settings tumble.tiled.Settings
@@ -88,41 +57,6 @@ local function layerPart(layer, build)
     place = layer.node:place(),
     children = layer.cells and Solids.of(layer, build.map, build.ids),
   }
-end
-
----@param part tumble.tiled.Part
----@param object tumble.tiled.Object
----@param settings tumble.tiled.Settings
----@param start table<string, table> its prefab
----@param build tumble.tiled.Build
-local function addCollider(part, object, settings, start, build)
-  local given = settings.traits.Collider2D
-  if settings.collides == false then
-    part.definition.Collider2D = nil
-    return
-  end
-  if colliders.hasGeometry(start.Collider2D) then return end
-  if not start.Collider2D and prefab.has(start, "Collider2D", build.map.files, object.node) then
-    part.definition.Collider2D = nil
-    return
-  end
-  local hasShapes = object.tile and object.tile.shapes[1]
-  if
-    given
-    or settings.collides
-    or settings.traits.RigidBody2D
-    or start.Collider2D
-    or start.RigidBody2D
-    or hasShapes
-  then
-    given = properties.merge(properties.merge(start.Collider2D or {}, settings.geometry), given or {})
-    colliders.add(part, object, given, build.ids)
-    -- The prefab's collider would otherwise keep its default size, beside the children.
-    if start.Collider2D and not part.definition.Collider2D and object.outline then
-      part.definition.Collider2D, part.children =
-        properties.merge(outline.collider(object.outline), given), nil
-    end
-  end
 end
 
 ---@param object tumble.tiled.Object
@@ -188,8 +122,8 @@ end
 ---@param mapId string of the entity that has the Tilemap
 ---@param toWorld fun(x: number, y: number): number, number from that entity's frame
 ---@return tumble.tiled.Part[]
-function parts.of(map, mapId, toWorld)
-  local ids, idOf = parts.name(map, mapId)
+return function(map, mapId, toWorld)
+  local ids, idOf = nameAll(map, mapId)
   local build, list = { map = map, toWorld = toWorld, ids = ids, idOf = idOf, transforms = {} }, {}
   for _, layer in ipairs(map.layers) do
     for _, object in ipairs(layer.objects or {}) do
@@ -197,34 +131,11 @@ function parts.of(map, mapId, toWorld)
     end
   end
   for _, layer in ipairs(map.layers) do
-    local orders = layer.objects and ordersIn(layer)
-    if not orders then list[#list + 1] = layerPart(layer, build) end
+    local orders = layer.objects and ordersIn(layer) or {}
+    if not layer.objects then list[#list + 1] = layerPart(layer, build) end
     for _, object in ipairs(layer.objects or {}) do
       list[#list + 1] = objectPart(object, layer, orders[object], build)
     end
   end
   return list
 end
-
----A camera that shows the whole map, in front of its background colour.
----@param map tumble.tiled.Map
----@param mapId string
----@param window { width?: number, height?: number }
----@return tumble.tiled.Part
-function parts.preview(map, mapId, window)
-  local column, row, columns, rows = unpack(map.extent)
-  local width, height = math.max(1, columns) * map.tileWidth, math.max(1, rows) * map.tileHeight
-  local zoom = math.max(1e-3, math.min((window.width or 960) / width, (window.height or 540) / height))
-  local reach = math.min(1e7, 1e4 + 4 * math.max(width, height))
-  local backdrop = { shape = "box", halfW = reach, halfH = reach, color = map.background, order = -1e9 }
-  local definition = {
-    id = mapId .. "/(preview)",
-    Transform = { x = column * map.tileWidth + width / 2, y = row * map.tileHeight + height / 2 },
-    MapObject = {},
-    Camera2D = { zoom = zoom > 1 and math.min(math.floor(zoom), 4) or zoom },
-    Renderable2D = map.background and backdrop,
-  }
-  return { definition = definition, tags = {}, place = map.path }
-end
-
-return parts

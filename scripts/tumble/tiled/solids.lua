@@ -84,9 +84,8 @@ end
 ---@return tumble.tiled.Stamp[]
 ---@private
 function Solids:stampsOf(gid)
-  local tile, stamps =
-    self.map.tilesets:tile(gid), --[[@as tumble.tiled.Tile]]
-    {}
+  local tile = self.map.tilesets:tile(gid) --[[@as tumble.tiled.Tile]]
+  local stamps = {}
   local flipX, flipY, diagonal = Tilesets.flips(gid)
   local width, height, left, bottom = Tilesets.fitCell(tile.set, tile, self.map)
   local scaleX, scaleY = width / tile.region[3], height / tile.region[4]
@@ -125,34 +124,38 @@ function Solids:add(material, fields, x, y)
   table.insert(self.parts, { definition = definition, tags = material.tags, place = material.place })
 end
 
+---Stretches the last box of the stamp's run if the two meet, or else begins another.
+---@param stamp tumble.tiled.Stamp
+---@param x number of the cell
+---@param y number
+---@private
+function Solids:addBox(stamp, x, y)
+  local box, last = stamp.box, stamp.run.last
+  ---@cast box number[]
+  local left, top, right = x + box[1], y + box[2], x + box[3]
+  local meets = last and last[2] == top and left >= last[1] and left <= last[3] + SLACK
+  if meets and left < right and last[1] < last[3] then
+    last[3] = math.max(last[3], right)
+    return
+  end
+  stamp.run.last = { left, top, right, y + box[4], material = stamp.material }
+  table.insert(self.boxes, stamp.run.last)
+end
+
 ---@private
 function Solids:stampCells()
-  local cells, boxes, byGid =
-    self.layer.cells, --[[@as tumble.tiled.Cells]]
-    self.boxes,
-    {}
+  local cells = self.layer.cells --[[@as tumble.tiled.Cells]]
+  local byGid = {}
   for i = 0, cells.count - 1 do
     local cell = cells.items[i]
     local x, y = cell.column * self.map.tileWidth, cell.row * self.map.tileHeight
     byGid[cell.gid] = byGid[cell.gid] or self:stampsOf(cell.gid)
     for _, stamp in ipairs(byGid[cell.gid]) do
-      local box, last = stamp.box, stamp.run and stamp.run.last
-      if not box then
+      if stamp.box then
+        self:addBox(stamp, x, y)
+      else
         local fields, dx, dy = outline.collider(stamp.outline)
         self:add(stamp.material, fields, x + dx, y + dy)
-      elseif
-        last
-        and last.row == cell.row
-        and x + box[1] <= last[3] + SLACK
-        and x + box[1] >= last[1]
-        and box[3] > box[1]
-        and last[3] > last[1]
-      then
-        last[3] = math.max(last[3], x + box[3])
-      else
-        stamp.run.last =
-          { x + box[1], y + box[2], x + box[3], y + box[4], row = cell.row, material = stamp.material }
-        boxes[#boxes + 1] = stamp.run.last
       end
     end
   end

@@ -163,6 +163,7 @@ function Tilesets:use(set, id)
   for i, frame in ipairs(node:list("animation", "frame")) do
     local picture = self:picture(set, frame:integer("tileid", nil, 0))
     if not picture then frame:fail("the tileset has no tile %s", frame.data.tileid) end
+    ---@cast picture -nil
     tile.frames[i] = { picture = picture, duration = frame:number("duration", nil, 0) }
   end
   self.used[gid] = tile

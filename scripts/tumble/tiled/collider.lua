@@ -1,14 +1,13 @@
 -- The collider of an object.
 local Tilesets = require "tumble.tiled.tilesets"
 local outline = require "tumble.tiled.outline"
+local prefab = require "tumble.tiled.prefab"
 local properties = require "tumble.tiled.properties"
 local sortSettings = require "tumble.tiled.settings"
 
-local colliders = {}
-
 ---@param fields? table of a Collider2D
 ---@return boolean
-function colliders.hasGeometry(fields)
+local function hasGeometry(fields)
   return fields ~= nil
     and (fields.shape or fields.halfW or fields.halfH or fields.radius or fields.points) ~= nil
 end
@@ -49,9 +48,9 @@ end
 ---@param object tumble.tiled.Object
 ---@param given table fields of Collider2D, which override the shape's
 ---@param ids table<integer, string>
-function colliders.add(part, object, given, ids)
+local function addShapes(part, object, given, ids)
   local shapes = shapesOf(object)
-  if colliders.hasGeometry(given) then
+  if hasGeometry(given) then
     local fields = shapes[1] and outline.collider(shapes[1].outline) or { shape = given.radius and "circle" }
     part.definition.Collider2D =
       properties.merge(properties.merge(fields, sizesFor(object, given.shape)), given)
@@ -72,4 +71,26 @@ function colliders.add(part, object, given, ids)
   end
 end
 
-return colliders
+---@param part tumble.tiled.Part
+---@param object tumble.tiled.Object
+---@param settings tumble.tiled.Settings
+---@param start table<string, table> its prefab
+---@param build tumble.tiled.Build
+return function(part, object, settings, start, build)
+  local own, traits = start.Collider2D, settings.traits
+  if
+    settings.collides == false or (not own and prefab.has(start, "Collider2D", build.map.files, object.node))
+  then
+    part.definition.Collider2D = nil
+    return
+  end
+  local isAsked = settings.collides or traits.Collider2D or traits.RigidBody2D or own or start.RigidBody2D
+  if hasGeometry(own) or not (isAsked or (object.tile and object.tile.shapes[1])) then return end
+  local given = properties.merge(properties.merge(own or {}, settings.geometry), traits.Collider2D or {})
+  addShapes(part, object, given, build.ids)
+  -- The prefab's collider would otherwise keep its default size, beside the children.
+  if own and not part.definition.Collider2D and object.outline then
+    part.definition.Collider2D = properties.merge(outline.collider(object.outline), given)
+    part.children = nil
+  end
+end
