@@ -1,140 +1,106 @@
--- The rules: gather every gem, then reach the gate, before the lives or the time run out.
-local sparks = require "scripts.sparks"
+-- The rules: carry the flame to the beacon, with as many coins and in as little time as you can.
+local effects = require "lib.effects"
 
-local DULL, LIT = "#8f88b8", "#7de8e0"
+---@class ember.Result
+---@field coins integer
+---@field seconds number
 
 ---@class ember.Game: tumble.Behaviour
----@field livesAtStart integer
----@field secondsAtStart integer
----@field state "ready"|"playing"|"won"|"lost"
-local Game = { props = { livesAtStart = 3, secondsAtStart = 90, best = 0 } }
+---@field fullHearts integer
+---@field state "title"|"playing"|"won"|"lost"
+---@field best? ember.Result
+local Game = { props = { fullHearts = 3 } }
+
+local RESPAWN_DELAY, ENDING_DELAY = 0.9, 1.2
 
 function Game:start()
-  self.gate, self.pieces = assert(self.world:find("gate")), {}
-  self:newRound()
-  self:every(1, function()
-    if self.state ~= "playing" then return end
-    self.seconds = self.seconds - 1
-    if self.seconds == 0 then self:finish("lost", "Out of time") end
-  end)
-end
-
----Spawns a piece that lasts until the next round.
----@param name string
----@param spot tumble.Entity
----@return tumble.Entity
-function Game:place(name, spot)
-  local at = { x = spot.Transform.x, y = spot.Transform.y }
-  local piece = self.world:spawn { prefab = "prefabs/" .. name .. ".json", Transform = at }
-  table.insert(self.pieces, piece)
-  return piece
-end
-
-function Game:newRound()
   local world = self.world
-  for _, piece in ipairs(self.pieces) do
-    piece:destroy()
-  end
-  self.pieces, self.state = {}, "ready"
-  self.score, self.lives, self.seconds = 0, self.livesAtStart, self.secondsAtStart
-  self.gems, self.gemsInAll = 0, #world:tagged("gemSpot")
-  for _, spot in ipairs(world:tagged("gemSpot")) do
-    self:place("gem", spot)
-  end
-  for _, spot in ipairs(world:tagged("crateSpot")) do
-    self:place("crate", spot)
-  end
-  self:reachFlag(world:tagged("heroSpot")[1])
-  self.hero = self:place("hero", self.checkpoint)
-  self.gate.Renderable2D.color = DULL .. "50"
+  self.hero = assert(world:find("level/hero"))
+  self.checkpoint = { self.hero:worldPosition() }
+  self.hearts, self.coins, self.coinsInAll, self.seconds = self.fullHearts, 0, #world:tagged("coin"), 0
+  self.best = world.progress:get("best")
+
+  local map, camera = assert(world:find("level")).Tilemap, assert(world:find("camera")).Camera2D
+  camera.boundsW, camera.boundsH = map.width, map.height
+
+  world:on("coinTaken", function() self.coins = self.coins + 1 end)
+  world:on("brazierLit", function(at) self:reachCheckpoint(at.x, at.y) end)
+  world:on("beaconLit", function() self:win() end)
+  world:on("doused", function() self:loseHeart() end)
+
+  world.sound:music("sounds/dusk.ogg", { volume = 0.6, fade = 0.5 })
+  self:enter(world.sceneData.isRetry and "playing" or "title")
 end
 
----@param reached tumble.Entity
-function Game:reachFlag(reached)
-  self.checkpoint = reached
-  for _, flag in ipairs(self.world:tagged("flag")) do
-    assert(self.world:find(flag.id .. "Cloth")).Renderable2D.color = flag == reached and LIT or DULL
-  end
+---@param state "title"|"playing"|"won"|"lost"
+function Game:enter(state)
+  self.state, self.enteredAt = state, self.world.time
+  self.hero.CharacterController2D.player = state == "playing" and 1 or 0
+  self.hero.CharacterController2D.moveX = 0
+  self.world:emit(state, { coins = self.coins, seconds = self.seconds })
 end
 
-function Game:countGem()
-  self.gems, self.score = self.gems + 1, self.score + 100
-  if self.gems < self.gemsInAll then return end
-  self.gate.Renderable2D.color = LIT .. "b0"
-  sparks.burst(self.world, self.gate, LIT)
+---@return boolean # whether an ending has run long enough to show its result and take input
+function Game:showsResult()
+  return (self.state == "won" or self.state == "lost") and self.world.time > self.enteredAt + ENDING_DELAY
 end
 
-function Game:loseLife()
-  local fallen = self.hero
-  fallen:destroy()
-  self.lives = self.lives - 1
-  if self.lives == 0 then return self:finish("lost", "Too hot!") end
-  self:after(0.7, function()
-    if self.hero == fallen and self.state == "playing" then
-      self.hero = self:place("hero", self.checkpoint)
-    end
-  end)
+---@param x number
+---@param y number
+function Game:reachCheckpoint(x, y)
+  self.checkpoint, self.hearts = { x, y }, math.min(self.hearts + 1, self.fullHearts)
 end
 
----@param state "won"|"lost"
----@param headline string
-function Game:finish(state, headline)
-  self.state, self.headline = state, headline
-  if self.hero.alive then sparks.burst(self.world, self.hero, LIT) end
-  self.hero:destroy()
-  if state == "won" then self.score = self.score + 10 * self.seconds + 200 * self.lives end
-  self.best = math.max(self.best, self.score)
-  self.world:emit(state, { score = self.score })
-end
-
----@return boolean
-function Game:isHeroAtGate()
-  for _, other in ipairs(self.gate:overlapping()) do
-    if other == self.hero then return true end
-  end
-  return false
-end
-
-function Game:update()
-  local input = self.world.input
-  if input:pressed("restart") then
-    self:newRound()
-  elseif self.state == "ready" and (input:axis("moveX") ~= 0 or input:pressed("jump")) then
-    self.state = "playing"
-  elseif self.state == "playing" and self.gems == self.gemsInAll and self:isHeroAtGate() then
-    self:finish("won", "You made it!")
-  end
-end
-
----@param g tumble.Graphics
----@param headline string
----@param detail string
-local function drawBanner(g, headline, detail)
-  g:text(headline, g.width / 2, 18, { size = 44, align = "center" })
-  g:text(detail, g.width / 2, 72, { size = 16, align = "center", color = "#cfc8f0" })
-end
-
----@param g tumble.Graphics
-function Game:draw(g)
-  if not self.state then return end
-  g:text(("◆ %d / %d"):format(self.gems, self.gemsInAll), 18, 12, { color = "#ffd75e" })
-  g:text(("♥"):rep(self.lives), 18, 38, { color = "#ff7d96" })
-  g:text(
-    self.seconds .. " s",
-    g.width - 18,
-    12,
-    { align = "right", color = self.seconds <= 10 and "#ff7d96" or nil }
-  )
-  g:text("Score " .. self.score, g.width - 18, 40, { size = 16, align = "right", color = "#cfc8f0" })
-  if self.state == "ready" then
-    drawBanner(
-      g,
-      "Ember Hop",
-      "Gather every gem, then reach the gate.\n← → roll    Space jumps    R restarts"
+function Game:loseHeart()
+  self.hearts = self.hearts - 1
+  if self.hearts > 0 then
+    self:after(
+      RESPAWN_DELAY,
+      function() self.hero.script:rekindle(self.checkpoint[1], self.checkpoint[2]) end
     )
-  elseif self.state ~= "playing" then
-    drawBanner(g, self.headline, ("Score %d, best %d.\nPress R to play again."):format(self.score, self.best))
+  else
+    self.world.sound:stopMusic(0.3)
+    effects.sound(self.world, "lose")
+    self:enter("lost")
   end
+end
+
+function Game:win()
+  local best = self.best
+  self.isNewBest = not best
+    or self.coins > best.coins
+    or self.coins == best.coins and self.seconds < best.seconds
+  if self.isNewBest then
+    self.best = { coins = self.coins, seconds = self.seconds }
+    self.world.progress:set("best", self.best)
+  end
+  self.world.sound:stopMusic(0.3)
+  effects.sound(self.world, "win")
+  self.hero.script:cheer()
+  self:enter("won")
+end
+
+function Game:retry() self.world:loadScene(self.world.scene, { isRetry = true }) end
+
+---@param dt number
+function Game:update(dt)
+  local input = self.world.input
+  if self.state == "playing" then
+    self.seconds = self.seconds + dt
+    if input:pressed("pause") then self.world.paused = true end
+  elseif self.state == "title" and input:pressed("confirm") then
+    effects.sound(self.world, "start")
+    self:enter("playing")
+  elseif self:showsResult() and (input:pressed("confirm") or input:pressed("restart")) then
+    self:retry()
+  end
+end
+
+function Game:pausedUpdate()
+  local input = self.world.input
+  if input:pressed("pause") then self.world.paused = false end
+  if input:pressed("restart") then self:retry() end
+  if input:pressed("quit") then self.world:quit() end
 end
 
 return Game

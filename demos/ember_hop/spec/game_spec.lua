@@ -1,126 +1,155 @@
+local Bot = require "spec.bot"
+local route = require "spec.route"
 local tumble = require "tumble"
 
+local function press(world, action)
+  world:hold(action, 1, 1)
+  world:step()
+end
+
+local function begin(options)
+  local world = tumble.load(".", options)
+  world:step(20)
+  press(world, "confirm")
+  return world, world:find("game").script, Bot.new(world)
+end
+
+-- For tests of one mechanic: starts with the hero standing in a cell of the map.
+local function beginAt(column, row, options)
+  local world, game, bot = begin(options)
+  bot.hero:teleport(16 * column, 16 * row + 8)
+  world:step(5)
+  return world, game, bot
+end
+
+-- The text on the screen, without its spaces.
+local function screenText(world)
+  local text = ""
+  for _, call in ipairs(world:draw()) do
+    if call.path == "art/font.png" then text = text .. string.char(32 + call.regionX / 7) end
+  end
+  return text
+end
+
 describe("Ember Hop", function()
-  local world, game
+  it("is played from its title to the beacon, and again", function()
+    local world, game, bot = begin()
+    route(bot)
+    assert.equal("won", game.state)
+    assert.has_no.event(world, "doused")
+    assert.has_no.event(world, "warning")
+    assert.equal(5, #world:events("brazierLit"))
+    assert.is_true(#world:events("stomped") >= 5 and game.coins >= 10)
+    assert.same({ coins = game.coins, seconds = game.seconds }, world.progress:get("best"))
 
-  before_each(function()
-    world = tumble.load(".")
-    world:step()
-    game = world:find("game").script
+    bot:tick(0)
+    world:step(90)
+    assert.matches("THEBEACONISLIT!.*ANEWBEST!", screenText(world))
+    press(world, "confirm")
+    local again = world:find("game").script
+    assert.same({ "playing", 0, game.coins }, { again.state, again.coins, again.best.coins })
+    assert.equal(again.coinsInAll, #world:tagged("coin"))
   end)
 
-  after_each(function() world:destroy() end)
+  it("waits at its title, which shows the controls and the best result", function()
+    local world = tumble.load(".", { progress = { best = { coins = 7, seconds = 61.5 } } })
+    local x = world:find("level/hero").Transform.x
+    world:hold("moveX", 1, 30)
+    assert.equal(x, world:find("level/hero").Transform.x)
+    assert.matches("PRESSSPACETOSTARTBEST:7/%d+COINSIN1:01.5KEYSGAMEPAD", screenText(world))
+  end)
 
-  local function at(id) return assert(world:find(id), id .. " is gone").Transform end
+  it("keeps a best result that has more coins", function()
+    local best = { coins = 1, seconds = 500 }
+    local world, game = beginAt(207, 5, { progress = { best = best } })
+    world:hold("moveX", 1, 30)
+    assert.same({ "won", best }, { game.state, world.progress:get("best") })
+  end)
 
-  local function tap(action)
-    world.input:set(action, 1)
-    world:step()
-    world.input:set(action, 0)
-  end
+  it("is lost after three dousings, each back at the last brazier, and then restarts", function()
+    local world, game, bot = beginAt(42, 18)
+    world.input:set("moveX", 1)
+    world:stepUntil(function() return game.hearts == 2 end)
+    world:stepUntil(function() return not bot.hero.script.isDoused end)
+    assert.near(16 * 43.5, bot.at.x, 4)
+    world:stepUntil(function() return game:showsResult() end)
+    assert.equal(3, #world:events("doused"))
+    assert.matches("THEFLAMEISOUT", screenText(world))
+    assert.is_nil(world.progress:get("best"))
+    press(world, "restart")
+    assert.equal(3, world:find("game").script.hearts)
+  end)
 
-  -- Steers toward `target`, an x or an entity's id, until `done` says so.
-  local function steer(target, done)
-    for _ = 1, 600 do
-      if done() then return world.input:set("moveX", 0) end
-      local x = type(target) == "string" and at(target).x or target
-      world.input:set("moveX", math.max(-1, math.min(1, (x - at("hero").x) / 30)))
-      world:step()
+  it("stops its clock while paused", function()
+    local world, game = begin()
+    press(world, "pause")
+    local seconds = game.seconds
+    world:step(30)
+    assert.equal(seconds, game.seconds)
+    assert.matches("PAUSED", screenText(world))
+    press(world, "pause")
+    assert.is_true(game.seconds > seconds)
+  end)
+end)
+
+describe("the hero", function()
+  it("jumps higher the longer the button is held", function()
+    local function height(ticks)
+      local world, _, bot = begin()
+      local ground, top = bot.at.y, bot.at.y
+      for tick = 1, 40 do
+        bot:tick(0, tick <= ticks)
+        top = math.min(top, bot.at.y)
+      end
+      assert.event(world, "sound", { path = "sounds/jump.wav" })
+      return ground - top
     end
-    error(("stuck at %d, %d on the way to %s"):format(at("hero").x, at("hero").y, target), 2)
-  end
+    assert.near(312 ^ 2 / (2 * 55 * 16), height(40), 1)
+    assert.is_true(height(3) < 25)
+  end)
 
-  local function rollTo(x)
-    steer(x, function() return math.abs(at("hero").x - x) < 4 and #world:find("hero"):touching() > 0 end)
-  end
+  it("can jump just after leaving an edge", function()
+    local world, _, bot = beginAt(45, 18)
+    world.input:set("moveX", 1)
+    world:stepUntil(function() return not bot.controller.grounded end)
+    world:step(3)
+    bot:jump(49)
+    assert.has_no.event(world, "doused")
+  end)
 
-  -- Runs at a gap, jumps at `edge`, and lands at `x`.
-  local function leap(edge, x)
-    steer(x, function() return (at("hero").x - edge) * (x - edge) > 0 end)
-    tap("jump")
-    rollTo(x)
-  end
-
-  -- Waits at `x` for a platform to come back to where it started, and rides it to `arrived`.
-  local function ride(platform, x, isHome, arrived)
-    steer(x, function() return not isHome(at(platform)) end)
-    steer(x, function() return isHome(at(platform)) end)
-    steer(platform, function() return arrived(at(platform)) end)
-  end
-
-  local function crossTheLake()
-    rollTo(280)
-    ride("ferry", 280, function(p) return p.x < 353 end, function(p) return p.x > 587 end)
-    rollTo(830)
-  end
-
-  local function playToTheGate()
-    rollTo(200)
-    tap("jump")
-    world:step(50)
-    crossTheLake()
-    ride("lift", 830, function(p) return p.y > 486 end, function(p) return p.y < 338 end)
-    leap(645, 480)
-    leap(405, 230)
-    steer(50, function() return at("hero").y < 160 end)
-    rollTo(200)
-    leap(320, 475)
-    leap(530, 680)
-    steer(940, function() return game.state ~= "playing" end)
-  end
-
-  local function fallIntoTheLake()
-    local lives = game.lives
-    steer(280, function() return at("ferry").x > 560 end)
-    steer(400, function() return game.lives < lives end)
+  it("is doused by walking into a drip, and by thorns", function()
+    local world, game, bot = beginAt(34, 18)
+    world:hold("moveX", 1, 40)
+    assert.equal(2, game.hearts)
     world:step(60)
-  end
+    bot.hero:teleport(16 * 174, 16 * 16)
+    world:step(20)
+    assert.equal(1, game.hearts)
+  end)
 
-  it("is won through input alone, and again after a restart", function()
-    for round = 1, 2 do
-      playToTheGate()
-      assert.equal("won", game.state)
-      assert.equal(8, game.gems)
-      assert.equal(800 + 10 * game.seconds + 3 * 200, game.score)
-      assert.equal(round, #world:events("won"))
-      tap("restart")
-      assert.same({ "ready", 0, 8 }, { game.state, game.score, #world:tagged("gem") })
+  it("needs the crate for the wall, and gets it back from the water", function()
+    local world, _, bot = beginAt(55.5, 18)
+    bot:jump(57)
+    assert.is_true(bot.at.x < 16 * 56)
+    local crate = bot:nearest("crate")
+    bot:walk(48.4)
+    world:stepUntil(function() return crate.Transform.y > 16 * 20 end)
+    world:step(150)
+    assert.near(16 * 51.5, crate.Transform.x, 1)
+    assert.resting(crate)
+  end)
+
+  it("weighs the bridge down", function()
+    local world, _, bot = beginAt(83, 13)
+    for _, squall in ipairs(world:tagged("squall")) do
+      squall:destroy()
     end
-  end)
-
-  it("is lost at the third fall into the lava", function()
-    fallIntoTheLake()
-    assert.equal(2, game.lives)
-    assert.near(70, at("hero").x, 1)
-    fallIntoTheLake()
-    fallIntoTheLake()
-    assert.equal("lost", game.state)
-    assert.is_nil(world:find("hero"))
-  end)
-
-  it("carries a hero who stands still on the ferry", function()
-    rollTo(280)
-    ride("ferry", 280, function(p) return p.x < 353 end, function(p) return at("hero").x > p.x - 5 end)
-    world:step(720)
-    assert.equal(3, game.lives)
-    assert.near(at("ferry").x, at("hero").x, 25)
-  end)
-
-  it("brings a fallen hero back at the last flag", function()
-    crossTheLake()
-    steer(830, function() return at("lift").y < 380 end)
-    steer(905, function() return game.lives == 2 end)
-    world:step(60)
-    assert.near(at("flagIsland").x, at("hero").x, 1)
-  end)
-
-  it("starts the clock at the first move, and is lost when it runs out", function()
-    world:step(300)
-    assert.equal(90, game.seconds)
-    tap("jump")
-    world:step(88 * 60)
-    assert.equal("playing", game.state)
-    world:step(2 * 60)
-    assert.equal("lost", game.state)
+    world:step(120)
+    local plank = world:tagged("plank")[6]
+    local unloaded = plank.Transform.y
+    bot:walk(plank.Transform.x / 16)
+    world:step(90)
+    assert.is_true(plank.Transform.y > unloaded + 2)
+    assert.is_true(bot.controller.grounded)
   end)
 end)
