@@ -18,6 +18,8 @@ typedef struct Pass {
 // One program is made now, so that a driver that cannot compile them is refused with a reason.
 bool tb_renderer_3d_init(TbRenderer3D *renderer) {
   glGenBuffers(1, &renderer->instance_buffer);
+  renderer->quality = tb_quality_choose();
+  renderer->shaders.has_one_tap = renderer->quality.is_fast;
   return tb_solid_program(&renderer->shaders, TB_SHADOWED);
 }
 
@@ -63,23 +65,28 @@ static void use_program(TbRenderer3D *renderer, Pass *pass, int features) {
   if (features & TB_SHADOWED) tb_shadows_show(&renderer->shadows, program);
 }
 
-static GLuint make_sampler(TbSampler wanted) {
+static GLuint make_sampler(TbSampler wanted, TbQuality quality) {
   static const GLint wraps[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
   GLuint sampler;
   glGenSamplers(1, &sampler);
   glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, wanted.is_pixelated ? GL_NEAREST : GL_LINEAR);
-  glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+  glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER,
+                      quality.is_fast ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR);
   glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, wraps[wanted.wrap[0]]);
   glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, wraps[wanted.wrap[1]]);
-  // Ground is seen at a slant, where the true level is blurred.
-  glSamplerParameterf(sampler, GL_TEXTURE_LOD_BIAS, -0.5f);
+  // Ground is seen at a slant, which blurs it. The proper cure is too slow in software.
+  if (!quality.is_software && !wanted.is_pixelated &&
+      epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic"))
+    glSamplerParameterf(sampler, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
+  else
+    glSamplerParameterf(sampler, GL_TEXTURE_LOD_BIAS, -0.5f);
   return sampler;
 }
 
 static void use_texture(TbRenderer3D *renderer, const TbSolid *solid, const Pass *pass) {
   TbSampler wanted = solid->sampler;
   GLuint *sampler = &renderer->samplers[wanted.wrap[0]][wanted.wrap[1]][wanted.is_pixelated];
-  if (!*sampler) *sampler = make_sampler(wanted);
+  if (!*sampler) *sampler = make_sampler(wanted, renderer->quality);
   tb_textures_bind(renderer->stock.textures, solid->texture, TB_IMAGE_UNIT, TB_SAMPLE_MIPMAPS);
   glBindSampler(TB_IMAGE_UNIT, *sampler);
   // Tiles start at a box's corner, so that one of the tile's size shows it whole.
@@ -162,7 +169,8 @@ static void draw_shadows(TbRenderer3D *renderer, const TbView3D *view) {
   GLint picture = 0, area[4] = {0};
   glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &picture);
   glGetIntegerv(GL_VIEWPORT, area);
-  tb_shadows_fit(&renderer->shadows, view, &renderer->lighting, renderer->solids.extent, area[3]);
+  int side = renderer->quality.is_fast ? 640 : area[3] > 800 ? 2048 : 1024;
+  tb_shadows_fit(&renderer->shadows, view, &renderer->lighting, renderer->solids.extent, side);
   tb_solids_sort(&renderer->solids, &renderer->shadows);
   tb_shadows_clear(&renderer->shadows);
   glEnable(GL_DEPTH_CLAMP);

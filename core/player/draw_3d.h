@@ -1,12 +1,14 @@
 // 3D shapes, lit by a sun and the sky, with one instanced draw call for each opaque model and material.
 #pragma once
 
+#include "player/quality.h"
 #include "player/solids.h"
 
 // Set `lighting`, and `stock` before drawing.
 typedef struct TbRenderer3D {
   TbLighting lighting;
   TbStock stock;
+  TbQuality quality;
   TbModelCache models;
   TbShaders3D shaders;
   TbShadows shadows;

@@ -50,6 +50,7 @@ void tb_pass_3d(TbPlayer *player, TbWorld *world, double alpha) {
   }
   renderer->lighting = lighting_of(player, world, background);
   renderer->stock = (TbStock){world, &player->textures, &renderer->models};
+  player->picture_3d.has_hard_edges = renderer->quality.is_fast;
   tb_target_use(&player->picture_3d, player->picture.width, player->picture.height, true);
   tb_clear(background);
   if (shows_art) tb_draw_3d(renderer, &player->art, &lens.views->deep, !is_plain);

@@ -72,6 +72,7 @@ static const char SOLID_VERTEX_SHADER[] =
     "}\n";
 
 // The slices end at depths of 1, 3 and 9, and shadows fade over the last fifth. Four taps soften an edge.
+// Ambient light leans toward the sun, or the sides of a shape in the shade would all look alike.
 static const char LIGHTING[] =
     "uniform sampler2DShadow shadow_map;\n"
     "float unshaded() {\n"
@@ -79,20 +80,26 @@ static const char LIGHTING[] =
     "  vec3 p = mix(mix(on_maps[0].xyz, on_maps[1].xyz, bvec3(depth > 1)), on_maps[2].xyz, bvec3(depth > "
     "3));\n"
     "  vec3 d = vec3(1.0 / 6, 0.5, 0) * on_maps[1].w, e = d * vec3(1, -1, 0);\n"
-    "  float lit = texture(shadow_map, p + d) + texture(shadow_map, p - d) +\n"
-    "              texture(shadow_map, p + e) + texture(shadow_map, p - e);\n"
-    "  return mix(lit / 4, 1, clamp(depth / 9 * 5 - 4, 0, 1));\n"
+    "#if ONE_TAP\n"
+    "  float lit = texture(shadow_map, p);\n"
+    "#else\n"
+    "  float lit = (texture(shadow_map, p + d) + texture(shadow_map, p - d) +\n"
+    "               texture(shadow_map, p + e) + texture(shadow_map, p - e)) / 4;\n"
+    "#endif\n"
+    "  return mix(lit, 1, clamp(depth / 9 * 5 - 4, 0, 1));\n"
     "}\n"
     "vec3 lit(vec3 color) {\n"
     "  vec3 n = normalize(gl_FrontFacing == (fog_mirrored.w < 0) ? -facing : facing);\n"
     "  float range = length(from_eye), gloss = to_sun_gloss.w;\n"
-    "  vec3 sun = sun_glow.rgb * max(dot(n, to_sun_gloss.xyz), 0);\n"
+    "  float sunward = dot(n, to_sun_gloss.xyz);\n"
+    "  vec3 sun = sun_glow.rgb * max(sunward, 0);\n"
     "#if SHADOWED\n"
     "  sun *= unshaded();\n"
     "#endif\n"
     "  float off = 1 - dot(n, normalize(to_sun_gloss.xyz - from_eye / range));\n"
     "  float glint = 1 / (1 + off * (8 + 70 * gloss));\n"
-    "  vec3 light = mix(below_fog_rate.rgb, above_fog_start.rgb, n.y * 0.5 + 0.5) + sun;\n"
+    "  vec3 light = mix(below_fog_rate.rgb, above_fog_start.rgb, n.y * 0.5 + 0.5) * (1 + sunward / 5) + "
+    "sun;\n"
     "  color = color * mix(light, vec3(1), sun_glow.w) + emission_wire.rgb + sun * gloss * glint * glint;\n"
     "  float fogged = clamp((range - above_fog_start.w) * below_fog_rate.w, 0, 1);\n"
     "  return mix(min(color, 1), fog_mirrored.rgb, fogged);\n"
@@ -161,9 +168,9 @@ GLuint tb_solid_program(TbShaders3D *shaders, int features) {
   char fragment[OPENING + sizeof LIGHTING + sizeof SOLID_FRAGMENT_SHADER];
   snprintf(switches, sizeof switches,
            "#define TEXTURED %d\n#define CUT_OUT %d\n#define SHADOWED %d\n#define ENDLESS %d\n"
-           "#define CASTING %d\n",
+           "#define CASTING %d\n#define ONE_TAP %d\n",
            features & TB_TEXTURED, features & TB_CUT_OUT, features & TB_SHADOWED, features & TB_ENDLESS,
-           features & TB_CASTING);
+           features & TB_CASTING, shaders->has_one_tap);
   snprintf(vertex, sizeof vertex, "%s#define VARYING out\n%s%s", switches, VARYINGS, SOLID_VERTEX_SHADER);
   snprintf(fragment, sizeof fragment, "%s#define VARYING in\n%s%s%s", switches, VARYINGS, LIGHTING,
            SOLID_FRAGMENT_SHADER);

@@ -20,6 +20,7 @@ enum { TB_IMAGE_UNIT, TB_SHADOW_UNIT };
 typedef struct TbShaders3D {
   GLuint solids[TB_FEATURE_MIXES], sky;
   GLuint empty_vertex_array;
+  bool has_one_tap; // of the shadow map, and not four
 } TbShaders3D;
 
 // 0 on failure, with the reason in SDL_GetError.

@@ -53,8 +53,8 @@ static double first_end(const TbView3D *view, const TbLighting *lighting, TbExte
 }
 
 void tb_shadows_fit(TbShadows *shadows, const TbView3D *view, const TbLighting *lighting, TbExtent extent,
-                    int height) {
-  resize(shadows, height > 800 ? 2048 : 1024);
+                    int side) {
+  resize(shadows, side);
   TbVec3 across = tb_unit_or(tb_cross(tb_axis(1), lighting->to_sun), tb_axis(0));
   shadows->axes = (TbMat3){across, tb_cross(lighting->to_sun, across), lighting->to_sun};
   double start = 0, end = first_end(view, lighting, extent);

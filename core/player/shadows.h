@@ -25,9 +25,8 @@ typedef struct TbExtent {
   double nearest, farthest;
 } TbExtent;
 
-// `height` is that of the picture, in pixels.
 void tb_shadows_fit(TbShadows *shadows, const TbView3D *view, const TbLighting *lighting, TbExtent extent,
-                    int height);
+                    int side);
 // Bit n is set if something within these bounds, which are from the eye, may shade cascade n.
 int tb_shadows_reached_by(const TbShadows *shadows, TbBounds bounds);
 

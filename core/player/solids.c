@@ -55,6 +55,7 @@ static double place(TbSolid *solid, const TbRenderable *look, TbBounds local, Tb
   TbQuat q = pose.rotation;
   TbColor c = drawable->color;
   solid->bounds = bounds;
+  solid->bulk = tb_length_squared(tb_sub(local.high, local.low));
   solid->distance = tb_length(tb_lerp(bounds.low, bounds.high, 0.5));
   solid->instance = (TbInstance){{at.x, at.y, at.z},
                                  {q.x, q.y, q.z, q.w},
@@ -119,7 +120,9 @@ void tb_solids_gather(TbSolids *solids, TbStock *stock, const TbDrawables *list,
   }
 }
 
+// Small models come first, as they tend to stand in front of large ones, whose pixels are then skipped.
 static int compare_paint(const TbSolid *a, const TbSolid *b) {
+  if (a->bulk != b->bulk) return tb_compare(a->bulk, b->bulk);
   if (a->model != b->model) return tb_compare(a->model, b->model);
   if (a->material != b->material) return tb_compare((uintptr_t)a->material, (uintptr_t)b->material);
   if (a->texture != b->texture) return tb_compare((uintptr_t)a->texture, (uintptr_t)b->texture);

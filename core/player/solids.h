@@ -36,9 +36,9 @@ typedef struct TbSolid {
   bool casts_shadow;
   TbStage stage;
   int passes;
-  double distance;
-  TbBounds bounds; // from the eye
-  TbVec3 grid;     // of a plane: the cell at its middle in x and y, and the number of cells to its edge in z
+  double distance, bulk; // the bulk is its model's size
+  TbBounds bounds;       // from the eye
+  TbVec3 grid; // of a plane: the cell at its middle in x and y, and the number of cells to its edge in z
   TbInstance instance;
 } TbSolid;
 

@@ -20,7 +20,7 @@ bool tb_target_use(TbTarget *target, int width, int height, bool for_3d) {
   if (width != target->width || height != target->height) {
     GLint most_samples = 0;
     glGetIntegerv(GL_MAX_SAMPLES, &most_samples);
-    int samples = for_3d ? SDL_min(4, most_samples) : 0;
+    int samples = for_3d && !target->has_hard_edges ? SDL_min(4, most_samples) : 0;
     target->width = width;
     target->height = height;
     attach(target, &target->color, GL_COLOR_ATTACHMENT0, GL_RGBA8, samples);

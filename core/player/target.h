@@ -7,6 +7,7 @@
 typedef struct TbTarget {
   GLuint framebuffer, color, depth;
   int width, height;
+  bool has_hard_edges; // one sample a pixel, even for 3D
 } TbTarget;
 
 // Makes the target the one drawn to, at this size. One for 3D has depth and several samples a pixel.

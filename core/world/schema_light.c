@@ -14,7 +14,7 @@ const TbField tb_light_fields[] = {
   FIELD(COLOR, "skyColor", sky_color, "The sky overhead. Empty is blue.", BOTH),
   FIELD(COLOR, "horizonColor", horizon_color, "The sky at the horizon. Empty is pale blue.", BOTH),
   FIELD(COLOR, "groundColor", ground_color, "The view below the horizon, where nothing is drawn. Empty is pale sand.", BOTH),
-  FIELD(NUMBER, "ambient", ambient, "The strength of the light that reaches the shade.", DEFAULT(0.5), RANGE(0, 100, "")),
+  FIELD(NUMBER, "ambient", ambient, "The strength of the light that reaches the shade.", DEFAULT(0.45), RANGE(0, 100, "")),
   FIELD(COLOR, "ambientSky", ambient_sky, "Its colour from above. Empty follows the sky.", BOTH),
   FIELD(COLOR, "ambientGround", ambient_ground, "Its colour from below. Empty follows groundColor.", BOTH),
   FIELD(COLOR, "fogColor", fog_color, "Empty is horizonColor.", BOTH),

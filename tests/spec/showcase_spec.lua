@@ -194,6 +194,15 @@ function CHECKS.mesh_terrain(world)
   end
 end
 
+function CHECKS.light(world)
+  local light = world:find("light").Light
+  world:step()
+  local x, z = light.sunX, light.sunZ
+  world:step(600)
+  assert.near(z, light.sunX, 1e-6)
+  assert.near(-x, light.sunZ, 1e-6)
+end
+
 function CHECKS.ragdoll(world)
   world:step(600)
   assert.equal(33, #world:tagged("limb"))
