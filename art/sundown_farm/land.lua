@@ -40,11 +40,17 @@ end
 
 ---@param x number
 ---@param z number
+---@return number share of the skyline's height. It dips in the west, where the sun goes down
+local function skyline(x, z) return 0.3 + 0.7 * ramp(0.1, 0.6, math.abs(math.atan2(z, -x) - 0.28)) end
+
+---@param x number
+---@param z number
 ---@return number
 function land.height(x, z)
   local out = length(x, z)
   local swell = math.sin(x * 0.11 + 1) * math.cos(z * 0.13) + 0.5 * math.sin(x * 0.23 - z * 0.19)
-  local y = (1 + swell) * (0.6 + 0.7 * ramp(0, 8, land.fromDirt(x, z))) + ramp(48, 85, out) * (10 + 4 * swell)
+  local y = (1 + swell) * (0.6 + 0.7 * ramp(0, 8, land.fromDirt(x, z)))
+    + ramp(48, 85, out) * (10 + 4 * swell) * skyline(x, z)
   y = y + (HILL.y - y) * ramp(28, 10, length(x - HILL.x, z - HILL.z))
   local shore = length(x - POND.x, z - POND.z)
   return math.max(y, 0) * ramp(24, 33, out) * ramp(8, 16, shore) - 0.9 * ramp(9, 3, shore)
@@ -106,7 +112,8 @@ function land.mountains()
     for ring, share in ipairs { 0, 0.45 + 0.25 * math.random(), 1 } do
       local angle, far =
         (side + 0.7 * math.random()) * 2 * math.pi / SIDES, 75 + 28 * ring + 14 * math.random()
-      rings[ring][side] = { far * math.sin(angle), crest * share, far * math.cos(angle) }
+      local x, z = far * math.sin(angle), far * math.cos(angle)
+      rings[ring][side] = { x, crest * share * skyline(x, z), z }
     end
   end
   for ring = 1, 2 do

@@ -59,8 +59,9 @@ end
 ---@return number x, number y, number z where a prop is carried
 function Farmer:hands()
   local x, y, z = self.entity:worldPosition()
-  local dx, dz = space.turned(self.yaw, 0.85, 0.45)
-  return x + dx, y + (self.isCrouched and 0.05 or 0.35), z + dz
+  local isInView = self.lens.mode == "firstPerson"
+  local dx, dz = space.turned(self.yaw, isInView and 1.4 or 0.85, 0.45)
+  return x + dx, y + ((self.isCrouched or isInView) and 0.1 or 0.35), z + dz
 end
 
 ---@return number vx, number vy, number vz of the held prop, if it were thrown now

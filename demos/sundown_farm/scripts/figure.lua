@@ -31,7 +31,7 @@ end
 
 ---@param dt number
 function Figure:update(dt)
-  local farmer, legs = self.farmer.script, self.farmer.CharacterController3D
+  local farmer, legs = assert(self.farmer.script), self.farmer.CharacterController3D
   local speed = math.sqrt(legs.velX ^ 2 + legs.velZ ^ 2)
   local steps = math.floor(self.cycle / math.pi)
   self.cycle = self.cycle + speed * STRIDE * dt

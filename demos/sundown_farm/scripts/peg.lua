@@ -9,18 +9,15 @@ function Peg:onSensorEnter(chest)
   if chest.id ~= "scarecrow/chest" or self.entity.Joint3D then return end
   if chest.script.carrier then chest.script:release(0, 0, 0) end
   chest:removeTag("portable")
-  self.entity:add(
-    "Joint3D",
-    {
-      type = "spring",
-      entityB = chest,
-      anchorAY = 0.35,
-      anchorBY = 0.28,
-      length = 0.01,
-      stiffness = 600,
-      damping = 90,
-    }
-  )
+  self.entity:add("Joint3D", {
+    type = "spring",
+    entityB = chest,
+    anchorAY = 0.35,
+    anchorBY = 0.28,
+    length = 0.01,
+    stiffness = 600,
+    damping = 90,
+  })
   farm.script(self.world, "dust"):sparkle(self.entity:worldPosition())
 end
 

@@ -3,7 +3,7 @@ local farm = require "lib.farm"
 local space = require "lib.space"
 
 local GRIP = 18 -- how briskly it follows the hands, in 1/s
-local SNAG = 2 -- it is dropped if something holds it this far from them
+local SNAG = 2.5 -- it is dropped if something holds it this far from them
 
 ---@class farm.Prop: tumble.Behaviour
 ---@field name string

@@ -10,6 +10,13 @@ local function clamp(value) return math.max(-1, math.min(1, value)) end
 
 function Bot:farmer() return self.world:find("farmer") end
 
+function Bot:sees(text)
+  for _, drawn in ipairs(self.world:draw()) do
+    if drawn.text == text then return true end
+  end
+  return false
+end
+
 function Bot:press(action)
   self.world:hold(action, 1, 1)
   self.world:step()
@@ -46,7 +53,7 @@ end
 function Bot:pickUp(entity)
   self:approach(entity, 1.4)
   self:press("use")
-  assert(self:farmer().script.held, "nothing was picked up")
+  assert(self:sees("Put down"), "nothing was picked up")
   self.world:step(10)
 end
 

@@ -49,7 +49,7 @@ describe("Sundown Farm", function()
       lens.yaw = 0
       world:hold("moveZ", -1, 25)
       assert.is_true(farmer.Transform.z > -3.5)
-      assert.equal(0, game().counts[1])
+      assert.is_true(bot:sees("Hold to crouch"))
       world.input:set("crouch", 1)
       bot:walkTo(-11, -6)
       world.input:set("crouch", 0)
@@ -98,9 +98,8 @@ describe("Sundown Farm", function()
       assert.is_true(space.uprightness(truck) < 0.5)
       world:stepUntil(function() return truck.Vehicle3D.wheelsOnGround == 4 end, 150)
 
-      truck.Transform.rx, truck.Transform.ry, truck.Transform.rz = 0, 0, 0
-      truck:teleport(-6.3, 0.62, -12)
-      truck.Transform.ry = math.pi -- the driver's door is against the barn
+      truck.Transform.rx, truck.Transform.ry, truck.Transform.rz = 0, math.pi, 0
+      truck:teleport(-6.3, 0.62, -12) -- the driver's door is against the barn
       bot:press("use")
       assert.near(-8, bot:farmer().Transform.x, 0.1)
       assert.equal("orbit", lens.mode)
@@ -113,11 +112,13 @@ describe("Sundown Farm", function()
       local left = game().secondsLeft
       world:step(30)
       assert.equal(left, game().secondsLeft)
+      assert.is_true(bot:sees("Paused"))
       bot:press("pause")
 
       game().secondsLeft = 0.5
       world:step(31)
       assert.event(world, "lost")
+      assert.is_true(bot:sees("The sun has set"))
       assert.is_true(world:find("sky").Light.sunY < 0.11)
       assert.is_nil(world.progress:get("best"))
       bot:press("confirm")

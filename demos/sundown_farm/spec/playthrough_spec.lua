@@ -10,14 +10,14 @@ end
 describe("a day on Sundown Farm", function()
   it("is played from the title to the win through input alone", function()
     local world = tumble.load(".")
-    local bot, game = Bot.new(world), world:find("game")
+    local bot = Bot.new(world)
     local function isDone(job)
       for _, event in ipairs(world:events("jobDone")) do
         if event.job == job then return true end
       end
     end
     world:step(10)
-    assert.equal("title", game.script.state)
+    assert.is_true(bot:sees("Sundown Farm"))
     bot:press("confirm")
 
     bot:walkTo(-9, -2.5)
@@ -57,7 +57,7 @@ describe("a day on Sundown Farm", function()
 
     bot:approach(world:find("truck"), 2.8)
     bot:press("use")
-    assert.is_nil(bot:farmer())
+    assert.is_true(bot:sees("Get out"))
     bot:driveThrough {
       { 24, 4, 10 },
       { 33, 0, 9 },
@@ -74,6 +74,7 @@ describe("a day on Sundown Farm", function()
     bot:press("use")
 
     assert.event(world, "won")
+    assert.is_true(bot:sees("Supper time!"))
     assert.equal(6, #world:events("jobDone"))
     assert.equal(world:events("won")[1].seconds, world.progress:get("best"))
     assert.has_no.event(world, "warning")
