@@ -3,7 +3,7 @@ local farm = require "lib.farm"
 
 -- Fields of Light, at the start and at the end.
 local NUMBERS =
-  { sunX = { -0.75, -0.95 }, sunY = { 0.48, 0.1 }, sunZ = { 0.42, 0.25 }, ambient = { 0.64, 0.58 } }
+  { sunX = { -0.75, -0.95 }, sunY = { 0.48, 0.1 }, sunZ = { 0.42, 0.25 }, ambient = { 0.64, 0.74 } }
 local COLORS = {
   sunColor = { "#ffe6bd", "#ff8a4c" },
   skyColor = { "#6f9fd8", "#43407f" },
