@@ -1,7 +1,7 @@
 -- The level, as stretches that are joined from left to right and stand on the same bottom row.
 --
---   # earth   / \ steep slope   a b, c d gentle slope up, down   B masonry   s stair   : wall behind
---   = one-way ledge   ~ water   | waterfall   ^ thorns   - rope bridge   M ferry   V lift   _ ' their paths
+--   # earth   / \ steep slope   a b, c d gentle slope up, down   B masonry   s stair   : w wall behind, window
+--   = one-way ledge   ~ water   | waterfall   ^ ice spikes   - rope bridge   M ferry   V lift   _ ' their paths
 --   H hero   o coin   e drip   q squall   C crate   S mushroom   L brazier   G beacon
 --   T tree   Y maple   u bush   P pillar   ! sign
 return {
@@ -11,7 +11,7 @@ return {
   ....................ooo...................
   ...................Y..u...........===.....
   .............oo..ab#####\.....ooo.........
-  .T.u.H...!.....ab########\..eu........e..T
+  .T.u.H...!.....ab########\...u........e..T
   ##############################...#########
   ##############################~~~#########
   ##############################~~~#########]],
@@ -49,20 +49,20 @@ return {
   #~~~~~~~~~~~~~#BBBBB~~~~~~~~~~~~~##
   #~~~~~~~~~~~~~#BBBBB~~~~~~~~~~~~~##]],
   [[
-  .......................................o.o.....G...
-  ..............................'....P.......sBBBBBBB
-  ..............................'..BBBBBBBBBBBBBBBBBB
-  ..............................'..BBBBBBBBBBBBBBBBBB
-  ....................::::oo....'..BBBBBBBBBBBBBBBBBB
-  ...................:::::::.L..'..BBBBBBBBBBBBBBBBBB
-  ...................::::===BBB.V..BBBBBBBBBBBBBBBBBB
-  ..................::oo::::BBB....BBBBBBBBBBBBBBBBBB
-  ............oo....::===:::BBB....BBBBBBBBBBBBBBBBBB
-  ........P.......e.::::::::BBB....BBBBBBBBBBBBBBBBBB
-  ......sBBBBB..BBBBBBBBBBBBBBB....BBBBBBBBBBBBBBBBBB
-  .....sBBBBBB^^BBBBBBBBBBBBBBB....BBBBBBBBBBBBBBBBBB
-  .L..sBBBBBBBBBBBBBBBBBBBBBBBB....BBBBBBBBBBBBBBBBBB
-  #####BBBBBBBBBBBBBBBBBBBBBBBB....BBBBBBBBBBBBBBBBBB
-  #######BBBBBBBBBBBBBBBBBBBBBB~~~~BBBBBBBBBBBBBBBBBB
-  #########BBBBBBBBBBBBBBBBBBBB~~~~BBBBBBBBBBBBBBBBBB]],
+  .......................................o.o.....G.......P.
+  ..............................'....P.......sBBBBBBBBBBBBB
+  ..............................'..BBBBBBBBBBBBBBBBBBBBBBBB
+  ..............................'..BBBBBBBBBBBBBBBBBBBBBBBB
+  ....................::::oo....'..BBBBBBBBBBBBBBBBBBBBBBBB
+  ...................::w::::.L..'..BBBBBBBBBBBBBBBBBBBBBBBB
+  ...................::::===BBB.V..BBBBBBBBBBBBBBBBBBBBBBBB
+  ..................::oo::::BBB....BBBBBBBBBBBBBBBBBBBBBBBB
+  ............oo....::===:::BBB....BBBBBBBBBBBBBBBBBBBBBBBB
+  ........P.......e.:w::::w:BBB....BBBBBBBBBBBBBBBBBBBBBBBB
+  ......sBBBBB..BBBBBBBBBBBBBBB....BBBBBBBBBBBBBBBBBBBBBBBB
+  .....sBBBBBB^^BBBBBBBBBBBBBBB....BBBBBBBBBBBBBBBBBBBBBBBB
+  .L..sBBBBBBBBBBBBBBBBBBBBBBBB....BBBBBBBBBBBBBBBBBBBBBBBB
+  #####BBBBBBBBBBBBBBBBBBBBBBBB....BBBBBBBBBBBBBBBBBBBBBBBB
+  #######BBBBBBBBBBBBBBBBBBBBBB~~~~BBBBBBBBBBBBBBBBBBBBBBBB
+  #########BBBBBBBBBBBBBBBBBBBB~~~~BBBBBBBBBBBBBBBBBBBBBBBB]],
 }

@@ -76,7 +76,7 @@ end
 ---@type art.Tiler
 local function hazards(mark, around)
   local sensor = tmx.properties { isSensor = true }
-  if mark == "^" then return add({ tiles.thorns() }, { sensor, band(9, 7) }, "thorns") end
+  if mark == "^" then return add({ tiles.spikes() }, { sensor, band(9, 7) }, "spikes") end
   if mark ~= "~" then return nil end
   if around(0, -1) == "~" then return add { tiles.water(0, false) } end
   return add(
@@ -98,8 +98,8 @@ end
 
 ---@type art.Tiler
 local function backing(mark, around, left, top)
-  local isInWall = mark:find("[o=]") and (around(0, 1) == ":" or around(0, -1) == ":" or around(-1, 0) == ":")
-  if mark == ":" or isInWall then return add { tiles.wall(around) } end
+  local isInWall = mark:find("[o=]") and (around(0, 1) == ":" or around(0, -1):find("[:w]") or around(-1, 0) == ":")
+  if mark:find("[:w]") or isInWall then return add { tiles.wall(around) } end
   if mark:find("[#B]") then return nil end
   for rows = 2, 8 do
     for columns = -1, 1 do

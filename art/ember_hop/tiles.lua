@@ -112,7 +112,9 @@ end
 function tiles.wall(around)
   return Picture.new(16, 16, function(x, y)
     if around(0, -1) == "." and y < 8 and x > 7 then return nil end
-    return ({ "#261e42", "#30284f", "#39305a" })[block(x, y) + 1]
+    local arch = math.sqrt((x - 7.5) ^ 2 + math.min(y - 6, 0) ^ 2)
+    if around(0, 0) == "w" and arch < 5.5 and y < 14 then return (arch > 4 or y == 13) and "#66488a" or nil end
+    return ({ "#3a2a5e", "#46326c", "#503a78" })[block(x, y) + 1]
   end)
 end
 
@@ -129,7 +131,7 @@ function tiles.ledge(around)
 end
 
 ---@return art.Picture
-function tiles.thorns()
+function tiles.spikes()
   return paint.outlined(Picture.new(16, 16, function(x, y)
     local across = x % 8 - 3.5
     if math.abs(across) < (y - 2 - math.floor(x / 8) * 2) * 0.3 then return WATER[across < 0 and 4 or 3] end

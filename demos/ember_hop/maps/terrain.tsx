@@ -123,7 +123,7 @@
    </object>
   </objectgroup>
  </tile>
- <tile id="75" type="thorns">
+ <tile id="75" type="spikes">
   <properties>
    <property name="isSensor" type="bool" value="true"/>
   </properties>

@@ -47,9 +47,10 @@ end
 ---@param g tumble.Graphics
 function Hud:drawTitle(g)
   pixelArt.image(g, "title", MIDDLE, 14 + 2 * math.sin(2 * self.world.time), { pivotX = 0.5 })
+  pixelArt.band(g, 52, 13, SHADE)
   line(g, "carry the last flame to the beacon", 54, LILAC)
   self:drawPrompt(g, "start", 72)
-  if self.game.best then line(g, "best: " .. self:describe(self.game.best), 86, LILAC) end
+  if self.game.best then line(g, "best: " .. self:describe(self.game.best), 86, CREAM) end
   pixelArt.band(g, 140, 40, SHADE)
   for row, cells in ipairs(CONTROLS) do
     for column, x in ipairs { 68, 114, 212 } do

@@ -117,7 +117,7 @@ describe("the hero", function()
     assert.has_no.event(world, "doused")
   end)
 
-  it("is doused by walking into a drip, and by thorns", function()
+  it("is doused by walking into a drip, and by spikes", function()
     local world, game, bot = beginAt(34, 18)
     world:hold("moveX", 1, 40)
     assert.equal(2, game.hearts)

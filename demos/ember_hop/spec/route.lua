@@ -1,8 +1,6 @@
 -- The way from the start to the beacon.
 return function(bot)
   -- The meadow.
-  bot:walk(21)
-  bot:stomp("drip")
   bot:walk(29.7)
   bot:jump(33.6)
   bot:stomp("drip")
