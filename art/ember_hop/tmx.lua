@@ -2,7 +2,7 @@
 local tmx = {}
 
 ---@param name string
----@param attributes table<string, string|number>
+---@param attributes table<string, string|number|nil>
 ---@param children? string[] elements, or one text
 ---@return string
 function tmx.element(name, attributes, children)

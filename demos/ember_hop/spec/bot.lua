@@ -63,9 +63,9 @@ function Bot:nearest(tag)
   return found[1]
 end
 
-function Bot:stomp(tag)
+function Bot:stomp(tag, runUp)
   local enemy = self:nearest(tag)
-  while enemy.Transform.x - self.at.x > 36 do
+  while enemy.Transform.x - self.at.x > (runUp or 36) do
     self:tick(1)
   end
   self:jump(enemy)

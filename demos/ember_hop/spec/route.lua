@@ -17,7 +17,7 @@ return function(bot)
 
   -- The bridge and the hill.
   bot:walk(86)
-  bot:stomp("squall")
+  bot:stomp("squall", 56)
   bot:walk(101)
   bot:stomp("drip")
   bot:walk(126.5)
