@@ -98,7 +98,8 @@ end
 
 ---@type art.Tiler
 local function backing(mark, around, left, top)
-  local isInWall = mark:find("[o=]") and (around(0, 1) == ":" or around(0, -1):find("[:w]") or around(-1, 0) == ":")
+  local isInWall = mark:find("[o=]")
+    and (around(0, 1) == ":" or around(0, -1):find("[:w]") or around(-1, 0) == ":")
   if mark:find("[:w]") or isInWall then return add { tiles.wall(around) } end
   if mark:find("[#B]") then return nil end
   for rows = 2, 8 do

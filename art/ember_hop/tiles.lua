@@ -113,7 +113,9 @@ function tiles.wall(around)
   return Picture.new(16, 16, function(x, y)
     if around(0, -1) == "." and y < 8 and x > 7 then return nil end
     local arch = math.sqrt((x - 7.5) ^ 2 + math.min(y - 6, 0) ^ 2)
-    if around(0, 0) == "w" and arch < 5.5 and y < 14 then return (arch > 4 or y == 13) and "#66488a" or nil end
+    if around(0, 0) == "w" and arch < 5.5 and y < 14 then
+      return (arch > 4 or y == 13) and "#66488a" or nil
+    end
     return ({ "#3a2a5e", "#46326c", "#503a78" })[block(x, y) + 1]
   end)
 end

@@ -183,16 +183,13 @@ describe("an Aseprite sheet", function()
     for _, form in ipairs { "hash", "array" } do
       local sprite, world, entity = onSheet(aseprite({}, form, { 100, 300, 100, 200 }))
       assert.equal("01112330", watch(sprite, world, 8))
-      assert.same(
-        {
-          image = "art/strip.png",
-          region = { 10, 1, 10, 12 },
-          offset = { 2, 3 },
-          size = { 20, 16 },
-          mirrored = false,
-        },
-        cel(entity)
-      )
+      assert.same({
+        image = "art/strip.png",
+        region = { 10, 1, 10, 12 },
+        offset = { 2, 3 },
+        size = { 20, 16 },
+        mirrored = false,
+      }, cel(entity))
     end
   end)
 
