@@ -7,13 +7,14 @@ static const char VERTEX_SHADER[] = "layout(location = 0) in vec4 place;\n"
                                     "layout(location = 2) in vec4 limits;\n"
                                     "layout(location = 3) in vec2 slopes;\n"
                                     "uniform vec2 size;\n"
-                                    "out vec2 at;\n"
-                                    "out vec4 tint;\n"
+                                    "noperspective out vec2 at;\n"
+                                    "noperspective out vec4 shade;\n"
+                                    "flat out vec4 tint;\n"
                                     "flat out vec4 region;\n"
                                     "flat out vec2 sharpness;\n"
                                     "void main() {\n"
                                     "  at = place.zw;\n"
-                                    "  tint = color;\n"
+                                    "  tint = shade = color;\n"
                                     "  region = limits;\n"
                                     "  sharpness = slopes;\n"
                                     "  gl_Position = vec4((place.xy / size - 0.5) * vec2(2, -2), 0, 1);\n"
@@ -22,8 +23,9 @@ static const char VERTEX_SHADER[] = "layout(location = 0) in vec4 place;\n"
 // `sharpen` narrows the blend between two texels to one pixel, so that pixel art is even at any scale.
 static const char FRAGMENT_SHADER[] = "uniform sampler2D image;\n"
                                       "uniform vec2 texel;\n"
-                                      "in vec2 at;\n"
-                                      "in vec4 tint;\n"
+                                      "noperspective in vec2 at;\n"
+                                      "noperspective in vec4 shade;\n"
+                                      "flat in vec4 tint;\n"
                                       "flat in vec4 region;\n"
                                       "flat in vec2 sharpness;\n"
                                       "out vec4 pixel;\n"
@@ -39,7 +41,7 @@ static const char FRAGMENT_SHADER[] = "uniform sampler2D image;\n"
                                       "void main() { pixel = %s; }\n";
 
 static const char *const PIXELS[TB_SHADER_COUNT] = {
-    [TB_SHADER_PLAIN] = "tint",
+    [TB_SHADER_PLAIN] = "shade",
     [TB_SHADER_EXACT] = "tint * texture(image, at * texel)",
     [TB_SHADER_FILTERED] = "tint * texture(image, sharpen(at))",
     [TB_SHADER_REPEATED] = "tint * texture(image, sharpen(wrap(at)))",

@@ -8,6 +8,8 @@ local cases = {
   { name = "pyramid3d", target = 0.80, low = 0, high = 0.10 },
   { name = "pile3d", target = 0.50, low = 3.70, high = 4.1 },
   { name = "field3d", target = 0.25, low = 18.55, high = 18.75 }, -- mean ray length, m
+  { name = "sprites2d", target = 1.5, low = 1, high = 5, program = "sprites" }, -- draw calls
+  { name = "offscreen2d", target = 1.25, low = 100, high = 100, program = "sprites" }, -- sprites examined
 }
 
 local here = arg[0]:match("^(.*)/") or "."
@@ -27,7 +29,7 @@ for i = 2, #arg do
 end
 
 local function measure(command)
-  local pipe = assert(io.popen(command .. " 2>&1"))
+  local pipe = assert(io.popen("LIBGL_ALWAYS_SOFTWARE=1 " .. command .. " 2>&1"))
   local output = pipe:read("*a")
   pipe:close()
   local ms, check = output:match("%a%w* (%d+%.%d+) (%S+)%s*$")
@@ -37,6 +39,12 @@ end
 
 local bullet
 local function peerOf(name)
+  if name == "sprites2d" then
+    return "LÖVE", ("SDL_VIDEODRIVER=offscreen love '%s/love_sprites'"):format(here)
+  end
+  if name == "offscreen2d" then
+    return "without them", ("'%s' lua '%s/sprites.lua' onscreen2d"):format(tumble, here)
+  end
   local scene, dimensions = name:match("^(%a+)(%d)d$")
   if dimensions == "2" then return "LÖVE", ("love '%s/love' %s"):format(here, scene) end
   if not bullet then
@@ -50,7 +58,7 @@ local function compare(case)
   local peer, command = peerOf(case.name)
   local ratios, ms, check, peerMs = {}, nil, nil, nil
   for round = 1, rounds do
-    ms, check = measure(("'%s' lua '%s/scenes.lua' %s"):format(tumble, here, case.name))
+    ms, check = measure(("'%s' lua '%s/%s.lua' %s"):format(tumble, here, case.program or "scenes", case.name))
     peerMs = measure(command)
     ratios[round] = ms / peerMs
   end
@@ -58,7 +66,7 @@ local function compare(case)
   local ratio = ratios[math.ceil(rounds / 2)]
   local holds = ratio <= case.target and check >= case.low and check <= case.high
   print(
-    ("%-9s %6.2f ms, %s %6.2f ms, ratio %.3f (target %.3f), check %g (%g to %g)"):format(
+    ("%-11s %6.2f ms, %s %6.2f ms, ratio %.3f (target %.3f), check %g (%g to %g)"):format(
       case.name,
       ms,
       peer,
