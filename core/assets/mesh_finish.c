@@ -143,6 +143,8 @@ static void add_part(const TbMeshSource *source, TbFinish *finish, const struct 
     for (unsigned i = 0; i < 3 && face->mNumIndices == 3; i++)
       tb_array_push(&finish->corners, corner_of(source, part, face->mIndices[i], uvs, color));
   }
+  for (int i = material.points.first; i < finish->corners.count && !material.is_blended; i++)
+    finish->corners.items[i].color[3] = 255;
   material.points.count = finish->corners.count - material.points.first;
   tb_array_push(&finish->materials, material);
 }

@@ -48,7 +48,7 @@ static double first_end(const TbView3D *view, const TbLighting *lighting, TbExte
   if (lighting->shadow_distance > 0) return lighting->shadow_distance / pow(GROWTH, TB_CASCADES - 1);
   double end = tb_max(near_distances * view->near, fewest_meters * lighting->units_per_meter);
   while (end > extent.farthest && end > GROWTH * view->near) end /= GROWTH;
-  while (end * GROWTH < 2 * extent.nearest && isfinite(extent.nearest)) end *= GROWTH;
+  while (end > 0 && end * GROWTH < 2 * extent.nearest && isfinite(extent.nearest)) end *= GROWTH;
   return end;
 }
 
