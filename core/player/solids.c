@@ -31,7 +31,7 @@ static bool is_within(TbBounds bounds, const TbVec3 sides[4]) {
 // Returns the eye's height.
 static double spread_plane(TbSolid *solid, TbPose *pose, TbVec3 *size, const TbRenderable *look) {
   TbVec3 under = tb_pose_unapply(*pose, TB_ZERO);
-  double height = tb_max(fabs(under.y), 1e-6), cell = pow(10, round(log10(height / 8)));
+  double height = tb_max(fabs(under.y), 1e-6), cell = pow(10, round(log10(height / 5)));
   if (look->image) cell = look->tile_size > 0 ? look->tile_size : 1;
   pose->position = tb_pose_apply(*pose, tb_vec3(under.x, 0, under.z));
   *size = tb_splat(600 * height);
