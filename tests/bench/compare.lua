@@ -40,7 +40,7 @@ end
 local bullet
 local function peerOf(name)
   if name == "sprites2d" then
-    return "LÖVE", ("SDL_VIDEODRIVER=offscreen love '%s/love_sprites'"):format(here)
+    return "LÖVE", ("SDL_VIDEODRIVER=offscreen love '%s/love/sprites'"):format(here)
   end
   if name == "offscreen2d" then
     return "without them", ("'%s' lua '%s/sprites.lua' onscreen2d"):format(tumble, here)

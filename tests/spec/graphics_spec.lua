@@ -156,6 +156,30 @@ describe("draw(g) in the player", function()
     assert.equal(1, select(2, studio.stderr:gsub("absent%.ttf", "")))
   end)
 
+  local extreme = studio:shot(function()
+    return function(g)
+      for _, n in ipairs { 0, 1e-300, 1e30, 1e308, -1e308 } do
+        local style, size = { color = "#000000", stroke = math.abs(n) + 1e-300 }, math.abs(n) + 1e-300
+        g:rectangle(-n, -n, n, 50, { color = "#000000", radius = size })
+        g:circle(0, 0, n, style)
+        g:line(-n, 0, n, n, { color = "#000000", width = size })
+        g:polygon({ -n, 0, n, 9, 0, n, 3, 3 }, "#000000")
+        g:image("flag.png", 9, 9, { color = "#000000", scale = n, rotation = n, regionW = size })
+        g:text(
+          "a b\240",
+          9,
+          9,
+          { color = "#000000", size = size, wrap = size, outline = "#000000", outlineWidth = size }
+        )
+      end
+      g:rectangle(10, 10, 5, 5)
+    end
+  end)
+  it(
+    "goes on drawing after the most extreme numbers",
+    function() assert.same({ 10, 10, 15, 15 }, extent((extreme()))) end
+  )
+
   local alone = studio:shot(function()
     return function(g)
       g:text("Before", 5, 5)

@@ -11,6 +11,8 @@ describe("a Renderable2D", function()
     Studio.paint(box, "island.png", { "....", ".wh.", "...." })
     Studio.paint(box, "grey.jpg", { "ww", "ww" })
     box:write("cut.png", box:read("quarters.png"):sub(1, 50))
+    local png, wide = require "art.kit.png", 40000
+    box:write("wide.png", png(require("ffi").new("uint8_t[?]", 4 * wide), wide, 1))
     box:write("sheet.json", {
       frames = {
         {
@@ -199,15 +201,19 @@ describe("a Renderable2D", function()
     for y = 20, 60, 40 do
       show({ image = "absent.png", regionX = 500, regionW = 32, regionH = 16 }, 20, y)
       show({ image = "cut.png", width = 32, height = 16 }, 80, y)
+      show({ image = "wide.png", width = 32, height = 16 }, 140, y)
     end
   end)
-  it("warns once of an image that is missing or broken, and draws a placeholder of its size", function()
-    assert.same(
-      { 4, 12, 96, 68 },
-      extent(broken(), function(r, g, b) return r > 200 and g < 20 and b > 200 end)
-    )
-    for _, name in ipairs { "absent%.png", "cut%.png" } do
-      assert.equal(1, select(2, studio.stderr:gsub('warning: [^\n]*"' .. name, "")), studio.stderr)
+  it(
+    "warns once of an image that is missing, broken or too large, and draws a placeholder of its size",
+    function()
+      assert.same(
+        { 4, 12, 156, 68 },
+        extent(broken(), function(r, g, b) return r > 200 and g < 20 and b > 200 end)
+      )
+      for _, name in ipairs { "absent%.png", "cut%.png", "wide%.png" } do
+        assert.equal(1, select(2, studio.stderr:gsub('warning: [^\n]*"' .. name, "")), studio.stderr)
+      end
     end
-  end)
+  )
 end)

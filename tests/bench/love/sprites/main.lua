@@ -2,7 +2,7 @@
 local graphics = love.graphics
 
 function love.run()
-  local folder = love.filesystem.getSource() .. "/../"
+  local folder = love.filesystem.getSource() .. "/../../"
   local scene = dofile(folder .. "sprite_scene.lua")
   local file = assert(io.open(folder .. "sheet.png", "rb"))
   local sheet = graphics.newImage(love.filesystem.newFileData(file:read("*a"), "sheet.png"))
