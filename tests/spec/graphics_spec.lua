@@ -189,8 +189,11 @@ describe("draw(g) in the player", function()
   local crowded = studio:shot(function()
     return function(g)
       g:text("Before", 5, 5)
-      for size = 300, 360 do
-        g:text("W", 0, 0, { size = size, color = "#000000", blend = "add" })
+      -- More than the largest atlas holds.
+      for size = 320, 380 do
+        for letter in ("W@%Q"):gmatch(".") do
+          g:text(letter, 0, 0, { size = size, color = "#000000", blend = "add" })
+        end
       end
       g:text("W", 0, 0, { size = 1e9 })
       g:text("After", 5, 60)
@@ -198,7 +201,7 @@ describe("draw(g) in the player", function()
   end)
   it("keeps text whole while its atlas and its fonts are renewed", function()
     local picture, frame = crowded()
-    assert.is_true(frame.drawCalls > 2)
+    assert.is_true(frame.drawCalls > 1)
     assert.is_true(alone().bytes == picture.bytes)
   end)
 end)

@@ -116,13 +116,19 @@ describe("Hollow Star", function()
   end)
 
   it("streams asteroids out, and the same ones back in", function()
+    -- By cell, since a loose rock's origin circles its centre of mass.
     local function rocksNearStart()
       local rocks = {}
       for _, rock in ipairs(world:aabbQuery2D(-600, -600, 600, 600, { layers = "Rock" })) do
         local place = rock.Transform
         local isInside = math.max(math.abs(place.x), math.abs(place.y)) < 600
         rocks[#rocks + 1] = isInside
-            and ("%s %g %g %g"):format(rock.Renderable2D.image, place.x, place.y, place.sx)
+            and ("%s %g in %d, %d"):format(
+              rock.Renderable2D.image,
+              place.sx,
+              place.x / 300 + 2,
+              place.y / 300 + 2
+            )
           or nil
       end
       table.sort(rocks)

@@ -33,7 +33,22 @@ local function nearestDrone(world, place)
       nearest, least = enemy, distance
     end
   end
-  return nearest
+  return nearest, least
+end
+
+-- Sideways out of the way of each hostile bullet that is about to hit.
+local function dodge(world, place)
+  local x, y = 0, 0
+  for _, bullet in ipairs(world:find("bullets").script.flying) do
+    local cos, sin, dx, dy =
+      math.cos(bullet.angle), math.sin(bullet.angle), place.x - bullet.x, place.y - bullet.y
+    local ahead, aside = dx * cos + dy * sin, dy * cos - dx * sin
+    if bullet.kind.isHostile and ahead > 0 and ahead < 160 and math.abs(aside) < 45 then
+      local push = (aside < 0 and -1 or 1) * 200 / (ahead + 20)
+      x, y = x - sin * push, y + cos * push
+    end
+  end
+  return x, y
 end
 
 -- Sets the input for one tick: circle what must be shot, and fly into the rest.
@@ -41,12 +56,19 @@ function pilot.steer(world)
   local ship = world:find("ship")
   local _, goal = world:find("game").script:goal()
   if not (ship and goal) then return end
+  for _, kit in ipairs(ship.script.health < 90 and goal.id ~= "warden" and world:tagged("repair") or {}) do
+    if select(3, offset(ship.Transform, kit.Transform)) < 450 then goal = kit end
+  end
   local place, isFoe = ship.Transform, goal:hasTag("hive") or goal.id == "warden"
   local x, y, distance = offset(place, goal.Transform)
-  local inward = isFoe and (distance - 340) / 60 or 100
-  fly(world, place, x * inward - y, y * inward + x)
-  setStick(world, "aim", offset(place, (nearestDrone(world, place) or goal).Transform))
-  local hull = goal.id == "warden" and "anvil" or "manta"
+  local inward, dodgeX, dodgeY = isFoe and math.min((distance - 340) / 60, 3) or 3, dodge(world, place)
+  local around = isFoe and 1 or 0
+  fly(world, place, x * inward - y * around + dodgeX, y * inward + x * around + dodgeY)
+  local drone, gap = nearestDrone(world, place)
+  local isInRange = isFoe and distance < 600
+  setStick(world, "aim", offset(place, (not isInRange and drone or goal).Transform))
+  world.input:set("dash", gap < 60 and world.tick % 2 or 0)
+  local hull = isInRange and "anvil" or "manta"
   world.input:set("swap", ship.script.hull.name ~= hull and world.tick % 2 or 0)
 end
 
