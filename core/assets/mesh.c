@@ -39,6 +39,7 @@ typedef struct Folder {
   const char *root, *mesh_path;
   bool opened_another;
   TbText first_refusal;
+  TbPaths *parts;
 } Folder;
 
 // assimp opens files through these, so that a mesh cannot name one outside the game's folder.
@@ -64,6 +65,8 @@ static struct aiFile *open_file(struct aiFileIO *files, const char *path, const 
   (void)mode;
   Folder *folder = (Folder *)files->UserData;
   TbText why = {0};
+  if (tb_path_check_optional(folder->root, path, &why)) tb_array_push(folder->parts, tb_copy_text(path));
+  tb_text_truncate(&why, 0);
   char *resolved = tb_path_resolve_within(folder->root, path, &why);
   if (resolved) tb_text_append(&why, "\"%s\" ", path);
   FILE *stream = resolved ? tb_file_open(resolved, &why) : NULL;
@@ -128,7 +131,7 @@ static bool has_known_ending(const char *path) {
                     strcasecmp(ending, ".glb") == 0);
 }
 
-TbMesh *tb_mesh_read(const char *root, const char *path, TbText *warning, TbText *why) {
+TbMesh *tb_mesh_read(const char *root, const char *path, TbPaths *parts, TbText *warning, TbText *why) {
   char *resolved = tb_path_resolve_within(root, path, why);
   if (!resolved) return NULL;
   int start = why->count;
@@ -141,7 +144,7 @@ TbMesh *tb_mesh_read(const char *root, const char *path, TbText *warning, TbText
   if (!has_known_ending(path)) tb_text_append(why, "a mesh must be an .obj, .gltf or .glb file");
   if (!has_known_ending(path) || !load_assimp(&assimp, why) || !assimp.import) return NULL;
 
-  Folder folder = {.root = root, .mesh_path = path};
+  Folder folder = {.root = root, .mesh_path = path, .parts = parts};
   struct aiFileIO files = {open_file, close_file, (aiUserData)&folder};
   unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices;
   const struct aiScene *scene = assimp.import(path, steps, &files);

@@ -42,7 +42,10 @@ typedef struct TbFinish {
   bool is_painted; // the file gave it some colour or texture
 } TbFinish;
 
+typedef TB_ARRAY(char *) TbPaths;
+
 // `path`, and every file that it refers to, must lie within `root`. NULL, with the reason in `why`, on
-// failure. What it had to do without is appended to `warning`.
-TbMesh *tb_mesh_read(const char *root, const char *path, TbText *warning, TbText *why);
+// failure. What it had to do without is appended to `warning`, and the files that it asked for to `parts`,
+// for the caller to free.
+TbMesh *tb_mesh_read(const char *root, const char *path, TbPaths *parts, TbText *warning, TbText *why);
 void tb_mesh_free(TbMesh *mesh);

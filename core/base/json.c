@@ -24,15 +24,10 @@ static void explain_syntax(const TbText *text, const char *stop, TbText *why) {
     tb_text_append(why, "look for a missing or extra comma, quote or bracket here");
 }
 
-TbValue *tb_json_read(const char *path, TbText *why) {
-  TbText text = {0};
-  TbValue *value = NULL;
-  if (tb_file_read(path, &text, why)) {
-    const char *stop = text.items;
-    value = cJSON_ParseWithLengthOpts(text.items, (size_t)text.count + 1, &stop, true);
-    if (!value) explain_syntax(&text, stop, why);
-  }
-  tb_array_free(&text);
+TbValue *tb_json_parse(const TbText *text, TbText *why) {
+  const char *stop = text->items;
+  TbValue *value = cJSON_ParseWithLengthOpts(text->items, (size_t)text->count + 1, &stop, true);
+  if (!value) explain_syntax(text, stop, why);
   return value;
 }
 

@@ -7,7 +7,7 @@
 #include <cJSON.h>
 
 // The caller frees the result. NULL on failure.
-TbValue *tb_json_read(const char *path, TbText *why);
+TbValue *tb_json_parse(const TbText *text, TbText *why);
 // Every number reads back exactly.
 bool tb_json_write(const char *path, const TbValue *value, TbText *why);
 

@@ -1,7 +1,7 @@
 // What an importer needs to read another tool's files.
 #include "assets/packed.h"
 #include "assets/xml.h"
-#include "base/file.h"
+#include "base/json.h"
 #include "tumble/tilemap.h"
 #include "world/world.h"
 
@@ -13,16 +13,11 @@ static bool is_xml(const TbText *text) {
 }
 
 TbValue *tb_world_read_document(TbWorld *world, const char *path) {
-  TbText *why = tb_world_new_error(world), text = {0};
-  char *file = tb_path_resolve_within(world->root, path, why);
-  if (!file) return NULL;
+  TbText *why = tb_world_new_error(world), text;
+  if (!tb_world_check_data(world, path, why)) return NULL;
   tb_text_append(why, "%s: ", path);
-  TbValue *document = NULL;
-  if (tb_file_read(file, &text, why))
-    document = is_xml(&text) ? tb_xml_parse(&text, why) : tb_json_read(file, why);
-  tb_array_free(&text);
-  free(file);
-  return document;
+  if (!tb_world_read_data(world, path, &text, why)) return NULL;
+  return is_xml(&text) ? tb_xml_parse(&text, why) : tb_json_parse(&text, why);
 }
 
 bool tb_gids_unpack(TbWorld *world, const char *text, const char *compression, uint32_t *gids, int count) {

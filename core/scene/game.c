@@ -36,11 +36,15 @@ static char *find_root(const char *file) {
   return folder;
 }
 
-// Takes both `root` and `settings`, which may be NULL.
-static bool adopt(TbReader *reader, char *root, TbValue *settings) {
-  TbWorld *world = reader->world;
+// Takes `root`.
+static void set_root(TbWorld *world, char *root) {
   free(world->root);
   world->root = root;
+}
+
+// Takes `settings`, which may be NULL.
+static bool adopt(TbReader *reader, TbValue *settings) {
+  TbWorld *world = reader->world;
   if (settings) tb_read_settings(reader, settings);
   tb_value_free(world->settings);
   world->settings = settings;
@@ -58,20 +62,19 @@ bool tb_game_configure(TbWorld *world, const char *root, const TbValue *settings
   if (!folder) return false;
   TbReader reader = tb_reader_begin(world, "tumble.world");
   if (!tb_path_is_folder(folder)) tb_reader_fault(&reader, "root: \"%s\" is not a folder", root);
-  return adopt(&reader, folder, cJSON_Duplicate(settings, true));
+  set_root(world, folder);
+  return adopt(&reader, cJSON_Duplicate(settings, true));
 }
 
 static bool open_folder(TbWorld *world, char *root) {
   TbReader reader = tb_reader_begin(world, GAME_FILE);
-  TbText path = {0};
-  tb_text_append(&path, "%s/" GAME_FILE, root);
+  set_root(world, root);
   TbValue *settings = NULL;
   if (has_game_file(root)) {
-    settings = tb_json_read(path.items, &reader.why);
+    settings = tb_world_read_json(world, GAME_FILE, &reader.why);
     if (!settings) tb_reader_report(&reader);
   }
-  tb_array_free(&path);
-  return adopt(&reader, root, settings);
+  return adopt(&reader, settings);
 }
 
 static bool open_game(TbWorld *world, const char *folder) {
@@ -101,6 +104,18 @@ bool tb_game_open(TbWorld *world, const char *path) {
 }
 
 const TbValue *tb_game_settings(const TbWorld *world) { return world->settings; }
+
+bool tb_game_revise(TbWorld *world, const TbWorld *model) {
+  for (int i = 0; i < model->layers.count; i++) {
+    const char *name = model->layers.names[i];
+    if (tb_layers_find(&world->layers, name, NULL) == TB_NONE &&
+        !tb_layers_add(&world->layers, name, tb_world_new_error(world)))
+      return false;
+  }
+  tb_value_free(world->settings);
+  world->settings = cJSON_Duplicate(model->settings, true);
+  return true;
+}
 
 static TbValue *write_ignored_pairs(const TbLayers *layers) {
   TbValue *pairs = cJSON_CreateArray();

@@ -2,6 +2,7 @@
 // wrong; physics only looks later, so it never sees the failed ones.
 #include "scene/sheets.h"
 #include "tumble/scene.h"
+#include "world/hierarchy.h"
 
 #include <string.h>
 
@@ -195,6 +196,23 @@ static bool finish(Loader *loader, const int *made, int count, uint64_t last_ser
   return tb_reader_end(&loader->reader);
 }
 
+static void list_subtree(const TbWorld *world, int slot, TbValue *list) {
+  cJSON_AddItemToArray(list, cJSON_CreateNumber((double)tb_record(world, slot)->entity));
+  tb_each_child (child, world, slot) list_subtree(world, child, list);
+}
+
+// So that an edit to a prefab can reach this instance.
+static void keep_origin(TbWorld *world, int slot, const TbValue *definition) {
+  TbValue *origin = tb_record(world, slot)->origin = cJSON_CreateObject();
+  cJSON_AddItemToObject(origin, "definition", cJSON_Duplicate(definition, true));
+  list_subtree(world, slot, cJSON_AddArrayToObject(origin, "made"));
+}
+
+const TbValue *tb_entity_origin(const TbWorld *world, TbEntity entity) {
+  int slot = tb_world_slot(world, entity);
+  return slot == TB_NONE ? NULL : tb_record(world, slot)->origin;
+}
+
 TbEntity tb_scene_spawn(TbWorld *world, const TbValue *definition, TbEntity parent) {
   int parent_slot = parent ? tb_world_require(world, parent) : TB_NONE;
   if (parent && parent_slot == TB_NONE) return TB_NO_ENTITY;
@@ -206,6 +224,7 @@ TbEntity tb_scene_spawn(TbWorld *world, const TbValue *definition, TbEntity pare
   uint64_t last_serial = world->last_serial;
   int slot = read_entity(&loader, definition, parent_slot, NO_SCOPE);
   if (slot != TB_NONE) check_rules(&loader.reader, slot);
+  if (slot != TB_NONE && loader.prefabs.count > 0) keep_origin(world, slot, definition);
   return finish(&loader, &slot, slot != TB_NONE, last_serial) ? tb_record(world, slot)->entity : TB_NO_ENTITY;
 }
 

@@ -1,20 +1,17 @@
 // A Tiled map in the place of a scene.
-#include "base/file.h"
 #include "scene/reader.h"
 #include "tumble/tilemap.h"
 
 #include <string.h>
 #include <strings.h>
 
-static bool is_map(const TbWorld *world, const char *path) {
+static bool is_map(TbWorld *world, const char *path) {
   const char *ending = strrchr(path, '.');
   if (ending && (strcasecmp(ending, ".tmx") == 0 || strcasecmp(ending, ".tmj") == 0)) return true;
   TbText why = {0};
-  char *file = tb_path_resolve_within(world->root, path, &why);
-  TbValue *json = file ? tb_json_read(file, &why) : NULL;
+  TbValue *json = tb_world_read_json(world, path, &why);
   bool found = tb_json_member(json, "layers") && tb_json_member(json, "tilewidth");
   tb_value_free(json);
-  free(file);
   tb_array_free(&why);
   return found;
 }

@@ -1,6 +1,5 @@
 #include "scene/reader.h"
 
-#include "base/file.h"
 #include "tumble/scene.h"
 
 #include <string.h>
@@ -117,9 +116,7 @@ bool tb_reader_want_version(TbReader *reader, const TbValue *file) {
 }
 
 TbValue *tb_reader_open(TbReader *reader, const char *path) {
-  char *resolved = tb_path_resolve_within(reader->world->root, path, &reader->why);
-  TbValue *file = resolved ? tb_json_read(resolved, &reader->why) : NULL;
-  free(resolved);
+  TbValue *file = tb_world_read_json(reader->world, path, &reader->why);
   if (!file) tb_reader_report(reader);
   return file;
 }

@@ -14,6 +14,16 @@ static TbValue *write_trait(TbTrait trait, const void *data) {
   return fields;
 }
 
+TbValue *tb_trait_defaults(TbTrait trait) {
+  TbValue *fields = cJSON_CreateObject();
+  void *data = tb_trait_create(trait);
+  tb_each_field (field, trait) {
+    if (!field->read_only) cJSON_AddItemToObject(fields, field->name, tb_field_to_value(field, data));
+  }
+  tb_trait_free(trait, data);
+  return fields;
+}
+
 static void note_mention(const char *text, TbMap *mentioned) {
   if (text && text[0] == '#' && tb_map_get_name(mentioned, text) == TB_NONE)
     tb_map_put_name(mentioned, text, 0);
@@ -76,10 +86,8 @@ static TbValue *write_entity(const TbWorld *world, int slot, const TbMap *mentio
   return entity;
 }
 
-bool tb_scene_save(TbWorld *world, const char *path) {
-  TbValue *scene = cJSON_CreateObject();
-  cJSON_AddNumberToObject(scene, "version", TB_FORMAT_VERSION);
-  TbValue *entities = cJSON_AddArrayToObject(scene, "entities");
+TbValue *tb_scene_describe(TbWorld *world) {
+  TbValue *entities = cJSON_CreateArray();
   TbMap mentioned = find_mentions(world);
   tb_array_each (entry, &world->with_trait[TB_TRANSFORM].entries) {
     int slot = tb_slot_of(entry->entity);
@@ -87,6 +95,13 @@ bool tb_scene_save(TbWorld *world, const char *path) {
       cJSON_AddItemToArray(entities, write_entity(world, slot, &mentioned));
   }
   tb_map_free(&mentioned);
+  return entities;
+}
+
+bool tb_scene_save(TbWorld *world, const char *path) {
+  TbValue *scene = cJSON_CreateObject();
+  cJSON_AddNumberToObject(scene, "version", TB_FORMAT_VERSION);
+  cJSON_AddItemToObject(scene, "entities", tb_scene_describe(world));
   if (world->scene_extensions)
     cJSON_AddItemToObject(scene, "extensions", cJSON_Duplicate(world->scene_extensions, true));
   return tb_world_write_json(world, path, scene);

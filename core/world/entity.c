@@ -68,6 +68,7 @@ void tb_entity_destroy(TbWorld *world, TbEntity entity) {
   if (record->id) tb_map_remove_name(&world->slot_by_id, record->id);
   free(record->id);
   tb_value_free(record->extensions);
+  tb_value_free(record->origin);
   record->entity = TB_NO_ENTITY;
   tb_pool_release(&world->records, slot);
 }
@@ -82,7 +83,7 @@ const char *tb_entity_id(TbWorld *world, TbEntity entity) {
   TbRecord *record = tb_record(world, slot);
   if (record->id) return record->id;
   TbText id = {0};
-  tb_text_append(&id, "#%" PRIu64, record->serial);
+  tb_text_append(&id, "#%s%" PRIu64, world->lender ? "?" : "", record->serial);
   // A saved scene may have brought in an id that an earlier world generated.
   while (tb_world_find(world, id.items)) tb_text_append(&id, "+");
   record->id = id.items;

@@ -1,7 +1,6 @@
 // What each type of field accepts, and how it is stored.
 #include "world/trait.h"
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/json.h"
 
@@ -75,11 +74,7 @@ bool tb_field_check_text(TbWorld *world, const TbField *field, const char *text,
   if (field->type == TB_FIELD_LAYER) return tb_layers_find(&world->layers, text, why) != TB_NONE;
   if (field->type == TB_FIELD_MESH) return tb_world_load_mesh(world, text, why) != NULL;
   if (field->type == TB_FIELD_IMAGE) return tb_world_load_image(world, text, why) != NULL;
-  if (field->type != TB_FIELD_FILE) return true;
-  char *path = tb_path_resolve_within(world->root, text, why);
-  bool found = path != NULL;
-  free(path);
-  return found;
+  return field->type != TB_FIELD_FILE || world->allows_missing_files || tb_world_check_data(world, text, why);
 }
 
 bool tb_field_is_default(const TbField *field, const void *data) {

@@ -43,6 +43,7 @@ const TbFont *tb_world_font(TbWorld *world, const char *path) {
   Fonts *fonts = tb_world_annex(world, &FONTS);
   font = tb_alloc(sizeof *font);
   font->path = tb_copy_text(path);
+  tb_world_watch(world, TB_SOURCE_FONT, path, path);
   examine(world, font);
   tb_array_push(fonts, font);
   return font;

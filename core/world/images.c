@@ -25,29 +25,31 @@ static void release(void *annex) {
 
 static const TbAnnexType IMAGES = {sizeof(Images), release};
 
-static void examine(TbWorld *world, TbImage *image) {
-  TbText why = {0};
-  free(image->file);
-  image->file = tb_path_resolve_within(world->root, image->path, &why);
-  if (image->file) tb_text_append(&why, "\"%s\" ", image->path);
-  if (image->file && tb_image_measure(image->file, &image->width, &image->height, &why)) {
-    image->key = tb_hash_text(tb_file_stamp(image->file), image->file);
-  } else {
-    tb_world_warn(world, TB_NONE, "%s; a placeholder is drawn for the image", tb_text_get(&why));
-    free(image->file);
-    *image = (TbImage){image->path, NULL, PLACEHOLDER_SIDE, PLACEHOLDER_SIDE, 0};
-  }
-  tb_array_free(&why);
+// Leaves the image as it was if the file will not do.
+static bool examine(TbWorld *world, TbImage *image, TbText *why) {
+  TbImage found = {.path = image->path, .file = tb_path_resolve_within(world->root, image->path, why)};
+  if (found.file) tb_text_append(why, "\"%s\" ", image->path);
+  bool is_sound = found.file && tb_image_measure(found.file, &found.width, &found.height, why);
+  free(is_sound ? image->file : found.file);
+  if (!is_sound) return false;
+  found.key = tb_hash_text(tb_file_stamp(found.file), found.file);
+  *image = found;
+  return true;
 }
 
 const TbImage *tb_world_load_image(TbWorld *world, const char *path, TbText *why) {
+  world = tb_world_owner(world);
   Images *images = tb_world_annex(world, &IMAGES);
   int index = tb_map_get_name(&images->by_path, path);
   if (index != TB_NONE) return images->all.items[index];
   if (!tb_path_check_optional(world->root, path, why)) return NULL;
   TbImage *image = tb_alloc(sizeof *image);
-  image->path = tb_copy_text(path);
-  examine(world, image);
+  *image = (TbImage){tb_copy_text(path), NULL, PLACEHOLDER_SIDE, PLACEHOLDER_SIDE, 0};
+  tb_world_watch(world, TB_SOURCE_IMAGE, path, path);
+  TbText lack = {0};
+  if (!examine(world, image, &lack))
+    tb_world_warn(world, TB_NONE, "%s; a placeholder is drawn for the image", tb_text_get(&lack));
+  tb_array_free(&lack);
   tb_map_put_name(&images->by_path, image->path, images->all.count);
   tb_array_push(&images->all, image);
   return image;
@@ -57,15 +59,16 @@ const TbImage *tb_world_image(TbWorld *world, const char *path) {
   return tb_world_load_image(world, path, tb_world_new_error(world));
 }
 
-void tb_world_refresh_image(TbWorld *world, const char *path) {
+bool tb_world_refresh_image(TbWorld *world, const char *path) {
   Images *images = tb_world_annex(world, &IMAGES);
   int index = tb_map_get_name(&images->by_path, path);
-  if (index == TB_NONE) return;
-  examine(world, images->all.items[index]);
+  if (index == TB_NONE) return true;
+  if (!examine(world, images->all.items[index], tb_world_new_error(world))) return false;
   // Its size may be new.
   tb_array_each (entry, &world->with_trait[TB_RENDERABLE_2D].entries) {
     if (entry->entity) tb_world_note_change(world, tb_slot_of(entry->entity));
   }
+  return true;
 }
 
 static double extent(double start, double length, double whole) {

@@ -23,7 +23,14 @@ static void find_images(TbWorld *world, const char *path, TbFinish *finish) {
 
 static TbMesh *read_mesh(TbWorld *world, const char *path, TbText *why) {
   TbText warning = {0};
-  TbMesh *mesh = tb_mesh_read(world->root, path, &warning, why);
+  TbPaths parts = {0};
+  tb_world_watch(world, TB_SOURCE_MESH, path, path);
+  TbMesh *mesh = tb_mesh_read(world->root, path, &parts, &warning, why);
+  tb_array_each (part, &parts) {
+    tb_world_watch(world, TB_SOURCE_MESH, *part, path);
+    free(*part);
+  }
+  tb_array_free(&parts);
   if (warning.count > 0) tb_world_warn(world, TB_NONE, "\"%s\": %s", path, tb_text_get(&warning));
   tb_array_free(&warning);
   if (mesh) find_images(world, path, mesh->finish);
@@ -31,6 +38,7 @@ static TbMesh *read_mesh(TbWorld *world, const char *path, TbText *why) {
 }
 
 const TbMesh *tb_world_load_mesh(TbWorld *world, const char *path, TbText *why) {
+  world = tb_world_owner(world);
   int index = tb_map_get_name(&world->mesh_by_path, path);
   if (index != TB_NONE) return world->meshes.items[index].mesh;
   TbMesh *mesh = read_mesh(world, path, why);

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "tumble/entity.h"
+#include "tumble/files.h"
 #include "tumble/inspect.h"
 #include "tumble/traits.h"
 #include "tumble/world.h"
@@ -59,6 +60,7 @@ typedef struct TbRecord {
   char *id;
   TbInts tags;
   TbValue *extensions;
+  TbValue *origin; // see tb_entity_origin
 } TbRecord;
 
 typedef struct TbTag {
@@ -100,6 +102,8 @@ struct TbWorld {
   uint64_t random_state;
 
   char *root;
+  TbWorld *lender; // of files, to a scratch world
+  bool allows_missing_files;
   TbValue *settings; // game.json
   TbValue *scene_extensions;
   TB_ARRAY(TbLoadedMesh) meshes;
@@ -123,6 +127,16 @@ void tb_world_release(TbWorld *world);
 
 // All zero at first use. It never moves.
 void *tb_world_annex(TbWorld *world, const TbAnnexType *type);
+
+// The world that holds this one's files.
+static inline TbWorld *tb_world_owner(TbWorld *world) { return world->lender ? world->lender : world; }
+
+// Whether `path` names a file that data may refer to.
+bool tb_world_check_data(TbWorld *world, const char *path, TbText *why);
+// Such a file's text, which the world owns.
+bool tb_world_read_data(TbWorld *world, const char *path, TbText *text, TbText *why);
+// The caller frees the result. NULL on failure.
+TbValue *tb_world_read_json(TbWorld *world, const char *path, TbText *why);
 
 const struct TbImage *tb_world_load_image(TbWorld *world, const char *path, TbText *why);
 const TbMesh *tb_world_load_mesh(TbWorld *world, const char *path, TbText *why);

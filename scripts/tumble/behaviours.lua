@@ -90,7 +90,7 @@ end
 ---@return tumble.Actor? actor nil if the entity has no Script, or one with no path
 function Behaviours:instantiate(entity)
   local path = entity.Script and entity.Script.path or ""
-  if path == "" then return nil end
+  if path == "" or self.world._isInert then return nil end
   local instance = setmetatable({ entity = entity, world = self.world }, self:classOf(path))
   assignProps(instance, deepCopy(instance.props or {}, {}), path)
   assignProps(instance, entity.Script.props, path)

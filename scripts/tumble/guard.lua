@@ -3,6 +3,8 @@ local errors = require "tumble.ffi.errors"
 
 ---@class tumble.Guard
 ---@field depth integer above 0 while a tick or a guarded call is running
+---@field outermostCalls integer so far
+---@field afterFailure? fun()
 ---@field failed boolean
 ---@field fault any the first error
 ---@field traceback string? the game's part of the stack, at the last error that was raised
@@ -10,7 +12,7 @@ local Guard = {}
 Guard.__index = Guard
 
 ---@return tumble.Guard
-function Guard.new() return setmetatable({ depth = 0, failed = false }, Guard) end
+function Guard.new() return setmetatable({ depth = 0, outermostCalls = 0, failed = false }, Guard) end
 
 local lastTraceback = ""
 
@@ -37,13 +39,17 @@ end
 ---@param a? any
 ---@param b? any
 ---@param c? any
+---@return boolean ok
 function Guard:call(fn, a, b, c)
+  if self.depth == 0 then self.outermostCalls = self.outermostCalls + 1 end
   self.depth = self.depth + 1
   local ok, fault = xpcall(fn, noteStack, a, b, c)
   self.depth = self.depth - 1
   if not ok and not self.failed then
     self.failed, self.fault, self.traceback = true, fault, lastTraceback
   end
+  if not ok and self.afterFailure then self.afterFailure() end
+  return ok
 end
 
 ---Raises the held error, unless a tick or a guarded call is still running.

@@ -1,9 +1,10 @@
 -- A game's Lua files. Each world has its own copies of them, and its own globals.
 local copy = require "tumble.shallow_copy"
+local sources = require "tumble.reload.sources"
 
 ---@class tumble.Modules
----@field private root string
----@field private globals table
+---@field private world tumble.World
+---@field globals table
 ---@field private loaded table<string, any> by path
 local Modules = {}
 Modules.__index = Modules
@@ -13,7 +14,7 @@ local LOADING = {}
 ---@param world tumble.World
 ---@return tumble.Modules
 function Modules.new(world)
-  local self = setmetatable({ root = world.root, globals = copy(_G), loaded = {} }, Modules)
+  local self = setmetatable({ world = world, globals = copy(_G), loaded = {} }, Modules)
   local globals = self.globals
   globals._G = globals
   globals.math = copy(math)
@@ -33,20 +34,20 @@ function Modules.new(world)
   return self
 end
 
----@param path string relative to the game's folder
----@return string? source
----@private
-function Modules:read(path)
-  local file = io.open(self.root .. "/" .. path, "rb")
-  if not file then return nil end
-  local source = file:read("*a")
-  file:close()
-  return source
+---@param code string
+---@param name string of the chunk
+---@param env? table the game's globals
+---@return function? chunk
+---@return string? fault
+function Modules:compile(code, name, env)
+  local watchdog = self.world._watchdog
+  if watchdog then return watchdog:compile(code, name, env or self.globals) end
+  return load(code, name, "t", env or self.globals)
 end
 
 ---@param path string
 ---@return boolean
-function Modules:exists(path) return self.loaded[path] ~= nil or self:read(path) ~= nil end
+function Modules:exists(path) return self.loaded[path] ~= nil or sources.read(self.world, path) ~= nil end
 
 ---What a file returns. It runs only the first time, and raises its own errors.
 ---@param path string
@@ -55,9 +56,9 @@ function Modules:load(path)
   local known = self.loaded[path]
   if known == LOADING then error(path .. ": requires itself, directly or through another module", 0) end
   if known ~= nil then return known end
-  local source = self:read(path)
+  local source = sources.read(self.world, path)
   if not source then error(path .. ": cannot be read", 0) end
-  local chunk, fault = load(source, "@" .. path, "t", self.globals)
+  local chunk, fault = self:compile(source, "@" .. path)
   if not chunk then error(fault, 0) end
   self.loaded[path] = LOADING
   local ok, result = pcall(chunk, (path:gsub("%.lua$", ""):gsub("/", ".")))

@@ -3,12 +3,14 @@ local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
 local hooks = require "tumble.hooks"
 local plainData = require "tumble.plain_data"
+local sources = require "tumble.reload.sources"
 local C = require("tumble.ffi.library").C
 
 ---@class tumble.World
 ---@field scene? string the path of the current scene, from the game's folder
 ---@field sceneData table what `loadScene` passed to it
 ---@field _sceneTick integer the tick after which it was loaded
+---@field _sceneHandles number[] what its file made, each parent before its children
 ---@field hasQuit boolean
 ---@field _nextScene { path: string, data: table }|false
 ---@field _sceneEndings table<function, boolean> each removes a handler or a system that a script added
@@ -30,6 +32,7 @@ end
 ---@return string? faults
 function World:_addScene(path)
   if not C.tb_scene_or_map_load(self._handle, path) then return ffi.string(C.tb_world_error(self._handle)) end
+  self._sceneHandles = self._handles(C.tb_world_with_trait(self._handle, C.TB_TRANSFORM))
   return hooks.adoptScene(self)
 end
 
@@ -85,6 +88,7 @@ function World:loadScene(path, data)
   errors.expect(path, "string", "loadScene", "the path")
   errors.expect(data or {}, "table", "loadScene", "the data")
   data = plainData.copy(data or {}, "loadScene")
+  sources.renew(self, path)
   local faults = self:_tryScene(path)
   if faults then errors.fail("loadScene: %s", faults) end
   self._nextScene = { path = path, data = data }

@@ -13,10 +13,12 @@ local Progress = require "tumble.progress"
 local Recorder = require "tumble.recorder"
 local Sound = require "tumble.sound"
 local Timers = require "tumble.timers"
+local Watchdog = require "tumble.reload.watchdog"
 local errors = require "tumble.ffi.errors"
 local hooks = require "tumble.hooks"
 local realTime = require "tumble.ffi.real_time"
 local settings = require "tumble.settings"
+local sources = require "tumble.reload.sources"
 local systems = require "tumble.systems"
 local C = require("tumble.ffi.library").C
 
@@ -46,6 +48,8 @@ local expect = errors.expect
 ---@field _changes tumble.Change[] made from outside since the last tick
 ---@field _recorder tumble.Recorder|false
 ---@field _isDrawing boolean
+---@field _isInert boolean its behaviours never run
+---@field _watchdog tumble.Watchdog|false
 ---@field _guard tumble.Guard
 ---@field _pipeline tumble.Pipeline
 ---@field _modules tumble.Modules
@@ -55,7 +59,7 @@ local expect = errors.expect
 local World = setmetatable({}, { __index = CoreWorld })
 local METATABLE = { __index = World }
 
-for _, part in ipairs { require "tumble.stepping", (require "tumble.scenes") } do
+for _, part in ipairs { require "tumble.stepping", require "tumble.reload.methods", (require "tumble.scenes") } do
   for name, method in pairs(part) do
     World[name] = method
   end
@@ -101,7 +105,7 @@ end
 
 ---@param self tumble.World
 local function loadActions(self)
-  if not self._modules:exists("actions.lua") then return end
+  if self._isInert or not self._modules:exists("actions.lua") then return end
   local actions = self._modules:load("actions.lua")
   if type(actions) ~= "table" then error("actions.lua: must end by returning a table of functions", 0) end
   for _, name in ipairs(errors.namesIn(actions)) do
@@ -109,11 +113,22 @@ local function loadActions(self)
   end
 end
 
+---@class tumble.Opening
+---@field seed? number
+---@field progress? table|string
+---@field isInert? boolean for a world that is only looked at
+---@field interrupted? tumble.Interrupted lets a script that is stuck be stopped
+---@field root? string this and the rest are for `_open` alone
+---@field game? table in the form of game.json
+---@field scene? string
+---@field sources? table<string, string> texts to use in place of the disk's, by path
+---@field lender? tumble.World for a scratch world, which reads that one's files
+
 ---@param core tumble.CoreWorld
----@param seed? number
----@param progress? table|string
+---@param options tumble.Opening
 ---@return tumble.World
-local function start(core, seed, progress)
+local function start(core, options)
+  local seed, progress = options.seed, options.progress
   local values = setmetatable(settings.defaults(core.game.window or {}), METATABLE)
   local self = setmetatable(core, { __index = values, __newindex = assign }) --[[@as tumble.World]]
   self.tick, self.dt, self._settings = 0, C.tb_world_tick_length(self._handle), values
@@ -124,8 +139,10 @@ local function start(core, seed, progress)
   self.input = Input.new(self, function(change) note(self, change) end)
   self.sound, self.progress, self.time, self._playedTicks = Sound.new(self), Progress.new(self), 0, 0
   self.sceneData, self.hasQuit, self._nextScene, self._sceneEndings = {}, false, false, {}
-  self._sceneTick = 0
+  self._sceneTick, self._isInert = 0, options.isInert or false
+  self._sceneHandles = CoreWorld._handles(C.tb_world_with_trait(self._handle, C.TB_TRANSFORM))
   self._guard, self._pipeline, self._hooks = Guard.new(), Pipeline.new(), hooks.new(self)
+  self._watchdog = options.interrupted and Watchdog.new(self._guard, options.interrupted) or false
   self._modules, self._timers = Modules.new(self), Timers.new(self)
   self._events, self._behaviours = Events.new(self), Behaviours.new(self)
   systems.install(self)
@@ -135,7 +152,12 @@ local function start(core, seed, progress)
   local faults = {}
   local ok, fault = pcall(loadActions, self)
   if not ok then faults[1] = tostring(fault) end
-  faults[#faults + 1] = hooks.adoptScene(self)
+  self.scene = options.scene
+  if options.scene then
+    faults[#faults + 1] = self:_addScene(options.scene)
+  else
+    faults[#faults + 1] = hooks.adoptScene(self)
+  end
   if #faults > 0 then
     self:_release()
     error(table.concat(faults, "\n"), 0)
@@ -143,11 +165,30 @@ local function start(core, seed, progress)
   return self
 end
 
+---A world from parts that need not be on the disk.
+---@param options tumble.Opening
+---@return tumble.World
+function World._open(options)
+  local core = CoreWorld._configure(options.root or ".", options.game or {})
+  if options.lender then C.tb_world_borrow_files(core._handle, options.lender._handle) end
+  if options.isInert then C.tb_world_allow_missing_files(core._handle) end
+  for path, text in pairs(options.sources or {}) do
+    sources.set(core, path, text)
+  end
+  if not options.isInert and not options.lender then sources.read(core, "game.json") end
+  return (start(core, options))
+end
+
 ---Loads a scene into a world of its own, so that this one runs no risk.
 ---@param path string
 ---@return string? faults
 function World:_tryScene(path)
-  local trial = start(CoreWorld._configure(self.root, { layers = self.game.layers }))
+  local trial = World._open {
+    root = self.root,
+    game = { layers = self.game.layers },
+    lender = self,
+    interrupted = self._watchdog and self._watchdog.interrupted or nil,
+  }
   local faults = trial:_addScene(path)
   trial:_release()
   return faults
@@ -171,7 +212,12 @@ function World.create(options)
   expect(options.root or ".", "string", "tumble.world", "root")
   local game =
     { layers = options.layers, ignore = options.ignore, input = options.input, tickRate = options.tickRate }
-  return (start(CoreWorld._configure(options.root or ".", game), options.seed, options.progress))
+  return (
+    start(
+      CoreWorld._configure(options.root or ".", game),
+      { seed = options.seed, progress = options.progress }
+    )
+  )
 end
 
 ---A world from a game's folder or a scene file. The error lists every fault that was found.
@@ -182,7 +228,14 @@ function World.load(path, options)
   expect(path, "string", "tumble.load", "the path")
   options = options or {}
   errors.checkOptions(options, { seed = true, progress = true }, "tumble.load")
-  local world = start(CoreWorld._open(path), options.seed, options.progress)
+  return (World._load(path, options))
+end
+
+---@param path string
+---@param options tumble.Opening
+---@return tumble.World
+function World._load(path, options)
+  local world = start(CoreWorld._open(path), options)
   world:_nameFirstScene(path)
   return world
 end

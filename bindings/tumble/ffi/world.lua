@@ -94,6 +94,17 @@ function CoreWorld:_proxies(list)
   return proxies
 end
 
+---@param list any TbEntityList *
+---@param handles? number[] to add to
+---@return number[] handles which cost less than proxies
+function CoreWorld._handles(list, handles)
+  handles = handles or {}
+  for i = 0, list.count - 1 do
+    handles[#handles + 1] = tonumber(list.items[i])
+  end
+  return handles
+end
+
 ---@param proxy any
 ---@param what string names the argument in an error
 ---@return number TbEntity

@@ -9,3 +9,37 @@ TB_API bool tb_world_has_file(TbWorld *world, const char *path);
 TB_API const char *tb_world_relative_path(TbWorld *world, const char *path);
 /// Replaces a file anywhere, whole or not at all, and makes the folders above it.
 TB_API bool tb_world_write_file(TbWorld *world, const char *path, const char *text);
+
+typedef enum TbSourceKind {
+  TB_SOURCE_TEXT,
+  TB_SOURCE_IMAGE,
+  TB_SOURCE_MESH,
+  TB_SOURCE_FONT,
+  TB_SOURCE_SOUND,
+} TbSourceKind;
+
+/// A file that the world has used or looked for. It lasts as long as the world.
+typedef struct TbSource {
+  TbSourceKind kind;
+  char *path;  ///< from the game's folder
+  char *asset; ///< the same, unless the file is part of another, as an .mtl is of a mesh
+  char *text;  ///< what the world takes a text file to hold, or NULL
+  int length;
+} TbSource;
+
+/// In the order of first use. NULL past the last.
+TB_API const TbSource *tb_world_source(TbWorld *world, int index);
+/// Whether the file has changed on the disk since it was first used, or since a change was last taken.
+TB_API bool tb_source_has_changed(TbWorld *world, const TbSource *source, bool is_taken);
+/// Lists a file among the sources.
+TB_API void tb_world_watch(TbWorld *world, TbSourceKind kind, const char *path, const char *asset);
+/// A script, read from the disk only the first time. Unlike data, it may lie outside the game's folder.
+TB_API const TbSource *tb_world_text(TbWorld *world, const char *path);
+/// Has the world use this text in place of the disk's. With NULL it reads the disk at the next use.
+TB_API void tb_world_set_text(TbWorld *world, const char *path, const char *text, int length);
+
+/// Makes a new world a scratch one, which reads through `lender` and may be used only while that lasts. The
+/// ids that it generates look like "#?12", so that they cannot be taken for the lender's.
+TB_API void tb_world_borrow_files(TbWorld *world, TbWorld *lender);
+/// Lets a field name a file that is not there, for a world that is only looked at.
+TB_API void tb_world_allow_missing_files(TbWorld *world);

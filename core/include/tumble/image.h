@@ -13,5 +13,6 @@ typedef struct TbImage {
 /// The PNG or JPEG at a path in the game's folder. It lasts as long as the world. One that is missing or
 /// unreadable warns once. NULL, with an error, only for a path that leaves the folder.
 TB_API const TbImage *tb_world_image(TbWorld *world, const char *path);
-/// Looks at the file again, if it has been used, and updates its TbImage in place.
-TB_API void tb_world_refresh_image(TbWorld *world, const char *path);
+/// Looks at the file again, if it has been used, and updates its TbImage in place, unless the file will not
+/// do.
+TB_API bool tb_world_refresh_image(TbWorld *world, const char *path);

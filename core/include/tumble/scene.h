@@ -13,6 +13,8 @@ TB_API bool tb_game_open(TbWorld *world, const char *path);
 TB_API bool tb_game_configure(TbWorld *world, const char *root, const TbValue *settings);
 /// The game's settings as they were given, in the form of game.json, or NULL. The world owns them.
 TB_API const TbValue *tb_game_settings(const TbWorld *world);
+/// Takes on the settings of `model`, and adds the layers that only it has. The matrix and the tick rate stay.
+TB_API bool tb_game_revise(TbWorld *world, const TbWorld *model);
 /// Writes game.json, with the layer matrix as it is now.
 TB_API bool tb_game_save(TbWorld *world, const char *path);
 
@@ -23,6 +25,14 @@ TB_API bool tb_scene_save(TbWorld *world, const char *path);
 /// Creates an entity and its children from a definition in the form that scenes use.
 TB_API TbEntity tb_scene_spawn(TbWorld *world, const TbValue *definition, TbEntity parent);
 
+/// The current state as a list of definitions, as a saved scene has it. The caller frees it.
+TB_API TbValue *tb_scene_describe(TbWorld *world);
+/// For an entity from a spawn that used a prefab, an object with that "definition" and the entities that it
+/// "made", each parent before its children. Else NULL. The entity owns it.
+TB_API const TbValue *tb_entity_origin(const TbWorld *world, TbEntity entity);
+
+/// An object with the default of each field that can be written. The caller frees it.
+TB_API TbValue *tb_trait_defaults(TbTrait trait);
 /// Adds a trait with `fields`, an object that may be NULL.
 TB_API bool tb_entity_add(TbWorld *world, TbEntity entity, TbTrait trait, const TbValue *fields);
 /// Writes a field of any type.

@@ -1,0 +1,37 @@
+-- The part of a world that follows its files.
+local ffi = require "ffi"
+local sources = require "tumble.reload.sources"
+local C = require("tumble.ffi.library").C
+
+---@class tumble.World
+local World = {}
+
+---@return table<string, string> texts by path, as the world last read or applied them
+function World:_sourceTexts()
+  local texts = {}
+  for source in sources.each(self) do
+    if source.text ~= nil then texts[ffi.string(source.path)] = sources.textOf(source) end
+  end
+  return texts
+end
+
+---Whether a file that it has used, or looked for, has changed on the disk.
+---@return boolean
+function World:_isStale()
+  for source in sources.each(self) do
+    if C.tb_source_has_changed(self._handle, source, false) then return true end
+  end
+  return false
+end
+
+---What the scene's file made, each parent before its children. One that is gone keeps its place.
+---@return tumble.Entity[]
+function World:_sceneEntities()
+  local entities = {}
+  for i, handle in ipairs(self._sceneHandles) do
+    entities[i] = C.tb_entity_alive(self._handle, handle) and self:_proxy(handle) or { alive = false }
+  end
+  return entities
+end
+
+return World
