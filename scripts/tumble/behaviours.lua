@@ -10,20 +10,21 @@ local value = require "tumble.ffi.value"
 ---@field every fun(self, seconds: number, fn: fun(self: any)): fun() calls `fn` repeatedly
 ---@field run fun(self, fn: fun(self: any)): fun() starts a coroutine that may call `tumble.wait`
 
----@class tumble.Actor
+---@class tumble.Actor: tumble.Subscriber
 ---@field instance any
 ---@field entity tumble.Entity
 ---@field path string
 ---@field ended boolean
+---@field hasFailedToStart? boolean
 ---@field stopStays? fun()
 
 ---@class tumble.Behaviours
 ---@field private world tumble.World
----@field private classes table<string, metatable> by path
+---@field classes table<string, metatable> by path
 ---@field private byEntity table<tumble.Entity, tumble.Actor>
 ---@field private byInstance table<table, tumble.Actor>
----@field private actors tumble.Actor[] in creation order; those not yet started are at the end
----@field private startedCount integer
+---@field actors tumble.Actor[] in creation order; those not yet started are at the end
+---@field startedCount integer
 ---@field private endedCount integer
 local Behaviours = {}
 Behaviours.__index = Behaviours
@@ -38,14 +39,24 @@ end
 
 local ENDED = { ended = true }
 
+---Raises an error unless it will do as a behaviour.
+---@param behaviour any
+---@param path string
+function Behaviours.check(behaviour, path)
+  if type(behaviour) ~= "table" then error(path .. ": must end by returning its behaviour, a table", 0) end
+  local props = behaviour.props or {}
+  if type(props) ~= "table" then error(path .. ": props must be a table", 0) end
+  if props.entity ~= nil or props.world ~= nil then
+    error(path .. ': a prop cannot be named "entity" or "world"; the instance has those already', 0)
+  end
+end
+
+---Makes the metatable of a behaviour's instances, or brings it up to date.
 ---@param path string
 ---@return metatable
----@private
-function Behaviours:classOf(path)
-  if self.classes[path] then return self.classes[path] end
+function Behaviours:furnish(path)
   local behaviour = self.world._modules:load(path)
-  if type(behaviour) ~= "table" then error(path .. ": must end by returning its behaviour, a table", 0) end
-  if type(behaviour.props or {}) ~= "table" then error(path .. ": props must be a table", 0) end
+  Behaviours.check(behaviour, path)
   local timers, byInstance = self.world._timers, self.byInstance
   local function owner(instance) return byInstance[instance] or ENDED end
   local services = {
@@ -56,9 +67,14 @@ function Behaviours:classOf(path)
   for name in pairs(services) do
     if behaviour[name] ~= nil then services[name] = nil end
   end
-  self.classes[path] = { __index = setmetatable(services, { __index = behaviour }) }
+  self.classes[path] = self.classes[path] or {}
+  self.classes[path].__index = setmetatable(services, { __index = behaviour })
   return self.classes[path]
 end
+
+---@param path string
+---@return metatable
+function Behaviours:classOf(path) return self.classes[path] or self:furnish(path) end
 
 ---Instances must not share a table that is among their default props.
 ---@param item any
@@ -74,13 +90,15 @@ local function deepCopy(item, copies)
   return setmetatable(copies[item], getmetatable(item))
 end
 
+---@param item any
+---@return any
+function Behaviours.copyProps(item) return deepCopy(item, {}) end
+
 ---@param instance table
 ---@param props table
 ---@param path string
 local function assignProps(instance, props, path)
-  if props.entity ~= nil or props.world ~= nil then
-    error(path .. ': a prop cannot be named "entity" or "world"; the instance has those already', 0)
-  end
+  Behaviours.check({ props = props }, path)
   for name, prop in pairs(props) do
     instance[name] = prop
   end
@@ -97,12 +115,20 @@ function Behaviours:instantiate(entity)
   return { instance = instance, entity = entity, path = path, ended = false }
 end
 
+---Has the core report stays if the behaviour listens for them.
+---@param actor tumble.Actor
+function Behaviours:followStays(actor)
+  local stop = actor.stopStays
+  actor.stopStays = actor.instance.onCollisionStay and self.world._events:wantStays(actor.entity) or nil
+  if stop then stop() end
+end
+
 ---@param actor tumble.Actor
 ---@private
 function Behaviours:enrol(actor)
   self.byEntity[actor.entity], self.byInstance[actor.instance] = actor, actor
   self.actors[#self.actors + 1] = actor
-  if actor.instance.onCollisionStay then actor.stopStays = self.world._events:wantStays(actor.entity) end
+  self:followStays(actor)
 end
 
 ---Gives all of the entities their instances, or none.
@@ -167,15 +193,21 @@ function Behaviours:instanceOf(entity)
   return actor and actor.instance
 end
 
+---@param actor tumble.Actor
+function Behaviours:startOne(actor)
+  local world, start = self.world, actor.instance.start
+  world._subscriber = actor
+  actor.hasFailedToStart = start and not world._guard:call(start, actor.instance) or nil
+  world._subscriber = false
+end
+
 ---Calls `start` on each new instance, and on those that it spawns in turn.
 function Behaviours:start()
   local actors = self.actors
   while self.startedCount < #actors do
     self.startedCount = self.startedCount + 1
     local actor = actors[self.startedCount]
-    if not actor.ended and actor.instance.start then
-      self.world._guard:call(actor.instance.start, actor.instance)
-    end
+    if not actor.ended then self:startOne(actor) end
   end
 end
 

@@ -22,9 +22,16 @@ local NO_PAD = {}
 ---@param bindings table<string, tumble.Binding>
 ---@return tumble.DeviceState
 function Devices.new(input, bindings)
-  local self = { input = input, bindings = bindings, names = errors.namesIn(bindings) }
-  self.keys, self.pads, self.playerOfPad, self.keyPlayers = {}, {}, {}, {}
-  for _, binding in pairs(bindings) do
+  local self =
+    setmetatable({ input = input, bindings = bindings, keys = {}, pads = {}, playerOfPad = {} }, Devices)
+  self:index()
+  return self
+end
+
+---@private
+function Devices:index()
+  self.names, self.keyPlayers = errors.namesIn(self.bindings), {}
+  for _, binding in pairs(self.bindings) do
     for _, source in ipairs(binding.sources) do
       if source.player then
         self.keyPlayers[source.control] = self.keyPlayers[source.control] or {}
@@ -32,7 +39,19 @@ function Devices.new(input, bindings)
       end
     end
   end
-  return setmetatable(self, Devices)
+end
+
+---An action that is no longer listed stays, with no controls, since a script may still ask for it.
+---@param bindings table<string, tumble.Binding>
+function Devices:rebind(bindings)
+  self:releaseKeys()
+  for _, binding in pairs(self.bindings) do
+    binding.sources, binding.axis = {}, nil
+  end
+  for name, binding in pairs(bindings) do
+    self.bindings[name] = binding
+  end
+  self:index()
 end
 
 ---@param pad table<string, number>

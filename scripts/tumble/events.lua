@@ -4,6 +4,7 @@ local Journal = require "tumble.journal"
 local Listeners = require "tumble.listeners"
 local contact = require "tumble.contact"
 local errors = require "tumble.ffi.errors"
+local subscriptions = require "tumble.reload.subscriptions"
 local C = require("tumble.ffi.library").C
 
 ---@class tumble.ActionContext
@@ -17,8 +18,8 @@ local C = require("tumble.ffi.library").C
 ---@field journal tumble.Journal
 ---@field actions table<string, fun(context: tumble.ActionContext)>
 ---@field private world tumble.World
----@field private listeners tumble.Listeners the world's
----@field private byEntity table<tumble.Entity, tumble.Listeners>
+---@field listeners tumble.Listeners the world's
+---@field byEntity table<tumble.Entity, tumble.Listeners>
 ---@field private stayWanters table<tumble.Entity|tumble.World, integer>
 ---@field private pending any TbEventList *
 ---@field private parties any[] four for each pending event: a, b, a's body or the joint, and b's body
@@ -78,12 +79,12 @@ function Events:subscribe(entity, event, handler)
   errors.expect(handler, "function", "on", "the handler")
   if entity then self.byEntity[entity] = self.byEntity[entity] or Listeners.new() end
   local unsubscribe = (entity and self.byEntity[entity] or self.listeners):add(event, handler)
-  if event ~= "collisionStay" then return unsubscribe end
-  local stopStays = self:wantStays(entity)
-  return function()
+  local stopStays = event == "collisionStay" and self:wantStays(entity)
+  local cancel = stopStays and function()
     unsubscribe()
     stopStays()
   end
+  return (subscriptions.note(self.world, "on " .. event, handler, cancel or unsubscribe))
 end
 
 ---@param entity tumble.Entity that is being destroyed

@@ -1,8 +1,10 @@
 -- What `tumble run` and `tumble replay` share: loading a game, showing it, and ending with a status.
+local World = require "tumble.world"
 local options = require "tumble.options"
-local tumble = require "tumble"
+require "tumble"
 
 local OK, GAME_FAULT, WRONG_CALL = 0, 1, 2
+local STUCK_SECONDS = 10
 
 ---@class tumble.Launch
 ---@field status integer of the first failure
@@ -10,6 +12,7 @@ local OK, GAME_FAULT, WRONG_CALL = 0, 1, 2
 ---@field world tumble.World
 ---@field private command string
 ---@field private player? tumble.Player
+---@field private playback? tumble.Playback
 local Launch = {}
 Launch.__index = Launch
 
@@ -49,7 +52,12 @@ end
 ---@return boolean opened
 function Launch:open(seed)
   local given = self.options
-  local loaded, world = pcall(tumble.load, given.path, { seed = seed })
+  local function interrupted(place, seconds)
+    return self.playback and self.playback:waitForScript(place, seconds) or seconds > STUCK_SECONDS
+  end
+  local isWatched = not given.headless and not given.screenshot
+  local loaded, world =
+    pcall(World._load, given.path, { seed = seed, interrupted = isWatched and interrupted or nil })
   if not loaded then
     self:fail(world)
     return false
@@ -72,14 +80,18 @@ function Launch:play(ticks, replay)
     if not ok then self:fail(world:_explain(fault)) end
     return
   end
-  local function report(fault) self:fail(fault) end
+  local function report(fault) io.stderr:write(fault, "\n") end
   local playback = require("tumble.player.playback").new(world, player, report, given.debug, replay)
   if given.screenshot then
     playback:step(ticks or 0)
     playback:draw()
+    if playback.fault then self.status = GAME_FAULT end
     self:refuse(player:screenshot(given.screenshot))
   else
+    self.playback = playback
     playback:play(ticks)
+    self.playback = nil
+    if playback.fault then self.status = GAME_FAULT end
   end
 end
 

@@ -35,6 +35,7 @@ Voice.__index = Voice
 ---@field _fade number of the last change of track
 ---@field _volumes { effects: number, music: number }
 ---@field _isPlayable table<string, boolean> by path
+---@field _changed table<string, boolean> files that a speaker must read afresh
 local Sound = {}
 Sound.__index = Sound
 
@@ -72,7 +73,7 @@ end
 ---@param world tumble.World
 ---@return tumble.Sound
 function Sound.new(world)
-  local self = { _world = world, _loops = {}, _begun = false, _fade = 0, _isPlayable = {} }
+  local self = { _world = world, _loops = {}, _begun = false, _fade = 0, _isPlayable = {}, _changed = {} }
   self._volumes = { effects = 1, music = 1 }
   return setmetatable(self, Sound)
 end
@@ -84,6 +85,17 @@ function Sound:_refuse(path, reason)
   self._world:_warn(reason .. "; the sound is left out")
 end
 
+---@param world tumble.World
+---@param path string
+---@return string?
+local function faultOf(world, path)
+  if not C.tb_world_has_file(world._handle, path) then return ffi.string(C.tb_world_error(world._handle)) end
+  local file = io.open(world.root .. "/" .. path, "rb")
+  local isSound = file and SIGNATURES[file:read(4)]
+  if file then file:close() end
+  return not isSound and ('"%s" is not WAV or Ogg'):format(path) or nil
+end
+
 ---Looks at a file the first time that it is named.
 ---@param path any
 ---@param call string
@@ -91,16 +103,19 @@ end
 function Sound:examine(path, call)
   errors.expect(path, "string", call, "the path")
   if self._isPlayable[path] ~= nil then return end
-  local world = self._world
   self._isPlayable[path] = true
-  if not C.tb_world_has_file(world._handle, path) then
-    return self:_refuse(path, ffi.string(C.tb_world_error(world._handle)))
-  end
-  local file = io.open(world.root .. "/" .. path, "rb")
-  if not (file and SIGNATURES[file:read(4)]) then
-    self:_refuse(path, ('"%s" is not WAV or Ogg'):format(path))
-  end
-  if file then file:close() end
+  C.tb_world_watch(self._world._handle, C.TB_SOURCE_SOUND, path, path)
+  local fault = faultOf(self._world, path)
+  if fault then self:_refuse(path, fault) end
+end
+
+---Takes in a file that has changed, unless it will not do.
+---@param path string
+---@return string? fault
+function Sound:_refresh(path)
+  local fault = faultOf(self._world, path)
+  if fault then return fault end
+  self._isPlayable[path], self._changed[path] = true, true
 end
 
 ---@param type string

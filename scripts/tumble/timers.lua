@@ -1,5 +1,6 @@
 -- Timers and coroutines. They count the ticks that are not paused, so they replay exactly.
 local errors = require "tumble.ffi.errors"
+local subscriptions = require "tumble.reload.subscriptions"
 
 ---@class tumble.Timer
 ---@field owner { ended: boolean } it does not fire once this has ended
@@ -58,7 +59,7 @@ function Timers:after(owner, seconds, fn, argument)
   errors.expect(fn, "function", "after", "the second argument")
   local timer, cancel = newTimer(owner, function() fn(argument) end)
   self:set(timer, self.world._playedTicks, seconds)
-  return cancel
+  return (subscriptions.note(self.world, "after", fn, cancel))
 end
 
 ---Each firing is counted from the start, so a period that is not a whole number of ticks does not drift.
@@ -77,7 +78,7 @@ function Timers:every(owner, seconds, fn, argument)
     fn(argument)
   end)
   self:set(timer, start, seconds)
-  return cancel
+  return (subscriptions.note(self.world, "every", fn, cancel))
 end
 
 ---Runs `fn` now, up to its first wait.
@@ -97,7 +98,7 @@ function Timers:run(owner, fn, argument)
     end
   end)
   timer:fire()
-  return cancel
+  return (subscriptions.note(self.world, "run", fn, cancel))
 end
 
 ---Pauses a function that `self:run` started.

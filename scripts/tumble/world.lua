@@ -19,6 +19,7 @@ local hooks = require "tumble.hooks"
 local realTime = require "tumble.ffi.real_time"
 local settings = require "tumble.settings"
 local sources = require "tumble.reload.sources"
+local subscriptions = require "tumble.reload.subscriptions"
 local systems = require "tumble.systems"
 local C = require("tumble.ffi.library").C
 
@@ -50,6 +51,7 @@ local expect = errors.expect
 ---@field _isDrawing boolean
 ---@field _isInert boolean its behaviours never run
 ---@field _watchdog tumble.Watchdog|false
+---@field _subscriber tumble.Subscriber|false to which new handlers, systems and timers are noted
 ---@field _guard tumble.Guard
 ---@field _pipeline tumble.Pipeline
 ---@field _modules tumble.Modules
@@ -103,8 +105,7 @@ local function assign(self, name, value)
   self:_changeSetting(name, value)
 end
 
----@param self tumble.World
-local function loadActions(self)
+function World:_loadActions()
   if self._isInert or not self._modules:exists("actions.lua") then return end
   local actions = self._modules:load("actions.lua")
   if type(actions) ~= "table" then error("actions.lua: must end by returning a table of functions", 0) end
@@ -135,7 +136,7 @@ local function start(core, options)
   self._clock, self._now, self._skipped = Clock.new(), realTime, 0
   self._governor, self._physicsSeconds = self.game.adaptive == true and Governor.new(self.dt), 0
   self._firstSeed, self._repeats, self._changes, self._recorder = seed or 1, false, {}, false
-  self._isDrawing = false
+  self._isDrawing, self._subscriber, self._reloader = false, false, false
   self.input = Input.new(self, function(change) note(self, change) end)
   self.sound, self.progress, self.time, self._playedTicks = Sound.new(self), Progress.new(self), 0, 0
   self.sceneData, self.hasQuit, self._nextScene, self._sceneEndings = {}, false, false, {}
@@ -150,7 +151,7 @@ local function start(core, options)
   if progress then self.progress:_open(progress) end
 
   local faults = {}
-  local ok, fault = pcall(loadActions, self)
+  local ok, fault = pcall(self._loadActions, self)
   if not ok then faults[1] = tostring(fault) end
   self.scene = options.scene
   if options.scene then
@@ -297,7 +298,8 @@ function World:system(system)
   errors.checkOptions(system, { priority = true, update = true, name = true }, "system")
   expect(system.priority or Pipeline.GAME, "number", "system", "priority")
   expect(system.update, "function", "system", "update")
-  return (self:_tieToScene(self._pipeline:add(system.priority or Pipeline.GAME, system.update)))
+  local remove = self._pipeline:add(system.priority or Pipeline.GAME, system.update)
+  return (self:_tieToScene(subscriptions.note(self, "system", system.update, remove)))
 end
 
 ---The journal, oldest first. It keeps the latest 131,072 events.

@@ -215,14 +215,14 @@ describe("a mesh", function()
       end
     end)
 
-    it("is read again on request, with its colliders, and stays as it was if the file is broken", function()
+    it("is read again by a reload, with its colliders, and stays as it was if the file is broken", function()
       local folder = scratch.folder { ["a.obj"] = CORNERS .. "f 1 2 3 4\n" }
       local world = tumble.world { root = folder }
       finally(function() world:destroy() end)
       world:spawn { Collider3D = { shape = "trimesh", mesh = "a.obj" } }
       local function refresh(text)
         scratch.write(folder, "a.obj", text)
-        local ok = require("tumble.ffi.library").C.tb_world_refresh_mesh(world._handle, "a.obj")
+        local ok = #world:reload() == 0
         return { ok, world:raycast3D(1, 2, 5, 0, 0, -1).distance }
       end
       assert.same({ false, 5 }, refresh(CORNERS))

@@ -249,11 +249,34 @@ describe("sound", function()
         assert.equal(i, #world:events("warning"))
         assert.matches(case[2], world:events("warning")[i].message)
       end
-      speaker:forget("cut.wav")
+      scratch.write(folder, "cut.wav", scratch.read(folder .. "/cut.wav"))
+      assert.same({}, world:reload())
       sound:music("cut.wav")
       listen(0)
       assert.equal(#cases + 1, #world:events("warning"))
     end)
+
+    it(
+      "plays the new file after a reload, in loops and in music, and the old while that is broken",
+      function()
+        local function save(name, contents)
+          scratch.write(folder, name, contents)
+          local faults = world:reload()
+          listen(4800)
+          return { (last()), faults[1] }
+        end
+        local hum, blip = scratch.read(folder .. "/hum.wav"), scratch.read(folder .. "/blip.wav")
+        scratch.write(folder, "tune.wav", hum)
+        scratch.write(folder, "loop.wav", hum)
+        sound:play("loop.wav", { loop = true })
+        sound:music("tune.wav")
+        listen(1000)
+        assert.equal(200, (last()))
+        assert.same({ 200, '"loop.wav" is not WAV or Ogg' }, save("loop.wav", ""))
+        assert.same({ 8100 }, save("loop.wav", blip))
+        assert.same({ 16000 }, save("tune.wav", blip))
+      end
+    )
 
     it("needs no device", function()
       ffi.C.setenv("SDL_AUDIODRIVER", "none", 1)

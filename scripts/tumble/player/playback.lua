@@ -7,6 +7,7 @@ local Speaker = require "tumble.player.speaker"
 
 -- A longer frame is a stall, such as a dragged window or a debugger, and counts as one tick.
 local STALL_SECONDS = 0.25
+local POLL_SECONDS = 0.08
 
 ---@class tumble.Playback
 ---@field fault? string the error that has paused the game
@@ -23,12 +24,15 @@ local STALL_SECONDS = 0.25
 ---@field private drawnTick? integer
 ---@field private report fun(fault: string)
 ---@field private alpha number
+---@field private reloadFaults string of the files that are broken
+---@field private polledAt number
+---@field private putOff any[][] events that came while a script was stuck
 local Playback = {}
 Playback.__index = Playback
 
 ---@param world tumble.World
 ---@param player tumble.Player
----@param report fun(fault: string) hears of a script's error as it happens
+---@param report fun(fault: string) hears of a script's error, or a broken file, as it happens
 ---@param debugMode? tumble.DebugMode
 ---@param replay? tumble.Replay
 ---@return tumble.Playback
@@ -36,6 +40,7 @@ function Playback.new(world, player, report, debugMode, replay)
   local playback = { world = world, player = player, graphics = Graphics.new(player), report = report }
   playback.alpha, playback.debugView = 1, DebugView.new(player, debugMode or "off")
   playback.replay, playback.isHeld, playback.isHidden = replay, false, false
+  playback.reloadFaults, playback.polledAt, playback.putOff = "", 0, {}
   playback.controls = Controls.new(world, player)
   return setmetatable(playback, Playback)
 end
@@ -82,8 +87,36 @@ function Playback:drawFault()
   local width = player.width - 2 * margin
   player:rectangle(0, 0, player.width, player.height, "#14101cc8")
   player:rectangle(0, 0, player.width, 52, "#c8384c")
-  player:text("A script failed, so the game is paused. Escape quits.", margin, 14, 20, "#ffffff", "left")
-  player:text((self.fault:sub(1, 4000):gsub("\t", "    ")), margin, 72, 16, "#ffe9e0", "left", width)
+  player:text(
+    "A script failed. " .. (self.replay and "" or "Save a fix to go on. ") .. "Escape quits.",
+    margin,
+    14,
+    20,
+    "#ffffff",
+    "left"
+  )
+  local text = self.reloadFaults ~= "" and self.reloadFaults .. "\n\n" .. self.fault or self.fault
+  player:text((text:sub(1, 4000):gsub("\t", "    ")), margin, 72, 16, "#ffe9e0", "left", width)
+end
+
+---A strip along the bottom, which leaves the game in sight.
+---@param heading string
+---@param text string
+---@private
+function Playback:drawBanner(heading, text)
+  local player, margin, size = self.player, 12, 14
+  local width, shown, rows = player.width - 2 * margin, {}, 1
+  for line in text:gmatch("[^\n]+") do
+    if rows < 6 then
+      shown[#shown + 1] = line:sub(1, 400)
+      rows = rows + math.ceil(#shown[#shown] * 0.6 * size / width)
+    end
+  end
+  local top = player.height - 18 * rows - 2 * margin
+  player:rectangle(0, top, player.width, player.height - top, "#14101ce6")
+  player:rectangle(0, top, player.width, 26, "#c8384c")
+  player:text(heading, margin, top + 4, size, "#ffffff", "left")
+  player:text(table.concat(shown, "\n"), margin, top + 32, size, "#ffe9e0", "left", width)
 end
 
 ---@private
@@ -103,7 +136,57 @@ function Playback:draw()
   self.debugView:drawPanel(world, self.drawnTick and world.tick - self.drawnTick or math.min(1, world.tick))
   self.drawnTick = world.tick
   self:drawNotice()
-  if self.fault then self:drawFault() end
+  if self.fault then
+    self:drawFault()
+  elseif self.reloadFaults ~= "" then
+    self:drawBanner("Not reloaded. The old version is still running.", self.reloadFaults)
+  end
+end
+
+---Keeps the window alive while a script keeps the game waiting.
+---@param place string
+---@param seconds number
+---@return boolean isStopped by the user
+function Playback:waitForScript(place, seconds)
+  local player, isStopped = self.player, false
+  for kind, key, x, y, pad in player.poll, player do
+    local isEscape = kind == "keyDown" and key == "escape"
+    if not isEscape then table.insert(self.putOff, { kind, key, x, y, pad }) end
+    isStopped = isStopped or isEscape or kind == "quit"
+  end
+  -- The debug view would have physics catch up in the middle of a tick, which a replay would not do.
+  player:setDebugView("off")
+  player:drawWorld(self.world, 1)
+  player:setDebugView(self.debugView.mode)
+  self:drawBanner(
+    "A script seems to be stuck. Escape stops it.",
+    ("%s has run for %d s."):format(place, seconds)
+  )
+  player:present()
+  return isStopped
+end
+
+---@return string? kind and the rest of what `player:poll` gives
+---@return any ...
+---@private
+function Playback:nextEvent()
+  if self.putOff[1] then return unpack(table.remove(self.putOff, 1), 1, 5) end
+  return self.player:poll()
+end
+
+---Takes in the files that have been saved. A good one resumes a game that an error has paused.
+---@param now number
+---@private
+function Playback:followFiles(now)
+  if self.replay or now < self.polledAt + POLL_SECONDS then return end
+  self.polledAt = now
+  local faults, applied = self.world:_reload()
+  local text = table.concat(faults, "\n")
+  if text ~= "" and text ~= self.reloadFaults then self.report(text) end
+  self.reloadFaults = text
+  if not applied[1] then return end
+  io.stderr:write("reloaded ", table.concat(applied, ", "), "\n")
+  self.fault = nil
 end
 
 ---A replay's world has the recorded run's full screen, and the viewer another.
@@ -122,7 +205,7 @@ end
 ---@return boolean open false once the user has asked to quit
 function Playback:takeEvents(limit)
   local input = self.world.input
-  for kind, key, x, y, pad in self.player.poll, self.player do
+  for kind, key, x, y, pad in self.nextEvent, self do
     local isFree = kind == "keyDown" and (self.replay or not input:usesKey(key))
     if kind == "quit" or (kind == "keyDown" and key == "escape" and (isFree or self.fault)) then
       return false
@@ -180,6 +263,7 @@ function Playback:play(lastTick)
   local before = player:clock()
   while (self.replay or not world.hasQuit) and self:takeEvents(limit) do
     local now = player:clock()
+    self:followFiles(now)
     local isRunning = not self.isHeld and not self.fault and (lastTick ~= nil or not self.isHidden)
     if not self.replay then self.controls:endFrame(isRunning) end
     if isRunning then self:advance(now - before, limit - world.tick) end

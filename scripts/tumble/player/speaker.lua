@@ -22,11 +22,25 @@ function Speaker:close()
   self.audio = false
 end
 
----Has a file looked at and read afresh when it is next played.
+---Has a file read afresh, and starts again the loops and the music that play it.
 ---@param path string from the game's folder
+---@private
 function Speaker:forget(path)
-  self.world.sound._isPlayable[path] = nil
-  if self.audio then self.audio:forget(self.world.root .. "/" .. path) end
+  if not self.audio then return end
+  for voice, number in pairs(self.playing) do
+    if voice.path == path then
+      self.audio:stop(number, 0)
+      self.playing[voice] = nil
+    end
+  end
+  for loop in pairs(self.started) do
+    if loop.path == path then self.started[loop] = nil end
+  end
+  if self.track and self.track.path == path and self.track.loop then
+    self.audio:stopMusic(0)
+    self.track = nil
+  end
+  self.audio:forget(self.world.root .. "/" .. path)
 end
 
 ---@param path string
@@ -98,6 +112,10 @@ function Speaker:update(isStill)
   local sound = self.world.sound
   local begun = withoutDoubles(sound._begun or {})
   sound._begun = {}
+  for path in pairs(sound._changed) do
+    sound._changed[path] = nil
+    self:forget(path)
+  end
   if self.audio == nil and (begun[1] or sound._loops[1] or sound._track) then
     self.audio = require("tumble.ffi.audio").open() or false
   end

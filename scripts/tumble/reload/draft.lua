@@ -6,6 +6,7 @@ local C = require("tumble.ffi.library").C
 
 ---@class tumble.Draft
 ---@field scratch tumble.World
+---@field maps? tumble.tiled.Maps of the scratch world
 ---@field private lender tumble.World
 local Draft = {}
 Draft.__index = Draft
@@ -35,6 +36,7 @@ function Draft:describe(fill)
   for _, handle in ipairs(World._handles(C.tb_world_with_trait(core, C.TB_TRANSFORM))) do
     C.tb_entity_destroy(core, handle)
   end
+  self.scratch._bySlot = {}
   if not ok then error(result, 0) end
   return result --[[@as table[] ]]
 end

@@ -4,7 +4,21 @@ local sources = require "tumble.reload.sources"
 local C = require("tumble.ffi.library").C
 
 ---@class tumble.World
+---@field _reloader tumble.Reloader|false
 local World = {}
+
+---@param given? table<string, string> texts to use in place of the disk's, until that changes
+---@return string[] faults of all the files that are still broken
+---@return string[] applied the paths of those that have just come into force
+function World:_reload(given)
+  self:_refuseFromScript("reload")
+  self._reloader = self._reloader or require("tumble.reload.reloader").new(self)
+  return self._reloader:run(given or {})
+end
+
+---Applies the files that have changed on the disk. One that is broken leaves its old version running.
+---@return string[] faults a message for each such file, until it is mended
+function World:reload() return (self:_reload()) end
 
 ---@return table<string, string> texts by path, as the world last read or applied them
 function World:_sourceTexts()

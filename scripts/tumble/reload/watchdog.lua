@@ -8,6 +8,7 @@ local realTime = require "tumble.ffi.real_time"
 
 ---@class tumble.Watchdog
 ---@field interrupted tumble.Interrupted
+---@field patience number seconds before it first asks
 ---@field private guard tumble.Guard
 ---@field private count fun()
 ---@field private left integer counts until the next look at the clock
@@ -30,6 +31,7 @@ local SECOND_CHANCE = 0.2
 ---@return tumble.Watchdog
 function Watchdog.new(guard, interrupted)
   local self = setmetatable({ guard = guard, interrupted = interrupted, chunks = {}, depth = 0 }, Watchdog)
+  self.patience = PATIENCE
   self:restart()
   function self.count()
     self.left = self.left - 1
@@ -46,7 +48,7 @@ end
 ---@private
 function Watchdog:restart()
   self.call, self.since, self.left = self.guard.outermostCalls, realTime(), COUNTS_A_LOOK
-  self.nextAt, self.stops, self.stop = self.since + PATIENCE, 0, nil
+  self.nextAt, self.stops, self.stop = self.since + self.patience, 0, nil
 end
 
 ---@return string? place of the innermost script on the stack

@@ -1,4 +1,5 @@
 -- Keeps the children of each Tilemap in step with its path.
+local CoreWorld = require "tumble.ffi.world"
 local define = require "tumble.tiled.parts"
 local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
@@ -16,6 +17,7 @@ local C = require("tumble.ffi.library").C
 ---@field private byPath table<string, tumble.tiled.Map>
 ---@field private uploaded table<string, tumble.tiled.Map> by path; these outlast `forget`
 ---@field private byEntity table<tumble.Entity, tumble.tiled.Map> what each shows now
+---@field made table<tumble.Entity, number[]> the handles of what its map made, each parent before its children
 ---@field private loading table<string, boolean> by path
 local Maps = {}
 Maps.__index = Maps
@@ -27,6 +29,7 @@ local MOST_FAULTS = 20
 function Maps.new(world)
   local self =
     { world = world, byPath = {}, uploaded = {}, byEntity = setmetatable({}, { __mode = "k" }), loading = {} }
+  self.made = setmetatable({}, { __mode = "k" })
   return setmetatable(self, Maps)
 end
 
@@ -41,11 +44,21 @@ function Maps:read(path)
   return self.byPath[path]
 end
 
+---@param path string
+---@return string[] paths of the maps that have been read, and are made from this file
+function Maps:madeFrom(path)
+  local paths = {}
+  for _, mapPath in ipairs(errors.namesIn(self.uploaded)) do
+    if self.uploaded[mapPath].files.read[path] then table.insert(paths, mapPath) end
+  end
+  return paths
+end
+
 ---Has each map that is made from this file read again at its next use.
 ---@param path string
 function Maps:forget(path)
-  for mapPath, map in pairs(self.byPath) do
-    if map.files.read[path] then self.byPath[mapPath] = nil end
+  for _, mapPath in ipairs(self:madeFrom(path)) do
+    self.byPath[mapPath] = nil
   end
 end
 
@@ -72,7 +85,8 @@ end
 ---@param list tumble.tiled.Part[]
 ---@param parent number|ffi.cdata* TbEntity
 ---@param faults string[]
-local function spawnAll(core, list, parent, faults)
+---@param made? number[] gets their handles
+local function spawnAll(core, list, parent, faults, made)
   for _, part in ipairs(list) do
     if #faults == MOST_FAULTS then return end
     local item = value.encode(part.definition, part.place)
@@ -87,6 +101,7 @@ local function spawnAll(core, list, parent, faults)
         if tag ~= "" then C.tb_entity_set_tag(core, handle, tag, true) end
       end
       if part.children then spawnAll(core, part.children, handle, faults) end
+      if made then CoreWorld._handles(C.tb_entity_subtree(core, handle), made) end
     end
   end
 end
@@ -107,13 +122,24 @@ end
 ---@param parent tumble.Entity
 ---@param map tumble.tiled.Map
 ---@param isPreview boolean
+---@param model? tumble.Entity gives its place in the world, instead of `parent`
+function Maps:makeParts(parent, map, isPreview, model)
+  local world, faults = self.world, {}
+  local list = define(map, parent.id, frameOf(model or parent))
+  if isPreview then table.insert(list, 1, preview(map, parent.id, world.game.window or {})) end
+  self.made[parent] = {}
+  spawnAll(world._handle, list, parent._handle, faults, self.made[parent])
+  if faults[1] then error(table.concat(faults, "\n"), 0) end
+end
+
+---The same, with the maps among its parts.
+---@param parent tumble.Entity
+---@param map tumble.tiled.Map
+---@param isPreview boolean
 ---@private
 function Maps:build(parent, map, isPreview)
-  local world, faults, mapCount = self.world, {}, self.world:count("Tilemap")
-  local list = define(map, parent.id, frameOf(parent))
-  if isPreview then table.insert(list, 1, preview(map, parent.id, world.game.window or {})) end
-  spawnAll(world._handle, list, parent._handle, faults)
-  if faults[1] then error(table.concat(faults, "\n"), 0) end
+  local world, mapCount = self.world, self.world:count("Tilemap")
+  self:makeParts(parent, map, isPreview)
   if world:count("Tilemap") == mapCount then return end
   self.loading[map.path] = true
   local fault = self:load(world:_within(partsOf(parent), C.TB_TILEMAP))
@@ -123,7 +149,6 @@ end
 
 ---@param entity tumble.Entity
 ---@param map? tumble.tiled.Map
----@private
 function Maps:show(entity, map)
   self.byEntity[entity] = map
   upload.facts(entity, map, map and nameAll(map, entity.id))
@@ -179,7 +204,6 @@ end
 
 ---@param entity tumble.Entity
 ---@param path string
----@private
 function Maps:replace(entity, path)
   local world, map = self.world, path ~= "" and self:read(path) or nil
   local old = self.byEntity[entity] and partsOf(entity) or {}

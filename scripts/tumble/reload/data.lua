@@ -1,0 +1,148 @@
+-- Applies edits to scenes, prefabs, maps, sheets and game.json. What they come to is worked out in drafts, before and
+-- after, and the live world is touched only once all of that has loaded.
+local Draft = require "tumble.reload.draft"
+local ffi = require "ffi"
+local game = require "tumble.reload.game"
+local origins = require "tumble.reload.origins"
+local pairing = require "tumble.reload.pairing"
+local sources = require "tumble.reload.sources"
+local C = require("tumble.ffi.library").C
+
+---The ways to use a file. An edit must not break one that worked, even if nothing is using it now.
+---@type (fun(draft: tumble.Draft, path: string))[]
+local USES = {
+  function(draft, path) draft:expand { prefab = path } end,
+  function(draft, path) draft:expand { SpriteAnimator = { sheet = path } } end,
+  function(draft, path) draft:expandScene(path) end,
+}
+
+---@class tumble.DataEdit
+---@field private world tumble.World
+---@field private texts table<string, string>
+---@field private paths string[]
+---@field private origins tumble.Origin[]
+---@field private before table[][] the definitions of each origin
+---@field private after table[][]
+---@field private checks fun(draft: tumble.Draft)[]
+---@field private game? table
+local DataEdit = {}
+DataEdit.__index = DataEdit
+
+---@param draft tumble.Draft
+---@private
+function DataEdit:readBefore(draft)
+  local world, maps, isShared = self.world, rawget(self.world, "_maps"), false
+  for _, path in ipairs(self.paths) do
+    for _, mapPath in ipairs(maps and maps:madeFrom(path) or {}) do
+      table.insert(self.checks, function(next) origins.expandMap(next, mapPath) end)
+    end
+    local isOwn = path == world.scene and not (maps and maps:madeFrom(path)[1])
+    isShared = isShared or not isOwn
+    for _, use in ipairs(isOwn and {} or USES) do
+      if pcall(use, draft, path) then table.insert(self.checks, function(next) use(next, path) end) end
+    end
+  end
+  if isShared then
+    origins.addMaps(world, self.origins)
+    origins.addSpawns(world, self.origins)
+  end
+  if world.scene then table.insert(self.origins, origins.scene(world)) end
+  for i, origin in ipairs(self.origins) do
+    self.before[i] = origin.expand(draft)
+  end
+end
+
+---Loads the behaviours and the maps that definitions name.
+---@param draft tumble.Draft
+---@param definitions table[]
+---@param seen table<string, boolean> maps, by path
+---@private
+function DataEdit:checkNamed(draft, definitions, seen)
+  for _, definition in ipairs(definitions) do
+    local script, map =
+      definition.Script and definition.Script.path, definition.Tilemap and definition.Tilemap.path
+    if script and not self.world._isInert then self.world._behaviours:classOf(script) end
+    if map and not seen[map] then
+      seen[map] = true
+      self:checkNamed(draft, origins.expandMap(draft, map), seen)
+    end
+    if definition.children then self:checkNamed(draft, definition.children, seen) end
+  end
+end
+
+---@param draft tumble.Draft
+---@private
+function DataEdit:readAfter(draft)
+  for _, check in ipairs(self.checks) do
+    check(draft)
+  end
+  local seen = {}
+  for _, tilemap in self.world:each("Tilemap") do
+    seen[tilemap.path] = true
+  end
+  for i, origin in ipairs(self.origins) do
+    self.after[i] = origin.expand(draft)
+    self:checkNamed(draft, self.after[i], seen)
+  end
+end
+
+---@param method fun(self: tumble.DataEdit, draft: tumble.Draft)
+---@private
+function DataEdit:inDraft(method)
+  local draft = Draft.new(self.world, self.game)
+  local ok, fault = pcall(method, self, draft)
+  draft:close()
+  if not ok then error(fault, 0) end
+end
+
+---@private
+function DataEdit:prepare()
+  self:inDraft(self.readBefore)
+  for _, path in ipairs(self.paths) do
+    sources.set(self.world, path, self.texts[path])
+    if path == game.FILE then self.game = game.read(self.world) end
+  end
+  self:inDraft(self.readAfter)
+  if self.game then game.apply(self.world, self.game) end
+end
+
+---@return string[] faults
+---@private
+function DataEdit:commit()
+  local world, maps, faults = self.world, rawget(self.world, "_maps"), {}
+  for _, path in ipairs(self.paths) do
+    if maps then maps:forget(path) end
+    if not C.tb_world_refresh_sheet(world._handle, path) then
+      table.insert(faults, ffi.string(C.tb_world_error(world._handle)))
+    end
+  end
+  for i, origin in ipairs(self.origins) do
+    local isSame = pairing.isEqual(self.before[i], self.after[i])
+    if origin.isMap or not isSame then
+      local ok, fault = pcall(origin.follow, self.before[i], self.after[i], faults, isSame)
+      if not ok then table.insert(faults, tostring(fault)) end
+    end
+  end
+  return faults
+end
+
+---Applies all of the files, or none.
+---@param world tumble.World
+---@param paths string[]
+---@param texts table<string, string>
+---@return boolean isApplied
+---@return string? fault why not, or else the part of the edit that the live world refused
+return function(world, paths, texts)
+  local self =
+    { world = world, paths = paths, texts = texts, origins = {}, before = {}, after = {}, checks = {} }
+  local old = world:_sourceTexts()
+  local ok, fault = pcall(DataEdit.prepare, setmetatable(self, DataEdit))
+  if not ok then
+    for _, path in ipairs(paths) do
+      sources.set(world, path, old[path])
+    end
+    return false, tostring(fault)
+  end
+  local faults = DataEdit.commit(self)
+  return true, faults[1] and table.concat(faults, "\n")
+end

@@ -1,0 +1,272 @@
+-- Makes the live entities of some definitions follow an edit to them, and touches nothing that the edit did not.
+local errors = require "tumble.ffi.errors"
+local ffi = require "ffi"
+local instances = require "tumble.reload.instances"
+local pairing = require "tumble.reload.pairing"
+local schema = require "tumble.ffi.schema"
+local value = require "tumble.ffi.value"
+local C = require("tumble.ffi.library").C
+
+---@class tumble.Patch
+---@field private world tumble.World
+---@field private parent? tumble.Entity of the topmost
+---@field private liveIds table<string, string> by the id that the draft generated
+---@field private faults string[]
+local Patch = {}
+Patch.__index = Patch
+
+local NOTHING = {}
+local VELOCITIES = { "vx", "vy", "vz", "angularVel", "avx", "avy", "avz" }
+local defaults = {}
+
+---@param trait string
+---@return table<string, any>
+local function defaultsOf(trait)
+  defaults[trait] = defaults[trait]
+    or value.decode(ffi.gc(C.tb_trait_defaults(schema.traits[trait].index), C.tb_value_free))
+  return defaults[trait]
+end
+
+---@param old table
+---@param new table
+---@return string[] keys
+local function differences(old, new)
+  local differs = {}
+  for _, side in ipairs { old, new } do
+    for key in pairs(side) do
+      differs[key] = not pairing.isEqual(old[key], new[key]) or nil
+    end
+  end
+  return errors.namesIn(differs)
+end
+
+---@param node? tumble.Node
+---@return tumble.Entity?
+---@private
+function Patch:entityOf(node)
+  if not node then return self.parent end
+  return C.tb_entity_alive(self.world._handle, node.handle or 0) and self.world:_proxy(node.handle) or nil
+end
+
+---@param item any
+---@return any copy with the live world's ids
+---@private
+function Patch:translate(item)
+  if type(item) == "string" then return (item:gsub(pairing.GENERATED, self.liveIds)) end
+  if type(item) ~= "table" then return item end
+  local translated = {}
+  for key, member in pairs(item) do
+    translated[key] = self:translate(member)
+  end
+  return translated
+end
+
+---@param fn function
+---@param ... any
+---@private
+function Patch:try(fn, ...)
+  local ok, fault = pcall(fn, ...)
+  if not ok then table.insert(self.faults, tostring(fault)) end
+end
+
+---@param node tumble.Node
+---@private
+function Patch:name(node)
+  local id, entity = node.definition.id, self:entityOf(node)
+  if not id or not id:find(pairing.GENERATED .. "$") then return end
+  local live = entity and entity.id or id:gsub("%?", "")
+  while not entity and self.world:find(live) do
+    live = live .. "+"
+  end
+  self.liveIds[id] = live
+end
+
+---Its scripts and maps wait until all that they may refer to is there.
+---@param node tumble.Node
+---@private
+function Patch:create(node)
+  local parent, definition = self:entityOf(node.parent), {}
+  if node.parent and not parent then return end
+  for key, member in pairs(node.definition) do
+    if key ~= "children" then definition[key] = self:translate(member) end
+  end
+  local item = ffi.gc(value.encode(definition, "spawn"), C.tb_value_free)
+  node.handle = tonumber(C.tb_scene_spawn(self.world._handle, item, parent and parent._handle or 0))
+  if node.handle == 0 then error(ffi.string(C.tb_world_error(self.world._handle)), 0) end
+end
+
+---To write a kinematic body's Transform would sweep it there, and fling whatever is in its way.
+---@param entity tumble.Entity
+local function jump(entity)
+  local trait = entity.RigidBody2D and "RigidBody2D" or "RigidBody3D"
+  local body, kept = entity[trait], {}
+  if
+    not body
+    or body.bodyType ~= "kinematic"
+    or entity.CharacterController2D
+    or entity.CharacterController3D
+  then
+    return
+  end
+  for _, name in ipairs(VELOCITIES) do
+    kept[name] = schema.traits[trait].fields[name] and body[name]
+  end
+  entity:teleport(entity:worldPosition())
+  for name, speed in pairs(kept) do
+    body[name] = speed
+  end
+end
+
+---@param entity tumble.Entity
+---@param trait string
+---@param field string
+---@param old table the trait's fields
+---@param new table
+---@private
+function Patch:write(entity, trait, field, old, new)
+  local item = self:translate(new[field])
+  if item == nil then item = defaultsOf(trait)[field] end
+  if trait == "Script" and field == "props" then
+    instances.setProps(entity, item, differences(old.props or NOTHING, new.props or NOTHING))
+  else
+    entity[trait][field] = item
+  end
+end
+
+---@param entity tumble.Entity
+---@param trait string
+---@param old? table
+---@param new table
+---@private
+function Patch:editTrait(entity, trait, old, new)
+  if not entity[trait] then return not old and entity:add(trait, self:translate(new)) end
+  local refused = {}
+  -- One field may need another first, as a clip does its sheet.
+  for _, field in ipairs(differences(old or NOTHING, new)) do
+    if not pcall(self.write, self, entity, trait, field, old or NOTHING, new) then
+      table.insert(refused, field)
+    end
+  end
+  for _, field in ipairs(refused) do
+    self:try(self.write, self, entity, trait, field, old or NOTHING, new)
+  end
+  if trait == "Transform" then jump(entity) end
+end
+
+---@param entity tumble.Entity
+---@param old string[]
+---@param new string[]
+local function editTags(entity, old, new)
+  local wanted = {}
+  for _, tag in ipairs(new) do
+    wanted[tag] = true
+  end
+  for _, tag in ipairs(old) do
+    if not wanted[tag] then entity:removeTag(tag) end
+    wanted[tag] = nil
+  end
+  for _, tag in ipairs(new) do
+    if wanted[tag] then entity:addTag(tag) end
+  end
+end
+
+---@param node tumble.Node
+---@private
+function Patch:edit(node)
+  local old, new = node.twin.definition, node.definition
+  local entity = not pairing.isEqual(old, new) and self:entityOf(node)
+  if not entity then return end
+  editTags(entity, old.tags or NOTHING, new.tags or NOTHING)
+  for i = #schema.traitNames, 2, -1 do
+    local trait = schema.traitNames[i]
+    if old[trait] and not new[trait] and entity.alive then self:try(entity.remove, entity, trait) end
+  end
+  for _, trait in ipairs(schema.traitNames) do
+    local isKept = new[trait] or trait == "Transform"
+    if isKept and entity.alive and not pairing.isEqual(old[trait], new[trait]) then
+      self:try(self.editTrait, self, entity, trait, old[trait], new[trait] or NOTHING)
+    end
+  end
+end
+
+---@param node tumble.Node
+---@return boolean
+local function hasMoved(node)
+  if not node.twin then return false end
+  return (node.parent and (node.parent.twin or node.parent)) ~= node.twin.parent
+end
+
+---Its Transform keeps its numbers, as it does in the file.
+---@param node tumble.Node
+---@param parent? tumble.Entity
+---@private
+function Patch:move(node, parent)
+  local entity = self:entityOf(node)
+  if not entity then return end
+  local fields = {}
+  for name in pairs(defaultsOf("Transform")) do
+    fields[name] = entity.Transform[name]
+  end
+  entity.parent = parent
+  for name, number in pairs(fields) do
+    entity.Transform[name] = number
+  end
+  jump(entity)
+end
+
+---@param olds tumble.Node[]
+---@param news tumble.Node[]
+---@private
+function Patch:reshape(olds, news)
+  for _, node in ipairs(news) do
+    node.handle = node.twin and node.twin.handle
+    self:name(node)
+    if hasMoved(node) then self:try(self.move, self, node, nil) end
+  end
+  for _, node in ipairs(olds) do
+    local entity = not node.twin and self:entityOf(node)
+    if entity then self:try(entity.destroy, entity) end
+  end
+  for _, node in ipairs(news) do
+    if not node.twin then self:try(self.create, self, node) end
+    if hasMoved(node) then self:try(self.move, self, node, self:entityOf(node.parent)) end
+  end
+end
+
+---@param node tumble.Node
+---@private
+function Patch:awaken(node)
+  local entity = self:entityOf(node)
+  if entity and entity.Tilemap then self:try(self.world._hooks.changed, entity, "Tilemap") end
+  if entity and entity.Script then self:try(self.world._hooks.changed, entity, "Script") end
+end
+
+---@class tumble.Edit
+---@field before table[] definitions
+---@field after table[]
+---@field handles number[] what `before` made, each parent before its children
+---@field parent? tumble.Entity
+---@field isOneEntity? boolean
+
+---@param world tumble.World
+---@param edit tumble.Edit
+---@param faults string[] to add to
+---@return number[] handles what `after` has made
+return function(world, edit, faults)
+  local self = setmetatable({ world = world, parent = edit.parent, liveIds = {}, faults = faults }, Patch)
+  local olds, news = pairing.pair(edit.before, edit.after, edit.isOneEntity)
+  for i, node in ipairs(olds) do
+    node.handle = edit.handles[i]
+  end
+  self:reshape(olds, news)
+  local handles = {}
+  for i, node in ipairs(news) do
+    handles[i] = node.handle or 0
+    if node.twin then
+      self:edit(node)
+    else
+      self:awaken(node)
+    end
+  end
+  return handles
+end

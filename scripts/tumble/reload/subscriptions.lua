@@ -1,0 +1,80 @@
+-- Notes the handlers, systems and timers that are set up by code which a reload runs again, so that none doubles.
+local errors = require "tumble.ffi.errors"
+
+---@class tumble.Subscription
+---@field kind string
+---@field handler function
+---@field caller? function that made it
+---@field cancel fun()
+---@field isFromReload? boolean
+
+---@class tumble.Subscriber
+---@field subscriptions? tumble.Subscription[]
+
+local subscriptions = {}
+
+---@return function?
+local function findCaller()
+  local level, frame = 2, debug.getinfo(2, "Sf")
+  while frame and frame.what ~= "C" do
+    if not errors.isInternal(frame) then return frame.func end
+    level = level + 1
+    frame = debug.getinfo(level, "Sf")
+  end
+end
+
+---@param world tumble.World
+---@param kind string
+---@param handler function
+---@param cancel fun()
+---@return fun() cancel
+function subscriptions.note(world, kind, handler, cancel)
+  local subscriber = world._subscriber
+  if not subscriber then return cancel end
+  subscriber.subscriptions = subscriber.subscriptions or {}
+  table.insert(
+    subscriber.subscriptions,
+    { kind = kind, handler = handler, caller = findCaller(), cancel = cancel }
+  )
+  return cancel
+end
+
+---@param subscriber tumble.Subscriber
+function subscriptions.cancelAll(subscriber)
+  for _, subscription in ipairs(subscriber.subscriptions or {}) do
+    subscription.cancel()
+  end
+  subscriber.subscriptions = nil
+end
+
+---@param old tumble.Subscription
+---@param new tumble.Subscription
+---@return boolean
+local function repeats(old, new)
+  local isSameCaller = old.caller ~= nil and old.caller == new.caller
+  return old.kind == new.kind and (old.isFromReload or isSameCaller or old.handler == new.handler)
+end
+
+---Gives a subscriber what its `onReload` has set up, in place of what that repeats.
+---@param subscriber tumble.Subscriber
+---@param made tumble.Subscription[]
+function subscriptions.renew(subscriber, made)
+  local kept = {}
+  for _, old in ipairs(subscriber.subscriptions or {}) do
+    local isRepeated = false
+    for _, new in ipairs(made) do
+      isRepeated = isRepeated or repeats(old, new)
+    end
+    if isRepeated then
+      old.cancel()
+    else
+      kept[#kept + 1] = old
+    end
+  end
+  for _, new in ipairs(made) do
+    kept[#kept + 1], new.isFromReload = new, true
+  end
+  subscriber.subscriptions = kept
+end
+
+return subscriptions
