@@ -25,7 +25,8 @@ static const TbViews *stand_in(TbPlayer *player, TbWorld *world, int dimensions)
 
 TbLens tb_player_lens(TbPlayer *player, TbWorld *world, int dimensions, double alpha) {
   TbViews *shown = &player->aim.shown;
-  if (!tb_views_from_world(shown, world, dimensions, (TbMoment){player->screen, alpha, true}))
+  TbMoment moment = {player->screen, alpha, true};
+  if (!player->aim.imposed && !tb_views_from_world(shown, world, dimensions, moment))
     tb_views_copy(shown, stand_in(player, world, dimensions), dimensions);
   return lens_of(player, dimensions);
 }
@@ -35,4 +36,31 @@ bool tb_player_project(const TbPlayer *player, int dimensions, TbVec3 *point) {
   TbVec3 same = *point;
   lens.pixel_scale = 1;
   return tb_lens_project(&lens, point, &same);
+}
+
+void tb_player_set_panel(TbPlayer *player, double width, double height, double pixel_scale,
+                         const TbViewpoint *viewpoint) {
+  player->is_panel = true;
+  player->screen = tb_vec3(tb_max(1, width), tb_max(1, height), 0);
+  player->pixel_scale = pixel_scale;
+  player->aim.imposed = viewpoint ? viewpoint->dimensions : 0;
+  if (!viewpoint) return;
+  TbVec3 spread = tb_scale(player->screen, 0.5 / viewpoint->scale);
+  TbMat3 axes = {viewpoint->right, viewpoint->up, viewpoint->back};
+  if (viewpoint->dimensions == 2)
+    player->aim.shown.flat = (TbView2D){tb_sub(viewpoint->eye, spread), viewpoint->scale, true};
+  else
+    player->aim.shown.deep = (TbView3D){viewpoint->eye, axes, spread, viewpoint->near, .aimed = true};
+}
+
+void tb_player_viewpoint(const TbPlayer *player, int dimensions, TbViewpoint *viewpoint) {
+  const TbView2D *flat = &player->aim.shown.flat;
+  const TbView3D *deep = &player->aim.shown.deep;
+  if (dimensions == 2)
+    *viewpoint =
+        (TbViewpoint){2, tb_add_scaled(flat->corner, player->screen, 0.5 / flat->zoom), .scale = flat->zoom};
+  else
+    *viewpoint = (TbViewpoint){
+        3,         deep->eye, deep->axes.x, deep->axes.y, deep->axes.z, player->screen.y / 2 / deep->spread.y,
+        deep->near};
 }

@@ -7,7 +7,12 @@
 typedef struct TbAim {
   TbViews shown;
   TbViews art, colliders; // for a world that has no view of its own
+  int imposed;            // the one dimension that is drawn, from a viewpoint that was given; or 0
 } TbAim;
+
+static inline bool tb_aim_shows(const TbAim *aim, int dimensions) {
+  return !aim->imposed || aim->imposed == dimensions;
+}
 
 // How one dimension of the world maps to the picture in this frame. It lasts until the next frame.
 TbLens tb_player_lens(TbPlayer *player, TbWorld *world, int dimensions, double alpha);

@@ -18,6 +18,8 @@ static TbLighting lighting_of(const TbPlayer *player, TbWorld *world, TbColor ba
   TbLighting lighting = tb_lighting_from(light, physics ? physics->units_per_meter : 1);
   lighting.has_sky = light || (is_plain && !player->background.is_set);
   lighting.has_shadows &= is_plain;
+  // An editor looks from further off than the game does.
+  if (player->aim.imposed) lighting.fog_rate = 0;
   if (!lighting.has_sky)
     lighting.haze = tb_scale(tb_vec3(background.r, background.g, background.b), 1.0 / 255);
   return lighting;
@@ -44,7 +46,7 @@ void tb_pass_3d(TbPlayer *player, TbWorld *world, double alpha) {
   if (!is_plain) tb_drawables_gather_colliders(&player->colliders, world, 3);
   TbLens lens = tb_player_lens(player, world, 3, alpha);
   bool has_art = lens.views->deep.aimed || player->art.count > 0;
-  if (!has_art && player->colliders.count == 0) {
+  if (!tb_aim_shows(&player->aim, 3) || (!has_art && player->colliders.count == 0)) {
     tb_clear(background);
     return;
   }

@@ -13,7 +13,7 @@ const char *tb_player_error(void) { return last_error; }
 static bool use_picture(TbPlayer *player) {
   int width, height;
   SDL_GL_GetDrawableSize(player->window.handle, &width, &height);
-  player->pixel_scale = tb_min(width / player->screen.x, height / player->screen.y);
+  if (!player->is_panel) player->pixel_scale = tb_min(width / player->screen.x, height / player->screen.y);
   player->canvas.width = width = (int)tb_max(1, round(player->screen.x * player->pixel_scale));
   player->canvas.height = height = (int)tb_max(1, round(player->screen.y * player->pixel_scale));
   if (tb_target_use(&player->picture, width, height, false)) return true;
@@ -72,9 +72,10 @@ void tb_player_draw_world(TbPlayer *player, TbWorld *world, double alpha) {
   // Contacts and joints are known only at ticks, and the bodies must line up with them.
   if (player->debug != TB_DEBUG_OFF) alpha = 1;
   tb_pass_3d(player, world, alpha);
-  tb_pass_2d(player, world, alpha);
+  if (tb_aim_shows(&player->aim, 2)) tb_pass_2d(player, world, alpha);
   if (player->debug == TB_DEBUG_OFF) return;
   for (int dimensions = 3; dimensions >= 2; dimensions--) {
+    if (!tb_aim_shows(&player->aim, dimensions)) continue;
     TbLens lens = tb_player_lens(player, world, dimensions, alpha);
     tb_debug_draw_marks(&player->canvas, world, &lens);
   }
@@ -93,13 +94,20 @@ bool tb_player_screenshot(TbPlayer *player, const char *path) {
   return false;
 }
 
-void tb_player_present(TbPlayer *player) {
+void tb_player_place_picture(TbPlayer *player, int x, int y) {
   int width, height;
   SDL_GL_GetDrawableSize(player->window.handle, &width, &height);
   tb_canvas_flush(&player->canvas);
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
   tb_clear((TbColor){0});
-  const TbTarget *picture = &player->picture;
-  tb_target_copy(picture, 0, (width - picture->width) / 2, (height - picture->height) / 2);
-  tb_window_swap(&player->window);
+  tb_target_copy(&player->picture, 0, x, height - y - player->picture.height);
+}
+
+void tb_player_swap(TbPlayer *player) { tb_window_swap(&player->window); }
+
+void tb_player_present(TbPlayer *player) {
+  int width, height;
+  SDL_GL_GetDrawableSize(player->window.handle, &width, &height);
+  tb_player_place_picture(player, (width - player->picture.width) / 2, (height - player->picture.height) / 2);
+  tb_player_swap(player);
 }

@@ -14,6 +14,7 @@ struct TbPlayer {
   TbWindow window;
   TbVec3 screen;      // the size of screen space
   double pixel_scale; // pixels to a unit of screen space
+  bool is_panel;      // those two were set from outside
   TbColor background;
   TbTarget picture, picture_3d;
   TbTextures textures;

@@ -145,15 +145,17 @@ void tb_drawables_gather_art(TbDrawables *list, TbWorld *world, int dimensions, 
   }
 }
 
+bool tb_drawable_describe_collider(TbDrawable *drawable, TbWorld *world, TbEntity entity, int dimensions) {
+  *drawable = (TbDrawable){0};
+  return tb_entity_shape(world, entity, &drawable->shape) && describe(drawable, world, entity, dimensions, 1);
+}
+
 void tb_drawables_gather_colliders(TbDrawables *list, TbWorld *world, int dimensions) {
   const TbEntityList *entities = tb_world_with_trait(world, tb_twin(TB_COLLIDER_2D, dimensions));
   list->count = 0;
-  for (int i = 0; i < entities->count; i++) {
-    TbEntity entity = entities->items[i];
-    TbDrawable drawable = {0};
-    if (tb_entity_shape(world, entity, &drawable.shape) && describe(&drawable, world, entity, dimensions, 1))
-      tb_array_push(list, drawable);
-  }
+  for (int i = 0; i < entities->count; i++)
+    if (!tb_drawable_describe_collider(tb_array_add(list), world, entities->items[i], dimensions))
+      list->count--;
 }
 
 int tb_drawable_compare(const void *first, const void *second) {

@@ -34,7 +34,7 @@ static void make_folders_above(const char *path) {
   char *folder = tb_copy_text(path);
   for (char *slash = strchr(folder, '/'); slash; slash = strchr(slash + 1, '/')) {
     *slash = '\0';
-    mkdir(folder, 0700);
+    mkdir(folder, 0777);
     *slash = '/';
   }
   free(folder);

@@ -60,9 +60,6 @@ static bool can_adopt(TbWorld *world, int slot, int parent) {
          tb_record_check_shapes(world, slot, parent, why);
 }
 
-// The factor that turns one scale into another, or 1 where none does.
-static double rescale(double from, double to) { return from == 0 ? 1 : to / from; }
-
 bool tb_entity_set_parent(TbWorld *world, TbEntity entity, TbEntity parent) {
   int slot = tb_world_require(world, entity), above = parent ? tb_world_require(world, parent) : TB_NONE;
   if (slot == TB_NONE || (parent && above == TB_NONE) || !can_adopt(world, slot, above)) return false;
@@ -71,9 +68,7 @@ bool tb_entity_set_parent(TbWorld *world, TbEntity entity, TbEntity parent) {
   tb_hierarchy_detach(world, slot);
   tb_hierarchy_attach(world, slot, above);
   tb_placement_set(world, slot, tb_frame_pose(before), 3);
-  TbVec3 after = tb_frame_in_world(world, slot).scale;
-  TbVec3 factor = {rescale(after.x, before.scale.x), rescale(after.y, before.scale.y),
-                   rescale(after.z, before.scale.z)};
+  TbVec3 factor = tb_rescale(tb_frame_in_world(world, slot).scale, before.scale);
   TbTransform *transform = tb_placement_jump(world, slot);
   transform->scale = tb_limit(tb_times(transform->scale, factor), TB_MAX_SCALE);
   tb_world_mark(world, slot, TB_DIRTY_STRUCTURE);

@@ -25,6 +25,12 @@ TbFrame tb_frame_in_world(const TbWorld *world, int slot);
 // The local pose under `parent` that gives `pose` in the world.
 TbPose tb_frame_localize(TbFrame parent, TbPose pose);
 
+// The factors that turn one scale into another, or 1 where none does.
+static inline TbVec3 tb_rescale(TbVec3 from, TbVec3 to) {
+  return tb_vec3(from.x == 0 ? 1 : to.x / from.x, from.y == 0 ? 1 : to.y / from.y,
+                 from.z == 0 ? 1 : to.z / from.z);
+}
+
 // Counts whole turns for as long as the field can hold them.
 static inline double tb_angle_add(double angle, double turn) {
   return fabs(angle + turn) <= TB_MAX_ANGLE ? angle + turn : remainder(angle + turn, 2 * TB_PI);

@@ -22,15 +22,15 @@ const TbField tb_transform_fields[] = {
 
 #define TRAIT TbOnCollision
 const TbField tb_on_collision_fields[] = {
-  FIELD(TEXT, "onEnter", on_enter, "The action to run when a contact or overlap begins.", BOTH),
-  FIELD(TEXT, "onExit", on_exit, "The action to run when it ends.", BOTH),
+  FIELD(TEXT, "onEnter", on_enter, "The action to run when a contact or overlap begins.", NAMES("action")),
+  FIELD(TEXT, "onExit", on_exit, "The action to run when it ends.", NAMES("action")),
   END,
 };
 #undef TRAIT
 
 #define TRAIT TbScript
 const TbField tb_script_fields[] = {
-  FIELD(FILE, "path", path, "The Lua file that returns the behaviour.", BOTH),
+  FIELD(FILE, "path", path, "The Lua file that returns the behaviour.", NAMES("script")),
   FIELD(DATA, "props", props, "Overrides the behaviour's own props when the instance is made.", BOTH),
   END,
 };

@@ -16,6 +16,8 @@
 #define WITHIN(limit, units) RANGE(-(limit), limit, units)
 #define LENGTH RANGE(1e-6, TB_MAX_SIZE, "units")
 #define READING(units) .read_only = true, .unit = (units)
+#define WHEN(terms) .when = (terms)
+#define NAMES(kind) .names = (kind)
 #define REDO(what) .invalidates = TB_DIRTY_##what
 
 extern const TbField tb_transform_fields[], tb_on_collision_fields[], tb_renderable_fields[],

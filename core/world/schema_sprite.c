@@ -6,11 +6,13 @@
 #define TRAIT TbSpriteAnimator
 #define PIXELS RANGE(0, TB_MAX_PIXELS, "pixels")
 const TbField tb_sprite_animator_fields[] = {
-  FIELD(FILE, "sheet", sheet_path, "Aseprite's JSON. Without it, the frames are a grid over the Renderable2D's image.", BOTH),
-  FIELD(INTEGER, "frameW", frame_size[0], "The width of a cell of the grid. 0 is the whole image's.", PIXELS),
-  FIELD(INTEGER, "frameH", frame_size[1], "Its height. 0 is the whole image's.", PIXELS),
-  FIELD(INTEGER, "margin", margin, "The border round the grid.", PIXELS),
-  FIELD(INTEGER, "spacing", spacing, "The gap between its cells.", PIXELS),
+  FIELD(FILE, "sheet", sheet_path, "Aseprite's JSON. Without it, the frames are a grid over the Renderable2D's image.",
+        NAMES("sheet")),
+  FIELD(INTEGER, "frameW", frame_size[0], "The width of a cell of the grid. 0 is the whole image's.", PIXELS,
+        WHEN("sheet=")),
+  FIELD(INTEGER, "frameH", frame_size[1], "Its height. 0 is the whole image's.", PIXELS, WHEN("sheet=")),
+  FIELD(INTEGER, "margin", margin, "The border round the grid.", PIXELS, WHEN("sheet=")),
+  FIELD(INTEGER, "spacing", spacing, "The gap between its cells.", PIXELS, WHEN("sheet=")),
   FIELD(NUMBER, "fps", fps, "The grid's frames a second, for clips that give none.", DEFAULT(10), RANGE(TB_MIN_FPS, TB_MAX_FPS, "")),
   FIELD(DATA, "clips", clips, "By name, `{ from, to, frames, fps, mode, times }`. They add to a sheet's tags, or change them.", BOTH),
   FIELD(TEXT, "clip", clip_name, "The clip to play. A new one starts over. Empty loops every frame.", BOTH),

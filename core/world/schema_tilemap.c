@@ -5,7 +5,8 @@
 // clang-format off
 #define TRAIT TbTilemap
 const TbField tb_tilemap_fields[] = {
-  FIELD(FILE, "path", path, "A Tiled map, as TMX or JSON. Writing another replaces the map's entities.", BOTH),
+  FIELD(FILE, "path", path, "A Tiled map, as TMX or JSON. Writing another replaces the map's entities.",
+        NAMES("map")),
   FIELD(TEXT, "loaded", loaded, "Set to the path once its entities are made. Clear it to make them afresh.", BOTH),
   FIELD(BOOL, "preview", is_preview, "Loading adds the background colour, and a camera that shows the whole map.", BOTH),
   FIELD(NUMBER, "left", area.x, "Where the map begins along X. Only an infinite map's is not 0.", READING("units")),

@@ -69,20 +69,29 @@ function changes.check(change)
   return ("a line must hold a hash, an input or a setting, not {%s}"):format(keys)
 end
 
----@param world tumble.World
 ---@param change tumble.Change
-function changes.apply(world, change)
-  local keys = keysOf(change)
-  if not KINDS[keys] then
-    world[keys] = change[keys]
-    return
-  end
-  local arguments = {}
-  for _, key in ipairs(KINDS[keys].keys) do
+---@return string? method of `world.input` that makes the change; nil for a setting
+---@return any[] arguments
+function changes.call(change)
+  local kind, arguments = KINDS[keysOf(change)], {}
+  if not kind then return nil, arguments end
+  for _, key in ipairs(kind.keys) do
     if key ~= "player" then arguments[#arguments + 1] = change[key] end
   end
   arguments[#arguments + 1] = change.player
-  world.input[KINDS[keys].method](world.input, unpack(arguments))
+  return kind.method, arguments
+end
+
+---@param world tumble.World
+---@param change tumble.Change
+function changes.apply(world, change)
+  local method, arguments = changes.call(change)
+  if method then
+    world.input[method](world.input, unpack(arguments))
+  else
+    local name = keysOf(change)
+    world[name] = change[name]
+  end
 end
 
 ---@param change tumble.Change

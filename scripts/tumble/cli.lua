@@ -7,7 +7,7 @@ local tumble = require "tumble"
 ---@field usage string
 ---@field main fun(arguments: string[]): integer the exit status
 
-local COMMANDS = { "run", "replay", "test", "lua", "path" }
+local COMMANDS = { "run", "edit", "replay", "test", "lua", "path" }
 local WRONG_CALL = 2
 
 ---@param name string

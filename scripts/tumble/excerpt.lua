@@ -27,7 +27,7 @@ end
 
 ---@param entry tumble.JournalEntry
 ---@return string
-local function line(entry)
+function excerpt.line(entry)
   local details
   if entry.impulse and entry.a then
     details = ("%s, %s"):format(entry.a, entry.b or "the world") .. (entry.removed and " (removed)" or "")
@@ -35,7 +35,7 @@ local function line(entry)
     local hasFields = type(entry.data) == "table" and not value.isEntity(entry.data)
     details = excerpt.fields(entry, { tick = true, type = true, data = hasFields })
   end
-  return ("  tick %d: %s %s"):format(entry.tick, entry.type, details)
+  return ("tick %d: %s %s"):format(entry.tick, entry.type, details)
 end
 
 ---The latest entries that are relevant, under a heading.
@@ -52,7 +52,7 @@ function excerpt.of(world, subject, isRelevant)
   if #entries == 0 then lines[2] = "  (nothing)" end
   if #entries > MOST_LINES then lines[2] = ("  (%d earlier)"):format(#entries - MOST_LINES) end
   for i = math.max(#entries - MOST_LINES + 1, 1), #entries do
-    lines[#lines + 1] = line(entries[i])
+    lines[#lines + 1] = "  " .. excerpt.line(entries[i])
   end
   return table.concat(lines, "\n")
 end

@@ -137,6 +137,15 @@ function Input:_drive(name, value, player)
   self.note { input = name, player = player, device = value }
 end
 
+---Lets go of all that devices hold, as when a recording of them has run out.
+function Input:_letGo()
+  for player = 1, Devices.MAX_PLAYERS do
+    for _, name in ipairs(errors.namesIn(self.players[player] or {})) do
+      self:_drive(name, 0, player)
+    end
+  end
+end
+
 ---What the player used last. The mouse counts as the keyboard.
 ---@param player? integer
 ---@return "keyboard"|"pad"

@@ -77,10 +77,11 @@ function Journal:addOwn(tick, name, data)
 end
 
 ---@param name? string
+---@param since? integer leaves out what it had when its count was this
 ---@return tumble.JournalEntry[] entries oldest first
-function Journal:list(name)
+function Journal:list(name, since)
   local entries = {}
-  for number = math.max(self.count - Journal.CAPACITY, 0), self.count - 1 do
+  for number = math.max(self.count - Journal.CAPACITY, since or 0), self.count - 1 do
     local place = number % Journal.CAPACITY + 1
     if name == nil or self.types[place] == name then
       local first = self.firsts[place]

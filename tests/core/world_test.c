@@ -29,12 +29,13 @@ static void live_and_die(int round) {
   tb_world_destroy(world);
 }
 
-// The allowance is for the freed blocks that malloc keeps at hand, and is less than one block a round.
+// malloc counts the freed blocks in its thread cache as used, so ctest runs this with that cache off.
 TEST(a_thousand_rounds_of_create_step_and_destroy_leak_nothing) {
   for (int round = 0; round < 60; round++) live_and_die(round);
   size_t before = heap_in_use();
   for (int round = 0; round < 1000; round++) live_and_die(round);
-  assert_true(heap_in_use() <= before + (__sanitizer_get_current_allocated_bytes ? 0 : 15000));
+  // The heap's layout moves the figure a little. The allowance is far less than one block a round.
+  assert_in_range(heap_in_use(), 0, before + (__sanitizer_get_current_allocated_bytes ? 0 : 1000));
 }
 
 TEST(every_field_has_help_and_a_default_that_it_would_accept) {

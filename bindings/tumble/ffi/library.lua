@@ -14,7 +14,7 @@ registry["tumble.libraries"] = registry["tumble.libraries"] or {}
 local loaded = registry["tumble.libraries"]
 
 ---@param name string the library, without "lib" and ".so"
----@param header string the header in core/include/tumble that declares it, without ".h"
+---@param header string the header that declares it, without ".h"
 ---@return table
 function library.load(name, header)
   if not loaded[name] then

@@ -133,6 +133,39 @@ function Player:screenshot(path)
   if not P.tb_player_screenshot(self.handle, path) then return ffi.string(P.tb_player_error()) end
 end
 
+local viewpoint = ffi.new("TbViewpoint") --[[@as any]]
+local AXES = { "eye", "right", "up", "back" }
+
+---@alias tumble.Viewpoint table with the fields of TbViewpoint
+
+---@param width number of screen space
+---@param height number
+---@param pixelScale number
+---@param from? tumble.Viewpoint in place of the world's cameras
+function Player:setPanel(width, height, pixelScale, from)
+  if from then
+    viewpoint.dimensions, viewpoint.scale, viewpoint.near = from.dimensions, from.scale, from.near
+    for _, name in ipairs(AXES) do
+      viewpoint[name] = { from[name].x, from[name].y, from[name].z }
+    end
+  end
+  self.width, self.height = width, height
+  P.tb_player_set_panel(self.handle, width, height, pixelScale, from and viewpoint)
+end
+
+---@param dimensions 2|3
+---@return any TbViewpoint which lasts until the next call
+function Player:viewpoint(dimensions)
+  P.tb_player_viewpoint(self.handle, dimensions, viewpoint)
+  return viewpoint
+end
+
+---@param x integer in pixels
+---@param y integer
+function Player:placePicture(x, y) P.tb_player_place_picture(self.handle, x, y) end
+
+function Player:swap() P.tb_player_swap(self.handle) end
+
 function Player:present() P.tb_player_present(self.handle) end
 
 return Player

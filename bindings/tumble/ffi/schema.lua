@@ -40,4 +40,87 @@ function schema.trait(name, call)
   return trait
 end
 
+---Whether a field has any effect, going by the trait's other fields.
+---@param traitName string
+---@param fieldName string
+---@param values table the trait's view
+---@return boolean
+function schema.applies(traitName, fieldName, values)
+  local field = schema.traits[traitName].fields[fieldName]
+  if not field then return false end
+  for term in (field.when ~= nil and ffi.string(field.when) or ""):gmatch("%S+") do
+    local subject, wanted = term:match("^(%w+)=(.*)")
+    local holds = subject and ("|" .. wanted .. "|"):find("|" .. values[subject] .. "|", 1, true)
+    for name in (subject and "" or term):gmatch("%w+") do
+      local value = (schema.traits[name] and values._entity or values)[name]
+      holds = holds or (value and value ~= "")
+    end
+    if not holds then return false end
+  end
+  return true
+end
+
+---@class tumble.FieldFacts
+---@field name string
+---@field type string a TbFieldType, such as "number"
+---@field isReadOnly boolean
+---@field default any
+---@field min number
+---@field max number
+---@field unit string
+---@field help string
+---@field choices string[]
+---@field names string what a text or a path stands for, or ""
+
+local TYPES = {}
+for name in
+  ("number integer bits bool choice color text layer file mesh image entity data tracks points grid"):gmatch(
+    "%a+"
+  )
+do
+  TYPES[C["TB_FIELD_" .. name:upper()]] = name
+end
+
+---@param text ffi.cdata*?
+---@return string
+local function textOf(text) return text ~= nil and ffi.string(text) or "" end
+
+---@param field any TbField
+---@return tumble.FieldFacts
+local function describe(field)
+  local facts =
+    { name = textOf(field.name), type = TYPES[tonumber(field.type)], isReadOnly = field.read_only }
+  facts.min, facts.max, facts.unit, facts.help = field.min, field.max, textOf(field.unit), textOf(field.help)
+  facts.names, facts.choices, facts.default = textOf(field.names), {}, field.initial
+  if facts.type == "bool" then
+    facts.default = field.initial ~= 0
+  elseif facts.type == "choice" then
+    local i = 0
+    while field.choices[i].name ~= nil do
+      facts.choices[#facts.choices + 1], i = textOf(field.choices[i].name):match(".+"), i + 1
+    end
+    facts.default = textOf(field.choices[field.initial].name)
+  elseif field.type > C.TB_FIELD_CHOICE then
+    facts.default = field.type < C.TB_FIELD_DATA and textOf(field.initial_text) or {}
+  end
+  return facts
+end
+
+local described = {}
+
+---What tools need to know of a field. The result is shared, so leave it as it is.
+---@param traitName string
+---@param fieldName string
+---@return tumble.FieldFacts?
+function schema.describe(traitName, fieldName)
+  local field = schema.traits[traitName] and schema.traits[traitName].fields[fieldName]
+  if not field then return nil end
+  described[field] = described[field] or describe(field)
+  return described[field]
+end
+
+---@param traitName string
+---@return string
+function schema.help(traitName) return textOf(C.tb_trait_help(schema.traits[traitName].index)) end
+
 return schema

@@ -105,7 +105,28 @@ TB_API void tb_player_draw_text(TbPlayer *player, const TbPen *pen, const char *
 TB_API void tb_player_measure_text(TbPlayer *player, const TbPen *pen, const char *text,
                                    const TbTextStyle *style, TbVec3 *size);
 
+/// How one dimension of the world maps to screen space.
+typedef struct TbViewpoint {
+  int dimensions;
+  TbVec3 eye;             ///< in 2D, the point in the middle
+  TbVec3 right, up, back; ///< in 3D
+  double scale;           ///< units of screen space to a unit of the world; in 3D, at a distance of 1
+  double near;
+} TbViewpoint;
+
+/// For an editor, whose picture is one panel of the window: gives screen space and its pixels a size that
+/// does not follow the window's. With a viewpoint, that dimension alone is drawn, from there.
+TB_API void tb_player_set_panel(TbPlayer *player, double width, double height, double pixel_scale,
+                                const TbViewpoint *viewpoint);
+/// As the world was last drawn.
+TB_API void tb_player_viewpoint(const TbPlayer *player, int dimensions, TbViewpoint *viewpoint);
+/// Clears the window and copies the picture to it, with its top left at this pixel. The caller may then draw
+/// more there with OpenGL.
+TB_API void tb_player_place_picture(TbPlayer *player, int x, int y);
+/// Shows the window as it is, and waits until the display is ready for another.
+TB_API void tb_player_swap(TbPlayer *player);
+
 /// Writes the picture so far as a PNG file.
 TB_API bool tb_player_screenshot(TbPlayer *player, const char *path);
-/// Shows the picture, and waits until the display is ready for another.
+/// Places the picture in the middle of the window, and swaps.
 TB_API void tb_player_present(TbPlayer *player);

@@ -1,0 +1,105 @@
+-- What the editor asks of the core, beyond what games do.
+local ffi = require "ffi"
+local schema = require "tumble.ffi.schema"
+local value = require "tumble.ffi.value"
+local C = require("tumble.ffi.library").C
+
+local authoring = {}
+
+local frame = ffi.new("TbFrame") --[[@as any]]
+local transform = ffi.new("TbTransform") --[[@as any]]
+local extent = { low = ffi.new("TbVec3"), high = ffi.new("TbVec3") }
+
+---@param file string
+---@return number stamp which differs after each save, and is 0 if there is no such file
+function authoring.stamp(file) return C.tb_path_stamp(file) end
+
+---Replaces a file, whole or not at all.
+---@param world tumble.World
+---@param file string
+---@param text string
+function authoring.write(world, file, text)
+  if not C.tb_world_write_file(world._handle, file, text) then
+    error(ffi.string(C.tb_world_error(world._handle)), 0)
+  end
+end
+
+---@param item ffi.cdata* TbValue *, which it frees
+---@return any
+local function take(item)
+  local decoded = value.decode(item)
+  C.tb_value_free(item)
+  return decoded
+end
+
+---A Lua value as a scene would have it. It raises an error if a scene cannot.
+---@param item any
+---@return any
+function authoring.asData(item) return take(value.encode(item, "the value")) end
+
+---A field as a scene would have it, with ids in place of entities.
+---@param entity tumble.Entity
+---@param traitName string
+---@param fieldName string
+---@return any
+function authoring.read(entity, traitName, fieldName)
+  local trait = schema.traits[traitName]
+  return take(C.tb_entity_get(entity._core, entity._handle, trait.index, trait.fields[fieldName]))
+end
+
+---@param entity tumble.Entity
+---@return integer
+function authoring.serial(entity) return C.tb_entity_serial(entity._core, entity._handle) end
+
+---@param entity tumble.Entity
+---@return any TbFrame in the world, which lasts until the next call
+function authoring.frame(entity)
+  C.tb_entity_frame(entity._core, entity._handle, 1, frame)
+  return frame
+end
+
+---@param entity tumble.Entity
+---@param dimensions integer
+---@param isDeep? boolean to take in what is below it
+---@return { low: any, high: any }? extent of its art and its collider, which lasts until the next call
+function authoring.extent(entity, dimensions, isDeep)
+  local isFound =
+    C.tb_entity_extent(entity._core, entity._handle, dimensions, isDeep == true, extent.low, extent.high)
+  return isFound and extent or nil
+end
+
+---@param entity tumble.Entity
+---@param parent? tumble.Entity
+---@return table<string, number> fields of the Transform that gives `frame`
+local function fieldsUnder(entity, parent)
+  C.tb_transform_under(entity._core, parent and parent._handle or 0, frame, transform)
+  local fields = {}
+  for axis in ("xyz"):gmatch(".") do
+    fields[axis], fields["r" .. axis] = transform.position[axis], transform.angles[axis]
+    fields["s" .. axis] = transform.scale[axis]
+  end
+  return fields
+end
+
+---The Transform that would keep the entity where it is under another parent.
+---@param entity tumble.Entity
+---@param parent? tumble.Entity
+---@return table<string, number>
+function authoring.transformUnder(entity, parent)
+  authoring.frame(entity)
+  return fieldsUnder(entity, parent)
+end
+
+---The Transform that would give the entity this pose in the world.
+---@param entity tumble.Entity
+---@param position { x: number, y: number, z: number }
+---@param rotation { x: number, y: number, z: number, w: number }
+---@return table<string, number>
+function authoring.transformAt(entity, position, rotation)
+  authoring.frame(entity)
+  frame.position, frame.rotation =
+    { position.x, position.y, position.z }, { rotation.x, rotation.y, rotation.z, rotation.w }
+  return fieldsUnder(entity, entity.parent)
+end
+
+return authoring

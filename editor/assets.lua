@@ -1,0 +1,98 @@
+-- The files in the game's folder that a scene can use.
+local authoring = require "tumble.ffi.authoring"
+local lfs = require "lfs"
+
+---@alias editor.AssetKind "scene"|"prefab"|"map"|"sheet"|"script"|"image"|"mesh"|"sound"
+
+---@class editor.Asset
+---@field path string
+---@field kind editor.AssetKind
+
+---@class editor.Assets
+---@field list editor.Asset[] by kind, then by path
+---@field private root string
+---@field private sniffed table<string, { stamp: any, kind?: editor.AssetKind }>
+local Assets = {}
+Assets.__index = Assets
+
+local MOST_FILES, MOST_DEPTH = 5000, 8
+local RANKS = { scene = 1, prefab = 2, map = 3, mesh = 4, sheet = 5, image = 6, script = 7, sound = 8 }
+local KINDS = {}
+for kind, endings in pairs {
+  script = "lua",
+  image = "png jpg jpeg",
+  mesh = "obj gltf glb",
+  map = "tmx tmj",
+  sound = "wav ogg",
+} do
+  for ending in endings:gmatch("%S+") do
+    KINDS[ending] = kind
+  end
+end
+
+---@param root string
+---@return editor.Assets
+function Assets.new(root)
+  local self = setmetatable({ root = root, list = {}, sniffed = {} }, Assets)
+  self:scan()
+  return self
+end
+
+---Many things are JSON, and only a look inside tells them apart.
+---@param file string
+---@return editor.AssetKind?
+local function sniff(file)
+  local stream = io.open(file, "rb")
+  if not stream then return nil end
+  local start = stream:read(4096) or ""
+  stream:close()
+  if start:find('"entities"%s*:') then return "scene" end
+  if start:find('"%u%w+"%s*:%s*{') or start:find('"prefab"%s*:') then return "prefab" end
+  if start:find('"frames"%s*:') then return "sheet" end
+  return start:find('"layers"%s*:%s*%[%s*{') and "map" or nil
+end
+
+---@param path string
+---@return editor.AssetKind?
+function Assets:kindOf(path)
+  local ending = path:lower():match("%.(%w+)$")
+  if ending ~= "json" or path == "game.json" then return KINDS[ending] end
+  local stamp, known = authoring.stamp(self.root .. "/" .. path), self.sniffed[path]
+  if not known or known.stamp ~= stamp then
+    self.sniffed[path] = { stamp = stamp, kind = sniff(self.root .. "/" .. path) }
+  end
+  return self.sniffed[path].kind
+end
+
+---@return boolean isChanged whether files have come or gone
+function Assets:scan()
+  local list, seen = {}, 0
+  ---@param folder string
+  ---@param depth integer
+  local function visit(folder, depth)
+    local ok, names, state = pcall(lfs.dir, self.root .. "/" .. folder)
+    for name in ok and names or next, ok and state or {} do
+      local path = folder .. name
+      local mode = name:sub(1, 1) ~= "."
+        and seen < MOST_FILES
+        and lfs.symlinkattributes(self.root .. "/" .. path, "mode")
+      seen = seen + 1
+      if mode == "directory" and depth < MOST_DEPTH and path ~= "spec" then visit(path .. "/", depth + 1) end
+      local kind = (mode == "file" or mode == "link") and path ~= "actions.lua" and self:kindOf(path)
+      if kind then list[#list + 1] = { path = path, kind = kind } end
+    end
+  end
+  visit("", 0)
+  table.sort(
+    list,
+    function(a, b) return RANKS[a.kind] < RANKS[b.kind] or (a.kind == b.kind and a.path < b.path) end
+  )
+  local isChanged = #list ~= #self.list
+  for i, asset in ipairs(list) do
+    isChanged = isChanged or asset.path ~= self.list[i].path
+  end
+  self.list = list
+  return isChanged
+end
+
+return Assets

@@ -1,0 +1,249 @@
+-- Making, copying, moving and deleting the scene's entities.
+local Outline = require "editor.outline"
+local authoring = require "tumble.ffi.authoring"
+local errors = require "tumble.ffi.errors"
+local layout = require "editor.json.layout"
+local needs = require "editor.commands.needs"
+local nodes = require "editor.nodes"
+local paths = require "editor.paths"
+local picking = require "editor.view.picking"
+local poses = require "editor.poses"
+local schema = require "tumble.ffi.schema"
+local templates = require "editor.templates"
+local vector = require "editor.view.vector"
+
+---@type table<string, editor.Command>
+local commands = {}
+
+---Adds an entity under a point of the viewport, or in its middle. In 3D it stands on what is there.
+---@param editor editor.Editor
+---@param name string
+---@param definition table
+---@param given { x?: number, y?: number }
+local function create(editor, name, definition, given)
+  local stage, node =
+    editor.stage, layout.from { id = editor.outline:freeId(name), prefab = definition.prefab }
+  for _, trait in ipairs(errors.namesIn(definition)) do
+    if schema.traits[trait] then node = layout.with(node, trait, {}) end
+    for field, value in pairs(schema.traits[trait] and definition[trait] or {}) do
+      node = nodes.set(stage, node, trait, field, value)
+    end
+  end
+  local point, isOnSomething = picking.ground(editor, given.x, given.y)
+  local uid, gesture = Outline.uidOf(node), editor.gesture
+  editor.gesture = gesture or {}
+  local ok, fault = pcall(function()
+    editor:commit("Create " .. node.id, { scene = editor.outline:insert { node }, selection = { uid } })
+    local low, high = picking.extent({ stage:entityOf(uid) }, 3)
+    if low and editor.view.dimensions == 3 then
+      local origin = poses.of(stage:entityOf(uid) --[[@as tumble.Entity]]).position
+      point = point + vector.new(0, origin.y - ((name == "floor" and not isOnSomething) and high or low).y, 0)
+    end
+    local fields = { x = poses.tidy(point.x), y = poses.tidy(point.y), z = poses.tidy(point.z) }
+    poses.write(editor, "Create " .. node.id, { { key = uid, trait = "Transform", fields = fields } })
+  end)
+  editor.gesture = gesture
+  if not ok then error(fault, 0) end
+end
+
+commands["entity.create"] = {
+  needs = needs.editing,
+  run = function(editor, given)
+    local dimensions, names = editor.view.dimensions, {}
+    for _, template in ipairs(templates) do
+      if (template.dimensions or dimensions) == dimensions then
+        if template.name == given.template then
+          return create(
+            editor,
+            template.name,
+            template.make(picking.meter(editor:world(), dimensions)),
+            given
+          )
+        end
+        names[#names + 1] = template.name
+      end
+    end
+    error(('There is no template "%s"%s'):format(given.template, errors.options(given.template, names)), 0)
+  end,
+}
+
+---@param editor editor.Editor
+---@param path string
+---@return table?
+local function definitionFor(editor, path)
+  local kind = editor.assets:kindOf(path)
+  if kind == "prefab" then return { prefab = path } end
+  if kind == "map" then return { Tilemap = { path = path } } end
+  if kind == "script" then return { Script = { path = path } } end
+  if kind == "sheet" then return { Renderable2D = {}, SpriteAnimator = { sheet = path } } end
+  if kind == "mesh" then return { Renderable3D = { mesh = path }, Collider3D = { shape = "trimesh" } } end
+  return kind == "image" and { ["Renderable" .. editor.view.dimensions .. "D"] = { image = path } } or nil
+end
+
+-- A script, or in 3D an image, goes to the entity that it is dropped on. Anything else is a new entity.
+commands["asset.place"] = {
+  needs = needs.editing,
+  run = function(editor, given)
+    local path, kind = given.path, editor.assets:kindOf(given.path)
+    if kind == "scene" then return editor:run("file.open", { path = path }) end
+    local definition = definitionFor(editor, path)
+      or error(path .. " is for scripts to use; a scene cannot hold it.", 0)
+    local joins = kind == "script" or (kind == "image" and editor.view.dimensions == 3)
+    local onto = given.onto or joins and given.x and picking.at(editor, given.x, given.y)[1]
+    if not onto or kind == "prefab" then return create(editor, paths.stem(path), definition, given) end
+    definition.Collider3D = nil
+    local function add(node)
+      for trait, fields in pairs(definition) do
+        node = editor.stage:entityOf(onto)[trait] and node or layout.with(node, trait, {})
+        for field, value in pairs(fields) do
+          node = nodes.set(editor.stage, node, trait, field, value)
+        end
+      end
+      return node
+    end
+    editor:commit("Use " .. path, { scene = editor.outline:rewrite { [onto] = add }, selection = { onto } })
+  end,
+}
+
+commands["entity.delete"] = {
+  title = "Delete",
+  keys = { "delete", "backspace" },
+  needs = needs.editableSelection,
+  run = function(editor)
+    local edits = {}
+    for _, entry in ipairs(editor.outline:topmost(editor.selection)) do
+      edits[entry.uid] = function() end
+    end
+    editor:commit("Delete", { scene = editor.outline:rewrite(edits), selection = {} })
+  end,
+}
+
+-- Joints and props among the copies refer to the copies.
+commands["entity.duplicate"] = {
+  title = "Duplicate",
+  keys = { "ctrl+d" },
+  needs = needs.editableSelection,
+  run = function(editor)
+    local outline, renamed, taken, edits, selection = editor.outline, {}, {}, {}, {}
+    local originals = outline:topmost(editor.selection)
+    for _, original in ipairs(originals) do
+      for i = original.index, original.last do
+        local id = outline.entries[i].node.id
+        if type(id) == "string" then renamed[id] = outline:freeId(id, taken) end
+      end
+    end
+    for i, original in ipairs(originals) do
+      local copy = nodes.map(
+        nodes.clone(original.node),
+        function(node) return nodes.rename(node, renamed) end
+      )
+      selection[i], edits[original.uid] = Outline.uidOf(copy), function(node) return node, copy end
+    end
+    editor:commit("Duplicate", { scene = outline:rewrite(edits), selection = selection })
+  end,
+}
+
+-- Each stays where it is in the world. `parent` is nil for the top level, and `before` is a sibling.
+commands["entity.reparent"] = {
+  needs = needs.editableSelection,
+  run = function(editor, given)
+    local outline, stage, edits, moved = editor.outline, editor.stage, {}, {}
+    local parent = outline.byUid[given.parent]
+    if parent and not parent.node.children and stage:inherited(parent.node).children then
+      error("Children would take the place of its prefab's own. Unpack the prefab first.", 0)
+    end
+    for i, entry in ipairs(outline:topmost(editor.selection)) do
+      if parent and parent.index >= entry.index and parent.index <= entry.last then
+        error("An entity cannot go inside itself.", 0)
+      end
+      moved[i], edits[entry.uid] = entry.node, function() end
+      local entity = stage:entityOf(entry.uid) --[[@as tumble.Entity]]
+      local fields = entry.parent ~= parent and authoring.transformUnder(entity, stage:entityOf(given.parent))
+      for field, value in pairs(fields or {}) do
+        moved[i] = nodes.set(stage, moved[i], "Transform", field, poses.tidy(value))
+      end
+    end
+    editor:commit(
+      "Reparent",
+      { scene = Outline.new(outline:rewrite(edits)):insert(moved, given.parent, given.before) }
+    )
+  end,
+}
+
+commands["entity.rename"] = {
+  title = "Rename…",
+  keys = { "f2" },
+  needs = needs.editableSelection,
+  run = function(editor, given)
+    local outline, uid, id = editor.outline, editor:primary(), given.id
+    local old = outline.byUid[uid].node.id
+    if not id then
+      local answers = { { label = "OK", command = "entity.rename" }, { label = "Cancel" } }
+      editor.question = { text = "The entity's id", field = "id", typed = old or "", answers = answers }
+      return
+    end
+    if id ~= old and editor.stage.world:find(id) then
+      error(('Another entity has the id "%s".'):format(id), 0)
+    end
+    local scene = type(old) == "string" and id ~= "" and nodes.renameAll(outline, { [old] = id })
+      or outline:rewrite { [uid] = function(node) return layout.with(node, "id", id ~= "" and id or nil) end }
+    editor:commit("Rename", { scene = scene })
+  end,
+}
+
+commands["entity.tag"] = {
+  needs = needs.editableSelection,
+  run = function(editor, given)
+    local edits = {}
+    for _, uid in ipairs(editor.selection) do
+      edits[uid] = function(node)
+        if layout.equal(given.tags, editor.stage:inherited(node).tags or {}) then
+          return layout.with(node, "tags", nil)
+        end
+        return layout.with(
+          node,
+          "tags",
+          given.tags[1] and layout.revise(node.tags, given.tags) or layout.list()
+        )
+      end
+    end
+    editor:commit("Tag", { scene = editor.outline:rewrite(edits) })
+  end,
+}
+
+-- Ties the first selected entity to the second, or to the world, so that nothing moves when play starts.
+commands["entity.join"] = {
+  needs = needs.editableSelection,
+  run = function(editor, given)
+    if #editor.selection > 2 then error("Select one entity, or two.", 0) end
+    local trait, fields, ends, edits, taken =
+      "Joint" .. editor.view.dimensions .. "D", { type = given.type }, {}, {}, {}
+    for i, uid in ipairs(editor.selection) do
+      local id = editor.outline.byUid[uid].node.id or editor.outline:freeId("entity", taken)
+      fields[i == 1 and "entityA" or "entityB"], ends[i] =
+        id, poses.of(editor.stage:entityOf(uid) --[[@as tumble.Entity]])
+      edits[uid] = function(node) return layout.with(node, "id", id) end
+    end
+    local up = vector.new(0, editor.view.dimensions == 2 and -1 or 1, 0)
+      * picking.meter(editor:world(), editor.view.dimensions)
+    local spans = given.type == "spring" or given.type == "distance" or given.type == "rope"
+    local far = ends[2] and ends[2].position or spans and ends[1].position + up * 1.5 or ends[1].position
+    local points = spans and { ends[1].position, far } or { far, far }
+    if given.type == "spring" then fields.length = poses.tidy(vector.length(far - points[1])) end
+    for i, name in ipairs { "anchorA", "anchorB" } do
+      local anchor = ends[i] and poses.unapply(ends[i], points[i]) or points[i]
+      for axis in ("XYZ"):sub(1, editor.view.dimensions):gmatch(".") do
+        fields[name .. axis] = poses.tidy(anchor[axis:lower()])
+      end
+    end
+    local node = layout.from { id = editor.outline:freeId(given.type, taken), [trait] = {} }
+    for field, value in pairs(fields) do
+      node = nodes.set(editor.stage, node, trait, field, value)
+    end
+    local scene = Outline.new(editor.outline:rewrite(edits)):insert { node }
+    editor:commit("Join", { scene = scene, selection = { Outline.uidOf(node) } })
+    editor.view.tool = "shape"
+  end,
+}
+
+return commands

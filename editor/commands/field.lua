@@ -1,0 +1,172 @@
+-- The traits of the selection, their fields, a script's props, and the points of a shape.
+local authoring = require "tumble.ffi.authoring"
+local errors = require "tumble.ffi.errors"
+local layout = require "editor.json.layout"
+local needs = require "editor.commands.needs"
+local nodes = require "editor.nodes"
+local poses = require "editor.poses"
+local schema = require "tumble.ffi.schema"
+
+---@type table<string, editor.Command>
+local commands = {}
+
+local FEWEST_POINTS = { polygon = 3, concave = 3, polyline = 2, convex = 4 }
+
+---@param editor editor.Editor
+---@param trait string
+---@param has boolean
+---@return editor.Key[] keys of the selected entities that have the trait, or that lack it
+local function selectedWith(editor, trait, has)
+  local keys = {}
+  schema.trait(trait, "the editor")
+  for _, key in ipairs(editor.selection) do
+    local entity = editor:entityOf(key)
+    if entity and (entity[trait] ~= nil) == has then keys[#keys + 1] = key end
+  end
+  if not keys[1] then error((has and "It has no %s." or "It has a %s already."):format(trait), 0) end
+  return keys
+end
+
+---@param editor editor.Editor
+---@param label string
+---@param uids editor.Key[]
+---@param change fun(node: table): table
+local function edit(editor, label, uids, change)
+  local edits = {}
+  for _, uid in ipairs(uids) do
+    edits[uid] = change
+  end
+  editor:commit(label, { scene = editor.outline:rewrite(edits) })
+end
+
+commands["trait.add"] = {
+  needs = needs.editableSelection,
+  run = function(editor, given)
+    local function add(node) return layout.with(node, given.trait, {}) end
+    edit(editor, "Add " .. given.trait, selectedWith(editor, given.trait, false), add)
+  end,
+}
+
+-- It also mends an entity that does not load, by taking away the key at fault.
+commands["trait.remove"] = {
+  needs = needs.editableSelection,
+  run = function(editor, given)
+    edit(editor, "Remove " .. given.trait, editor.selection, function(node)
+      if editor.stage:inherited(node)[given.trait] and given.trait ~= "Transform" then
+        error(("The %s comes from %s. Unpack the prefab first."):format(given.trait, node.prefab), 0)
+      end
+      return layout.with(node, given.trait, nil)
+    end)
+  end,
+}
+
+---A shape that is made of points starts as the box that it was.
+---@param collider table
+---@param shape any
+---@return number[][]?
+local function firstPoints(collider, shape)
+  if not FEWEST_POINTS[shape] or collider.points[1] or (shape == "convex" and collider.mesh ~= "") then
+    return nil
+  end
+  local w, h, points = collider.halfW, collider.halfH, {}
+  for _, depth in ipairs(shape == "convex" and { -collider.halfD, collider.halfD } or { false }) do
+    for _, corner in ipairs { { -w, -h }, { w, -h }, { w, h }, { -w, h } } do
+      points[#points + 1] = { corner[1], corner[2], depth or nil }
+    end
+  end
+  return points
+end
+
+commands["field.set"] = {
+  needs = needs.selection,
+  run = function(editor, given)
+    local trait, writes = schema.trait(given.trait, "the editor"), {}
+    for i, key in ipairs(selectedWith(editor, trait.name, true)) do
+      local fields = { [given.field or false] = given.value }
+      writes[i] = { key = key, trait = trait.name, fields = given.fields or fields }
+      if given.field == "shape" and trait.fields.points then
+        fields.points = firstPoints(editor:entityOf(key)[trait.name], given.value)
+      end
+    end
+    local names = errors.namesIn(writes[1].fields)
+    for _, name in ipairs(names) do
+      local field = trait.fields[name]
+      if not field then
+        error(("%s has no %s%s"):format(trait.name, name, errors.options(name, trait.fieldNames)), 0)
+      end
+      if field.read_only then error(("%s.%s is read-only."):format(trait.name, name), 0) end
+    end
+    poses.write(editor, ("Set %s.%s"):format(trait.name, table.concat(names, ", ")), writes)
+  end,
+}
+
+commands["field.reset"] = {
+  needs = needs.editableSelection,
+  run = function(editor, given)
+    local function reset(node) return nodes.set(editor.stage, node, given.trait, given.field, nil) end
+    edit(editor, ("Reset %s.%s"):format(given.trait, given.field), editor.selection, reset)
+  end,
+}
+
+-- With no value, the prop goes back to that of the prefab or of the behaviour.
+commands["prop.set"] = {
+  needs = needs.selection,
+  run = function(editor, given)
+    local keys = selectedWith(editor, "Script", true)
+    if editor.play then return editor.play:tuneProp(keys, given.name, given.value) end
+    edit(
+      editor,
+      "Set " .. given.name,
+      keys,
+      function(node) return nodes.setProp(editor.stage, node, given.name, given.value) end
+    )
+  end,
+}
+
+---@param editor editor.Editor
+---@param label string
+---@param change fun(points: number[][], fewest: integer)
+local function editPoints(editor, label, change)
+  local key, entity = editor:primary()
+  ---@cast entity tumble.Entity
+  local trait = entity.Collider3D and "Collider3D" or "Collider2D"
+  local fewest = entity[trait] and FEWEST_POINTS[entity[trait].shape] or error("Its shape has no points.", 0)
+  local points = authoring.read(entity, trait, "points")
+  change(points, fewest)
+  poses.write(editor, label, { { key = key, trait = trait, fields = { points = points } } })
+end
+
+---@param points number[][]
+---@param index any
+---@return integer
+local function checked(points, index) return points[index] and index or error("It has no such point.", 0) end
+
+commands["points.move"] = {
+  needs = needs.selection,
+  run = function(editor, given)
+    editPoints(editor, "Move point", function(points) points[checked(points, given.index)] = given.point end)
+  end,
+}
+
+commands["points.insert"] = {
+  needs = needs.selection,
+  run = function(editor, given)
+    editPoints(
+      editor,
+      "Insert point",
+      function(points) table.insert(points, checked(points, given.after) + 1, given.point) end
+    )
+  end,
+}
+
+commands["points.delete"] = {
+  needs = needs.selection,
+  run = function(editor, given)
+    editPoints(editor, "Delete point", function(points, fewest)
+      if #points <= fewest then error(("This shape needs at least %d points."):format(fewest), 0) end
+      table.remove(points, checked(points, given.index))
+    end)
+  end,
+}
+
+return commands

@@ -1,0 +1,42 @@
+-- Finds the game's folder and the scene that a path stands for.
+local DiskFile = require "editor.disk_file"
+local lfs = require "lfs"
+local value = require "tumble.ffi.value"
+
+---@param folder string
+---@return string? absolute and free of links
+local function resolve(folder)
+  local home = lfs.currentdir()
+  local resolved = lfs.chdir(folder) and lfs.currentdir() or nil
+  lfs.chdir(home)
+  return resolved
+end
+
+---@param root string
+---@return string
+local function firstScene(root)
+  local game = value.parse(DiskFile.read(root .. "/game.json") or "")
+  return type(game) == "table" and type(game.scene) == "string" and game.scene or "scenes/main.json"
+end
+
+---@param path string a folder, or a scene file that need not exist yet
+---@return string root
+---@return string scene from the root
+return function(path)
+  local folder, name = resolve(path), "game.json"
+  if not folder then
+    name = path:match("[^/]*$")
+    folder = name:find("%.%w+$") and resolve(path:sub(1, -#name - 1) .. ".")
+    if not folder then error(path .. ": no such folder. To start a game, make the folder first", 0) end
+  end
+  local root = folder
+  while name ~= "game.json" and root ~= "" and not lfs.attributes(root .. "/game.json") do
+    root = root:gsub("/[^/]*$", "")
+  end
+  root = root == "" and folder or root
+  local scene = name == "game.json" and firstScene(root) or (folder .. "/" .. name):sub(#root + 2)
+  if not scene:find("%.json$") then
+    error(scene .. ": is not a scene, whose name ends in .json. To use a Tiled map, drag it into a scene", 0)
+  end
+  return root, scene
+end

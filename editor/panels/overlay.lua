@@ -1,0 +1,213 @@
+-- What the viewport draws over the world: the grid, markers, the selection, paths, handles and notices.
+local Mouse = require "editor.view.mouse"
+local authoring = require "tumble.ffi.authoring"
+local gizmo = require "editor.view.gizmo"
+local picking = require "editor.view.picking"
+local ui = require "editor.window.ui"
+local vector = require "editor.view.vector"
+
+local overlay = {}
+
+local MOST_MARKED = 300
+local SELECTED, OLD_PATH, NEW_PATH, SHADE = 0xffd75ec0, 0xff7bd5ff, 0x6fe3d2ff, 0x000000a0
+local GRID_LINES_3D, MOST_PATH_POINTS = 20, 4000
+
+---@type editor.Lens
+local lens
+local left, top = 0, 0
+
+---@param path number[] x and y of each point
+---@param color integer
+---@param width number
+local function stroke(path, color, width)
+  for i = 1, #path - 3, 2 do
+    ui.drawLine(left + path[i], top + path[i + 1], left + path[i + 2], top + path[i + 3], color, width)
+  end
+end
+
+---@param from editor.Vector
+---@param to editor.Vector
+---@param color integer
+---@param width? number
+local function line(from, to, color, width) stroke(lens:segment(from, to) or {}, color, width or 1) end
+
+---@param color integer
+---@param alpha integer
+---@return integer
+local function faded(color, alpha) return color - color % 256 + alpha end
+
+---In 3D it lies on the ground, round what the view looks at.
+---@param view editor.View
+local function drawGrid(view)
+  local step, center, down =
+    view:gridStep(), view.standpoints[view.dimensions].center, view.dimensions == 2 and "y" or "z"
+  local reach = view.dimensions == 3 and GRID_LINES_3D * step
+    or math.max(lens.width, lens.height) / 2 / lens.scale + step
+  center = vector.along "x" * vector.snap(center.x, step)
+    + vector.along(down) * vector.snap(center[down], step)
+  for across, along in pairs { x = down, [down] = "x" } do
+    for number = math.ceil((center[across] - reach) / step - 1e-6), math.floor((center[across] + reach) / step + 1e-6) do
+      local middle = center + vector.along(across) * (number * step - center[across])
+      local color = number == 0 and faded(gizmo.COLORS[along], 0x70)
+        or faded(0xa0a8bcff, number % 10 == 0 and 0x38 or 0x16)
+      line(middle - vector.along(along) * reach, middle + vector.along(along) * reach, color)
+    end
+  end
+end
+
+---@param low any
+---@param high any
+---@param color integer
+local function drawExtent(low, high, color)
+  for number = 0, 2 ^ lens.dimensions - 1 do
+    for axis = 0, lens.dimensions - 1 do
+      if math.floor(number / 2 ^ axis) % 2 == 0 then
+        line(picking.corner(low, high, number), picking.corner(low, high, number + 2 ^ axis), color)
+      end
+    end
+  end
+end
+
+---Entities with nothing to show get a ring and their name. A 2D camera shows what it would take in.
+---@param editor editor.Editor
+local function drawMarkers(editor)
+  local count = 0
+  for _, entry in ipairs(editor.outline.entries) do
+    local node = entry.node
+    local mayBeBare = not (node.Renderable2D or node.Renderable3D or node.Collider2D or node.Collider3D)
+    local entity = mayBeBare and count < MOST_MARKED and editor:entityOf(entry.uid)
+    count = count + (entity and 1 or 0)
+    local position = entity and vector.new(entity:worldPosition())
+    local x, y = nil, 0
+    if entity and picking.isBare(entity) then
+      x, y = lens:project(position --[[@as editor.Vector]])
+    end
+    if entity and x then
+      local color = editor.stage.faults[entry.uid] and ui.ERROR
+        or editor.isSelected[entry.uid] and SELECTED
+        or 0xdfe3eca0
+      ui.drawCircle(left + x, top + y, 5, color, 1.5)
+      if count < 40 and type(node.id) == "string" then
+        ui.drawText(left + x + 9, top + y - 8, color, node.id)
+      end
+    end
+    if entity and entity.Camera2D and lens.dimensions == 2 then
+      local half = vector.new(editor:world():screenSize()) * (0.5 / entity.Camera2D.zoom)
+      drawExtent(position - half, position + half, 0xdfe3ec60)
+    end
+  end
+end
+
+---@param editor editor.Editor
+local function drawSelection(editor)
+  for i = math.max(1, #editor.selection - MOST_MARKED), #editor.selection do
+    local entity = editor:entityOf(editor.selection[i])
+    local extent = entity and authoring.extent(entity, lens.dimensions, true)
+    if extent then drawExtent(extent.low, extent.high, SELECTED) end
+  end
+end
+
+---@param path? editor.Path
+---@param tick integer
+---@param color integer
+local function drawPath(path, tick, color)
+  ---@param at integer
+  local function pointAt(at)
+    return path and path.points[3 * at + 1] and vector.new(unpack(path.points, 3 * at + 1, 3 * at + 3))
+  end
+  local stride = path and math.ceil((path.ticks + 1) / MOST_PATH_POINTS) or 1
+  for at = stride, path and path.ticks or 0, math.max(stride, 1) do
+    local from, to = pointAt(at - stride), pointAt(at)
+    if from and to then line(from, to, color, 2) end
+  end
+  local x, y = nil, 0
+  if pointAt(tick) then
+    x, y = lens:project(pointAt(tick) --[[@as editor.Vector]])
+  end
+  if x then ui.drawCircle(left + x, top + y, 4, color, 0) end
+end
+
+---@param editor editor.Editor
+---@param play editor.Play
+local function drawPaths(editor, play)
+  local key = editor:primary()
+  local old = key and play.previous and play.previous.paths[key]
+  drawPath(old or nil, play.world.tick, OLD_PATH)
+  drawPath(key and play.take.paths[key], play.world.tick, NEW_PATH)
+  if not old then return end
+  ui.drawBox(left + 4, top + lens.height - 26, left + 250, top + lens.height - 4, SHADE, 0)
+  ui.drawText(left + 10, top + lens.height - 23, OLD_PATH, "before the change")
+  ui.drawText(left + 140, top + lens.height - 23, NEW_PATH, "after it")
+end
+
+---@param handle editor.Handle
+---@param isLit boolean
+local function drawHandle(handle, isLit)
+  local path, look, color = handle.path, handle.look, isLit and 0xffffffff or handle.color
+  local x, y = left + (path[#path - 1] or 0), top + (path[#path] or 0)
+  stroke(path, color, (look == "tie" or look == "edge") and not isLit and 1.2 or 2.5)
+  if look == "arrow" then
+    local tip = vector.unit(vector.new(path[3] - path[1], path[4] - path[2])) * 6
+    ui.drawTriangle(x + 2 * tip.x, y + 2 * tip.y, x - tip.y, y + tip.x, x + tip.y, y - tip.x, color)
+  elseif look == "dot" then
+    ui.drawCircle(x, y, 6.5, SHADE, 0)
+    ui.drawCircle(x, y, 5, color, 0)
+  elseif look == "square" or look == "knob" then
+    ui.drawBox(x - 6, y - 6, x + 6, y + 6, SHADE, 0)
+    ui.drawBox(x - 4.5, y - 4.5, x + 4.5, y + 4.5, color, 0)
+  end
+end
+
+---@param editor editor.Editor
+---@param box editor.Box
+local function drawNotice(editor, box)
+  local play = editor.play
+  local fault = play
+      and (play.fault and "The game is paused until a save mends this:\n" .. play.fault or play.reloadFaults[1] and "The old version runs on until a save mends this:\n" .. table.concat(
+        play.reloadFaults,
+        "\n"
+      ))
+    or editor.diskFault
+  if fault then
+    fault = fault:sub(1, 1500):gsub("\t", "    ")
+    local _, breaks = fault:gsub("\n", "")
+    local lines = breaks + 1 + math.floor(ui.textWidth(fault) / box.width)
+    ui.drawBox(box.x, box.y, box.x + box.width, box.y + 20 + 15 * lines, 0x5a1822f0, 0)
+    ui.moveTo(box.x + 10, box.y + 10)
+    ui.text(fault)
+  elseif not editor.outline.entries[1] then
+    local advice = "Right-click here to create something, or drag a file in from the list."
+    ui.drawText(box.x + (box.width - ui.textWidth(advice)) / 2, box.y + box.height / 2, ui.DIM, advice)
+  end
+end
+
+---@param viewport editor.Viewport
+---@param box editor.Box
+---@param pointer editor.Pointer
+function overlay.draw(viewport, box, pointer)
+  local editor, mouse = viewport.app.editor, viewport.mouse
+  local view, play = editor.view, editor.play
+  lens, left, top = view:lens(), viewport.origin.x, viewport.origin.y
+  if view.showsGrid and not view.gameLens then drawGrid(view) end
+  if not play then drawMarkers(editor) end
+  if play and not play:isLive() then drawPaths(editor, play) end
+  if not (play and play.goal) then
+    drawSelection(editor)
+    local handles = mouse:handles()
+    local lit = mouse.held
+      or not mouse:isDown()
+        and viewport.app.game.isPointedAt
+        and Mouse.handleAt(handles, pointer.x, pointer.y)
+    for _, handle in ipairs(handles) do
+      drawHandle(handle, lit and lit.name == handle.name or false)
+    end
+  end
+  if mouse.box then
+    local x0, y0, x1, y1 = unpack(mouse.box)
+    ui.drawBox(left + x0, top + y0, left + x1, top + y1, faded(ui.ACCENT, 0x28), 0)
+    ui.drawBox(left + x0, top + y0, left + x1, top + y1, ui.ACCENT, 1)
+  end
+  drawNotice(editor, box)
+end
+
+return overlay

@@ -1,0 +1,162 @@
+-- The picture of the world, and what the mouse does in it.
+local Graphics = require "tumble.player.graphics"
+local Lens = require "editor.view.lens"
+local Mouse = require "editor.view.mouse"
+local actions = require "editor.window.actions"
+local overlay = require "editor.panels.overlay"
+local picking = require "editor.view.picking"
+local ui = require "editor.window.ui"
+local vector = require "editor.view.vector"
+
+---@class editor.Viewport
+---@field app editor.App
+---@field mouse editor.Mouse
+---@field origin { x: number, y: number } of the picture, in the window
+---@field private graphics tumble.Graphics
+---@field private last { x: number, y: number } the pointer in the last frame
+---@field private rightDrag number how far the pointer has gone with that button down
+---@field private menuAt { x: number, y: number }
+---@field private framed? tumble.World the last that the player aimed its default views at
+---@field private hasSize? boolean
+local Viewport = {}
+Viewport.__index = Viewport
+
+local ZOOM_A_NOTCH, ORBIT_A_POINT, CLICK_REACH = 1.2, 0.008, 4
+
+---@param app editor.App
+---@return editor.Viewport
+function Viewport.new(app)
+  local self =
+    { app = app, mouse = Mouse.new(app.editor), graphics = Graphics.new(app.player), rightDrag = 0 }
+  self.origin, self.last, self.menuAt = { x = 0, y = 0 }, { x = 0, y = 0 }, { x = 0, y = 0 }
+  return setmetatable(self, Viewport)
+end
+
+---Undoes the drag that is under way.
+---@return boolean wasDragging
+function Viewport:cancel()
+  local wasDragging = self.mouse:isDown()
+  self.mouse:release(true)
+  return wasDragging
+end
+
+---@return editor.Press
+---@private
+function Viewport:pointer()
+  local frame = ui.frame
+  local at = { x = frame.x - self.origin.x, y = frame.y - self.origin.y, ctrl = frame.ctrl, alt = frame.alt }
+  at.shift, at.isDouble = frame.shift, frame.is_double_click
+  return at
+end
+
+---@param item any TbUiItem
+---@private
+function Viewport:navigate(item)
+  local editor, frame, at = self.app.editor, ui.frame, self:pointer()
+  local dx, dy = frame.x - self.last.x, frame.y - self.last.y
+  local isRight = frame.down[1] and not frame.pressed[1] and not self.app.game:hasButton("mouse:right")
+  self.rightDrag = frame.pressed[1] and 0 or self.rightDrag + math.abs(dx) + math.abs(dy)
+  if item.is_active and (dx ~= 0 or dy ~= 0) and (isRight or (frame.down[2] and not frame.pressed[2])) then
+    local orbits = isRight and editor.view.dimensions == 3 and not frame.shift
+    editor:run(
+      orbits and "view.orbit" or "view.pan",
+      { x = dx, y = dy, yaw = -dx * ORBIT_A_POINT, pitch = -dy * ORBIT_A_POINT }
+    )
+  end
+  if
+    item.is_hovered
+    and frame.wheel ~= 0
+    and not (self.app.game:hasKeys() and editor.view.gameLens and not frame.alt)
+  then
+    editor:run("view.zoom", { x = at.x, y = at.y, factor = ZOOM_A_NOTCH ^ frame.wheel })
+  end
+end
+
+---@param box editor.Box
+---@private
+function Viewport:takeInput(box)
+  local app, editor, frame, at = self.app, self.app.editor, ui.frame, self:pointer()
+  local item = ui.surface("viewport", box.width, box.height)
+  local isHovered, dropped = item.is_hovered, app:dropped()
+  app.game.isPointedAt = isHovered
+  self:navigate(item)
+  if isHovered and frame.pressed[0] and not app.game:hasButton("mouse:left") then self.mouse:press(at) end
+  if self.mouse:isDown() and (frame.x ~= self.last.x or frame.y ~= self.last.y) then self.mouse:move(at) end
+  if not frame.down[0] then self.mouse:release() end
+  if dropped and dropped.path then editor:run("asset.place", { path = dropped.path, x = at.x, y = at.y }) end
+  self.last = { x = frame.x, y = frame.y }
+
+  local opens = isHovered and frame.released[1] and self.rightDrag < CLICK_REACH and not editor.play
+  local under = opens and picking.at(editor, at.x, at.y)[1]
+  if under and not editor.isSelected[under] then editor:run("select.set", { keys = { under } }) end
+  self.menuAt = opens and { x = at.x, y = at.y, isOnEntity = under } or self.menuAt
+  ui.popup("here", opens, function()
+    if not self.menuAt.isOnEntity then return actions.creations(editor, self.menuAt.x, self.menuAt.y) end
+    ui.menu("Create here", function() actions.creations(editor, self.menuAt.x, self.menuAt.y) end)
+    actions.onSelection(editor)
+  end)
+end
+
+---Shows the game as its player would, as large as fits.
+---@param play editor.Play
+---@param box editor.Box
+---@private
+function Viewport:drawGame(play, box)
+  local player, view, world = self.app.player, self.app.editor.view, play.world
+  local width, height = world:screenSize()
+  local scale = math.min(box.width / width, box.height / height)
+  self.origin = {
+    x = math.floor(box.x + (box.width - width * scale) / 2),
+    y = math.floor(box.y + (box.height - height * scale) / 2),
+  }
+  player:setPanel(width, height, scale * ui.frame.pixel_scale)
+  if self.framed ~= world and world.tick > world._sceneTick then
+    self.framed = world
+    player:frameWorld(world)
+  end
+  player:drawWorld(world, world.paused and 1 or play.alpha)
+  self.graphics.width, self.graphics.height = width, height
+  play:draw(self.graphics)
+
+  local seen = player:viewpoint(view.dimensions)
+  local fields =
+    { dimensions = view.dimensions, width = width * scale, height = height * scale, near = seen.near }
+  fields.eye, fields.scale = vector.from(seen.eye), seen.scale * scale
+  fields.right, fields.up, fields.back = vector.from(seen.right), vector.from(seen.up), vector.from(seen.back)
+  view.gameLens = fields.scale > 0 and fields.scale < math.huge and Lens.new(fields) or nil
+  local at, game = self:pointer(), self.app.game
+  game.x, game.y = math.max(0, math.min(at.x / scale, width)), math.max(0, math.min(at.y / scale, height))
+end
+
+---@param box editor.Box
+---@private
+function Viewport:drawWorld(box)
+  local player, editor = self.app.player, self.app.editor
+  local view, play = editor.view, editor.play
+  player:setDebugView(view.colliders)
+  if play and view.usesGameCamera then return self:drawGame(play, box) end
+  self.origin, view.gameLens = { x = box.x, y = box.y }, nil
+  player:setPanel(box.width, box.height, ui.frame.pixel_scale, view:lens())
+  player:drawWorld(editor:world(), play and play.alpha or 1)
+end
+
+---@param box editor.Box
+function Viewport:draw(box)
+  local app, editor = self.app, self.app.editor
+  editor.view.width, editor.view.height = box.width, box.height
+  if not self.hasSize then editor.view:survey(editor.stage.world) end
+  self.hasSize = true
+  self:takeInput(box)
+  app.isBusy = app.game:advance()
+  -- On the way to a tick the last picture stays, in place of a blur of those between.
+  if not (editor.play and editor.play.goal) then self:drawWorld(box) end
+  overlay.draw(self, box, self:pointer())
+end
+
+---Puts the picture in the window, under the panels.
+function Viewport:place()
+  local scale = ui.frame.pixel_scale
+  self.app.player:placePicture(math.floor(self.origin.x * scale), math.floor(self.origin.y * scale))
+end
+
+return Viewport

@@ -1,0 +1,151 @@
+-- A widget for each type of field. Each returns the new value if it has been changed.
+local errors = require "tumble.ffi.errors"
+local layers = require "editor.layers"
+local layout = require "editor.json.layout"
+local parse = require "editor.json.parse"
+local spell = require "editor.json.print"
+local ui = require "editor.window.ui"
+local vector = require "editor.view.vector"
+
+---@type table<string, fun(app: editor.App, field: tumble.FieldFacts, value: any): any>
+local widgets = {}
+
+local MOST_OFFERED, SEARCHED_FROM = 200, 12
+local search = ""
+
+---@param id string
+---@param value string
+---@param listChoices fun(): string[]
+---@param none? string what "" is called, if it is allowed
+---@param takesAny? boolean whether what is typed will do too
+---@return string?
+local function pick(id, value, listChoices, none, takesAny)
+  local chosen
+  ui.combo(id, value == "" and none or value, function()
+    local choices, count, wasEntered = listChoices(), 0, false
+    if #choices >= SEARCHED_FROM or takesAny then
+      if not ui.frame.is_any_active then ui.focusNext() end
+      search, wasEntered = ui.textBox("find", search, takesAny and "Search, or type a name" or "Search", 220)
+    end
+    if none and search == "" and ui.row(none, value == "") then chosen = "" end
+    for _, choice in ipairs(choices) do
+      if count < MOST_OFFERED and ui.matches(choice, search) then
+        count = count + 1
+        if ui.row(choice, choice == value) or (wasEntered and count == 1) then chosen = choice end
+      end
+    end
+    if takesAny and search ~= "" and (ui.row(('Use "%s"'):format(search)) or (wasEntered and count == 0)) then
+      chosen = search
+    end
+    if chosen then ui.closePopup() end
+  end)
+  if chosen or not ui.frame.has_popup then search = "" end
+  return chosen ~= value and chosen or nil
+end
+
+---How much a number changes for each point that it is dragged.
+---@param app editor.App
+---@param field tumble.FieldFacts
+---@param value number
+---@return number
+local function speedOf(app, field, value)
+  local view = app.editor.view
+  if field.type ~= "number" then return 0.1 end
+  if field.unit == "units" then return view.standpoints[view.dimensions].span / view.height end
+  if field.unit == "rad" or field.max - field.min <= 10 then return 0.005 end
+  return math.max(math.abs(value), math.abs(field.default), 1) / 200
+end
+
+function widgets.number(app, field, value)
+  local look = { speed = speedOf(app, field, value), min = field.min, max = field.max }
+  look.unit = field.unit == "rad" and ("rad  (%.4g°)"):format(math.deg(value))
+    or field.unit ~= "units" and field.unit
+    or nil
+  local changed = ui.number(field.name, tonumber(("%.7g"):format(value)) --[[@as number]], look)
+  if not changed or field.type ~= "number" then return changed and vector.snap(changed, 1) end
+  if not ui.frame.down[0] then return changed end
+  local rounded = tonumber(("%.12g"):format(vector.snap(changed, 10 ^ math.floor(math.log10(look.speed)))))
+  return math.max(field.min, math.min(rounded --[[@as number]], field.max))
+end
+
+widgets.integer = widgets.number
+
+function widgets.bits(app, field, value)
+  local typed = ui.textField(field.name, ("0x%08x"):format(value))
+  if typed and not tonumber(typed) then
+    app.editor:say(field.name .. " must be a number, such as 5 or 0x05.", true)
+  end
+  return typed and tonumber(typed)
+end
+
+function widgets.bool(_, field, value) return ui.checkbox(field.name, value) end
+
+function widgets.choice(_, field, value)
+  return pick(field.name, value, function() return field.choices end)
+end
+
+function widgets.color(_, field, value)
+  local picked = ui.color(field.name .. " swatch", value)
+  ui.sameLine()
+  return ui.textField(field.name, value, "automatic") or picked
+end
+
+function widgets.text(app, field, value)
+  if field.names ~= "action" then return ui.textField(field.name, value) end
+  return pick(field.name, value, function() return app.editor.stage:actionNames() end, "(none)", true)
+end
+
+function widgets.layer(app, field, value)
+  return pick(
+    field.name,
+    value,
+    function() return layers.names(app.editor.history.current.game) end,
+    "(by bits)"
+  )
+end
+
+function widgets.file(app, field, value)
+  local kind = field.type == "file" and field.names or field.type
+  local chosen = pick(field.name, value, function()
+    local paths = {}
+    for _, asset in ipairs(app.editor.assets.list) do
+      if asset.kind == kind then paths[#paths + 1] = asset.path end
+    end
+    return paths
+  end, "(none)", true)
+  local dropped = app:dropped()
+  return dropped and dropped.path or chosen
+end
+
+widgets.mesh, widgets.image = widgets.file, widgets.file
+
+function widgets.entity(app, field, value)
+  return pick(
+    field.name,
+    value,
+    function() return errors.namesIn(app.editor.outline.byId) end,
+    "(none)",
+    true
+  )
+end
+
+-- What has no widget of its own is edited as JSON.
+function widgets.data(app, field, value)
+  local text = next(value) and spell(value):gsub("\n *", " ") or ""
+  if #text > ui.LONGEST_TEXT then return ui.label("too long to show", ui.DIM) end
+  local typed = ui.textField(field.name, text, "JSON")
+  if not typed then return nil end
+  local ok, parsed = pcall(parse, typed:find("%S") and typed or "{}")
+  if ok then return layout.plain(parsed) end
+  app.editor:say(("%s: %s"):format(field.name, (parsed:gsub("^line 1: ", ""))), true)
+end
+
+widgets.tracks, widgets.grid = widgets.data, widgets.data
+
+function widgets.points(app, field, value)
+  if ui.button("Edit", app.editor.view.tool == "shape") then app.editor:run("tool.shape") end
+  ui.sameLine()
+  return widgets.data(app, field, value)
+end
+
+return widgets

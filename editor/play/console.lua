@@ -1,0 +1,80 @@
+-- Lua that is typed in, run against the world on show.
+local Run = require "editor.play.run"
+local errors = require "tumble.ffi.errors"
+local literal = require "editor.play.literal"
+local reference = require "editor.play.reference"
+
+local MOST_MEMBERS = 24
+
+---@param item any
+---@param depth integer
+---@return string
+local function show(item, depth)
+  if type(item) == "string" and depth > 0 then return literal(item) end
+  local metatable = type(item) == "table" and getmetatable(item)
+  if type(item) ~= "table" or (metatable and metatable.__tostring) then return tostring(item) end
+  if depth == 2 then return "{…}" end
+  local parts = {}
+  for i = 1, math.min(#item, MOST_MEMBERS + 1) do
+    parts[i] = show(item[i], depth + 1)
+  end
+  for _, name in ipairs(errors.namesIn(item)) do
+    if #parts <= MOST_MEMBERS and name:sub(1, 1) ~= "_" then
+      parts[#parts + 1] = name .. " = " .. show(item[name], depth + 1)
+    end
+  end
+  parts[MOST_MEMBERS + 1] = parts[MOST_MEMBERS + 1] and "…"
+  return "{ " .. table.concat(parts, ", ") .. " }"
+end
+
+---@param ... any
+---@return string
+local function showAll(...)
+  local parts = {}
+  for i = 1, select("#", ...) do
+    parts[i] = show(select(i, ...), 0)
+  end
+  return table.concat(parts, "  ")
+end
+
+---@param editor editor.Editor
+---@param code string
+---@param output fun(...)
+local function runOnStage(editor, code, output)
+  local world = editor.stage.world
+  local scope, before = Run.scopeFor(world), world:hash()
+  scope.print, scope.editor = output, editor
+  local version = editor.history.current
+  local results = { pcall(assert(world._modules:compile(code, "=console", scope))) }
+  if version == editor.history.current and world == editor.stage.world and world:hash() ~= before then
+    editor.stage:invalidate()
+    editor:show(version)
+    editor:say("That changed the world, and has been put back. Play first, or use editor:run.", true)
+  end
+  if not results[1] then error(results[2], 0) end
+  if results[2] ~= nil then output(unpack(results, 2, table.maxn(results))) end
+end
+
+---@param editor editor.Editor
+---@param typed string a statement or an expression, with `world`, `selected` and `tumble` in scope
+return function(editor, typed)
+  editor:say("> " .. typed)
+  local function output(...) editor:say(showAll(...)) end
+  local _, entity = editor:primary()
+  local isExpression = load("return " .. typed) ~= nil
+  local code = isExpression and "return " .. typed or typed
+  if entity and typed:find("selected") then
+    code = ("local selected = %s %s"):format(reference.code(entity.id), code)
+  end
+  local play = editor.play
+  if not play then return runOnStage(editor, code, output) end
+  play.run.scope.print = output
+  if isExpression and not typed:find("[({\"']") then
+    -- With no call in it, it changes nothing, and so is no part of the run.
+    local results = { play.run:perform(code) }
+    if not results[1] then error(results[2], 0) end
+    return output(results[2])
+  end
+  local results = { play:perform { code = code } }
+  if results[1] ~= nil then output(unpack(results, 1, table.maxn(results))) end
+end

@@ -1,0 +1,106 @@
+-- Where entities are in the world, and the one way that the editor writes their fields.
+local authoring = require "tumble.ffi.authoring"
+local nodes = require "editor.nodes"
+local vector = require "editor.view.vector"
+
+---@class editor.Pose
+---@field position editor.Vector
+---@field rotation editor.Rotation
+---@field scale editor.Vector
+
+---@alias editor.Write { key: editor.Key, trait: string, fields: table<string, any> }
+
+local poses = {}
+
+---Without the digits that only rounding put there, which would clutter a file.
+---@param value number
+---@return number
+function poses.tidy(value) return tonumber(("%.6f"):format(value)) + 0 end
+
+---@param entity tumble.Entity
+---@return editor.Pose
+function poses.of(entity)
+  local frame = authoring.frame(entity)
+  local q = frame.rotation
+  return {
+    position = vector.from(frame.position),
+    rotation = { x = q.x, y = q.y, z = q.z, w = q.w },
+    scale = vector.from(frame.scale),
+  }
+end
+
+---@param pose editor.Pose
+---@param point editor.Vector
+---@return editor.Vector point in the world
+function poses.apply(pose, point)
+  return pose.position
+    + vector.rotate(pose.rotation, vector.zip(function(a, b) return a * b end, point, pose.scale))
+end
+
+---@param pose editor.Pose
+---@param point editor.Vector in the world
+---@return editor.Vector
+function poses.unapply(pose, point)
+  local turned = vector.rotate(pose.rotation, point - pose.position, -1)
+  return vector.zip(function(length, scale) return scale == 0 and 0 or length / scale end, turned, pose.scale)
+end
+
+---Edits the scene, or in play tunes the running game.
+---@param editor editor.Editor
+---@param label string
+---@param writes editor.Write[]
+function poses.write(editor, label, writes)
+  if editor.play then return editor.play:tune(writes) end
+  editor:commit(label, { scene = poses.written(editor, writes) })
+end
+
+---@param editor editor.Editor
+---@param writes editor.Write[]
+---@return table scene
+function poses.written(editor, writes)
+  local edits = {}
+  for _, write in ipairs(writes) do
+    local earlier = edits[write.key]
+    edits[write.key] = function(node)
+      node = earlier and earlier(node) or node
+      for field, value in pairs(write.fields) do
+        node = nodes.set(editor.stage, node, write.trait, field, value)
+      end
+      return node
+    end
+  end
+  return editor.outline:rewrite(edits)
+end
+
+---@class editor.Held: editor.Pose
+---@field key editor.Key
+---@field transform table its fields
+
+---The selection as it is now, less what would move with the rest anyway.
+---@param editor editor.Editor
+---@return editor.Held[] held
+---@return editor.Vector center
+function poses.hold(editor)
+  local held, sum, isSelected = {}, vector.new(0, 0, 0), {}
+  for _, key in ipairs(editor.selection) do
+    isSelected[editor:entityOf(key) or false] = true
+  end
+  for _, key in ipairs(editor.selection) do
+    local entity = editor:entityOf(key)
+    local above = entity and entity.parent
+    while above and not isSelected[above] do
+      above = above.parent
+    end
+    if entity and not above then
+      local pose, transform =
+        poses.of(entity), --[[@as editor.Held]]
+        entity.Transform
+      pose.key, pose.transform =
+        key, { rz = transform.rz, sx = transform.sx, sy = transform.sy, sz = transform.sz }
+      held[#held + 1], sum = pose, sum + pose.position
+    end
+  end
+  return held, sum * (1 / math.max(#held, 1))
+end
+
+return poses

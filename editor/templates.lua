@@ -1,0 +1,89 @@
+-- What the Create menu offers. Sizes are in metres.
+
+---@class editor.Template
+---@field name string
+---@field dimensions? 2|3
+---@field make fun(meter: number): table
+
+---@param fields table
+---@param meter number
+---@return table
+local function scaled(fields, meter)
+  local result = {}
+  for name, item in pairs(fields) do
+    result[name] = type(item) == "number" and item * meter
+      or type(item) == "table" and scaled(item, meter)
+      or item
+  end
+  return result
+end
+
+---@type editor.Template[]
+local templates = {}
+
+---@param dimensions 2|3
+---@param name string
+---@param collider table
+---@param body? table
+---@param more? fun(meter: number): table other traits
+local function solid(dimensions, name, collider, body, more)
+  local suffix = dimensions .. "D"
+  ---@param meter number
+  local function make(meter)
+    local entity = more and more(meter) or {}
+    entity["Collider" .. suffix], entity["RigidBody" .. suffix] = scaled(collider, meter), body
+    entity["Renderable" .. suffix] = {}
+    return entity
+  end
+  table.insert(templates, { name = name, dimensions = dimensions, make = make })
+end
+
+---@param name string
+---@param dimensions? 2|3
+---@param entity table
+local function plain(name, dimensions, entity)
+  table.insert(templates, { name = name, dimensions = dimensions, make = function() return entity end })
+end
+
+local KINEMATIC = { bodyType = "kinematic" }
+
+solid(2, "floor", { halfW = 4, halfH = 0.2 })
+solid(2, "box", { halfW = 0.25, halfH = 0.25 }, {})
+solid(2, "ball", { shape = "circle", radius = 0.25 }, {})
+solid(2, "capsule", { shape = "capsule", radius = 0.2, halfH = 0.25 }, {})
+solid(2, "polygon", { shape = "polygon", points = { { -1, 0.5 }, { 1, -0.5 }, { 1, 0.5 } } })
+solid(
+  2,
+  "concave",
+  { shape = "concave", points = { { -1, -0.5 }, { 0, 0 }, { 1, -0.5 }, { 1, 0.5 }, { -1, 0.5 } } }
+)
+solid(2, "polyline", { shape = "polyline", points = { { -1.5, -0.5 }, { 0, 0 }, { 1.5, -0.5 } } })
+solid(2, "sensor", { isSensor = true, halfW = 0.5, halfH = 0.5 })
+solid(2, "character", { shape = "capsule", radius = 0.16, halfH = 0.14 }, KINEMATIC, function(meter)
+  local controller = scaled({ speed = 3, jumpSpeed = 6.5, skin = 0.02, snapToGroundDist = 0.08 }, meter)
+  controller.player = 1
+  return { CharacterController2D = controller }
+end)
+plain("particles", 2, { Particles2D = {} })
+plain("camera", 2, { Camera2D = {} })
+
+solid(3, "floor", { halfW = 8, halfH = 0.25, halfD = 8 })
+solid(3, "box", { halfW = 0.5, halfH = 0.5, halfD = 0.5 }, {})
+solid(3, "ball", { shape = "sphere", radius = 0.5 }, {})
+for _, shape in ipairs { "capsule", "cylinder", "cone" } do
+  solid(3, shape, { shape = shape, radius = 0.4, halfHeight = 0.5 }, {})
+end
+solid(3, "wall", { halfW = 2, halfH = 1, halfD = 0.25 })
+solid(3, "sensor", { isSensor = true, halfW = 1, halfH = 1, halfD = 1 })
+solid(3, "character", { shape = "capsule", radius = 0.3, halfHeight = 0.6 }, KINEMATIC, function(meter)
+  local controller =
+    scaled({ speed = 5, jumpSpeed = 6, skin = 0.02, snapToGroundDist = 0.2, autostepHeight = 0.3 }, meter)
+  controller.player = 1
+  return { CharacterController3D = controller }
+end)
+plain("light", 3, { Light = {} })
+plain("camera", 3, { Camera3D = {} })
+
+plain("empty", nil, {})
+
+return templates

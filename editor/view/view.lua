@@ -1,0 +1,116 @@
+-- Where the viewport looks from, and what it shows.
+local Lens = require "editor.view.lens"
+local picking = require "editor.view.picking"
+local vector = require "editor.view.vector"
+
+---@class editor.Standpoint
+---@field center editor.Vector what it looks at
+---@field span number the height of the view there, in units
+
+---@class editor.View
+---@field dimensions 2|3
+---@field width number in points
+---@field height number
+---@field standpoints table<2|3, editor.Standpoint>
+---@field yaw number
+---@field pitch number
+---@field tool "move"|"rotate"|"scale"|"shape"
+---@field colliders tumble.DebugMode
+---@field showsGrid boolean
+---@field showsPalette? boolean
+---@field snaps boolean
+---@field snapStep number 0 follows the grid
+---@field usesGameCamera boolean in play
+---@field gameLens? editor.Lens while the game's camera is on show
+local View = {}
+View.__index = View
+
+local SPREAD = math.tan(math.rad(25))
+local FINEST_GRID_POINTS = 12
+
+---@return editor.View
+function View.new()
+  local self =
+    { dimensions = 2, width = 800, height = 600, yaw = 0.5, pitch = -0.5, tool = "move", colliders = "off" }
+  self.showsGrid, self.snaps, self.snapStep, self.usesGameCamera = true, false, 0, true
+  return setmetatable(self, View)
+end
+
+---@return editor.Lens
+function View:lens()
+  if self.gameLens then return self.gameLens end
+  local standpoint = self.standpoints[self.dimensions]
+  local fields = { dimensions = self.dimensions, width = self.width, height = self.height }
+  fields.eye, fields.scale, fields.near = standpoint.center, self.height / standpoint.span, 0
+  if self.dimensions == 3 then
+    local distance = standpoint.span / 2 / SPREAD
+    local turn =
+      vector.after(vector.turn(vector.along "y", self.yaw), vector.turn(vector.along "x", self.pitch))
+    fields.right, fields.up = vector.rotate(turn, vector.along "x"), vector.rotate(turn, vector.along "y")
+    fields.back = vector.rotate(turn, vector.along "z")
+    fields.eye, fields.scale, fields.near =
+      standpoint.center + fields.back * distance, self.height / 2 / SPREAD, distance / 100
+  end
+  return Lens.new(fields)
+end
+
+---The finest lines of the grid: 1 or 5 times a power of ten.
+---@return number
+function View:gridStep()
+  local least = FINEST_GRID_POINTS
+    * (self.dimensions - 1)
+    * self.standpoints[self.dimensions].span
+    / self.height
+  if self.snapStep > 0 then
+    return self.snapStep * 2 ^ math.max(0, math.ceil(math.log(least / 2 / self.snapStep, 2)))
+  end
+  local step = 10 ^ math.ceil(math.log10(least))
+  return step / 2 >= least and step / 2 or step
+end
+
+---What a drag rounds to: the grid, or else a power of ten that is too small to see.
+---@param at editor.Vector
+---@param inverts? boolean as Ctrl does
+---@return number
+function View:rounding(at, inverts)
+  if self.snaps ~= (inverts == true) then return self.snapStep > 0 and self.snapStep or self:gridStep() end
+  return 10 ^ math.floor(math.log10(self:lens():pointSize(at) * 2))
+end
+
+---@param dimensions 2|3
+---@param low editor.Vector
+---@param high editor.Vector
+function View:frame(dimensions, low, high)
+  local size, standpoint = high - low, self.standpoints[dimensions]
+  local span = dimensions == 2 and 1.3 * math.max(size.y, size.x * self.height / self.width)
+    or 1.1 * vector.length(size)
+  standpoint.center, standpoint.span = (low + high) * 0.5, span > 0 and span or standpoint.span
+end
+
+---Takes in a scene that has just been opened.
+---@param world tumble.World
+function View:survey(world)
+  local width, height = world:screenSize()
+  self.standpoints = {
+    [2] = {
+      center = vector.new(width / 2, height / 2),
+      span = 1.1 * math.max(height, width * self.height / self.width),
+    },
+    [3] = { center = vector.new(0, 0, 0), span = 16 * picking.meter(world, 3) },
+  }
+  for dimensions = 2, 3 do
+    -- Scenery may run to the horizon, so what can be touched comes first, and in 3D what can move.
+    local low, high =
+      picking.extent(picking.having(world, dimensions == 3 and "RigidBody3D" or "Collider2D"), dimensions)
+    if not low or vector.length(high - low) < self.standpoints[dimensions].span / 2 then
+      low, high = picking.extent(picking.everything(world), dimensions)
+    end
+    if low then self:frame(dimensions, low, high) end
+  end
+  local flat, deep =
+    world:count("Collider2D") + world:count("Renderable2D"),
+    world:count("Collider3D") + world:count("Renderable3D")
+  if flat ~= deep then self.dimensions = deep > flat and 3 or 2 end
+end
+
+return View

@@ -1,0 +1,75 @@
+-- Commands as menu items and buttons, and the lists of them that several panels show.
+local registry = require "editor.registry"
+local schema = require "tumble.ffi.schema"
+local templates = require "editor.templates"
+local ui = require "editor.window.ui"
+
+local actions = {}
+
+---@param text string
+---@return string
+local function capitalised(text) return (text:gsub("%f[%w]%l", string.upper)) end
+
+---@param command editor.Command
+---@return string? keys as a menu shows them
+function actions.keysOf(command) return command.keys and capitalised(command.keys[1]) end
+
+---@param editor editor.Editor
+---@param names string[] "-" is a line
+function actions.items(editor, names)
+  for _, name in ipairs(names) do
+    local command = registry.byName[name]
+    if name == "-" then
+      ui.separator()
+    else
+      local obstacle = command.needs and command.needs(editor)
+      local isChosen =
+        ui.menuItem(command.title, actions.keysOf(command), command.isOn and command.isOn(editor), obstacle)
+      ui.help(obstacle)
+      if isChosen then editor:run(name) end
+    end
+  end
+end
+
+---@param editor editor.Editor
+---@param name string
+---@param label? string
+function actions.button(editor, name, label)
+  local command = registry.byName[name]
+  local obstacle = command.needs and command.needs(editor)
+  ui.disabled(obstacle, function()
+    if ui.button(label or command.title, command.isOn and command.isOn(editor)) then editor:run(name) end
+  end)
+  ui.help(obstacle or command.keys and ("%s (%s)"):format(command.title, actions.keysOf(command)))
+end
+
+---@param editor editor.Editor
+---@param x? number where in the viewport
+---@param y? number
+function actions.creations(editor, x, y)
+  for _, template in ipairs(templates) do
+    local fits = (template.dimensions or editor.view.dimensions) == editor.view.dimensions
+    if fits and ui.menuItem(capitalised(template.name), nil, false, editor.play) then
+      editor:run("entity.create", { template = template.name, x = x, y = y })
+    end
+  end
+end
+
+---@param editor editor.Editor
+function actions.onSelection(editor)
+  actions.items(
+    editor,
+    { "entity.rename", "entity.duplicate", "entity.delete", "-", "prefab.make", "prefab.unpack" }
+  )
+  ui.menu("Join with a", function()
+    local obstacle = registry.byName["entity.join"].needs(editor)
+    for _, kind in ipairs(schema.describe("Joint" .. editor.view.dimensions .. "D", "type").choices) do
+      if ui.menuItem(kind .. " joint", nil, false, obstacle) then
+        editor:run("entity.join", { type = kind })
+      end
+      ui.help(obstacle or "Joins two selected entities, or one to the world.")
+    end
+  end)
+end
+
+return actions

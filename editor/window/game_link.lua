@@ -1,0 +1,130 @@
+-- Joins the game that is being played to the window's keys, mouse, gamepads and speakers.
+local Controls = require "tumble.player.controls"
+local Speaker = require "tumble.player.speaker"
+local tumble = require "tumble"
+local ui = require "editor.window.ui"
+
+---@class editor.GameLink
+---@field isPointedAt boolean whether the pointer is on the viewport
+---@field x number the pointer, in the game's screen space
+---@field y number
+---@field private app editor.App
+---@field private world? tumble.World that `controls` and `speaker` are for
+---@field private controls? tumble.Controls
+---@field private speaker? tumble.Speaker
+---@field private pads table<integer, boolean>
+local GameLink = {}
+GameLink.__index = GameLink
+
+local STALL_SECONDS, SEEKING_SECONDS = 0.25, 0.04
+
+---@param app editor.App
+---@return editor.GameLink
+function GameLink.new(app)
+  local self = setmetatable({ app = app, pads = {}, isPointedAt = false, x = 0, y = 0 }, GameLink)
+  app.editor.interrupted = function(place, seconds) return self:askToStop(place, seconds) end
+  return self
+end
+
+function GameLink:close()
+  if self.speaker then self.speaker:close() end
+  self.world, self.controls, self.speaker = nil, nil, nil
+end
+
+---For `Controls`, in place of the player's.
+---@return number x
+---@return number y
+function GameLink:pointer() return self.x, self.y end
+
+---Whether keys go to the game rather than to the editor.
+---@return boolean
+function GameLink:hasKeys()
+  local play = self.app.editor.play
+  return play ~= nil and play:isLive() and not ui.frame.is_typing and not ui.frame.has_popup
+end
+
+---Whether a click goes to the game. With Alt down it is the editor's.
+---@param button string such as "mouse:left"
+---@return boolean
+function GameLink:hasButton(button)
+  return self:hasKeys() and not ui.frame.alt and self.app.editor.play.world.input:usesKey(button)
+end
+
+---Follows the play from one world to the next, as rewinding makes them.
+---@private
+function GameLink:follow()
+  local play = self.app.editor.play
+  if self.world ~= (play and play.world) then self:close() end
+  if not play or play.goal then return end
+  if not self.world then
+    self.world, self.speaker = play.world, Speaker.new(play.world)
+  end
+  if self.controls or not play:isLive() then return end
+  self.controls = Controls.new(play.world, self --[[@as tumble.Player]])
+  for pad in tumble.sortedPairs(self.pads) do
+    self.controls:take("padAdded", "", 0, 0, pad)
+  end
+end
+
+function GameLink:takeEvents()
+  local editor, player = self.app.editor, self.app.player
+  self:follow()
+  for kind, key, x, y, pad in player.poll, player do
+    local isCaptured = self:hasKeys() and editor.play.world.cursor == "captured"
+    if kind == "padAdded" or kind == "padRemoved" then self.pads[pad] = kind == "padAdded" or nil end
+    local isMouse = kind == "motion" or kind == "wheel" or key:find("^mouse:")
+    local isEnding = kind == "keyUp" or kind == "focusLost" or kind:find("^pad")
+    if kind == "quit" then
+      editor:run("file.quit")
+    elseif kind == "keyDown" and key == "escape" and isCaptured then
+      editor:run("play.pause")
+    elseif
+      self.controls
+      and (
+        isEnding or self:hasKeys() and (not isMouse or isCaptured or self.isPointedAt and not ui.frame.alt)
+      )
+    then
+      self.controls:take(kind, key, x, y, pad)
+    end
+  end
+end
+
+---Moves the game on by one frame.
+---@return boolean isBusy
+function GameLink:advance()
+  local play, seconds = self.app.editor.play, self.app.seconds
+  self:follow()
+  self.app.player:setCursor(
+    self:hasKeys() and play and play.world.cursor == "captured" and "captured" or "shown"
+  )
+  if not play then return false end
+  if self.controls then self.controls:endFrame(play:isLive()) end
+  local isBusy = play:update(seconds > STALL_SECONDS and play.world.dt or seconds, SEEKING_SECONDS)
+  if self.speaker then self.speaker:update(play.world.paused or not play.isRunning) end
+  return isBusy
+end
+
+---Called from within a script that has run for too long.
+---@param place string
+---@param seconds number
+---@return boolean stops
+function GameLink:askToStop(place, seconds)
+  local player, stops = self.app.player, false
+  for kind, key in player.poll, player do
+    stops = stops or kind == "quit" or (kind == "keyDown" and key == "escape")
+  end
+  player:rectangle(0, 0, player.width, 36, "#c8384c")
+  player:text(
+    ("%s has been running for %.0f s. Escape stops it."):format(place, seconds),
+    12,
+    8,
+    16,
+    "#ffffff",
+    "left"
+  )
+  self.app.panels.viewport:place()
+  player:swap()
+  return stops
+end
+
+return GameLink
