@@ -139,7 +139,10 @@ function App:draw()
   local ok, fault = xpcall(self.drawPanels, debug.traceback, self)
   if not ok and fault ~= self.lastFault then
     io.stderr:write(fault, "\n")
-    editor:say("The editor has a fault. Your work is safe; save it. " .. fault:match("[^\n]*"), true)
+    editor:say(
+      "The editor has a fault. Your work is safe; save it. " .. tostring(fault):match("[^\n]*"),
+      true
+    )
   end
   self.lastFault = fault
   self.panels.viewport:place()

@@ -92,9 +92,8 @@ function poses.hold(editor)
       above = above.parent
     end
     if entity and not above then
-      local pose, transform =
-        poses.of(entity), --[[@as editor.Held]]
-        entity.Transform
+      local pose = poses.of(entity) --[[@as editor.Held]]
+      local transform = entity.Transform
       pose.key, pose.transform =
         key, { rz = transform.rz, sx = transform.sx, sy = transform.sy, sz = transform.sz }
       held[#held + 1], sum = pose, sum + pose.position

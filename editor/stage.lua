@@ -88,7 +88,8 @@ function Stage:propsOf(path)
     self.behaviours[path] =
       { type(props) == "table" and props or NOTHING, not ok and tostring(behaviour) or nil }
   end
-  return unpack(self.behaviours[path] or { NOTHING })
+  local known = self.behaviours[path] or { NOTHING }
+  return known[1], known[2]
 end
 
 ---@return string[] names of the functions in actions.lua

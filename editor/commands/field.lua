@@ -128,6 +128,7 @@ commands["prop.set"] = {
 ---@param change fun(points: number[][], fewest: integer)
 local function editPoints(editor, label, change)
   local key, entity = editor:primary()
+  ---@cast key editor.Key
   ---@cast entity tumble.Entity
   local trait = entity.Collider3D and "Collider3D" or "Collider2D"
   local fewest = entity[trait] and FEWEST_POINTS[entity[trait].shape] or error("Its shape has no points.", 0)

@@ -112,7 +112,7 @@ commands["file.keepMine"] = {
 
 commands["file.recover"] = {
   run = function(editor)
-    local change = { mayBreak = true }
+    local change = { mayBreak = true } --[[@as table]]
     for name, text in pairs(editor.recovery:find() or {}) do
       change[name] = editor.files[name]:parse(text)
     end

@@ -119,9 +119,8 @@ end
 commands["play.grab"] = {
   needs = needs.playing,
   run = function(editor, given)
-    local play, lens =
-      editor.play, --[[@as editor.Play]]
-      editor.view:lens()
+    local play = editor.play --[[@as editor.Play]]
+    local lens = editor.view:lens()
     local body, suffix = editor:entityOf(picking.at(editor, given.x, given.y)[1]), lens.dimensions .. "D"
     while body and not body["RigidBody" .. suffix] do
       body = body.parent

@@ -31,7 +31,9 @@ end
 
 ---@param item any
 ---@return editor.Layout?
-function layout.of(item) return type(item) == "table" and item ~= layout.null and getmetatable(item) or nil end
+function layout.of(item)
+  return type(item) == "table" and item ~= layout.null and getmetatable(item) --[[@as any]] or nil
+end
 
 ---@param item any
 ---@return boolean

@@ -103,7 +103,7 @@ end
 
 function readValue(depth)
   local byte, from = text:byte(at), at
-  if byte == 123 or byte == 91 then return readContainer(byte == 91, depth) end
+  if byte == 123 or byte == 91 then return (readContainer(byte == 91, depth)) end
   if byte == 34 then
     local item = readString()
     return item, #item ~= at - from - 2 and text:sub(from, at - 1) or nil

@@ -108,7 +108,7 @@ function Inspector:drawProps()
   local editor = self.app.editor
   local declared, fault = editor.stage:propsOf(self.entity.Script.path)
   if fault then ui.text(fault, ui.ERROR) end
-  local own = layout.isObject(self.node.Script) and self.node.Script.props
+  local own = layout.isObject(self.node.Script) and self.node.Script.props or {}
   for _, prop in ipairs(props.list(self.entity, declared)) do
     local name = prop.field.name
     local isSet = layout.isObject(own) and own[name] ~= nil

@@ -15,7 +15,7 @@ local vector = require "editor.view.vector"
 ---@field private graphics tumble.Graphics
 ---@field private last { x: number, y: number } the pointer in the last frame
 ---@field private rightDrag number how far the pointer has gone with that button down
----@field private menuAt { x: number, y: number }
+---@field private menuAt { x: number, y: number, isOnEntity?: any }
 ---@field private framed? tumble.World the last that the player aimed its default views at
 ---@field private hasSize? boolean
 local Viewport = {}

@@ -247,7 +247,8 @@ function Play:update(seconds, budget)
     return true
   end
   local key = self.editor:primary()
-  for _, take in ipairs(key and { self.take, self.previous } or {}) do
+  if not key then return false end
+  for _, take in ipairs { self.take, self.previous } do
     if not self.tracer:trace(take, self.tape, key, deadline) then return true end
   end
   return false

@@ -61,13 +61,16 @@ local function expectations(world, ids)
   local lines, counts = {}, {}
   for _, id in ipairs(ids) do
     local entity, found = reference.finder(world)(id), reference.code(id)
-    if not entity then lines[#lines + 1] = ("assert.is_nil(%s)"):format(found) end
-    for axis in (not entity and "" or (entity.RigidBody3D or entity.Collider3D) and "xyz" or "xy"):gmatch(".") do
-      lines[#lines + 1] = ("assert.near(%.3f, %s.Transform.%s, 0.01)"):format(
-        entity.Transform[axis],
-        found,
-        axis
-      )
+    if not entity then
+      lines[#lines + 1] = ("assert.is_nil(%s)"):format(found)
+    else
+      for axis in ((entity.RigidBody3D or entity.Collider3D) and "xyz" or "xy"):gmatch(".") do
+        lines[#lines + 1] = ("assert.near(%.3f, %s.Transform.%s, 0.01)"):format(
+          entity.Transform[axis],
+          found,
+          axis
+        )
+      end
     end
   end
   for _, event in ipairs(world:events()) do

@@ -3,7 +3,7 @@ local Run = require "editor.play.run"
 local realTime = require "tumble.ffi.real_time"
 
 ---@class editor.Path
----@field points (number|false)[] x, y and z for each tick from 0; false while there is no such entity
+---@field points any[] x, y and z for each tick from 0; false while there is no such entity
 ---@field ticks integer how far it has been worked out
 ---@field isCutShort? boolean by a script's error
 

@@ -95,7 +95,9 @@ function Mouse:pressOnScene(at)
       return gizmo.dragToMove(editor, at, nil, (picking.ground(editor, at.x, at.y)))
     end
     local isHeld = editor:run("play.grab", at)
-    return function(to) return isHeld and editor:run("play.pull", to) end
+    return function(to)
+      if isHeld then editor:run("play.pull", to) end
+    end
   end
 end
 

@@ -187,7 +187,7 @@ function picking.within(editor, x0, y0, x1, y1)
     local isWithin = extent
       or (entity and picking.isBare(entity) and holds(vector.new(entity:worldPosition())))
     for number = 0, extent and 2 ^ lens.dimensions - 1 or -1 do
-      isWithin = isWithin and holds(picking.corner(extent.low, extent.high, number))
+      isWithin = isWithin and extent and holds(picking.corner(extent.low, extent.high, number))
     end
     if isWithin then keys[#keys + 1] = entry.uid end
   end

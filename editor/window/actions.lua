@@ -23,8 +23,12 @@ function actions.items(editor, names)
       ui.separator()
     else
       local obstacle = command.needs and command.needs(editor)
-      local isChosen =
-        ui.menuItem(command.title, actions.keysOf(command), command.isOn and command.isOn(editor), obstacle)
+      local isChosen = ui.menuItem(
+        command.title or name,
+        actions.keysOf(command),
+        command.isOn and command.isOn(editor),
+        obstacle
+      )
       ui.help(obstacle)
       if isChosen then editor:run(name) end
     end

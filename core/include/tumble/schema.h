@@ -96,8 +96,8 @@ typedef struct TbField {
   const TbChoice *choices;
   const char *unit;
   const char *help;
-  /// When the field has an effect: terms with spaces between them, which must all hold. "shape=box|capsule" or
-  /// "image=" holds if that field has such a value, and "image|SpriteAnimator" if the field is true or not
+  /// When the field has an effect: terms with spaces between them, which must all hold. "shape=box|capsule"
+  /// or "image=" holds if that field has such a value, and "image|SpriteAnimator" if the field is true or not
   /// empty, or the entity has the trait. NULL is always.
   const char *when;
   const char *names;    ///< what a text or a file's path stands for: "action", "script", "map" or "sheet"

@@ -92,7 +92,7 @@ function Hud:drawHives(g)
     local health = hive.alive and hive.script.health / hive.script.maxHealth or 1
     if health < 1 then
       local left, top = g:project(hive.Transform.x - 60, hive.Transform.y - 110)
-      drawBar(g, left, top, 96, 5, health, style.pink)
+      if left and top then drawBar(g, left, top, 96, 5, health, style.pink) end
     end
   end
 end

@@ -43,7 +43,7 @@ for kind, names in pairs(ARGUMENTS) do
     for i, name in ipairs(names) do
       call[name] = select(i, ...)
     end
-    if kind == "image" then call.path = ffi.string(call.path.path) end
+    if kind == "image" then call.path = ffi.string(select(1, ...).path) end
     table.insert(self.drawn, call)
   end
 end

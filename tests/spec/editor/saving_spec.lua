@@ -1,0 +1,162 @@
+local Editor = require "editor.editor"
+local Sandbox = require "tests.spec.support.sandbox"
+local Workbench = require "tests.spec.support.workbench"
+local dir = require "pl.dir"
+local json = require "dkjson"
+local scratch = require "tests.spec.support.scratch"
+local tumble = require "tumble"
+
+after_each(Workbench.closeAll)
+
+local function replaced(text, old, new)
+  local from, to = text:find(old, 1, true)
+  return text:sub(1, from - 1) .. new .. text:sub(to + 1)
+end
+
+describe("saving from the editor", function()
+  it("changes only what was edited, and leaves out defaults", function()
+    local bench =
+      Workbench.open():select("ball"):set("Collider2D", "radius", 25):set("RigidBody2D", "ccd", true)
+    local expected = replaced(Workbench.SCENE, '"radius": 20', '"radius": 25')
+    assert.equal(replaced(expected, '"RigidBody2D": {}', '"RigidBody2D": { "ccd": true }'), bench:saved())
+    assert.equal(
+      replaced(Workbench.SCENE, '"radius": 20, ', ""),
+      bench:set("RigidBody2D", "ccd", false):set("Collider2D", "radius", 50):saved()
+    )
+    assert.equal(Workbench.GAME, bench:read("game.json"))
+  end)
+
+  it("keeps a file's line endings and indentation", function()
+    local text = Workbench.SCENE
+      :gsub("\n +", function(space) return "\n" .. ("\t"):rep((#space - 1) / 2) end)
+      :gsub("\n", "\r\n")
+    local bench =
+      Workbench.open({ ["scene.json"] = text }):select("ball"):run("trait.add", { trait = "Renderable2D" })
+    assert.equal(replaced(text, '"extensions"', '"Renderable2D": {},\r\n\t\t\t"extensions"'), bench:saved())
+  end)
+
+  it("starts a game in an empty folder", function()
+    local folder = scratch.folder()
+    local editor = Editor.open(folder, { recoveryFolder = scratch.folder() })
+    assert.is_true(editor:run("entity.create", { template = "ball" }) and editor:run("file.save"))
+    editor:close()
+    assert.equal("circle", tumble.load(folder):find("ball").Collider2D.shape)
+  end)
+
+  it("asks before quitting or opening another scene with edits unsaved", function()
+    local bench = Workbench.open():select("ball"):set("Transform", "x", 7):run("file.quit")
+    assert.is_false(bench:run("question.answer", { number = 3 }).editor.hasQuit)
+    bench:run("file.open"):run("question.answer", { typed = "levels/two" })
+    assert.matches("Save your edits", bench.editor.question.text)
+    bench:run("question.answer", { number = 1 })
+    assert.equal(7, json.decode(bench:read("scene.json")).entities[2].Transform.x)
+    assert.equal("levels/two.json", bench.editor.files.scene.path)
+    bench:run("entity.create", { template = "box" }):run("file.quit"):run("question.answer", { number = 2 })
+    assert.is_true(bench.editor.hasQuit)
+    assert.same({}, dir.getfiles(bench.recoveryFolder))
+  end)
+
+  it("stays open with its edits if the file cannot be written", function()
+    local bench = Workbench.open():run("file.open", { path = "game.json/inside.json" })
+    bench:run("entity.create", { template = "box" }):run("file.quit", { unsaved = "save" })
+    assert.is_false(bench.editor.hasQuit)
+    assert.matches("cannot be written", bench.editor.log[#bench.editor.log].text)
+    assert.is_true(bench.editor:isEdited())
+  end)
+
+  it("recovers unsaved work after a crash, or discards it", function()
+    local bench = Workbench.open():select("ball"):set("Transform", "x", 7):run("layer.add", { name = "New" })
+    bench.editor:poll()
+    assert.matches("unsaved edits", bench:reopen().editor.question.text)
+    bench.editor.question = nil
+    bench:run("file.recover").editor:poll()
+    assert.equal(7, bench:find("ball").Transform.x)
+    assert.equal("New", bench.editor.history.current.game.layers[4])
+    assert.equal(Workbench.SCENE, bench:read("scene.json"))
+    assert.is_nil(bench:reopen():run("file.discardRecovery"):reopen().editor.question)
+  end)
+end)
+
+describe("a file that changes under the editor", function()
+  local THEIRS = replaced(Workbench.SCENE, '"radius": 20', '"radius": 33')
+
+  it("is taken in if there are no edits, and a broken one is only reported", function()
+    local bench = Workbench.open():select("ball")
+    bench:write("scene.json", THEIRS:sub(1, 200))
+    bench.editor:poll()
+    assert.matches("scene.json: line 8", bench.editor.diskFault)
+    bench:run("file.takeTheirs", { file = "scene", text = THEIRS })
+    assert.equal(33, bench:find("ball").Collider2D.radius)
+    assert.same({ "ball" }, bench:selected())
+    assert.is_nil(bench.editor.diskFault)
+  end)
+
+  it("asks which to keep if there are edits, even at a save, and undo brings the edits back", function()
+    local bench = Workbench.open():select("ball"):set("Collider2D", "radius", 21)
+    bench:write("scene.json", THEIRS)
+    assert.equal(THEIRS, bench:saved())
+    assert.equal(33, bench:run("question.answer", { number = 2 }):find("ball").Collider2D.radius)
+    assert.equal(21, bench:run("edit.undo"):find("ball").Collider2D.radius)
+    bench:write("scene.json", Workbench.SCENE)
+    bench.editor:poll()
+    bench:run("file.keepMine", bench.editor.question.answers[1].given).editor.question = nil
+    assert.equal(21, bench:savedEntity("ball").Collider2D.radius)
+  end)
+
+  it("shows at once if it is a prefab", function()
+    local bench = Workbench.with('{ "id": "a", "prefab": "p.json" }', { ["p.json"] = '{ "Collider2D": {} }' })
+    bench:write("p.json", '{ "Collider2D": { "halfW": 7 } }')
+    bench.editor:poll()
+    assert.equal(7, bench:find("a").Collider2D.halfW)
+  end)
+end)
+
+describe("an editor that is killed while it saves", function()
+  local SAVER = [[
+    local editor = require("editor.editor").open(".", { recoveryFolder = "recovery" })
+    editor.question = nil
+    editor:run("select.set", { ids = { "e1" } })
+    for round = 1, tonumber(...) do
+      editor:run("field.set", { trait = "Transform", field = "x", value = round % 2 + 1 })
+      assert(editor:run("file.save"))
+      io.open("has saved", "w"):close()
+    end]]
+  local box, old, new
+
+  before_each(function()
+    local entities = {}
+    for i = 1, 200 do
+      entities[i] = ('{ "id": "e%d", "Transform": { "x": 1 } }'):format(i)
+    end
+    box, old = Sandbox.new(), ('{ "version": 1, "entities": [\n%s] }'):format(table.concat(entities, ",\n"))
+    new = replaced(old, '"x": 1', '"x": 2')
+    box:game {}
+    box:write("scene.json", old)
+    box:write("saver.lua", SAVER)
+  end)
+
+  it("leaves the old file, however much it has written", function()
+    -- The system kills a process that writes past this many blocks of 512 bytes.
+    for blocks = 0, math.floor(#new / 512), 5 do
+      assert.equal(
+        128 + 25,
+        box:shell(('ulimit -c 0; (ulimit -f %d; exec "$TUMBLE" lua saver.lua 1); exit $?'):format(blocks)).status
+      )
+      assert.equal(old, box:read("scene.json"))
+    end
+    assert.equal(0, box:shell('"$TUMBLE" lua saver.lua 1').status)
+    assert.equal(new, box:read("scene.json"))
+  end)
+
+  it("leaves the old file or the new one, whenever it is", function()
+    for round = 1, 8 do
+      local wait = "until [ -e 'has saved' ]; do sleep 0.01; done; sleep 0.00" .. round
+      assert.equal(
+        137,
+        box:shell(('rm -f has*; "$TUMBLE" lua saver.lua 1e5 & %s; kill -9 $!; wait $!'):format(wait)).status
+      )
+      local found = box:read("scene.json")
+      assert.is_true(found == old or found == new)
+    end
+  end)
+end)

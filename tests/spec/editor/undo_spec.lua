@@ -1,0 +1,97 @@
+local Workbench = require "tests.spec.support.workbench"
+local templates = require "editor.templates"
+local tumble = require "tumble"
+
+after_each(Workbench.closeAll)
+
+local FILES = {
+  ["cart.json"] = '{ "RigidBody2D": {}, "Collider2D": {}, "children": [{ "id": "top", "Collider2D": {} }] }',
+  ["spin.lua"] = "return { props = { rate = 1 }, update = function(self) self.entity.Transform.rz = self.rate end }",
+}
+local FIELDS = {
+  { "Collider2D", "shape", "concave" },
+  { "Collider2D", "shape", "box" },
+  { "Collider2D", "friction", 0.5 },
+  { "Collider2D", "radius", -1 },
+  { "Collider2D", "physicsLayer", "Foe" },
+  { "Transform", "sx", -2 },
+  { "RigidBody2D", "bodyType", "kinematic" },
+  { "Renderable2D", "color", "#ff8800" },
+  { "Collider3D", "halfW", 2 },
+}
+
+-- Each gives a command and its arguments. Many will be refused, which must do no harm either.
+local function edits(random, editor)
+  local function any(list) return list[random(math.max(#list, 1))] end
+  local function anyUid() return (any(editor.outline.entries) or {}).uid end
+  local function anyLayer() return any { "Default", "Hero", "Foe", "New" } end
+  local field, trait = any(FIELDS), any { "RigidBody2D", "Collider2D", "Renderable2D", "Joint2D", "Script" }
+  editor:run("select.set", { keys = { anyUid(), random(3) == 1 and anyUid() or nil } })
+  return unpack(any {
+    { "entity.create", { template = any(templates).name, x = random(800), y = random(600) } },
+    { "asset.place", { path = any { "cart.json", "spin.lua" }, onto = anyUid() } },
+    { any { "entity.delete", "entity.duplicate", "prefab.unpack", "view.2d", "view.2d", "view.3d" } },
+    { any { "edit.undo", "edit.redo", "file.save" } },
+    { "entity.reparent", { parent = random(3) > 1 and anyUid() or nil, before = anyUid() } },
+    { "entity.rename", { id = any { "", "ball", 'é "%d"', "n" .. random(9) } } },
+    { "entity.tag", { tags = any { {}, { "a", "b" } } } },
+    { "entity.join", { type = any { "rope", "revolute" } } },
+    { "prefab.make", { path = ("made/%d.json"):format(random(1e9)) } },
+    { any { "trait.add", "trait.remove" }, { trait = trait } },
+    {
+      any { "field.set", "field.set", "field.reset" },
+      { trait = field[1], field = field[2], value = field[3] },
+    },
+    { "prop.set", { name = "rate", value = random(3) } },
+    {
+      any { "points.move", "points.insert", "points.delete" },
+      { index = 2, after = 1, point = { random(99), random(99) } },
+    },
+    {
+      any { "transform.move", "transform.rotate", "transform.scale" },
+      { x = random(50), angle = 0.3, factor = 1.5 },
+    },
+    { any { "layer.add", "layer.remove", "layer.rename" }, { name = anyLayer(), to = anyLayer() } },
+    { "layer.collide", { a = anyLayer(), b = anyLayer(), collide = random(2) == 1 } },
+  })
+end
+
+local function describeWorld(world, file)
+  world:save(file)
+  return require("tests.spec.support.scratch").read(file):gsub('"#%d+', '"#')
+end
+
+describe("any sequence of edits", function()
+  for seed = 1, tonumber(os.getenv("TUMBLE_SEEDS")) or 8 do
+    it("shows what it saves, survives play, and is undone to the same bytes, with seed " .. seed, function()
+      local bench, dice, made =
+        Workbench.open(require("tumble.shallow_copy")(FILES)), tumble.world { seed = seed }, 0
+      local editor = bench.editor
+      for _ = 1, 120 do
+        local before = editor.history.current
+        local ok, reason = editor:run(edits(function(most) return dice:random(most) end, editor))
+        assert(ok or not reason:find("attempt to") and not reason:find("bad argument"), reason)
+        made = made + (editor.history.current ~= before and 1 or 0)
+      end
+      assert.is_true(made > 30)
+      repeat
+      until not editor:run("edit.redo")
+      local scene, game = bench:saved(), bench:read("game.json")
+      local shown = describeWorld(editor:world(), bench.folder .. "/shown.txt")
+      assert.equal(describeWorld(tumble.load(bench.folder), bench.folder .. "/loaded.txt"), shown)
+
+      bench:steps(20):run("select.all")
+      editor:run("transform.move", { x = 9 })
+      assert.equal(scene, bench:steps(5):run("play.stop"):saved())
+      assert.equal(shown, describeWorld(editor:world(), bench.folder .. "/shown.txt"))
+
+      repeat
+      until not editor:run("edit.undo")
+      assert.equal(Workbench.SCENE, bench:saved())
+      assert.equal(Workbench.GAME, bench:read("game.json"))
+      repeat
+      until not editor:run("edit.redo")
+      assert.same({ scene, game }, { bench:saved(), bench:read("game.json") })
+    end)
+  end
+end)
