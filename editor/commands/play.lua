@@ -129,16 +129,25 @@ commands["play.grab"] = {
       error("Only a dynamic body can be dragged while the game runs. Pause to move anything else.", 0)
     end
     local through, mass = picking.ground(editor, given.x, given.y), body:mass()
-    local joint = { type = "spring", stiffness = mass * GRIP_RATE ^ 2, damping = 2 * mass * GRIP_RATE }
+    local joint = { type = "spring", stiffness = mass * GRIP_RATE ^ 2, damping = 0 }
     anchor("anchorA", poses.unapply(poses.of(body), through), lens.dimensions, joint)
     anchor("anchorB", through, lens.dimensions, joint)
-    play:takeOver()
+    -- The spring's own damping acts only along it, and would leave the body circling the pointer.
+    local fields, owner = body["RigidBody" .. suffix], reference.code(body.id)
+    local damp = ("do local held = %s if held then local body = held.RigidBody%s "):format(owner, suffix)
+    local function damped(linear, angular)
+      return damp
+        .. ("body.linearDamping, body.angularDamping = %s, %s end end"):format(
+          literal(linear),
+          literal(angular)
+        )
+    end
+    local grip = { through = through, restore = damped(fields.linearDamping, fields.angularDamping) }
     local spawn = "world:spawn " .. literal { id = GRIP_ID, ["Joint" .. suffix] = joint }
-    play:perform {
-      code = ("%s.Joint%s.entityA = %s.id"):format(spawn, suffix, reference.code(body.id)),
-      about = "grab",
-    }
-    play.grip = { through = through }
+    play:takeOver()
+    play:perform { code = ("%s.Joint%s.entityA = %s.id"):format(spawn, suffix, owner), about = "grab" }
+    play:perform { code = damped(1.5 * GRIP_RATE, GRIP_RATE / 4), about = "damp" }
+    play.grip = grip
   end,
 }
 
@@ -172,10 +181,11 @@ commands["play.pull"] = {
 commands["play.release"] = {
   needs = needs.playing,
   run = function(editor)
-    local isHeld = not needsGrip(editor)
+    local grip = not needsGrip(editor) and editor.play.grip
     editor.play.grip = nil
-    if isHeld then
+    if grip then
       editor.play:perform { code = ("world:find(%s):destroy()"):format(literal(GRIP_ID)), about = "release" }
+      editor.play:perform { code = grip.restore, about = "undamp" }
     end
     editor.play.previous = nil
   end,

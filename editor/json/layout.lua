@@ -10,6 +10,7 @@
 ---@field tail? string and before the closing bracket
 ---@field colon? string
 ---@field indent? string of the line that it began on
+---@field width? integer between its brackets, if it was on one line
 ---@field spellings? table<string|integer, { value: any, text: string }> where that is not the usual one
 ---@field source? string holds its text from `from` to `to`, until it is edited
 ---@field from? integer
@@ -61,7 +62,7 @@ function layout.from(item)
   return setmetatable(copy, { isList = false, keys = keys })
 end
 
----JSON as a plain Lua value, without its nulls.
+---JSON as a plain Lua value, without its nulls. In a list, false keeps the place of one.
 ---@param item any
 ---@return any
 function layout.plain(item)
@@ -70,6 +71,7 @@ function layout.plain(item)
   local copy = {}
   for key, member in pairs(item) do
     copy[key] = layout.plain(member)
+    if copy[key] == nil and type(key) == "number" then copy[key] = false end
   end
   return copy
 end
@@ -88,6 +90,7 @@ local function edited(old)
     tail = old.tail,
     colon = old.colon,
     indent = old.indent,
+    width = old.width,
     spellings = old.spellings,
     uid = old.uid,
   }

@@ -12,7 +12,7 @@ local WORDS = { ["true"] = true, ["false"] = false, null = layout.null }
 ---@field step string one level of indentation
 ---@field newline string
 
-local text, at, indent = "", 1, ""
+local text, at, indent, lastBreak = "", 1, "", 0
 
 ---@param advice string
 local function fail(advice)
@@ -32,7 +32,8 @@ local function skipSpace()
   at = text:find("[^ \t\r\n]", at) or #text + 1
   if at == from then return "" end
   local skipped = text:sub(from, at - 1)
-  indent = skipped:match("\n([ \t]*)[^\n]*$") or indent
+  local newIndent = skipped:match("\n([ \t]*)[^\n]*$")
+  indent, lastBreak = newIndent or indent, newIndent and from or lastBreak
   return skipped
 end
 
@@ -97,6 +98,7 @@ local function readContainer(isList, depth)
     at = at + 1
     space = skipSpace()
   end
+  shape.width = lastBreak < shape.from and at - shape.from - 1 or nil
   shape.tail, shape.source, shape.to, at = space, text, at, at + 1
   return setmetatable(items, shape)
 end
@@ -124,7 +126,7 @@ end
 ---@return editor.Style style
 return function(source)
   local style = { newline = source:find("\r\n", 1, true) and "\r\n" or "\n" }
-  text, indent = source:gsub("\r\n", "\n"), ""
+  text, indent, lastBreak = source:gsub("\r\n", "\n"), "", 0
   at = text:sub(1, 3) == "\239\187\191" and 4 or 1
   skipSpace()
   style.before, style.step = text:sub(1, at - 1), text:match("\n([ \t]+)%S") or "  "

@@ -95,8 +95,9 @@ function spell(item, indent, step, column)
   if shape.source then return reindented(shape.source:sub(shape.from, shape.to), shape, indent) end
   local count = #(shape.keys or item)
   local inside = count == 0 and "" or shape.leads and asBefore(item, count, indent, step)
-  local wasOneLine = inside and count > 0 and not (shape.leads[1] .. shape.tail):find("\n")
-  if not inside or (wasOneLine and (inside:find("\n") or column + #inside > WIDTH + 10)) then
+  -- One that was too long for a line already is meant to be so.
+  local room = shape.width and column + shape.width <= WIDTH + 10 and WIDTH + 10 or math.huge
+  if not inside or (shape.width and inside:find("\n")) or column + #inside > room then
     inside = afresh(item, count, indent, step, column)
   end
   return (shape.isList and "[%s]" or "{%s}"):format(inside)

@@ -91,10 +91,13 @@ function Inspector:drawField(trait, name)
   then
     return
   end
+  -- A joint measures some of its own fields, even on the stage, but the scene has none of that.
+  local value = authoring.read(self.entity, trait, name)
+  if not (isSet or editor.play) then value = editor.stage:baseline(self.node, trait, name) end
   local changed = self:drawLine(
     trait,
     field,
-    authoring.read(self.entity, trait, name),
+    value,
     isSet,
     function() editor:run("field.reset", { trait = trait, field = name }) end
   )

@@ -21,7 +21,7 @@ local reference = require "editor.play.reference"
 ---@field fault? string the error that has paused it
 ---@field reloadFaults string[]
 ---@field tuned table<editor.Key, table<string, table<string, any>>> values by entity, trait and field
----@field grip? { through: editor.Vector }
+---@field grip? { through: editor.Vector, restore: string }
 ---@field private editor editor.Editor
 ---@field private clock tumble.Clock
 ---@field private tracer editor.Tracer

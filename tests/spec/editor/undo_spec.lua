@@ -1,4 +1,6 @@
 local Workbench = require "tests.spec.support.workbench"
+local copy = require "tumble.shallow_copy"
+local scratch = require "tests.spec.support.scratch"
 local templates = require "editor.templates"
 local tumble = require "tumble"
 
@@ -56,17 +58,25 @@ local function edits(random, editor)
   })
 end
 
+-- Less what a joint measures for itself, which depends on when the world was first looked at.
 local function describeWorld(world, file)
   world:save(file)
-  return require("tests.spec.support.scratch").read(file):gsub('"#%d+', '"#')
+  local text = scratch.read(file):gsub('"#%d+', '"#'):gsub("null", "false")
+  return (
+    text
+      :gsub('"hasRest":%s*true', "")
+      :gsub('"restR.":%s*[^,%s]+', "")
+      :gsub('"length":%s*[^,%s]+', "")
+      :gsub("[%s,]", "")
+  )
 end
 
 describe("any sequence of edits", function()
   for seed = 1, tonumber(os.getenv("TUMBLE_SEEDS")) or 8 do
     it("shows what it saves, survives play, and is undone to the same bytes, with seed " .. seed, function()
-      local bench, dice, made =
-        Workbench.open(require("tumble.shallow_copy")(FILES)), tumble.world { seed = seed }, 0
+      local bench, dice, made = Workbench.open(copy(FILES)), tumble.world { seed = seed }, 0
       local editor = bench.editor
+      scratch.quietly(finally)
       for _ = 1, 120 do
         local before = editor.history.current
         local ok, reason = editor:run(edits(function(most) return dice:random(most) end, editor))

@@ -22,7 +22,7 @@ Workbench.SCENE = [[
       "Transform": { "x": 200.0, "y": 1e2 },
       "RigidBody2D": {},
       "Collider2D": { "shape": "circle", "radius": 20, "physicsLayer": "Hero" },
-      "extensions": { "note": "mine", "list": [1, null, {}] }
+      "extensions": { "about": "mine", "list": [1, null, {}] }
     },
     {
       "id": "ramp",
