@@ -1,9 +1,10 @@
 -- What the Create menu offers. Sizes are in metres.
+local poses = require "editor.poses"
 
 ---@class editor.Template
 ---@field name string
 ---@field dimensions? 2|3
----@field make fun(meter: number): table
+---@field make fun(meter: number, selected?: table): table
 
 ---@param fields table
 ---@param meter number
@@ -11,7 +12,7 @@
 local function scaled(fields, meter)
   local result = {}
   for name, item in pairs(fields) do
-    result[name] = type(item) == "number" and item * meter
+    result[name] = type(item) == "number" and poses.tidy(item * meter)
       or type(item) == "table" and scaled(item, meter)
       or item
   end
@@ -45,6 +46,19 @@ local function plain(name, dimensions, entity)
   table.insert(templates, { name = name, dimensions = dimensions, make = function() return entity end })
 end
 
+---It follows the selected entity, if that can move.
+---@param dimensions 2|3
+local function camera(dimensions)
+  local suffix = dimensions .. "D"
+  ---@param selected? table
+  local function make(_, selected)
+    return {
+      ["Camera" .. suffix] = { target = selected and selected["RigidBody" .. suffix] and selected.id or nil },
+    }
+  end
+  table.insert(templates, { name = "camera", dimensions = dimensions, make = make })
+end
+
 local KINEMATIC = { bodyType = "kinematic" }
 
 solid(2, "floor", { halfW = 4, halfH = 0.2 })
@@ -65,7 +79,7 @@ solid(2, "character", { shape = "capsule", radius = 0.16, halfH = 0.14 }, KINEMA
   return { CharacterController2D = controller }
 end)
 plain("particles", 2, { Particles2D = {} })
-plain("camera", 2, { Camera2D = {} })
+camera(2)
 
 solid(3, "floor", { halfW = 8, halfH = 0.25, halfD = 8 })
 solid(3, "box", { halfW = 0.5, halfH = 0.5, halfD = 0.5 }, {})
@@ -82,7 +96,7 @@ solid(3, "character", { shape = "capsule", radius = 0.3, halfHeight = 0.6 }, KIN
   return { CharacterController3D = controller }
 end)
 plain("light", 3, { Light = {} })
-plain("camera", 3, { Camera3D = {} })
+camera(3)
 
 plain("empty", nil, {})
 

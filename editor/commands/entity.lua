@@ -53,12 +53,10 @@ commands["entity.create"] = {
     for _, template in ipairs(templates) do
       if (template.dimensions or dimensions) == dimensions then
         if template.name == given.template then
-          return create(
-            editor,
-            template.name,
-            template.make(picking.meter(editor:world(), dimensions)),
-            given
-          )
+          local selected = editor.outline.byUid[editor:primary()]
+          local definition =
+            template.make(picking.meter(editor:world(), dimensions), selected and selected.node)
+          return create(editor, template.name, definition, given)
         end
         names[#names + 1] = template.name
       end
@@ -85,7 +83,9 @@ commands["asset.place"] = {
   needs = needs.editing,
   run = function(editor, given)
     local path, kind = given.path, editor.assets:kindOf(given.path)
-    if kind == "scene" then return editor:run("file.open", { path = path }) end
+    if kind == "scene" then
+      return path ~= editor.files.scene.path and editor:run("file.open", { path = path })
+    end
     local definition = definitionFor(editor, path)
       or error(path .. " is for scripts to use; a scene cannot hold it.", 0)
     local joins = kind == "script" or (kind == "image" and editor.view.dimensions == 3)

@@ -171,7 +171,7 @@ function Hierarchy:drawSpawned(play)
     if
       count < MOST_SPAWNED
       and not play.run.uids[entity]
-      and not entity.parent
+      and (not entity.parent or entity.Script or entity.RigidBody2D or entity.RigidBody3D)
       and ui.matches(entity.id, self.search)
     then
       count = count + 1

@@ -21,6 +21,17 @@ local DEPTH_FIELDS = { z = true, rx = true, ry = true, sz = true }
 -- Loading a map makes these.
 local IS_NOT_OFFERED = { TileLayer = true, MapObject = true }
 
+-- What is tuned most comes first, and the long list of a body's fields last.
+local RANKS =
+  { Transform = -3, Script = -2, Collider2D = -1, Collider3D = -1, RigidBody2D = 100, RigidBody3D = 100 }
+local ORDER = { unpack(schema.traitNames) }
+table.sort(
+  ORDER,
+  function(a, b)
+    return (RANKS[a] or 0) * 100 + schema.traits[a].index < (RANKS[b] or 0) * 100 + schema.traits[b].index
+  end
+)
+
 ---@param app editor.App
 ---@return editor.Inspector
 function Inspector.new(app) return setmetatable({ app = app }, Inspector) end
@@ -222,7 +233,7 @@ function Inspector:draw()
     return self:drawFault(editor.stage.faults[self.key])
   end
   ui.disabled(editor.play, function() self:drawAddTrait() end)
-  for _, trait in ipairs(schema.traitNames) do
+  for _, trait in ipairs(ORDER) do
     if self:find() and self.entity[trait] then ui.scope(trait, function() self:drawTrait(trait) end) end
   end
 end

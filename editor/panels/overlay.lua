@@ -8,7 +8,7 @@ local vector = require "editor.view.vector"
 
 local overlay = {}
 
-local MOST_MARKED = 300
+local MOST_MARKED, MOST_NAMED = 300, 40
 local SELECTED, OLD_PATH, NEW_PATH, SHADE = 0xffd75ec0, 0xff7bd5ff, 0x6fe3d2ff, 0x000000a0
 local GRID_LINES_3D, MOST_PATH_POINTS = 20, 4000
 
@@ -49,7 +49,7 @@ local function drawGrid(view)
     for number = math.ceil((center[across] - reach) / step - 1e-6), math.floor((center[across] + reach) / step + 1e-6) do
       local middle = center + vector.along(across) * (number * step - center[across])
       local color = number == 0 and faded(gizmo.COLORS[along], 0x70)
-        or faded(0xa0a8bcff, number % 10 == 0 and 0x38 or 0x16)
+        or faded(0x8890a4ff, (number % 10 == 0 and 0x40 or 0x1c) * (view.dimensions - 1))
       line(middle - vector.along(along) * reach, middle + vector.along(along) * reach, color)
     end
   end
@@ -71,7 +71,7 @@ end
 ---Entities with nothing to show get a ring and their name. A 2D camera shows what it would take in.
 ---@param editor editor.Editor
 local function drawMarkers(editor)
-  local count = 0
+  local count, names = 0, {}
   for _, entry in ipairs(editor.outline.entries) do
     local node = entry.node
     local mayBeBare = not (node.Renderable2D or node.Renderable3D or node.Collider2D or node.Collider3D)
@@ -87,8 +87,11 @@ local function drawMarkers(editor)
         or editor.isSelected[entry.uid] and SELECTED
         or 0xdfe3eca0
       ui.drawCircle(left + x, top + y, 5, color, 1.5)
-      if count < 40 and type(node.id) == "string" then
-        ui.drawText(left + x + 9, top + y - 8, color, node.id)
+      if count < MOST_NAMED and type(node.id) == "string" then
+        -- Many sit at the origin, so their names are stacked.
+        local spot = math.floor(x) .. " " .. math.floor(y)
+        names[spot] = (names[spot] or 0) + 1
+        ui.drawText(left + x + 9, top + y - 2 - 15 * names[spot], color, node.id)
       end
     end
     if entity and entity.Camera2D and lens.dimensions == 2 then

@@ -3,6 +3,7 @@ local Graphics = require "tumble.player.graphics"
 local Lens = require "editor.view.lens"
 local Mouse = require "editor.view.mouse"
 local actions = require "editor.window.actions"
+local layout = require "editor.json.layout"
 local overlay = require "editor.panels.overlay"
 local picking = require "editor.view.picking"
 local ui = require "editor.window.ui"
@@ -17,6 +18,8 @@ local vector = require "editor.view.vector"
 ---@field private rightDrag number how far the pointer has gone with that button down
 ---@field private menuAt { x: number, y: number, isOnEntity?: any }
 ---@field private framed? tumble.World the last that the player aimed its default views at
+---@field private shown? table|false the world and the version in the picture, outside play
+---@field private aim? table|false and how it was drawn
 ---@field private hasSize? boolean
 local Viewport = {}
 Viewport.__index = Viewport
@@ -133,6 +136,13 @@ end
 function Viewport:drawWorld(box)
   local player, editor = self.app.player, self.app.editor
   local view, play = editor.view, editor.play
+  local last, shown = self.shown, not play and { editor.stage.world, editor.history.current }
+  local aim = not play and { box, view:lens(), view.colliders, ui.frame.pixel_scale }
+  -- Most frames change only the panels, and a large scene is slow to draw.
+  if shown and last and shown[1] == last[1] and shown[2] == last[2] and layout.equal(aim, self.aim) then
+    return
+  end
+  self.shown, self.aim = shown, aim
   player:setDebugView(view.colliders)
   if play and view.usesGameCamera then return self:drawGame(play, box) end
   self.origin, view.gameLens = { x = box.x, y = box.y }, nil

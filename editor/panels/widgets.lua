@@ -3,6 +3,7 @@ local errors = require "tumble.ffi.errors"
 local layers = require "editor.layers"
 local layout = require "editor.json.layout"
 local parse = require "editor.json.parse"
+local poses = require "editor.poses"
 local spell = require "editor.json.print"
 local ui = require "editor.window.ui"
 local vector = require "editor.view.vector"
@@ -57,6 +58,8 @@ local function speedOf(app, field, value)
 end
 
 function widgets.number(app, field, value)
+  -- A simulation leaves noise in the last digits.
+  if app.editor.play then value = poses.tidy(value) end
   local look = { speed = speedOf(app, field, value), min = field.min, max = field.max }
   look.unit = field.unit == "rad" and ("rad  (%.4g°)"):format(math.deg(value))
     or field.unit ~= "units" and field.unit

@@ -1,5 +1,7 @@
 -- A run as a busted spec: its input and its deeds as Lua, and then how things stood.
+local Run = require "editor.play.run"
 local changes = require "tumble.changes"
+local layout = require "editor.json.layout"
 local literal = require "editor.play.literal"
 local reference = require "editor.play.reference"
 local tumble = require "tumble"
@@ -16,8 +18,9 @@ local function codeFor(change)
 end
 
 ---@param play editor.Play
+---@param withMouse boolean
 ---@return string[] lines
-local function steps(play)
+local function steps(play, withMouse)
   local lines, stepped, last = {}, 0, play.world.tick
   ---@param tick integer
   ---@param code? string
@@ -30,7 +33,7 @@ local function steps(play)
       add(tick, deed.about and deed.code or ("do (function() %s\nend)() end"):format(deed.code))
     end
     for _, change in ipairs(tick < last and play.tape.changes[tick + 1] or {}) do
-      add(tick, codeFor(change))
+      if withMouse or not (change.pointerX or change.motionX) then add(tick, codeFor(change)) end
     end
   end
   add(last)
@@ -83,22 +86,37 @@ local function expectations(world, ids)
   return lines
 end
 
+---@param editor editor.Editor
+---@param lines string[]
+---@return string[] expected
+---@return string outcome its hash, or its error
+---@return boolean hasFailed
+local function rehearse(editor, lines)
+  local world = tumble.load(editor.root .. "/" .. editor.play.take.scene)
+  local scope = setmetatable(Run.scopeFor(world), { __index = _G })
+  scope.print = function() end
+  local ok, fault = pcall(assert(load(table.concat(lines, "\n"), "=the spec", "t", scope)))
+  local expected = ok and expectations(world, watched(editor))
+    or { "-- When this was recorded, it failed above." }
+  local outcome = ok and world:hash() or tostring(fault)
+  pcall(world.destroy, world)
+  return expected, outcome, not ok
+end
+
 ---The spec's own steps are run on the saved files to find what it should expect, so it starts out passing.
+---The mouse's wanderings are left out if they make no difference.
 ---@param editor editor.Editor
 ---@param name string
 ---@return string
 return function(editor, name)
   local play = editor.play --[[@as editor.Play]]
-  local lines, world = steps(play), tumble.load(editor.root .. "/" .. play.take.scene)
-  local scope = setmetatable(
-    { world = world, tumble = tumble, unnamed = reference.finder(world), print = function() end },
-    { __index = _G }
-  )
-  local ok, fault = pcall(assert(load(table.concat(lines, "\n"), "=the spec", "t", scope)))
-  local expected = ok and expectations(world, watched(editor))
-    or { "-- When this was recorded, it failed above." }
-  pcall(world.destroy, world)
-  if not ok then editor:say("The spec fails until this is mended: " .. tostring(fault), true) end
+  local lines, shorter = steps(play, true), steps(play, false)
+  local expected, outcome, hasFailed = rehearse(editor, lines)
+  if #shorter < #lines then
+    local alsoExpected, sameOutcome = rehearse(editor, shorter)
+    if sameOutcome == outcome and layout.equal(expected, alsoExpected) then lines = shorter end
+  end
+  if hasFailed then editor:say("The spec fails until this is mended: " .. outcome, true) end
   if (table.concat(lines) .. table.concat(expected)):find("unnamed(", 1, true) then
     table.insert(lines, 1, (reference.FINDER:gsub("\n", "\n    ")))
   end

@@ -222,7 +222,7 @@ bool tb_ui_begin_panel(const char *id, float x, float y, float width, float heig
   return true;
 }
 
-bool tb_ui_begin(TbUiScope scope, const char *label, const char *text, bool flag) {
+bool tb_ui_begin(TbUiScope scope, const char *label, const char *text, bool is_disabled) {
   switch (scope) {
   case TB_UI_MENU_BAR: return ImGui::BeginMainMenuBar();
   case TB_UI_MENU: return ImGui::BeginMenu(label);
@@ -230,9 +230,9 @@ bool tb_ui_begin(TbUiScope scope, const char *label, const char *text, bool flag
   case TB_UI_TABS: return ImGui::BeginTabBar(label);
   case TB_UI_TAB: return ImGui::BeginTabItem(label);
   case TB_UI_ID: ImGui::PushID(label); return true;
-  case TB_UI_DISABLED: ImGui::BeginDisabled(flag); return true;
+  case TB_UI_DISABLED: ImGui::BeginDisabled(is_disabled); return true;
+  case TB_UI_POPUP: return ImGui::BeginPopup(label);
   default:
-    if (!flag) return ImGui::BeginPopup(label);
     ImGui::SetNextWindowPos({ImGui::GetIO().DisplaySize.x / 2, 110}, ImGuiCond_Always, {0.5F, 0});
     return ImGui::BeginPopupModal(label, nullptr,
                                   ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoTitleBar);
@@ -245,9 +245,10 @@ bool tb_ui_begin_child(const char *id, float height) {
 }
 
 void tb_ui_end(TbUiScope scope) {
-  static void (*const ends[])() = {
-      ImGui::End,      ImGui::EndChild,  ImGui::EndMainMenuBar, ImGui::EndMenu, ImGui::EndPopup,
-      ImGui::EndCombo, ImGui::EndTabBar, ImGui::EndTabItem,     ImGui::PopID,   ImGui::EndDisabled};
+  static void (*const ends[])() = {ImGui::End,      ImGui::EndChild,   ImGui::EndMainMenuBar,
+                                   ImGui::EndMenu,  ImGui::EndPopup,   ImGui::EndPopup,
+                                   ImGui::EndCombo, ImGui::EndTabBar,  ImGui::EndTabItem,
+                                   ImGui::PopID,    ImGui::EndDisabled};
   ends[scope]();
 }
 

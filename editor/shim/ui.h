@@ -36,6 +36,7 @@ typedef enum TbUiScope {
   TB_UI_MENU_BAR,
   TB_UI_MENU,
   TB_UI_POPUP,
+  TB_UI_MODAL,
   TB_UI_COMBO,
   TB_UI_TABS,
   TB_UI_TAB,
@@ -64,8 +65,8 @@ TB_UI void tb_ui_feed_text(const char *text);
 
 /// A bare panel has no background, margin or scrolling.
 TB_UI bool tb_ui_begin_panel(const char *id, float x, float y, float width, float height, bool is_bare);
-/// `text` is a combo's current choice. `flag` makes a popup modal, and disables.
-TB_UI bool tb_ui_begin(TbUiScope scope, const char *label, const char *text, bool flag);
+/// `text` is a combo's current choice.
+TB_UI bool tb_ui_begin(TbUiScope scope, const char *label, const char *text, bool is_disabled);
 TB_UI bool tb_ui_begin_child(const char *id, float height);
 TB_UI void tb_ui_end(TbUiScope scope);
 TB_UI void tb_ui_open_popup(const char *id);

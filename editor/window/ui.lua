@@ -18,6 +18,7 @@ local ui = {
 }
 
 local TEXT_CAPACITY = 16384
+local CLOSES_AT_ESCAPE = { [U.TB_UI_MENU] = true, [U.TB_UI_COMBO] = true, [U.TB_UI_POPUP] = true }
 local item, room = ffi.new("TbUiItem"), ffi.new("TbUiRoom") --[[@as any]]
 local number, flag, rgba = ffi.new("double[1]"), ffi.new("bool[1]"), ffi.new("float[4]") --[[@as any]]
 local buffer = ffi.new("char[?]", TEXT_CAPACITY)
@@ -62,6 +63,7 @@ end
 local function within(kind, isOpen, body)
   if not isOpen then return false end
   body()
+  if CLOSES_AT_ESCAPE[kind] and ffi.string(ui.frame.key) == "escape" then U.tb_ui_close_popup() end
   U.tb_ui_end(kind)
   return true
 end
@@ -115,7 +117,8 @@ end
 ---@return boolean isOpen
 function ui.popup(id, opens, body, isModal)
   if opens then U.tb_ui_open_popup(id) end
-  return within(U.TB_UI_POPUP, U.tb_ui_begin(U.TB_UI_POPUP, id, nil, isModal == true), body)
+  local kind = isModal and U.TB_UI_MODAL or U.TB_UI_POPUP
+  return within(kind, U.tb_ui_begin(kind, id, nil, false), body)
 end
 
 ---A popup that a right click on the last widget opens.

@@ -1,5 +1,7 @@
+local Editor = require "editor.editor"
 local Workbench = require "tests.spec.support.workbench"
 local scratch = require "tests.spec.support.scratch"
+local tumble = require "tumble"
 
 after_each(Workbench.closeAll)
 
@@ -97,6 +99,22 @@ describe("play in the editor", function()
     assert.equal(5, seek(seek(bench, 1), 4):find("ball").Transform.x)
     bench:refuses("console.run", { code = "world:fnd()" }, "fnd")
   end)
+end)
+
+describe("each demo", function()
+  for _, name in ipairs { "ember_hop", "hollow_star", "sundown_farm" } do
+    it("opens with no fault, and plays as in the player: " .. name, function()
+      local editor, world =
+        Editor.open("demos/" .. name, { recoveryFolder = scratch.folder() }), tumble.load("demos/" .. name)
+      finally(function() editor:close() end)
+      assert.same({}, editor.stage.faults)
+      for _ = 1, 30 do
+        assert.is_true(editor:run("play.step"))
+      end
+      world:step(30)
+      assert.equal(world:hash(), editor:world():hash())
+    end)
+  end
 end)
 
 describe("the timeline", function()

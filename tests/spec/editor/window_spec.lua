@@ -14,10 +14,11 @@ describe("the editor's panels", function()
     assert.same({ true, false }, { desk:has("Collider2D.radius"), desk:has("Collider2D.halfW") })
     desk
       :fill("Collider2D.radius", "33")
+      :click("Collider2D")
       :click("RigidBody2D.ccd")
       :click("RigidBody2D.bodyType")
       :click("kinematic")
-    desk:click("RigidBody2D"):click("Collider2D.physicsLayer"):click("Foe"):fill("id", "orb ## 1")
+    desk:click("Collider2D"):click("Collider2D.physicsLayer"):click("Foe"):fill("id", "orb ## 1")
     local saved = bench:savedEntity("orb ## 1")
     assert.same(
       { { bodyType = "kinematic", ccd = true }, 33, "Foe" },
