@@ -88,8 +88,9 @@ function World:loadScene(path, data)
   errors.expect(path, "string", "loadScene", "the path")
   errors.expect(data or {}, "table", "loadScene", "the data")
   data = plainData.copy(data or {}, "loadScene")
-  sources.renew(self, path)
+  local dropped = sources.renew(self, path)
   local faults = self:_tryScene(path)
+  if faults and dropped then sources.set(self, path, dropped) end
   if faults then errors.fail("loadScene: %s", faults) end
   self._nextScene = { path = path, data = data }
   if self._guard.depth > 0 then return end

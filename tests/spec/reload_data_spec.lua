@@ -133,6 +133,14 @@ describe("reloading", function()
       end
     end)
 
+    it("goes on after a restart has met a half-written file", function()
+      local game, world = Live.new { ball("a", 0) }
+      game:write("scene.json", "{")
+      scratch.fails(function() world:loadScene("scene.json") end, "scene.json: line 1")
+      game:scene { ball("a", 1) }
+      assert.equal(1, world:find("a").Transform.x)
+    end)
+
     it("ends as a fresh load does, after any run of edits", function()
       local dice = tumble.world { seed = 6 }
       local function generate(depth, taken)
@@ -275,13 +283,10 @@ describe("reloading", function()
       local crate = { name = "crate", x = 16, y = 0, properties = tiled.properties { prefab = "p.json" } }
       local objects =
         { crate, { name = "coin", x = coinX, y = 0, point = true }, { name = "taken", point = true } }
-      return tiled.map(
-        {
-          tiled.tiles("ground", rows, { properties = tiled.properties { collides = true } }),
-          tiled.objects("things", objects),
-        },
-        fields
-      )
+      return tiled.map({
+        tiled.tiles("ground", rows, { properties = tiled.properties { collides = true } }),
+        tiled.objects("things", objects),
+      }, fields)
     end
 
     local function play(map)

@@ -224,6 +224,14 @@ describe("reloading a script", function()
     game:spoil("a.lua", "return {\nonReload = function() error('late') end }", "a.lua:2: late")
   end)
 
+  it("starts it again when the file that it lacked is saved", function()
+    local game, world = play('return { start = function(self) self.world:spawn { prefab = "p.json" } end }')
+    scratch.fails(function() world:step() end, "p.json")
+    game:spoil("p.json", "{", "p.json: line 1")
+    game:save("p.json", { id = "p" })
+    assert.is_true(world:find("p").alive)
+  end)
+
   it("hears stays once the behaviour listens for them", function()
     local ball = { id = "a", Script = { path = "a.lua" }, RigidBody2D = true, Collider2D = true }
     local game, world = Live.new(

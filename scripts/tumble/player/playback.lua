@@ -7,7 +7,7 @@ local Speaker = require "tumble.player.speaker"
 
 -- A longer frame is a stall, such as a dragged window or a debugger, and counts as one tick.
 local STALL_SECONDS = 0.25
-local POLL_SECONDS = 0.08
+local POLL_SECONDS = 0.04
 
 ---@class tumble.Playback
 ---@field fault? string the error that has paused the game
@@ -95,7 +95,7 @@ function Playback:drawFault()
     "#ffffff",
     "left"
   )
-  local text = self.reloadFaults ~= "" and self.reloadFaults .. "\n\n" .. self.fault or self.fault
+  local text = (self.reloadFaults ~= "" and self.reloadFaults .. "\n\n" or "") .. self.fault
   player:text((text:sub(1, 4000):gsub("\t", "    ")), margin, 72, 16, "#ffe9e0", "left", width)
 end
 

@@ -16,6 +16,10 @@ local USES = {
   function(draft, path) draft:expandScene(path) end,
 }
 
+---The definitions behind each list of handles, which saves the next edit half of its work.
+---@type table<number[], table[]>
+local remembered = setmetatable({}, { __mode = "k" })
+
 ---@class tumble.DataEdit
 ---@field private world tumble.World
 ---@field private texts table<string, string>
@@ -48,7 +52,7 @@ function DataEdit:readBefore(draft)
   end
   if world.scene then table.insert(self.origins, origins.scene(world)) end
   for i, origin in ipairs(self.origins) do
-    self.before[i] = origin.expand(draft)
+    self.before[i] = remembered[origin.handles and origin.handles()] or origin.expand(draft)
   end
 end
 
@@ -118,10 +122,13 @@ function DataEdit:commit()
   end
   for i, origin in ipairs(self.origins) do
     local isSame = pairing.isEqual(self.before[i], self.after[i])
+    local ok, fault = true, nil
     if origin.isMap or not isSame then
-      local ok, fault = pcall(origin.follow, self.before[i], self.after[i], faults, isSame)
-      if not ok then table.insert(faults, tostring(fault)) end
+      ok, fault = pcall(origin.follow, self.before[i], self.after[i], faults, isSame)
     end
+    if not ok then table.insert(faults, tostring(fault)) end
+    local handles = ok and origin.handles and origin.handles()
+    if handles then remembered[handles] = self.after[i] end
   end
   return faults
 end

@@ -25,6 +25,7 @@ end
 function Draft:describe(fill)
   assert(rawget(self.lender, "_handle"), "the draft's world was destroyed")
   local core = self.scratch._handle
+  ---@type boolean, any
   local ok, result = pcall(fill, core)
   if ok and result then
     local described = C.tb_scene_describe(core)
@@ -38,7 +39,7 @@ function Draft:describe(fill)
   end
   self.scratch._bySlot = {}
   if not ok then error(result, 0) end
-  return result --[[@as table[] ]]
+  return result
 end
 
 ---Raises the definition's faults. The parts of a Tilemap are left out.

@@ -3,10 +3,10 @@
 local version = require "tumble.reload.version"
 
 ---@class tumble.Merge
----@field private old tumble.Version
----@field private new tumble.Version
----@field private successors tumble.Successors
----@field private merged table<table, table> new tables, by the old ones that they went into
+---@field package old tumble.Version
+---@field package new tumble.Version
+---@field package successors tumble.Successors
+---@field package merged table<table, table> new tables, by the old ones that they went into
 local Merge = {}
 Merge.__index = Merge
 
@@ -18,7 +18,7 @@ local function isSame(a, b) return rawequal(a, b) or (type(a) == "number" and a 
 ---A function with two names may have two heirs. The nearer is likelier to be itself.
 ---@param old function
 ---@param new function
----@private
+---@package
 function Merge:pairFunctions(old, new)
   local swaps, line, lines = self.successors.swaps, self.old.functions[old], self.new.functions
   local rival = swaps[old]
@@ -29,7 +29,7 @@ end
 ---@param base any what the old run left there
 ---@param new any what the new run did
 ---@return any
----@private
+---@package
 function Merge:value(live, base, new)
   local successors = self.successors
   if self.old.functions[base] and self.new.functions[new] then
@@ -54,7 +54,7 @@ end
 
 ---@param live table
 ---@param new table
----@private
+---@package
 function Merge:table(live, new)
   self.merged[live], self.successors.swaps[new] = new, live
   local before, after = self.old.tables[live], self.new.tables[new]
@@ -70,7 +70,7 @@ end
 ---Both move to a fresh cell, as LuaJIT may have marked either of theirs as one that is never assigned.
 ---@param old tumble.Cell
 ---@param new tumble.Cell
----@private
+---@package
 function Merge:cell(old, new)
   local merged = self:value(select(2, debug.getupvalue(old.holder, 1)), old.first, new.first)
   local holder = version.newHolder(merged)
@@ -81,7 +81,7 @@ function Merge:cell(old, new)
 end
 
 ---Makes the new version describe the tables that live on, and its parts refer to them.
----@private
+---@package
 function Merge:settle()
   local new, successors = self.new, self.successors
   for live, made in pairs(self.merged) do

@@ -6,6 +6,7 @@ local C = require("tumble.ffi.library").C
 ---@class tumble.Origin
 ---@field expand fun(draft: tumble.Draft): table[] its definitions, under the texts that are in force
 ---@field follow fun(before: table[], after: table[], faults: string[], isSame: boolean) applies the difference
+---@field handles? fun(): number[]? of its entities; the list is a new one whenever they are made again
 ---@field isMap? boolean it is followed even if its entities are the same, since its tiles may not be
 
 local origins = {}
@@ -18,6 +19,7 @@ local patched = setmetatable({}, { __mode = "k" })
 ---@return tumble.Origin
 function origins.scene(world)
   return {
+    handles = function() return world._sceneHandles end,
     expand = function(draft)
       return draft:expandScene(world.scene --[[@as string]])
     end,
@@ -91,6 +93,7 @@ local function ofMap(world, entity)
   return {
     expand = function(draft) return origins.expandMap(draft, path, entity) end,
     follow = follow,
+    handles = function() return maps.made[entity] end,
     isMap = true,
   }
 end

@@ -8,10 +8,10 @@ local value = require "tumble.ffi.value"
 local C = require("tumble.ffi.library").C
 
 ---@class tumble.Patch
----@field private world tumble.World
----@field private parent? tumble.Entity of the topmost
----@field private liveIds table<string, string> by the id that the draft generated
----@field private faults string[]
+---@field package world tumble.World
+---@field package parent? tumble.Entity of the topmost
+---@field package liveIds table<string, string> by the id that the draft generated
+---@field package faults string[]
 local Patch = {}
 Patch.__index = Patch
 
@@ -42,7 +42,7 @@ end
 
 ---@param node? tumble.Node
 ---@return tumble.Entity?
----@private
+---@package
 function Patch:entityOf(node)
   if not node then return self.parent end
   return C.tb_entity_alive(self.world._handle, node.handle or 0) and self.world:_proxy(node.handle) or nil
@@ -50,7 +50,7 @@ end
 
 ---@param item any
 ---@return any copy with the live world's ids
----@private
+---@package
 function Patch:translate(item)
   if type(item) == "string" then return (item:gsub(pairing.GENERATED, self.liveIds)) end
   if type(item) ~= "table" then return item end
@@ -63,14 +63,14 @@ end
 
 ---@param fn function
 ---@param ... any
----@private
+---@package
 function Patch:try(fn, ...)
   local ok, fault = pcall(fn, ...)
   if not ok then table.insert(self.faults, tostring(fault)) end
 end
 
 ---@param node tumble.Node
----@private
+---@package
 function Patch:name(node)
   local id, entity = node.definition.id, self:entityOf(node)
   if not id or not id:find(pairing.GENERATED .. "$") then return end
@@ -83,7 +83,7 @@ end
 
 ---Its scripts and maps wait until all that they may refer to is there.
 ---@param node tumble.Node
----@private
+---@package
 function Patch:create(node)
   local parent, definition = self:entityOf(node.parent), {}
   if node.parent and not parent then return end
@@ -122,7 +122,7 @@ end
 ---@param field string
 ---@param old table the trait's fields
 ---@param new table
----@private
+---@package
 function Patch:write(entity, trait, field, old, new)
   local item = self:translate(new[field])
   if item == nil then item = defaultsOf(trait)[field] end
@@ -137,7 +137,7 @@ end
 ---@param trait string
 ---@param old? table
 ---@param new table
----@private
+---@package
 function Patch:editTrait(entity, trait, old, new)
   if not entity[trait] then return not old and entity:add(trait, self:translate(new)) end
   local refused = {}
@@ -171,7 +171,7 @@ local function editTags(entity, old, new)
 end
 
 ---@param node tumble.Node
----@private
+---@package
 function Patch:edit(node)
   local old, new = node.twin.definition, node.definition
   local entity = not pairing.isEqual(old, new) and self:entityOf(node)
@@ -199,7 +199,7 @@ end
 ---Its Transform keeps its numbers, as it does in the file.
 ---@param node tumble.Node
 ---@param parent? tumble.Entity
----@private
+---@package
 function Patch:move(node, parent)
   local entity = self:entityOf(node)
   if not entity then return end
@@ -216,7 +216,7 @@ end
 
 ---@param olds tumble.Node[]
 ---@param news tumble.Node[]
----@private
+---@package
 function Patch:reshape(olds, news)
   for _, node in ipairs(news) do
     node.handle = node.twin and node.twin.handle
@@ -234,7 +234,7 @@ function Patch:reshape(olds, news)
 end
 
 ---@param node tumble.Node
----@private
+---@package
 function Patch:awaken(node)
   local entity = self:entityOf(node)
   if entity and entity.Tilemap then self:try(self.world._hooks.changed, entity, "Tilemap") end

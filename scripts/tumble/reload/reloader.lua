@@ -11,13 +11,16 @@ local C = require("tumble.ffi.library").C
 ---@field private world tumble.World
 ---@field private waiting table<string, string> texts that are not in force; a change to any file may mend them
 ---@field private faults table<string, string> by path
+---@field private failedCalls table<string, string> the errors of `onReload` and `start` at the last change, by path
 ---@field private applied table<string, boolean> in this reload
 local Reloader = {}
 Reloader.__index = Reloader
 
 ---@param world tumble.World
 ---@return tumble.Reloader
-function Reloader.new(world) return setmetatable({ world = world, waiting = {}, faults = {} }, Reloader) end
+function Reloader.new(world)
+  return setmetatable({ world = world, waiting = {}, faults = {}, failedCalls = {} }, Reloader)
+end
 
 ---@param refresh fun(core: ffi.cdata*, path: string): boolean?
 ---@return fun(world: tumble.World, path: string): string?
@@ -112,11 +115,10 @@ function Reloader:apply(assets)
     self:note(path, scripts[path], nil)
   end
   if data[1] then self:applyData(data) end
-  for _, faults in ipairs { edit.faults, next(self.applied) and instances.notify(world, edit.renewed) or {} } do
-    for path, fault in pairs(faults) do
-      self.faults[path] = fault
-    end
+  for path, fault in pairs(edit.faults) do
+    self.faults[path] = fault
   end
+  if next(self.applied) then self.failedCalls = instances.notify(world, edit.renewed) end
   for path in pairs(self.applied) do
     affectsPlay = affectsPlay or not assets[path]
   end
@@ -142,9 +144,11 @@ function Reloader:run(given)
     world._repeats = repeats
   end
   local faults, seen = {}, {}
-  for _, path in ipairs(errors.namesIn(self.faults)) do
-    if not seen[self.faults[path]] then table.insert(faults, self.faults[path]) end
-    seen[self.faults[path]] = true
+  for _, byPath in ipairs { self.faults, self.failedCalls } do
+    for _, path in ipairs(errors.namesIn(byPath)) do
+      if not seen[byPath[path]] then table.insert(faults, byPath[path]) end
+      seen[byPath[path]] = true
+    end
   end
   return faults, errors.namesIn(self.applied)
 end

@@ -34,11 +34,14 @@ function sources.set(world, path, text) C.tb_world_set_text(world._handle, path,
 ---Drops the text of a file that has changed with no reload, as a scene does when the game itself writes it.
 ---@param world tumble.CoreWorld
 ---@param path string
+---@return string? dropped
 function sources.renew(world, path)
   for source in sources.each(world) do
     local isNamed = source.kind == C.TB_SOURCE_TEXT and ffi.string(source.path) == path
     if isNamed and C.tb_source_has_changed(world._handle, source, false) then
+      local dropped = sources.textOf(source)
       sources.set(world, path, nil)
+      return dropped
     end
   end
 end

@@ -9,16 +9,16 @@ local realTime = require "tumble.ffi.real_time"
 ---@class tumble.Watchdog
 ---@field interrupted tumble.Interrupted
 ---@field patience number seconds before it first asks
----@field private guard tumble.Guard
----@field private count fun()
----@field private left integer counts until the next look at the clock
----@field private chunks table<string, boolean> the names of those that it has compiled
----@field private depth integer of those chunks, on the stack
----@field private call integer which of the guard's outermost calls is being timed
----@field private since number
----@field private nextAt number when to ask
----@field private stops integer in this call
----@field private stop? string the error that it raises at every count, so that `pcall` cannot swallow it
+---@field package guard tumble.Guard
+---@field package count fun()
+---@field package left integer counts until the next look at the clock
+---@field package chunks table<string, boolean> the names of those that it has compiled
+---@field package depth integer of those chunks, on the stack
+---@field package call integer which of the guard's outermost calls is being timed
+---@field package since number
+---@field package nextAt number when to ask
+---@field package stops integer in this call
+---@field package stop? string the error that it raises at every count, so that `pcall` cannot swallow it
 local Watchdog = {}
 Watchdog.__index = Watchdog
 
@@ -45,14 +45,14 @@ function Watchdog.new(guard, interrupted)
   return self
 end
 
----@private
+---@package
 function Watchdog:restart()
   self.call, self.since, self.left = self.guard.outermostCalls, realTime(), COUNTS_A_LOOK
   self.nextAt, self.stops, self.stop = self.since + self.patience, 0, nil
 end
 
 ---@return string? place of the innermost script on the stack
----@private
+---@package
 function Watchdog:place()
   local level, frame = 1, debug.getinfo(1, "Sl")
   while frame and (errors.isInternal(frame) or not self.chunks[frame.source]) do
@@ -62,7 +62,7 @@ function Watchdog:place()
   return frame and ("%s:%d"):format(frame.short_src, frame.currentline)
 end
 
----@private
+---@package
 function Watchdog:look()
   if self.depth == 0 and self.call ~= self.guard.outermostCalls then return self:restart() end
   if self.stop then error(self.stop, 0) end
@@ -81,7 +81,7 @@ end
 ---@param ok boolean
 ---@param ... any
 ---@return any ...
----@private
+---@package
 function Watchdog:leave(ok, ...)
   self.depth = self.depth - 1
   if self.depth == 0 and self.guard.depth == 0 then self:restart() end
