@@ -10,6 +10,7 @@ local library = require "tumble.ffi.library"
 require("jit.opt").start("maxtrace=8000", "maxmcode=32768", "maxrecord=16000", "sizemcode=256")
 -- On x86 it would fuse a read of C memory into its first use, even past a call that overwrites that memory.
 require("jit.opt").start("-fuse")
+require("tumble.jit_faults").watch()
 
 ---@class tumble
 local tumble = {
