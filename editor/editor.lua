@@ -42,7 +42,7 @@ local upkeep = require "editor.upkeep"
 ---@field question? editor.Question
 ---@field log { text: string, isError: boolean, time: number }[]
 ---@field hasQuit boolean
----@field interrupted? fun(place: string, seconds: number): boolean whether to stop a script that runs on and on
+---@field interrupted? tumble.Interrupted
 local Editor = {}
 Editor.__index = Editor
 
@@ -67,7 +67,8 @@ function Editor.open(path, options)
   local root, scene = locate(path)
   local self = setmetatable({ root = root, log = {}, hasQuit = false, view = View.new() }, Editor)
   self.recoveryFolder = options and options.recoveryFolder or Recovery.usualFolder()
-  self.stage, self.assets = Stage.new(root), Assets.new(root)
+  self.stage = Stage.new(root, function(...) return self.interrupted ~= nil and self.interrupted(...) end)
+  self.assets = Assets.new(root)
   self:load(scene)
   return self
 end

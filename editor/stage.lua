@@ -16,6 +16,7 @@ local schema = require "tumble.ffi.schema"
 ---@field faults table<integer, string> by uid; such an entity stands in the world with no traits
 ---@field uidOf table<tumble.Entity, integer>
 ---@field private root string
+---@field private interrupted tumble.Interrupted
 ---@field private game? table
 ---@field private draft tumble.Draft
 ---@field private placed table<integer, editor.Placed>
@@ -27,8 +28,9 @@ Stage.__index = Stage
 local NOTHING = {}
 
 ---@param root string the game's folder
+---@param interrupted tumble.Interrupted a script's top level runs here, to list its props
 ---@return editor.Stage
-function Stage.new(root) return setmetatable({ root = root, faults = {} }, Stage) end
+function Stage.new(root, interrupted) return setmetatable({ root = root, interrupted = interrupted, faults = {} }, Stage) end
 
 ---Has the next `show` start afresh, from the files as they now are.
 function Stage:invalidate() self.game = nil end
@@ -41,7 +43,7 @@ end
 ---@param game table
 ---@private
 function Stage:reset(game)
-  local world = World._open { root = self.root, game = layout.plain(game), isInert = true }
+  local world = World._open { root = self.root, game = layout.plain(game), isInert = true, interrupted = self.interrupted }
   self:close()
   self.world, self.draft, self.game = world, Draft.new(world), game
   self.placed, self.faults, self.uidOf, self.prefabs, self.behaviours = {}, {}, {}, {}, {}

@@ -103,7 +103,11 @@ void tb_player_place_picture(TbPlayer *player, int x, int y) {
   tb_target_copy(&player->picture, 0, x, height - y - player->picture.height);
 }
 
-void tb_player_swap(TbPlayer *player) { tb_window_swap(&player->window); }
+void tb_player_swap(TbPlayer *player) {
+  tb_window_swap(&player->window);
+  // What is drawn next goes over the last picture, even if no world is drawn first.
+  tb_target_use(&player->picture, player->picture.width, player->picture.height, false);
+}
 
 void tb_player_present(TbPlayer *player) {
   int width, height;

@@ -112,11 +112,11 @@ commands["file.keepMine"] = {
 
 commands["file.recover"] = {
   run = function(editor)
-    local change = { mayBreak = true } --[[@as table]]
+    local change = {}
     for name, text in pairs(editor.recovery:find() or {}) do
       change[name] = editor.files[name]:parse(text)
     end
-    editor:commit("Recover", change)
+    editor:commit("Recover", { scene = change.scene, game = change.game, mayBreak = true })
     editor.view:survey(editor.stage.world)
   end,
 }

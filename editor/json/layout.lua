@@ -16,6 +16,7 @@
 ---@field from? integer
 ---@field to? integer
 ---@field uid? integer stays the same through edits; the document gives one to each entity
+
 local layout = { null = setmetatable({}, { __tostring = function() return "null" end }) }
 
 ---Where a new key goes among the others: by rank, and those with none last.

@@ -18,7 +18,7 @@ local vector = require "editor.view.vector"
 ---@field private rightDrag number how far the pointer has gone with that button down
 ---@field private menuAt { x: number, y: number, isOnEntity?: any }
 ---@field private framed? tumble.World the last that the player aimed its default views at
----@field private shown? table|false the world and the version in the picture, outside play
+---@field shown? table|false the world and the version in the picture, outside play
 ---@field private aim? table|false and how it was drawn
 ---@field private hasSize? boolean
 local Viewport = {}

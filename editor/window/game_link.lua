@@ -123,6 +123,7 @@ function GameLink:askToStop(place, seconds)
     "left"
   )
   self.app.panels.viewport:place()
+  self.app.panels.viewport.shown = nil
   player:swap()
   return stops
 end
