@@ -1,5 +1,8 @@
 -- What the runtime's benchmarks share: clocks, games on disk, and the report.
+local ffi = require "ffi"
 local scratch = require "tests.spec.support.scratch"
+
+ffi.cdef "struct mallinfo2 { size_t _0[4], mapped, _1[2], used, _2[2]; } mallinfo2(void);"
 
 local kit = { shortfalls = 0 }
 
@@ -8,6 +11,21 @@ function kit.time(work)
   local began = os.clock()
   work()
   return os.clock() - began
+end
+
+-- What is in use in Lua's heap and in C's.
+function kit.heapBytes()
+  collectgarbage()
+  collectgarbage()
+  local heap = ffi.C.mallinfo2()
+  return collectgarbage("count") * 1024 + tonumber(heap.used + heap.mapped)
+end
+
+-- What the program prints, given these arguments.
+function kit.output(arguments)
+  local status, output, messages = scratch.tumble(arguments)
+  assert(status == 0, messages .. output:sub(-2000))
+  return output
 end
 
 function kit.percentile(samples, part)

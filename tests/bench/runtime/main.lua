@@ -1,0 +1,23 @@
+-- The runtime's benchmarks, from the project's root: tumble lua tests/bench/runtime/main.lua [NAME]
+-- It exits with 1 if a figure is over its target.
+package.path = "./?.lua;" .. package.path
+local kit = require "tests.bench.runtime.kit"
+local scratch = require "tests.spec.support.scratch"
+local tumble = require "tumble"
+
+local NAMES = { "behaviours", "spawning", "loading", "starting", "playthroughs", "editor" }
+
+if arg[1] then
+  require("tests.bench.runtime." .. arg[1])
+  scratch.clean()
+  os.exit(kit.shortfalls == 0)
+end
+
+-- A process each, so that none inherits another's heap or compiled code.
+local short = {}
+for _, name in ipairs(NAMES) do
+  io.stdout:flush()
+  if os.execute(("'%s' lua '%s' %s"):format(tumble.program, arg[0], name)) ~= 0 then short[#short + 1] = name end
+end
+print(short[1] and "short of target: " .. table.concat(short, ", ") or "all targets met")
+os.exit(not short[1])
