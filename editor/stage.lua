@@ -30,7 +30,9 @@ local NOTHING = {}
 ---@param root string the game's folder
 ---@param interrupted tumble.Interrupted a script's top level runs here, to list its props
 ---@return editor.Stage
-function Stage.new(root, interrupted) return setmetatable({ root = root, interrupted = interrupted, faults = {} }, Stage) end
+function Stage.new(root, interrupted)
+  return setmetatable({ root = root, interrupted = interrupted, faults = {} }, Stage)
+end
 
 ---Has the next `show` start afresh, from the files as they now are.
 function Stage:invalidate() self.game = nil end
@@ -43,7 +45,12 @@ end
 ---@param game table
 ---@private
 function Stage:reset(game)
-  local world = World._open { root = self.root, game = layout.plain(game), isInert = true, interrupted = self.interrupted }
+  local world = World._open {
+    root = self.root,
+    game = layout.plain(game),
+    isInert = true,
+    interrupted = self.interrupted,
+  }
   self:close()
   self.world, self.draft, self.game = world, Draft.new(world), game
   self.placed, self.faults, self.uidOf, self.prefabs, self.behaviours = {}, {}, {}, {}, {}

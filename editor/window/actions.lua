@@ -42,7 +42,9 @@ function actions.button(editor, name, label)
   local command = registry.byName[name]
   local obstacle = command.needs and command.needs(editor)
   ui.disabled(obstacle, function()
-    if ui.button(label or command.title or name, command.isOn and command.isOn(editor)) then editor:run(name) end
+    if ui.button(label or command.title or name, command.isOn and command.isOn(editor)) then
+      editor:run(name)
+    end
   end)
   ui.help(obstacle or command.keys and ("%s (%s)"):format(command.title, actions.keysOf(command)))
 end

@@ -15,6 +15,7 @@ local value = require "tumble.ffi.value"
 ---@field entity tumble.Entity
 ---@field path string
 ---@field ended boolean
+---@field place integer in `actors`
 ---@field hasFailedToStart? boolean
 ---@field stopStays? fun()
 
@@ -24,6 +25,7 @@ local value = require "tumble.ffi.value"
 ---@field private byEntity table<tumble.Entity, tumble.Actor>
 ---@field private byInstance table<table, tumble.Actor>
 ---@field actors tumble.Actor[] in creation order; those not yet started are at the end
+---@field private instances (table|false)[] theirs, or false once ended. A tick reads only this
 ---@field startedCount integer
 ---@field private endedCount integer
 local Behaviours = {}
@@ -32,7 +34,7 @@ Behaviours.__index = Behaviours
 ---@param world tumble.World
 ---@return tumble.Behaviours
 function Behaviours.new(world)
-  local self = { world = world, classes = {}, byEntity = {}, byInstance = {}, actors = {} }
+  local self = { world = world, classes = {}, byEntity = {}, byInstance = {}, actors = {}, instances = {} }
   self.startedCount, self.endedCount = 0, 0
   return setmetatable(self, Behaviours)
 end
@@ -112,7 +114,7 @@ function Behaviours:instantiate(entity)
   local instance = setmetatable({ entity = entity, world = self.world }, self:classOf(path))
   assignProps(instance, deepCopy(instance.props or {}, {}), path)
   assignProps(instance, entity.Script.props, path)
-  return { instance = instance, entity = entity, path = path, ended = false }
+  return { instance = instance, entity = entity, path = path, ended = false, place = 0 }
 end
 
 ---Has the core report stays if the behaviour listens for them.
@@ -127,7 +129,10 @@ end
 ---@private
 function Behaviours:enrol(actor)
   self.byEntity[actor.entity], self.byInstance[actor.instance] = actor, actor
-  self.actors[#self.actors + 1] = actor
+  -- Views open on first use. Were that in the first update, it is what would be compiled, for every later one too.
+  local _ = actor.entity.Transform and (actor.entity.RigidBody2D or actor.entity.RigidBody3D)
+  actor.place = #self.actors + 1
+  self.actors[actor.place], self.instances[actor.place] = actor, actor.instance
   self:followStays(actor)
 end
 
@@ -155,7 +160,7 @@ end
 function Behaviours:detach(entity)
   local actor = self.byEntity[entity]
   if not actor or actor.ended then return end
-  actor.ended, self.endedCount = true, self.endedCount + 1
+  actor.ended, self.endedCount, self.instances[actor.place] = true, self.endedCount + 1, false
   if actor.instance.onDestroy then self.world._guard:call(actor.instance.onDestroy, actor.instance) end
   if actor.stopStays then actor.stopStays() end
   if self.byEntity[entity] == actor then self.byEntity[entity] = nil end
@@ -213,14 +218,15 @@ end
 
 ---@private
 function Behaviours:dropEnded()
-  local kept, started = {}, 0
+  local kept, instances, started = {}, {}, 0
   for i, actor in ipairs(self.actors) do
     if not actor.ended then
-      kept[#kept + 1] = actor
+      actor.place = #kept + 1
+      kept[actor.place], instances[actor.place] = actor, actor.instance
       if i <= self.startedCount then started = #kept end
     end
   end
-  self.actors, self.startedCount, self.endedCount = kept, started, 0
+  self.actors, self.instances, self.startedCount, self.endedCount = kept, instances, started, 0
 end
 
 ---Calls a method on every instance that has started, in creation order.
@@ -229,13 +235,7 @@ end
 ---@param prepare? fun(argument: any) runs before each call
 function Behaviours:callAll(method, argument, prepare)
   if 2 * self.endedCount > #self.actors then self:dropEnded() end
-  local actors, guard = self.actors, self.world._guard
-  for i = 1, self.startedCount do
-    local actor = actors[i]
-    local fn = not actor.ended and actor.instance[method]
-    if fn and prepare then prepare(argument) end
-    if fn then guard:call(fn, actor.instance, argument) end
-  end
+  self.world._guard:callEach(self.instances, self.startedCount, method, argument, prepare)
 end
 
 ---Ends every instance, in creation order.

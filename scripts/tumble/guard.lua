@@ -35,6 +35,15 @@ local function noteStack(fault)
   return fault
 end
 
+---@param fault any
+---@private
+function Guard:hold(fault)
+  if not self.failed then
+    self.failed, self.fault, self.traceback = true, fault, lastTraceback
+  end
+  if self.afterFailure then self.afterFailure() end
+end
+
 ---@param fn function
 ---@param a? any
 ---@param b? any
@@ -45,11 +54,32 @@ function Guard:call(fn, a, b, c)
   self.depth = self.depth + 1
   local ok, fault = xpcall(fn, noteStack, a, b, c)
   self.depth = self.depth - 1
-  if not ok and not self.failed then
-    self.failed, self.fault, self.traceback = true, fault, lastTraceback
-  end
-  if not ok and self.afterFailure then self.afterFailure() end
+  if not ok then self:hold(fault) end
   return ok
+end
+
+---Calls a method on each of the objects that has it.
+---@param objects (table|false)[]
+---@param count integer
+---@param method string
+---@param argument any
+---@param prepare? fun(argument: any) runs before each call
+function Guard:callEach(objects, count, method, argument, prepare)
+  if self.depth == 0 then self.outermostCalls = self.outermostCalls + 1 end
+  self.depth = self.depth + 1
+  local protected = xpcall
+  for i = 1, count do
+    local object = objects[i]
+    local fn = object and object[method]
+    if prepare and fn then prepare(argument) end
+    -- Compiled code tries each function that it has met in turn, and each try starts again from the last
+    -- comparison. So there is one here, where a plain test of truth would do.
+    if fn and self.depth > 0 then
+      local ok, fault = protected(fn, noteStack, object, argument)
+      if not ok then self:hold(fault) end
+    end
+  end
+  self.depth = self.depth - 1
 end
 
 ---Raises the held error, unless a tick or a guarded call is still running.

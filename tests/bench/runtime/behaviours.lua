@@ -10,7 +10,9 @@ local PUSH = "entity:applyForce((self.x - entity.Transform.x) * %s, (self.y - en
 local files = {}
 for i = 1, SCRIPTS do
   local pull = 0.02 + i / 1000
-  files[i .. ".lua"] = ("return { update = function(self) local entity = self.entity %s end }"):format(PUSH:format(pull, pull))
+  files[i .. ".lua"] = ("return { update = function(self) local entity = self.entity %s end }"):format(
+    PUSH:format(pull, pull)
+  )
 end
 local root = scratch.folder(files)
 local loop = assert(load(([[
@@ -25,7 +27,7 @@ local function build(count, hasScripts)
   local world, bodies = tumble.world { root = root }, {}
   world:spawn { Physics2D = { gravityY = 0 } }
   for i = 1, count do
-    local x, y, script = i % 200 * 100, math.floor(i / 200) * 100, world:random(SCRIPTS)
+    local x, y, script = i % 200 * 100, math.floor(i / 200) * 100, i % SCRIPTS + 1
     local entity = world:spawn {
       Transform = { x = x + 20, y = y },
       RigidBody2D = {},
@@ -44,7 +46,9 @@ for _, count in ipairs { 5000, 50000 } do
   local looped, same = build(count, false)
   local ticks = 250000 / count
   local function timer(world)
-    return function() return 1e3 * kit.time(function() world:step(ticks) end) / ticks end
+    return function()
+      return 1e3 * kit.time(function() world:step(ticks) end) / ticks
+    end
   end
   local ratio, ms, loopMs = kit.ratio(9, timer(scripted), timer(looped))
   assert(math.abs(last.x - same.x) < 1e-3, "the two worlds differ")

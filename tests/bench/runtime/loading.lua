@@ -22,7 +22,8 @@ local results = {}
 local function loader(count)
   local folder = kit.gridGame(count)
   return function()
-    local seconds, bytes, peak = kit.output { "lua", arg[0], "loading", folder }:match("(%S+)%s+(%S+)%s+(%S+)")
+    local seconds, bytes, peak =
+      kit.output { "lua", arg[0], "loading", folder }:match("(%S+)%s+(%S+)%s+(%S+)")
     results[count] = { bytes = tonumber(bytes), peak = tonumber(peak) }
     return 1e3 * seconds
   end
@@ -31,6 +32,13 @@ end
 local ratio, largeMs, smallMs = kit.ratio(7, loader(100000), loader(10000))
 local large, small = results[100000], results[10000]
 kit.report("loading, 100000 / 10000", ratio, 12, "%.0f and %.0f ms", largeMs, smallMs)
-kit.report("memory, 100000 / 10000", 10 * large.bytes / small.bytes, 12, "the process peaks at %.0f and %.0f MB", large.peak, small.peak)
+kit.report(
+  "memory, 100000 / 10000",
+  10 * large.bytes / small.bytes,
+  12,
+  "the process peaks at %.0f and %.0f MB",
+  large.peak,
+  small.peak
+)
 kit.report("KB a body, 10000", small.bytes / 1024, 2, "in C and Lua together")
 kit.report("KB a body, 100000", large.bytes / 1024, 2, "in C and Lua together")

@@ -17,7 +17,9 @@ end
 local short = {}
 for _, name in ipairs(NAMES) do
   io.stdout:flush()
-  if os.execute(("'%s' lua '%s' %s"):format(tumble.program, arg[0], name)) ~= 0 then short[#short + 1] = name end
+  if os.execute(("'%s' lua '%s' %s"):format(tumble.program, arg[0], name)) ~= 0 then
+    short[#short + 1] = name
+  end
 end
 print(short[1] and "short of target: " .. table.concat(short, ", ") or "all targets met")
 os.exit(not short[1])

@@ -12,7 +12,8 @@ local helper = require("lfs").currentdir() .. "/tests/bench/runtime/tick_timer.l
 for _, playthrough in ipairs(PLAYTHROUGHS) do
   local name, byTick = playthrough[1], {}
   for run = 1, RUNS do
-    local output = kit.output { "test", "demos/" .. name, "--helper=" .. helper, "--filter=" .. playthrough[2] }
+    local output =
+      kit.output { "test", "demos/" .. name, "--helper=" .. helper, "--filter=" .. playthrough[2] }
     for tick, seconds in output:gmatch("tick (%d+) (%S+)") do
       byTick[tick] = byTick[tick] or {}
       byTick[tick][run] = 1e6 * seconds
@@ -28,5 +29,14 @@ for _, playthrough in ipairs(PLAYTHROUGHS) do
     if os.getenv("SHOW") then print("T", name, tick, times[#times]) end
   end
   local usual = kit.percentile(times, 0.95)
-  kit.report("worst tick, " .. name, worst / usual, 4, "%.0f µs at tick %s of %d, beside %.0f µs", worst, worstTick, #times, usual)
+  kit.report(
+    "worst tick, " .. name,
+    worst / usual,
+    4,
+    "%.0f µs at tick %s of %d, beside %.0f µs",
+    worst,
+    worstTick,
+    #times,
+    usual
+  )
 end

@@ -7,7 +7,8 @@ local A_TICK, LIFE, LONG_RUN = 200, 5, tonumber(os.getenv("TICKS")) or 100000
 local function build(live, canSleep)
   local world, ring = tumble.world(), {}
   world:spawn { Physics2D = { gravityY = 0 } }
-  local ball = { Transform = {}, RigidBody2D = { canSleep = canSleep }, Collider2D = { shape = "circle", radius = 10 } }
+  local ball =
+    { Transform = {}, RigidBody2D = { canSleep = canSleep }, Collider2D = { shape = "circle", radius = 10 } }
   local function spawn(x, y)
     ball.Transform.x, ball.Transform.y = x, y
     return world:spawn(ball)
@@ -39,7 +40,9 @@ end
 local function timer(live)
   local world, churn = build(live, true)
   run(world, churn, 100)
-  return function() return 1e6 * kit.time(function() run(world, churn, 200) end) / 200 / A_TICK end
+  return function()
+    return 1e6 * kit.time(function() run(world, churn, 200) end) / 200 / A_TICK
+  end
 end
 
 local ratio, large, small = kit.ratio(7, timer(50000), timer(5000))
@@ -50,4 +53,11 @@ run(world, churn, LONG_RUN / 10)
 local early = kit.heapBytes()
 run(world, churn, LONG_RUN * 9 / 10)
 local late = kit.heapBytes()
-kit.report(("memory over %d ticks"):format(LONG_RUN), late / early, 1.05, "%.1f MB at the end, %.1f after a tenth", late / 2 ^ 20, early / 2 ^ 20)
+kit.report(
+  ("memory over %d ticks"):format(LONG_RUN),
+  late / early,
+  1.05,
+  "%.1f MB at the end, %.1f after a tenth",
+  late / 2 ^ 20,
+  early / 2 ^ 20
+)
