@@ -26,6 +26,7 @@ local ui = require "editor.window.ui"
 ---@field private times { frame: number, poll: number, scan: number }
 ---@field private lastFault? string
 ---@field private title? string
+---@field private background? string
 local App = {}
 App.__index = App
 
@@ -47,7 +48,6 @@ function App.open(editor, offscreen)
     height = 860,
     resizable = true,
     offscreen = offscreen == true,
-    background = (editor.stage.world.game.window or {}).background,
   }
   if not player then return nil, reason end
   ui.shim.tb_ui_open(os.getenv("TUMBLE_FONT") or FONT)
@@ -130,10 +130,21 @@ function App:drawPanels()
   self:takeKey()
 end
 
+---@private
+function App:restyle()
+  local editor = self.editor
+  local title = ("%s%s - Tumble"):format(editor.files.scene.path, editor:isEdited() and " *" or "")
+  local background = (editor.stage.world.game.window or {}).background
+  if title == self.title and background == self.background then return end
+  self.player:restyle(title, background)
+  self.title, self.background, self.panels.viewport.shown = title, background, nil
+end
+
 ---Draws a frame and takes its input. A fault in the editor itself is reported, and costs no work.
 function App:draw()
   local editor, began = self.editor, realTime()
   self.seconds, self.times.frame, self.isBusy = began - self.times.frame, began, false
+  self:restyle()
   ui.places = ui.places and {}
   ui.shim.tb_ui_begin_frame(ui.frame)
   local ok, fault = xpcall(self.drawPanels, debug.traceback, self)
@@ -147,9 +158,7 @@ function App:draw()
   self.lastFault = fault
   self.panels.viewport:place()
   ui.shim.tb_ui_end_frame()
-  local title = ("%s%s - Tumble"):format(editor.files.scene.path, editor:isEdited() and " *" or "")
-  if title ~= self.title then ui.shim.tb_ui_set_title(title) end
-  self.title, self.frameSeconds = title, realTime() - began
+  self.frameSeconds = realTime() - began
   self.player:swap()
 end
 

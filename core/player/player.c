@@ -52,6 +52,11 @@ void tb_player_close(TbPlayer *player) {
   free(player);
 }
 
+void tb_player_restyle(TbPlayer *player, const char *title, const TbColor *background) {
+  SDL_SetWindowTitle(player->window.handle, title);
+  player->background = *background;
+}
+
 void tb_player_set_debug_view(TbPlayer *player, TbDebugView view) { player->debug = view; }
 
 int tb_player_model_count(const TbPlayer *player) { return player->renderer_3d.models.count; }

@@ -94,8 +94,6 @@ void tb_ui_close() {
   ImGui::DestroyContext();
 }
 
-void tb_ui_set_title(const char *title) { SDL_SetWindowTitle(window, title); }
-
 void tb_ui_wait(double seconds) {
   if (waiting.empty()) SDL_WaitEventTimeout(nullptr, (int)(seconds * 1000));
 }

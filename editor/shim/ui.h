@@ -47,7 +47,6 @@ typedef enum TbUiScope {
 /// `font` is a TrueType file. If it cannot be read, a built-in font serves.
 TB_UI void tb_ui_open(const char *font);
 TB_UI void tb_ui_close(void);
-TB_UI void tb_ui_set_title(const char *title);
 /// Sleeps until there is an event, or for this long.
 TB_UI void tb_ui_wait(double seconds);
 /// Whether the next frame has any input to take.

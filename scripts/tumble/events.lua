@@ -130,15 +130,12 @@ end
 ---@param context tumble.ActionContext
 ---@param actions table<string, function>
 ---@param name string
-local function act(context, actions, name)
-  if not actions[name] then
-    local advice = errors.options(name, errors.namesIn(actions))
-    error(
-      ('entity "%s": no action "%s" in actions.lua or world:action%s'):format(context.self.id, name, advice),
-      0
-    )
-  end
-  actions[name](context)
+local function refuseAction(context, actions, name)
+  local advice = errors.options(name, errors.namesIn(actions))
+  error(
+    ('entity "%s": no action "%s" in actions.lua or world:action%s'):format(context.self.id, name, advice),
+    0
+  )
 end
 
 ---@param listener tumble.Entity the collider's entity, or its body's
@@ -163,7 +160,11 @@ function Events:tell(listener, collider, other, event, sign, joint)
   if name and name ~= "" then
     local context = { self = listener, other = other, phase = kind.phase, world = world }
     context.contact = contact.of(event, sign, collider, joint)
-    world._guard:call(act, context, self.actions, name)
+    if self.actions[name] then
+      world._guard:call(self.actions[name], context)
+    else
+      world._guard:call(refuseAction, context, self.actions, name)
+    end
   end
 end
 

@@ -10,6 +10,7 @@ local STUCK_SECONDS = 10
 ---@field status integer of the first failure
 ---@field options tumble.RunOptions
 ---@field world tumble.World
+---@field private profile? tumble.Profile
 ---@field private command string
 ---@field private player? tumble.Player
 ---@field private playback? tumble.Playback
@@ -62,7 +63,7 @@ function Launch:open(seed)
     self:fail(world)
     return false
   end
-  self.world = world
+  self.world, self.profile = world, given.profile and require("tumble.profile").new(world) or nil
   if given.headless and not given.screenshot then return true end
   -- This loads SDL and OpenGL, which a headless run must do without.
   local player, reason = require("tumble.player.window").open(world, given.screenshot ~= nil)
@@ -82,6 +83,7 @@ function Launch:play(ticks, replay)
   end
   local function report(fault) io.stderr:write(fault, "\n") end
   local playback = require("tumble.player.playback").new(world, player, report, given.debug, replay)
+  playback.profile = self.profile
   if given.screenshot then
     playback:step(ticks or 0)
     playback:draw()
@@ -100,6 +102,7 @@ function Launch:close()
   local world = self.world
   if self.player then self.player:close() end
   if not world then return self.status end
+  if self.profile then print(self.profile:report()) end
   local hash = self.options.hash and world:hash()
   local destroyed, fault = pcall(world.destroy, world)
   if not destroyed then self:fail(tostring(fault)) end

@@ -5,6 +5,7 @@
 ---@field file? string the recording to replay
 ---@field headless? boolean
 ---@field hash? boolean
+---@field profile? boolean
 ---@field debug? "over"|"only"
 ---@field ticks? integer
 ---@field seed? integer
@@ -28,6 +29,7 @@ local FILE_OF_A_RUN =
 local OPTIONS = {
   headless = {},
   hash = {},
+  profile = {},
   debug = {
     wanted = '"over" or "only"',
     implied = "over",

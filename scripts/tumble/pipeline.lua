@@ -5,7 +5,7 @@
 ---@field update fun(world: tumble.World, dt: number)
 
 ---@class tumble.Pipeline
----@field private stages { priority: number, update: function, removed: boolean }[]
+---@field stages { priority: number, update: function, phase?: string, removed: boolean }[]
 local Pipeline =
   { TIME = 0, INPUT = 50, GAME = 100, ANIMATION = 150, PHYSICS = 175, TRANSFORM = 200, PROJECTION = 300 }
 Pipeline.__index = Pipeline
@@ -16,9 +16,10 @@ function Pipeline.new() return setmetatable({ stages = {} }, Pipeline) end
 ---A system that is added during a tick first runs in the next.
 ---@param priority number
 ---@param update fun(world: tumble.World, dt: number)
+---@param phase? string what a profile calls it, if it is built in
 ---@return fun() remove
-function Pipeline:add(priority, update)
-  local stage = { priority = priority, update = update, removed = false }
+function Pipeline:add(priority, update, phase)
+  local stage = { priority = priority, update = update, phase = phase, removed = false }
   -- A new list leaves the one that a running tick is reading as it was.
   local stages, place = {}, 1
   for _, other in ipairs(self.stages) do

@@ -43,14 +43,14 @@ end
 ---@param world tumble.World
 function systems.install(world)
   local pipeline = world._pipeline
-  pipeline:add(Pipeline.INPUT, function() world.input:_sample() end)
-  pipeline:add(Pipeline.INPUT, characters.routeInput)
-  pipeline:add(Pipeline.INPUT, vehicles.routeInput)
-  pipeline:add(Pipeline.GAME, runGame)
-  pipeline:add(Pipeline.ANIMATION, function() C.tb_animators_update(world._handle) end)
-  pipeline:add(Pipeline.ANIMATION, function() C.tb_sprites_update(world._handle) end)
-  pipeline:add(Pipeline.PHYSICS, runPhysics)
-  pipeline:add(Pipeline.PROJECTION, function() C.tb_cameras_update(world._handle) end)
+  pipeline:add(Pipeline.INPUT, function() world.input:_sample() end, "input")
+  pipeline:add(Pipeline.INPUT, characters.routeInput, "input")
+  pipeline:add(Pipeline.INPUT, vehicles.routeInput, "input")
+  pipeline:add(Pipeline.GAME, runGame, "events and timers")
+  pipeline:add(Pipeline.ANIMATION, function() C.tb_animators_update(world._handle) end, "animation")
+  pipeline:add(Pipeline.ANIMATION, function() C.tb_sprites_update(world._handle) end, "animation")
+  pipeline:add(Pipeline.PHYSICS, runPhysics, "physics")
+  pipeline:add(Pipeline.PROJECTION, function() C.tb_cameras_update(world._handle) end, "cameras")
 end
 
 return systems

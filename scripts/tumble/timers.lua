@@ -5,6 +5,7 @@ local subscriptions = require "tumble.reload.subscriptions"
 ---@class tumble.Timer
 ---@field owner { ended: boolean } it does not fire once this has ended
 ---@field fire fun(timer: tumble.Timer)
+---@field callback function the game's
 ---@field cancelled boolean
 
 ---@class tumble.Timers
@@ -41,11 +42,12 @@ function Timers:set(timer, start, seconds)
 end
 
 ---@param owner { ended: boolean }
+---@param callback function
 ---@param fire fun(timer: tumble.Timer)
 ---@return tumble.Timer timer
 ---@return fun() cancel
-local function newTimer(owner, fire)
-  local timer = { owner = owner, fire = fire, cancelled = false }
+local function newTimer(owner, callback, fire)
+  local timer = { owner = owner, callback = callback, fire = fire, cancelled = false }
   return timer, function() timer.cancelled = true end
 end
 
@@ -57,7 +59,7 @@ end
 function Timers:after(owner, seconds, fn, argument)
   checkSeconds(seconds, "after")
   errors.expect(fn, "function", "after", "the second argument")
-  local timer, cancel = newTimer(owner, function() fn(argument) end)
+  local timer, cancel = newTimer(owner, fn, function() fn(argument) end)
   self:set(timer, self.world._playedTicks, seconds)
   return (subscriptions.note(self.world, "after", fn, cancel))
 end
@@ -72,7 +74,7 @@ function Timers:every(owner, seconds, fn, argument)
   checkSeconds(seconds, "every")
   errors.expect(fn, "function", "every", "the second argument")
   local start, count = self.world._playedTicks, 1
-  local timer, cancel = newTimer(owner, function(timer)
+  local timer, cancel = newTimer(owner, fn, function(timer)
     count = count + 1
     self:set(timer, start, count * seconds)
     fn(argument)
@@ -90,7 +92,7 @@ function Timers:run(owner, fn, argument)
   errors.expect(fn, "function", "run", "its argument")
   local thread = coroutine.create(fn)
   waiters[thread] = true
-  local timer, cancel = newTimer(owner, function(timer)
+  local timer, cancel = newTimer(owner, fn, function(timer)
     local ok, result = coroutine.resume(thread, argument)
     if not ok then error(result, 0) end
     if coroutine.status(thread) ~= "dead" then

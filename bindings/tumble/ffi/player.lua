@@ -51,6 +51,14 @@ function Player:close()
   self.handle = nil
 end
 
+---@param title string
+---@param background? string
+function Player:restyle(title, background)
+  local color = ffi.new("TbColor")
+  if background then Painter.setColor(color, background) end
+  P.tb_player_restyle(self.handle, title, color)
+end
+
 ---@return number seconds
 function Player:clock() return realTime() end
 

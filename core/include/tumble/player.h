@@ -30,6 +30,8 @@ typedef struct TbPlayerOptions {
 /// NULL on failure.
 TB_API TbPlayer *tb_player_open(const TbPlayerOptions *options);
 TB_API void tb_player_close(TbPlayer *player);
+/// Changes those two of the options.
+TB_API void tb_player_restyle(TbPlayer *player, const char *title, const TbColor *background);
 /// Why the last call failed.
 TB_API const char *tb_player_error(void);
 

@@ -13,6 +13,7 @@ the first tick that differs and exits with 1. F2 pauses and F3 runs one tick.
   --screenshot FILE.png  play it with no window, and save the last frame
   --debug[=only]         start with colliders, contacts, velocities and joints over the art, or alone
   --ticks N              stop after N ticks
+  --profile              at the end, print where the time went, by phase and by script
   --hash                 print the hash of the final state as the last line]]
 
 ---@type tumble.Command

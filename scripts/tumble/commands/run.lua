@@ -21,6 +21,7 @@ one tick and F11 fills the screen, unless the game uses those keys.
   --seed N               seed the world's random numbers
   --record FILE          write the run to FILE, for `tumble replay`
   --progress FILE        keep the player's progress in FILE; else only a run in a window keeps it
+  --profile              at the end, print where the time went, by phase and by script
   --hash                 print the hash of the final state as the last line]]):format(
   HEADLESS_TICKS,
   SCREENSHOT_TICKS

@@ -11,6 +11,7 @@ local POLL_SECONDS = 0.04
 
 ---@class tumble.Playback
 ---@field fault? string the error that has paused the game
+---@field profile? tumble.Profile
 ---@field private world tumble.World
 ---@field private replay? tumble.Replay runs the ticks, in place of the world and the keyboard
 ---@field private isHeld boolean by the pause key, which scripts must not be able to see
@@ -130,9 +131,11 @@ function Playback:drawNotice()
 end
 
 function Playback:draw()
-  local world = self.world
+  local world, profile = self.world, self.profile
+  if profile then profile:switch(profile:account("drawing")) end
   self.player:drawWorld(world, world.paused and 1 or self.alpha)
   self:guarded(world, "draw", self.graphics)
+  if profile then profile:switch(nil) end
   self.debugView:drawPanel(world, self.drawnTick and world.tick - self.drawnTick or math.min(1, world.tick))
   self.drawnTick = world.tick
   self:drawNotice()
@@ -187,6 +190,7 @@ function Playback:followFiles(now)
   if not applied[1] then return end
   io.stderr:write("reloaded ", table.concat(applied, ", "), "\n")
   self.fault = nil
+  self.player:restyle(self.world.game.title or "Tumble", (self.world.game.window or {}).background)
 end
 
 ---A replay's world has the recorded run's full screen, and the viewer another.

@@ -12,8 +12,7 @@ local C = require("tumble.ffi.library").C
 local game = { FILE = "game.json" }
 
 -- These keep the values that the game started with.
-local FIXED, FIXED_IN_WINDOW =
-  { "tickRate", "saveFolder", "title" }, { "width", "height", "resizable", "background" }
+local FIXED, FIXED_IN_WINDOW = { "tickRate", "saveFolder" }, { "width", "height", "resizable" }
 
 ---Raises the file's faults.
 ---@param world tumble.World whose text of game.json is the new one
