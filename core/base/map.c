@@ -59,6 +59,10 @@ int tb_map_get(const TbMap *map, uint64_t key) {
   return map->count ? probe(map, of_number(key, 0), false)->slot : TB_NONE;
 }
 
+void tb_map_prefetch(const TbMap *map, uint64_t key) {
+  if (map->count) __builtin_prefetch(&map->entries[home(map, of_number(key, 0).hash)]);
+}
+
 void tb_map_put(TbMap *map, uint64_t key, int slot) { put(map, of_number(key, slot)); }
 
 void tb_map_remove(TbMap *map, uint64_t key) { erase(map, probe(map, of_number(key, 0), false)); }

@@ -20,6 +20,8 @@ typedef struct TbMap {
 
 // Look-ups give TB_NONE for a key that is absent. A key must be absent to be put, and present to be removed.
 int tb_map_get(const TbMap *map, uint64_t key);
+// Asks for the memory that a look-up will need.
+void tb_map_prefetch(const TbMap *map, uint64_t key);
 void tb_map_put(TbMap *map, uint64_t key, int slot);
 void tb_map_remove(TbMap *map, uint64_t key);
 

@@ -74,6 +74,7 @@ void *tb_array_grow(void *items, int *capacity, int needed, size_t item_size);
 // Asks for memory ahead of its use. A large world outgrows the cache, and then waiting is most of a step.
 TB_INLINE void tb_prefetch(const void *memory, size_t size) {
   for (size_t offset = 0; offset < size; offset += 64) __builtin_prefetch((const char *)memory + offset);
+  __builtin_prefetch((const char *)memory + size - 1);
 }
 
 // Negative, zero or positive, as qsort wants.

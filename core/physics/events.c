@@ -120,8 +120,10 @@ void tb_pair_report_touch(TbSpace *space, TbPair *pair, bool touching) {
 }
 
 void tb_space_report_contacts(TbSpace *space) {
-  tb_array_each (index, &space->solved_pairs) {
-    TbPair *pair = tb_pair(space, *index);
+  const TbInts *solved = &space->solved_pairs;
+  for (int i = 0; i < solved->count; i++) {
+    if (i + 12 < solved->count) tb_prefetch(tb_pair(space, solved->items[i + 12]), offsetof(TbPair, manifold.points[1]));
+    TbPair *pair = tb_pair(space, solved->items[i]);
     const TbManifold *manifold;
     bool touching = total_impulse(pair) > 0 || deepest_point(pair, &manifold)->separation <
                                                    (pair->is_touching ? TOUCH_ENDS : TOUCH_BEGINS);

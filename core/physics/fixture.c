@@ -20,7 +20,6 @@ int tb_fixture_create(TbSpace *space, int slot) {
   *tb_fixture(space, index) = (TbFixture){.entity = record->entity,
                                           .serial = record->serial,
                                           .body = TB_NONE,
-                                          .leaf = TB_NONE,
                                           .first_edge = TB_NONE};
   return index;
 }
@@ -45,8 +44,8 @@ static void attach(TbSpace *space, int index, int body) {
 }
 
 static void leave_tree(TbSpace *space, TbFixture *fixture) {
-  if (fixture->leaf != TB_NONE) tb_tree_remove(tree_of(space, fixture), fixture->leaf);
-  fixture->leaf = TB_NONE;
+  if (fixture->is_in_tree) tb_tree_remove(tree_of(space, fixture), (int)(fixture - space->fixtures.items));
+  fixture->is_in_tree = false;
 }
 
 void tb_fixture_destroy(TbSpace *space, int index) {
@@ -69,13 +68,10 @@ void tb_fixture_follow(TbSpace *space, TbFixture *fixture, const TbBody *body) {
 
   // A box that was stretched for speed shrinks again once the body has stopped.
   bool snug = tb_box_girth(&fixture->roomy) - tb_box_girth(&fixture->swept) < 12 * ROOM;
-  if (fixture->leaf != TB_NONE && snug && tb_box_contains(&fixture->roomy, &fixture->swept)) return;
+  if (fixture->is_in_tree && snug && tb_box_contains(&fixture->roomy, &fixture->swept)) return;
   fixture->roomy = tb_box_from(tb_bounds_grow(bounds, fixture->is_static ? 0 : ROOM));
-  TbTree *tree = tree_of(space, fixture);
-  if (fixture->leaf != TB_NONE)
-    tb_tree_move(tree, fixture->leaf, fixture->roomy);
-  else
-    fixture->leaf = tb_tree_insert(tree, fixture->roomy, (int)(fixture - space->fixtures.items));
+  fixture->is_in_tree = true;
+  tb_tree_put(tree_of(space, fixture), (int)(fixture - space->fixtures.items), fixture->roomy);
 }
 
 void tb_fixture_disturb(TbSpace *space, int index) {
@@ -85,7 +81,7 @@ void tb_fixture_disturb(TbSpace *space, int index) {
 // A move in the tree has the broadphase offer all its neighbours again.
 void tb_fixture_refilter(TbSpace *space, int index) {
   const TbFixture *fixture = tb_fixture(space, index);
-  tb_tree_move(tree_of(space, fixture), fixture->leaf, fixture->roomy);
+  tb_tree_put(tree_of(space, fixture), index, fixture->roomy);
   tb_fixture_disturb(space, index);
 }
 

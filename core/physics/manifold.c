@@ -1,6 +1,8 @@
 // A pair's manifolds from tick to tick.
 #include "physics/pair.h"
 
+#include <string.h>
+
 // A manifold is reused until a point could have moved this far, or a body has turned this much.
 #define REUSE_DISTANCE 1e-3
 #define REUSE_TURN 5e-3
@@ -68,6 +70,12 @@ static void convert(TbManifold *manifold, const TbPatch *patch, TbVec3 center_a,
   }
 }
 
+// The points that it does not use are left out of the cache.
+static void copy_manifold(TbManifold *to, const TbManifold *from) {
+  memcpy(to, from, offsetof(TbManifold, points[1]));
+  for (int i = 1; i < from->count; i++) to->points[i] = from->points[i];
+}
+
 void tb_pair_adopt_patches(TbSpace *space, TbPair *pair) {
   int old_count = pair->manifold_count, count = space->patches.count;
   pair->manifold_count = count;
@@ -75,7 +83,7 @@ void tb_pair_adopt_patches(TbSpace *space, TbPair *pair) {
   if (count == 0) return;
   tb_array_resize(&space->old_manifolds, old_count);
   TbManifold *old = space->old_manifolds.items;
-  for (int i = 0; i < old_count; i++) old[i] = *tb_pair_manifold(pair, i);
+  for (int i = 0; i < old_count; i++) copy_manifold(&old[i], tb_pair_manifold(pair, i));
   if (count > 1 && count > old_count)
     pair->more_manifolds = tb_realloc(pair->more_manifolds, (size_t)(count - 1) * sizeof(TbManifold));
 

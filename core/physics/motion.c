@@ -7,6 +7,8 @@
 
 // Queries have seen the body at its target since the write. For the step it goes back, and travels there.
 void tb_space_aim_kinematics(TbSpace *space) {
+  if (!space->has_targets) return;
+  space->has_targets = false;
   double rate = 1 / space->step_seconds;
   for (int i = 1; i < space->awake.count; i++) {
     TbBody *body = tb_body(space, space->awake.items[i]);
@@ -32,6 +34,7 @@ void tb_space_gather_motions(TbSpace *space) {
   tb_array_resize(&space->motions, space->awake.count);
   space->fast_bodies.count = 0;
   for (int i = 0; i < space->awake.count; i++) {
+    tb_prefetch(tb_body_ahead(space, i + 8), offsetof(TbBody, free_rotation));
     TbBody *body = tb_body(space, space->awake.items[i]);
     accelerate(space, body);
     body->velocity_before = body->motion.velocity;
@@ -138,11 +141,24 @@ void tb_body_write_position(TbSpace *space, const TbBody *body, TbVec3 before) {
   carry_children(world, slot, space);
 }
 
+// Each of these is found through the one before, so they are fetched in stages.
+TB_INLINE void prefetch_after(const TbSpace *space, int position) {
+  if (position + 12 >= space->awake.count) return;
+  tb_prefetch(tb_body_ahead(space, position + 12), offsetof(TbBody, spin_before));
+  const TbBody *body = tb_body_ahead(space, position + 8);
+  tb_prefetch(tb_record(space->world, tb_slot_of(body->entity)), offsetof(TbRecord, traits[TB_RIGID_BODY_3D]));
+  if (body->first_fixture != TB_NONE) tb_prefetch(tb_fixture(space, body->first_fixture), offsetof(TbFixture, entity));
+  const TbRecord *record = tb_record(space->world, tb_slot_of(tb_body_ahead(space, position + 4)->entity));
+  tb_prefetch(record->traits[TB_TRANSFORM], sizeof(TbPlacement));
+  tb_prefetch(record->traits[tb_twin(TB_RIGID_BODY_2D, space->dimensions)], offsetof(TbRigidBody, constant_force));
+}
+
 void tb_space_write_back(TbSpace *space) {
   TbWorld *world = space->world;
   TbInts *parents = &world->physics->found;
   parents->count = 0;
   for (int i = 1; i < space->awake.count; i++) {
+    prefetch_after(space, i);
     TbBody *body = tb_body(space, space->awake.items[i]);
     const TbRecord *record = tb_record(world, tb_slot_of(body->entity));
     TbRigidBody *trait = record->traits[tb_twin(TB_RIGID_BODY_2D, space->dimensions)];

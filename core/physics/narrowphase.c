@@ -16,6 +16,7 @@ static void add_contacts(TbSpace *space, int index) {
                      tb_fixture_surface_velocity(tb_fixture(space, pair->fixtures[0]))));
   for (int i = 0; i < pair->manifold_count; i++) {
     contact.manifold = tb_pair_manifold(pair, i);
+    contact.point_count = contact.manifold->count;
     tb_array_push(&space->contacts, contact);
   }
   tb_array_push(&space->solved_pairs, index);
@@ -62,8 +63,8 @@ TB_INLINE void prefetch_after(const TbSpace *space, const TbInts *active, int po
   const TbPair *pair = tb_pair(space, active->items[position + 4]);
   for (int side = 0; side < 2; side++) {
     const TbFixture *fixture = tb_fixture(space, pair->fixtures[side]);
-    tb_prefetch(fixture, offsetof(TbFixture, local));
-    tb_prefetch(tb_body(space, pair->bodies[side]), offsetof(TbBody, motion.spin) + 64);
+    tb_prefetch(fixture, offsetof(TbFixture, entity));
+    tb_prefetch(tb_body(space, pair->bodies[side]), offsetof(TbBody, motion.spin));
   }
 }
 

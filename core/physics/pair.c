@@ -80,10 +80,11 @@ static void offer(void *context, int a, int b) {
   tb_array_push(&space->new_pairs, key_of(a, b));
 }
 
-// Looking the candidates up in a loop of their own lets the processor wait for several at once.
 static void keep_new_pairs(TbSpace *space) {
   int kept = 0;
   tb_array_each (key, &space->new_pairs) {
+    if (key + 16 < space->new_pairs.items + space->new_pairs.count)
+      tb_map_prefetch(&space->pair_by_fixtures, key[16]);
     if (tb_map_get(&space->pair_by_fixtures, *key) == TB_NONE &&
         may_meet(space, tb_fixture(space, (int)(*key >> 32)), tb_fixture(space, (int)(uint32_t)*key)))
       space->new_pairs.items[kept++] = *key;

@@ -84,6 +84,15 @@ static void pass_one_way(TbSpace *space, TbPair *pair, const TbFixture *a, const
   space->patches.count = kept;
 }
 
+// Half of the pairs in a crowd are only near, and the balls around the two shapes show that quickly.
+static bool may_reach(const TbFixture *a, const TbFixture *b, TbVec3 travel) {
+  TbVec3 offset = tb_sub(b->placed.pose.position, a->placed.pose.position);
+  double closing = -tb_dot(offset, travel);
+  if (closing > 0) offset = tb_add_scaled(offset, travel, tb_min(closing / tb_length_squared(travel), 1));
+  double reach = a->placed.geometry->reach + b->placed.geometry->reach + TB_CONTACT_MARGIN;
+  return tb_box_overlaps(&a->swept, &b->swept) & (tb_length_squared(offset) <= reach * reach);
+}
+
 void tb_pair_find_patches(TbSpace *space, TbPair *pair) {
   const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
   Meeting meeting = {space, {a, b}, TB_ZERO, !pair->is_sensor, pair->is_sensor ? 0 : TB_CONTACT_MARGIN};
@@ -96,7 +105,7 @@ void tb_pair_find_patches(TbSpace *space, TbPair *pair) {
         (squared < LOOK_AHEAD * LOOK_AHEAD || body_a->has_ccd || body_b->has_ccd))
       meeting.travel = travel;
   }
-  if (tb_box_overlaps(&a->swept, &b->swept))
+  if (may_reach(a, b, meeting.travel))
     tb_shapes_visit(&a->placed, tb_negate(meeting.travel), &b->placed, TB_CONTACT_MARGIN, meet, &meeting);
   if (meeting.is_solid && (a->is_one_way || b->is_one_way)) pass_one_way(space, pair, a, b);
   if (space->patches.count > 1) tb_patches_merge(&space->patches, space->dimensions);

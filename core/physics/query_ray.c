@@ -17,8 +17,7 @@ static TbCastResult cast_at_piece(const Trace *trace, int index, TbVec3 origin, 
   const TbGeometry *geometry = trace->fixture->placed.geometry;
   TbPlacedPiece placed = tb_shape_piece(&(TbPlacedShape){geometry, TB_ORIGIN}, index);
   TbQuat turn = placed.pose.rotation;
-  double reach = tb_length(tb_highest(tb_abs(geometry->bounds.low), tb_abs(geometry->bounds.high)));
-  TbRay ray = {tb_unrotate(turn, origin), tb_unrotate(turn, direction), tb_length(origin) + 2 * reach};
+  TbRay ray = {tb_unrotate(turn, origin), tb_unrotate(turn, direction), tb_length(origin) + 2 * geometry->reach};
   TbCastResult result = trace->space->provider->raycast(trace->space->backend, &placed.piece, &ray, impact);
   if (result == TB_CAST_HITS) impact->normal = tb_rotate(turn, impact->normal);
   return result;

@@ -132,6 +132,7 @@ static void read_pose(TbSpace *space, int index, int slot, uint32_t dirty) {
                    !(dirty & TB_DIRTY_TELEPORT);
   if (is_target && !body->has_target) body->other_pose = tb_body_pose(body);
   body->has_target = is_target;
+  space->has_targets |= is_target;
   tb_body_place(space, index, tb_pose_in(space, tb_frame_in_world(space->world, slot)));
   if (body->type == TB_STATIC || body->character != TB_NONE)
     tb_each_fixture (fixture, space, body) tb_fixture_disturb(space, fixture);

@@ -148,6 +148,7 @@ static bool has_stopped(const TbBody *body) {
 void tb_space_sleep(TbSpace *space) {
   bool any_ready = false, any_stopped = false;
   for (int i = 1; i < space->awake.count; i++) {
+    tb_prefetch(tb_body_ahead(space, i + 16), offsetof(TbBody, motion));
     TbBody *body = tb_body(space, space->awake.items[i]);
     if (body->type == TB_DYNAMIC)
       any_ready |= count_rest(body, space->step_seconds);

@@ -42,7 +42,8 @@ typedef struct TbContact {
   float surface_velocity[3]; // of b's conveyor, less a's
   float friction;
   float restitution;
-  int a, b; // in TbSolve.motions
+  int a, b;        // in TbSolve.motions
+  int point_count; // of the manifold
   TbManifold *manifold;
 } TbContact;
 

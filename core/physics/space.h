@@ -15,31 +15,30 @@
 // The static body that carries the colliders which have none of their own.
 enum { TB_GROUND = 0 };
 
-// What the narrowphase reads comes first.
+// What is read most often comes first, so that a pass over many bodies fetches little else.
 typedef struct TbBody {
   int motion_index; // in TbSpace.motions and .awake, or 0 unless it is awake
   TbBodyType type;
-  bool has_ccd;
   int character; // in TbSpace.walkers, or TB_NONE
-  double skin;   // a character's; else 0
-  double reach;  // from the centre of mass to its farthest point
-  TbMotion motion;
-  TbVec3 velocity_before, spin_before; // this step, for events
-  TbVec3 origin;
-  TbVec3 local_center;
-  TbVec3 force, torque; // until the next step ends
-
   int first_fixture;
-  bool can_sleep;
+  bool has_ccd, can_sleep;
   bool has_target;  // a kinematic body whose Transform was written; `other_pose` holds
   bool has_stepped; // before that, a Transform write only places it
   bool needs_weighing;
-  double rest_time;
-
   TbEntity entity;
+  double rest_time;
+  double skin;  // a character's; else 0
+  double reach; // from the centre of mass to its farthest point
+  TbMotion motion;
+
+  TbVec3 origin;
+  TbVec3 local_center;
+  TbVec3 velocity_before, spin_before; // this step, for events
+  TbVec3 force, torque;                // until the next step ends
+  TbVec3 constant_force, constant_torque;
   double mass;
   double gravity_scale;
-  TbVec3 constant_force, constant_torque;
+
   TbVec3 free_rotation; // 1 for each axis that is not locked, else 0
   TbMat3 local_inertia;
   TbInts bonds;      // the active ones that hold it
@@ -52,17 +51,17 @@ typedef struct TbFixture {
   TbBox swept; // all that it may reach in the next step
   TbBox roomy; // in the tree: larger, so that small moves leave the tree alone
   int body;
-  int next, previous; // on its body
-  int leaf;
+  int next; // on its body
+  bool is_sensor, is_one_way, is_static, is_centered, is_in_tree;
   TbPlacedShape placed;
-  TbPose local;
 
   TbEntity entity;
   TbEntity owner; // the body's entity, if that is another
   uint64_t serial;
-  int first_edge;
   uint32_t groups, mask;
-  bool is_sensor, is_one_way, is_static, is_centered;
+  int first_edge;
+  int previous; // on its body
+  TbPose local;
   const char *last_warning;
   TbVec3 scale;
   double density, friction, restitution, surface_speed;
@@ -139,6 +138,7 @@ typedef struct TbSpace {
   TbBackend *backend;
   TbPhysicsSettings settings;
   double step_seconds; // of this step, or the last
+  bool has_targets;    // some body may have one
 
   TB_POOL(TbBody) bodies;
   TB_POOL(TbFixture) fixtures;
@@ -182,6 +182,11 @@ static inline TbVec3 tb_fixture_surface_velocity(const TbFixture *fixture) {
 }
 static inline TbManifold *tb_pair_manifold(TbPair *pair, int index) {
   return index == 0 ? &pair->manifold : &pair->more_manifolds[index - 1];
+}
+
+// The body that a pass over the awake ones will come to soon, so that its memory can be asked for now.
+static inline const TbBody *tb_body_ahead(const TbSpace *space, int position) {
+  return tb_body(space, position < space->awake.count ? space->awake.items[position] : TB_GROUND);
 }
 
 // Lists in `neighbours` the fixtures, static or moving, whose boxes reach into `bounds`.

@@ -1,150 +1,249 @@
-// Changing and rebuilding the tree. tree_search.c reads it.
+// Changing, refitting and rebuilding the tree. tree_search.c reads it.
 #include "physics/tree.h"
 
+#include <string.h>
+
 // Past this depth, parts are halved by count, which bounds the height whatever their positions are.
-enum { SPATIAL_DEPTH = 48 };
+enum { SPATIAL_DEPTH = 32 };
+// Branches are rebuilt once refitting has made them this many times as large, on average.
+#define LOOSE 1.3F
 
 void tb_tree_release(TbTree *tree) {
-  tb_pool_free(&tree->nodes);
+  tb_pool_free(&tree->branches);
+  tb_array_free(&tree->leaves);
   tb_array_free(&tree->changed);
   tb_array_free(&tree->parts);
 }
 
-static void note_change(TbTree *tree, int leaf) {
-  if (!tree->nodes.items[leaf].spoilt) tb_array_push(&tree->changed, leaf);
-  tree->nodes.items[leaf].spoilt = true;
+static void note_change(TbTree *tree, int item, bool is_present, bool strays) {
+  TbLeaf *leaf = &tree->leaves.items[item];
+  if (!leaf->is_changed) tb_array_push(&tree->changed, item);
+  leaf->is_changed = true;
+  leaf->is_present = is_present;
+  leaf->is_stray |= strays;
 }
 
-int tb_tree_insert(TbTree *tree, TbBox box, int item) {
-  int leaf = tb_pool_take(&tree->nodes);
-  tree->nodes.items[leaf] = (TbTreeNode){.children = {item, TB_NONE}, .parent = TB_NONE};
-  tb_tree_move(tree, leaf, box);
-  return leaf;
+void tb_tree_put(TbTree *tree, int item, TbBox box) {
+  while (tree->leaves.count <= item) tb_array_push(&tree->leaves, (TbLeaf){.place = TB_NONE});
+  TbLeaf *leaf = &tree->leaves.items[item];
+  note_change(tree, item, true, !leaf->is_present || !tb_box_overlaps(&leaf->box, &box));
+  leaf->box = box;
 }
 
-void tb_tree_move(TbTree *tree, int leaf, TbBox box) {
-  tree->nodes.items[leaf].box = box;
-  tree->nodes.items[leaf].moved = true;
-  note_change(tree, leaf);
+void tb_tree_remove(TbTree *tree, int item) {
+  if (item < tree->leaves.count && tree->leaves.items[item].is_present) note_change(tree, item, false, true);
 }
 
-void tb_tree_remove(TbTree *tree, int leaf) {
-  tree->nodes.items[leaf].children[0] = TB_NONE;
-  note_change(tree, leaf);
+static inline TbBox box_around(const TbBranch *branch) {
+  TbBox box;
+  for (int i = 0; i < 3; i++) {
+    box.low[i] = tb_quad_least(branch->low[i]);
+    box.high[i] = tb_quad_most(branch->high[i]);
+  }
+  return box;
 }
 
-static void spoil_path_from(TbTree *tree, int leaf) {
-  TbTreeNode *nodes = tree->nodes.items;
-  for (int i = nodes[leaf].parent; i != TB_NONE && !nodes[i].spoilt; i = nodes[i].parent)
-    nodes[i].spoilt = true;
+static inline void set_box(TbBranch *branch, unsigned lane, TbBox box) {
+  for (int i = 0; i < 3; i++) {
+    branch->low[i][lane] = box.low[i];
+    branch->high[i][lane] = box.high[i];
+  }
 }
 
-static float distance_between(const TbBox *a, const TbBox *b) {
-  float sum = 0;
-  for (int i = 0; i < 3; i++) sum += fabsf(a->low[i] + a->high[i] - b->low[i] - b->high[i]);
-  return sum;
+// Gives the leaf's lane its new box, and marks the lanes above that.
+static void shift(TbTree *tree, const TbLeaf *leaf) {
+  TbBranch *branches = tree->branches.items, *branch = &branches[leaf->place / 4];
+  set_box(branch, leaf->place & 3, leaf->box);
+  branch->moved |= 1 << (leaf->place & 3);
+  for (int place = branch->place; place != TB_NONE; place = branch->place) {
+    branch = &branches[place / 4];
+    if (branch->unfit >> (place & 3) & 1) break;
+    branch->unfit |= 1 << (place & 3);
+  }
 }
 
-// Opens the branches where a leaf now belongs, so that the rebuild can put it among its neighbours.
+// Adds to `slack` how far past LOOSE each branch has grown, which is negative while it is still tight.
+static TbBox refit(TbBranch *branches, int index, float *slack) {
+  TbBranch *branch = &branches[index];
+  tb_each_lane (lane, branch->unfit) set_box(branch, lane, refit(branches, branch->children[lane], slack));
+  branch->moved |= branch->unfit;
+  branch->unfit = 0;
+  TbBox box = box_around(branch);
+  *slack += tb_box_girth(&box) / (branch->built_girth + 1e-6F) - LOOSE;
+  return box;
+}
+
+// Leaves only the strays in the list of changes.
+static void refit_moves(TbTree *tree) {
+  TbLeaf *leaves = tree->leaves.items;
+  int shifted = 0, kept = 0;
+  tb_array_each (item, &tree->changed) {
+    if (leaves[*item].is_stray) continue;
+    shift(tree, &leaves[*item]);
+    shifted++;
+  }
+  float slack = 0;
+  if (shifted > 0) refit(tree->branches.items, tree->root, &slack);
+  tb_array_each (item, &tree->changed) {
+    leaves[*item].is_changed = false;
+    leaves[*item].is_stray |= slack > 0;
+    if (leaves[*item].is_stray) tree->changed.items[kept++] = *item;
+  }
+  tree->changed.count = kept;
+}
+
+static void spoil_path_from(TbTree *tree, int place) {
+  TbBranch *branches = tree->branches.items;
+  for (; place != TB_NONE && !branches[place / 4].is_spoilt; place = branches[place / 4].place)
+    branches[place / 4].is_spoilt = true;
+}
+
+// Opens the branches where a box now belongs, so that the rebuild can put it among its neighbours.
 static void spoil_path_to(TbTree *tree, const TbBox *box) {
-  TbTreeNode *nodes = tree->nodes.items;
-  for (TbTreeNode *node = &nodes[tree->root]; node->height > 0;) {
-    node->spoilt = true;
-    TbTreeNode *a = &nodes[node->children[0]], *b = &nodes[node->children[1]];
-    bool in_a = tb_box_overlaps(&a->box, box), in_b = tb_box_overlaps(&b->box, box);
-    if (in_a == in_b) in_a = distance_between(&a->box, box) < distance_between(&b->box, box);
-    node = in_a ? a : b;
+  for (int child = tree->root; child >= 0;) {
+    TbBranch *branch = &tree->branches.items[child];
+    branch->is_spoilt = true;
+    TbQuad distances = {0};
+    for (int i = 0; i < 3; i++) {
+      TbQuad offset = branch->low[i] + branch->high[i] - (box->low[i] + box->high[i]);
+      distances += tb_quad_max(offset, -offset);
+    }
+    unsigned overlaps = tb_branch_overlaps(branch, box), lanes = overlaps ? overlaps : branch->used;
+    unsigned nearest = (unsigned)__builtin_ctz(lanes);
+    tb_each_lane (lane, lanes) nearest = distances[lane] < distances[nearest] ? lane : nearest;
+    child = branch->children[nearest];
   }
 }
 
-static void add_part(TbTree *tree, int index) {
-  const TbBox *box = &tree->nodes.items[index].box;
-  TbTreePart *part = tb_array_add(&tree->parts);
-  for (int i = 0; i < 3; i++) part->center[i] = box->low[i] + box->high[i];
-  part->node = index;
+// Its size counts as a fourth axis, so that a floor is set apart from what stands on it.
+static void add_part(TbTree *tree, int child, TbBox box, bool moved) {
+  tb_array_push(&tree->parts, (TbTreePart){{box.low[0] + box.high[0], box.low[1] + box.high[1],
+                                            box.low[2] + box.high[2], tb_box_girth(&box)},
+                                           child,
+                                           moved});
 }
 
-// Frees the spoilt branches, or all of them, and keeps what hung from them. Changed leaves are left out.
+// Without this, a tree that grows item by item would fill up with branches that are half empty.
+static bool is_worth_opening(const TbBranch *branch) { return branch->is_spoilt || branch->used < 7; }
+
+// Frees a branch and the spoilt ones below it, or all of them, and keeps what hung from them but for strays.
 static void take_apart(TbTree *tree, int index, bool all) {
-  const TbTreeNode *node = &tree->nodes.items[index];
-  if (node->height > 0 && (node->spoilt || all)) {
-    take_apart(tree, node->children[0], all);
-    take_apart(tree, node->children[1], all);
-    tb_pool_release(&tree->nodes, index);
-  } else if (!node->spoilt) {
-    add_part(tree, index);
+  const TbBranch *branch = &tree->branches.items[index];
+  tb_each_lane (lane, branch->used) {
+    int child = branch->children[lane];
+    if (child >= 0 && (all || is_worth_opening(&tree->branches.items[child])))
+      take_apart(tree, child, all);
+    else if (child >= 0 || !tree->leaves.items[~child].is_stray)
+      add_part(tree, child, tb_branch_box(branch, lane), branch->moved >> lane & 1);
   }
+  tb_pool_release(&tree->branches, index);
 }
 
 // Splits at the middle of the longest axis, and returns how many parts lie before it.
 static int partition(TbTreePart *parts, int count) {
-  float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
+  TbQuad low = tb_quad_splat(INFINITY), high = -low, key;
   for (int i = 0; i < count; i++) {
-    for (int axis = 0; axis < 3; axis++) {
-      float center = parts[i].center[axis];
-      low[axis] = center < low[axis] ? center : low[axis];
-      high[axis] = center > high[axis] ? center : high[axis];
-    }
+    memcpy(&key, parts[i].key, sizeof key);
+    low = tb_quad_min(low, key);
+    high = tb_quad_max(high, key);
   }
-  int axis = high[1] - low[1] > high[0] - low[0];
-  if (high[2] - low[2] > high[axis] - low[axis]) axis = 2;
+  TbQuad spread = high - low;
+  int axis = 0, before = 0;
+  for (int i = 1; i < 4; i++) axis = spread[i] > spread[axis] ? i : axis;
   float middle = (low[axis] + high[axis]) / 2;
-  int before = 0;
   // Swapping every time costs less than a branch that cannot be predicted.
   for (int i = 0; i < count; i++) {
     TbTreePart part = parts[i];
     parts[i] = parts[before];
     parts[before] = part;
-    before += part.center[axis] < middle;
+    before += part.key[axis] < middle;
   }
   return before > 0 && before < count ? before : count / 2;
 }
 
-static int build(TbTree *tree, TbTreePart *parts, int count, int depth) {
-  if (count == 1) return parts->node;
-  int index = tb_pool_take(&tree->nodes);
-  int before = count > 2 && depth < SPATIAL_DEPTH ? partition(parts, count) : count / 2;
-  int first = build(tree, parts, before, depth + 1),
-      second = build(tree, parts + before, count - before, depth + 1);
-  TbTreeNode *node = &tree->nodes.items[index], *a = &tree->nodes.items[first],
-             *b = &tree->nodes.items[second];
-  *node = (TbTreeNode){.children = {first, second},
-                       .height = (uint8_t)(1 + (a->height > b->height ? a->height : b->height)),
-                       .moved = a->moved || b->moved};
-  for (int i = 0; i < 3; i++) {
-    node->box.low[i] = a->box.low[i] < b->box.low[i] ? a->box.low[i] : b->box.low[i];
-    node->box.high[i] = a->box.high[i] > b->box.high[i] ? a->box.high[i] : b->box.high[i];
+typedef struct Group {
+  TbTreePart *parts;
+  int count;
+} Group;
+
+// Splits the largest group until there are four, or each is one part. Returns how many there are.
+static int divide(Group all, int depth, Group groups[4]) {
+  if (all.count <= 4) {
+    for (int i = 0; i < all.count; i++) groups[i] = (Group){all.parts + i, 1};
+    return all.count;
   }
-  a->parent = b->parent = index;
+  groups[0] = all;
+  for (int made = 1; made < 4; made++) {
+    Group *largest = groups;
+    for (int i = 1; i < made; i++) largest = groups[i].count > largest->count ? &groups[i] : largest;
+    int before = depth < SPATIAL_DEPTH ? partition(largest->parts, largest->count) : largest->count / 2;
+    groups[made] = (Group){largest->parts + before, largest->count - before};
+    largest->count = before;
+  }
+  return 4;
+}
+
+static void adopt(TbTree *tree, int place, int child, bool moved) {
+  TbBranch *branch = &tree->branches.items[place / 4];
+  unsigned lane = place & 3;
+  branch->children[lane] = child;
+  branch->used |= 1 << lane;
+  branch->moved |= moved << lane;
+  if (child < 0) {
+    tree->leaves.items[~child].place = place;
+    set_box(branch, lane, tree->leaves.items[~child].box);
+    return;
+  }
+  TbBranch *below = &tree->branches.items[child];
+  below->place = place;
+  set_box(branch, lane, box_around(below));
+  if (below->height >= branch->height) branch->height = below->height + 1;
+}
+
+static int build(TbTree *tree, Group all, int depth) {
+  int index = tb_pool_take(&tree->branches);
+  TbQuad far = tb_quad_splat(INFINITY);
+  tree->branches.items[index] = (TbBranch){{far, far, far}, {-far, -far, -far}, .place = TB_NONE, .height = 1};
+  Group groups[4];
+  for (int lane = 0, count = divide(all, depth, groups); lane < count; lane++) {
+    Group group = groups[lane];
+    int child = group.count == 1 ? group.parts->child : build(tree, group, depth + 1);
+    adopt(tree, 4 * index + lane, child,
+          group.count == 1 ? group.parts->moved : tree->branches.items[child].moved != 0);
+  }
+  TbBox box = box_around(&tree->branches.items[index]);
+  tree->branches.items[index].built_girth = tb_box_girth(&box);
   return index;
 }
 
 static void rebuild(TbTree *tree, bool all) {
   tree->parts.count = 0;
   if (tree->root != TB_NONE) take_apart(tree, tree->root, all);
-  tb_array_each (leaf, &tree->changed) {
-    tree->nodes.items[*leaf].spoilt = false;
-    if (tree->nodes.items[*leaf].children[0] == TB_NONE)
-      tb_pool_release(&tree->nodes, *leaf);
-    else
-      add_part(tree, *leaf);
+  // With nothing left in the pool, its slots are taken in order again, and neighbours share memory.
+  if (all) tree->branches.count = tree->branches.vacant.count = 0;
+  tb_array_each (item, &tree->changed) {
+    TbLeaf *leaf = &tree->leaves.items[*item];
+    leaf->is_stray = false;
+    leaf->place = TB_NONE;
+    if (leaf->is_present) add_part(tree, ~*item, leaf->box, true);
   }
   tree->changed.count = 0;
-  tree->root = tree->parts.count ? build(tree, tree->parts.items, tree->parts.count, 0) : TB_NONE;
-  if (tree->root != TB_NONE) tree->nodes.items[tree->root].parent = TB_NONE;
+  tree->root = tree->parts.count ? build(tree, (Group){tree->parts.items, tree->parts.count}, 0) : TB_NONE;
 }
 
 void tb_tree_settle(TbTree *tree) {
+  if (tree->changed.count > 0) refit_moves(tree);
   if (tree->changed.count == 0) return;
-  // With a quarter of the leaves changed, little would be left to keep.
-  bool all = 8 * tree->changed.count > tb_pool_size(&tree->nodes);
-  if (!all && tree->root != TB_NONE) {
-    tb_array_each (leaf, &tree->changed) {
-      spoil_path_from(tree, *leaf);
-      spoil_path_to(tree, &tree->nodes.items[*leaf].box);
+  // With a stray for every other branch, little would be left to keep.
+  bool all = 2 * tree->changed.count > tb_pool_size(&tree->branches);
+  if (!all) {
+    tb_array_each (item, &tree->changed) {
+      const TbLeaf *leaf = &tree->leaves.items[*item];
+      spoil_path_from(tree, leaf->place);
+      if (leaf->is_present) spoil_path_to(tree, &leaf->box);
     }
   }
   rebuild(tree, all);
-  if (tree->root != TB_NONE && tree->nodes.items[tree->root].height >= TB_TREE_MAX_HEIGHT)
+  if (tree->root != TB_NONE && tree->branches.items[tree->root].height >= TB_TREE_MAX_HEIGHT)
     rebuild(tree, true);
 }

@@ -1,9 +1,13 @@
-// A tree of bounding boxes. Changes only mark the branches that they spoil, and the next search rebuilds
-// those from the top down. So a search costs in proportion to what changed, in whatever order it was added.
+// A tree of bounding boxes, with four children to a branch so that a search tests them all at once.
+//
+// Changes are only noted, and the next search deals with them. Small moves refit the branches above them. New
+// items, jumps, and moves that have left the branches loose have those rebuilt from the top down. So a search
+// costs in proportion to what changed, in whatever order it was added.
 #pragma once
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "base/quad.h"
 
 typedef struct TbBox {
   float low[3], high[3];
@@ -33,39 +37,66 @@ static inline float tb_box_girth(const TbBox *box) {
   return (box->high[0] - box->low[0]) + (box->high[1] - box->low[1]) + (box->high[2] - box->low[2]);
 }
 
-typedef struct TbTreeNode {
-  TbBox box;
-  int children[2]; // a leaf keeps its item in the first, or TB_NONE once it is removed
-  int parent;
-  uint8_t height; // 0 for a leaf
-  bool spoilt;    // a branch to rebuild, or a leaf that is listed as changed
-  bool moved;     // it or a leaf below it has changed since tb_tree_forget_moves
-} TbTreeNode;
+// A child is the number of a branch, or the complement (~) of an item. A place is a branch's number times four,
+// plus the lane. A lane with no child has a box that is inside out, which nothing overlaps.
+typedef struct TbBranch {
+  TbQuad low[3], high[3];
+  int children[4];
+  int place;
+  float built_girth;
+  uint8_t used;   // lanes, a bit each
+  uint8_t moved;  // lanes with an item that has changed since tb_tree_forget_moves
+  uint8_t unfit;  // lanes whose box is out of date
+  uint8_t height; // 1 above items
+  bool is_spoilt; // to be rebuilt
+} TbBranch;
 
+typedef struct TbLeaf {
+  TbBox box;
+  int place; // or TB_NONE
+  bool is_present, is_changed;
+  bool is_stray; // it no longer belongs in its place
+} TbLeaf;
+
+// A child that is waiting for a place.
 typedef struct TbTreePart {
-  float center[3];
-  int node;
+  float key[4]; // twice its centre, and its girth
+  int child;
+  bool moved;
 } TbTreePart;
 
 typedef struct TbTree {
-  TB_POOL(TbTreeNode) nodes;
+  TB_POOL(TbBranch) branches;
   int root;
-  TbInts changed; // leaves
+  TB_ARRAY(TbLeaf) leaves; // by item
+  TbInts changed;          // items
   TB_ARRAY(TbTreePart) parts;
 } TbTree;
 
 #define TB_EMPTY_TREE ((TbTree){.root = TB_NONE})
 
+static inline TbBox tb_branch_box(const TbBranch *branch, unsigned lane) {
+  return (TbBox){{branch->low[0][lane], branch->low[1][lane], branch->low[2][lane]},
+                 {branch->high[0][lane], branch->high[1][lane], branch->high[2][lane]}};
+}
+
+// The lanes whose boxes overlap `box`.
+static inline unsigned tb_branch_overlaps(const TbBranch *branch, const TbBox *box) {
+  TbQuadMask overlaps = ~(TbQuadMask){0};
+  for (int i = 0; i < 3; i++) overlaps &= (branch->low[i] <= box->high[i]) & (branch->high[i] >= box->low[i]);
+  return tb_quad_bits(overlaps);
+}
+
 void tb_tree_release(TbTree *tree);
-// Returns the leaf, which keeps its number until it is removed.
-int tb_tree_insert(TbTree *tree, TbBox box, int item);
-void tb_tree_move(TbTree *tree, int leaf, TbBox box);
-void tb_tree_remove(TbTree *tree, int leaf);
-// Rebuilds what changes have spoilt. The searches call it themselves.
+// Adds or moves an item, which is an index into some array of the caller's.
+void tb_tree_put(TbTree *tree, int item, TbBox box);
+// Does nothing if it is not there.
+void tb_tree_remove(TbTree *tree, int item);
+// Brings the branches up to date. The searches call it themselves.
 void tb_tree_settle(TbTree *tree);
 
-// No branch is deeper than this, so a search's stack needs no more.
-enum { TB_TREE_MAX_HEIGHT = 96 };
+// No branch is higher than this, which bounds a search's stack.
+enum { TB_TREE_MAX_HEIGHT = 64 };
 
 // Each pair of overlapping leaves of which one has moved, once: within a tree, or one from each of two.
 typedef void TbPairVisitor(void *context, int item_a, int item_b);

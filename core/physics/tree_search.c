@@ -2,132 +2,176 @@
 #include "physics/tree.h"
 
 typedef struct PairSearch {
-  const TbTreeNode *nodes_a, *nodes_b;
+  const TbBranch *branches[2];
   TbPairVisitor *visit;
   void *context;
 } PairSearch;
 
-static inline bool may_pair(const TbTreeNode *a, const TbTreeNode *b) {
-  return (a->moved | b->moved) & tb_box_overlaps(&a->box, &b->box);
+// An item, against a branch on the other side of the search.
+typedef struct Suitor {
+  TbBox box;
+  int item;
+  bool moved;
+  const TbBranch *branches;
+} Suitor;
+
+static inline unsigned may_pair(const TbBox *box, bool moved, const TbBranch *branch) {
+  return tb_branch_overlaps(branch, box) & (moved ? branch->used : branch->moved);
 }
 
-static void pair_across(const PairSearch *search, const TbTreeNode *a, const TbTreeNode *b) {
-  if (a->height == 0 && b->height == 0) {
-    search->visit(search->context, a->children[0], b->children[0]);
-    return;
-  }
-  bool open_a = b->height == 0 || (a->height > 0 && tb_box_girth(&a->box) > tb_box_girth(&b->box));
-  for (int i = 0; i < 2; i++) {
-    const TbTreeNode *next_a = open_a ? &search->nodes_a[a->children[i]] : a;
-    const TbTreeNode *next_b = open_a ? b : &search->nodes_b[b->children[i]];
-    if (may_pair(next_a, next_b)) pair_across(search, next_a, next_b);
+static void pair_item(const PairSearch *search, const Suitor *suitor, int index) {
+  const TbBranch *branch = &suitor->branches[index];
+  tb_each_lane (lane, may_pair(&suitor->box, suitor->moved, branch)) {
+    int child = branch->children[lane];
+    if (child < 0)
+      search->visit(search->context, suitor->item, ~child);
+    else
+      pair_item(search, suitor, child);
   }
 }
 
-static void pair_within(const PairSearch *search, const TbTreeNode *node) {
-  if (node->height == 0 || !node->moved) return;
-  const TbTreeNode *a = &search->nodes_a[node->children[0]], *b = &search->nodes_a[node->children[1]];
-  pair_within(search, a);
-  pair_within(search, b);
-  if (may_pair(a, b)) pair_across(search, a, b);
+static inline Suitor suitor_in(const TbBranch *branch, unsigned lane, const TbBranch *others) {
+  return (Suitor){tb_branch_box(branch, lane), ~branch->children[lane], branch->moved >> lane & 1, others};
+}
+
+// `wanted` has a bit for each lane of b against each lane of a, whose four bits come together.
+static void pair_across(const PairSearch *search, const TbBranch *a, const TbBranch *b, unsigned wanted) {
+  unsigned found = 0;
+  for (unsigned lane = 0; lane < 4; lane++) {
+    TbBox box = tb_branch_box(a, lane);
+    found |= may_pair(&box, a->moved >> lane & 1, b) << 4 * lane;
+  }
+  tb_each_lane (both, found & wanted) {
+    int first = a->children[both / 4], second = b->children[both % 4];
+    if (first < 0 && second < 0) {
+      search->visit(search->context, ~first, ~second);
+    } else if (first >= 0 && second >= 0) {
+      pair_across(search, &search->branches[0][first], &search->branches[1][second], ~0U);
+    } else {
+      Suitor suitor = first < 0 ? suitor_in(a, both / 4, search->branches[1])
+                                : suitor_in(b, both % 4, search->branches[0]);
+      pair_item(search, &suitor, first < 0 ? second : first);
+    }
+  }
+}
+
+static void pair_within(const PairSearch *search, const TbBranch *branch) {
+  const unsigned each_with_those_after = 0x08CE;
+  tb_each_lane (lane, branch->moved)
+    if (branch->children[lane] >= 0) pair_within(search, &search->branches[0][branch->children[lane]]);
+  pair_across(search, branch, branch, each_with_those_after);
 }
 
 void tb_tree_find_pairs(TbTree *tree, TbTree *other, TbPairVisitor *visit, void *context) {
   tb_tree_settle(tree);
   tb_tree_settle(other);
   if (tree->root == TB_NONE || other->root == TB_NONE) return;
-  PairSearch search = {tree->nodes.items, other->nodes.items, visit, context};
-  const TbTreeNode *a = &tree->nodes.items[tree->root], *b = &other->nodes.items[other->root];
+  PairSearch search = {{tree->branches.items, other->branches.items}, visit, context};
   if (tree == other)
-    pair_within(&search, a);
-  else if (may_pair(a, b))
-    pair_across(&search, a, b);
+    pair_within(&search, &tree->branches.items[tree->root]);
+  else
+    pair_across(&search, &tree->branches.items[tree->root], &other->branches.items[other->root], ~0U);
 }
 
-static void forget_moves(TbTreeNode *nodes, int index) {
-  TbTreeNode *node = &nodes[index];
-  if (!node->moved) return;
-  node->moved = false;
-  for (int i = 0; i < 2 && node->height > 0; i++) forget_moves(nodes, node->children[i]);
+static void forget_moves(TbBranch *branches, int index) {
+  TbBranch *branch = &branches[index];
+  tb_each_lane (lane, branch->height > 1 ? branch->moved : 0)
+    if (branch->children[lane] >= 0) forget_moves(branches, branch->children[lane]);
+  branch->moved = 0;
 }
 
 void tb_tree_forget_moves(TbTree *tree) {
   tb_tree_settle(tree);
-  if (tree->root != TB_NONE) forget_moves(tree->nodes.items, tree->root);
+  if (tree->root != TB_NONE) forget_moves(tree->branches.items, tree->root);
 }
 
-static void find_overlaps(const TbTreeNode *nodes, int index, const TbBox *box, TbInts *items) {
-  const TbTreeNode *node = &nodes[index];
-  if (!tb_box_overlaps(&node->box, box)) return;
-  if (node->height == 0) tb_array_push(items, node->children[0]);
-  for (int i = 0; i < 2 && node->height > 0; i++) find_overlaps(nodes, node->children[i], box, items);
+static void find_overlaps(const TbBranch *branches, int index, const TbBox *box, TbInts *items) {
+  const TbBranch *branch = &branches[index];
+  tb_each_lane (lane, tb_branch_overlaps(branch, box) & branch->used) {
+    int child = branch->children[lane];
+    if (child < 0)
+      tb_array_push(items, ~child);
+    else
+      find_overlaps(branches, child, box, items);
+  }
 }
 
 void tb_tree_find_overlaps(TbTree *tree, TbBox box, TbInts *items) {
   tb_tree_settle(tree);
-  if (tree->root != TB_NONE) find_overlaps(tree->nodes.items, tree->root, &box, items);
+  if (tree->root != TB_NONE) find_overlaps(tree->branches.items, tree->root, &box, items);
 }
 
 // Where a line meets one of a box's two faces across an axis.
 typedef struct Crossing {
-  size_t face; // its offset in a TbBox
-  double from;
+  TbQuad from, slowness;
+  size_t face; // its offset in a TbBranch
 } Crossing;
 
 // A sweep as the slab test wants it. Knowing which face comes first keeps the test free of branches.
 typedef struct Line {
   Crossing in[3], out[3];
-  double slowness[3];
 } Line;
 
-static inline double gap_to(const TbBox *box, Crossing crossing) {
-  return *(const float *)((const char *)box + crossing.face) - crossing.from;
+static inline TbQuad distances_to(const TbBranch *branch, const Crossing *crossing) {
+  return (*(const TbQuad *)((const char *)branch + crossing->face) - crossing->from) * crossing->slowness;
 }
 
-// How far along the line the box begins, or infinity if the line misses it.
-static inline double entry_distance(const Line *line, const TbBox *box) {
-  double enter = 0, leave = INFINITY;
-  for (int i = 0; i < 3; i++) {
-    enter = tb_max(enter, gap_to(box, line->in[i]) * line->slowness[i]);
-    leave = tb_min(leave, gap_to(box, line->out[i]) * line->slowness[i]);
-  }
-  return enter <= leave ? enter : INFINITY;
-}
-
-static Line line_of(const TbSweep *sweep) {
+// Single precision may find a box that the line only just misses, but never loses one.
+static inline Line line_of(const TbSweep *sweep) {
+  const double rounding = 1e-6;
+  // A hair of thickness lets a line that lies in a face of a box, as all do in 2D, count as inside it.
+  TbBox start = tb_box_from(tb_bounds_grow(tb_bounds_around(sweep->origin, sweep->half_size), 1e-9));
   Line line;
   for (int i = 0; i < 3; i++) {
-    // A hair of thickness lets a line that lies in a face of a box, as all do in 2D, count as inside it.
-    double origin = tb_component(sweep->origin, i), step = tb_component(sweep->direction, i);
-    double half_size = tb_component(sweep->half_size, i) + 1e-9;
-    Crossing low = {offsetof(TbBox, low) + i * sizeof(float), origin + half_size};
-    Crossing high = {offsetof(TbBox, high) + i * sizeof(float), origin - half_size};
-    line.slowness[i] = fabs(step) > 1e-100 ? 1 / step : 1e100;
-    line.in[i] = line.slowness[i] > 0 ? low : high;
-    line.out[i] = line.slowness[i] > 0 ? high : low;
+    double step = tb_component(sweep->direction, i), slowness = fabs(step) > 1e-30 ? 1 / step : 1e30;
+    size_t faces[2] = {offsetof(TbBranch, low) + i * sizeof(TbQuad),
+                       offsetof(TbBranch, high) + i * sizeof(TbQuad)};
+    float from[2] = {start.high[i], start.low[i]};
+    bool back = slowness < 0;
+    line.in[i] =
+        (Crossing){tb_quad_splat(from[back]), tb_quad_splat((float)(slowness * (1 - rounding))), faces[back]};
+    line.out[i] = (Crossing){tb_quad_splat(from[!back]), tb_quad_splat((float)(slowness * (1 + rounding))),
+                             faces[!back]};
   }
   return line;
+}
+
+typedef struct Waiting {
+  int child;
+  float distance;
+} Waiting;
+
+// Stacks the children that the line enters within `length`, with the nearest on top, and returns the new top.
+static inline Waiting *stack_crossed(const TbTree *tree, const TbBranch *branch, const Line *line, float length,
+                                     Waiting *top) {
+  TbQuad enter = tb_quad_splat(0), leave = tb_quad_splat(length);
+  for (int i = 0; i < 3; i++) {
+    enter = tb_quad_max(enter, distances_to(branch, &line->in[i]));
+    leave = tb_quad_min(leave, distances_to(branch, &line->out[i]));
+  }
+  const Waiting *bottom = top;
+  tb_each_lane (lane, tb_quad_bits(enter <= leave)) {
+    int child = branch->children[lane];
+    tb_prefetch(&tree->branches.items[child < 0 ? 0 : child], sizeof(TbBranch));
+    Waiting *place = top++;
+    for (; place > bottom && place[-1].distance < enter[lane]; place--) *place = place[-1];
+    *place = (Waiting){child, enter[lane]};
+  }
+  return top;
 }
 
 void tb_tree_sweep(TbTree *tree, const TbSweep *sweep, TbItemVisitor *visit, void *context) {
   tb_tree_settle(tree);
   if (tree->root == TB_NONE) return;
-  const TbTreeNode *nodes = tree->nodes.items;
   Line line = line_of(sweep);
-  struct Waiting {
-    const TbTreeNode *node;
-    double distance;
-  } stack[TB_TREE_MAX_HEIGHT + 2];
-  stack[0] = (struct Waiting){&nodes[tree->root], entry_distance(&line, &nodes[tree->root].box)};
-  for (int count = 1; count > 0;) {
-    struct Waiting next = stack[--count];
-    while (next.distance <= sweep->length && next.node->height > 0) {
-      const TbTreeNode *a = &nodes[next.node->children[0]], *b = &nodes[next.node->children[1]];
-      double to_a = entry_distance(&line, &a->box), to_b = entry_distance(&line, &b->box);
-      stack[count] = (struct Waiting){to_a < to_b ? b : a, tb_max(to_a, to_b)};
-      count += stack[count].distance <= sweep->length;
-      next = (struct Waiting){to_a < to_b ? a : b, tb_min(to_a, to_b)};
-    }
-    if (next.distance <= sweep->length) visit(context, next.node->children[0]);
+  Waiting stack[3 * TB_TREE_MAX_HEIGHT + 1];
+  stack[0] = (Waiting){tree->root, 0};
+  for (Waiting *top = stack + 1; top > stack;) {
+    Waiting next = *--top;
+    if (next.distance > sweep->length) continue;
+    if (next.child < 0)
+      visit(context, ~next.child);
+    else
+      top = stack_crossed(tree, &tree->branches.items[next.child], &line, (float)sweep->length, top);
   }
 }

@@ -8,7 +8,6 @@
 enum { FRAMES_TO_SETTLE = 8 };
 
 typedef struct Entry {
-  int leaf; // or TB_NONE
   int still_frames;
   bool is_loose;
 } Entry;
@@ -32,10 +31,10 @@ static const TbAnnexType INDEX = {sizeof(Index), release};
 static void loosen(Index *index, const TbWorld *world, int slot) {
   const TbRecord *record = tb_record(world, slot);
   Entry *entry = &index->entries.items[slot];
-  if (entry->leaf != TB_NONE) tb_tree_remove(&index->tree, entry->leaf);
+  tb_tree_remove(&index->tree, slot);
   bool joins = !entry->is_loose && record->traits[TB_RENDERABLE_2D];
   if (joins) tb_array_push(&index->loose, slot);
-  *entry = (Entry){TB_NONE, 0, entry->is_loose || joins};
+  *entry = (Entry){0, entry->is_loose || joins};
   if (record->entity)
     tb_each_child (child, world, slot) loosen(index, world, child);
 }
@@ -43,7 +42,7 @@ static void loosen(Index *index, const TbWorld *world, int slot) {
 static void catch_up(Index *index, TbWorld *world) {
   if (index->entries.count == 0) index->tree = TB_EMPTY_TREE;
   while (index->entries.count < world->records.count)
-    tb_array_push(&index->entries, (Entry){.leaf = TB_NONE});
+    tb_array_push(&index->entries, (Entry){0});
   if (!world->notes_changes) {
     world->notes_changes = true;
     tb_array_each (member, &world->with_trait[TB_RENDERABLE_2D].entries) {
@@ -115,7 +114,7 @@ int tb_drawables_gather_in_sight(TbDrawables *list, TbWorld *world, TbBounds vie
     if (entry->still_frames < FRAMES_TO_SETTLE) {
       entry->still_frames++;
     } else if (can_settle(world, *slot, &drawable)) {
-      entry->leaf = tb_tree_insert(&index->tree, tb_box_from(tb_drawable_bounds(&drawable)), *slot);
+      tb_tree_put(&index->tree, *slot, tb_box_from(tb_drawable_bounds(&drawable)));
       entry->is_loose = false;
     }
     if (entry->is_loose) index->loose.items[kept++] = *slot;

@@ -7,9 +7,8 @@ enum { ITEMS = 300 };
 
 static TbTree tree;
 static struct {
-  int leaf;
   TbBox box;
-  bool moved;
+  bool present, moved;
 } items[ITEMS];
 static int visits[ITEMS][ITEMS];
 
@@ -19,14 +18,25 @@ static void change_some(int count) {
     TbVec3 center = random_point(3, 10);
     items[i].box = tb_box_from(tb_bounds_around(center, tb_abs(random_point(3, i % 50 ? 1.5 : 9))));
     items[i].moved = true;
-    if (items[i].leaf == TB_NONE) {
-      items[i].leaf = tb_tree_insert(&tree, items[i].box, i);
-    } else if (uniform(0, 1) < 0.7) {
-      tb_tree_move(&tree, items[i].leaf, items[i].box);
-    } else {
-      tb_tree_remove(&tree, items[i].leaf);
-      items[i].leaf = TB_NONE;
-    }
+    items[i].present = uniform(0, 1) < 0.75;
+    if (items[i].present)
+      tb_tree_put(&tree, i, items[i].box);
+    else
+      tb_tree_remove(&tree, i);
+  }
+}
+
+// Moves that are small enough to refit the tree, until they have left it loose.
+static void nudge_some(int count) {
+  for (; count > 0; count--) {
+    int i = (int)uniform(0, ITEMS), axis = (int)uniform(0, 3);
+    if (!items[i].present) continue;
+    TbBox *box = &items[i].box;
+    float step = (float)uniform(-1, 1) * (box->high[axis] - box->low[axis]);
+    box->low[axis] += step;
+    box->high[axis] += step;
+    items[i].moved = true;
+    tb_tree_put(&tree, i, *box);
   }
 }
 
@@ -43,7 +53,7 @@ static void check_pairs(void) {
   tb_tree_forget_moves(&tree);
   for (int a = 0; a < ITEMS; a++) {
     for (int b = a + 1; b < ITEMS; b++) {
-      bool present = items[a].leaf != TB_NONE && items[b].leaf != TB_NONE;
+      bool present = items[a].present && items[b].present;
       assert_int_equal(visits[a][b], present && (items[a].moved || items[b].moved) &&
                                          tb_box_overlaps(&items[a].box, &items[b].box));
     }
@@ -63,7 +73,7 @@ static void check_overlaps_and_sweeps(void) {
   tb_array_each (item, &found) overlapped[*item]++;
   tb_array_free(&found);
   for (int i = 0; i < ITEMS; i++) {
-    bool expected = items[i].leaf != TB_NONE && tb_box_overlaps(&items[i].box, &covered);
+    bool expected = items[i].present && tb_box_overlaps(&items[i].box, &covered);
     assert_int_equal(overlapped[i], expected);
     assert_int_equal(swept[i], expected);
   }
@@ -71,12 +81,17 @@ static void check_overlaps_and_sweeps(void) {
 
 TEST(agrees_with_brute_force) {
   tree = TB_EMPTY_TREE;
-  for (int i = 0; i < ITEMS; i++) items[i].leaf = TB_NONE;
   for (int round = 0; round < 300; round++) {
     change_some(round % 10 == 9 ? 200 : 5);
     check_overlaps_and_sweeps();
     change_some(3);
+    nudge_some(20);
     check_pairs();
+    for (int i = 0; round % 30 == 29 && i < 40; i++) {
+      nudge_some(round % 60 == 29 ? 10 : 600);
+      check_overlaps_and_sweeps();
+      check_pairs();
+    }
   }
   tb_tree_release(&tree);
 }
@@ -85,10 +100,10 @@ TEST(stays_shallow_when_filled_in_order_or_on_one_spot) {
   for (int spacing = 0; spacing < 2; spacing++) {
     tree = TB_EMPTY_TREE;
     for (int i = 0; i < 10000; i++) {
-      tb_tree_insert(&tree, tb_box_from(tb_bounds_around(tb_vec3(i * spacing, 0, 0), tb_splat(0.5))), i);
+      tb_tree_put(&tree, i, tb_box_from(tb_bounds_around(tb_vec3(i * spacing, 0, 0), tb_splat(0.5))));
       tb_tree_settle(&tree);
     }
-    assert_in_range(tree.nodes.items[tree.root].height, 14, spacing ? 42 : TB_TREE_MAX_HEIGHT - 1);
+    assert_in_range(tree.branches.items[tree.root].height, 7, spacing ? 21 : TB_TREE_MAX_HEIGHT - 1);
     tb_tree_release(&tree);
   }
 }

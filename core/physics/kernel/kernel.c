@@ -3,6 +3,8 @@
 #include <string.h>
 
 enum { COLORS = 64, OVERFLOW = COLORS * TB_MAX_POINTS, CACHE_LINE = 64 };
+// In place of the colours of a body that the solver cannot move, which uses none.
+#define IMMOVABLE ((uint64_t)1 << (COLORS - 1))
 
 static bool has_avx2(void) {
 #ifdef __x86_64__
@@ -55,6 +57,7 @@ static void coast(TbMotion *motion, double h, int substeps) {
 
 static void seat_or_coast(TbKernel *kernel, const TbSolve *solve, double h) {
   tb_array_resize(&kernel->seat_of, solve->motion_count);
+  tb_array_resize(&kernel->colors_taken, solve->motion_count);
   int *seat_of = kernel->seat_of.items;
   for (int i = 0; i < solve->motion_count; i++) seat_of[i] = i == 0 ? 0 : TB_NONE;
   for (int i = 0; i < solve->contact_count; i++)
@@ -62,29 +65,27 @@ static void seat_or_coast(TbKernel *kernel, const TbSolve *solve, double h) {
   tb_array_each (member, &solve->joint_solver->members) seat_of[*member] = 0;
   kernel->seated.count = 0;
   for (int i = 0; i < solve->motion_count; i++) {
+    if (i + 8 < solve->motion_count) tb_prefetch(solve->motions[i + 8], sizeof(TbMotion));
     if (seat_of[i] == TB_NONE) {
       coast(solve->motions[i], h, solve->substeps);
       continue;
     }
     seat_of[i] = kernel->seated.count;
     tb_array_push(&kernel->seated, i);
+    kernel->colors_taken.items[i] = tb_motion_is_dynamic(solve->motions[i]) ? 0 : IMMOVABLE;
   }
 }
 
-// Each contact takes the first colour that neither of its bodies has used. A body that the solver cannot move
-// uses none, which the top bit marks.
+// Each contact takes the first colour that neither of its bodies has used.
 static void color_contacts(TbKernel *kernel, const TbSolve *solve, int run_sizes[OVERFLOW + 1]) {
-  const uint64_t immovable = (uint64_t)1 << (COLORS - 1);
-  tb_array_resize(&kernel->colors_taken, solve->motion_count);
   tb_array_resize(&kernel->run_of, solve->contact_count);
   uint64_t *taken = kernel->colors_taken.items;
-  tb_array_each (i, &kernel->seated) taken[*i] = tb_motion_is_dynamic(solve->motions[*i]) ? 0 : immovable;
   for (int i = 0; i < solve->contact_count; i++) {
     const TbContact *contact = &solve->contacts[i];
-    uint64_t vacant = ~(taken[contact->a] | taken[contact->b] | immovable), color = vacant & -vacant;
-    if (taken[contact->a] != immovable) taken[contact->a] |= color;
-    if (taken[contact->b] != immovable) taken[contact->b] |= color;
-    int run = color ? __builtin_ctzll(color) * TB_MAX_POINTS + contact->manifold->count - 1 : OVERFLOW;
+    uint64_t vacant = ~(taken[contact->a] | taken[contact->b] | IMMOVABLE), color = vacant & -vacant;
+    if (taken[contact->a] != IMMOVABLE) taken[contact->a] |= color;
+    if (taken[contact->b] != IMMOVABLE) taken[contact->b] |= color;
+    int run = color ? __builtin_ctzll(color) * TB_MAX_POINTS + contact->point_count - 1 : OVERFLOW;
     kernel->run_of.items[i] = run;
     run_sizes[run]++;
   }
@@ -106,7 +107,7 @@ static void sort_into_runs(TbKernel *kernel, const TbSolve *solve) {
     int run = kernel->run_of.items[i], place = next[run]++;
     kernel->order.items[place] = i;
     // A contact that found no colour is solved on its own.
-    if (run == OVERFLOW) tb_array_push(&kernel->runs, (TbRun){place, 1, solve->contacts[i].manifold->count});
+    if (run == OVERFLOW) tb_array_push(&kernel->runs, (TbRun){place, 1, solve->contacts[i].point_count});
   }
 }
 

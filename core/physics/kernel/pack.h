@@ -38,6 +38,7 @@ TB_INLINE Inertia to_inertia(TbVec3 mass, const TbMat3 *m) {
 
 static void pack_seats(const Seats *seats, const TbKernel *kernel, const TbSolve *solve, double h) {
   for (int i = 0; i < seats->count; i++) {
+    if (i + 8 < seats->count) tb_prefetch(solve->motions[kernel->seated.items[i + 8]], sizeof(TbMotion));
     const TbMotion *motion = solve->motions[kernel->seated.items[i]];
     seats->velocity[i] = seats->first_velocity[i] = seats->free_flight[i] =
         to_freedoms(motion->velocity, motion->spin);
@@ -133,6 +134,12 @@ TB_INLINE void find_sources(Sources *sources, const Bundle *bundle, const TbSolv
     sources->contacts[lane] = (void *)contact;
     sources->manifolds[lane] = lane < bundle->lane_count ? contact->manifold : &sources->spare_manifold;
   }
+}
+
+// Manifolds lie in their pairs, far apart.
+TB_INLINE void prefetch_manifolds(const Bundle *bundle, const TbSolve *solve) {
+  for (int lane = 0; lane < bundle->lane_count; lane++)
+    tb_prefetch(solve->contacts[bundle->contacts[lane]].manifold, offsetof(TbManifold, points[1]));
 }
 
 TB_INLINE size_t point_offset(int point, size_t member) {

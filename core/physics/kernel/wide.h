@@ -168,7 +168,10 @@ void WIDE_SOLVE(TbKernel *kernel, const TbSolve *solve) {
   Sources sources = {0};
   Bundle *first, *end = arrange(kernel, &seats, &first);
   pack_seats(&seats, kernel, solve, h);
-  for (Bundle *bundle = first; bundle < end; bundle++) pack_bundle(bundle, &seats, kernel, solve, &sources);
+  for (Bundle *bundle = first; bundle < end; bundle++) {
+    if (bundle + 2 < end) prefetch_manifolds(bundle + 2, solve);
+    pack_bundle(bundle, &seats, kernel, solve, &sources);
+  }
 
   for (int substep = 0; substep < solve->substeps; substep++) {
     accelerate(&seats);
@@ -186,6 +189,9 @@ void WIDE_SOLVE(TbKernel *kernel, const TbSolve *solve) {
     for (Bundle *bundle = first; bundle < end; bundle++)
       if (bundle->bounces) bounce(bundle, &seats, pass == BOUNCE_PASSES);
 
-  for (Bundle *bundle = first; bundle < end; bundle++) unpack_bundle(bundle, solve, &sources);
+  for (Bundle *bundle = first; bundle < end; bundle++) {
+    if (bundle + 2 < end) prefetch_manifolds(bundle + 2, solve);
+    unpack_bundle(bundle, solve, &sources);
+  }
   for (int i = 1; i < seats.count; i++) unpack_seat(&seats, i, solve->motions[kernel->seated.items[i]]);
 }

@@ -185,7 +185,7 @@ static void find_bounds(TbGeometry *geometry) {
   TbPlacedShape shape = {geometry, TB_ORIGIN};
   for (int i = 0; geometry->has_parts && i < geometry->polygons.spans.count; i++) {
     TbPlacedPiece piece = tb_shape_piece(&shape, i);
-    tb_tree_insert(&geometry->tree, tb_box_from(tb_piece_bounds(&piece, geometry->dimensions)), i);
+    tb_tree_put(&geometry->tree, i, tb_box_from(tb_piece_bounds(&piece, geometry->dimensions)));
   }
   tb_tree_settle(&geometry->tree);
   tb_array_free(&geometry->tree.parts);
@@ -213,6 +213,8 @@ TbGeometry *tb_geometry_create(const TbRecipe *recipe) {
     geometry->warning = DEGENERATE;
   }
   find_bounds(geometry);
+  TbVec3 corner = tb_highest(tb_abs(geometry->bounds.low), tb_abs(geometry->bounds.high));
+  geometry->reach = geometry->kind == TB_SHAPE_BALL ? geometry->whole.radius : tb_length(corner);
   return geometry;
 }
 

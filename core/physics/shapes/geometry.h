@@ -24,8 +24,9 @@ typedef struct TbGeometry {
   int dimensions;
   bool is_flipped; // local Y is mirrored
   bool has_parts;  // its pieces are the polygons, rather than `whole`
-  TbBounds bounds; // in its own axes
+  double reach;    // from its origin, at most
   TbPiece whole;
+  TbBounds bounds; // in its own axes
 
   TbPolygons polygons;            // its pieces, or a hull's faces
   TbSpan outline;                 // in polygons.points

@@ -27,7 +27,7 @@ static int list_corners(const TbPiece *piece, cpVect corners[TB_MAX_CORNERS]) {
   return count;
 }
 
-static const cpShape *fill(const Chipmunk *chipmunk, Shape *shape, const TbPlacedPiece *placed,
+TB_INLINE const cpShape *fill(const Chipmunk *chipmunk, Shape *shape, const TbPlacedPiece *placed,
                            cpVect position, double margin) {
   const TbPiece *piece = &placed->piece;
   shape->base.hashid = 0;
