@@ -34,5 +34,5 @@ static inline float tb_quad_most(TbQuad q) { return -tb_quad_least(-q); }
 
 // Goes through the numbers of the bits that are set, lowest first.
 #define tb_each_lane(lane, bits)                                                                             \
-  for (unsigned lane##_rest = (bits), lane;                                                                  \
-       lane##_rest && (lane = (unsigned)__builtin_ctz(lane##_rest), 1); lane##_rest &= lane##_rest - 1)
+  for (unsigned lane##_rest = (bits), lane; lane##_rest && (lane = (unsigned)__builtin_ctz(lane##_rest), 1); \
+       lane##_rest &= lane##_rest - 1)

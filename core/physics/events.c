@@ -122,7 +122,8 @@ void tb_pair_report_touch(TbSpace *space, TbPair *pair, bool touching) {
 void tb_space_report_contacts(TbSpace *space) {
   const TbInts *solved = &space->solved_pairs;
   for (int i = 0; i < solved->count; i++) {
-    if (i + 12 < solved->count) tb_prefetch(tb_pair(space, solved->items[i + 12]), offsetof(TbPair, manifold.points[1]));
+    if (i + 12 < solved->count)
+      tb_prefetch(tb_pair(space, solved->items[i + 12]), offsetof(TbPair, manifold.points[1]));
     TbPair *pair = tb_pair(space, solved->items[i]);
     const TbManifold *manifold;
     bool touching = total_impulse(pair) > 0 || deepest_point(pair, &manifold)->separation <

@@ -17,10 +17,8 @@ static TbTree *tree_of(TbSpace *space, const TbFixture *fixture) {
 int tb_fixture_create(TbSpace *space, int slot) {
   int index = tb_pool_take(&space->fixtures);
   const TbRecord *record = tb_record(space->world, slot);
-  *tb_fixture(space, index) = (TbFixture){.entity = record->entity,
-                                          .serial = record->serial,
-                                          .body = TB_NONE,
-                                          .first_edge = TB_NONE};
+  *tb_fixture(space, index) =
+      (TbFixture){.entity = record->entity, .serial = record->serial, .body = TB_NONE, .first_edge = TB_NONE};
   return index;
 }
 

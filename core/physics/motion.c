@@ -146,11 +146,14 @@ TB_INLINE void prefetch_after(const TbSpace *space, int position) {
   if (position + 12 >= space->awake.count) return;
   tb_prefetch(tb_body_ahead(space, position + 12), offsetof(TbBody, spin_before));
   const TbBody *body = tb_body_ahead(space, position + 8);
-  tb_prefetch(tb_record(space->world, tb_slot_of(body->entity)), offsetof(TbRecord, traits[TB_RIGID_BODY_3D]));
-  if (body->first_fixture != TB_NONE) tb_prefetch(tb_fixture(space, body->first_fixture), offsetof(TbFixture, entity));
+  tb_prefetch(tb_record(space->world, tb_slot_of(body->entity)),
+              offsetof(TbRecord, traits[TB_RIGID_BODY_3D]));
+  if (body->first_fixture != TB_NONE)
+    tb_prefetch(tb_fixture(space, body->first_fixture), offsetof(TbFixture, entity));
   const TbRecord *record = tb_record(space->world, tb_slot_of(tb_body_ahead(space, position + 4)->entity));
   tb_prefetch(record->traits[TB_TRANSFORM], sizeof(TbPlacement));
-  tb_prefetch(record->traits[tb_twin(TB_RIGID_BODY_2D, space->dimensions)], offsetof(TbRigidBody, constant_force));
+  tb_prefetch(record->traits[tb_twin(TB_RIGID_BODY_2D, space->dimensions)],
+              offsetof(TbRigidBody, constant_force));
 }
 
 void tb_space_write_back(TbSpace *space) {

@@ -17,7 +17,8 @@ static TbCastResult cast_at_piece(const Trace *trace, int index, TbVec3 origin, 
   const TbGeometry *geometry = trace->fixture->placed.geometry;
   TbPlacedPiece placed = tb_shape_piece(&(TbPlacedShape){geometry, TB_ORIGIN}, index);
   TbQuat turn = placed.pose.rotation;
-  TbRay ray = {tb_unrotate(turn, origin), tb_unrotate(turn, direction), tb_length(origin) + 2 * geometry->reach};
+  TbRay ray = {tb_unrotate(turn, origin), tb_unrotate(turn, direction),
+               tb_length(origin) + 2 * geometry->reach};
   TbCastResult result = trace->space->provider->raycast(trace->space->backend, &placed.piece, &ray, impact);
   if (result == TB_CAST_HITS) impact->normal = tb_rotate(turn, impact->normal);
   return result;
@@ -99,6 +100,8 @@ static TbImpact find_way_out(const TbSpace *space, const TbFixture *fixture, TbR
 static void visit(void *context, int index) {
   TbSearch *search = context;
   const TbFixture *fixture = tb_fixture(search->space, index);
+  tb_prefetch(fixture, offsetof(TbFixture, serial));
+  tb_prefetch(fixture->placed.geometry, offsetof(TbGeometry, bounds));
   TbRay ray = {search->sweep.origin, search->sweep.direction, search->sweep.length};
   TbImpact impact;
   TbCastResult result = tb_search_wants(search, fixture)

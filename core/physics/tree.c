@@ -203,7 +203,8 @@ static void adopt(TbTree *tree, int place, int child, bool moved) {
 static int build(TbTree *tree, Group all, int depth) {
   int index = tb_pool_take(&tree->branches);
   TbQuad far = tb_quad_splat(INFINITY);
-  tree->branches.items[index] = (TbBranch){{far, far, far}, {-far, -far, -far}, .place = TB_NONE, .height = 1};
+  tree->branches.items[index] =
+      (TbBranch){{far, far, far}, {-far, -far, -far}, .place = TB_NONE, .height = 1};
   Group groups[4];
   for (int lane = 0, count = divide(all, depth, groups); lane < count; lane++) {
     Group group = groups[lane];

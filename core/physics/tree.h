@@ -37,8 +37,8 @@ static inline float tb_box_girth(const TbBox *box) {
   return (box->high[0] - box->low[0]) + (box->high[1] - box->low[1]) + (box->high[2] - box->low[2]);
 }
 
-// A child is the number of a branch, or the complement (~) of an item. A place is a branch's number times four,
-// plus the lane. A lane with no child has a box that is inside out, which nothing overlaps.
+// A child is the number of a branch, or the complement (~) of an item. A place is a branch's number times
+// four, plus the lane. A lane with no child has a box that is inside out, which nothing overlaps.
 typedef struct TbBranch {
   TbQuad low[3], high[3];
   int children[4];

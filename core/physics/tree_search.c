@@ -142,8 +142,8 @@ typedef struct Waiting {
 } Waiting;
 
 // Stacks the children that the line enters within `length`, with the nearest on top, and returns the new top.
-static inline Waiting *stack_crossed(const TbTree *tree, const TbBranch *branch, const Line *line, float length,
-                                     Waiting *top) {
+static inline Waiting *stack_crossed(const TbTree *tree, const TbBranch *branch, const Line *line,
+                                     float length, Waiting *top) {
   TbQuad enter = tb_quad_splat(0), leave = tb_quad_splat(length);
   for (int i = 0; i < 3; i++) {
     enter = tb_quad_max(enter, distances_to(branch, &line->in[i]));

@@ -41,8 +41,7 @@ static void loosen(Index *index, const TbWorld *world, int slot) {
 
 static void catch_up(Index *index, TbWorld *world) {
   if (index->entries.count == 0) index->tree = TB_EMPTY_TREE;
-  while (index->entries.count < world->records.count)
-    tb_array_push(&index->entries, (Entry){0});
+  while (index->entries.count < world->records.count) tb_array_push(&index->entries, (Entry){0});
   if (!world->notes_changes) {
     world->notes_changes = true;
     tb_array_each (member, &world->with_trait[TB_RENDERABLE_2D].entries) {

@@ -223,6 +223,7 @@ static void solve(Rig *rig, int contact_count) {
   tb_kernel_init(&kernel, dimensions);
   TbMotion *motions[] = {&rig->motions[0], &rig->motions[1], &rig->motions[2]};
   rig->contact.manifold = &rig->manifold;
+  rig->contact.point_count = rig->manifold.count;
   provider->solve(backend, &(TbSolve){.solver = solver,
                                       .seconds = 0.02,
                                       .substeps = 4,

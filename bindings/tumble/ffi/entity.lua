@@ -20,6 +20,7 @@ local expect, failIn = errors.expect, errors.failIn
 ---@field _core ffi.cdata* TbWorld *
 ---@field _handle number TbEntity
 ---@field _views table<string, table>
+---@field _transform table|false the view that is read most, kept one step nearer
 local Entity = {}
 
 local frame = ffi.new("TbFrame") --[[@as any]]
@@ -359,7 +360,7 @@ end
 local ALIVE = {}
 
 function ALIVE.__index(self, key)
-  local found = self._views[key] or Entity[key]
+  local found = key == "Transform" and self._transform or self._views[key] or Entity[key]
   if found then return found end
   if properties[key] then return properties[key](self) end
   if not schema.traits[key] then
@@ -369,6 +370,7 @@ function ALIVE.__index(self, key)
   end
   found = view.open(self, schema.traits[key])
   self._views[key] = found
+  if key == "Transform" then self._transform = found end
   return found
 end
 
@@ -408,7 +410,14 @@ local entity = {}
 ---@param handle number
 ---@return tumble.Entity
 function entity.open(world, handle)
-  local self = { _entity = false, _world = world, _core = world._handle, _handle = handle, _views = {} }
+  local self = {
+    _entity = false,
+    _world = world,
+    _core = world._handle,
+    _handle = handle,
+    _views = {},
+    _transform = false,
+  }
   self._entity = self
   return setmetatable(self, ALIVE) --[[@as tumble.Entity]]
 end

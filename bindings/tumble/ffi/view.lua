@@ -7,6 +7,8 @@ local C = require("tumble.ffi.library").C
 
 local view = {}
 
+-- A view is a short list, which LuaJIT keeps in one piece of memory; named fields would take a second.
+local DATA, ENTITY = 1, 2
 local NUMBERS, FLAGS = ffi.typeof("const double *"), ffi.typeof("const bool *")
 
 ---@param self table
@@ -17,7 +19,7 @@ local function fieldOf(self, trait, key)
   local field = trait.fields[key]
   if not field then
     local options = errors.options(key, trait.fieldNames)
-    errors.fail('entity "%s": %s.%s: no such field%s', self._entity.id, trait.name, tostring(key), options)
+    errors.fail('entity "%s": %s.%s: no such field%s', self[ENTITY].id, trait.name, tostring(key), options)
   end
   return field
 end
@@ -27,7 +29,7 @@ end
 ---@param key any
 ---@return any
 local function readAny(self, trait, key)
-  local entity = self._entity
+  local entity = self[ENTITY]
   local item = C.tb_entity_get(entity._core, entity._handle, trait.index, fieldOf(self, trait, key))
   local decoded = value.decode(item, entity._world)
   C.tb_value_free(item)
@@ -39,7 +41,7 @@ end
 ---@param key any
 ---@param new any
 local function writeAny(self, trait, key, new)
-  local entity, field = self._entity, fieldOf(self, trait, key)
+  local entity, field = self[ENTITY], fieldOf(self, trait, key)
   local item = value.encode(new, ('entity "%s": %s.%s'):format(entity.id, trait.name, key))
   local written = C.tb_entity_set(entity._core, entity._handle, trait.index, field, item)
   C.tb_value_free(item)
@@ -60,12 +62,13 @@ local function makeMetatable(trait)
   end
   return {
     __index = function(self, key)
-      if numbers[key] then return self._data[numbers[key]] end
-      if flags[key] then return ffi.cast(FLAGS, self._data)[flags[key]] end
+      if numbers[key] then return self[DATA][numbers[key]] end
+      if flags[key] then return ffi.cast(FLAGS, self[DATA])[flags[key]] end
+      if key == "_entity" then return self[ENTITY] end
       return (readAny(self, trait, key))
     end,
     __newindex = function(self, key, new)
-      local entity, kind = self._entity, type(new)
+      local entity, kind = self[ENTITY], type(new)
       if kind == "boolean" and flags[key] then
         new = new and 1 or 0
       elseif kind ~= "number" or not numbers[key] then
@@ -76,7 +79,7 @@ local function makeMetatable(trait)
         errors.failIn(entity._core)
       end
     end,
-    __tostring = function(self) return ("%s of %s"):format(trait.name, tostring(self._entity)) end,
+    __tostring = function(self) return ("%s of %s"):format(trait.name, tostring(self[ENTITY])) end,
   }
 end
 
@@ -88,16 +91,16 @@ end
 
 ---@param self table
 local function refuse(self)
-  local entity = self._entity
+  local entity = self[ENTITY]
   errors.fail(
     'entity "%s": %s',
     entity.id,
-    entity.alive and "this " .. self._data .. " was removed" or "was destroyed"
+    entity.alive and "this " .. self[DATA] .. " was removed" or "was destroyed"
   )
 end
 
 local STALE =
-  { __index = refuse, __newindex = refuse, __tostring = function(self) return "a stale " .. self._data end }
+  { __index = refuse, __newindex = refuse, __tostring = function(self) return "a stale " .. self[DATA] end }
 
 ---@param entity tumble.Entity
 ---@param trait tumble.TraitSchema
@@ -105,14 +108,14 @@ local STALE =
 function view.open(entity, trait)
   local data = C.tb_entity_trait(entity._core, entity._handle, trait.index)
   if data == nil then return nil end
-  return setmetatable({ _data = ffi.cast(NUMBERS, data), _entity = entity }, metatables[trait.name])
+  return setmetatable({ ffi.cast(NUMBERS, data), entity }, metatables[trait.name])
 end
 
 ---Makes any further use an error, as the memory behind the view is about to go.
 ---@param self table
 ---@param traitName string
 function view.close(self, traitName)
-  self._data = traitName
+  self[DATA] = traitName
   setmetatable(self, STALE)
 end
 

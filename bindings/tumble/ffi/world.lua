@@ -25,6 +25,7 @@ local expect, failIn = errors.expect, errors.failIn
 ---@field _handle ffi.cdata* TbWorld *
 ---@field _hooks tumble.Hooks
 ---@field _bySlot table<integer, tumble.Entity>
+---@field _slotHandles table<integer, number> of those proxies, so that finding one need not fetch it
 ---@field _departed table<number, tumble.Entity> by handle, until the events that name them are out
 ---@field _ending table<tumble.Entity, boolean>
 local CoreWorld = setmetatable({}, { __index = Queries })
@@ -48,6 +49,7 @@ local function create(setUp)
     root = ffi.string(C.tb_world_root(core)),
     _handle = ffi.gc(core, C.tb_world_destroy),
     _bySlot = {},
+    _slotHandles = {},
     _departed = {},
     _ending = {},
   }
@@ -76,10 +78,10 @@ function CoreWorld:_proxy(raw)
   if handle == 0 then return nil end
   local slot = handle % SLOTS + 1
   local proxy = self._bySlot[slot]
-  if proxy and proxy._handle == handle then return proxy end
+  if proxy and self._slotHandles[slot] == handle then return proxy end
   if self._departed[handle] then return self._departed[handle] end
   proxy = entity.open(self, handle)
-  self._bySlot[slot] = proxy
+  self._bySlot[slot], self._slotHandles[slot] = proxy, handle
   return proxy
 end
 

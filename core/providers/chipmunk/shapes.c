@@ -28,7 +28,7 @@ static int list_corners(const TbPiece *piece, cpVect corners[TB_MAX_CORNERS]) {
 }
 
 TB_INLINE const cpShape *fill(const Chipmunk *chipmunk, Shape *shape, const TbPlacedPiece *placed,
-                           cpVect position, double margin) {
+                              cpVect position, double margin) {
   const TbPiece *piece = &placed->piece;
   shape->base.hashid = 0;
   // Chipmunk reads only the centre of the bounds, to start its search from.
