@@ -48,6 +48,7 @@ describe("tumble run, as files are saved,", function()
       cp stuck.txt a.lua; sees 2 220 C8384C
       xdotool key Escape; await "a.lua:2: stopped after [0-9][.]"; sees 2 2 C8384C
       cp fourth.txt a.lua; await "fourth third"
+      sed -i 's/#000000/#102030/; s/Spec/Renamed/' game.json; sees 2 2 102030; xdotool search --name '^Renamed$'
       xdotool key Escape]]
     )
     assert.equal(0, result.status, result.stdout)
