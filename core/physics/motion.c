@@ -146,13 +146,12 @@ TB_INLINE void prefetch_after(const TbSpace *space, int position) {
   if (position + 12 >= space->awake.count) return;
   tb_prefetch(tb_body_ahead(space, position + 12), offsetof(TbBody, spin_before));
   const TbBody *body = tb_body_ahead(space, position + 8);
-  tb_prefetch(tb_record(space->world, tb_slot_of(body->entity)),
-              offsetof(TbRecord, traits[TB_RIGID_BODY_3D]));
+  tb_prefetch(tb_record(space->world, tb_slot_of(body->entity)), offsetof(TbRecord, usual_traits[2]));
   if (body->first_fixture != TB_NONE)
     tb_prefetch(tb_fixture(space, body->first_fixture), offsetof(TbFixture, entity));
   const TbRecord *record = tb_record(space->world, tb_slot_of(tb_body_ahead(space, position + 4)->entity));
-  tb_prefetch(record->traits[TB_TRANSFORM], sizeof(TbPlacement));
-  tb_prefetch(record->traits[tb_twin(TB_RIGID_BODY_2D, space->dimensions)],
+  tb_prefetch(tb_record_trait(record, TB_TRANSFORM), sizeof(TbPlacement));
+  tb_prefetch(tb_record_trait(record, tb_twin(TB_RIGID_BODY_2D, space->dimensions)),
               offsetof(TbRigidBody, constant_force));
 }
 
@@ -164,7 +163,7 @@ void tb_space_write_back(TbSpace *space) {
     prefetch_after(space, i);
     TbBody *body = tb_body(space, space->awake.items[i]);
     const TbRecord *record = tb_record(world, tb_slot_of(body->entity));
-    TbRigidBody *trait = record->traits[tb_twin(TB_RIGID_BODY_2D, space->dimensions)];
+    TbRigidBody *trait = tb_record_trait(record, tb_twin(TB_RIGID_BODY_2D, space->dimensions));
     body->has_stepped = true;
     if (body->has_target) {
       arrive(space, space->awake.items[i], trait);

@@ -12,7 +12,7 @@ static const TbFixture *find_solid(const TbSpace *space, const TbBody *body) {
 }
 
 static const char *find_vehicle_fault(TbWorld *world, int slot) {
-  const TbRigidBody *body = tb_record(world, slot)->traits[TB_RIGID_BODY_3D];
+  const TbRigidBody *body = tb_record_trait(tb_record(world, slot), TB_RIGID_BODY_3D);
   if (!body) return "Vehicle3D needs a RigidBody3D on the same entity; add one";
   if (body->type != TB_DYNAMIC) return "Vehicle3D does nothing until its bodyType is \"dynamic\"";
   const TbSpace *space = tb_space(world, 3);
@@ -30,7 +30,7 @@ static bool has_solids(const TbWorld *world, int slot) {
 
 static const char *find_wheel_fault(const TbWorld *world, int slot) {
   int parent = tb_record(world, slot)->parent;
-  if (parent == TB_NONE || !tb_record(world, parent)->traits[TB_VEHICLE_3D])
+  if (parent == TB_NONE || !tb_record_trait(tb_record(world, parent), TB_VEHICLE_3D))
     return "Wheel3D does nothing here; make it a direct child of an entity that has a Vehicle3D";
   if (has_solids(world, slot))
     return "Wheel3D is a ray, and does nothing with a body or a collider on it or below it; remove that";
@@ -64,7 +64,7 @@ static int add_wheel(TbWorld *world, int car, const char *name, TbText *why) {
   }
   tb_array_free(&id);
   tb_record_add_trait(world, slot, TB_WHEEL_3D, why);
-  if (parent->traits[TB_RENDERABLE_3D]) tb_record_add_trait(world, slot, TB_RENDERABLE_3D, why);
+  if (tb_record_trait(parent, TB_RENDERABLE_3D)) tb_record_add_trait(world, slot, TB_RENDERABLE_3D, why);
   return slot;
 }
 
@@ -88,7 +88,7 @@ static void add_four_wheels(TbWorld *world, int car) {
     TbVec3 offset = {i % 2 ? half.x : -half.x, 0.7 * radius - half.y, (is_front ? -0.65 : 0.65) * half.z};
     TbPose mount = {tb_add(center, offset), TB_NO_ROTATION};
     tb_placement_jump(world, slot)->position = tb_frame_localize(frame, mount).position;
-    TbWheel *wheel = tb_record(world, slot)->traits[TB_WHEEL_3D];
+    TbWheel *wheel = tb_record_trait(tb_record(world, slot), TB_WHEEL_3D);
     wheel->radius = wheel->rest_length = fit_length(radius / stretch.y);
     wheel->travel = fit_length(0.8 * wheel->radius);
     wheel->is_steered = is_front;
@@ -98,7 +98,7 @@ static void add_four_wheels(TbWorld *world, int car) {
 }
 
 static void prepare_vehicle(TbWorld *world, int slot) {
-  TbVehicle *vehicle = tb_record(world, slot)->traits[TB_VEHICLE_3D];
+  TbVehicle *vehicle = tb_record_trait(tb_record(world, slot), TB_VEHICLE_3D);
   const char *fault = find_vehicle_fault(world, slot);
   warn_once(world, slot, fault, &vehicle->last_warning);
   if (fault) {
@@ -108,13 +108,13 @@ static void prepare_vehicle(TbWorld *world, int slot) {
   if (fault || !vehicle->auto_wheels) return;
   vehicle->auto_wheels = false;
   tb_each_child (child, world, slot) {
-    if (tb_record(world, child)->traits[TB_WHEEL_3D]) return;
+    if (tb_record_trait(tb_record(world, child), TB_WHEEL_3D)) return;
   }
   add_four_wheels(world, slot);
 }
 
 static void prepare_wheel(TbWorld *world, int slot) {
-  TbWheel *wheel = tb_record(world, slot)->traits[TB_WHEEL_3D];
+  TbWheel *wheel = tb_record_trait(tb_record(world, slot), TB_WHEEL_3D);
   warn_once(world, slot, find_wheel_fault(world, slot), &wheel->last_warning);
   if (wheel->last_warning) wheel->has_contact = false;
   if (wheel->last_warning || wheel->has_mount) return;
@@ -136,14 +136,14 @@ bool tb_car_gather(TbCar *car, TbEntity entity) {
   if (!entity) return false;
   TbWorld *world = car->space->world;
   car->slot = tb_slot_of(entity);
-  car->vehicle = tb_record(world, car->slot)->traits[TB_VEHICLE_3D];
+  car->vehicle = tb_record_trait(tb_record(world, car->slot), TB_VEHICLE_3D);
   if (car->vehicle->last_warning) return false;
   car->body = tb_link(world, car->slot)->body;
   car->scale = tb_frame_in_world(world, car->slot).scale;
   car->tyres.count = 0;
   double meters = tb_length_in(car->space, tb_max(fabs(car->scale.y), 1e-9));
   tb_each_child (child, world, car->slot) {
-    TbWheel *wheel = tb_record(world, child)->traits[TB_WHEEL_3D];
+    TbWheel *wheel = tb_record_trait(tb_record(world, child), TB_WHEEL_3D);
     if (!wheel || wheel->last_warning) continue;
     tb_array_push(&car->tyres,
                   (TbTyre){wheel, child, tb_vector_in(car->space, tb_times(wheel->mount, car->scale)),

@@ -120,7 +120,7 @@ static void read_entities(Loader *loader, const TbValue *list, int parent, TbSco
 }
 
 static void read_trait(TbReader *reader, TbTrait trait, const TbValue *fields, int slot, TbScope scope) {
-  void *data = tb_record(reader->world, slot)->traits[trait];
+  void *data = tb_record_trait(tb_record(reader->world, slot), trait);
   if (!data) data = tb_record_add_trait(reader->world, slot, trait, &reader->why);
   TbValue *localized = scope.prefab ? tb_localize_fields(reader->world, scope, trait, fields) : NULL;
   if (data)

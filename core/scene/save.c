@@ -51,12 +51,12 @@ static TbMap find_mentions(const TbWorld *world) {
   tb_array_each (record, &world->records) {
     if (record->entity) note_owner(world, record->id, &mentioned);
     for (TbTrait trait = 0; trait < TB_TRAIT_COUNT; trait++) {
-      if (!record->traits[trait]) continue;
+      if (!tb_record_trait(record, trait)) continue;
       tb_each_field (field, trait) {
         if (field->type == TB_FIELD_ENTITY)
-          note_mention(tb_field_text(field, record->traits[trait]), &mentioned);
+          note_mention(tb_field_text(field, tb_record_trait(record, trait)), &mentioned);
         if (field->type == TB_FIELD_DATA)
-          note_mentions(*(TbValue **)tb_field_place(field, record->traits[trait]), &mentioned);
+          note_mentions(*(TbValue **)tb_field_place(field, tb_record_trait(record, trait)), &mentioned);
       }
     }
   }
@@ -72,8 +72,8 @@ static TbValue *write_entity(const TbWorld *world, int slot, const TbMap *mentio
   tb_array_each (tag, &record->tags)
     cJSON_AddItemToArray(tags, cJSON_CreateString(world->tags.items[*tag].name));
   for (TbTrait trait = 0; trait < TB_TRAIT_COUNT; trait++) {
-    if (!record->traits[trait]) continue;
-    TbValue *fields = write_trait(trait, record->traits[trait]);
+    if (!tb_record_trait(record, trait)) continue;
+    TbValue *fields = write_trait(trait, tb_record_trait(record, trait));
     if (trait != TB_TRANSFORM || fields->child)
       cJSON_AddItemToObject(entity, tb_trait_name(trait), fields);
     else

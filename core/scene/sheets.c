@@ -71,7 +71,7 @@ static bool want_clip(TbReader *reader, const TbSheet *sheet, const char *name) 
 
 // The clip goes on in the new sheet if that has one of its name.
 static void use_sheet(TbWorld *world, int slot, const TbSheet *sheet) {
-  TbSpriteAnimator *animator = tb_record(world, slot)->traits[TB_SPRITE_ANIMATOR];
+  TbSpriteAnimator *animator = tb_record_trait(tb_record(world, slot), TB_SPRITE_ANIMATOR);
   animator->sheet = sheet;
   animator->clip = tb_sheet_find(sheet, animator->clip_name);
   animator->has_warned = false;
@@ -80,7 +80,7 @@ static void use_sheet(TbWorld *world, int slot, const TbSheet *sheet) {
 }
 
 void tb_bind_sprite(TbReader *reader, int slot) {
-  const TbSpriteAnimator *animator = tb_record(reader->world, slot)->traits[TB_SPRITE_ANIMATOR];
+  const TbSpriteAnimator *animator = tb_record_trait(tb_record(reader->world, slot), TB_SPRITE_ANIMATOR);
   if (!animator) return;
   int mark = tb_reader_enter_key(reader, "SpriteAnimator");
   const TbSheet *sheet = load_sheet(reader, animator->sheet_path, animator->clips);
@@ -89,7 +89,8 @@ void tb_bind_sprite(TbReader *reader, int slot) {
 }
 
 static void set_source(TbReader *reader, int slot, const TbField *field, TbSpriteAnimator *draft) {
-  TbSpriteAnimator *animator = tb_record(reader->world, slot)->traits[TB_SPRITE_ANIMATOR], old = *animator;
+  TbSpriteAnimator *animator = tb_record_trait(tb_record(reader->world, slot), TB_SPRITE_ANIMATOR),
+                   old = *animator;
   bool is_path = field->type == TB_FIELD_FILE;
   const TbSheet *sheet =
       load_sheet(reader, is_path ? draft->sheet_path : old.sheet_path, is_path ? old.clips : draft->clips);
@@ -106,7 +107,8 @@ static void set_source(TbReader *reader, int slot, const TbField *field, TbSprit
 
 bool tb_sprite_set(TbWorld *world, int slot, const TbField *field, TbSpriteAnimator *draft) {
   if (field->type == TB_FIELD_TEXT) {
-    const TbSheet *sheet = ((TbSpriteAnimator *)tb_record(world, slot)->traits[TB_SPRITE_ANIMATOR])->sheet;
+    const TbSheet *sheet =
+        ((TbSpriteAnimator *)tb_record_trait(tb_record(world, slot), TB_SPRITE_ANIMATOR))->sheet;
     const TbClip *clip = tb_sheet_find(sheet, draft->clip_name);
     if (draft->clip_name && !clip)
       return tb_sheet_refuse(sheet, draft->clip_name, tb_world_new_error(world)) ||

@@ -138,10 +138,10 @@ void tb_read_tracks(TbReader *reader, const TbValue *list, TbTracks *tracks) {
 
 void tb_check_track_targets(TbReader *reader, int slot) {
   const TbRecord *record = tb_record(reader->world, slot);
-  const TbAnimator *animator = record->traits[TB_ANIMATOR];
+  const TbAnimator *animator = tb_record_trait(record, TB_ANIMATOR);
   for (int i = 0; animator && i < animator->tracks.count; i++) {
     TbTrait trait = animator->tracks.items[i].trait;
-    if (record->traits[trait]) continue;
+    if (tb_record_trait(record, trait)) continue;
     int mark = tb_reader_enter_key(reader, "Animator");
     tb_reader_enter_key(reader, "tracks");
     tb_reader_enter_index(reader, i);

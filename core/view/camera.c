@@ -29,7 +29,7 @@ static bool carries(const TbWorld *world, int above, int slot) {
 
 static bool has_jumped(const TbWorld *world, int slot) {
   for (; slot != TB_NONE; slot = tb_record(world, slot)->parent) {
-    const TbPlacement *placement = tb_record(world, slot)->traits[TB_TRANSFORM];
+    const TbPlacement *placement = tb_record_trait(tb_record(world, slot), TB_TRANSFORM);
     if (placement->jumped && placement->moved_tick == world->tick) return true;
   }
   return false;
@@ -150,7 +150,7 @@ static void follow_3d(const Pursuit *pursuit) {
 }
 
 static void update(TbWorld *world, int slot, int dimensions) {
-  TbCamera *camera = tb_record(world, slot)->traits[tb_twin(TB_CAMERA_2D, dimensions)];
+  TbCamera *camera = tb_record_trait(tb_record(world, slot), tb_twin(TB_CAMERA_2D, dimensions));
   Pursuit pursuit = begin(world, slot, camera);
   (dimensions == 2 ? follow_2d : follow_3d)(&pursuit);
   camera->memory.has_run = true;

@@ -9,8 +9,8 @@ enum { MOST_LOOKED_PAST = 32 };
 static bool is_wall(const TbWorld *world, TbEntity collider) {
   for (int slot = tb_slot_of(collider); slot != TB_NONE; slot = tb_record(world, slot)->parent) {
     const TbRecord *record = tb_record(world, slot);
-    const TbRigidBody *body = record->traits[TB_RIGID_BODY_3D];
-    if (body) return body->type != TB_DYNAMIC && !record->traits[TB_CHARACTER_3D];
+    const TbRigidBody *body = tb_record_trait(record, TB_RIGID_BODY_3D);
+    if (body) return body->type != TB_DYNAMIC && !tb_record_trait(record, TB_CHARACTER_3D);
   }
   return true;
 }

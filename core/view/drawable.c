@@ -99,19 +99,19 @@ static void show_tiles(TbDrawable *drawable, TbRectangle area) {
 
 // False if it has nothing to show in place of its shape.
 static bool find_picture(TbDrawable *drawable, TbWorld *world) {
-  void *const *traits = tb_record(world, tb_slot_of(drawable->entity))->traits;
-  const TbMapObject *object = traits[TB_MAP_OBJECT];
+  const TbRecord *record = tb_record(world, tb_slot_of(drawable->entity));
+  const TbMapObject *object = tb_record_trait(record, TB_MAP_OBJECT);
   const char *path = drawable->look->image;
   const TbImage *image = path && *path ? tb_world_image(world, path) : NULL;
   TbRectangle area = {0};
   TbCel cel;
-  if (traits[TB_TILE_LAYER]) {
+  if (tb_record_trait(record, TB_TILE_LAYER)) {
     tb_tile_layer_area(world, drawable->entity, &area);
     show_tiles(drawable, area);
   } else if (object && object->text && *object->text) {
     show_tiles(drawable,
                (TbRectangle){-object->width / 2, -object->height / 2, object->width, object->height});
-  } else if (traits[TB_SPRITE_ANIMATOR] && tb_sprite_cel(world, drawable->entity, &cel)) {
+  } else if (tb_record_trait(record, TB_SPRITE_ANIMATOR) && tb_sprite_cel(world, drawable->entity, &cel)) {
     show_cel(drawable, &cel);
   } else if (image) {
     tb_drawable_show_image(drawable, image);

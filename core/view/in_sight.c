@@ -32,7 +32,7 @@ static void loosen(Index *index, const TbWorld *world, int slot) {
   const TbRecord *record = tb_record(world, slot);
   Entry *entry = &index->entries.items[slot];
   tb_tree_remove(&index->tree, slot);
-  bool joins = !entry->is_loose && record->traits[TB_RENDERABLE_2D];
+  bool joins = !entry->is_loose && tb_record_trait(record, TB_RENDERABLE_2D);
   if (joins) tb_array_push(&index->loose, slot);
   *entry = (Entry){0, entry->is_loose || joins};
   if (record->entity)
@@ -57,7 +57,7 @@ static void catch_up(Index *index, TbWorld *world) {
 
 static bool is_between_poses(const TbWorld *world, int slot) {
   for (; slot != TB_NONE; slot = tb_record(world, slot)->parent) {
-    const TbPlacement *placement = tb_record(world, slot)->traits[TB_TRANSFORM];
+    const TbPlacement *placement = tb_record_trait(tb_record(world, slot), TB_TRANSFORM);
     if (placement->moved_tick == world->tick && !placement->jumped) return true;
   }
   return false;
@@ -67,13 +67,14 @@ static bool is_between_poses(const TbWorld *world, int slot) {
 static bool can_settle(const TbWorld *world, int slot, const TbDrawable *drawable) {
   const TbRenderable *look = drawable->look;
   return look->parallax[0] == 1 && look->parallax[1] == 1 && !look->repeat[0] && !look->repeat[1] &&
-         drawable->kind != TB_DRAWN_TILES && !tb_record(world, slot)->traits[TB_SPRITE_ANIMATOR] &&
+         drawable->kind != TB_DRAWN_TILES && !tb_record_trait(tb_record(world, slot), TB_SPRITE_ANIMATOR) &&
          !is_between_poses(world, slot);
 }
 
 static bool describe(TbDrawable *drawable, TbWorld *world, int slot, double alpha) {
   const TbRecord *record = tb_record(world, slot);
-  return record->traits[TB_RENDERABLE_2D] && tb_drawable_describe(drawable, world, record->entity, 2, alpha);
+  return tb_record_trait(record, TB_RENDERABLE_2D) &&
+         tb_drawable_describe(drawable, world, record->entity, 2, alpha);
 }
 
 // Moves it by its parallax, and keeps it if it is then in the view.

@@ -88,7 +88,7 @@ static bool takes_a_step(const TbTrack *track, double from, double to) {
 
 // Returns whether it changed the field. A field that holds still is not written, so its body can sleep.
 static bool write_track(TbWorld *world, int slot, TbTrack *track, double value) {
-  const void *data = tb_record(world, slot)->traits[track->trait];
+  const void *data = tb_record_trait(tb_record(world, slot), track->trait);
   if (!data && !track->has_warned)
     tb_world_warn(world, slot,
                   "its Animator has a track for %s.%s, but it has no %s; add one, or drop the track",
@@ -118,6 +118,6 @@ static void play(TbWorld *world, int slot, TbAnimator *animator) {
 void tb_animators_update(TbWorld *world) {
   tb_array_each (entry, &world->with_trait[TB_ANIMATOR].entries) {
     int slot = tb_slot_of(entry->entity);
-    if (entry->entity) play(world, slot, tb_record(world, slot)->traits[TB_ANIMATOR]);
+    if (entry->entity) play(world, slot, tb_record_trait(tb_record(world, slot), TB_ANIMATOR));
   }
 }

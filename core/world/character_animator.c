@@ -10,8 +10,8 @@
 
 static const TbCharacter *find_controller(const TbWorld *world, int slot) {
   for (; slot != TB_NONE; slot = tb_record(world, slot)->parent)
-    if (tb_record(world, slot)->traits[TB_CHARACTER_2D])
-      return tb_record(world, slot)->traits[TB_CHARACTER_2D];
+    if (tb_record_trait(tb_record(world, slot), TB_CHARACTER_2D))
+      return tb_record_trait(tb_record(world, slot), TB_CHARACTER_2D);
   return NULL;
 }
 
@@ -58,8 +58,8 @@ static bool plays_a_scripts_clip(const TbCharacterAnimator *picker, const TbSpri
 }
 
 void tb_character_animate(TbWorld *world, int slot) {
-  TbCharacterAnimator *picker = tb_record(world, slot)->traits[TB_CHARACTER_ANIMATOR_2D];
-  TbSpriteAnimator *sprite = tb_record(world, slot)->traits[TB_SPRITE_ANIMATOR];
+  TbCharacterAnimator *picker = tb_record_trait(tb_record(world, slot), TB_CHARACTER_ANIMATOR_2D);
+  TbSpriteAnimator *sprite = tb_record_trait(tb_record(world, slot), TB_SPRITE_ANIMATOR);
   const TbCharacter *controller = find_controller(world, slot);
   if (!picker->is_active) return;
   if (!sprite || !controller) {

@@ -61,7 +61,9 @@ void tb_entity_destroy(TbWorld *world, TbEntity entity) {
   while (record->last_child != TB_NONE)
     tb_entity_destroy(world, tb_record(world, record->last_child)->entity);
   for (TbTrait trait = 0; trait < TB_TRAIT_COUNT; trait++)
-    if (record->traits[trait]) tb_record_remove_trait(world, slot, trait);
+    if (tb_record_trait(record, trait)) tb_record_remove_trait(world, slot, trait);
+  free((void *)record->other_traits);
+  record->other_traits = NULL;
   tb_hierarchy_detach(world, slot);
   tb_record_clear_tags(world, slot);
   tb_array_free(&record->tags);

@@ -30,10 +30,11 @@ const char *tb_field_text(const TbField *field, const void *data) {
   return text ? text : "";
 }
 
+// A default is not copied for each entity: the field points at the schema's own.
 void tb_field_store_text(const TbField *field, void *data, const char *text) {
   char **place = tb_field_place(field, data), *old = *place;
-  *place = *text ? tb_copy_text(text) : NULL;
-  free(old);
+  *place = !*text ? NULL : text == field->initial_text ? (char *)text : tb_copy_text(text);
+  if (old != field->initial_text) free(old);
 }
 
 bool tb_check_capability(const TbWorld *world, TbTrait trait, uint32_t needs, TbText *why) {
@@ -106,7 +107,7 @@ void tb_tracks_release(TbTracks *tracks) {
 
 void tb_field_release(const TbField *field, void *data) {
   if (field->type == TB_FIELD_TRACKS) tb_tracks_release(tb_field_place(field, data));
-  if (tb_field_is_text(field)) free(*(char **)tb_field_place(field, data));
+  if (tb_field_is_text(field)) tb_field_store_text(field, data, "");
   if (tb_field_is_table(field)) free(((TbTable *)tb_field_place(field, data))->numbers);
   if (field->type == TB_FIELD_DATA) tb_value_free(*(TbValue **)tb_field_place(field, data));
 }

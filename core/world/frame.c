@@ -7,7 +7,7 @@ static TbFrame frame_of(const TbTransform *transform) {
 }
 
 TbFrame tb_frame_local(const TbWorld *world, int slot) {
-  return frame_of(tb_record(world, slot)->traits[TB_TRANSFORM]);
+  return frame_of(tb_record_trait(tb_record(world, slot), TB_TRANSFORM));
 }
 
 static TbVec3 signs_of(TbVec3 v) { return tb_vec3(v.x < 0 ? -1 : 1, v.y < 0 ? -1 : 1, v.z < 0 ? -1 : 1); }
@@ -49,7 +49,7 @@ static TbFrame interpolate(const TbWorld *world, const TbPlacement *placement, d
 
 static TbFrame frame_at(const TbWorld *world, int slot, double alpha) {
   const TbRecord *record = tb_record(world, slot);
-  TbFrame local = interpolate(world, record->traits[TB_TRANSFORM], alpha);
+  TbFrame local = interpolate(world, tb_record_trait(record, TB_TRANSFORM), alpha);
   return record->parent == TB_NONE ? local : tb_frame_compose(frame_at(world, record->parent, alpha), local);
 }
 
@@ -73,7 +73,7 @@ TbPose tb_frame_localize(TbFrame parent, TbPose pose) {
 
 TbTransform *tb_placement_jump(TbWorld *world, int slot) {
   TbTransform *transform = tb_placement_move(world, slot);
-  ((TbPlacement *)tb_record(world, slot)->traits[TB_TRANSFORM])->jumped = true;
+  ((TbPlacement *)tb_record_trait(tb_record(world, slot), TB_TRANSFORM))->jumped = true;
   return transform;
 }
 

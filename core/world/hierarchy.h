@@ -38,7 +38,7 @@ static inline double tb_angle_add(double angle, double turn) {
 
 // Returns the Transform to write, after noting what drawing interpolates from. It marks nothing dirty.
 static inline TbTransform *tb_placement_move(TbWorld *world, int slot) {
-  TbPlacement *placement = tb_record(world, slot)->traits[TB_TRANSFORM];
+  TbPlacement *placement = tb_record_trait(tb_record(world, slot), TB_TRANSFORM);
   if (placement->moved_tick != world->tick) {
     placement->before = placement->now;
     placement->moved_tick = world->tick;

@@ -123,7 +123,7 @@ static int births_in(const TbWorld *world, const TbParticles *fields, uint64_t s
 }
 
 static void emit(Air *air, TbWorld *world, const TbRecord *record) {
-  TbParticles *fields = record->traits[TB_PARTICLES_2D];
+  TbParticles *fields = tb_record_trait(record, TB_PARTICLES_2D);
   int64_t first = world->tick;
   if (fields->prewarm && !fields->has_started) first -= (int64_t)(fields->lifetime / world->tick_length);
   fields->has_started = true;

@@ -4,10 +4,10 @@
 
 static bool check_below(TbWorld *world, int slot, int body, TbText *why) {
   const TbRecord *record = tb_record(world, slot);
-  if (record->traits[TB_RIGID_BODY_3D]) body = slot;
-  const TbCollider *collider = record->traits[TB_COLLIDER_3D];
+  if (tb_record_trait(record, TB_RIGID_BODY_3D)) body = slot;
+  const TbCollider *collider = tb_record_trait(record, TB_COLLIDER_3D);
   if (collider && collider->shape >= TB_SHAPE_TRIMESH && body != TB_NONE &&
-      ((const TbRigidBody *)tb_record(world, body)->traits[TB_RIGID_BODY_3D])->type == TB_DYNAMIC)
+      ((const TbRigidBody *)tb_record_trait(tb_record(world, body), TB_RIGID_BODY_3D))->type == TB_DYNAMIC)
     return tb_text_refuse(why,
                           "the %s of \"%s\" has no volume, so it cannot be on a dynamic body; make its shape "
                           "\"convex\", or the body kinematic or static",
@@ -20,7 +20,7 @@ static bool check_below(TbWorld *world, int slot, int body, TbText *why) {
 }
 
 bool tb_record_check_shapes(TbWorld *world, int slot, int above, TbText *why) {
-  while (above != TB_NONE && !tb_record(world, above)->traits[TB_RIGID_BODY_3D])
+  while (above != TB_NONE && !tb_record_trait(tb_record(world, above), TB_RIGID_BODY_3D))
     above = tb_record(world, above)->parent;
   return check_below(world, slot, above, why);
 }

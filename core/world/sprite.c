@@ -28,8 +28,8 @@ static void cut_grid(Reel *reel) {
 }
 
 static Reel load_reel(TbWorld *world, const TbRecord *record) {
-  Reel reel = {.animator = record->traits[TB_SPRITE_ANIMATOR]};
-  const TbRenderable *look = record->traits[TB_RENDERABLE_2D];
+  Reel reel = {.animator = tb_record_trait(record, TB_SPRITE_ANIMATOR)};
+  const TbRenderable *look = tb_record_trait(record, TB_RENDERABLE_2D);
   const TbSheet *sheet = reel.animator->sheet;
   if (look && look->image) reel.image = tb_world_image(world, look->image);
   if (sheet && sheet->image) {
@@ -116,7 +116,7 @@ void tb_sprite_settle(TbWorld *world, int slot) {
 }
 
 void tb_sprite_play(TbWorld *world, int slot, const TbClip *clip) {
-  TbSpriteAnimator *animator = tb_record(world, slot)->traits[TB_SPRITE_ANIMATOR];
+  TbSpriteAnimator *animator = tb_record_trait(tb_record(world, slot), TB_SPRITE_ANIMATOR);
   if (animator->clip == clip) return;
   free(animator->clip_name);
   animator->clip_name = clip ? tb_copy_text(clip->name) : NULL;
@@ -129,7 +129,7 @@ void tb_sprite_play(TbWorld *world, int slot, const TbClip *clip) {
 static void warn_of_faults(TbWorld *world, int slot, const Reel *reel) {
   TbSpriteAnimator *animator = reel->animator;
   if (animator->has_warned) return;
-  if (!tb_record(world, slot)->traits[TB_RENDERABLE_2D])
+  if (!tb_record_trait(tb_record(world, slot), TB_RENDERABLE_2D))
     tb_world_warn(world, slot, "its SpriteAnimator has no Renderable2D to show on; add one");
   else if (!reel->image)
     tb_world_warn(world, slot,

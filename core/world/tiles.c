@@ -143,7 +143,7 @@ bool tb_tile_layer_area(TbWorld *world, TbEntity entity, TbRectangle *area) {
 
 void tb_tilemap_describe(TbWorld *world, TbEntity entity, const TbTilemap *facts) {
   int slot = tb_world_slot(world, entity);
-  TbTilemap *map = slot == TB_NONE ? NULL : tb_record(world, slot)->traits[TB_TILEMAP];
+  TbTilemap *map = slot == TB_NONE ? NULL : tb_record_trait(tb_record(world, slot), TB_TILEMAP);
   if (!map) return;
   char *path = map->path;
   bool is_preview = map->is_preview;

@@ -16,9 +16,16 @@ void tb_trait_free(TbTrait trait, void *data) {
   free(data);
 }
 
+static void **place_of(TbRecord *record, TbTrait trait) {
+  int usual = tb_usual_place(trait);
+  if (usual != TB_NONE) return &record->usual_traits[usual];
+  if (!record->other_traits) record->other_traits = (void **)tb_alloc(TB_TRAIT_COUNT * sizeof(void *));
+  return &record->other_traits[trait];
+}
+
 static bool can_add(const TbWorld *world, const TbRecord *record, TbTrait trait, TbText *why) {
   const TbTraitSchema *schema = tb_trait_schema(trait);
-  if (record->traits[trait])
+  if (tb_record_trait(record, trait))
     return tb_text_refuse(why, "the entity has this trait already; set its fields instead");
   if (schema->is_unique && world->with_trait[trait].size > 0)
     return tb_text_refuse(why, "a world has at most one %s; change the one it has", schema->name);
@@ -32,16 +39,16 @@ static bool can_add(const TbWorld *world, const TbRecord *record, TbTrait trait,
 void *tb_record_add_trait(TbWorld *world, int slot, TbTrait trait, TbText *why) {
   TbRecord *record = tb_record(world, slot);
   if (!can_add(world, record, trait, why)) return NULL;
-  record->traits[trait] = tb_trait_create(trait);
+  *place_of(record, trait) = tb_trait_create(trait);
   tb_roster_add(&world->with_trait[trait], record->serial, record->entity);
   tb_world_mark(world, slot, tb_trait_schema(trait)->invalidates);
-  return record->traits[trait];
+  return tb_record_trait(record, trait);
 }
 
 void tb_record_remove_trait(TbWorld *world, int slot, TbTrait trait) {
   TbRecord *record = tb_record(world, slot);
-  tb_trait_free(trait, record->traits[trait]);
-  record->traits[trait] = NULL;
+  tb_trait_free(trait, tb_record_trait(record, trait));
+  *place_of(record, trait) = NULL;
   tb_roster_remove(&world->with_trait[trait], record->serial);
   tb_world_mark(world, slot, tb_trait_schema(trait)->invalidates);
 }
@@ -55,7 +62,7 @@ bool tb_record_blame(TbWorld *world, int slot, TbTrait trait, const TbField *fie
 }
 
 void *tb_record_require_trait(TbWorld *world, int slot, TbTrait trait) {
-  void *data = tb_record(world, slot)->traits[trait];
+  void *data = tb_record_trait(tb_record(world, slot), trait);
   if (!data)
     tb_text_append(tb_world_new_error_at(world, slot), "has no %s; add one first", tb_trait_name(trait));
   return data;
@@ -63,7 +70,7 @@ void *tb_record_require_trait(TbWorld *world, int slot, TbTrait trait) {
 
 const void *tb_entity_trait(const TbWorld *world, TbEntity entity, TbTrait trait) {
   int slot = tb_world_slot(world, entity);
-  return slot == TB_NONE ? NULL : tb_record(world, slot)->traits[trait];
+  return slot == TB_NONE ? NULL : tb_record_trait(tb_record(world, slot), trait);
 }
 
 static bool check_shapes(TbWorld *world, int slot) {
@@ -81,8 +88,8 @@ bool tb_entity_remove_trait(TbWorld *world, TbEntity entity, TbTrait trait) {
   if (slot == TB_NONE) return false;
   if (trait == TB_TRANSFORM)
     return tb_text_refuse(tb_world_new_error_at(world, slot), "every entity keeps its Transform");
-  void **place = &tb_record(world, slot)->traits[trait], *data = *place;
-  if (!data) return true;
+  if (!tb_record_trait(tb_record(world, slot), trait)) return true;
+  void **place = place_of(tb_record(world, slot), trait), *data = *place;
   // Its colliders would fall to the next body above.
   *place = NULL;
   bool allowed = trait != TB_RIGID_BODY_3D || check_shapes(world, slot);
@@ -92,7 +99,7 @@ bool tb_entity_remove_trait(TbWorld *world, TbEntity entity, TbTrait trait) {
 }
 
 bool tb_record_set_scalar(TbWorld *world, int slot, TbTrait trait, const TbField *field, double value) {
-  void *data = tb_record(world, slot)->traits[trait];
+  void *data = tb_record_trait(tb_record(world, slot), trait);
   if (!tb_field_check_scalar(world, trait, field, value, tb_world_new_error(world)))
     return tb_record_blame(world, slot, trait, field);
   if (trait == TB_TRANSFORM) tb_placement_move(world, slot);

@@ -34,12 +34,13 @@ void tb_record_remove_trait(TbWorld *world, int slot, TbTrait trait);
 
 // Whichever twin the entity has, or NULL.
 static inline void *tb_record_twin(const TbRecord *record, TbTrait trait_2d) {
-  return record->traits[trait_2d] ? record->traits[trait_2d] : record->traits[trait_2d + 1];
+  return tb_record_trait(record, trait_2d) ? tb_record_trait(record, trait_2d)
+                                           : tb_record_trait(record, trait_2d + 1);
 }
 
 static inline int tb_record_dimensions(const TbRecord *record) {
-  if (record->traits[TB_RIGID_BODY_2D] || record->traits[TB_COLLIDER_2D]) return 2;
-  return record->traits[TB_RIGID_BODY_3D] || record->traits[TB_COLLIDER_3D] ? 3 : 0;
+  if (tb_record_trait(record, TB_RIGID_BODY_2D) || tb_record_trait(record, TB_COLLIDER_2D)) return 2;
+  return tb_record_trait(record, TB_RIGID_BODY_3D) || tb_record_trait(record, TB_COLLIDER_3D) ? 3 : 0;
 }
 
 // Checks that no dynamic body would carry a shape without volume, if the entity were under `above`.

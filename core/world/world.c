@@ -135,9 +135,9 @@ static uint64_t hash_record(uint64_t hash, const TbWorld *world, const TbRecord 
   if (record->parent != TB_NONE) hash = tb_hash_bits(hash, tb_record(world, record->parent)->serial);
   tb_array_each (tag, &record->tags) hash = tb_hash_text(hash, world->tags.items[*tag].name);
   for (TbTrait trait = 0; trait < TB_TRAIT_COUNT; trait++) {
-    if (!record->traits[trait]) continue;
+    if (!tb_record_trait(record, trait)) continue;
     hash = tb_hash_text(hash, tb_trait_name(trait));
-    tb_each_field (field, trait) hash = tb_field_hash(hash, field, record->traits[trait]);
+    tb_each_field (field, trait) hash = tb_field_hash(hash, field, tb_record_trait(record, trait));
   }
   return hash;
 }

@@ -47,6 +47,23 @@ typedef struct TbPlacement {
   bool jumped;        // that tick's move is not to be interpolated
 } TbPlacement;
 
+// Most entities have no traits but these few, so a record has room for them alone.
+enum { TB_USUAL_TRAIT_COUNT = 8 };
+
+static inline int tb_usual_place(TbTrait trait) {
+  switch (trait) {
+  case TB_TRANSFORM: return 0;
+  case TB_RIGID_BODY_2D: return 1;
+  case TB_RIGID_BODY_3D: return 2;
+  case TB_COLLIDER_2D: return 3;
+  case TB_COLLIDER_3D: return 4;
+  case TB_RENDERABLE_2D: return 5;
+  case TB_RENDERABLE_3D: return 6;
+  case TB_SCRIPT: return 7;
+  default: return TB_NONE;
+  }
+}
+
 // The links are slots, or TB_NONE.
 typedef struct TbRecord {
   TbEntity entity; // TB_NO_ENTITY while the slot is vacant
@@ -56,7 +73,8 @@ typedef struct TbRecord {
   int parent, first_child, last_child, previous_sibling, next_sibling;
   bool id_is_generated;
   bool has_changed; // it is in the world's `changed`
-  void *traits[TB_TRAIT_COUNT];
+  void *usual_traits[TB_USUAL_TRAIT_COUNT];
+  void **other_traits; // by trait; NULL until it has one
   char *id;
   TbInts tags;
   TbValue *extensions;
@@ -154,6 +172,13 @@ uint64_t tb_world_hash_entities(const TbWorld *world);
 
 static inline int tb_slot_of(TbEntity entity) { return (int)(entity & (TB_MAX_ENTITIES - 1)); }
 static inline TbRecord *tb_record(const TbWorld *world, int slot) { return &world->records.items[slot]; }
+
+// NULL if it has none.
+static inline void *tb_record_trait(const TbRecord *record, TbTrait trait) {
+  int usual = tb_usual_place(trait);
+  if (usual != TB_NONE) return record->usual_traits[usual];
+  return record->other_traits ? record->other_traits[trait] : NULL;
+}
 
 // TB_NONE unless the entity is alive.
 static inline int tb_world_slot(const TbWorld *world, TbEntity entity) {

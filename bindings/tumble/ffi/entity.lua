@@ -15,11 +15,10 @@ local expect, failIn = errors.expect, errors.failIn
 ---@field script table? the instance of its behaviour
 ---@field tags string[] a copy
 ---@field [string] any a live view of each trait that it has
----@field _entity tumble.Entity itself, which marks the table as an entity
 ---@field _world tumble.CoreWorld
 ---@field _core ffi.cdata* TbWorld *
 ---@field _handle number TbEntity
----@field _views table<string, table>
+---@field _views table those that are open, and `_world`. Until one is, it is a table that the world shares out
 ---@field _transform table|false the view that is read most, kept one step nearer
 local Entity = {}
 
@@ -362,15 +361,20 @@ local ALIVE = {}
 function ALIVE.__index(self, key)
   local found = key == "Transform" and self._transform or self._views[key] or Entity[key]
   if found then return found end
-  if properties[key] then return properties[key](self) end
+  if properties[key] then return (properties[key](self)) end
   if not schema.traits[key] then
     -- Test libraries probe tables with keys like these.
     if type(key) == "string" and key:byte() ~= 95 then refuseKey(self, key) end
     return nil
   end
   found = view.open(self, schema.traits[key])
-  self._views[key] = found
-  if key == "Transform" then self._transform = found end
+  if key == "Transform" then
+    self._transform = found
+  elseif found then
+    local world = self._world
+    if self._views == world._noViews then self._views = { _world = world } end
+    self._views[key] = found
+  end
   return found
 end
 
@@ -404,21 +408,16 @@ end
 
 function DESTROYED.__tostring(self) return ('destroyed entity "%s"'):format(self._id) end
 
+value.entityMetatables[ALIVE], value.entityMetatables[DESTROYED] = true, true
+
 local entity = {}
 
 ---@param world tumble.CoreWorld
 ---@param handle number
 ---@return tumble.Entity
 function entity.open(world, handle)
-  local self = {
-    _entity = false,
-    _world = world,
-    _core = world._handle,
-    _handle = handle,
-    _views = {},
-    _transform = false,
-  }
-  self._entity = self
+  -- A fifth field would double the table's size.
+  local self = { _core = world._handle, _handle = handle, _views = world._noViews, _transform = false }
   return setmetatable(self, ALIVE) --[[@as tumble.Entity]]
 end
 
@@ -426,10 +425,11 @@ end
 ---@param self tumble.Entity
 function entity.close(self)
   properties.id(self)
+  if self._transform then view.close(self._transform, "Transform") end
   for name, open in pairs(self._views) do
-    view.close(open, name)
+    if name ~= "_world" then view.close(open, name) end
   end
-  self._world, self._core, self._views = nil, nil, nil
+  self._core, self._views, self._transform = nil, nil, false
   setmetatable(self, DESTROYED)
 end
 

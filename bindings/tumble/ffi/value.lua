@@ -3,14 +3,17 @@ local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
 local C = require("tumble.ffi.library").C
 
-local value = {}
+local value = {
+  ---@type table<metatable, boolean>
+  entityMetatables = {},
+}
 
 local MAX_DEPTH = 900 -- cJSON reads no deeper than 1000
 local ENTITY_KEY = "$entity"
 
 ---@param item any
 ---@return boolean
-function value.isEntity(item) return type(item) == "table" and rawget(item, "_entity") == item end
+function value.isEntity(item) return value.entityMetatables[getmetatable(item)] == true end
 
 ---@type fun(item: any, depth: integer): ffi.cdata*?, string?
 local encode

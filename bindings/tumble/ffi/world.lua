@@ -24,6 +24,7 @@ local expect, failIn = errors.expect, errors.failIn
 ---@field root string the game's folder
 ---@field _handle ffi.cdata* TbWorld *
 ---@field _hooks tumble.Hooks
+---@field _noViews table what its entities have for views until they open one
 ---@field _bySlot table<integer, tumble.Entity>
 ---@field _slotHandles table<integer, number> of those proxies, so that finding one need not fetch it
 ---@field _departed table<number, tumble.Entity> by handle, until the events that name them are out
@@ -44,7 +45,7 @@ local function create(setUp)
     error(message, 0)
   end
   local settings = C.tb_game_settings(core)
-  return {
+  local world = {
     game = settings ~= nil and value.decode(settings) or {},
     root = ffi.string(C.tb_world_root(core)),
     _handle = ffi.gc(core, C.tb_world_destroy),
@@ -53,6 +54,8 @@ local function create(setUp)
     _departed = {},
     _ending = {},
   }
+  world._noViews = { _world = world }
+  return world
 end
 
 ---The fields of a world with no scene. The caller gives it a metatable and hooks.

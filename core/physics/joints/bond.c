@@ -29,7 +29,7 @@ void tb_bonds_note(TbWorld *world, int slot) {
       note(space, link->bonds[i]);
       link->bonds[i] = TB_NONE;
     }
-    if (link->bonds[i] == TB_NONE && record->traits[TB_JOINT_2D + i]) {
+    if (link->bonds[i] == TB_NONE && tb_record_trait(record, TB_JOINT_2D + i)) {
       link->bonds[i] = tb_pool_take(&space->bonds);
       *tb_bond(space, link->bonds[i]) = (TbBond){.entity = record->entity, .serial = record->serial};
     }
