@@ -30,7 +30,7 @@ end
 ---@return editor.Style
 function DiskFile:parse(text)
   local ok, value, style = pcall(parse, text)
-  if not ok then error(("%s: %s"):format(self.path, value), 0) end
+  if not ok then error(("%s:%s"):format(self.path, value), 0) end
   if not layout.isObject(value) then error(self.path .. ": must be a JSON object", 0) end
   if type(value.version) == "number" and value.version > 1 then
     error(

@@ -59,19 +59,20 @@ static void begin_doctype(void *context, const char *name, const char *system, c
   if (has_declarations) refuse(context, "a DOCTYPE may not declare entities or anything else; remove it");
 }
 
-TbValue *tb_xml_parse(const TbText *text, TbText *why) {
+TbValue *tb_xml_parse(const TbText *text, int *line, TbText *why) {
   Builder builder = {.parser = XML_ParserCreate(NULL)};
   XML_SetUserData(builder.parser, &builder);
   XML_SetElementHandler(builder.parser, begin_element, end_element);
   XML_SetCharacterDataHandler(builder.parser, add_text);
   XML_SetStartDoctypeDeclHandler(builder.parser, begin_doctype);
   if (XML_Parse(builder.parser, text->items, text->count, XML_TRUE) != XML_STATUS_OK) {
-    tb_text_append(why, "line %lu, column %lu: ", XML_GetCurrentLineNumber(builder.parser),
-                   XML_GetCurrentColumnNumber(builder.parser) + 1);
+    *line = (int)XML_GetCurrentLineNumber(builder.parser);
     if (builder.refusal)
       tb_text_append(why, "%s", builder.refusal);
     else
-      tb_text_append(why, "this is not valid XML: %s", XML_ErrorString(XML_GetErrorCode(builder.parser)));
+      tb_text_append(why, "this is not valid XML: %s at column %lu",
+                     XML_ErrorString(XML_GetErrorCode(builder.parser)),
+                     XML_GetCurrentColumnNumber(builder.parser) + 1);
     tb_value_free(builder.root);
     builder.root = NULL;
   }

@@ -4,5 +4,5 @@
 #include "base/json.h"
 
 // The root element, as an object with "tag", "line", "attributes", "children" and "text". The caller frees
-// it. NULL, with the reason in `why`, on failure. Nothing outside the text is read.
-TbValue *tb_xml_parse(const TbText *text, TbText *why);
+// it. NULL, with the line and the reason, on failure. Nothing outside the text is read.
+TbValue *tb_xml_parse(const TbText *text, int *line, TbText *why);

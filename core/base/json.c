@@ -2,12 +2,14 @@
 
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/memory.h"
+#include "base/json_source.h"
+#include "base/map.h"
 
 #include <math.h>
 #include <stdio.h>
 
-static void explain_syntax(const TbText *text, const char *stop, TbText *why) {
+// Returns the line.
+static int explain_syntax(const TbText *text, const char *stop, TbText *why) {
   int line = 1;
   const char *line_start = text->items;
   for (const char *c = text->items; c < stop; c++) {
@@ -15,19 +17,75 @@ static void explain_syntax(const TbText *text, const char *stop, TbText *why) {
     line++;
     line_start = c + 1;
   }
-  tb_text_append(why, "line %d, column %d: this is not valid JSON; ", line, (int)(stop - line_start) + 1);
-  if (memchr(text->items, '\0', (size_t)text->count))
-    tb_text_append(why, "save the file as UTF-8");
+  if (!text->items[strspn(text->items, " \n")])
+    tb_text_append(why, "the file is empty");
   else if (*stop == '\0')
-    tb_text_append(why, "the file ends too soon");
+    tb_text_append(why, "this is not valid JSON; the file ends too soon");
   else
-    tb_text_append(why, "look for a missing or extra comma, quote or bracket here");
+    tb_text_append(
+        why, "this is not valid JSON; look for a missing or extra comma, quote or bracket near column %d",
+        (int)(stop - line_start) + 1);
+  return line;
 }
 
-TbValue *tb_json_parse(const TbText *text, TbText *why) {
+// cJSON has no use for `valueint`, and copies it with the value.
+int tb_json_line(const TbValue *value) { return value->valueint; }
+
+// Returns the lines that are left.
+static const int *note_lines(TbValue *value, const int *lines) {
+  value->valueint = *lines++;
+  tb_json_each (item, value) lines = note_lines(item, lines);
+  return lines;
+}
+
+static const TbValue *find_repeated_member(const TbValue *object) {
+  enum { FEW = 12 }; // for which a map is not worth making
+  TbMap later = {0};
+  const TbValue *repeat = NULL;
+  int index = 0;
+  for (const TbValue *member = object->child; member && !repeat; member = member->next, index++) {
+    const TbValue *early = object->child;
+    for (int i = 0; i < index && i < FEW; i++, early = early->next)
+      if (strcmp(early->string, member->string) == 0) repeat = member;
+    if (index < FEW) continue;
+    if (tb_map_get_name(&later, member->string) == TB_NONE)
+      tb_map_put_name(&later, member->string, 0);
+    else
+      repeat = member;
+  }
+  tb_map_free(&later);
+  return repeat;
+}
+
+static const TbValue *find_repeated_key(const TbValue *value) {
+  const TbValue *repeat = cJSON_IsObject(value) ? find_repeated_member(value) : NULL;
+  for (const TbValue *item = value->child; item && !repeat; item = item->next)
+    if (item->child) repeat = find_repeated_key(item);
+  return repeat;
+}
+
+static TbValue *parse_plain(TbJsonSource *source, TbText *why) {
+  const TbText *text = &source->plain;
   const char *stop = text->items;
   TbValue *value = cJSON_ParseWithLengthOpts(text->items, (size_t)text->count + 1, &stop, true);
-  if (!value) explain_syntax(text, stop, why);
+  if (!value) {
+    source->line = explain_syntax(text, stop, why);
+    return NULL;
+  }
+  note_lines(value, source->lines.items);
+  const TbValue *repeat = find_repeated_key(value);
+  if (!repeat) return value;
+  source->line = tb_json_line(repeat);
+  tb_text_append(why, "duplicate key: \"%s\" is there twice; keep one", repeat->string);
+  cJSON_Delete(value);
+  return NULL;
+}
+
+TbValue *tb_json_parse(const TbText *text, int *line, TbText *why) {
+  TbJsonSource source;
+  TbValue *value = tb_json_source_read(&source, text, why) ? parse_plain(&source, why) : NULL;
+  *line = source.line;
+  tb_json_source_release(&source);
   return value;
 }
 

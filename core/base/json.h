@@ -6,8 +6,10 @@
 
 #include <cJSON.h>
 
-// The caller frees the result. NULL on failure.
-TbValue *tb_json_parse(const TbText *text, TbText *why);
+// The caller frees the result. NULL on failure, with the line of the fault.
+TbValue *tb_json_parse(const TbText *text, int *line, TbText *why);
+// Of a value that was parsed, or of a copy of one.
+int tb_json_line(const TbValue *value);
 // Every number reads back exactly.
 bool tb_json_write(const char *path, const TbValue *value, TbText *why);
 

@@ -36,6 +36,8 @@ double tb_value_number(const TbValue *value) {
 
 const char *tb_value_text(const TbValue *value) { return cJSON_GetStringValue(value); }
 
+int tb_value_line(const TbValue *container) { return tb_json_line(container); }
+
 const char *tb_value_key(const TbValue *value) { return value->string; }
 
 const TbValue *tb_value_next(const TbValue *container, const TbValue *previous) {

@@ -96,7 +96,8 @@ static void read_slice(TbReader *reader, const TbValue *value, TbSheet *sheet) {
   if (!key || tb_value_number(tb_json_member(key, "frame")) >= sheet->timeline_length) return;
   TbClip *clip = add_clip(reader, value, sheet);
   if (!clip) return;
-  int mark = tb_reader_enter_key(reader, "keys[0]");
+  int mark = tb_reader_enter_key(reader, "keys");
+  tb_reader_enter_index(reader, 0);
   int frame = tb_read_whole(reader, key, "frame", 0, sheet->timeline_length - 1);
   TbSheetFrame part = crop(sheet->frames.items[frame], read_box(reader, key, "bounds", -TB_MAX_PIXELS));
   tb_reader_leave(reader, mark);
@@ -159,7 +160,10 @@ static void read_file(TbReader *reader, const char *path, const TbValue *file, T
     return;
   }
   int faults_before = reader->fault_count;
+  int mark = tb_reader_enter_key(reader, "meta");
+  tb_reader_enter_key(reader, "image");
   sheet->image = find_image(reader, path, image);
+  tb_reader_leave(reader, mark);
   read_each(reader, file, "frames", TB_MAX_FRAMES, sheet, read_frame);
   sheet->timeline_length = sheet->frames.count;
   if (reader->fault_count > faults_before) return;
@@ -169,15 +173,17 @@ static void read_file(TbReader *reader, const char *path, const TbValue *file, T
 }
 
 void tb_read_aseprite(TbReader *reader, const char *path, TbSheet *sheet) {
-  int mark = tb_reader_enter_file(reader, path);
   const char *ending = strrchr(path, '.');
   TbValue *file = NULL;
   if (ending && strncmp(ending, ".ase", 4) == 0)
-    tb_reader_fault(reader, "is Aseprite's own file; name the JSON from its Export Sprite Sheet");
+    tb_reader_fault(reader, "\"%s\" is Aseprite's own file; name the JSON from its Export Sprite Sheet",
+                    path);
   else if (ending && strcmp(ending, ".png") == 0)
-    tb_reader_fault(reader, "is an image; name its JSON, or make it the Renderable2D's `image` for a grid");
+    tb_reader_fault(
+        reader, "\"%s\" is an image; name its JSON, or make it the Renderable2D's `image` for a grid", path);
   else
     file = tb_reader_open(reader, path);
+  int mark = tb_reader_enter_file(reader, path, file);
   if (file) read_file(reader, path, file, sheet);
   tb_value_free(file);
   tb_reader_leave(reader, mark);

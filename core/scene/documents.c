@@ -13,11 +13,13 @@ static bool is_xml(const TbText *text) {
 }
 
 TbValue *tb_world_read_document(TbWorld *world, const char *path) {
-  TbText *why = tb_world_new_error(world), text;
-  if (!tb_world_check_data(world, path, why)) return NULL;
-  tb_text_append(why, "%s: ", path);
-  if (!tb_world_read_data(world, path, &text, why)) return NULL;
-  return is_xml(&text) ? tb_xml_parse(&text, why) : tb_json_parse(&text, why);
+  TbText text, why = {0};
+  if (!tb_world_read_data(world, path, &text, tb_world_new_error(world))) return NULL;
+  int line = 0;
+  TbValue *document = is_xml(&text) ? tb_xml_parse(&text, &line, &why) : tb_json_parse(&text, &line, &why);
+  if (!document) tb_text_append(tb_world_new_error(world), "%s:%d: %s", path, line, why.items);
+  tb_array_free(&why);
+  return document;
 }
 
 bool tb_gids_unpack(TbWorld *world, const char *text, const char *compression, uint32_t *gids, int count) {

@@ -151,10 +151,7 @@ TbValue *tb_entity_get(TbWorld *world, TbEntity entity, TbTrait trait, const TbF
 }
 
 static bool set_tracks(TbWorld *world, TbEntity entity, const TbValue *list, TbTracks *tracks) {
-  TbText source = {0};
-  tb_text_append(&source, "entity \"%s\"", tb_entity_id(world, entity));
-  TbReader reader = tb_reader_begin(world, source.items);
-  tb_array_free(&source);
+  TbReader reader = tb_reader_begin_for(world, "entity", tb_entity_id(world, entity));
   tb_reader_enter_key(&reader, "Animator");
   tb_reader_enter_key(&reader, "tracks");
   tb_read_tracks(&reader, list, tracks);
@@ -188,9 +185,7 @@ bool tb_entity_set(TbWorld *world, TbEntity entity, TbTrait trait, const TbField
 }
 
 // `slot` is TB_NONE for a trait that belongs to no entity.
-static bool read_trait(TbWorld *world, const char *source, int slot, TbTrait trait, void *data,
-                       const TbValue *fields) {
-  TbReader reader = tb_reader_begin(world, source);
+static bool read_trait(TbReader reader, int slot, TbTrait trait, void *data, const TbValue *fields) {
   int mark = tb_reader_enter_key(&reader, tb_trait_name(trait));
   tb_read_fields(&reader, trait, data, fields);
   tb_reader_leave(&reader, mark);
@@ -204,17 +199,15 @@ bool tb_entity_add(TbWorld *world, TbEntity entity, TbTrait trait, const TbValue
   if (slot == TB_NONE) return false;
   void *data = tb_record_add_trait(world, slot, trait, tb_world_new_error(world));
   if (!data) return tb_record_blame(world, slot, trait, NULL);
-  TbText source = {0};
-  if (fields) tb_text_append(&source, "entity \"%s\"", tb_entity_id(world, entity));
-  bool read = !fields || read_trait(world, source.items, slot, trait, data, fields);
-  tb_array_free(&source);
+  bool read = !fields || read_trait(tb_reader_begin_for(world, "entity", tb_entity_id(world, entity)), slot,
+                                    trait, data, fields);
   if (!read) tb_record_remove_trait(world, slot, trait);
   return read && tb_record_keep_trait(world, slot, trait);
 }
 
 void *tb_trait_parse(TbWorld *world, TbTrait trait, const TbValue *fields) {
   void *data = tb_trait_create(trait);
-  if (read_trait(world, "the shape", TB_NONE, trait, data, fields)) return data;
+  if (read_trait(tb_reader_begin(world, "the shape"), TB_NONE, trait, data, fields)) return data;
   tb_trait_free(trait, data);
   return NULL;
 }

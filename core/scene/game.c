@@ -67,14 +67,33 @@ bool tb_game_configure(TbWorld *world, const char *root, const TbValue *settings
 }
 
 static bool open_folder(TbWorld *world, char *root) {
-  TbReader reader = tb_reader_begin(world, GAME_FILE);
+  TbReader reader = tb_reader_begin(world, NULL);
   set_root(world, root);
-  TbValue *settings = NULL;
-  if (has_game_file(root)) {
-    settings = tb_world_read_json(world, GAME_FILE, &reader.why);
-    if (!settings) tb_reader_report(&reader);
-  }
+  TbValue *settings = has_game_file(root) ? tb_reader_open(&reader, GAME_FILE) : NULL;
+  tb_reader_enter_file(&reader, GAME_FILE, settings);
   return adopt(&reader, settings);
+}
+
+TbValue *tb_game_read(TbWorld *world) {
+  TbWorld *scratch = tb_world_create();
+  tb_world_borrow_files(scratch, world);
+  bool is_sound = open_folder(scratch, tb_copy_text(world->root));
+  TbValue *settings = is_sound ? cJSON_Duplicate(scratch->settings, true) : NULL;
+  tb_text_append(tb_world_new_error(world), "%s",
+                 is_sound ? "there is no " GAME_FILE : tb_world_error(scratch));
+  tb_world_destroy(scratch);
+  return settings;
+}
+
+// NULL unless game.json names a file that is there.
+static const char *first_scene(TbWorld *world) {
+  TbReader reader = tb_reader_begin(world, NULL);
+  tb_reader_enter_file(&reader, GAME_FILE, world->settings);
+  const char *scene = tb_value_text(tb_json_member(world->settings, "scene"));
+  if (!scene) tb_reader_fault(&reader, "needs \"scene\", the path of the scene to start in");
+  tb_reader_enter_key(&reader, "scene");
+  if (scene && !tb_world_check_data(world, scene, &reader.why)) tb_reader_report(&reader);
+  return tb_reader_end(&reader) ? scene : NULL;
 }
 
 static bool open_game(TbWorld *world, const char *folder) {
@@ -82,10 +101,8 @@ static bool open_game(TbWorld *world, const char *folder) {
     return tb_text_refuse(tb_world_new_error(world),
                           "%s: has no " GAME_FILE "; name a game's folder or a scene file", folder);
   if (!open_folder(world, tb_copy_text(folder))) return false;
-  const char *scene = tb_value_text(tb_json_member(world->settings, "scene"));
-  if (scene) return tb_scene_or_map_load(world, scene);
-  return tb_text_refuse(tb_world_new_error(world),
-                        GAME_FILE ": needs \"scene\", the path of the scene to start in");
+  const char *scene = first_scene(world);
+  return scene && tb_scene_or_map_load(world, scene);
 }
 
 static bool open_scene(TbWorld *world, const char *file) {

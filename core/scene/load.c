@@ -36,8 +36,8 @@ static Prefab *find_prefab(Loader *loader, const char *path) {
     if (strcmp(prefab->path, path) == 0) return prefab;
   }
   TbReader *reader = &loader->reader;
-  int mark = tb_reader_enter_file(reader, path);
   TbValue *definition = tb_reader_open(reader, path);
+  int mark = tb_reader_enter_file(reader, path, definition);
   if (definition &&
       !(tb_reader_want_object(reader, definition) && tb_reader_want_version(reader, definition))) {
     tb_value_free(definition);
@@ -63,7 +63,7 @@ static void read_prefab(Loader *loader, const TbValue *value, int slot, Override
     return;
   }
   ptrdiff_t index = prefab - loader->prefabs.items;
-  int mark = tb_reader_enter_file(reader, path);
+  int mark = tb_reader_enter_file(reader, path, prefab->definition);
   prefab->in_use = true;
   loader->prefab_depth++;
   read_definition(loader, prefab->definition, slot, (TbScope){prefab->definition, slot}, overrides);
@@ -217,10 +217,7 @@ TbEntity tb_scene_spawn(TbWorld *world, const TbValue *definition, TbEntity pare
   int parent_slot = parent ? tb_world_require(world, parent) : TB_NONE;
   if (parent && parent_slot == TB_NONE) return TB_NO_ENTITY;
   const char *id = tb_value_text(tb_json_member(definition, "id"));
-  TbText source = {0};
-  if (id) tb_text_append(&source, "spawn \"%s\"", id);
-  Loader loader = {.reader = tb_reader_begin(world, id ? source.items : "spawn")};
-  tb_array_free(&source);
+  Loader loader = {.reader = tb_reader_begin_for(world, "spawn", id)};
   uint64_t last_serial = world->last_serial;
   int slot = read_entity(&loader, definition, parent_slot, NO_SCOPE);
   if (slot != TB_NONE) check_rules(&loader.reader, slot);
@@ -242,10 +239,11 @@ static void read_scene(Loader *loader, const TbValue *scene, TbInts *made) {
 }
 
 bool tb_scene_load(TbWorld *world, const char *path) {
-  Loader loader = {.reader = tb_reader_begin(world, path)};
+  Loader loader = {.reader = tb_reader_begin(world, NULL)};
   uint64_t last_serial = world->last_serial;
   TbInts made = {0};
   TbValue *scene = tb_reader_open(&loader.reader, path);
+  tb_reader_enter_file(&loader.reader, path, scene);
   if (scene) read_scene(&loader, scene, &made);
   bool loaded = finish(&loader, made.items, made.count, last_serial);
   if (loaded && tb_json_member(scene, "extensions")) {

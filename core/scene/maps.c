@@ -8,11 +8,11 @@
 static bool is_map(TbWorld *world, const char *path) {
   const char *ending = strrchr(path, '.');
   if (ending && (strcasecmp(ending, ".tmx") == 0 || strcasecmp(ending, ".tmj") == 0)) return true;
-  TbText why = {0};
-  TbValue *json = tb_world_read_json(world, path, &why);
+  TbReader reader = tb_reader_begin(world, NULL);
+  TbValue *json = tb_reader_open(&reader, path);
   bool found = tb_json_member(json, "layers") && tb_json_member(json, "tilewidth");
   tb_value_free(json);
-  tb_array_free(&why);
+  tb_reader_release(&reader);
   return found;
 }
 

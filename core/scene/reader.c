@@ -1,54 +1,105 @@
 #include "scene/reader.h"
 
+#include "base/hash.h"
 #include "tumble/scene.h"
 
 #include <string.h>
 
 // Enough to mend in one go. A file that is wrong throughout would otherwise bury the first.
 enum { MOST_FAULTS_SHOWN = 100 };
+// Finding a line takes a walk through the file, even for a fault that proves to be a repeat.
+enum { MOST_FAULTS_PLACED = 1000 };
 
-TbReader tb_reader_begin(TbWorld *world, const char *source) {
-  TbReader reader = {.world = world};
-  tb_text_append(&reader.trail, "%s:", source);
-  return reader;
+TbReader tb_reader_begin(TbWorld *world, const char *call) { return tb_reader_begin_for(world, call, NULL); }
+
+TbReader tb_reader_begin_for(TbWorld *world, const char *call, const char *id) {
+  return (TbReader){.world = world, .call = call, .id = id};
 }
 
-bool tb_reader_end(TbReader *reader) {
-  if (reader->fault_count > MOST_FAULTS_SHOWN)
-    tb_text_append(&reader->faults, "\nand %d more faults", reader->fault_count - MOST_FAULTS_SHOWN);
-  if (reader->fault_count > 0) tb_text_append(tb_world_new_error(reader->world), "%s", reader->faults.items);
+void tb_reader_release(TbReader *reader) {
   tb_array_free(&reader->trail);
   tb_array_free(&reader->why);
   tb_array_free(&reader->faults);
+  tb_map_free(&reader->shown);
+}
+
+bool tb_reader_end(TbReader *reader) {
+  if (reader->unshown_count > 0)
+    tb_text_append(&reader->faults, "\nand %d more faults", reader->unshown_count);
+  if (reader->fault_count > 0) tb_text_append(tb_world_new_error(reader->world), "%s", reader->faults.items);
+  tb_reader_release(reader);
   return reader->fault_count == 0;
 }
 
-static bool at_source(const TbReader *reader) { return reader->trail.items[reader->trail.count - 1] == ':'; }
-
-int tb_reader_enter_key(TbReader *reader, const char *key) {
-  int mark = reader->trail.count;
-  tb_text_append(&reader->trail, "%c%s", at_source(reader) ? ' ' : '.', key);
-  return mark;
+static int enter(TbReader *reader, TbStep step) {
+  tb_array_push(&reader->trail, step);
+  return reader->trail.count - 1;
 }
 
-int tb_reader_enter_index(TbReader *reader, int index) {
-  int mark = reader->trail.count;
-  tb_text_append(&reader->trail, "[%d]", index);
-  return mark;
+int tb_reader_enter_key(TbReader *reader, const char *key) { return enter(reader, (TbStep){.name = key}); }
+
+int tb_reader_enter_index(TbReader *reader, int index) { return enter(reader, (TbStep){.index = index}); }
+
+int tb_reader_enter_file(TbReader *reader, const char *path, const TbValue *contents) {
+  return enter(reader, (TbStep){.name = path, .is_file = true, .contents = contents});
 }
 
-int tb_reader_enter_file(TbReader *reader, const char *path) {
-  int mark = reader->trail.count;
-  tb_text_append(&reader->trail, "%s %s:", at_source(reader) ? "" : ":", path);
-  return mark;
+void tb_reader_leave(TbReader *reader, int mark) { reader->trail.count = mark; }
+
+// The line of the last value on the way that the file has.
+static int find_line(const TbStep *file, const TbStep *end) {
+  const TbValue *value = file->contents;
+  int line = value ? tb_json_line(value) : file->line;
+  for (const TbStep *step = file + 1; value && step < end; step++) {
+    value = step->name ? cJSON_GetObjectItemCaseSensitive(value, step->name)
+                       : cJSON_GetArrayItem(value, step->index);
+    if (value) line = tb_json_line(value);
+  }
+  return line;
 }
 
-void tb_reader_leave(TbReader *reader, int mark) { tb_text_truncate(&reader->trail, mark); }
+// Appends the place that the steps before `end` reach in their last file, such as
+// `scenes/main.json:12: entities[3].Collider2D`. Returns the number of steps that led to that file.
+static int append_place(const TbReader *reader, int end, TbText *text) {
+  const TbStep *steps = reader->trail.items;
+  int first = end;
+  while (first > 0 && !steps[first - 1].is_file) first--;
+  if (first > 0)
+    tb_text_append(text, "%s:%d", steps[first - 1].name, find_line(&steps[first - 1], &steps[end]));
+  else if (reader->call)
+    tb_text_append(text, reader->id ? "%s \"%s\"" : "%s", reader->call, reader->id);
+  for (int i = first; i < end; i++) {
+    if (i == first) tb_text_append(text, ": ");
+    if (steps[i].name)
+      tb_text_append(text, "%s%s", i == first ? "" : ".", steps[i].name);
+    else
+      tb_text_append(text, "[%d]", steps[i].index);
+  }
+  return first > 0 ? first - 1 : 0;
+}
+
+// The place to mend comes first, where a text editor looks for it. A prefab's fault is shown for one use.
+static void show_fault(TbReader *reader) {
+  TbText fault = {0};
+  int outer = append_place(reader, reader->trail.count, &fault);
+  tb_text_append(&fault, "%s%s", fault.count ? ": " : "", tb_text_get(&reader->why));
+  uint64_t digest = tb_hash_text(0, fault.items);
+  while (outer > 0) {
+    tb_text_append(&fault, "; used by ");
+    outer = append_place(reader, outer, &fault);
+  }
+  if (tb_map_get(&reader->shown, digest) == TB_NONE) {
+    tb_text_append(&reader->faults, "%s%s", reader->shown.count ? "\n" : "", fault.items);
+    tb_map_put(&reader->shown, digest, 0);
+  }
+  tb_array_free(&fault);
+}
 
 bool tb_reader_report(TbReader *reader) {
-  if (reader->fault_count < MOST_FAULTS_SHOWN)
-    tb_text_append(&reader->faults, "%s%s%s %s", reader->fault_count ? "\n" : "", reader->trail.items,
-                   at_source(reader) ? "" : ":", tb_text_get(&reader->why));
+  if (reader->shown.count < MOST_FAULTS_SHOWN && reader->fault_count < MOST_FAULTS_PLACED)
+    show_fault(reader);
+  else
+    reader->unshown_count++;
   reader->fault_count++;
   tb_text_truncate(&reader->why, 0);
   return false;
@@ -63,17 +114,8 @@ bool tb_reader_fault(TbReader *reader, const char *format, ...) {
 }
 
 bool tb_reader_want_object(TbReader *reader, const TbValue *value) {
-  if (!tb_json_is_object(value))
-    return tb_reader_fault(reader, "must be an object, not %s", tb_json_kind(value));
-  TbMap seen = {0};
-  tb_json_each (member, value) {
-    if (tb_map_get_name(&seen, member->string) == TB_NONE)
-      tb_map_put_name(&seen, member->string, 0);
-    else
-      tb_reader_fault(reader, "has the key \"%s\" twice; keep one", member->string);
-  }
-  tb_map_free(&seen);
-  return true;
+  return tb_json_is_object(value) ||
+         tb_reader_fault(reader, "must be an object, not %s", tb_json_kind(value));
 }
 
 bool tb_reader_want_list(TbReader *reader, const TbValue *value) {
@@ -116,7 +158,14 @@ bool tb_reader_want_version(TbReader *reader, const TbValue *file) {
 }
 
 TbValue *tb_reader_open(TbReader *reader, const char *path) {
-  TbValue *file = tb_world_read_json(reader->world, path, &reader->why);
-  if (!file) tb_reader_report(reader);
-  return file;
+  TbText text;
+  int line = 0, mark = reader->trail.count;
+  bool is_there = tb_world_read_data(reader->world, path, &text, &reader->why);
+  TbValue *file = is_there ? tb_json_parse(&text, &line, &reader->why) : NULL;
+  if (file) return file;
+  // A file that is not there is the fault of what names it.
+  if (is_there) enter(reader, (TbStep){.name = path, .is_file = true, .line = line});
+  tb_reader_report(reader);
+  tb_reader_leave(reader, mark);
+  return NULL;
 }

@@ -4,30 +4,44 @@
 #include "base/json.h"
 #include "world/trait.h"
 
+// Into a file, to a member by its key, or to an item by its index.
+typedef struct TbStep {
+  const char *name; // the path or the key, which lasts as long as the step
+  int index;
+  bool is_file;
+  const TbValue *contents; // of a file
+  int line;                // of a file that could not be parsed
+} TbStep;
+
 typedef struct TbReader {
   TbWorld *world;
-  TbText trail; // such as `scenes/main.json: entities[3].Collider2D`
-  TbText why;   // the reason for the next fault
+  const char *call, *id;
+  TB_ARRAY(TbStep) trail;
+  TbText why; // the reason for the next fault
   TbText faults;
-  int fault_count;
+  TbMap shown; // digests of the faults, less what led to their files
+  int fault_count, unshown_count;
 } TbReader;
 
-// `source` names the file or the call.
-TbReader tb_reader_begin(TbWorld *world, const char *source);
-// Moves the faults to the world's error. True if there were none.
+// `call` says where values come from that are in no file. It is NULL if all are in files.
+TbReader tb_reader_begin(TbWorld *world, const char *call);
+// The same, for a call that is about the entity of this id, which must outlast the reader.
+TbReader tb_reader_begin_for(TbWorld *world, const char *call, const char *id);
+// Moves the faults to the world's error, and releases the reader. True if there were none.
 bool tb_reader_end(TbReader *reader);
+void tb_reader_release(TbReader *reader);
 
 // Each of these extends the trail, and returns the mark to leave by.
 int tb_reader_enter_key(TbReader *reader, const char *key);
 int tb_reader_enter_index(TbReader *reader, int index);
-int tb_reader_enter_file(TbReader *reader, const char *path);
+int tb_reader_enter_file(TbReader *reader, const char *path, const TbValue *contents);
 void tb_reader_leave(TbReader *reader, int mark);
 
 // Records `why` as a fault at the trail, and empties it. Both return false.
 bool tb_reader_report(TbReader *reader);
 bool tb_reader_fault(TbReader *reader, const char *format, ...) TB_PRINTF(2);
 
-// These record a fault unless the value is of that kind. An object must not repeat a key.
+// These record a fault unless the value is of that kind.
 bool tb_reader_want_object(TbReader *reader, const TbValue *value);
 bool tb_reader_want_list(TbReader *reader, const TbValue *value);
 const char *tb_reader_want_text(TbReader *reader, const TbValue *value);

@@ -116,10 +116,7 @@ bool tb_sprite_set(TbWorld *world, int slot, const TbField *field, TbSpriteAnima
     tb_sprite_play(world, slot, clip);
     return true;
   }
-  TbText source = {0};
-  tb_text_append(&source, "entity \"%s\"", tb_entity_id(world, tb_record(world, slot)->entity));
-  TbReader reader = tb_reader_begin(world, source.items);
-  tb_array_free(&source);
+  TbReader reader = tb_reader_begin_for(world, "entity", tb_entity_id(world, tb_record(world, slot)->entity));
   tb_reader_enter_key(&reader, "SpriteAnimator");
   set_source(&reader, slot, field, draft);
   return tb_reader_end(&reader);

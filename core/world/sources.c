@@ -2,7 +2,6 @@
 // through a reload, which can then compare the two.
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/json.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -139,14 +138,13 @@ bool tb_world_check_data(TbWorld *world, const char *path, TbText *why) {
 }
 
 bool tb_world_read_data(TbWorld *world, const char *path, TbText *text, TbText *why) {
-  const TbSource *source = tb_world_check_data(world, path, why) ? read_text(world, path, why) : NULL;
+  if (!tb_world_check_data(world, path, why)) return false;
+  int start = why->count;
+  tb_text_append(why, "\"%s\" ", path);
+  const TbSource *source = read_text(world, path, why);
+  if (source) tb_text_truncate(why, start);
   if (source) *text = (TbText){source->text, source->length, 0};
   return source != NULL;
-}
-
-TbValue *tb_world_read_json(TbWorld *world, const char *path, TbText *why) {
-  TbText text;
-  return tb_world_read_data(world, path, &text, why) ? tb_json_parse(&text, why) : NULL;
 }
 
 const TbSource *tb_world_source(TbWorld *world, int index) {

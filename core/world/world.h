@@ -153,8 +153,6 @@ static inline TbWorld *tb_world_owner(TbWorld *world) { return world->lender ? w
 bool tb_world_check_data(TbWorld *world, const char *path, TbText *why);
 // Such a file's text, which the world owns.
 bool tb_world_read_data(TbWorld *world, const char *path, TbText *text, TbText *why);
-// The caller frees the result. NULL on failure.
-TbValue *tb_world_read_json(TbWorld *world, const char *path, TbText *why);
 
 const struct TbImage *tb_world_load_image(TbWorld *world, const char *path, TbText *why);
 const TbMesh *tb_world_load_mesh(TbWorld *world, const char *path, TbText *why);

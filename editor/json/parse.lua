@@ -18,10 +18,7 @@ local text, at, indent, lastBreak = "", 1, "", 0
 local function fail(advice)
   local _, lines = text:sub(1, at):gsub("\n", "")
   error(
-    ("line %d: this is not valid JSON; %s"):format(
-      lines + 1,
-      at > #text and "the file ends too soon" or advice
-    ),
+    ("%d: this is not valid JSON; %s"):format(lines + 1, at > #text and "the file ends too soon" or advice),
     0
   )
 end
@@ -120,7 +117,7 @@ function readValue(depth)
   return WORDS[word]
 end
 
----Raises an error that gives the line.
+---Raises an error that begins with the line, as in `3: cause`.
 ---@param source string
 ---@return any item
 ---@return editor.Style style

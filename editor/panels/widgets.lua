@@ -140,7 +140,7 @@ function widgets.data(app, field, value)
   if not typed then return nil end
   local ok, parsed = pcall(parse, typed:find("%S") and typed or "{}")
   if ok then return layout.plain(parsed) end
-  app.editor:say(("%s: %s"):format(field.name, (parsed:gsub("^line 1: ", ""))), true)
+  app.editor:say(("%s: %s"):format(field.name, (parsed:gsub("^1: ", ""))), true)
 end
 
 widgets.tracks, widgets.grid = widgets.data, widgets.data

@@ -107,7 +107,7 @@ end
 ---@return tumble.Recording? run
 ---@return string? fault
 local function parse(text)
-  if text:sub(1, 4):find("\0", 1, true) then return nil, "this is not UTF-8 text, as a recording is" end
+  if text:sub(1, 4):find("\0", 1, true) then return nil, "1: this is not UTF-8 text, as a recording is" end
   local run, number = nil, 0
   for line, ending in text:gsub("^\239\187\191", ""):gsub("\r\n?", "\n"):gmatch("([^\n]*)(\n?)") do
     number = number + 1
@@ -118,15 +118,15 @@ local function parse(text)
       local fault = take(run, entry)
       if fault then
         local advice = ("Delete the lines from here on to keep the first %d ticks"):format(run.ticks)
-        return nil, ("line %d: the recording is damaged: %s. %s"):format(number, fault, advice)
+        return nil, ("%d: the recording is damaged: %s. %s"):format(number, fault, advice)
       end
     elseif not isSkipped then
       local fault = checkHeader(entry)
-      if fault then return nil, ("line %d: %s"):format(number, fault) end
+      if fault then return nil, ("%d: %s"):format(number, fault) end
       run = recording.new(entry.seed, entry.hash, entry.progress)
     end
   end
-  return run, not run and "the file is empty, so it is not a recording" or nil
+  return run, not run and "1: the file is empty, so it is not a recording" or nil
 end
 
 ---@param path string
@@ -137,11 +137,9 @@ function recording.read(path)
   if not file then return nil, unopened end
   local text, fault = file:read("*a")
   file:close()
-  local run
-  if text then
-    run, fault = parse(text)
-  end
-  return run, fault and ("%s: %s"):format(path, fault)
+  if not text then return nil, ("%s: %s"):format(path, fault) end
+  local run, damage = parse(text)
+  return run, damage and ("%s:%s"):format(path, damage)
 end
 
 return recording

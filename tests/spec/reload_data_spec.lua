@@ -95,7 +95,7 @@ describe("reloading", function()
       local game, world = Live.new({ ball("a", 0) }, { ["bad.lua"] = "\nreturn {" })
       world:step(3)
       local hash = world:hash()
-      game:spoil("scene.json", '{ "entities": [\n{', "scene.json: line 2")
+      game:spoil("scene.json", '{ "entities": [\n{', "scene.json:2")
       for fault, entity in
         tumble.sortedPairs {
           ["entities[1].Collider2D.radus"] = { Collider2D = { radus = 1 } },
@@ -118,7 +118,7 @@ describe("reloading", function()
       game:scene { ball("a", 1) }
       game:save("two.json", { entities = { ball("b", 2) } })
       assert.same({ 2 }, { world:find("b").Transform.x, world:find("a") })
-      game:spoil("scene.json", "{", "scene.json: line 1")
+      game:spoil("scene.json", "{", "scene.json:1")
       world:loadScene("scene.json")
       assert.equal(1, world:find("a").Transform.x)
     end)
@@ -136,7 +136,7 @@ describe("reloading", function()
     it("goes on after a restart has met a half-written file", function()
       local game, world = Live.new { ball("a", 0) }
       game:write("scene.json", "{")
-      scratch.fails(function() world:loadScene("scene.json") end, "scene.json: line 1")
+      scratch.fails(function() world:loadScene("scene.json") end, "scene.json:1")
       game:scene { ball("a", 1) }
       assert.equal(1, world:find("a").Transform.x)
     end)
@@ -237,7 +237,7 @@ describe("reloading", function()
       local game, world = Live.new({ ball("a", 0) }, { ["p.json"] = ball(nil, 0) })
       world:spawn({ prefab = "p.json" }):destroy()
       game:write("scene.json", { entities = { ball("a", 5) } })
-      game:spoil("p.json", { Colider2D = true }, "p.json: Colider2D")
+      game:spoil("p.json", { Colider2D = true }, "p.json:1: Colider2D")
       assert.same(
         { 10, 5 },
         { world:spawn({ prefab = "p.json" }).Collider2D.radius, world:find("a").Transform.x }
@@ -265,8 +265,8 @@ describe("reloading", function()
         { world.input:down("fire"), world.input:down("dash"), world.cursor }
       )
       game:spoil("game.json", { layers = {} }, 'no layer "Ghost"')
-      game:spoil("game.json", { tickRat = 1 }, "game.json: tickRat: no such key")
-      game:spoil("game.json", "{", "game.json: line 1")
+      game:spoil("game.json", { tickRat = 1 }, "game.json:1: tickRat: no such key")
+      game:spoil("game.json", "{", "game.json:1")
     end)
 
     it("says what waits for the next start", function()
@@ -313,7 +313,7 @@ describe("reloading", function()
       )
       game:save("p.json", ball(nil, 0, 12))
       assert.same({ before, 12 }, { state(crate), crate.Collider2D.radius })
-      game:spoil("map.tmj", '{ "type": "map",\n', "map.tmj: line 2")
+      game:spoil("map.tmj", '{ "type": "map",\n', "map.tmj:2")
       game:save("map.tmj", level({ "....", "....", "...." }, 9))
       assert.same({}, { world:raycast2D(80, 0, 0, 1), world:tileAt(110, 40) })
     end)

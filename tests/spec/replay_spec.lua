@@ -210,13 +210,13 @@ describe("the reader of recordings", function()
     {
       '"version":1',
       '"version":2',
-      "line 1: the recording has version 2, and this Tumble reads only version 1",
+      ":1: the recording has version 2, and this Tumble reads only version 1",
     },
     { '"seed":5', '"seed":"5"', "needs a version, a seed and a hash" },
     { "^.-\n", "", "not the start of a recording" },
     { "^.*$", "", "the file is empty" },
     { ".", "%0\0", "not UTF-8" },
-    { '{"tick":9,.-\n', "", "line 11: the recording is damaged: tick 9 should come next, not 10" },
+    { '{"tick":9,.-\n', "", ":11: the recording is damaged: tick 9 should come next, not 10" },
     {
       '{"tick":9,',
       "{tick:9,",

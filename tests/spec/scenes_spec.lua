@@ -24,25 +24,24 @@ describe("loading", function()
     local game = scratch.folder {
       ["game.json"] = "{}",
       ["scenes/main.json"] = scene([[
-        {"id": "a", "Transform": {"x": "far", "y": 1, "y": 2}},
+        {"id": "a", "Transform": {"x": "far"}},
         {"id": "a", "Colider2D": {}},
         {"tags": [1], "children": [{"RigidBody2D": {"bodyType": "kinetic"}}, 7]},
         {"Collider2D": {"radus": 3, "density": 0}, "Script": {"path": "gone.lua"}}]]),
     }
     local message = fails(function() tumble.load(game .. "/scenes/main.json") end)
     local expected = {
-      'entities[0].Transform: has the key "y" twice; keep one',
-      "entities[0].Transform.x: must be a number, not a string",
-      'entities[1].id: "a" is taken; each entity needs its own id',
-      'entities[1].Colider2D: no such trait (did you mean "Collider2D"?)',
-      "entities[2].tags[0]: must be a string, not a number",
-      'entities[2].children[0].RigidBody2D.bodyType: cannot be "kinetic" (did you mean "kinematic"?)',
-      "entities[2].children[1]: must be an object, not a number",
-      'entities[3].Collider2D.radus: no such field (did you mean "radius"?)',
-      "entities[3].Collider2D.density: must be from 1e-06 to 1000000000, not 0",
-      'entities[3].Script.path: no file "gone.lua" in the game\'s folder, ' .. game,
+      "1: entities[0].Transform.x: must be a number, not a string",
+      '2: entities[1].id: "a" is taken; each entity needs its own id',
+      '2: entities[1].Colider2D: no such trait (did you mean "Collider2D"?)',
+      "3: entities[2].tags[0]: must be a string, not a number",
+      '3: entities[2].children[0].RigidBody2D.bodyType: cannot be "kinetic" (did you mean "kinematic"?)',
+      "3: entities[2].children[1]: must be an object, not a number",
+      '4: entities[3].Collider2D.radus: no such field (did you mean "radius"?)',
+      "4: entities[3].Collider2D.density: must be from 1e-06 to 1000000000, not 0",
+      '4: entities[3].Script.path: no file "gone.lua" in the game\'s folder, ' .. game,
     }
-    assert.equal("scenes/main.json: " .. table.concat(expected, "\nscenes/main.json: "), message)
+    assert.equal("scenes/main.json:" .. table.concat(expected, "\nscenes/main.json:"), message)
   end)
 
   it("reports all of game.json's faults together", function()
@@ -52,15 +51,15 @@ describe("loading", function()
     }
     fails(
       function() tumble.load(game) end,
-      'game.json: titel: no such key (did you mean "title"?)',
-      "game.json: tickRate: must be from 1 to 1000",
-      "game.json: window.width: must be a number",
-      'game.json: layers[1]: "A" is listed twice',
-      'game.json: layers[2]: "Default" must be the first',
-      'game.json: ignore[0]: no layer "B"',
-      "game.json: ignore[1]: must be a pair",
-      "game.json: input.fire[0]: must be a string",
-      'game.json: input.moveX.positiv: no such key (did you mean "positive"?)'
+      'game.json:1: titel: no such key (did you mean "title"?)',
+      "game.json:1: tickRate: must be from 1 to 1000",
+      "game.json:1: window.width: must be a number",
+      'game.json:1: layers[1]: "A" is listed twice',
+      'game.json:1: layers[2]: "Default" must be the first',
+      'game.json:2: ignore[0]: no layer "B"',
+      "game.json:2: ignore[1]: must be a pair",
+      "game.json:2: input.fire[0]: must be a string",
+      'game.json:2: input.moveX.positiv: no such key (did you mean "positive"?)'
     )
   end)
 
@@ -72,8 +71,8 @@ describe("loading", function()
       ["list.json"] = "[1]",
       ["bare.json"] = "{}",
     }
-    fails(function() tumble.load(folder .. "/syntax.json") end, "syntax.json: line 3, column 11")
-    fails(function() tumble.load(folder .. "/cut.json") end, "cut.json: line 1", "ends too soon")
+    fails(function() tumble.load(folder .. "/syntax.json") end, "syntax.json:3: ", "column 11")
+    fails(function() tumble.load(folder .. "/cut.json") end, "cut.json:1", "ends too soon")
     assert.is_nil(
       fails(function() tumble.load(folder .. "/newer.json") end, "format 2", "newer Tumble"):find("things")
     )
@@ -81,6 +80,19 @@ describe("loading", function()
     fails(function() tumble.load(folder .. "/bare.json") end, '"entities"')
     fails(function() tumble.load(folder .. "/none.json") end, "none.json: no such file")
     fails(function() tumble.load(folder) end, "has no game.json")
+  end)
+
+  it("puts a prefab's fault at its own line, once however often it is used", function()
+    local folder = scratch.folder {
+      ["main.json"] = scene('\n{"prefab": "ball.json"},\n{"prefab": "ball.json"},\n{"prefab": "cut.json"}'),
+      ["ball.json"] = '{\n  "Collider2D": {\n    "halfW": 1,\n    "radus": 3\n  }\n}',
+      ["cut.json"] = "{\n\n",
+    }
+    assert.equal(
+      'ball.json:4: Collider2D.radus: no such field (did you mean "radius"?); used by main.json:2: entities[0].prefab\n'
+        .. "cut.json:3: this is not valid JSON; the file ends too soon; used by main.json:4: entities[2].prefab",
+      fails(function() tumble.load(folder .. "/main.json") end)
+    )
   end)
 
   it("keeps paths inside the game's folder", function()
@@ -151,7 +163,8 @@ describe("prefabs", function()
   it("report their faults with both files' paths", function()
     fails(
       function() world:spawn { id = "x", prefab = "bad.json" } end,
-      'spawn "x": prefab: bad.json: Transform.q: no such field'
+      "bad.json:1: Transform.q: no such field",
+      '; used by spawn "x": prefab'
     )
     fails(function() world:spawn { prefab = "loop.json" } end, '"loop.json" contains itself')
     fails(function() world:spawn { prefab = "gone.json" } end, 'no file "gone.json"')

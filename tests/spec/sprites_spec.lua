@@ -250,7 +250,7 @@ describe("an Aseprite sheet", function()
   it("says where it is faulty", function()
     local function tagged(tag) return aseprite { frameTags = { tag } } end
     for message, text in pairs {
-      ["art/strip.json: line 1, column"] = '{"frames": [',
+      ["art/strip.json:1: this is not valid JSON"] = '{"frames": [',
       ["Export Sprite Sheet"] = '{"frames": []}',
       ["frames[3]: lies outside"] = aseprite({}):gsub('"x":30', '"x":60'),
       ["frames[0]: is rotated"] = aseprite({}):gsub('"duration"', '"rotated":true,"duration"', 1),
@@ -267,7 +267,7 @@ describe("an Aseprite sheet", function()
     local sprite, world, _, folder =
       onSheet(aseprite { frameTags = { { name = "a", from = 0, to = 1 } } }, { clip = "a" })
     scratch.write(folder, "art/strip.json", "{")
-    assert.matches("art/strip.json: line 1", world:reload()[1])
+    assert.matches("art/strip.json:1", world:reload()[1])
     assert.equal("01", watch(sprite, world, 2))
     scratch.write(folder, "art/strip.json", aseprite { frameTags = { { name = "a", from = 2, to = 3 } } })
     assert.same({}, world:reload())

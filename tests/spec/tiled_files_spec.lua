@@ -158,15 +158,15 @@ lines</property></properties><polyline points="0,0 5,-6"/></object></objectgroup
 
   it("are refused with the file, the place and the reason", function()
     local function refuses(contents, ...)
-      fails(function() open("map.tmx", contents) end, "map.tmx: ", ...)
+      fails(function() open("map.tmx", contents) end, "map.tmx:", ...)
     end
     refuses(tmx("", 'orientation="isometric"'), "orientation is isometric", "only orthogonal")
-    refuses(tmx("<layer>"), "line 5", "not valid XML")
-    refuses('<!DOCTYPE map [<!ENTITY a "b">]><map/>', "line 1", "may not declare entities")
+    refuses(tmx("<layer>"), ":5: ", "not valid XML")
+    refuses('<!DOCTYPE map [<!ENTITY a "b">]><map/>', ":1: ", "may not declare entities")
     refuses(("<group>"):rep(300), "nest too deep")
     refuses(tmx(("<group>"):rep(70) .. ("</group>"):rep(70)), "at most 64 deep")
     refuses('<tileset name="x"/>', 'must be a Tiled map, not a "tileset"')
-    refuses(tmx(layer('<data encoding="csv">1,2</data>')), 'line 4, layer "l": has 2 tiles', "6")
+    refuses(tmx(layer('<data encoding="csv">1,2</data>')), ':4: layer "l": has 2 tiles', "6")
     refuses(tmx(layer('<data encoding="csv">1,1,1,1,x,1</data>')), 'cell 5 must be a tile\'s number, not "x"')
     refuses(tmx(layer('<data encoding="csv">1,1,1,1,99,1</data>')), "column 1, row 1: no tileset has tile 99")
     refuses(tmx(layer(packed("zlib", "@"))), "not base64")
@@ -177,7 +177,7 @@ lines</property></properties><polyline points="0,0 5,-6"/></object></objectgroup
       refuses(tmx(layer(packed(compression), 4)), "holds 24 bytes, and should hold 32")
       refuses(tmx(layer(packed(compression, text:sub(1, 16)))), compression == "" and "12 bytes" or "damaged")
     end
-    refuses(tmx('<tileset firstgid="9" source="gone.tsx"/>'), "line 4", 'no file "gone.tsx"')
+    refuses(tmx('<tileset firstgid="9" source="gone.tsx"/>'), ":4: ", 'no file "gone.tsx"')
     refuses(
       tmx('<objectgroup name="o"><object id="7" x="nan"/></objectgroup>'),
       "object 7: x must be a number"
@@ -186,7 +186,7 @@ lines</property></properties><polyline points="0,0 5,-6"/></object></objectgroup
       '<object id="7" width="1" height="1"><properties><property name="friction" value="lots"/></properties></object>'
     refuses(
       tmx('<objectgroup name="o">' .. friction .. "</objectgroup>"),
-      'line 4, layer "o", object 7: Collider2D.friction'
+      ':4: layer "o", object 7: Collider2D.friction'
     )
   end)
 

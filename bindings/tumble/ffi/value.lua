@@ -82,8 +82,9 @@ end
 
 ---@param item ffi.cdata* TbValue *
 ---@param world? tumble.CoreWorld finds the entities that the value refers to
+---@param lines? table<table, integer> gets the line of each list and object
 ---@return any
-function value.decode(item, world)
+function value.decode(item, world, lines)
   local kind = C.tb_value_type(item)
   if kind == C.TB_VALUE_NUMBER then return C.tb_value_number(item) end
   if kind == C.TB_VALUE_BOOL then return C.tb_value_number(item) ~= 0 end
@@ -92,9 +93,10 @@ function value.decode(item, world)
   local items, index, child = {}, 1, C.tb_value_next(item, nil)
   while child ~= nil do
     items[kind == C.TB_VALUE_ARRAY and index or ffi.string(C.tb_value_key(child))] =
-      value.decode(child, world)
+      value.decode(child, world, lines)
     index, child = index + 1, C.tb_value_next(item, child)
   end
+  if lines then lines[items] = C.tb_value_line(item) end
   if world and type(items[ENTITY_KEY]) == "string" then return world:find(items[ENTITY_KEY]) end
   return items
 end

@@ -1,4 +1,4 @@
-// JSON to world and back. A failed call lists every fault that it found, each with its file and path.
+// JSON to world and back. A failed call lists every fault that it found, each with its file, line and path.
 #pragma once
 
 #include "tumble/schema.h"
@@ -13,6 +13,8 @@ TB_API bool tb_game_open(TbWorld *world, const char *path);
 TB_API bool tb_game_configure(TbWorld *world, const char *root, const TbValue *settings);
 /// The game's settings as they were given, in the form of game.json, or NULL. The world owns them.
 TB_API const TbValue *tb_game_settings(const TbWorld *world);
+/// Reads and checks game.json again, and applies nothing. The caller frees the result. NULL with an error.
+TB_API TbValue *tb_game_read(TbWorld *world);
 /// Takes on the settings of `model`, and adds the layers that only it has. The matrix and the tick rate stay.
 TB_API bool tb_game_revise(TbWorld *world, const TbWorld *model);
 /// Writes game.json, with the layer matrix as it is now.

@@ -26,6 +26,8 @@ TB_API TbValueType tb_value_type(const TbValue *value);
 /// A number's value, or 0 or 1 for a boolean.
 TB_API double tb_value_number(const TbValue *value);
 TB_API const char *tb_value_text(const TbValue *value);
+/// The line of its file on which a list or an object begins. 0 if it was not read from one.
+TB_API int tb_value_line(const TbValue *container);
 /// The key under which an object holds `value`.
 TB_API const char *tb_value_key(const TbValue *value);
 /// The item after `previous`, or the first if that is NULL. NULL at the end.

@@ -18,13 +18,9 @@ local FIXED, FIXED_IN_WINDOW = { "tickRate", "saveFolder" }, { "width", "height"
 ---@param world tumble.World whose text of game.json is the new one
 ---@return table settings
 function game.read(world)
-  local document = C.tb_world_read_document(world._handle, game.FILE)
-  if document == nil then error(ffi.string(C.tb_world_error(world._handle)), 0) end
-  local read = value.decode(ffi.gc(document, C.tb_value_free))
-  local ok, core = pcall(CoreWorld._configure, world.root, read)
-  if not ok then error(tostring(core):gsub("tumble%.world:", game.FILE .. ":"), 0) end
-  CoreWorld._release(core)
-  return read
+  local read = C.tb_game_read(world._handle)
+  if read == nil then error(ffi.string(C.tb_world_error(world._handle)), 0) end
+  return value.decode(ffi.gc(read, C.tb_value_free))
 end
 
 ---@param old table

@@ -27,7 +27,7 @@ function Files:open(path, kind, user)
     local document = C.tb_world_read_document(self.core, path)
     if document == nil and user then user:fail("%s", self:lastError()) end
     if document == nil then error(self:lastError(), 0) end
-    local data = Node.new(value.decode(document), path).data
+    local data = Node.new(value.decode(document, nil, Node.lines), path).data
     C.tb_value_free(document)
     local isXml = type(data.tag) == "string" and data.line and data.attributes and data.children
     self.read[path] = isXml and fromXml(data) or data

@@ -94,7 +94,8 @@ local function spawnAll(core, list, parent, faults, made)
     C.tb_value_free(item)
     if handle == 0 then
       local reasons = "\n" .. ffi.string(C.tb_world_error(core))
-      local fault = reasons:gsub("\nspawn[^\n]-: ", function() return "\n" .. part.place .. ": " end):sub(2)
+      local function placed(opening) return opening .. part.place .. ": " end
+      local fault = reasons:gsub("(\n)spawn[^\n]-: ", placed):gsub("(; used by )spawn[^\n]-: ", placed):sub(2)
       if fault ~= faults[#faults] then table.insert(faults, fault) end
     else
       for _, tag in ipairs(part.tags) do

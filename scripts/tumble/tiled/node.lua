@@ -5,21 +5,25 @@ local errors = require "tumble.ffi.errors"
 ---@class tumble.tiled.Node
 ---@field data table in the form of Tiled's JSON
 ---@field file string
+---@field line integer
 ---@field trail? string such as `layer "things", object 12`
 local Node = {}
 Node.__index = Node
 
----The key under which a part that came from XML has its line.
-Node.LINE = {}
+---Where each part begins in its file, by its data.
+---@type table<table, integer>
+Node.lines = setmetatable({}, { __mode = "k" })
 
 local MAX_NUMBER = 1e9
 
 ---@param data any
 ---@param file string
 ---@param trail? string
+---@param line? integer for data that has none of its own
 ---@return tumble.tiled.Node
-function Node.new(data, file, trail)
+function Node.new(data, file, trail, line)
   local self = setmetatable({ data = type(data) == "table" and data or {}, file = file, trail = trail }, Node)
+  self.line = Node.lines[self.data] or line or 1
   if self.data ~= data then self:fail("must be an object, not %s", Node.show(data)) end
   return self
 end
@@ -32,11 +36,7 @@ function Node.show(item)
 end
 
 ---@return string
-function Node:place()
-  if not self.trail then return self.file end
-  local line = self.data[Node.LINE]
-  return ("%s: %s%s"):format(self.file, line and ("line %d, "):format(line) or "", self.trail)
-end
+function Node:place() return ("%s:%d%s"):format(self.file, self.line, self.trail and ": " .. self.trail or "") end
 
 ---@param format string
 ---@param ... any
@@ -145,7 +145,7 @@ function Node:class() return self:text("class", self:text("type", "")) end
 ---@param label string
 ---@return tumble.tiled.Node
 function Node:below(data, label)
-  return Node.new(data, self.file, self.trail and ("%s, %s"):format(self.trail, label) or label)
+  return Node.new(data, self.file, self.trail and ("%s, %s"):format(self.trail, label) or label, self.line)
 end
 
 ---@param key string

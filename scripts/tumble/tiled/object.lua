@@ -41,7 +41,7 @@ local function overlay(own, base)
     end
   end
   data.class = own:class() ~= "" and own:class() or base:class()
-  return Node.new(data, own.file, own.trail)
+  return Node.new(data, own.file, own.trail, own.line)
 end
 
 ---@param own tumble.tiled.Node

@@ -16,7 +16,7 @@ local JOIN = {}
 ---@return table
 local function convert(element)
   local data = element.attributes
-  data[Node.LINE] = element.line
+  Node.lines[data] = element.line
   for _, child in ipairs(element.children) do
     if JOIN[child.tag] then JOIN[child.tag](data, child, element.tag) end
   end
@@ -51,7 +51,7 @@ end
 local function asPoints(parent, element)
   local points = {}
   for pair in (element.attributes.points or ""):gmatch("%S+") do
-    points[#points + 1] = { x = pair:match("^[^,]*"), y = pair:match(",(.*)"), [Node.LINE] = element.line }
+    points[#points + 1] = { x = pair:match("^[^,]*"), y = pair:match(",(.*)") }
   end
   parent[element.tag] = points
 end
@@ -103,7 +103,7 @@ function JOIN.data(layer, element)
   layer.encoding, layer.compression = element.attributes.encoding, element.attributes.compression
   for _, child in ipairs(element.children) do
     if child.tag == "chunk" then
-      child.attributes.data, child.attributes[Node.LINE] = gidsOf(child, layer.encoding), child.line
+      child.attributes.data, Node.lines[child.attributes] = gidsOf(child, layer.encoding), child.line
       append(layer, "chunks", child.attributes)
     end
   end

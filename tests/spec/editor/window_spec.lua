@@ -146,7 +146,7 @@ describe("tumble edit", function()
     for arguments, expected in pairs {
       [""] = { 2, "PATH" },
       nowhere = { 2, "no such folder" },
-      ["bad.json"] = { 1, "line 2" },
+      ["bad.json"] = { 1, "bad.json:2: " },
       ["."] = { 2, "no display" },
     } do
       local result = box:shell('"$TUMBLE" edit ' .. arguments)
