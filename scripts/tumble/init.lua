@@ -26,8 +26,8 @@ local tumble = {
   PHYSICS = Pipeline.PHYSICS,
   TRANSFORM = Pipeline.TRANSFORM,
   PROJECTION = Pipeline.PROJECTION,
-  world = World.create,
-  load = World.load,
+  world = World._create,
+  load = World._loadGame,
   replay = Replay.run,
   wait = Timers.wait,
 }

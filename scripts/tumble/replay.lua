@@ -93,7 +93,8 @@ function Replay.run(path, file, options)
   local run, fault = recording.read(file)
   if not run then errors.fail("tumble.replay: %s", fault) end
   ---@cast run tumble.Recording
-  local replay, ticks = Replay.new(World.load(path, { seed = run.seed }), run), options.ticks or run.ticks
+  local replay, ticks =
+    Replay.new(World._loadGame(path, { seed = run.seed }), run), options.ticks or run.ticks
   if options.verify == false then
     replay:step(ticks)
   else

@@ -207,7 +207,7 @@ end
 ---An empty world.
 ---@param options? tumble.WorldOptions
 ---@return tumble.World
-function World.create(options)
+function World._create(options)
   options = options or {}
   errors.checkOptions(options, WORLD_OPTIONS, "tumble.world")
   expect(options.root or ".", "string", "tumble.world", "root")
@@ -225,7 +225,7 @@ end
 ---@param path string
 ---@param options? { seed?: number, progress?: table|string }
 ---@return tumble.World
-function World.load(path, options)
+function World._loadGame(path, options)
   expect(path, "string", "tumble.load", "the path")
   options = options or {}
   errors.checkOptions(options, { seed = true, progress = true }, "tumble.load")
