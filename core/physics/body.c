@@ -19,12 +19,23 @@ int tb_body_create(TbSpace *space, TbEntity entity) {
   return index;
 }
 
+TbBodyExtras *tb_body_extras(TbBody *body) {
+  if (!body->extras) body->extras = tb_alloc(sizeof *body->extras);
+  return body->extras;
+}
+
+void tb_body_release(TbBody *body) {
+  tb_array_free(&body->bonds);
+  free(body->extras);
+  body->extras = NULL;
+}
+
 void tb_body_destroy(TbSpace *space, int index) {
   tb_character_dismiss(space, index);
   tb_body_rouse(space, index);
   tb_body_park(space, index);
   tb_body(space, index)->entity = TB_NO_ENTITY;
-  tb_array_free(&tb_body(space, index)->bonds);
+  tb_body_release(tb_body(space, index));
   tb_pool_release(&space->bodies, index);
 }
 

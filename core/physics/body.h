@@ -7,6 +7,9 @@
 int tb_body_create(TbSpace *space, TbEntity entity);
 // It must carry no fixtures by now.
 void tb_body_destroy(TbSpace *space, int index);
+// Frees what it holds.
+void tb_body_release(TbBody *body);
+TbBodyExtras *tb_body_extras(TbBody *body);
 // Its fixtures follow.
 void tb_body_place(TbSpace *space, int index, TbPose pose);
 // Works out its mass, centre and inertia from its fixtures.
@@ -41,9 +44,11 @@ typedef struct TbLoad {
 // Its weight and all that has been applied to it, averaged over a step of `seconds`.
 static inline TbLoad tb_body_load(const TbSpace *space, const TbBody *body, double seconds) {
   double share = space->world->tick_length / seconds;
-  TbVec3 applied = tb_add_scaled(body->constant_force, body->force, share);
+  TbLoad constant = {0};
+  if (body->extras) constant = (TbLoad){body->extras->constant_force, body->extras->constant_torque};
+  TbVec3 applied = tb_add_scaled(constant.force, body->force, share);
   return (TbLoad){tb_add_scaled(applied, space->settings.gravity, body->gravity_scale * body->mass),
-                  tb_add_scaled(body->constant_torque, body->torque, share)};
+                  tb_add_scaled(constant.torque, body->torque, share)};
 }
 
 // NULL if the entity or the trait has gone since the last reconcile.

@@ -9,8 +9,9 @@
 #define PROBE 0.005
 
 static bool lists(const TbPhysics *physics, TbEntity entity, const TbFixture *other) {
-  if (!entity) return false;
-  tb_array_each (slot, &physics->links.items[tb_slot_of(entity)].ignored) {
+  const TbTies *ties = entity ? physics->links.items[tb_slot_of(entity)].ties : NULL;
+  if (!ties) return false;
+  tb_array_each (slot, &ties->ignored) {
     if (*slot == tb_slot_of(other->entity) || (other->owner && *slot == tb_slot_of(other->owner)))
       return true;
   }
@@ -39,9 +40,9 @@ bool tb_entity_ignore(TbWorld *world, TbEntity entity, TbEntity other, bool igno
   int slots[] = {tb_slot_of(entity), tb_slot_of(other)};
   if (entity == other)
     return tb_text_refuse(tb_world_new_error_at(world, slots[0]), "ignore needs another entity");
-  if (tb_ints_contain(&tb_link(world, slots[0])->ignored, slots[1]) == ignore) return true;
+  if (tb_ints_contain(&tb_ties(world, slots[0])->ignored, slots[1]) == ignore) return true;
   for (int side = 0; side < 2; side++) {
-    TbInts *ignored = &tb_link(world, slots[side])->ignored;
+    TbInts *ignored = &tb_ties(world, slots[side])->ignored;
     if (ignore)
       tb_array_push(ignored, slots[1 - side]);
     else
@@ -53,8 +54,9 @@ bool tb_entity_ignore(TbWorld *world, TbEntity entity, TbEntity other, bool igno
 }
 
 void tb_ignores_forget(TbWorld *world, int slot) {
-  TbInts *ignored = &tb_link(world, slot)->ignored;
-  tb_array_each (other, ignored) tb_ints_remove(&tb_link(world, *other)->ignored, slot);
+  if (!tb_link(world, slot)->ties) return;
+  TbInts *ignored = &tb_ties(world, slot)->ignored;
+  tb_array_each (other, ignored) tb_ints_remove(&tb_ties(world, *other)->ignored, slot);
   world->physics->ignore_count -= ignored->count;
   ignored->count = 0;
 }

@@ -13,10 +13,10 @@ void tb_space_aim_kinematics(TbSpace *space) {
   for (int i = 1; i < space->awake.count; i++) {
     TbBody *body = tb_body(space, space->awake.items[i]);
     if (!body->has_target) continue;
-    TbPose from = body->other_pose, to = tb_body_pose(body);
+    TbPose from = body->extras->other_pose, to = tb_body_pose(body);
     body->motion.velocity = tb_limit(tb_scale(tb_sub(to.position, from.position), rate), TB_MAX_SPEED);
     body->motion.spin = tb_scale(tb_quat_turn_between(from.rotation, to.rotation), rate);
-    body->other_pose = to;
+    body->extras->other_pose = to;
     tb_body_place(space, space->awake.items[i], from);
   }
 }
@@ -114,7 +114,7 @@ static void arrive(TbSpace *space, int index, const TbRigidBody *trait) {
   body->has_target = false;
   body->motion.velocity = tb_vector_in(space, trait->velocity);
   body->motion.spin = trait->angular_velocity;
-  tb_body_place(space, index, body->other_pose);
+  tb_body_place(space, index, body->extras->other_pose);
 }
 
 // Below a body that moved, dynamic bodies stay where they are in the world, and all else rides along.
@@ -125,7 +125,7 @@ static void carry_children(TbWorld *world, int slot, const TbSpace *carrier) {
     if (body && body->type == TB_DYNAMIC)
       tb_placement_set(world, child, tb_pose_out(link->space, tb_body_pose(body)), link->space->dimensions);
     else if (body || (link->space && link->space != carrier) ||
-             link->end_of[3 - carrier->dimensions].count > 0)
+             (link->ties && link->ties->end_of[3 - carrier->dimensions].count > 0))
       tb_world_mark(world, child, TB_DIRTY_CARRIED);
     carry_children(world, child, carrier);
   }

@@ -26,8 +26,10 @@ void tb_world_destroy(TbWorld *world) {
   TbPhysics *physics = world->physics;
   for (int i = 0; i < 2; i++) tb_space_release(&physics->spaces[i]);
   tb_array_each (link, &physics->links) {
-    for (int i = 0; i < 2; i++) tb_array_free(&link->end_of[i]);
-    tb_array_free(&link->ignored);
+    if (!link->ties) continue;
+    for (int i = 0; i < 2; i++) tb_array_free(&link->ties->end_of[i]);
+    tb_array_free(&link->ties->ignored);
+    free(link->ties);
   }
   tb_array_free(&physics->contact_views);
   tb_array_free(&physics->links);
@@ -67,7 +69,8 @@ uint64_t tb_world_hash(TbWorld *world) {
   uint64_t hash = tb_vehicles_hash(world, tb_world_hash_entities(world));
   for (int i = 0; i < 2; i++) hash = tb_space_hash(&world->physics->spaces[i], hash);
   tb_array_each (link, &world->physics->links) {
-    tb_array_each (slot, &link->ignored) hash = tb_hash_bits(hash, tb_record(world, *slot)->serial);
+    if (link->ties)
+      tb_array_each (slot, &link->ties->ignored) hash = tb_hash_bits(hash, tb_record(world, *slot)->serial);
   }
   return hash;
 }

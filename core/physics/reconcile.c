@@ -22,6 +22,12 @@ TbLink *tb_link(TbWorld *world, int slot) {
   return &world->physics->links.items[slot];
 }
 
+TbTies *tb_ties(TbWorld *world, int slot) {
+  TbLink *link = tb_link(world, slot);
+  if (!link->ties) link->ties = tb_alloc(sizeof *link->ties);
+  return link->ties;
+}
+
 TbLink *tb_link_require(TbWorld *world, TbEntity entity) {
   int slot = tb_world_require(world, entity);
   if (slot == TB_NONE) return NULL;
@@ -120,8 +126,11 @@ static void read_body(const TbSpace *space, TbBody *body, const TbRigidBody *tra
   body->motion.linear_damping = dynamic ? trait->linear_damping : 0;
   body->motion.angular_damping = dynamic ? trait->angular_damping : 0;
   body->gravity_scale = trait->gravity_scale;
-  body->constant_force = tb_vector_in(space, trait->constant_force);
-  body->constant_torque = tb_torque_in(space, trait->constant_torque);
+  if (body->extras || !tb_equal(trait->constant_force, TB_ZERO) ||
+      !tb_equal(trait->constant_torque, TB_ZERO)) {
+    tb_body_extras(body)->constant_force = tb_vector_in(space, trait->constant_force);
+    body->extras->constant_torque = tb_torque_in(space, trait->constant_torque);
+  }
   body->can_sleep = trait->can_sleep;
   body->has_ccd = trait->ccd;
 }
@@ -130,7 +139,7 @@ static void read_pose(TbSpace *space, int index, int slot, uint32_t dirty) {
   TbBody *body = tb_body(space, index);
   bool is_target = body->type == TB_KINEMATIC && body->has_stepped && body->character == TB_NONE &&
                    !(dirty & TB_DIRTY_TELEPORT);
-  if (is_target && !body->has_target) body->other_pose = tb_body_pose(body);
+  if (is_target && !body->has_target) tb_body_extras(body)->other_pose = tb_body_pose(body);
   body->has_target = is_target;
   space->has_targets |= is_target;
   tb_body_place(space, index, tb_pose_in(space, tb_frame_in_world(space->world, slot)));

@@ -27,7 +27,7 @@ void tb_space_release(TbSpace *space) {
   for (int i = 0; i < space->fixtures.count; i++)
     if (tb_fixture(space, i)->entity) tb_fixture_destroy(space, i);
   space->provider->destroy(space->backend);
-  tb_array_each (body, &space->bodies) tb_array_free(&body->bonds);
+  tb_array_each (body, &space->bodies) tb_body_release(body);
   tb_pool_free(&space->bodies);
   tb_pool_free(&space->bonds);
   tb_array_free(&space->waiting_bonds);

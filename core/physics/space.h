@@ -12,6 +12,12 @@
 // Shapes this near get a manifold, so that the solver can stop them before they overlap.
 #define TB_CONTACT_MARGIN 0.02
 
+// What few bodies have.
+typedef struct TbBodyExtras {
+  TbVec3 constant_force, constant_torque;
+  TbPose other_pose; // where a kinematic body moves from; and during the step, where to
+} TbBodyExtras;
+
 // The static body that carries the colliders which have none of their own.
 enum { TB_GROUND = 0 };
 
@@ -22,7 +28,7 @@ typedef struct TbBody {
   int character; // in TbSpace.walkers, or TB_NONE
   int first_fixture;
   bool has_ccd, can_sleep;
-  bool has_target;  // a kinematic body whose Transform was written; `other_pose` holds
+  bool has_target;  // a kinematic body whose Transform was written; `extras->other_pose` holds
   bool has_stepped; // before that, a Transform write only places it
   bool needs_weighing;
   TbEntity entity;
@@ -35,15 +41,14 @@ typedef struct TbBody {
   TbVec3 local_center;
   TbVec3 velocity_before, spin_before; // this step, for events
   TbVec3 force, torque;                // until the next step ends
-  TbVec3 constant_force, constant_torque;
+  TbBodyExtras *extras;                // NULL until it needs them
   double mass;
   double gravity_scale;
 
   TbVec3 free_rotation; // 1 for each axis that is not locked, else 0
   TbMat3 local_inertia;
-  TbInts bonds;      // the active ones that hold it
-  int next_asleep;   // the ring of bodies that fell asleep together, or TB_NONE
-  TbPose other_pose; // where it moves from; and during the step, where to
+  TbInts bonds;    // the active ones that hold it
+  int next_asleep; // the ring of bodies that fell asleep together, or TB_NONE
 } TbBody;
 
 // A collider on a body.

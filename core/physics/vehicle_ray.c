@@ -54,8 +54,8 @@ static void cast(const TbCar *car, TbTyre *tyre) {
   double compression = reach - probe.impact.distance;
   // Rays see a kinematic body at its target already, and the car is still a step behind. Hence the long ray.
   if (ground->has_target) {
-    TbVec3 travel =
-        tb_sub(point, tb_pose_apply(ground->other_pose, tb_pose_unapply(tb_body_pose(ground), point)));
+    TbVec3 travel = tb_sub(
+        point, tb_pose_apply(ground->extras->other_pose, tb_pose_unapply(tb_body_pose(ground), point)));
     velocity = tb_limit(tb_scale(travel, 1 / car->seconds), TB_MAX_SPEED);
     compression -= tb_dot(travel, normal) / tb_dot(up, normal);
   }

@@ -74,6 +74,8 @@ void tb_world_warn(TbWorld *world, int slot, const char *format, ...) {
   tb_array_push(&world->warnings, warning.items);
 }
 
+bool tb_world_has_warnings(const TbWorld *world) { return world->warnings.count > 0; }
+
 const char *tb_world_next_warning(TbWorld *world) {
   if (world->warnings_taken < world->warnings.count) return world->warnings.items[world->warnings_taken++];
   tb_array_each (warning, &world->warnings) free(*warning);

@@ -138,6 +138,12 @@ local function refuseAction(context, actions, name)
   )
 end
 
+---@param core ffi.cdata* TbWorld *
+---@return boolean
+local function hasTriggers(core)
+  return C.tb_world_count(core, C.TB_ON_COLLISION_2D) + C.tb_world_count(core, C.TB_ON_COLLISION_3D) > 0
+end
+
 ---@param listener tumble.Entity the collider's entity, or its body's
 ---@param collider tumble.Entity
 ---@param other tumble.Entity? nil if a joint to the world broke
@@ -155,7 +161,10 @@ function Events:tell(listener, collider, other, event, sign, joint)
   if instance and instance[kind.method] then
     world._guard:call(instance[kind.method], instance, other, contact.of(event, sign, collider, joint))
   end
-  local triggers = kind.phase and listener.alive and (listener.OnCollision2D or listener.OnCollision3D)
+  local triggers = kind.phase
+    and hasTriggers(world._handle)
+    and listener.alive
+    and (listener.OnCollision2D or listener.OnCollision3D)
   local name = triggers and triggers[kind.actionField]
   if name and name ~= "" then
     local context = { self = listener, other = other, phase = kind.phase, world = world }

@@ -58,7 +58,7 @@ local function clear(world)
   world._sceneEndings = {}
   -- Only the host's handlers are left, and for them every enter still gets its exit.
   world._events:deliver()
-  world._events:record(C.tb_physics_step(world._handle, 0))
+  world._events:record(world:_stepPhysics(0))
   world._events:deliver()
   C.tb_cameras_reset(world._handle)
   C.tb_particles_clear(world._handle)

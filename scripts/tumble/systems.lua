@@ -35,9 +35,9 @@ local function runPhysics(world)
   world._skipped, world._physicsSeconds = strategy == "simplified" and ticks % 2 or 0, 0
   if world._skipped > 0 then return end
   local began = world._governor and world._now()
-  world._events:record(C.tb_physics_step(world._handle, strategy == "disabled" and 0 or ticks))
+  world._events:record(world:_stepPhysics(strategy == "disabled" and 0 or ticks))
   if began then world._physicsSeconds = world._now() - began end
-  reportWarnings(world)
+  if C.tb_world_has_warnings(world._handle) then reportWarnings(world) end
 end
 
 ---@param world tumble.World

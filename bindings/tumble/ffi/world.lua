@@ -27,11 +27,14 @@ local expect, failIn = errors.expect, errors.failIn
 ---@field _noViews table what its entities have for views until they open one
 ---@field _bySlot table<integer, tumble.Entity>
 ---@field _slotHandles table<integer, number> of those proxies, so that finding one need not fetch it
+---@field _stepEvents any
 ---@field _departed table<number, tumble.Entity> by handle, until the events that name them are out
 ---@field _ending table<tumble.Entity, boolean>
 local CoreWorld = setmetatable({}, { __index = Queries })
 
 local SLOTS = 2 ^ C.TB_SLOT_BITS
+-- A proxy holds no state, so one that nothing refers to can go, and be made again.
+local WEAK_VALUES = { __mode = "v" }
 ---The keys of `stats().times`, in the order of TbPhase.
 CoreWorld._PHASES = { "reconcile", "broadphase", "narrowphase", "solve", "writeBack", "events" }
 
@@ -49,8 +52,9 @@ local function create(setUp)
     game = settings ~= nil and value.decode(settings) or {},
     root = ffi.string(C.tb_world_root(core)),
     _handle = ffi.gc(core, C.tb_world_destroy),
-    _bySlot = {},
+    _bySlot = setmetatable({}, WEAK_VALUES),
     _slotHandles = {},
+    _stepEvents = false,
     _departed = {},
     _ending = {},
   }
@@ -72,6 +76,20 @@ end
 ---@return tumble.CoreWorld
 function CoreWorld._open(path)
   return create(function(core) return C.tb_game_open(core, path) end)
+end
+
+local stepOnly = ffi.cast("void (*)(TbWorld *, int)", C.tb_physics_step) --[[@as function]]
+
+---The list is always at one address. It is taken only once, since each pointer that C returns is garbage.
+---@param ticks integer
+---@return any TbEventList *
+function CoreWorld:_stepPhysics(ticks)
+  if self._stepEvents then
+    stepOnly(self._handle, ticks)
+  else
+    self._stepEvents = C.tb_physics_step(self._handle, ticks)
+  end
+  return self._stepEvents
 end
 
 ---@param raw ffi.cdata*|number TbEntity

@@ -12,6 +12,7 @@ TB_API void tb_world_destroy(TbWorld *world);
 TB_API const char *tb_world_error(const TbWorld *world);
 /// Takes the oldest warning, or returns NULL. The text lasts until the next call to this.
 TB_API const char *tb_world_next_warning(TbWorld *world);
+TB_API bool tb_world_has_warnings(const TbWorld *world);
 
 /// The absolute path of the game's folder.
 TB_API const char *tb_world_root(const TbWorld *world);

@@ -20,8 +20,8 @@ void tb_bonds_note(TbWorld *world, int slot) {
   TbLink *link = tb_link(world, slot);
   for (int i = 0; i < 2; i++) {
     TbSpace *space = &world->physics->spaces[i];
-    if (record->dirty & (TB_DIRTY_STRUCTURE | TB_DIRTY_POSE | TB_DIRTY_CARRIED))
-      tb_array_each (bond, &link->end_of[i]) note(space, *bond);
+    if (link->ties && (record->dirty & (TB_DIRTY_STRUCTURE | TB_DIRTY_POSE | TB_DIRTY_CARRIED)))
+      tb_array_each (bond, &link->ties->end_of[i]) note(space, *bond);
     if (!(record->dirty & (TB_DIRTY_JOINT | TB_DIRTY_NEW_JOINT))) continue;
     // A bond that has lost its entity is destroyed when it is refreshed.
     if (link->bonds[i] != TB_NONE && (record->dirty & TB_DIRTY_NEW_JOINT)) {
@@ -51,7 +51,7 @@ static void set_active(TbSpace *space, int index, bool active) {
   bond->is_active = active;
   for (int side = 0; side < 2; side++) {
     if (bond->ends[side])
-      enter(&tb_link(space->world, tb_slot_of(bond->ends[side]))->end_of[space->dimensions - 2], index,
+      enter(&tb_ties(space->world, tb_slot_of(bond->ends[side]))->end_of[space->dimensions - 2], index,
             active);
     if (bond->bodies[side] != TB_GROUND) enter(&tb_body(space, bond->bodies[side])->bonds, index, active);
     tb_body_rouse(space, bond->bodies[side]);

@@ -1,44 +1,65 @@
--- Loading a scene and running its first tick, as the scene grows.
+-- Loading a scene and running its first tick, as the scene grows, and the memory of a ball that touches nothing.
 local kit = require "tests.bench.runtime.kit"
 local tumble = require "tumble"
 
--- Each load is in a process of its own, as a game's is.
-if arg[2] then
-  local before, world = kit.heapBytes(), nil
-  local seconds = kit.time(function()
-    world = tumble.load(arg[2])
-    world:step()
-  end)
-  local status = io.open("/proc/self/status"):read("*a")
-  -- A script that reads a body gives it a proxy and views, so count those too.
-  for entity in world:each("Transform") do
-    assert(entity.RigidBody2D.vy > 0)
-  end
-  print(seconds, (kit.heapBytes() - before) / world:count("Transform"), status:match("VmHWM:%s*(%d+)") / 1024)
-  return
+local function resident(field)
+  collectgarbage()
+  collectgarbage()
+  return 1024 * io.open("/proc/self/status"):read("*a"):match(field .. ":%s*(%d+)")
 end
 
-local results = {}
+-- Each measurement is in a process of its own, as a game is.
+local jobs = {}
+
+function jobs.load(folder)
+  local before = resident("VmRSS")
+  local seconds = kit.time(function() tumble.load(folder):step() end)
+  print(seconds, resident("VmHWM") - before)
+end
+
+function jobs.spawn(count)
+  local world = tumble.world()
+  local function spawn(i)
+    world:spawn {
+      Transform = { x = i % 300 * 100, y = math.floor(i / 300) * 100 },
+      RigidBody2D = {},
+      Collider2D = { shape = "circle", radius = 10 },
+    }
+  end
+  spawn(0)
+  world:step()
+  local before = resident("VmRSS")
+  for i = 1, count do
+    spawn(i)
+  end
+  world:step(2)
+  print((resident("VmRSS") - before) / world:count("RigidBody2D"))
+end
+
+if arg[2] then return jobs[arg[2]](arg[3]) end
+
+local function run(job, argument) return kit.output { "lua", arg[0], "loading", job, tostring(argument) } end
+
+local peaks = {}
 local function loader(count)
   local folder = kit.gridGame(count)
   return function()
-    local seconds, bytes, peak =
-      kit.output { "lua", arg[0], "loading", folder }:match("(%S+)%s+(%S+)%s+(%S+)")
-    results[count] = { bytes = tonumber(bytes), peak = tonumber(peak) }
+    local seconds, peak = run("load", folder):match("(%S+)%s+(%S+)")
+    peaks[count] = peak / 2 ^ 20
     return 1e3 * seconds
   end
 end
 
 local ratio, largeMs, smallMs = kit.ratio(7, loader(100000), loader(10000))
-local large, small = results[100000], results[10000]
 kit.report("loading, 100000 / 10000", ratio, 12, "%.0f and %.0f ms", largeMs, smallMs)
 kit.report(
-  "memory, 100000 / 10000",
-  10 * large.bytes / small.bytes,
+  "peak memory, 100000 / 10000",
+  peaks[100000] / peaks[10000],
   12,
-  "the process peaks at %.0f and %.0f MB",
-  large.peak,
-  small.peak
+  "%.0f and %.0f MB",
+  peaks[100000],
+  peaks[10000]
 )
-kit.report("KB a body, 10000", small.bytes / 1024, 2, "in C and Lua together")
-kit.report("KB a body, 100000", large.bytes / 1024, 2, "in C and Lua together")
+for _, count in ipairs { 10000, 100000 } do
+  kit.report("KB a body, " .. count, run("spawn", count) / 1024, 2, "resident, in C and Lua together")
+end

@@ -46,6 +46,11 @@ function Desk:button(isDown, button, clicks)
   return self
 end
 
+function Desk:wheel(notches)
+  shim.tb_ui_feed_wheel(notches)
+  return self:settle()
+end
+
 function Desk:click(target, button, clicks)
   return self:point(target):button(true, button, clicks):button(false, button):settle()
 end
