@@ -1,4 +1,6 @@
 -- What the editor does unasked: it follows the files on the disk, and keeps unsaved work safe.
+local authoring = require "tumble.ffi.authoring"
+
 local upkeep = {}
 
 ---@param editor editor.Editor
@@ -58,6 +60,9 @@ function upkeep.poll(editor, withAssets)
   if editor.stage.world:_isStale() or mayBeMended then
     editor.stage:invalidate()
     editor:show(editor.history.current)
+  end
+  for warning in authoring.nextWarning, editor.stage.world do
+    if warning ~= (editor.log[#editor.log] or {}).text then editor:say(warning, true) end
   end
   if editor.play then editor.play:reload() end
 end

@@ -1,41 +1,7 @@
 -- Lua that is typed in, run against the world on show.
 local Run = require "editor.play.run"
-local errors = require "tumble.ffi.errors"
-local literal = require "editor.play.literal"
+local describe = require "editor.play.describe"
 local reference = require "editor.play.reference"
-
-local MOST_MEMBERS = 24
-
----@param item any
----@param depth integer
----@return string
-local function show(item, depth)
-  if type(item) == "string" and depth > 0 then return literal(item) end
-  local metatable = type(item) == "table" and getmetatable(item)
-  if type(item) ~= "table" or (metatable and metatable.__tostring) then return tostring(item) end
-  if depth == 2 then return "{…}" end
-  local parts = {}
-  for i = 1, math.min(#item, MOST_MEMBERS + 1) do
-    parts[i] = show(item[i], depth + 1)
-  end
-  for _, name in ipairs(errors.namesIn(item)) do
-    if #parts <= MOST_MEMBERS and name:sub(1, 1) ~= "_" then
-      parts[#parts + 1] = name .. " = " .. show(item[name], depth + 1)
-    end
-  end
-  parts[MOST_MEMBERS + 1] = parts[MOST_MEMBERS + 1] and "…"
-  return "{ " .. table.concat(parts, ", ") .. " }"
-end
-
----@param ... any
----@return string
-local function showAll(...)
-  local parts = {}
-  for i = 1, select("#", ...) do
-    parts[i] = show(select(i, ...), 0)
-  end
-  return table.concat(parts, "  ")
-end
 
 ---@param editor editor.Editor
 ---@param code string
@@ -59,7 +25,7 @@ end
 ---@param typed string a statement or an expression, with `world`, `selected` and `tumble` in scope
 return function(editor, typed)
   editor:say("> " .. typed)
-  local function output(...) editor:say(showAll(...)) end
+  local function output(...) editor:say(describe(...)) end
   local _, entity = editor:primary()
   local isExpression = load("return " .. typed) ~= nil
   local code = isExpression and "return " .. typed or typed

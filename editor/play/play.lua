@@ -3,6 +3,7 @@ local Clock = require "tumble.clock"
 local Run = require "editor.play.run"
 local Tracer = require "editor.play.tracer"
 local copy = require "tumble.shallow_copy"
+local describe = require "editor.play.describe"
 local errors = require "tumble.ffi.errors"
 local literal = require "editor.play.literal"
 local realTime = require "tumble.ffi.real_time"
@@ -71,10 +72,21 @@ function Play:isRewound() return self.goal ~= nil or self.world.tick < self.tape
 ---@return boolean
 function Play:isLive() return self.isRunning and not self:isRewound() end
 
-function Play:step()
-  local wasRewound = self.world.tick < self.tape.length
-  local began = realTime()
+---Puts the game's words in the console, unless the tick is only being passed on the way to another.
+---@private
+function Play:stepAloud()
+  local editor, journal = self.editor, self.world._events.journal
+  local count = journal.count
+  self.run.onPrint = not self.goal and function(...) editor:say(describe(...)) end or nil
   self.fault = self.run:step(self.take, self.tape)
+  for _, warning in ipairs(self.goal and {} or journal:list("warning", count)) do
+    editor:say(warning.message, true)
+  end
+end
+
+function Play:step()
+  local wasRewound, began = self.world.tick < self.tape.length, realTime()
+  self:stepAloud()
   self.tickSeconds = realTime() - began
   if wasRewound and self.world.tick == self.tape.length then self.world.input:_letGo() end
   if self.fault then self.editor:say(self.fault, true) end

@@ -26,6 +26,7 @@ local value = require "tumble.ffi.value"
 
 ---@class editor.Run
 ---@field world tumble.World
+---@field onPrint? fun(...) hears what scripts print, which is otherwise dropped
 ---@field scope table the globals of deeds and of the console
 ---@field entities table<integer, tumble.Entity> by uid
 ---@field uids table<tumble.Entity, integer>
@@ -46,6 +47,9 @@ function Run.new(editor, take)
     interrupted = editor.interrupted,
   }
   local self = setmetatable({ world = world, scope = Run.scopeFor(world) }, Run)
+  function world._modules.globals.print(...)
+    if self.onPrint then self.onPrint(...) end
+  end
   self:bind(editor.stage, take.outline)
   self:redo(take)
   return self

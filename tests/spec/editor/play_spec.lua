@@ -87,6 +87,17 @@ describe("play in the editor", function()
     assert.equal("stuck.lua", bench:run("play.stop"):savedEntity("ball").Script.path)
   end)
 
+  it("shows what scripts print once, and warns of a shape as it is edited", function()
+    local bench =
+      Workbench.open { ["a.lua"] = "return { update = function(self) print(self.world.tick, { 1 }) end }" }
+    local log = bench.editor.log
+    bench:run("asset.place", { path = "a.lua", onto = bench:uid("ball") }):select("ball"):steps(3)
+    seek(bench, 2):run("play.stop")
+    assert.same({ 3, "3  { 1 }" }, { #log, log[3].text })
+    bench:select("ramp"):set("Collider2D", "points", { 0, 0, 1, 1, 2, 2 }):run("view.frame").editor:poll()
+    assert.matches('entity "ramp"', log[#log].text)
+  end)
+
   it("has a console, whose changes to the authored scene are put back", function()
     local bench = Workbench.open():select("ball"):run("console.run", { code = "selected.Transform.x + 1" })
     local log = bench.editor.log
