@@ -10,10 +10,12 @@ TbQuat tb_quat_normalize(TbQuat q) {
 TbQuat tb_quat_turn(TbQuat q, TbVec3 turn) {
   double half_squared = tb_length_squared(turn) / 4;
   if (half_squared == 0) return q;
-  // Normalising turns (tan(half) * axis, 1) into the rotation, and a tick's small turn needs few terms of
-  // tan.
-  double s = 1 + half_squared * (1.0 / 3 + half_squared * (2.0 / 15 + half_squared * (17.0 / 315))), w = 1;
-  if (half_squared > 1e-3) {
+  // Normalising turns (s * half * axis, w) into the rotation if s / w is tan(half) / half. For all but a wild
+  // spin, this fraction (Lambert's) is that to the last digits.
+  double x = half_squared;
+  double s = 1 - x * (5.0 / 39 - x * (2.0 / 715 - x * (1.0 / 135135)));
+  double w = 1 - x * (6.0 / 13 - x * (10.0 / 429 - x * (4.0 / 19305)));
+  if (half_squared > 0.3) {
     double half = sqrt(half_squared);
     s = sin(half) / half;
     w = cos(half);

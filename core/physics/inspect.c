@@ -38,7 +38,8 @@ const TbContactViews *tb_physics_contacts(TbWorld *world, int dimensions) {
   const TbSpace *space = &world->physics->spaces[dimensions == 3];
   TbContactViews *views = &world->physics->contact_views;
   views->count = 0;
-  tb_array_each (index, &space->active[0]) {
+  tb_int_set_list(&space->active[0], &world->physics->found);
+  tb_array_each (index, &world->physics->found) {
     TbPair *pair = tb_pair(space, *index);
     bool awake =
         tb_body(space, pair->bodies[0])->motion_index || tb_body(space, pair->bodies[1])->motion_index;

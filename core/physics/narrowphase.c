@@ -22,7 +22,7 @@ static void add_contacts(TbSpace *space, int index) {
   tb_array_push(&space->solved_pairs, index);
 }
 
-// Drops a pair that has nothing awake from the active list.
+// Drops a pair that has nothing awake from the active set.
 static bool retire_if_idle(TbSpace *space, int index) {
   TbPair *pair = tb_pair(space, index);
   bool idle = !pair->is_stale && !tb_body(space, pair->bodies[0])->motion_index &&
@@ -38,14 +38,13 @@ static bool retire_if_apart(TbSpace *space, int index, const TbFixture *a, const
   return apart;
 }
 
-// Returns whether the pair is still active.
-static bool collide(TbSpace *space, int index) {
-  if (retire_if_idle(space, index)) return false;
+static void collide(TbSpace *space, int index) {
+  if (retire_if_idle(space, index)) return;
   TbPair *pair = tb_pair(space, index);
   if (!tb_pair_reuse_manifold(space, pair)) {
     const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
-    if (retire_if_apart(space, index, a, b)) return false;
-    if (!pair->is_solved) return true;
+    if (retire_if_apart(space, index, a, b)) return;
+    if (!pair->is_solved) return;
     tb_pair_find_patches(space, pair);
     tb_pair_adopt_patches(space, pair);
   }
@@ -53,46 +52,49 @@ static bool collide(TbSpace *space, int index) {
     add_contacts(space, index);
   else if (pair->is_touching && !pair->has_character)
     tb_pair_set_touching(space, pair, false, false);
-  return true;
 }
 
-// A pair is fetched well ahead, and what it points to once it has arrived.
-TB_INLINE void prefetch_after(const TbSpace *space, const TbInts *active, int position) {
-  if (position + 12 >= active->count) return;
-  tb_prefetch(tb_pair(space, active->items[position + 12]), offsetof(TbPair, manifold.points[1]));
-  const TbPair *pair = tb_pair(space, active->items[position + 4]);
+// A pair's head is fetched well ahead. Once it has arrived, it tells what else will be needed.
+TB_INLINE void prefetch_after(const TbSpace *space, const TbInts *agenda, int position) {
+  if (position + 16 >= agenda->count) return;
+  tb_prefetch(tb_pair(space, agenda->items[position + 16]), offsetof(TbPair, next_edges));
+  const TbPair *pair = tb_pair(space, agenda->items[position + 6]);
+  if (pair->manifold_count > 0) tb_prefetch(&pair->stance, sizeof(TbStance) + offsetof(TbManifold, points[1]));
   for (int side = 0; side < 2; side++) {
-    const TbFixture *fixture = tb_fixture(space, pair->fixtures[side]);
-    tb_prefetch(fixture, offsetof(TbFixture, entity));
+    tb_prefetch(tb_fixture(space, pair->fixtures[side]), offsetof(TbFixture, entity));
     tb_prefetch(tb_body(space, pair->bodies[side]), offsetof(TbBody, motion.spin));
   }
 }
 
 // Waking a body appends its pairs, so an island wakes whole within this one pass.
 void tb_space_collide(TbSpace *space) {
+  TbInts *agenda = &space->agenda[0];
+  tb_int_set_list(&space->active[0], agenda);
   space->contacts.count = space->solved_pairs.count = 0;
-  for (int i = 0; i < space->active[0].count;) {
-    prefetch_after(space, &space->active[0], i);
-    i += collide(space, space->active[0].items[i]);
+  for (int i = 0; i < agenda->count; i++) {
+    prefetch_after(space, agenda, i);
+    collide(space, agenda->items[i]);
   }
 }
 
-static bool sense(TbSpace *space, int index) {
+static void sense(TbSpace *space, int index) {
   TbPair *pair = tb_pair(space, index);
   const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
   // It was entered within this step, so its exit belongs to the next.
   if (pair->was_crossed) {
     pair->was_crossed = false;
-    return pair->is_stale = true;
+    pair->is_stale = true;
+    return;
   }
-  if (retire_if_idle(space, index) || retire_if_apart(space, index, a, b)) return false;
+  if (retire_if_idle(space, index) || retire_if_apart(space, index, a, b)) return;
   tb_pair_find_patches(space, pair);
   bool overlaps = space->patches.count > 0;
   if (overlaps && !pair->is_touching) tb_pair_adopt_patches(space, pair);
   tb_pair_set_touching(space, pair, overlaps, false);
-  return true;
 }
 
 void tb_space_sense(TbSpace *space) {
-  for (int i = 0; i < space->active[1].count;) i += sense(space, space->active[1].items[i]);
+  TbInts *agenda = &space->agenda[1];
+  tb_int_set_list(&space->active[1], agenda);
+  for (int i = 0; i < agenda->count; i++) sense(space, agenda->items[i]);
 }

@@ -55,7 +55,7 @@ static void create(TbSpace *space, uint64_t key) {
   bool in_order = comes_first(tb_fixture(space, first), tb_fixture(space, second));
   TbPair *pair = tb_pair(space, index);
   *pair =
-      (TbPair){.fixtures = {in_order ? first : second, in_order ? second : first}, .active_index = TB_NONE};
+      (TbPair){.fixtures = {in_order ? first : second, in_order ? second : first}};
   pair->is_sensor = tb_fixture(space, pair->fixtures[0])->is_sensor;
   for (int side = 0; side < 2; side++) {
     TbFixture *fixture = tb_fixture(space, pair->fixtures[side]);
@@ -146,17 +146,10 @@ void tb_pair_refresh(TbSpace *space, int index) {
 }
 
 void tb_pair_activate(TbSpace *space, int index) {
-  TbPair *pair = tb_pair(space, index);
-  if (pair->active_index != TB_NONE) return;
-  pair->active_index = space->active[pair->is_sensor].count;
-  tb_array_push(&space->active[pair->is_sensor], index);
+  bool is_sensor = tb_pair(space, index)->is_sensor;
+  if (tb_int_set_add(&space->active[is_sensor], index)) tb_array_push(&space->agenda[is_sensor], index);
 }
 
 void tb_pair_deactivate(TbSpace *space, int index) {
-  TbPair *pair = tb_pair(space, index);
-  if (pair->active_index == TB_NONE) return;
-  TbInts *active = &space->active[pair->is_sensor];
-  int last = active->items[pair->active_index] = tb_array_pop(active);
-  tb_pair(space, last)->active_index = pair->active_index;
-  pair->active_index = TB_NONE;
+  tb_int_set_remove(&space->active[tb_pair(space, index)->is_sensor], index);
 }

@@ -37,7 +37,10 @@ void tb_space_release(TbSpace *space) {
   tb_pool_free(&space->fixtures);
   tb_pool_free(&space->pairs);
   tb_array_free(&space->awake);
-  for (int i = 0; i < 2; i++) tb_array_free(&space->active[i]);
+  for (int i = 0; i < 2; i++) {
+    tb_int_set_free(&space->active[i]);
+    tb_array_free(&space->agenda[i]);
+  }
   tb_map_free(&space->pair_by_fixtures);
   tb_tree_release(&space->static_tree);
   tb_tree_release(&space->moving_tree);

@@ -1,6 +1,7 @@
 // The simulation of one dimension, in metres. The same code runs 2D and 3D; only the provider differs.
 #pragma once
 
+#include "base/int_set.h"
 #include "physics/kernel/kernel.h"
 #include "physics/provider.h"
 #include "physics/tree.h"
@@ -84,7 +85,6 @@ typedef struct TbStance {
 typedef struct TbPair {
   int fixtures[2]; // a sensor first, else in creation order
   int bodies[2];
-  int active_index; // in its active list, or TB_NONE
   bool is_sensor;
   bool is_touching;
   bool is_stale; // something besides motion changed, so look at it even if both bodies sleep
@@ -100,7 +100,6 @@ typedef struct TbPair {
   TbManifold *more_manifolds;
   TbStance stance;
   TbManifold manifold; // the first; it outlasts the touch, to describe the exit
-
 } TbPair;
 
 // A joint trait.
@@ -155,12 +154,13 @@ typedef struct TbSpace {
   TB_POOL(TbGeometry *) geometries;
   TbMap geometry_by_key;
   TbInts awake;     // bodies; the first is the ground, which stands for all that is still
-  TbInts active[2]; // the solid pairs and the sensor pairs that the next step looks at
+  TbIntSet active[2]; // the solid pairs and the sensor pairs that the next step looks at
   TbMap pair_by_fixtures;
   TbTree static_tree, moving_tree;
 
   // Scratch memory of the step.
   TB_ARRAY(uint64_t) new_pairs;
+  TbInts agenda[2]; // the active pairs in the order of their memory, then those that the pass activates
   TbPatches patches;
   TB_ARRAY(TbManifold) old_manifolds;
   TB_ARRAY(TbMotion *) motions;
