@@ -8,20 +8,19 @@ TbQuat tb_quat_normalize(TbQuat q) {
 }
 
 TbQuat tb_quat_turn(TbQuat q, TbVec3 turn) {
-  double half_squared = tb_length_squared(turn) / 4;
-  if (half_squared == 0) return q;
-  // Normalising turns (s * half * axis, w) into the rotation if s / w is tan(half) / half. For all but a wild
-  // spin, this fraction (Lambert's) is that to the last digits.
-  double x = half_squared;
-  double s = 1 - x * (5.0 / 39 - x * (2.0 / 715 - x * (1.0 / 135135)));
-  double w = 1 - x * (6.0 / 13 - x * (10.0 / 429 - x * (4.0 / 19305)));
-  if (half_squared > 0.3) {
-    double half = sqrt(half_squared);
-    s = sin(half) / half;
-    w = cos(half);
+  double x = tb_length_squared(turn) / 4; // the square of half the angle
+  if (x == 0) return q;
+  // A tick's turn is small, and needs few terms of the series.
+  double sinc = 1 - x * (1.0 / 6) + x * x * (1.0 / 120 - x * (1.0 / 5040) + x * x * (1.0 / 362880));
+  double cosine = 1 - x * (1.0 / 2) + x * x * (1.0 / 24 - x * (1.0 / 720) + x * x * (1.0 / 40320));
+  if (x > 0.04) {
+    sinc = sin(sqrt(x)) / sqrt(x);
+    cosine = cos(sqrt(x));
   }
-  TbVec3 axis = tb_scale(turn, s / 2);
-  return tb_quat_normalize(tb_quat_multiply((TbQuat){axis.x, axis.y, axis.z, w}, q));
+  // Only rounding keeps it from being a unit, and one step of Newton's method takes that away.
+  double scale = (3 - tb_length_squared(tb_quat_axis(q)) - q.w * q.w) / 2;
+  TbVec3 axis = tb_scale(turn, sinc * scale / 2);
+  return tb_quat_multiply((TbQuat){axis.x, axis.y, axis.z, cosine * scale}, q);
 }
 
 TbVec3 tb_quat_turn_between(TbQuat from, TbQuat to) {

@@ -59,7 +59,8 @@ TB_INLINE void prefetch_after(const TbSpace *space, const TbInts *agenda, int po
   if (position + 16 >= agenda->count) return;
   tb_prefetch(tb_pair(space, agenda->items[position + 16]), offsetof(TbPair, next_edges));
   const TbPair *pair = tb_pair(space, agenda->items[position + 6]);
-  if (pair->manifold_count > 0) tb_prefetch(&pair->stance, sizeof(TbStance) + offsetof(TbManifold, points[1]));
+  if (pair->manifold_count > 0)
+    tb_prefetch(&pair->stance, sizeof(TbStance) + offsetof(TbManifold, points[1]));
   for (int side = 0; side < 2; side++) {
     tb_prefetch(tb_fixture(space, pair->fixtures[side]), offsetof(TbFixture, entity));
     tb_prefetch(tb_body(space, pair->bodies[side]), offsetof(TbBody, motion.spin));

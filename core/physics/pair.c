@@ -54,8 +54,7 @@ static void create(TbSpace *space, uint64_t key) {
   int first = (int)(key >> 32), second = (int)(uint32_t)key, index = tb_pool_take(&space->pairs);
   bool in_order = comes_first(tb_fixture(space, first), tb_fixture(space, second));
   TbPair *pair = tb_pair(space, index);
-  *pair =
-      (TbPair){.fixtures = {in_order ? first : second, in_order ? second : first}};
+  *pair = (TbPair){.fixtures = {in_order ? first : second, in_order ? second : first}};
   pair->is_sensor = tb_fixture(space, pair->fixtures[0])->is_sensor;
   for (int side = 0; side < 2; side++) {
     TbFixture *fixture = tb_fixture(space, pair->fixtures[side]);

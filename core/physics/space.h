@@ -153,7 +153,7 @@ typedef struct TbSpace {
   TbCharacter *default_character;
   TB_POOL(TbGeometry *) geometries;
   TbMap geometry_by_key;
-  TbInts awake;     // bodies; the first is the ground, which stands for all that is still
+  TbInts awake;       // bodies; the first is the ground, which stands for all that is still
   TbIntSet active[2]; // the solid pairs and the sensor pairs that the next step looks at
   TbMap pair_by_fixtures;
   TbTree static_tree, moving_tree;
