@@ -69,8 +69,8 @@ static void add_ragdoll(int number) {
   for (const Part &part : parts) {
     double radius = part.half_w, height = 2 * (part.half_h - radius);
     btVector3 place(number / 5 * 8 + part.x, .5 + number % 5 * 2 + part.y, 0);
-    btRigidBody *body =
-        add_body(new btCapsuleShape(radius, height), M_PI * radius * radius * (height + radius * 4 / 3), place, false);
+    btRigidBody *body = add_body(new btCapsuleShape(radius, height),
+                                 M_PI * radius * radius * (height + radius * 4 / 3), place, false);
     body->setLinearVelocity(btVector3(1, 0, .5) * sin(number + 1));
     if (part.parent >= 0) join(*bodies[first + part.parent], *body, parts[part.parent], part);
   }

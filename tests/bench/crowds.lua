@@ -47,9 +47,10 @@ function scenes.characters(_, count)
       end
     end,
   }
-  return world, function()
-    return mean(walkers, function(walker) return walker.Transform.y < 128 and 1 or 0 end)
-  end
+  return world,
+    function()
+      return mean(walkers, function(walker) return walker.Transform.y < 128 and 1 or 0 end)
+    end
 end
 
 local function addRagdoll(stage, number, parts)
@@ -111,7 +112,8 @@ local function addRoom(stage, number)
   local half = layout.HALF_ROOM + layout.HALF_WALL
   for axis = 1, stage.dimensions do
     for side = -1, 1, 2 do
-      local wall = { x = x, y = y, z = 0, halfW = half, halfH = half, halfD = half, restitution = 1, friction = 0 }
+      local wall =
+        { x = x, y = y, z = 0, halfW = half, halfH = half, halfD = half, restitution = 1, friction = 0 }
       local along, size = ({ "x", "y", "z" })[axis], ({ "halfW", "halfH", "halfD" })[axis]
       wall[along], wall[size] = wall[along] + side * layout.HALF_ROOM, layout.HALF_WALL
       stage:wall(wall)
@@ -141,13 +143,14 @@ function scenes.bullets(dimensions, count)
       ccd = true,
     }
   end
-  return stage.world, function()
-    return mean(bullets, function(bullet, i)
-      local place, x, y = bullet.Transform, layout.room(roomOf(i - 1))
-      local away = math.max(math.abs(place.x - x), math.abs(place.y - y), math.abs(place.z))
-      return away < layout.HALF_ROOM and 1 or 0
-    end)
-  end
+  return stage.world,
+    function()
+      return mean(bullets, function(bullet, i)
+        local place, x, y = bullet.Transform, layout.room(roomOf(i - 1))
+        local away = math.max(math.abs(place.x - x), math.abs(place.y - y), math.abs(place.z))
+        return away < layout.HALF_ROOM and 1 or 0
+      end)
+    end
 end
 
 -- 100 balls bounce in a pen, amid a field of boxes. The check is how many bodies are awake.
@@ -171,7 +174,17 @@ local function field(dimensions, count, add)
   end
   for i = 0, 99 do
     local x, y, z = i % 10 * 2 - 9, 1 + i / 10, 9 * math.sin(i)
-    stage:ball { x = x, y = y, z = z, vx = math.cos(i), restitution = 1, restitutionCombine = "max", friction = 0, frictionCombine = "min", canSleep = false }
+    stage:ball {
+      x = x,
+      y = y,
+      z = z,
+      vx = math.cos(i),
+      restitution = 1,
+      restitutionCombine = "max",
+      friction = 0,
+      frictionCombine = "min",
+      canSleep = false,
+    }
   end
   stage:step(60)
   return stage.world, function() return stage.world:stats().awakeBodies end, 10 * TICKS

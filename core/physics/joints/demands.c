@@ -31,9 +31,9 @@ static TbJacobian reversed(TbJacobian j) {
   return (TbJacobian){tb_negate(j.linear), {tb_negate(j.arms[0]), tb_negate(j.arms[1])}};
 }
 
-static void ask(Rig *rig, TbDemand demand) { rig->demands[rig->count++] = demand; }
+TB_INLINE void ask(Rig *rig, TbDemand demand) { rig->demands[rig->count++] = demand; }
 
-static void lock(Rig *rig, TbJacobian jacobian, double error) {
+TB_INLINE void lock(Rig *rig, TbJacobian jacobian, double error) {
   ask(rig, (TbDemand){TB_ROW_LOCK, TB_ROW_LOCKS + rig->count, jacobian, error, .most_force = INFINITY});
 }
 
@@ -75,8 +75,8 @@ static TbJacobian lock_to_hinge(Rig *rig, TbVec3 local_axis) {
     lock(rig, about(side), tb_dot(bend, side));
   }
   TbQuat relative = tb_quat_multiply(tb_quat_inverse(rig->rotations[0]), rig->rotations[1]);
-  joint->angle +=
-      remainder(2 * atan2(tb_dot(tb_quat_axis(relative), local_axis), relative.w) - joint->angle, 2 * TB_PI);
+  double turned = 2 * atan2(tb_dot(tb_quat_axis(relative), local_axis), relative.w) - joint->angle;
+  joint->angle += fabs(turned) < TB_PI ? turned : remainder(turned, 2 * TB_PI);
   return about(axis);
 }
 
@@ -164,15 +164,18 @@ static void spherical(Rig *rig) {
   lock_point(rig);
   TbVec3 axis = tb_rotate(rig->rotations[0], joint->axis), swung = tb_rotate(rig->rotations[1], joint->axis);
   joint->angle = atan2(tb_length(tb_cross(axis, swung)), tb_dot(axis, swung));
-  TbVec3 astray = tb_quat_turn_between(tb_quat_turn(rig->rotations[0], tb_scale(axis, joint->motor_position)),
-                                       rig->rotations[1]);
+  TbVec3 astray = TB_ZERO, sides[2] = {beside(rig, joint->axis, 0)};
+  sides[1] = tb_cross(axis, sides[0]);
+  if (joint->has_motor)
+    astray = tb_quat_turn_between(tb_quat_turn(rig->rotations[0], tb_scale(axis, joint->motor_position)),
+                                  rig->rotations[1]);
   for (int n = 0; n < 3; n++) {
-    TbVec3 direction = n == 0 ? axis : beside(rig, joint->axis, n - 1);
+    TbVec3 direction = n == 0 ? axis : sides[n - 1];
     if (joint->has_motor)
       drive(rig, n, about(direction), tb_dot(astray, direction), n == 0 ? joint->motor_speed : 0);
     rub(rig, n, about(direction));
   }
-  TbVec3 hinge = tb_unit_or(tb_cross(axis, swung), beside(rig, joint->axis, 0));
+  TbVec3 hinge = tb_unit_or(tb_cross(axis, swung), sides[0]);
   if (joint->has_limits) limit(rig, about(hinge), joint->angle, -INFINITY, tb_max(joint->upper, 0));
 }
 

@@ -1,5 +1,6 @@
 -- The ragdolls and the bullets, as Tumble and LÖVE both build them. bullet_crowds.cpp has the same for Bullet.
-local layout = { BULLETS_A_ROOM = 10, BULLET_RADIUS = 0.05, BULLET_SPEED = 100, HALF_ROOM = 5, HALF_WALL = 0.05 }
+local layout =
+  { BULLETS_A_ROOM = 10, BULLET_RADIUS = 0.05, BULLET_SPEED = 100, HALF_ROOM = 5, HALF_WALL = 0.05 }
 
 -- Each part is upright, and joined to its parent at (x, jointY). A hinge bends one way; the rest swing any way.
 layout.RAGDOLL = {
@@ -35,6 +36,8 @@ function layout.ragdoll(number) return math.floor(number / 5) * 8, 0.5 + number 
 function layout.room(number) return number % 32 * 12, math.floor(number / 32) * 12 end
 
 -- Where a bullet starts in its room, and its angle.
-function layout.bullet(number) return (number % layout.BULLETS_A_ROOM - 4.5) * 0.8, 4 * math.sin(number), number end
+function layout.bullet(number)
+  return (number % layout.BULLETS_A_ROOM - 4.5) * 0.8, 4 * math.sin(number), number
+end
 
 return layout

@@ -83,7 +83,8 @@ function scenes.ragdolls(count)
   for number = 0, count - 1 do
     local first, x, y, speed = #bodies, layout.ragdoll(number)
     for _, part in ipairs(layout.RAGDOLL) do
-      local body = add(x + part.x, y + part.y, "dynamic", physics.newRectangleShape(2 * part.halfW, 2 * part.halfH))
+      local body =
+        add(x + part.x, y + part.y, "dynamic", physics.newRectangleShape(2 * part.halfW, 2 * part.halfH))
       body:setLinearVelocity(speed, 0)
       if part.parent then
         local joint = physics.newRevoluteJoint(bodies[first + part.parent], body, x + part.x, y + part.jointY)
