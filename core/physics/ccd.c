@@ -55,17 +55,22 @@ static void find_on_course(TbSpace *space, TbTree *tree, const TbFixture *fixtur
   tb_array_sort(&space->neighbours, tb_ints_compare);
 }
 
-static void guard(TbSpace *space, TbBody *body, TbTree *tree) {
+// Returns whether it has a sensor, or one lies on its course.
+static bool guard(TbSpace *space, TbBody *body, TbTree *tree) {
+  bool may_sense = false;
   tb_each_fixture (index, space, body) {
     const TbFixture *fixture = tb_fixture(space, index);
+    may_sense |= fixture->is_sensor;
     if (fixture->is_sensor) continue;
     find_on_course(space, tree, fixture);
     tb_array_each (neighbour, &space->neighbours) {
       const TbFixture *other = tb_fixture(space, *neighbour);
+      may_sense |= other->is_sensor;
       if (!other->is_sensor && tb_fixtures_collide(space, fixture, other))
         stop_at(space, &body->motion, fixture, other);
     }
   }
+  return may_sense;
 }
 
 // A bounce comes at the end of the tick. Left alone, the body would slide along the wall until then.
@@ -119,15 +124,24 @@ static void cross_sensors(TbSpace *space, int index, TbTree *tree) {
   }
 }
 
-// Static things come last, as nothing may carry a body through them.
+// Static things come last, as nothing may carry a body through them. False if it is sure to cross no sensor.
+static bool hold_back(TbSpace *space, TbBody *body) {
+  if (body->type != TB_DYNAMIC) return true;
+  stop_at_bounce(space, body);
+  TbVec3 course = body->motion.travel;
+  bool may_sense = guard(space, body, &space->moving_tree);
+  may_sense |= guard(space, body, &space->static_tree);
+  return may_sense || !tb_equal(course, body->motion.travel);
+}
+
 void tb_space_sweep_fast_bodies(TbSpace *space) {
-  tb_array_each (index, &space->fast_bodies) {
-    TbBody *body = tb_body(space, *index);
-    if (body->type != TB_DYNAMIC) continue;
-    stop_at_bounce(space, body);
-    guard(space, body, &space->moving_tree);
-    guard(space, body, &space->static_tree);
+  TbInts *fast = &space->fast_bodies;
+  int kept = 0;
+  for (int i = 0; i < fast->count; i++) {
+    if (i + 2 < fast->count) tb_prefetch(tb_body(space, fast->items[i + 2]), offsetof(TbBody, spin_before));
+    if (hold_back(space, tb_body(space, fast->items[i]))) fast->items[kept++] = fast->items[i];
   }
+  fast->count = kept;
   tb_array_each (index, &space->fast_bodies) {
     tb_each_fixture (fixture, space, tb_body(space, *index)) {
       if (tb_fixture(space, fixture)->placed.geometry->kind == TB_SHAPE_PLANE) continue;

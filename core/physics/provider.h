@@ -29,7 +29,7 @@ typedef struct TbProvider {
   // The ray is in the piece's own axes. Fills `impact` only for TB_CAST_HITS.
   TbCastResult (*raycast)(TbBackend *backend, const TbPiece *piece, const TbRay *ray, TbImpact *impact);
 
-  // Advances all that is awake by one tick: see TbSolve.
+  // Advances some or all of the awake islands by one tick: see TbSolve.
   void (*solve)(TbBackend *backend, const TbSolve *solve);
 } TbProvider;
 

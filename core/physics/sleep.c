@@ -1,5 +1,6 @@
 // Sleep and waking. Islands are found afresh, and only in a tick when some body is ready to sleep.
 #include "physics/body.h"
+#include "physics/islands.h"
 #include "physics/pair.h"
 
 #define REST_SPEED 0.02 // m/s, of the body's fastest point
@@ -79,27 +80,15 @@ static bool drifts(const TbMotion *motion) {
          (motion->angular_damping == 0 && !tb_within(motion->spin, still));
 }
 
-static int find_island(int *islands, int index) {
-  while (islands[index] != index) index = islands[index] = islands[islands[index]];
-  return index;
-}
-
-// Island 0 is the one that stays awake, and the lower number wins.
-static void join(int *islands, int a, int b) {
-  a = find_island(islands, a);
-  b = find_island(islands, b);
-  islands[a > b ? a : b] = a > b ? b : a;
-}
-
 // A contact or a joint. One that is driven, by a conveyor or a motor, keeps its island awake.
 static void tie(TbSpace *space, int a, int b, bool driven) {
   int *held = space->island_rings.items;
   held[a] = held[b] = true;
-  if (driven || (a && b)) join(space->islands.items, a, b);
-  if (driven) join(space->islands.items, a, 0);
+  if (driven || (a && b)) tb_islands_join(space->islands.items, a, b);
+  if (driven) tb_islands_join(space->islands.items, a, 0);
 }
 
-// Awake kinematic bodies are never ready, so they keep awake all that they touch.
+// Island 0 is the one that stays awake. Awake kinematic bodies are never ready, so they keep awake all that they touch.
 static void find_islands(TbSpace *space) {
   int count = space->awake.count;
   tb_array_resize(&space->islands, count);
@@ -121,7 +110,7 @@ static void put_islands_to_sleep(TbSpace *space) {
   find_islands(space);
   int *rings = space->island_rings.items;
   for (int i = 1; i < space->awake.count; i++) {
-    int island = find_island(space->islands.items, i), index = space->awake.items[i];
+    int island = tb_island_of(space->islands.items, i), index = space->awake.items[i];
     if (island == 0) continue;
     TbBody *body = tb_body(space, index);
     if (island == i) body->next_asleep = rings[island] = index;

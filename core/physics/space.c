@@ -59,6 +59,7 @@ void tb_space_release(TbSpace *space) {
   tb_joints_release(&space->joint_solver);
   tb_array_free(&space->islands);
   tb_array_free(&space->island_rings);
+  tb_batches_release(&space->batches);
   tb_kernel_release(&space->kernel);
 }
 
@@ -87,7 +88,7 @@ static void solve(TbSpace *space) {
                   .joint_count = space->joints.count,
                   .kernel = &space->kernel,
                   .joint_solver = &space->joint_solver};
-  space->provider->solve(space->backend, &work);
+  tb_batches_solve(&space->batches, space->provider, space->backend, &work);
   tb_space_sweep_fast_bodies(space);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/int_set.h"
+#include "physics/batches.h"
 #include "physics/kernel/kernel.h"
 #include "physics/provider.h"
 #include "physics/tree.h"
@@ -171,6 +172,7 @@ typedef struct TbSpace {
   TbInts neighbours;  // fixtures
   TB_ARRAY(TbObstacle) obstacles;
   TbInts islands, island_rings;
+  TbBatches batches;
   TbKernel kernel;
   TbJointSolver joint_solver;
 } TbSpace;

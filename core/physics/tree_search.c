@@ -1,6 +1,8 @@
 // Searching the tree for pairs, overlaps and what lies along a line.
 #include "physics/tree.h"
 
+enum { STACK_SIZE = 3 * TB_TREE_MAX_HEIGHT + 1 };
+
 typedef struct PairSearch {
   const TbBranch *branches[2];
   TbPairVisitor *visit;
@@ -85,20 +87,20 @@ void tb_tree_forget_moves(TbTree *tree) {
   if (tree->root != TB_NONE) forget_moves(tree->branches.items, tree->root);
 }
 
-static void find_overlaps(const TbBranch *branches, int index, const TbBox *box, TbInts *items) {
-  const TbBranch *branch = &branches[index];
-  tb_each_lane (lane, tb_branch_overlaps(branch, box) & branch->used) {
-    int child = branch->children[lane];
-    if (child < 0)
-      tb_array_push(items, ~child);
-    else
-      find_overlaps(branches, child, box, items);
-  }
-}
-
 void tb_tree_find_overlaps(TbTree *tree, TbBox box, TbInts *items) {
   tb_tree_settle(tree);
-  if (tree->root != TB_NONE) find_overlaps(tree->branches.items, tree->root, &box, items);
+  int stack[STACK_SIZE];
+  stack[0] = tree->root;
+  for (int count = tree->root != TB_NONE; count > 0;) {
+    const TbBranch *branch = &tree->branches.items[stack[--count]];
+    tb_each_lane (lane, tb_branch_overlaps(branch, &box) & branch->used) {
+      int child = branch->children[lane];
+      if (child < 0)
+        tb_array_push(items, ~child);
+      else
+        stack[count++] = child;
+    }
+  }
 }
 
 // Where a line meets one of a box's two faces across an axis.
@@ -164,7 +166,7 @@ void tb_tree_sweep(TbTree *tree, const TbSweep *sweep, TbItemVisitor *visit, voi
   tb_tree_settle(tree);
   if (tree->root == TB_NONE) return;
   Line line = line_of(sweep);
-  Waiting stack[3 * TB_TREE_MAX_HEIGHT + 1];
+  Waiting stack[STACK_SIZE];
   stack[0] = (Waiting){tree->root, 0};
   for (Waiting *top = stack + 1; top > stack;) {
     Waiting next = *--top;

@@ -162,7 +162,7 @@ TB_INLINE void build(TbBlock *block, TbConstraint *joint, double h, TbSoftness s
                            tb_quat_turn(joint->bodies[side].rotation, block->motions[side]->turn)};
   TbDemand demands[TB_JOINT_ROWS];
   Weights weights;
-  double errors[MOST_LOCKS];
+  double errors[MOST_LOCKS] = {0};
   weigh(&weights, block->motions[0], block->motions[1], freedoms);
   block->count = block->lock_count = 0;
   for (int i = 0, count = tb_constraint_demands(joint, poses, h, demands); i < count; i++)

@@ -62,9 +62,8 @@ int tb_constraint_demands(TbConstraint *joint, const TbPose bodies[2], double h,
 bool tb_constraint_is_driven(const TbConstraint *joint);
 
 typedef struct TbJointSolver {
-  TbInts members;                  // the motions that joints hold, but for the still one
-  TbInts last_joint;               // that holds each motion, or TB_NONE
-  TbInts group_ends;               // of stretches of joints that share no member with any other
+  TbInts members; // the motions that joints hold, but for the still one
+  TB_ARRAY(bool) is_member;
   TB_ARRAY(struct TbBlock) blocks; // one for each joint
 } TbJointSolver;
 
