@@ -16,7 +16,8 @@ static void find_islands(TbBatches *batches, const TbSolve *whole) {
     islands[i] = i;
     batches->berths.items[i] = (TbBerth){0};
   }
-  for (const TbContact *contact = whole->contacts; contact < whole->contacts + whole->contact_count; contact++)
+  for (const TbContact *contact = whole->contacts; contact < whole->contacts + whole->contact_count;
+       contact++)
     if (contact->a && contact->b) tb_islands_join(islands, contact->a, contact->b);
   for (int i = 0; i < whole->joint_count; i++) {
     const int *ends = whole->joints[i]->motions;
@@ -78,7 +79,8 @@ static void share_constraints(TbBatches *batches, const TbSolve *whole) {
   }
 }
 
-void tb_batches_solve(TbBatches *batches, const TbProvider *provider, TbBackend *backend, const TbSolve *whole) {
+void tb_batches_solve(TbBatches *batches, const TbProvider *provider, TbBackend *backend,
+                      const TbSolve *whole) {
   if (whole->joint_count <= JOINTS_A_BATCH) {
     provider->solve(backend, whole);
     return;
@@ -96,7 +98,8 @@ void tb_batches_solve(TbBatches *batches, const TbProvider *provider, TbBackend 
     part.joint_count = batch->joints.count;
     provider->solve(backend, &part);
     tb_array_each (joint, &batch->joints) {
-      for (int side = 0; side < 2; side++) (*joint)->motions[side] = batch->numbers.items[(*joint)->motions[side]];
+      for (int side = 0; side < 2; side++)
+        (*joint)->motions[side] = batch->numbers.items[(*joint)->motions[side]];
     }
   }
 }

@@ -1,5 +1,5 @@
-// A joint's rows are large, and a tick sweeps them dozens of times. So where there are many joints, islands are
-// solved a batch at a time, each through all its substeps while it is in the cache.
+// A joint's rows are large, and a tick sweeps them dozens of times. So where there are many joints, islands
+// are solved a batch at a time, each through all its substeps while it is in the cache.
 #pragma once
 
 #include "physics/provider.h"
@@ -25,5 +25,6 @@ typedef struct TbBatches {
 } TbBatches;
 
 // Has the provider solve the whole, in one call or in several.
-void tb_batches_solve(TbBatches *batches, const TbProvider *provider, TbBackend *backend, const TbSolve *whole);
+void tb_batches_solve(TbBatches *batches, const TbProvider *provider, TbBackend *backend,
+                      const TbSolve *whole);
 void tb_batches_release(TbBatches *batches);

@@ -88,7 +88,8 @@ static void tie(TbSpace *space, int a, int b, bool driven) {
   if (driven) tb_islands_join(space->islands.items, a, 0);
 }
 
-// Island 0 is the one that stays awake. Awake kinematic bodies are never ready, so they keep awake all that they touch.
+// Island 0 is the one that stays awake. Awake kinematic bodies are never ready, so they keep awake all that
+// they touch.
 static void find_islands(TbSpace *space) {
   int count = space->awake.count;
   tb_array_resize(&space->islands, count);

@@ -1,5 +1,6 @@
 #include "check.h"
 
+#include "base/int_set.h"
 #include "base/map.h"
 
 TEST(a_map_agrees_with_an_array) {
@@ -17,6 +18,28 @@ TEST(a_map_agrees_with_an_array) {
     slots[key] = slots[key] == TB_NONE ? i : TB_NONE;
   }
   tb_map_free(&map);
+}
+
+TEST(a_set_agrees_with_an_array) {
+  enum { RANGE = 10000, SPACING = 37 };
+  bool members[RANGE] = {0};
+  TbIntSet set = {0};
+  TbInts list = {0};
+  for (int i = 0; i < 3000; i++) {
+    int member = SPACING * (int)(uniform(0, RANGE) / SPACING), listed = 0;
+    bool adds = uniform(0, 1) < 0.4;
+    if (adds)
+      assert_int_equal(tb_int_set_add(&set, member), !members[member]);
+    else
+      tb_int_set_remove(&set, member);
+    members[member] = adds;
+    tb_int_set_list(&set, &list);
+    for (int expected = 0; expected < RANGE; expected += SPACING)
+      if (members[expected]) assert_int_equal(list.items[listed++], expected);
+    assert_int_equal(list.count, listed);
+  }
+  tb_array_free(&list);
+  tb_int_set_free(&set);
 }
 
 TEST(angles_survive_a_round_trip_even_in_gimbal_lock) {
@@ -53,6 +76,7 @@ TEST(spelling_forgives_slips_but_not_other_words) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_map_agrees_with_an_array),
+      cmocka_unit_test(a_set_agrees_with_an_array),
       cmocka_unit_test(angles_survive_a_round_trip_even_in_gimbal_lock),
       cmocka_unit_test(turns_are_exact_whether_small_or_large),
       cmocka_unit_test(a_matrix_is_inverted_over_its_free_axes),
