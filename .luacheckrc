@@ -6,4 +6,5 @@ max_comment_line_length = 120
 self = false
 
 files["**/spec/**/*.lua"] = { std = "+busted" }
+files["tests/*/*_spec.lua"] = { std = "+busted" }
 files["tests/bench/love"] = { globals = { "love" } }

@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.20)
-project(tumble VERSION 0.1.0 LANGUAGES C CXX)
+project(tumble VERSION 0.1.0 DESCRIPTION "Lua game runtime with 2D and 3D physics" LANGUAGES C CXX)
 
 option(TUMBLE_WERROR "Treat compiler warnings as errors" OFF)
 option(TUMBLE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(TUMBLE_TESTS "Build the C tests" ON)
+set(TUMBLE_DEJAVU /usr/share/fonts/truetype/dejavu CACHE PATH "The folder of DejaVuSans.ttf, the default font")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
@@ -35,10 +36,14 @@ find_package(PkgConfig REQUIRED)
 # The program finds its libraries and Lua modules in this folder, beside itself.
 set(TUMBLE_RUNTIME ${CMAKE_BINARY_DIR}/runtime)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${TUMBLE_RUNTIME})
+# Once installed, the two lie in this folder of the prefix.
+include(GNUInstallDirs)
+set(TUMBLE_HOME ${CMAKE_INSTALL_LIBDIR}/tumble)
 
 add_subdirectory(core)
 add_subdirectory(editor/shim)
 add_subdirectory(bindings)
+add_subdirectory(packaging)
 if(TUMBLE_TESTS)
   enable_testing()
   add_subdirectory(tests/core)

@@ -5,20 +5,28 @@ set_target_properties(tumble_program PROPERTIES OUTPUT_NAME tumble RUNTIME_OUTPU
 target_link_libraries(tumble_program PRIVATE PkgConfig::LUAJIT)
 add_dependencies(tumble_program tumble tumble_player tumble_ui)
 
-# Puts the Lua modules of FOLDER in the runtime, under PACKAGE. They are links, so that an edit needs no build.
-function(tumble_link_modules folder package)
+# Puts the files of FOLDER that match PATTERN in the runtime, under PLACE. In the build they are links, so that an
+# edit needs no build.
+function(tumble_add_to_runtime folder pattern place)
   set(source ${PROJECT_SOURCE_DIR}/${folder})
-  file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${source} ${source}/*.lua)
-  foreach(module ${modules})
-    get_filename_component(parent ${TUMBLE_RUNTIME}/${package}/${module} DIRECTORY)
-    file(MAKE_DIRECTORY ${parent})
-    file(CREATE_LINK ${source}/${module} ${TUMBLE_RUNTIME}/${package}/${module} SYMBOLIC)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${source} ${source}/${pattern})
+  foreach(file ${files})
+    get_filename_component(parent ${place}/${file} DIRECTORY)
+    file(MAKE_DIRECTORY ${TUMBLE_RUNTIME}/${parent})
+    file(CREATE_LINK ${source}/${file} ${TUMBLE_RUNTIME}/${place}/${file} SYMBOLIC)
+    install(FILES ${source}/${file} DESTINATION ${TUMBLE_HOME}/runtime/${parent})
   endforeach()
 endfunction()
 
-tumble_link_modules(bindings/tumble tumble)
-tumble_link_modules(scripts/tumble tumble)
-tumble_link_modules(editor editor)
+tumble_add_to_runtime(bindings/tumble *.lua tumble)
+tumble_add_to_runtime(scripts/tumble *.lua tumble)
+tumble_add_to_runtime(editor *.lua editor)
+tumble_add_to_runtime(templates * templates)
+
+configure_file(build.lua.in ${TUMBLE_RUNTIME}/tumble/build.lua @ONLY)
+configure_file(${PROJECT_SOURCE_DIR}/LICENSE ${TUMBLE_RUNTIME}/LICENSE COPYONLY)
+install(FILES ${TUMBLE_RUNTIME}/tumble/build.lua DESTINATION ${TUMBLE_HOME}/runtime/tumble)
+install(FILES ${TUMBLE_RUNTIME}/LICENSE DESTINATION ${TUMBLE_HOME}/runtime)
 
 # Makes the module tumble.declarations.NAME from FOLDER/NAME.h.
 function(tumble_declare folder name)
@@ -34,6 +42,7 @@ function(tumble_declare folder name)
     DEPENDS ${header} ${headers} ${script}
     VERBATIM)
   target_sources(tumble_program PRIVATE ${output})
+  install(FILES ${output} DESTINATION ${TUMBLE_HOME}/runtime/tumble/declarations)
 endfunction()
 
 tumble_declare(core/include/tumble tumble)

@@ -6,6 +6,7 @@ pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET expat zlib libzstd)
 # Only its headers: assets/mesh.c loads the library when the first mesh is read.
 pkg_check_modules(ASSIMP REQUIRED assimp)
 string(REGEX MATCH "^[0-9]+" assimp_major ${ASSIMP_VERSION})
+set(TUMBLE_ASSIMP_MAJOR ${assimp_major} PARENT_SCOPE)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c assets/*.c world/*.c scene/*.c physics/*.c providers/*.c
      view/*.c)
@@ -25,5 +26,6 @@ endif()
 add_library(tumble SHARED)
 target_link_libraries(tumble PRIVATE tumble_objects)
 target_include_directories(tumble PUBLIC include)
+set_target_properties(tumble PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR})
 
 add_subdirectory(player)

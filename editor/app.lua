@@ -33,7 +33,7 @@ App.__index = App
 local POLL_SECONDS, SCAN_SECONDS = 0.1, 2
 -- ImGui needs a few frames to settle after an event, as when a popup finds its size.
 local SETTLING_FRAMES = 3
-local FONT = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
+local FONT = require("tumble.build").dejavu .. "/DejaVuSans.ttf"
 -- The inspector is first, so that what is typed in it lands before a click elsewhere changes the selection.
 local PANELS = { "inspector", "toolbar", "hierarchy", "assets", "drawer", "timeline", "viewport", "status" }
 

@@ -2,9 +2,9 @@
 
 #include "base/hash.h"
 
+#include <limits.h>
 #include <stdio.h>
 
-#define DEJAVU "/usr/share/fonts/truetype/dejavu/DejaVuSans"
 enum { MOST_FACES = 48, FIRST_ATLAS = 512, LARGEST_ATLAS = 4096 };
 
 static bool is_first_failure(TbGlyphs *glyphs, uint64_t key) {
@@ -13,9 +13,18 @@ static bool is_first_failure(TbGlyphs *glyphs, uint64_t key) {
   return is_first;
 }
 
+// A packed game has its own copy, and names the folder.
+static void locate_dejavu(char path[PATH_MAX], const char *style) {
+  const char *folder = getenv("TUMBLE_DEJAVU");
+  snprintf(path, PATH_MAX, "%s/DejaVuSans%s.ttf", folder ? folder : TB_DEJAVU_FOLDER, style);
+}
+
 static TTF_Font *open_default(TbGlyphs *glyphs, TbFaceName name) {
-  const char *chosen = getenv("TUMBLE_FONT"), *path = chosen && *chosen ? chosen : DEJAVU ".ttf";
-  TTF_Font *font = path != chosen && name.is_bold ? TTF_OpenFont(DEJAVU "-Bold.ttf", name.size) : NULL;
+  char regular[PATH_MAX], bold[PATH_MAX];
+  locate_dejavu(regular, "");
+  locate_dejavu(bold, "-Bold");
+  const char *chosen = getenv("TUMBLE_FONT"), *path = chosen && *chosen ? chosen : regular;
+  TTF_Font *font = path != chosen && name.is_bold ? TTF_OpenFont(bold, name.size) : NULL;
   if (!font) font = TTF_OpenFont(path, name.size);
   if (!font && is_first_failure(glyphs, 0))
     fprintf(stderr,

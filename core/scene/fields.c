@@ -74,6 +74,7 @@ static bool parse_data(const TbValue *value, bool merge, TbValue **data, TbText 
 
 static bool parse(TbWorld *world, TbTrait trait, const TbField *field, const TbValue *value, bool merge,
                   void *data, TbText *why) {
+  if (world->is_scrutinized && !tb_passes_scrutiny(world, field, value, why)) return false;
   if (tb_field_is_scalar(field)) {
     double scalar = 0;
     if (!parse_scalar(field, value, &scalar, why) || !tb_field_check_scalar(world, trait, field, scalar, why))

@@ -184,7 +184,7 @@ static int read_entity(Loader *loader, const TbValue *definition, int parent, Tb
 // Keeps the entities that were made only if nothing was wrong.
 static bool finish(Loader *loader, const int *made, int count, uint64_t last_serial) {
   TbWorld *world = loader->reader.world;
-  if (loader->reader.fault_count > 0) {
+  if (loader->reader.fault_count > 0 && !world->is_scrutinized) {
     while (count > 0) tb_entity_destroy(world, tb_record(world, made[--count])->entity);
     world->last_serial = last_serial;
   }

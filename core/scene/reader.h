@@ -57,6 +57,8 @@ TbValue *tb_reader_open(TbReader *reader, const char *path);
 
 // Overlays a trait's data with the fields in an object.
 void tb_read_fields(TbReader *reader, TbTrait trait, void *data, const TbValue *fields);
+// False if tb_world_object_to has ruled out something that the value names.
+bool tb_passes_scrutiny(TbWorld *world, const TbField *field, const TbValue *value, TbText *why);
 bool tb_color_parse(const TbValue *value, TbColor *color, TbText *why);
 TbValue *tb_field_to_value(const TbField *field, const void *data);
 

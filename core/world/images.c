@@ -47,7 +47,13 @@ const TbImage *tb_world_load_image(TbWorld *world, const char *path, TbText *why
   *image = (TbImage){tb_copy_text(path), NULL, PLACEHOLDER_SIDE, PLACEHOLDER_SIDE, 0};
   tb_world_watch(world, TB_SOURCE_IMAGE, path, path);
   TbText lack = {0};
-  if (!examine(world, image, &lack))
+  bool is_sound = examine(world, image, world->is_scrutinized ? why : &lack);
+  if (!is_sound && world->is_scrutinized) {
+    free(image->path);
+    free(image);
+    return NULL;
+  }
+  if (!is_sound)
     tb_world_warn(world, TB_NONE, "%s; a placeholder is drawn for the image", tb_text_get(&lack));
   tb_array_free(&lack);
   tb_map_put_name(&images->by_path, image->path, images->all.count);

@@ -122,6 +122,7 @@ struct TbWorld {
   char *root;
   TbWorld *lender; // of files, to a scratch world
   bool allows_missing_files;
+  bool is_scrutinized;
   TbValue *settings; // game.json
   TbValue *scene_extensions;
   TB_ARRAY(TbLoadedMesh) meshes;

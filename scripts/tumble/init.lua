@@ -16,7 +16,8 @@ require("tumble.jit_faults").watch()
 
 ---@class tumble
 local tumble = {
-  version = "0.1.0",
+  ---@type string
+  version = require("tumble.build").version,
   ---The path of the `tumble` program.
   program = library.folder:gsub("runtime$", "tumble"),
   TIME = Pipeline.TIME,

@@ -13,10 +13,13 @@ describe("tumble", function()
   end)
 
   it("explains each command", function()
-    for _, name in ipairs { "run", "replay", "test", "lua", "path" } do
+    for _, name in ipairs { "new", "run", "edit", "test", "check", "pack", "replay", "lua", "path" } do
       assert.matches("\n  " .. name, (select(2, scratch.tumble { "--help" })))
       assert.matches("^usage: tumble " .. name, (select(2, scratch.tumble { name, "--help" })))
     end
+    assert.matches("^usage: tumble pack", (select(2, scratch.tumble { "pack", ".", "--help" })))
+    assert.matches("^usage: tumble new", (select(2, scratch.tumble { "help", "new" })))
+    assert.matches("^tumble %d+%.%d+%.%d+\n$", (select(2, scratch.tumble { "--version" })))
   end)
 end)
 
@@ -60,5 +63,29 @@ describe("tumble test", function()
     local status, output = scratch.tumble { "test", "--filter", "adds", game("bad"), "-o", "TAP" }
     assert.equal(0, status)
     assert.matches("ok 1 %- adds\n1%.%.1", output)
+  end)
+
+  it("writes JUnit XML", function()
+    local status, output = scratch.tumble { "test", game("bad"), "-o", "junit" }
+    local report = require("pl.xml").parse(output, false, true)
+    assert.same({ 1, "2", "1" }, { status, report.attr.tests, report.attr.failures })
+  end)
+
+  it("runs again at each save, but not for a report that it wrote itself", function()
+    local box = require("tests.spec.support.sandbox").new()
+    box:game({}, { title = "bad" })
+    box:write(
+      "spec/a_spec.lua",
+      [[it("a", function() assert(require("tumble").load(".").game.title == "good") end)]]
+    )
+    -- Only dot files go unwatched.
+    local result = box:shell [[
+      timeout 60 "$TUMBLE" test --watch -o junit -Xoutput report.xml >.log 2>&1 &
+      await() { timeout 30 sh -c "until [ \$(grep -c Waiting .log) = $1 ]; do sleep 0.05; done"; cp report.xml .run$1; }
+      await 1; sleep 0.5; sed s/bad/good/ game.json >.new; mv .new game.json; await 2; kill $!]]
+    assert.equal(0, result.status)
+    assert.matches("assertion failed", box:read(".run1"))
+    assert.is_nil(box:read(".run2"):find("assertion failed"))
+    assert.matches("^Waiting[^\n]*\n\n[^\n]*game.json changed.\nWaiting[^\n]*\n$", box:read(".log"))
   end)
 end)

@@ -20,6 +20,7 @@
 #include "tumble/renderable.h"
 #include "tumble/scene.h"
 #include "tumble/schema.h"
+#include "tumble/scrutiny.h"
 #include "tumble/sprite.h"
 #include "tumble/tilemap.h"
 #include "tumble/traits.h"

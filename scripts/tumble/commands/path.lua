@@ -1,4 +1,5 @@
 -- `tumble path`: tells another LuaJIT where the runtime is.
+local commands = require "tumble.commands"
 local library = require "tumble.ffi.library"
 
 local USAGE = [[
@@ -13,10 +14,7 @@ return {
   summary = 'prints where another LuaJIT finds "tumble"',
   usage = USAGE,
   main = function(arguments)
-    if arguments[1] then
-      io.stderr:write("tumble path: it takes no arguments\n")
-      return 2
-    end
+    if arguments[1] then return commands.refuse("path", "it takes no arguments") end
     print(("%s/?.lua;%s/?/init.lua;;"):format(library.folder, library.folder))
     return 0
   end,

@@ -1,11 +1,16 @@
 -- `tumble test`: runs busted on a game's specs, from the game's folder, or on spec files.
+local commands = require "tumble.commands"
 local tumble = require "tumble"
 
 local USAGE = [[
-usage: tumble test [PATH...] [BUSTED FLAG...]
+usage: tumble test [PATH...] [--watch] [BUSTED FLAG...]
 
 Runs the specs of each PATH: a game's folder, a folder of specs or a spec file (the working directory if none).
-The specs of a game run with its folder as the working directory. `busted --help` lists the flags.]]
+The specs of a game run with its folder as the working directory. `busted --help` lists the flags.
+
+  --watch                run them again whenever a file of the game is saved
+  --filter PATTERN       run only the tests whose names match
+  -o junit               print the results as JUnit XML]]
 
 ---busted's flags whose value may be the next argument.
 local TAKES_VALUE = {}
@@ -19,26 +24,19 @@ end
 
 ---@param arguments string[]
 ---@return string[] paths
----@return string[] flags
+---@return string[] flags busted's
+---@return boolean isWatching
 local function split(arguments)
-  local paths, flags, isValue = {}, {}, false
+  local paths, flags, isValue, isWatching = {}, {}, false, false
   for _, argument in ipairs(arguments) do
-    table.insert((isValue or argument:find("^%-")) and flags or paths, argument)
+    if argument == "--watch" and not isValue then
+      isWatching = true
+    else
+      table.insert((isValue or argument:find("^%-")) and flags or paths, argument)
+    end
     isValue = not isValue and TAKES_VALUE[argument] or false
   end
-  return paths, flags
-end
-
----The nearest game's folder at or above an absolute path.
----@param target string
----@return string?
-local function gameOf(target)
-  local path = require "pl.path"
-  while not path.isfile(target .. "/game.json") do
-    if target == path.dirname(target) or target == "" then return nil end
-    target = path.dirname(target)
-  end
-  return target
+  return paths, flags, isWatching
 end
 
 ---Groups the paths by the folder that they must run from.
@@ -50,7 +48,7 @@ local function group(paths)
   local groups, byFolder = {}, {}
   for _, given in ipairs(paths) do
     local target = path.abspath(given)
-    local folder = gameOf(target) or path.currentdir()
+    local folder = require("tumble.project.files").gameOf(target) or path.currentdir()
     local specs = path.isdir(target .. "/spec") and target .. "/spec" or target
     if not path.exists(target) then return nil, ("no file or folder %s"):format(given) end
     if specs == folder then
@@ -90,21 +88,31 @@ local function runApart(groups, flags)
   return status
 end
 
+---@param groups { folder: string }[]
+---@param arguments string[]
+---@return integer status
+local function watch(groups, arguments)
+  local folders = {}
+  for i, each in ipairs(groups) do
+    folders[i] = each.folder
+  end
+  local command = require("pl.utils").quote_arg(concatenate({ tumble.program, "test" }, arguments))
+  require "tumble.project.watch"(folders, command)
+  return 0
+end
+
 ---@type tumble.Command
 return {
   summary = "runs a game's specs, or spec files, under busted",
   usage = USAGE,
   main = function(arguments)
     if not pcall(require, "busted.runner") then
-      io.stderr:write("tumble test: busted is not installed; on Debian, install lua-busted\n")
-      return 1
+      return commands.refuse("test", "busted is not installed; on Debian, install lua-busted", 1)
     end
-    local paths, flags = split(arguments)
+    local paths, flags, isWatching = split(arguments)
     local groups, fault = group(paths[1] and paths or { "." })
-    if not groups then
-      io.stderr:write("tumble test: ", fault, "\n")
-      return 2
-    end
+    if not groups then return commands.refuse("test", fault) end
+    if isWatching then return watch(groups, concatenate(paths, flags)) end
     if #groups > 1 then return runApart(groups, flags) end
     require("pl.path").chdir(groups[1].folder)
     require "tumble.assertions"

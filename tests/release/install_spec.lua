@@ -1,0 +1,126 @@
+local Prefix = require "tests.release.prefix"
+local path, utils = require "pl.path", require "pl.utils"
+local scratch = require "tests.spec.support.scratch"
+
+local GLIBC = { libc = true, libm = true, libdl = true, libpthread = true, librt = true, libresolv = true }
+
+describe("an install that has been moved", function()
+  local prefix
+  setup(function() prefix = Prefix.install() end)
+  teardown(scratch.clean)
+
+  it("has no link that leaves it, and a man page with every option", function()
+    assert.equal("", prefix:run("find ../moved -type l \\( -lname '/*' -o -xtype l \\)"))
+    local page = scratch.read(prefix.home .. "/share/man/man1/tumble.1"):gsub("\\%-", "-")
+    for name in prefix:run("tumble --help"):gmatch("\n  (%l+)") do
+      assert.matches("\n%.SS \\&tumble " .. name, page)
+      for option in prefix:run("tumble help " .. name):gmatch("\n  (%-[%l-]+)") do
+        assert.matches(".B \\&" .. option, page, 1, true)
+      end
+    end
+  end)
+
+  it("builds the C example through pkg-config", function()
+    local command = scratch.read("docs/shipping.md"):match("\n(cc embed.c.-)```")
+    local output = prefix:run(
+      "cp ../moved/share/doc/tumble/examples/embed.c .; export LD_LIBRARY_PATH=../moved/lib\n" .. command
+    )
+    -- It falls 200 units at 981 units/s², which takes 0.64 s.
+    assert.matches("^tick 39: a hit at 6[123]%d units/s\nthe ball rests at y = 200\n$", output)
+  end)
+
+  for _, template in ipairs { "platformer", "topdown", "3d" } do
+    it(("makes, checks, tests and packs a %s game, which plays as it did"):format(template), function()
+      local output = prefix:run(([[
+        tumble new NAME --template NAME; tumble check NAME; tumble test NAME; tumble pack NAME -o NAME.packed
+        tumble run NAME --screenshot before.png --ticks 30 --hash >before
+        mv NAME.packed "NAME: sent"; mv ../moved ../away; rm -r NAME; trap 'mv ../away ../moved' EXIT
+        "NAME: sent/play" --screenshot after.png --ticks 30 --hash >after
+        cmp before after; cmp before.png after.png; test -s after]]):gsub("NAME", template))
+      assert.matches("[1-9] successes / 0 failures / 0 errors", output)
+      assert.is_nil(output:find("warning"))
+    end)
+  end
+
+  it("runs the other commands of the shipping page", function()
+    local script = {}
+    for block in scratch.read("docs/shipping.md"):gmatch("```sh\n(tumble .-)```") do
+      table.insert(script, block)
+    end
+    assert.matches("Packed", prefix:run(table.concat(script)))
+  end)
+
+  describe("packs a game", function()
+    local sent
+    setup(function()
+      prefix:run("cp -r " .. utils.quote_arg(path.abspath("scenes")) .. [[ meshy; cd meshy
+        mkdir spec .git; touch spec/data.txt a_spec.lua .git/config scripts/.swap
+        sed -i s/playground.json/mesh_terrain.json/ game.json
+        tumble pack . -o dist; touch dist/mine dist/game/stale; tumble pack . -o dist/]])
+      sent = prefix.folder .. "/meshy/dist"
+    end)
+
+    it("without specs, dot files or an earlier pack, and keeps what the designer added", function()
+      assert.equal(
+        "",
+        prefix:run(
+          "find meshy/dist -name '*spec' -o -name '*_spec.lua' -o -name '.*' -o -name stale -o -type l"
+        )
+      )
+      assert.equal("engine\ngame\nlicences\nmine\nplay\n", prefix:run("ls meshy/dist"))
+      assert.is_false(path.exists(sent .. "/game/dist"))
+    end)
+
+    it("with every library but glibc, each with its licence", function()
+      local listing = prefix:run([[cd meshy/dist/engine
+        LD_LIBRARY_PATH=lib:lib/spare ldd tumble runtime/*.so lib/libassimp* | grep '=>']])
+      local index, count = scratch.read(sent .. "/licences/README.txt"), 0
+      for name, file in listing:gmatch("(%S+) => (%S+)") do
+        if not GLIBC[name:match("%w+")] and not name:find("^libtumble") then
+          assert.matches("^lib/", file)
+          local package = index:match("\n" .. utils.escape(name) .. " +(%S+)")
+          assert(path.getsize(("%s/licences/%s.txt"):format(sent, package)) > 200, name)
+          count = count + 1
+        end
+      end
+      assert.is_true(count > 20)
+      assert.matches("\nDejaVuSans.ttf +fonts%-dejavu%-core", index)
+    end)
+
+    it("that loads its own SDL, physics and assimp, and this machine's driver and C++ library", function()
+      local loaded = prefix:run("LD_DEBUG=libs meshy/dist/play --screenshot a.png 2>&1 | grep 'calling init'")
+      for _, name in ipairs { "SDL2-", "ode", "chipmunk", "luajit", "assimp" } do
+        assert.matches("/dist/engine/lib/lib" .. name, loaded, 1, true)
+      end
+      assert.matches("init: /usr/lib%S*/libstdc%+%+", loaded)
+      assert.is_nil(loaded:find("init: /%S*/libtumble"))
+    end)
+
+    it("only if it is sound by itself, and leaves the last pack whole otherwise", function()
+      local status, output = prefix:try(
+        [[cd meshy; trap 'rm b.lua' EXIT
+        printf 'require "dkjson"\nrequire "spec.a"' >b.lua; touch spec/a.lua; tumble check .; tumble pack . -o dist]]
+      )
+      assert.equal(1, status)
+      assert.matches(
+        '^b.lua:1: players will not have the module "dkjson".*\nb.lua:2: no module "spec.a"',
+        output
+      )
+      assert.equal("engine\ngame\nlicences\nmine\nplay\n", prefix:run("ls -A meshy/dist"))
+      assert.is_false(path.exists(sent .. "/game/b.lua"))
+    end)
+
+    it("never over a folder that is in use", function()
+      for _, call in ipairs {
+        "meshy -o meshy",
+        "meshy -o .",
+        "meshy -o meshy/scripts",
+        "meshy/dist/game -o meshy/dist",
+        "meshy",
+        "none -o a",
+      } do
+        assert.equal(2, (prefix:try("tumble pack " .. call)), call)
+      end
+    end)
+  end)
+end)
