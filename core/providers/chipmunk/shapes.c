@@ -56,8 +56,39 @@ TB_INLINE const cpShape *fill(const Chipmunk *chipmunk, Shape *shape, const TbPl
   return &shape->base;
 }
 
+// Filling in Chipmunk's shapes would cost several times what the answer does.
+static bool collide_circles(const TbPlacedPiece *a, const TbPlacedPiece *b, double margin, TbPatch *patch) {
+  cpVect offset = to_cp(tb_sub(b->pose.position, a->pose.position));
+  double distance = cpvlength(offset), separation = distance - a->piece.radius - b->piece.radius;
+  if (separation >= margin) return false;
+  patch->normal = distance > 1e-100 ? from_cp(cpvmult(offset, 1 / distance)) : tb_axis(0);
+  patch->count = 1;
+  patch->points[0] = (TbPatchPoint){
+      tb_add_scaled(a->pose.position, patch->normal, a->piece.radius + separation / 2), separation};
+  return true;
+}
+
+// `sign` is -1 if Chipmunk has swapped the shapes.
+static void to_patch(TbPatch *patch, const struct cpCollisionInfo *info, double sign, TbVec3 origin,
+                     double margin) {
+  struct cpContact *points = info->arr;
+  // Against a circle, it moves a polygon's point inward by its rounding, where it should go outward.
+  if (info->a->klass != info->b->klass)
+    points[0].r2 = cpvsub(points[0].r2, cpvmult(info->n, 2 * ((const cpPolyShape *)info->b)->r));
+
+  patch->normal = tb_scale(from_cp(info->n), sign);
+  patch->count = info->count;
+  for (int i = 0; i < info->count; i++) {
+    TbVec3 padded_middle = tb_add(origin, from_cp(cpvlerp(points[i].r1, points[i].r2, 0.5)));
+    patch->points[i].position = tb_add_scaled(padded_middle, patch->normal, -margin / 2);
+    patch->points[i].separation = cpvdot(cpvsub(points[i].r2, points[i].r1), info->n) + margin;
+  }
+}
+
 bool tb_chipmunk_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
                          TbPatch *patch) {
+  if (a->piece.kind == TB_SHAPE_BALL && b->piece.kind == TB_SHAPE_BALL)
+    return collide_circles(a, b, margin, patch);
   const Chipmunk *chipmunk = (Chipmunk *)backend;
   // Working around b keeps the precision far from the origin. Chipmunk reports only overlaps, so a is padded.
   TbVec3 origin = b->pose.position;
@@ -65,29 +96,18 @@ bool tb_chipmunk_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPla
   Shape shapes[2];
   const cpShape *second = fill(chipmunk, &shapes[1], b, cpvzero, 0);
   struct cpContact points[CP_MAX_CONTACTS_PER_ARBITER];
-  struct cpCollisionInfo info;
   // Where centres or corners coincide exactly, it finds a wrong normal or none. A hair's breadth gets round
   // that.
-  bool both_round = a->piece.kind == TB_SHAPE_BALL && b->piece.kind == TB_SHAPE_BALL;
-  for (int tries = !both_round; tries < 4; tries++) {
+  for (int tries = 1; tries < 4; tries++) {
     const cpShape *first =
         fill(chipmunk, &shapes[0], a, cpvadd(offset, cpv(tries * 1e-10, tries * tries * 3e-11)), margin);
-    info = cpCollide(first, second, 0, points);
-    if (info.count == 0 || cpvlengthsq(info.n) > 0.5) break;
+    struct cpCollisionInfo info = cpCollide(first, second, 0, points);
+    if (info.count == 0) break;
+    if (!(cpvlengthsq(info.n) > 0.5)) continue;
+    to_patch(patch, &info, info.b == second ? 1 : -1, origin, margin);
+    return true;
   }
-  if (info.count == 0 || !(cpvlengthsq(info.n) > 0.5)) return false;
-  // Against a circle, it moves a polygon's point inward by its rounding, where it should go outward.
-  if (info.a->klass != info.b->klass)
-    points[0].r2 = cpvsub(points[0].r2, cpvmult(info.n, 2 * ((const cpPolyShape *)info.b)->r));
-
-  patch->normal = tb_scale(from_cp(info.n), info.b == second ? 1 : -1);
-  patch->count = info.count;
-  for (int i = 0; i < info.count; i++) {
-    TbVec3 padded_middle = tb_add(origin, from_cp(cpvlerp(points[i].r1, points[i].r2, 0.5)));
-    patch->points[i].position = tb_add_scaled(padded_middle, patch->normal, -margin / 2);
-    patch->points[i].separation = cpvdot(cpvsub(points[i].r2, points[i].r1), info.n) + margin;
-  }
-  return true;
+  return false;
 }
 
 TbCastResult tb_chipmunk_raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray,
