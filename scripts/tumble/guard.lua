@@ -5,6 +5,7 @@ local errors = require "tumble.ffi.errors"
 ---@field depth integer above 0 while a tick or a guarded call is running
 ---@field outermostCalls integer so far
 ---@field afterFailure? fun()
+---@field private loops table<string, function> by method
 ---@field failed boolean
 ---@field fault any the first error
 ---@field traceback string? the game's part of the stack, at the last error that was raised
@@ -12,7 +13,7 @@ local Guard = {}
 Guard.__index = Guard
 
 ---@return tumble.Guard
-function Guard.new() return setmetatable({ depth = 0, outermostCalls = 0, failed = false }, Guard) end
+function Guard.new() return setmetatable({ depth = 0, outermostCalls = 0, failed = false, loops = {} }, Guard) end
 
 local lastTraceback = ""
 
@@ -36,7 +37,6 @@ local function noteStack(fault)
 end
 
 ---@param fault any
----@private
 function Guard:hold(fault)
   if not self.failed then
     self.failed, self.fault, self.traceback = true, fault, lastTraceback
@@ -58,6 +58,30 @@ function Guard:call(fn, a, b, c)
   return ok
 end
 
+---It has no upvalues, so that it can be copied.
+---@param guard tumble.Guard
+---@param onError function
+---@param objects (table|false)[]
+---@param count integer
+---@param method string
+---@param argument any
+---@param prepare? fun(argument: any)
+local function loop(guard, onError, objects, count, method, argument, prepare)
+  local protected = xpcall
+  for i = 1, count do
+    local object = objects[i]
+    local fn = object and object[method]
+    if prepare and fn then prepare(argument) end
+    -- Each try starts again from the last comparison, so there is one here, where a test of truth would do.
+    if fn and guard.depth > 0 then
+      local ok, fault = protected(fn, onError, object, argument)
+      if not ok then guard:hold(fault) end
+    end
+  end
+end
+
+local LOOP = string.dump(loop)
+
 ---Calls a method on each of the objects that has it.
 ---@param objects (table|false)[]
 ---@param count integer
@@ -65,20 +89,11 @@ end
 ---@param argument any
 ---@param prepare? fun(argument: any) runs before each call
 function Guard:callEach(objects, count, method, argument, prepare)
+  -- A compiled loop tries each function that it has ever met in turn. So each world has its own for each method.
+  self.loops[method] = self.loops[method] or load(LOOP)
   if self.depth == 0 then self.outermostCalls = self.outermostCalls + 1 end
   self.depth = self.depth + 1
-  local protected = xpcall
-  for i = 1, count do
-    local object = objects[i]
-    local fn = object and object[method]
-    if prepare and fn then prepare(argument) end
-    -- Compiled code tries each function that it has met in turn, and each try starts again from the last
-    -- comparison. So there is one here, where a plain test of truth would do.
-    if fn and self.depth > 0 then
-      local ok, fault = protected(fn, noteStack, object, argument)
-      if not ok then self:hold(fault) end
-    end
-  end
+  self.loops[method](self, noteStack, objects, count, method, argument, prepare)
   self.depth = self.depth - 1
 end
 

@@ -359,7 +359,7 @@ end
 local ALIVE = {}
 
 function ALIVE.__index(self, key)
-  local found = key == "Transform" and self._transform or self._views[key] or Entity[key]
+  local found = key == "Transform" and self._transform or Entity[key] or self._views[key]
   if found then return found end
   if properties[key] then return (properties[key](self)) end
   if not schema.traits[key] then
