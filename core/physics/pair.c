@@ -82,7 +82,7 @@ static void offer(void *context, int a, int b) {
 static void keep_new_pairs(TbSpace *space) {
   int kept = 0;
   tb_array_each (key, &space->new_pairs) {
-    if (key + 16 < space->new_pairs.items + space->new_pairs.count)
+    if (key - space->new_pairs.items + 16 < space->new_pairs.count)
       tb_map_prefetch(&space->pair_by_fixtures, key[16]);
     if (tb_map_get(&space->pair_by_fixtures, *key) == TB_NONE &&
         may_meet(space, tb_fixture(space, (int)(*key >> 32)), tb_fixture(space, (int)(uint32_t)*key)))
