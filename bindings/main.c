@@ -13,27 +13,39 @@ typedef struct Launch {
   int status;
 } Launch;
 
+// A searcher for `require`, since package.path cannot hold a folder whose name has a "?" or a ";".
+static int find_in_runtime(lua_State *lua) {
+  const char *folder = lua_tostring(lua, lua_upvalueindex(1));
+  const char *stem = luaL_gsub(lua, luaL_checkstring(lua, 1), ".", "/");
+  const char *const endings[] = {".lua", "/init.lua"};
+  for (int i = 0; i < 2; i++) {
+    int status = luaL_loadfile(lua, lua_pushfstring(lua, "%s/runtime/%s%s", folder, stem, endings[i]));
+    if (status == 0) return 1;
+    if (status != LUA_ERRFILE) return lua_error(lua);
+  }
+  lua_pushfstring(lua, "\n\tno file '%s/runtime/%s.lua'", folder, stem);
+  return 1;
+}
+
 // The runtime is found from the program's own place, whatever the working directory is.
-static void add_runtime_to_path(lua_State *lua) {
+static void add_runtime_searcher(lua_State *lua) {
   char *folder = realpath("/proc/self/exe", NULL);
   if (!folder) {
     luaL_error(lua, "cannot find the program's own folder; is /proc mounted?");
     return;
   }
   *strrchr(folder, '/') = '\0';
-  lua_getglobal(lua, "package");
-  lua_pushfstring(lua, "%s/runtime/?.lua;%s/runtime/?/init.lua;", folder, folder);
+  luaL_loadstring(lua, "table.insert(package.loaders, 2, ...)");
+  lua_pushstring(lua, folder);
   free(folder);
-  lua_getfield(lua, -2, "path");
-  lua_concat(lua, 2);
-  lua_setfield(lua, -2, "path");
-  lua_pop(lua, 1);
+  lua_pushcclosure(lua, find_in_runtime, 1);
+  lua_call(lua, 1, 0);
 }
 
 static int run(lua_State *lua) {
   Launch *launch = lua_touserdata(lua, 1);
   luaL_openlibs(lua);
-  add_runtime_to_path(lua);
+  add_runtime_searcher(lua);
   lua_getglobal(lua, "require");
   lua_pushliteral(lua, "tumble.cli");
   lua_call(lua, 1, 1);

@@ -34,8 +34,8 @@ describe("an install that has been moved", function()
       local output = prefix:run(([[
         tumble new NAME --template NAME; tumble check NAME; tumble test NAME; tumble pack NAME -o NAME.packed
         tumble run NAME --screenshot before.png --ticks 30 --hash >before
-        mv NAME.packed "NAME: sent"; mv ../moved ../away; rm -r NAME; trap 'mv ../away ../moved' EXIT
-        "NAME: sent/play" --screenshot after.png --ticks 30 --hash >after
+        mv NAME.packed "NAME: sent; why?"; mv ../moved ../away; rm -r NAME; trap 'mv ../away ../moved' EXIT
+        "NAME: sent; why?/play" --screenshot after.png --ticks 30 --hash >after
         cmp before after; cmp before.png after.png; test -s after]]):gsub("NAME", template))
       assert.matches("[1-9] successes / 0 failures / 0 errors", output)
       assert.is_nil(output:find("warning"))

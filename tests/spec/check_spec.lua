@@ -3,7 +3,6 @@ local scratch = require "tests.spec.support.scratch"
 after_each(scratch.clean)
 
 local GAME = '{"scene": "scenes/main.json", "layers": ["Default", "Ghost"], "input": {"fire": "x"}}'
-local BEHAVIOUR = "return {}"
 
 local function scene(...) return '{"entities": [\n' .. table.concat({ ... }, ",\n") .. "\n]}" end
 
@@ -237,16 +236,21 @@ describe("tumble check", function()
     local folder = makeGame {
       ["scenes/main.json"] = scene('{"Script": {"path": "a.lua"}}'),
       ["scenes/bad.json"] = scene("3"),
-      ["a.lua"] = BEHAVIOUR .. " end",
+      ["a.lua"] = 'return require "c"',
+      ["c.lua"] = "end",
       ["b.lua"] = "end",
       [".old/a.json"] = "{",
       ["spec/broken.json"] = "{",
       ["words.json"] = '{"hello": "hallo"}',
     }
-    expectFaults(folder .. "/scenes/main.json", { { "a.lua:1", "near 'end'" } })
+    expectFaults(folder .. "/scenes/main.json", { { "c.lua:1", "near 'end'" } })
+    expectFaults(
+      folder .. "/words.json",
+      { { "words.json:1", "a scene needs" }, { "words.json:1", "hello: no such key" } }
+    )
     expectFaults(
       folder,
-      { { "a.lua:1", "near" }, { "b.lua:1", "near" }, { "scenes/bad.json:2", "must be an object" } }
+      { { "b.lua:1", "near" }, { "c.lua:1", "near" }, { "scenes/bad.json:2", "must be an object" } }
     )
   end)
 

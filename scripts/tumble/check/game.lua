@@ -11,15 +11,15 @@ local DATA_ENDINGS = { [".json"] = true, [".tmx"] = true, [".tmj"] = true }
 
 ---@param world tumble.World
 ---@param paths string[]
----@param firstScene? string which is a scene, whatever it looks like
+---@param start? string a file that is a scene, unless it is plainly something else
 ---@param report tumble.check.Report
 ---@return tumble.check.Survey[] surveys each before the files that it uses
-local function surveyAll(world, paths, firstScene, report)
+local function surveyAll(world, paths, start, report)
   local surveys = {}
   for _, file in ipairs(paths) do
-    if DATA_ENDINGS[path.extension(file):lower()] and file ~= "game.json" or file == firstScene then
+    if DATA_ENDINGS[path.extension(file):lower()] and file ~= "game.json" or file == start then
       local document, fault = data.read(world, file)
-      local kind = file == firstScene and document ~= nil and "scene" or data.kindOf(file, document)
+      local kind = data.kindOf(file, document) or file == start and document ~= nil and "scene"
       report:adopt(file, fault)
       if kind then table.insert(surveys, data.survey(world, file, kind)) end
     end
@@ -127,10 +127,12 @@ return function(given, options)
   local settings, firstScene = checkSettings(root, not only, report)
   local world, all, own = data.openWorld(root, settings or {}), listFiles(root)
   local scripts = Scripts.new(world, all, report)
-  local surveys = surveyAll(world, only and { only } or own, firstScene, report)
+  local start = only and not only:find("%.lua$") and only or firstScene
+  local surveys = surveyAll(world, only and { only } or own, start, report)
   judge(world, surveys, scripts, report)
   if only then
-    all = { only, "actions.lua", unpack(errors.namesIn(surveys[1] and surveys[1].named.script or {})) }
+    local behaviours = errors.namesIn(surveys[1] and surveys[1].named.script or {})
+    all = scripts:withModules { only, "actions.lua", unpack(behaviours) }
   end
   for _, file in ipairs(all) do
     scripts:check(file, options.isAlone)

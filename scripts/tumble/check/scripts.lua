@@ -46,18 +46,28 @@ function Scripts:moduleOf(name)
   end
 end
 
----Any field that actions.lua defines may be an action, as may one of a module that it requires.
----@param script? tumble.check.Script
----@param seen table<tumble.check.Script, boolean>
----@private
-function Scripts:gatherActions(script, seen)
-  if not script or seen[script] then return end
-  seen[script], self.computesActions = true, self.computesActions or script.computesKeys
-  for name in pairs(script.keys) do
-    self.actions[name] = true
+---@param paths string[]
+---@return string[] paths those, and the modules that they require, however indirectly
+function Scripts:withModules(paths)
+  local all, isListed = { unpack(paths) }, {}
+  for _, path in ipairs(all) do
+    for _, literal in ipairs(not isListed[path] and self.byPath[path] and self.byPath[path].literals or {}) do
+      if literal.role == "require" then all[#all + 1] = self:moduleOf(literal.text) end
+    end
+    isListed[path] = true
   end
-  for _, literal in ipairs(script.literals) do
-    if literal.role == "require" then self:gatherActions(self.byPath[self:moduleOf(literal.text)], seen) end
+  return errors.namesIn(isListed)
+end
+
+---Any field that actions.lua defines may be an action, as may one of a module that it requires.
+---@private
+function Scripts:gatherActions()
+  for _, path in ipairs(self:withModules { "actions.lua" }) do
+    local script = self.byPath[path] or { keys = {} }
+    self.computesActions = self.computesActions or script.computesKeys
+    for name in pairs(script.keys) do
+      self.actions[name] = true
+    end
   end
 end
 
@@ -91,7 +101,7 @@ function Scripts.new(world, paths, report)
   for _, path in ipairs(paths) do
     if path:find("%.lua$") then self:read(path) end
   end
-  self:gatherActions(self.byPath["actions.lua"], {})
+  self:gatherActions()
   return self
 end
 
