@@ -43,6 +43,7 @@ end
 ---@param source string which need not be valid
 ---@return tumble.check.Token[]
 return function(source)
+  source = source:gsub("\r\n?", "\n")
   local tokens, start, line = {}, 1, 1
   while start <= #source do
     local finish, text, value = tokenAt(source, start)
