@@ -115,7 +115,7 @@ describe("tumble check", function()
     function()
       expect({
         ["lib/here.lua"] = "",
-      ["b.lua"] = '-- Lua takes any line ending\r\n-- even this\rrequire "gone"',
+        ["b.lua"] = '-- Lua takes any line ending\r\n-- even this\rrequire "gone"',
         ["a.lua"] = [==[
         local here, gone = require "lib.here", require("lib.gone")
         world.sound:play("sounds/gone.wav") -- world.sound:play("comment.wav")
@@ -138,7 +138,7 @@ describe("tumble check", function()
         { "a.lua:7", 'no layer "Wall"' },
         { "a.lua:8", 'did you mean "gravityScale"' },
         { "a.lua:9", "art/gone.png" },
-      { "b.lua:3", 'no module "gone"' },
+        { "b.lua:3", 'no module "gone"' },
       })
     end
   )
