@@ -37,7 +37,7 @@ describe("the tutorial", function()
       end
     end
     prefix:run("test -f ../hop-linux/game/scripts/spring.lua; if cmp -s ../a.png ../b.png; then exit 1; fi")
-    local status, weak = prefix:try("sed -i s/1000/700/ scripts/spring.lua; tumble test spec/spring_spec.lua")
+    local status, weak = prefix:try("sed -i s/1150/700/ scripts/spring.lua; tumble test spec/spring_spec.lua")
     assert.equal(1, status)
     assert.matches("0 successes / 1 failure", weak)
   end)
