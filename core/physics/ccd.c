@@ -134,11 +134,22 @@ static bool hold_back(TbSpace *space, TbBody *body) {
   return may_sense || !tb_equal(course, body->motion.travel);
 }
 
+// A body leads to its fixture, and that to a pair, so they are fetched in stages.
+TB_INLINE void prefetch_after(const TbSpace *space, const TbInts *fast, int position) {
+  if (position + 3 >= fast->count) return;
+  tb_prefetch(tb_body(space, fast->items[position + 3]), offsetof(TbBody, spin_before));
+  int later = tb_body(space, fast->items[position + 2])->first_fixture;
+  if (later != TB_NONE) tb_prefetch(tb_fixture(space, later), offsetof(TbFixture, local));
+  int next = tb_body(space, fast->items[position + 1])->first_fixture;
+  int edge = next == TB_NONE ? TB_NONE : tb_fixture(space, next)->first_edge;
+  if (edge != TB_NONE) tb_prefetch(tb_pair(space, edge / 2), offsetof(TbPair, manifold.points[1]));
+}
+
 void tb_space_sweep_fast_bodies(TbSpace *space) {
   TbInts *fast = &space->fast_bodies;
   int kept = 0;
   for (int i = 0; i < fast->count; i++) {
-    if (i + 2 < fast->count) tb_prefetch(tb_body(space, fast->items[i + 2]), offsetof(TbBody, spin_before));
+    prefetch_after(space, fast, i);
     if (hold_back(space, tb_body(space, fast->items[i]))) fast->items[kept++] = fast->items[i];
   }
   fast->count = kept;

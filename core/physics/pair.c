@@ -95,6 +95,12 @@ static int by_key(const void *a, const void *b) {
   return tb_compare(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
+TB_INLINE void prefetch_fixtures(const TbSpace *space, uint64_t key) {
+  tb_map_prefetch(&space->pair_by_fixtures, key);
+  tb_prefetch(tb_fixture(space, (int)(key >> 32)), sizeof(TbFixture));
+  tb_prefetch(tb_fixture(space, (int)(uint32_t)key), sizeof(TbFixture));
+}
+
 void tb_space_find_pairs(TbSpace *space) {
   space->new_pairs.count = 0;
   tb_tree_find_pairs(&space->moving_tree, &space->moving_tree, offer, space);
@@ -104,7 +110,11 @@ void tb_space_find_pairs(TbSpace *space) {
   keep_new_pairs(space);
   // A tree's shape depends on when queries had it rebuilt, and that must not reach the simulation.
   tb_array_sort(&space->new_pairs, by_key);
-  tb_array_each (key, &space->new_pairs) create(space, *key);
+  const uint64_t *keys = space->new_pairs.items;
+  for (int i = 0; i < space->new_pairs.count; i++) {
+    if (i + 4 < space->new_pairs.count) prefetch_fixtures(space, keys[i + 4]);
+    create(space, keys[i]);
+  }
 }
 
 static void wake_if_leaning(TbSpace *space, const TbPair *pair) {
