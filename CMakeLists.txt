@@ -3,6 +3,7 @@ project(tumble VERSION 0.1.0 DESCRIPTION "Lua game runtime with 2D and 3D physic
 
 option(TUMBLE_WERROR "Treat compiler warnings as errors" OFF)
 option(TUMBLE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(TUMBLE_FUZZ "Build the fuzz targets; needs clang" OFF)
 option(TUMBLE_TESTS "Build the C tests" ON)
 set(TUMBLE_DEJAVU /usr/share/fonts/truetype/dejavu CACHE PATH "The folder of DejaVuSans.ttf, the default font")
 
@@ -30,6 +31,9 @@ if(TUMBLE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 endif()
+if(TUMBLE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 find_package(PkgConfig REQUIRED)
 
@@ -47,4 +51,5 @@ add_subdirectory(packaging)
 if(TUMBLE_TESTS)
   enable_testing()
   add_subdirectory(tests/core)
+  add_subdirectory(tests/fuzz)
 endif()

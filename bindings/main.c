@@ -3,6 +3,7 @@
 #include <lua.h>
 #include <lualib.h>
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,6 +61,8 @@ static int run(lua_State *lua) {
 }
 
 int main(int count, char **arguments) {
+  // A write past the limit on a file's size then fails, as on a full disk, and does not end the program.
+  signal(SIGXFSZ, SIG_IGN);
   Launch launch = {count, arguments, 1};
   lua_State *lua = luaL_newstate();
   if (!lua) {

@@ -1,6 +1,7 @@
 -- The files in the game's folder that a scene can use.
 local authoring = require "tumble.ffi.authoring"
 local lfs = require "lfs"
+local textFile = require "tumble.ffi.text_file"
 
 ---@alias editor.AssetKind "scene"|"prefab"|"map"|"sheet"|"script"|"image"|"mesh"|"sound"
 
@@ -44,7 +45,7 @@ end
 local function sniff(file)
   local stream = io.open(file, "rb")
   if not stream then return nil end
-  local start = stream:read(4096) or ""
+  local start = textFile.decode(stream:read(8192) or "")
   stream:close()
   if start:find('"entities"%s*:') then return "scene" end
   if start:find('"%u%w+"%s*:%s*{') or start:find('"prefab"%s*:') then return "prefab" end

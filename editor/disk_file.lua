@@ -1,8 +1,10 @@
 -- One of the JSON files that the editor has open, as it last was on the disk.
 local authoring = require "tumble.ffi.authoring"
 local layout = require "editor.json.layout"
+local meaning = require "editor.json.meaning"
 local parse = require "editor.json.parse"
 local spell = require "editor.json.print"
+local textFile = require "tumble.ffi.text_file"
 
 ---@class editor.DiskFile
 ---@field path string from the game's folder
@@ -14,14 +16,14 @@ local spell = require "editor.json.print"
 local DiskFile = {}
 DiskFile.__index = DiskFile
 
+---Its mark and its line ends stay as they are, but UTF-16 becomes UTF-8.
 ---@param file string
----@return string?
+---@return string? text
+---@return string? fault
 function DiskFile.read(file)
-  local stream = io.open(file, "rb")
-  if not stream then return nil end
-  local text = stream:read("*a")
-  stream:close()
-  return text
+  local bytes, fault = textFile.readBytes(file)
+  if not (bytes and bytes:sub(1, 4):find("\0", 1, true)) then return bytes, fault end
+  return (textFile.decode(bytes):gsub("\n", bytes:find("\r\0\n", 1, true) and "\r\n" or "\n"))
 end
 
 ---Raises an error that names the file.
@@ -32,6 +34,7 @@ function DiskFile:parse(text)
   local ok, value, style = pcall(parse, text)
   if not ok then error(("%s:%s"):format(self.path, value), 0) end
   if not layout.isObject(value) then error(self.path .. ": must be a JSON object", 0) end
+  meaning.ofFile(value)
   if type(value.version) == "number" and value.version > 1 then
     error(
       ("%s: has version %s, which is newer than this editor; update Tumble"):format(self.path, value.version),
@@ -57,11 +60,11 @@ function DiskFile.open(root, path, blank)
   local self = setmetatable({ path = path, file = root .. "/" .. path, value = blank }, DiskFile)
   self.stamp, self.style =
     authoring.stamp(self.file), { before = "", after = "\n", step = "  ", newline = "\n" }
-  local text = DiskFile.read(self.file)
+  local text, fault = DiskFile.read(self.file)
   if text then
     self:adopt(text)
   elseif self.stamp ~= 0 then
-    error(path .. ": cannot be read", 0)
+    error(fault, 0)
   end
   return self
 end
@@ -75,6 +78,25 @@ end
 ---@param value table
 ---@return string
 function DiskFile:spell(value) return value == self.value and self.text or spell(value, self.style) end
+
+---The comments that the disk has and that saving `value` would drop.
+---@param value table
+---@return string[]
+function DiskFile:commentsLostBy(value)
+  local lost, kept = {}, {}
+  if value == self.value or not (self.style.comments or lost)[1] then return lost end
+  local _, style = parse(self:spell(value))
+  for _, comment in ipairs(style.comments) do
+    comment = comment:gsub("%s+", " ")
+    kept[comment] = (kept[comment] or 0) + 1
+  end
+  for _, comment in ipairs(self.style.comments) do
+    comment = comment:gsub("%s+", " ")
+    kept[comment] = (kept[comment] or 0) - 1
+    if kept[comment] < 0 then table.insert(lost, comment) end
+  end
+  return lost
+end
 
 ---The file's text, once, if something else has changed it.
 ---@return string?
@@ -93,6 +115,8 @@ function DiskFile:save(world, value)
   local text = self:spell(value)
   if text ~= DiskFile.read(self.file) then authoring.write(world, self.file, text) end
   self.value, self.text, self.stamp = value, text, authoring.stamp(self.file)
+  -- An undo may have brought comments back.
+  self.style.comments = text:find("/[/*]") and select(2, parse(text)).comments or nil
 end
 
 return DiskFile

@@ -1,6 +1,6 @@
 -- Finds the game's folder and the scene that a path stands for.
-local DiskFile = require "editor.disk_file"
 local lfs = require "lfs"
+local textFile = require "tumble.ffi.text_file"
 local value = require "tumble.ffi.value"
 
 ---@param folder string
@@ -15,8 +15,9 @@ end
 ---@param root string
 ---@return string
 local function firstScene(root)
-  local game = value.parse(DiskFile.read(root .. "/game.json") or "")
-  return type(game) == "table" and type(game.scene) == "string" and game.scene or "scenes/main.json"
+  local game = value.parse(textFile.read(root .. "/game.json") or "")
+  return type(game) == "table" and type(game.scene) == "string" and textFile.tidyPath(game.scene)
+    or "scenes/main.json"
 end
 
 ---@param path string a folder, or a scene file that need not exist yet

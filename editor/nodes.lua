@@ -1,5 +1,6 @@
 -- Edits to one entity's JSON. Each returns a new version of it.
 local layout = require "editor.json.layout"
+local meaning = require "editor.json.meaning"
 local parse = require "editor.json.parse"
 local schema = require "tumble.ffi.schema"
 local spell = require "editor.json.print"
@@ -60,7 +61,7 @@ end
 ---A copy that is another entity to the editor.
 ---@param node table
 ---@return table
-function nodes.clone(node) return (parse(spell(node))) end
+function nodes.clone(node) return meaning.ofEntity((parse(spell(node)))) end
 
 ---@param item any
 ---@param rename fun(id: string): string

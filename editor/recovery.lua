@@ -1,7 +1,7 @@
 -- A copy of unsaved work, kept outside the game's folder until it is saved or given up.
-local DiskFile = require "editor.disk_file"
 local authoring = require "tumble.ffi.authoring"
 local spell = require "editor.json.print"
+local textFile = require "tumble.ffi.text_file"
 local value = require "tumble.ffi.value"
 
 local FORMAT, VERSION = "tumble recovery", 1
@@ -49,7 +49,7 @@ end
 ---@return table<string, string>? texts
 ---@return string? fault
 function Recovery:find()
-  local text = DiskFile.read(self.file)
+  local text = textFile.read(self.file)
   if not text then return nil end
   local kept = value.parse(text)
   if

@@ -129,7 +129,8 @@ function Stage:place(entry)
   end
   local ok, entity = pcall(self.world.spawn, self.world, definition, parent)
   if not ok then
-    self.faults[entry.uid] = tostring(entity):gsub("^.-spawn[^:]*: ", ""):gsub("\nspawn[^:]*: ", "\n")
+    local fault = tostring(entity):gsub("^[^\n]-%.lua:%d+: ", ""):gsub("; used by spawn[^\n]*", "")
+    self.faults[entry.uid] = fault:gsub("^spawn[^:]*: ", ""):gsub("\nspawn[^:]*: ", "\n")
     entity = self.world:spawn({}, parent)
   end
   self.placed[entry.uid] = { node = entry.node, entity = entity, parent = entry.parent and entry.parent.uid }

@@ -48,16 +48,39 @@ static bool measure_jpeg(FILE *stream, int64_t *width, int64_t *height) {
   return false;
 }
 
+// From just after the size. Each chunk gives its length.
+static bool png_is_whole(FILE *stream) {
+  enum { REST_OF_HEADER = 5, CHECKSUM = 4, IEND = 0x49454e44 };
+  for (int64_t length = REST_OF_HEADER;
+       length >= 0 && fseek(stream, (long)length + CHECKSUM, SEEK_CUR) == 0;) {
+    length = read_number(stream, 4);
+    if (read_number(stream, 4) == IEND) return read_number(stream, CHECKSUM) >= 0;
+  }
+  return false;
+}
+
+// From just after the size. The marker of the end cannot occur within the pixels.
+static bool jpeg_is_whole(FILE *stream) {
+  for (int last = 0, byte = 0; byte != EOF; last = byte) {
+    byte = getc_unlocked(stream);
+    if (last == 0xff && byte == 0xd9) return true;
+  }
+  return false;
+}
+
 // Closes the stream.
 static bool measure(FILE *stream, int *width, int *height, TbText *why) {
   int64_t across = 0, down = 0;
-  bool is_known = measure_png(stream, &across, &down) || measure_jpeg(stream, &across, &down);
+  bool is_png = measure_png(stream, &across, &down),
+       is_known = is_png || measure_jpeg(stream, &across, &down);
+  bool is_whole = is_known && (is_png ? png_is_whole(stream) : jpeg_is_whole(stream));
   fclose(stream);
   if (!is_known || across < 1 || down < 1)
     return tb_text_refuse(why, "is not a PNG or JPEG file; export it as one");
   if (across > TB_MAX_IMAGE_SIDE || down > TB_MAX_IMAGE_SIDE)
     return tb_text_refuse(why, "is over the limit of %d pixels a side; shrink or split it",
                           TB_MAX_IMAGE_SIDE);
+  if (!is_whole) return tb_text_refuse(why, "is cut short; export it again");
   *width = (int)across;
   *height = (int)down;
   return true;

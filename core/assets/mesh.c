@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "base/path.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/path.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -71,52 +72,4 @@ uint64_t tb_file_stamp(const char *path) {
   if (stat(path, &status) != 0) return 0;
   uint64_t changed = tb_hash_bits((uint64_t)status.st_ctim.tv_sec, (uint64_t)status.st_ctim.tv_nsec);
   return tb_hash_bits(tb_hash_bits(changed, (uint64_t)status.st_size), status.st_ino) | 1U;
-}
-
-bool tb_path_is_folder(const char *path) {
-  struct stat status;
-  return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-char *tb_path_resolve(const char *path, TbText *why) {
-  char *resolved = realpath(path, NULL);
-  if (!resolved) tb_text_append(why, "%s", errno == ENOENT ? "no such file or folder" : strerror(errno));
-  return resolved;
-}
-
-static bool lies_within(const char *root, const char *path) {
-  size_t length = strlen(root);
-  return strncmp(path, root, length) == 0 && (path[length] == '/' || root[length - 1] == '/');
-}
-
-char *tb_path_resolve_within(const char *root, const char *relative, TbText *why) {
-  if (relative[0] == '/') {
-    tb_text_append(why, "\"%s\" is an absolute path; give it relative to the game's folder", relative);
-    return NULL;
-  }
-  TbText joined = {0};
-  tb_text_append(&joined, "%s/%s", root, relative);
-  char *resolved = realpath(joined.items, NULL);
-  tb_array_free(&joined);
-  if (!resolved)
-    tb_text_append(why, "no file \"%s\" in the game's folder, %s", relative, root);
-  else if (tb_path_is_folder(resolved))
-    tb_text_append(why, "\"%s\" is a folder; name a file", relative);
-  else if (!lies_within(root, resolved))
-    tb_text_append(why, "\"%s\" leaves the game's folder; move the file inside it", relative);
-  else
-    return resolved;
-  free(resolved);
-  return NULL;
-}
-
-bool tb_path_check_optional(const char *root, const char *relative, TbText *why) {
-  TbText joined = {0};
-  tb_text_append(&joined, "%s/%s", root, relative);
-  bool is_missing = relative[0] != '/' && tb_file_stamp(joined.items) == 0;
-  tb_array_free(&joined);
-  char *resolved = is_missing ? NULL : tb_path_resolve_within(root, relative, why);
-  bool passes = is_missing || resolved;
-  free(resolved);
-  return passes;
 }

@@ -15,6 +15,11 @@ bool tb_json_write(const char *path, const TbValue *value, TbText *why);
 
 // "a number", "a list" and so on, for messages.
 const char *tb_json_kind(const TbValue *value);
+// False unless it is a number, or a string that spells one.
+bool tb_json_number(const TbValue *value, double *number);
+// Says why it is neither, and returns false.
+bool tb_json_refuse_number(const TbValue *value, TbText *why);
+void tb_json_respell(TbValue *string, const char *text);
 // Lua cannot tell an empty list from an empty object, so both of these accept either.
 bool tb_json_is_object(const TbValue *value);
 bool tb_json_is_list(const TbValue *value);

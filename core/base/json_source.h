@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-enum { TB_MAX_JSON_DEPTH = 900, TB_MAX_JSON_VALUES = 1 << 23 };
+enum { TB_MAX_JSON_DEPTH = 1000, TB_MAX_JSON_VALUES = 1 << 23 };
 
 typedef struct TbJsonSource {
   // With spaces for comments and trailing commas, and with each backslash doubled that begins no escape.

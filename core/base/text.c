@@ -3,18 +3,24 @@
 #include "base/memory.h"
 #include "tumble/schema.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
+locale_t tb_locale_suspend(void) { return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0)); }
+
+void tb_locale_resume(locale_t suspended) { freelocale(uselocale(suspended)); }
+
 void tb_text_append_list(TbText *text, const char *format, va_list arguments) {
+  locale_t locale = tb_locale_suspend();
   va_list trial;
   va_copy(trial, arguments);
   int length = vsnprintf(NULL, 0, format, trial);
   va_end(trial);
-  if (length < 0) return;
-  tb_array_reserve(text, text->count + length + 1);
-  text->count += vsnprintf(text->items + text->count, (size_t)length + 1, format, arguments);
+  if (length >= 0) {
+    tb_array_reserve(text, text->count + length + 1);
+    text->count += vsnprintf(text->items + text->count, (size_t)length + 1, format, arguments);
+  }
+  tb_locale_resume(locale);
 }
 
 void tb_text_append(TbText *text, const char *format, ...) {
@@ -39,7 +45,14 @@ void tb_text_truncate(TbText *text, int length) {
 
 static int least(int a, int b) { return a < b ? a : b; }
 
-static bool alike(char a, char b) { return tolower((unsigned char)a) == tolower((unsigned char)b); }
+static int lower(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
+
+static bool alike(char a, char b) { return lower(a) == lower(b); }
+
+bool tb_names_match(const char *a, const char *b) {
+  for (; *a && alike(*a, *b); a++) b++;
+  return !*a && !*b;
+}
 
 // The edit distance, where letter case is free and swapping two neighbours is one slip.
 int tb_spelling_distance(const char *typed, const char *name) {

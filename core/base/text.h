@@ -1,6 +1,7 @@
 // Building messages, and suggesting the name that a typo was meant to be.
 #pragma once
 
+#include <locale.h>
 #include <stdarg.h>
 #include <stdbool.h>
 
@@ -18,6 +19,13 @@ void tb_text_append_list(TbText *text, const char *format, va_list arguments);
 bool tb_text_refuse(TbText *why, const char *format, ...) TB_PRINTF(2);
 void tb_text_truncate(TbText *text, int length);
 static inline const char *tb_text_get(const TbText *text) { return text->count ? text->items : ""; }
+
+// Whether they are the same but for the case of ASCII letters, in any locale.
+bool tb_names_match(const char *a, const char *b);
+
+// Numbers have a decimal point on this thread between these two, whatever locale the program has set.
+locale_t tb_locale_suspend(void);
+void tb_locale_resume(locale_t suspended);
 
 // Start with `typed` alone, offer each valid name, then append the result.
 typedef struct TbSuggestion {

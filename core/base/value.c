@@ -11,8 +11,6 @@ TbValue *tb_value_create(TbValueType type, double number, const char *text) {
   }
 }
 
-TbValue *tb_value_parse(const char *text) { return cJSON_ParseWithOpts(text, NULL, true); }
-
 void tb_value_append(TbValue *container, const char *key, TbValue *item) {
   if (key)
     cJSON_AddItemToObject(container, key, item);

@@ -16,8 +16,7 @@ static void find_islands(TbBatches *batches, const TbSolve *whole) {
     islands[i] = i;
     batches->berths.items[i] = (TbBerth){0};
   }
-  for (const TbContact *contact = whole->contacts; contact < whole->contacts + whole->contact_count;
-       contact++)
+  tb_each_contact (contact, whole)
     if (contact->a && contact->b) tb_islands_join(islands, contact->a, contact->b);
   for (int i = 0; i < whole->joint_count; i++) {
     const int *ends = whole->joints[i]->motions;

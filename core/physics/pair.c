@@ -74,11 +74,6 @@ int tb_pair_between(TbSpace *space, int fixture_a, int fixture_b) {
   return tb_map_get(&space->pair_by_fixtures, key);
 }
 
-static void offer(void *context, int a, int b) {
-  TbSpace *space = context;
-  tb_array_push(&space->new_pairs, key_of(a, b));
-}
-
 static void keep_new_pairs(TbSpace *space) {
   int kept = 0;
   tb_array_each (key, &space->new_pairs) {
@@ -101,13 +96,51 @@ TB_INLINE void prefetch_fixtures(const TbSpace *space, uint64_t key) {
   tb_prefetch(tb_fixture(space, (int)(uint32_t)key), sizeof(TbFixture));
 }
 
+typedef struct Search {
+  TbSpace *space;
+  int most_pairs;
+  bool is_full;
+} Search;
+
+static void sift(Search *search) {
+  TbSpace *space = search->space;
+  keep_new_pairs(space);
+  search->is_full =
+      space->new_pairs.count > 0 && tb_pool_size(&space->pairs) + space->new_pairs.count > search->most_pairs;
+}
+
+static bool offer(void *context, int a, int b) {
+  Search *search = context;
+  if (search->is_full) return false;
+  tb_array_push(&search->space->new_pairs, key_of(a, b));
+  if (search->space->new_pairs.count == 2 * search->most_pairs) sift(search);
+  return true;
+}
+
+static TbEntity find_most_crowded(const TbSpace *space) {
+  int *counts = tb_alloc((size_t)space->fixtures.count * sizeof *counts), most = 0;
+  tb_array_each (key, &space->new_pairs) {
+    int fixture = (int)(*key >> 32);
+    if (++counts[fixture] > counts[most]) most = fixture;
+  }
+  free(counts);
+  return tb_fixture(space, most)->entity;
+}
+
+// Past the limit it makes none, and looks for the same ones next time.
 void tb_space_find_pairs(TbSpace *space) {
+  Search search = {space, (int)tb_max(TB_MAX_PAIRS, TB_MAX_PAIRS_EACH * tb_pool_size(&space->fixtures)),
+                   false};
   space->new_pairs.count = 0;
-  tb_tree_find_pairs(&space->moving_tree, &space->moving_tree, offer, space);
-  tb_tree_find_pairs(&space->moving_tree, &space->static_tree, offer, space);
+  tb_tree_find_pairs(&space->moving_tree, &space->moving_tree, offer, &search);
+  tb_tree_find_pairs(&space->moving_tree, &space->static_tree, offer, &search);
+  sift(&search);
+  if (search.is_full) {
+    space->crowded = find_most_crowded(space);
+    return;
+  }
   tb_tree_forget_moves(&space->moving_tree);
   tb_tree_forget_moves(&space->static_tree);
-  keep_new_pairs(space);
   // A tree's shape depends on when queries had it rebuilt, and that must not reach the simulation.
   tb_array_sort(&space->new_pairs, by_key);
   const uint64_t *keys = space->new_pairs.items;

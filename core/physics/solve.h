@@ -64,6 +64,11 @@ typedef struct TbSolve {
   TbJointSolver *joint_solver; // for tb_joints_begin and the rest
 } TbSolve;
 
+// With no contacts the pointer may be NULL, to which not even 0 may be added.
+#define tb_each_contact(contact, solve)                                                                      \
+  for (const TbContact *contact = (solve)->contacts;                                                         \
+       (solve)->contact_count && contact < (solve)->contacts + (solve)->contact_count; contact++)
+
 // Tumble's own solver, which a provider calls for TB_SOLVER_WIDE.
 void tb_kernel_solve(const TbSolve *solve);
 

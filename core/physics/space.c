@@ -95,6 +95,7 @@ static void solve(TbSpace *space) {
 // Contacts are found before the bodies move, so that the solver can stop them. Sensors are checked after,
 // so that what they report is true now.
 void tb_space_step(TbSpace *space, int ticks, double seconds[TB_PHASE_COUNT]) {
+  space->crowded = TB_NO_ENTITY;
   if (ticks <= 0) {
     tb_space_hold_still(space);
     return;

@@ -162,6 +162,7 @@ typedef struct TbSpace {
   // Scratch memory of the step.
   TB_ARRAY(uint64_t) new_pairs;
   TbInts agenda[2]; // the active pairs in the order of their memory, then those that the pass activates
+  TbEntity crowded; // one of those for whose pairs this step had no room
   TbPatches patches;
   TB_ARRAY(TbManifold) old_manifolds;
   TB_ARRAY(TbMotion *) motions;

@@ -99,7 +99,8 @@ void tb_tree_settle(TbTree *tree);
 enum { TB_TREE_MAX_HEIGHT = 64 };
 
 // Each pair of overlapping leaves of which one has moved, once: within a tree, or one from each of two.
-typedef void TbPairVisitor(void *context, int item_a, int item_b);
+// The search ends soon after the visitor returns false.
+typedef bool TbPairVisitor(void *context, int item_a, int item_b);
 void tb_tree_find_pairs(TbTree *tree, TbTree *other, TbPairVisitor *visit, void *context);
 void tb_tree_forget_moves(TbTree *tree);
 

@@ -7,6 +7,7 @@ typedef struct PairSearch {
   const TbBranch *branches[2];
   TbPairVisitor *visit;
   void *context;
+  bool is_over;
 } PairSearch;
 
 // An item, against a branch on the other side of the search.
@@ -21,12 +22,12 @@ static inline unsigned may_pair(const TbBox *box, bool moved, const TbBranch *br
   return tb_branch_overlaps(branch, box) & (moved ? branch->used : branch->moved);
 }
 
-static void pair_item(const PairSearch *search, const Suitor *suitor, int index) {
+static void pair_item(PairSearch *search, const Suitor *suitor, int index) {
   const TbBranch *branch = &suitor->branches[index];
   tb_each_lane (lane, may_pair(&suitor->box, suitor->moved, branch)) {
     int child = branch->children[lane];
     if (child < 0)
-      search->visit(search->context, suitor->item, ~child);
+      search->is_over |= !search->visit(search->context, suitor->item, ~child);
     else
       pair_item(search, suitor, child);
   }
@@ -37,7 +38,8 @@ static inline Suitor suitor_in(const TbBranch *branch, unsigned lane, const TbBr
 }
 
 // `wanted` has a bit for each lane of b against each lane of a, whose four bits come together.
-static void pair_across(const PairSearch *search, const TbBranch *a, const TbBranch *b, unsigned wanted) {
+static void pair_across(PairSearch *search, const TbBranch *a, const TbBranch *b, unsigned wanted) {
+  if (search->is_over) return;
   unsigned found = 0;
   for (unsigned lane = 0; lane < 4; lane++) {
     TbBox box = tb_branch_box(a, lane);
@@ -46,7 +48,7 @@ static void pair_across(const PairSearch *search, const TbBranch *a, const TbBra
   tb_each_lane (both, found & wanted) {
     int first = a->children[both / 4], second = b->children[both % 4];
     if (first < 0 && second < 0) {
-      search->visit(search->context, ~first, ~second);
+      search->is_over |= !search->visit(search->context, ~first, ~second);
     } else if (first >= 0 && second >= 0) {
       pair_across(search, &search->branches[0][first], &search->branches[1][second], ~0U);
     } else {
@@ -57,7 +59,7 @@ static void pair_across(const PairSearch *search, const TbBranch *a, const TbBra
   }
 }
 
-static void pair_within(const PairSearch *search, const TbBranch *branch) {
+static void pair_within(PairSearch *search, const TbBranch *branch) {
   const unsigned each_with_those_after = 0x08CE;
   tb_each_lane (lane, branch->moved)
     if (branch->children[lane] >= 0) pair_within(search, &search->branches[0][branch->children[lane]]);
@@ -68,7 +70,7 @@ void tb_tree_find_pairs(TbTree *tree, TbTree *other, TbPairVisitor *visit, void 
   tb_tree_settle(tree);
   tb_tree_settle(other);
   if (tree->root == TB_NONE || other->root == TB_NONE) return;
-  PairSearch search = {{tree->branches.items, other->branches.items}, visit, context};
+  PairSearch search = {{tree->branches.items, other->branches.items}, visit, context, false};
   if (tree == other)
     pair_within(&search, &tree->branches.items[tree->root]);
   else

@@ -1,5 +1,5 @@
 // The JSON that Aseprite exports beside a sprite sheet.
-#include "base/file.h"
+#include "base/path.h"
 #include "scene/sheets.h"
 
 #include <string.h>
@@ -52,18 +52,6 @@ static TbClip *add_clip(TbReader *reader, const TbValue *value, TbSheet *sheet) 
   return &sheet->clips.items[sheet->clips.count - 1];
 }
 
-// Aseprite writes this number as a string.
-static int read_repeat(TbReader *reader, const TbValue *tag) {
-  const TbValue *value = tb_json_member(tag, "repeat");
-  if (!cJSON_IsString(value)) return value ? tb_read_whole(reader, tag, "repeat", 0, TB_MAX_TIMES) : 0;
-  char *end = NULL;
-  long times = strtol(value->valuestring, &end, 10);
-  if (!*end && times >= 0 && times <= TB_MAX_TIMES) return (int)times;
-  tb_reader_fault(reader, "\"repeat\" must be a count from 0 to %d, not \"%s\"", TB_MAX_TIMES,
-                  value->valuestring);
-  return 0;
-}
-
 static void read_tag(TbReader *reader, const TbValue *value, TbSheet *sheet) {
   enum { FORWARD, REVERSE, PING_PONG, PING_PONG_REVERSE };
   static const char *const directions[] = {"forward", "reverse", "pingpong", "pingpong_reverse"};
@@ -75,7 +63,7 @@ static void read_tag(TbReader *reader, const TbValue *value, TbSheet *sheet) {
   int direction = tb_read_option(reader, value, "direction", directions, TB_COUNT(directions));
   clip->is_backward = direction == REVERSE || direction == PING_PONG_REVERSE;
   clip->is_ping_pong = direction >= PING_PONG;
-  clip->times = read_repeat(reader, value);
+  if (tb_json_member(value, "repeat")) clip->times = tb_read_whole(reader, value, "repeat", 0, TB_MAX_TIMES);
 }
 
 // The part of a frame within `bounds`, which are in the untrimmed frame.
@@ -93,7 +81,9 @@ static TbSheetFrame crop(TbSheetFrame frame, TbRectangle bounds) {
 static void read_slice(TbReader *reader, const TbValue *value, TbSheet *sheet) {
   const TbValue *keys = tb_json_member(value, "keys"), *key = cJSON_IsArray(keys) ? keys->child : NULL;
   // An export of some of the frames keeps the slices of the others.
-  if (!key || tb_value_number(tb_json_member(key, "frame")) >= sheet->timeline_length) return;
+  double first = 0;
+  if (!key || (tb_json_number(tb_json_member(key, "frame"), &first) && first >= sheet->timeline_length))
+    return;
   TbClip *clip = add_clip(reader, value, sheet);
   if (!clip) return;
   int mark = tb_reader_enter_key(reader, "keys");
@@ -103,6 +93,21 @@ static void read_slice(TbReader *reader, const TbValue *value, TbSheet *sheet) {
   tb_reader_leave(reader, mark);
   clip->first = sheet->frames.count;
   tb_array_push(&sheet->frames, part);
+}
+
+// Other tools add keys of their own, so only one that is a slip from a key that may be left out is refused.
+static void check_spelling(TbReader *reader, const TbValue *object) {
+  static const char *const keys[] = {"rotated",   "spriteSourceSize", "sourceSize", "duration",
+                                     "direction", "repeat",           "frameTags",  "slices"};
+  for (int i = 0; i < TB_COUNT(keys); i++) {
+    if (!cJSON_IsObject(object) || cJSON_GetObjectItemCaseSensitive(object, keys[i])) continue;
+    tb_json_each (member, object) {
+      int slips = tb_spelling_distance(member->string, keys[i]),
+          mark = tb_reader_enter_key(reader, member->string);
+      if (slips == 0 || slips == 1) tb_reader_fault(reader, "no such key (did you mean \"%s\"?)", keys[i]);
+      tb_reader_leave(reader, mark);
+    }
+  }
 }
 
 // Reads each object in a list, or in an object by its keys.
@@ -116,6 +121,7 @@ static void read_each(TbReader *reader, const TbValue *owner, const char *key, i
     tb_json_each (item, all) {
       int mark =
           item->string ? tb_reader_enter_key(reader, item->string) : tb_reader_enter_index(reader, index++);
+      check_spelling(reader, item);
       if (tb_reader_want_object(reader, item)) read(reader, item, sheet);
       tb_reader_leave(reader, mark);
     }
@@ -130,8 +136,7 @@ static const char *file_name(const char *path) {
 
 // Aseprite records the image as it was typed on export, so its base may be any folder on any machine.
 static const TbImage *find_image(TbReader *reader, const char *sheet_path, const char *recorded) {
-  char *path = tb_copy_text(recorded), *found = NULL;
-  for (char *c = strchr(path, '\\'); c; c = strchr(c, '\\')) *c = '/';
+  char *path = tb_path_tidy(recorded), *found = NULL;
   const char *root = reader->world->root;
   int folder = (int)(file_name(sheet_path) - sheet_path);
   TbText places[3] = {0}, why = {0};
@@ -168,6 +173,7 @@ static void read_file(TbReader *reader, const char *path, const TbValue *file, T
   sheet->timeline_length = sheet->frames.count;
   if (reader->fault_count > faults_before) return;
   tb_reader_enter_key(reader, "meta");
+  check_spelling(reader, meta);
   read_each(reader, meta, "frameTags", MOST_CLIPS, sheet, read_tag);
   read_each(reader, meta, "slices", MOST_CLIPS, sheet, read_slice);
 }

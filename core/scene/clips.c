@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static int want_whole(TbReader *reader, const TbValue *value, double min, double max) {
+static int want_whole(TbReader *reader, TbValue *value, double min, double max) {
   if (!tb_reader_want_number(reader, value, min, max)) return (int)min;
   double number = tb_value_number(value);
   if (number != floor(number)) tb_reader_fault(reader, "must be a whole number, not %g", number);
@@ -11,7 +11,7 @@ static int want_whole(TbReader *reader, const TbValue *value, double min, double
 }
 
 int tb_read_whole(TbReader *reader, const TbValue *object, const char *key, double min, double max) {
-  const TbValue *value = tb_json_member(object, key);
+  TbValue *value = tb_json_member(object, key);
   if (!value) {
     tb_reader_fault(reader, "needs \"%s\"", key);
     return (int)min;
@@ -23,11 +23,10 @@ int tb_read_whole(TbReader *reader, const TbValue *object, const char *key, doub
 
 int tb_read_option(TbReader *reader, const TbValue *object, const char *key, const char *const *names,
                    int count) {
-  const TbValue *value = tb_json_member(object, key);
+  TbValue *value = tb_json_member(object, key);
   if (!value) return TB_NONE;
   int mark = tb_reader_enter_key(reader, key);
-  const char *name = tb_reader_want_text(reader, value);
-  int option = name ? tb_reader_want_name(reader, key, name, names, count) : TB_NONE;
+  int option = tb_reader_want_choice(reader, key, value, names, count);
   tb_reader_leave(reader, mark);
   return option;
 }
@@ -36,10 +35,12 @@ static int last_frame(const TbSheet *sheet) {
   return (sheet->image ? sheet->frames.count : TB_MAX_FRAMES) - 1;
 }
 
-static int read_frame(TbReader *reader, const TbValue *value, const TbSheet *sheet) {
-  if (!cJSON_IsString(value) || !sheet->image) return want_whole(reader, value, 0, last_frame(sheet));
-  const TbClip *slice = tb_sheet_find(sheet, value->valuestring);
-  if (slice && slice->first >= sheet->timeline_length) return slice->first;
+static int read_frame(TbReader *reader, TbValue *value, const TbSheet *sheet) {
+  const TbClip *slice = cJSON_IsString(value) ? tb_sheet_find(sheet, value->valuestring) : NULL;
+  if (sheet->image && slice && slice->first >= sheet->timeline_length) return slice->first;
+  double number = 0;
+  if (!cJSON_IsString(value) || !sheet->image || tb_json_number(value, &number))
+    return want_whole(reader, value, 0, last_frame(sheet));
   tb_reader_fault(reader, "must be a frame's number or a slice's name, not \"%s\"", value->valuestring);
   return 0;
 }
@@ -74,7 +75,7 @@ static void read_timing(TbReader *reader, const TbValue *value, TbClip *clip) {
     clip->times = mode == ONCE;
   }
   if (tb_json_member(value, "times")) clip->times = tb_read_whole(reader, value, "times", 0, TB_MAX_TIMES);
-  const TbValue *fps = tb_json_member(value, "fps");
+  TbValue *fps = tb_json_member(value, "fps");
   int mark = tb_reader_enter_key(reader, "fps");
   if (fps && tb_reader_want_number(reader, fps, TB_MIN_FPS, TB_MAX_FPS)) clip->fps = tb_value_number(fps);
   tb_reader_leave(reader, mark);

@@ -22,7 +22,9 @@ static const char *const BUTTONS[] = {
 static char *read_lower_case(TbReader *reader, const TbValue *value) {
   const char *text = tb_reader_want_text(reader, value);
   char *name = text ? tb_copy_text(text) : NULL;
+  locale_t locale = tb_locale_suspend();
   for (char *letter = name; letter && *letter; letter++) *letter = (char)tolower((unsigned char)*letter);
+  tb_locale_resume(locale);
   return name;
 }
 
@@ -32,7 +34,7 @@ static bool is_key(const char *name) {
   return !colon || !colon[1];
 }
 
-void tb_check_control(TbReader *reader, const TbValue *value) {
+void tb_check_control(TbReader *reader, TbValue *value) {
   char *name = read_lower_case(reader, value);
   if (!name) return;
   if (name[0] == 'p' && isdigit((unsigned char)name[1]) && strchr(name, ':')) {
@@ -44,7 +46,7 @@ void tb_check_control(TbReader *reader, const TbValue *value) {
   free(name);
 }
 
-void tb_check_axis(TbReader *reader, const TbValue *value) {
+void tb_check_axis(TbReader *reader, TbValue *value) {
   char *name = read_lower_case(reader, value);
   if (name) tb_reader_want_name(reader, "axis", name + (name[0] == '-'), AXES, TB_COUNT(AXES));
   free(name);

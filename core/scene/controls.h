@@ -4,5 +4,5 @@
 #include "scene/reader.h"
 
 // Only SDL knows the names of keys, so any will pass.
-void tb_check_control(TbReader *reader, const TbValue *value);
-void tb_check_axis(TbReader *reader, const TbValue *value);
+void tb_check_control(TbReader *reader, TbValue *value);
+void tb_check_axis(TbReader *reader, TbValue *value);

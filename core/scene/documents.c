@@ -9,7 +9,7 @@
 
 static bool is_xml(const TbText *text) {
   const char *start = tb_text_get(text);
-  return start[strspn(start, " \t\r\n\xef\xbb\xbf")] == '<';
+  return start[strspn(start, " \t\r\n")] == '<';
 }
 
 TbValue *tb_world_read_document(TbWorld *world, const char *path) {

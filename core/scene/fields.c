@@ -1,4 +1,5 @@
 // Fields to and from JSON values.
+#include "base/path.h"
 #include "scene/sheets.h"
 #include "tumble/scene.h"
 
@@ -15,7 +16,7 @@ static bool parse_choice(const TbField *field, const TbValue *value, double *ind
   for (; field->choices[count].name; count++) {
     names[count] = field->choices[count].name;
     *index = count;
-    if (text && *text && strcmp(names[count], text) == 0) return true;
+    if (text && *text && tb_names_match(names[count], text)) return true;
   }
   if (text)
     tb_text_append(why, "cannot be \"%s\"", text);
@@ -29,7 +30,7 @@ static bool parse_scalar(const TbField *field, const TbValue *value, double *sca
   if (field->type == TB_FIELD_CHOICE) return parse_choice(field, value, scalar, why);
   *scalar = tb_value_number(value);
   if (field->type == TB_FIELD_BOOL) return cJSON_IsBool(value) || wrong_kind("true or false", value, why);
-  return cJSON_IsNumber(value) || wrong_kind("a number", value, why);
+  return tb_json_number(value, scalar) || tb_json_refuse_number(value, why);
 }
 
 bool tb_color_parse(const TbValue *value, TbColor *color, TbText *why) {
@@ -72,6 +73,16 @@ static bool parse_data(const TbValue *value, bool merge, TbValue **data, TbText 
   return true;
 }
 
+static bool parse_text(TbWorld *world, const TbField *field, const char *text, void *data, TbText *why) {
+  bool is_path =
+      field->type == TB_FIELD_FILE || field->type == TB_FIELD_IMAGE || field->type == TB_FIELD_MESH;
+  char *path = is_path ? tb_path_tidy(text) : NULL;
+  bool is_sound = tb_field_check_text(world, field, path ? path : text, why);
+  if (is_sound) tb_field_store_text(field, data, path ? path : text);
+  free(path);
+  return is_sound;
+}
+
 static bool parse(TbWorld *world, TbTrait trait, const TbField *field, const TbValue *value, bool merge,
                   void *data, TbText *why) {
   if (world->is_scrutinized && !tb_passes_scrutiny(world, field, value, why)) return false;
@@ -89,9 +100,7 @@ static bool parse(TbWorld *world, TbTrait trait, const TbField *field, const TbV
   if (field->type == TB_FIELD_ENTITY && tb_json_member(value, TB_ENTITY_KEY))
     value = tb_json_member(value, TB_ENTITY_KEY);
   if (!cJSON_IsString(value)) return wrong_kind("a string", value, why);
-  if (!tb_field_check_text(world, field, value->valuestring, why)) return false;
-  tb_field_store_text(field, data, value->valuestring);
-  return true;
+  return parse_text(world, field, value->valuestring, data, why);
 }
 
 static void explain_unknown_field(TbTrait trait, const char *name, TbText *why) {
@@ -176,6 +185,12 @@ bool tb_entity_set(TbWorld *world, TbEntity entity, TbTrait trait, const TbField
   int slot = tb_slot_of(entity);
   if (trait == TB_SPRITE_ANIMATOR && !tb_field_is_scalar(field))
     return set_sprite_field(world, slot, field, value);
+  // A definition may have a number in quotes. In a script's assignment it is more likely a slip.
+  bool is_number =
+      tb_field_is_scalar(field) && field->type != TB_FIELD_CHOICE && field->type != TB_FIELD_BOOL;
+  if (is_number && cJSON_IsString(value))
+    return wrong_kind("a number", value, tb_world_new_error(world)) ||
+           tb_record_blame(world, slot, trait, field);
   double scalar = 0;
   if (tb_field_is_scalar(field) && parse_scalar(field, value, &scalar, tb_world_new_error(world)))
     return tb_record_set_scalar(world, slot, trait, field, scalar);

@@ -1,5 +1,5 @@
 // A game's folder: finding it, opening it, and saving its game.json.
-#include "base/file.h"
+#include "base/path.h"
 #include "scene/reader.h"
 #include "tumble/scene.h"
 #include "tumble/tilemap.h"

@@ -1,23 +1,13 @@
 // Definitions become entities. They are built in the world itself and destroyed again if anything was
 // wrong; physics only looks later, so it never sees the failed ones.
+#include "scene/prefabs.h"
 #include "scene/sheets.h"
 #include "tumble/scene.h"
 #include "world/hierarchy.h"
 
-#include <string.h>
-
-enum { MAX_PREFAB_DEPTH = 32 };
-
-typedef struct Prefab {
-  char *path;
-  TbValue *definition; // NULL if it could not be read
-  bool in_use;         // by an entity that is still being read, so another use would never end
-} Prefab;
-
 typedef struct Loader {
   TbReader reader;
-  TB_ARRAY(Prefab) prefabs; // each is read once
-  int prefab_depth;
+  TbPrefabs prefabs;
 } Loader;
 
 // What the definitions that override this one have settled already.
@@ -31,45 +21,13 @@ static int read_entity(Loader *loader, const TbValue *definition, int parent, Tb
 static void read_definition(Loader *loader, const TbValue *definition, int slot, TbScope scope,
                             Overrides overrides);
 
-static Prefab *find_prefab(Loader *loader, const char *path) {
-  tb_array_each (prefab, &loader->prefabs) {
-    if (strcmp(prefab->path, path) == 0) return prefab;
-  }
-  TbReader *reader = &loader->reader;
-  TbValue *definition = tb_reader_open(reader, path);
-  int mark = tb_reader_enter_file(reader, path, definition);
-  if (definition &&
-      !(tb_reader_want_object(reader, definition) && tb_reader_want_version(reader, definition))) {
-    tb_value_free(definition);
-    definition = NULL;
-  }
-  tb_reader_leave(reader, mark);
-  cJSON_DeleteItemFromObjectCaseSensitive(definition, "version");
-  tb_array_push(&loader->prefabs, (Prefab){tb_copy_text(path), definition, false});
-  return &loader->prefabs.items[loader->prefabs.count - 1];
-}
-
 static void read_prefab(Loader *loader, const TbValue *value, int slot, Overrides overrides) {
-  TbReader *reader = &loader->reader;
-  const char *path = tb_reader_want_text(reader, value);
-  Prefab *prefab = path ? find_prefab(loader, path) : NULL;
-  if (!prefab || !prefab->definition) return;
-  if (prefab->in_use) {
-    tb_reader_fault(reader, "\"%s\" contains itself; break the cycle", path);
-    return;
-  }
-  if (loader->prefab_depth == MAX_PREFAB_DEPTH) {
-    tb_reader_fault(reader, "prefabs nest at most %d deep", MAX_PREFAB_DEPTH);
-    return;
-  }
-  ptrdiff_t index = prefab - loader->prefabs.items;
-  int mark = tb_reader_enter_file(reader, path, prefab->definition);
-  prefab->in_use = true;
-  loader->prefab_depth++;
+  const char *path = tb_reader_want_text(&loader->reader, value);
+  const TbPrefab *prefab = path ? tb_prefabs_find(&loader->prefabs, path) : NULL;
+  if (!prefab) return;
+  int mark = tb_reader_enter_file(&loader->reader, prefab->path, prefab->definition);
   read_definition(loader, prefab->definition, slot, (TbScope){prefab->definition, slot}, overrides);
-  loader->prefab_depth--;
-  loader->prefabs.items[index].in_use = false;
-  tb_reader_leave(reader, mark);
+  tb_reader_leave(&loader->reader, mark);
 }
 
 // An id below the root of a prefab gets its instance's id before it, so that the prefab can be used twice.
@@ -188,11 +146,7 @@ static bool finish(Loader *loader, const int *made, int count, uint64_t last_ser
     while (count > 0) tb_entity_destroy(world, tb_record(world, made[--count])->entity);
     world->last_serial = last_serial;
   }
-  tb_array_each (prefab, &loader->prefabs) {
-    free(prefab->path);
-    tb_value_free(prefab->definition);
-  }
-  tb_array_free(&loader->prefabs);
+  tb_prefabs_release(&loader->prefabs);
   return tb_reader_end(&loader->reader);
 }
 
@@ -219,9 +173,11 @@ TbEntity tb_scene_spawn(TbWorld *world, const TbValue *definition, TbEntity pare
   const char *id = tb_value_text(tb_json_member(definition, "id"));
   Loader loader = {.reader = tb_reader_begin_for(world, "spawn", id)};
   uint64_t last_serial = world->last_serial;
-  int slot = read_entity(&loader, definition, parent_slot, NO_SCOPE);
+  int slot = tb_prefabs_gather(&loader.prefabs, &loader.reader, definition)
+                 ? read_entity(&loader, definition, parent_slot, NO_SCOPE)
+                 : TB_NONE;
   if (slot != TB_NONE) check_rules(&loader.reader, slot);
-  if (slot != TB_NONE && loader.prefabs.count > 0) keep_origin(world, slot, definition);
+  if (slot != TB_NONE && loader.prefabs.all.count > 0) keep_origin(world, slot, definition);
   return finish(&loader, &slot, slot != TB_NONE, last_serial) ? tb_record(world, slot)->entity : TB_NO_ENTITY;
 }
 
@@ -232,7 +188,8 @@ static void read_scene(Loader *loader, const TbValue *scene, TbInts *made) {
   tb_json_each (member, scene) {
     int mark = tb_reader_enter_key(reader, member->string);
     int key = tb_reader_want_name(reader, "key", member->string, keys, TB_COUNT(keys));
-    if (key == 0) read_entities(loader, member, TB_NONE, NO_SCOPE, made);
+    if (key == 0 && tb_prefabs_gather(&loader->prefabs, reader, member))
+      read_entities(loader, member, TB_NONE, NO_SCOPE, made);
     tb_reader_leave(reader, mark);
   }
   if (!tb_json_member(scene, "entities")) tb_reader_fault(reader, "a scene needs a list of \"entities\"");

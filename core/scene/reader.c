@@ -88,6 +88,10 @@ static void show_fault(TbReader *reader) {
     tb_text_append(&fault, "; used by ");
     outer = append_place(reader, outer, &fault);
   }
+  // A name may hold anything, and each fault is one line.
+  tb_array_each (c, &fault) {
+    if ((unsigned char)*c < ' ') *c = ' ';
+  }
   if (tb_map_get(&reader->shown, digest) == TB_NONE) {
     tb_text_append(&reader->faults, "%s%s", reader->shown.count ? "\n" : "", fault.items);
     tb_map_put(&reader->shown, digest, 0);
@@ -127,8 +131,18 @@ const char *tb_reader_want_text(TbReader *reader, const TbValue *value) {
   return tb_value_text(value);
 }
 
-bool tb_reader_want_number(TbReader *reader, const TbValue *value, double min, double max) {
-  if (!cJSON_IsNumber(value)) return tb_reader_fault(reader, "must be a number, not %s", tb_json_kind(value));
+static bool unquote_number(TbValue *value) {
+  double number = 0;
+  if (!tb_json_number(value, &number)) return false;
+  free(value->valuestring);
+  value->valuestring = NULL;
+  value->type = cJSON_Number;
+  value->valuedouble = number;
+  return true;
+}
+
+bool tb_reader_want_number(TbReader *reader, TbValue *value, double min, double max) {
+  if (!unquote_number(value)) return tb_json_refuse_number(value, &reader->why) || tb_reader_report(reader);
   return (value->valuedouble >= min && value->valuedouble <= max) ||
          tb_reader_fault(reader, "must be from %g to %g, not %g", min, max, value->valuedouble);
 }
@@ -143,9 +157,17 @@ int tb_reader_want_name(TbReader *reader, const char *what, const char *name, co
   return TB_NONE;
 }
 
+int tb_reader_want_choice(TbReader *reader, const char *what, TbValue *value, const char *const *names,
+                          int count) {
+  if (!tb_reader_want_text(reader, value)) return TB_NONE;
+  for (int i = 0; i < count; i++)
+    if (tb_names_match(names[i], value->valuestring)) tb_json_respell(value, names[i]);
+  return tb_reader_want_name(reader, what, value->valuestring, names, count);
+}
+
 bool tb_reader_want_version(TbReader *reader, const TbValue *file) {
-  const TbValue *version = tb_json_member(file, "version");
-  if (!version || tb_value_number(version) == TB_FORMAT_VERSION) return true;
+  TbValue *version = tb_json_member(file, "version");
+  if (!version || (unquote_number(version) && tb_value_number(version) == TB_FORMAT_VERSION)) return true;
   int mark = tb_reader_enter_key(reader, "version");
   bool newer = tb_value_number(version) > TB_FORMAT_VERSION;
   if (newer)

@@ -45,10 +45,14 @@ bool tb_reader_fault(TbReader *reader, const char *format, ...) TB_PRINTF(2);
 bool tb_reader_want_object(TbReader *reader, const TbValue *value);
 bool tb_reader_want_list(TbReader *reader, const TbValue *value);
 const char *tb_reader_want_text(TbReader *reader, const TbValue *value);
-bool tb_reader_want_number(TbReader *reader, const TbValue *value, double min, double max);
+// A number in quotes becomes one without.
+bool tb_reader_want_number(TbReader *reader, TbValue *value, double min, double max);
 // The index of `name` among `names`, or TB_NONE after a fault that suggests one. `what` is "key" or the like.
 int tb_reader_want_name(TbReader *reader, const char *what, const char *name, const char *const *names,
                         int count);
+// The same for a string, whose letter case becomes that of the name.
+int tb_reader_want_choice(TbReader *reader, const char *what, TbValue *value, const char *const *names,
+                          int count);
 // Checks a file's "version". False if the rest cannot be trusted to mean what it seems to.
 bool tb_reader_want_version(TbReader *reader, const TbValue *file);
 
@@ -83,6 +87,7 @@ typedef struct TbScope {
 TbValue *tb_localize_fields(TbWorld *world, TbScope scope, TbTrait trait, const TbValue *fields);
 
 // Checks game.json, or settings in its form, and applies its layers and tick rate to a new world.
+// It leaves them spelt as a clean file would have them.
 void tb_read_settings(TbReader *reader, const TbValue *settings);
 // Writes and frees `value`. A relative path starts at the game's folder.
 bool tb_world_write_json(TbWorld *world, const char *path, TbValue *value);

@@ -22,7 +22,7 @@ static void localize_id(TbWorld *world, TbScope scope, TbValue *value) {
   TbText full = {0};
   tb_text_append(&full, "%s%s%s", tb_entity_id(world, tb_record(world, scope.slot)->entity),
                  is_root ? "" : "/", is_root ? "" : id);
-  cJSON_SetValuestring(value, full.items);
+  tb_json_respell(value, full.items);
   tb_array_free(&full);
 }
 

@@ -45,17 +45,24 @@ static bool read_sheet(TbReader *reader, const char *path, const TbValue *clips,
   return is_sound;
 }
 
-// NULL after a fault.
+static uint64_t digest_of(const char *path, const TbValue *clips) {
+  return tb_json_hash(tb_hash_text(0, path), clips);
+}
+
+// NULL after a fault. Reading may respell `clips`, and they may then prove to be known already.
 static const TbSheet *load_sheet(TbReader *reader, const char *path, const TbValue *clips) {
   Sheets *sheets = tb_world_annex(reader->world, &SHEETS);
-  uint64_t digest = tb_json_hash(tb_hash_text(0, path), clips);
-  int index = tb_map_get(&sheets->by_digest, digest);
-  if (index != TB_NONE) return &sheets->all.items[index]->sheet;
+  int index = tb_map_get(&sheets->by_digest, digest_of(path, clips));
   TbSheet sheet = {0};
-  if (!read_sheet(reader, path, clips, &sheet)) return NULL;
+  if (index == TB_NONE && !read_sheet(reader, path, clips, &sheet)) return NULL;
+  if (index == TB_NONE) index = tb_map_get(&sheets->by_digest, digest_of(path, clips));
+  if (index != TB_NONE) {
+    tb_sheet_release(&sheet);
+    return &sheets->all.items[index]->sheet;
+  }
   Entry *entry = tb_alloc(sizeof *entry);
   *entry = (Entry){path ? tb_copy_text(path) : NULL, cJSON_Duplicate(clips, true), sheet};
-  tb_map_put(&sheets->by_digest, digest, sheets->all.count);
+  tb_map_put(&sheets->by_digest, digest_of(path, clips), sheets->all.count);
   tb_array_push(&sheets->all, entry);
   return &entry->sheet;
 }

@@ -4,12 +4,12 @@
 typedef TB_ARRAY(double) Numbers;
 
 static bool add_number(Numbers *numbers, const TbValue *value, int row, TbText *why) {
-  if (!cJSON_IsNumber(value))
+  double number = 0;
+  if (!tb_json_number(value, &number))
     return tb_text_refuse(why, "[%d]: must hold numbers, not %s", row, tb_json_kind(value));
-  if (!(fabs(value->valuedouble) <= TB_MAX_SIZE))
-    return tb_text_refuse(why, "[%d]: must be from %g to %g, not %g", row, -TB_MAX_SIZE, TB_MAX_SIZE,
-                          value->valuedouble);
-  tb_array_push(numbers, value->valuedouble);
+  if (!(fabs(number) <= TB_MAX_SIZE))
+    return tb_text_refuse(why, "[%d]: must be from %g to %g, not %g", row, -TB_MAX_SIZE, TB_MAX_SIZE, number);
+  tb_array_push(numbers, number);
   return true;
 }
 
@@ -26,7 +26,7 @@ static bool add_row(Numbers *numbers, const TbValue *item, int row, int columns,
 }
 
 static bool read_rows(Numbers *numbers, const TbValue *list, int columns, bool are_points, TbText *why) {
-  bool flat = are_points && cJSON_IsNumber(list->child);
+  bool flat = are_points && (cJSON_IsNumber(list->child) || cJSON_IsString(list->child));
   int row = 0;
   tb_json_each (item, list) {
     if (!(flat ? add_number(numbers, item, row, why) : add_row(numbers, item, row, columns, are_points, why)))

@@ -6,11 +6,10 @@
 static TbEase read_ease(TbReader *reader, const TbValue *owner, TbEase fallback) {
   static const char *const names[TB_EASE_COUNT] = {"linear", "step", "in",   "out",
                                                    "inOut",  "sine", "back", "bounce"};
-  const TbValue *value = tb_json_member(owner, "ease");
+  TbValue *value = tb_json_member(owner, "ease");
   if (!value) return fallback;
   int mark = tb_reader_enter_key(reader, "ease");
-  const char *name = tb_reader_want_text(reader, value);
-  int ease = name ? tb_reader_want_name(reader, "easing", name, names, TB_EASE_COUNT) : TB_NONE;
+  int ease = tb_reader_want_choice(reader, "easing", value, names, TB_EASE_COUNT);
   tb_reader_leave(reader, mark);
   return ease == TB_NONE ? fallback : (TbEase)ease;
 }
@@ -70,8 +69,10 @@ static void read_target(TbReader *reader, const TbValue *value, TbTrack *track) 
 
 static void read_key(TbReader *reader, const TbValue *value, TbEase ease, TbTrack *track) {
   if (!want_members(reader, value, "time", "value")) return;
-  const TbValue *time = tb_json_member(value, "time"), *number = tb_json_member(value, "value");
-  TbKey key = {tb_value_number(time), tb_value_number(number), read_ease(reader, value, ease)};
+  TbValue *time = tb_json_member(value, "time"), *number = tb_json_member(value, "value");
+  TbKey key = {.ease = read_ease(reader, value, ease)};
+  tb_json_number(time, &key.time);
+  tb_json_number(number, &key.value);
   double last_time = track->key_count ? track->keys[track->key_count - 1].time : -1;
   int mark = tb_reader_enter_key(reader, "time");
   if (tb_reader_want_number(reader, time, 0, TB_MAX_KEY_TIME) && key.time <= last_time)
@@ -121,8 +122,11 @@ void tb_read_tracks(TbReader *reader, const TbValue *list, TbTracks *tracks) {
   int faults_before = reader->fault_count;
   if (!tb_reader_want_list(reader, list)) return;
   TbTracks read = {0};
-  if (list->child) read.items = tb_alloc((size_t)cJSON_GetArraySize(list) * sizeof *read.items);
-  for (const TbValue *track = list->child; track && read.items; track = track->next) {
+  if (list->child) {
+    read.items = tb_alloc((size_t)cJSON_GetArraySize(list) * sizeof *read.items);
+    read.source = cJSON_Duplicate(list, true);
+  }
+  tb_json_each (track, read.source) {
     int mark = tb_reader_enter_index(reader, read.count);
     read_track(reader, track, &read);
     tb_reader_leave(reader, mark);
@@ -131,7 +135,6 @@ void tb_read_tracks(TbReader *reader, const TbValue *list, TbTracks *tracks) {
     tb_tracks_release(&read);
     return;
   }
-  if (list->child) read.source = cJSON_Duplicate(list, true);
   tb_tracks_release(tracks);
   *tracks = read;
 }

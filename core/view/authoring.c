@@ -1,6 +1,7 @@
 #include "tumble/authoring.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "view/drawable.h"
 #include "world/hierarchy.h"
 

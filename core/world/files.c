@@ -1,6 +1,7 @@
 #include "tumble/files.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "world/world.h"
 
 #include <string.h>

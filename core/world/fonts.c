@@ -1,6 +1,7 @@
 // Each font file is looked for once, and is shared by everything in the world that names it.
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "tumble/renderable.h"
 #include "world/world.h"
 

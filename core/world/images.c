@@ -2,6 +2,7 @@
 #include "assets/image.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "tumble/renderable.h"
 #include "world/trait.h"
 

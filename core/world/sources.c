@@ -2,6 +2,7 @@
 // through a reload, which can then compare the two.
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -103,8 +104,8 @@ void tb_world_watch(TbWorld *world, TbSourceKind kind, const char *path, const c
 void tb_world_set_text(TbWorld *world, const char *path, const char *text, int length) {
   TbSource *source = &watch(world, TB_SOURCE_TEXT, path, path)->source;
   free(source->text);
-  source->text = text ? memcpy(tb_alloc((size_t)length + 1), text, (size_t)length) : NULL;
-  source->length = length;
+  source->text = text ? tb_alloc((size_t)length + (size_t)length / 2 + 1) : NULL;
+  source->length = text ? tb_text_decode(text, length, source->text) : 0;
 }
 
 static bool has_text(TbWorld *world, const char *path) {
@@ -129,10 +130,10 @@ const TbSource *tb_world_text(TbWorld *world, const char *path) {
 
 bool tb_world_check_data(TbWorld *world, const char *path, TbText *why) {
   if (has_text(world, path)) return true;
-  if (!tb_path_check_optional(world->root, path, why)) return false;
   char *file = tb_path_resolve_within(world->root, path, why);
   bool exists = file != NULL;
-  if (!exists) watch(world, TB_SOURCE_TEXT, path, path);
+  // One that is missing may yet be made.
+  if (!exists && !tb_file_stamp(file_of(world, path))) watch(world, TB_SOURCE_TEXT, path, path);
   free(file);
   return exists;
 }

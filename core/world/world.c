@@ -1,7 +1,7 @@
 #include "world/world.h"
 
-#include "base/file.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "world/particles.h"
 #include "world/trait.h"
 

@@ -14,7 +14,10 @@ local commands = {}
 ---@param given table
 ---@return boolean mayLeave
 local function settleUnsaved(editor, command, given)
-  if given.unsaved == "save" then return editor:run("file.save") and not editor.question end
+  if given.unsaved == "save" then
+    local onward = { command = command, given = { path = given.path } }
+    return editor:run("file.save", { onward = onward }) and not editor.question
+  end
   if given.unsaved == "discard" or not next(editor:unsaved()) then return true end
   editor.question = {
     text = ("Save your edits to %s?"):format(editor.files.scene.path),
@@ -27,11 +30,42 @@ local function settleUnsaved(editor, command, given)
   return false
 end
 
+---Asks first if a save would drop comments.
+---@param editor editor.Editor
+---@param onward? { command: string, given: table } what the save was asked for
+---@return boolean isAsking
+local function askAboutComments(editor, onward)
+  local lines = {}
+  for _, name in ipairs { "scene", "game" } do
+    local file = editor.files[name]
+    local lost = file:commentsLostBy(editor.history.current[name])
+    if lost[1] then
+      local amount = lost[2] and ("%d comments, such as"):format(#lost) or "this comment"
+      lines[#lines + 1] = ("Saving %s would drop %s:\n%s"):format(
+        file.path,
+        amount,
+        lost[1]:match("^" .. (".?"):rep(80) .. "[\128-\191]*")
+      )
+    end
+  end
+  editor.question = lines[1]
+      and {
+        text = table.concat(lines, "\n"),
+        answers = {
+          { label = "Save anyway", command = "file.save", given = { dropComments = true, onward = onward } },
+          { label = "Cancel" },
+        },
+      }
+    or editor.question
+  return lines[1] ~= nil
+end
+
 commands["file.save"] = {
   title = "Save",
   keys = { "ctrl+s" },
-  run = function(editor)
+  run = function(editor, given)
     if upkeep.followOwnFiles(editor) then return end
+    if not given.dropComments and askAboutComments(editor, given.onward) then return end
     local version, world = editor.history.current, editor.stage.world
     local isNewGame = not editor.files.game.text and not editor.files.scene.text
     editor.files.scene:save(world, version.scene)
@@ -41,6 +75,7 @@ commands["file.save"] = {
     editor.backedUp, editor.diskFault = nil, nil
     upkeep.backUp(editor)
     editor:say("Saved " .. editor.files.scene.path)
+    if given.dropComments and given.onward then editor:run(given.onward.command, given.onward.given) end
   end,
 }
 

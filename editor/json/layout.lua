@@ -8,6 +8,8 @@
 ---@field keys? string[] an object's, in order
 ---@field leads? string[] the space and comments before each member; nil if it has not been laid out
 ---@field tail? string and before the closing bracket
+---@field notes? table<string|integer, string> the comments that end a member's line
+---@field hasLastComma? boolean
 ---@field colon? string
 ---@field indent? string of the line that it began on
 ---@field width? integer between its brackets, if it was on one line
@@ -89,6 +91,8 @@ local function edited(old)
     keys = old.keys,
     leads = old.leads,
     tail = old.tail,
+    notes = old.notes,
+    hasLastComma = old.hasLastComma,
     colon = old.colon,
     indent = old.indent,
     width = old.width,
@@ -126,13 +130,38 @@ function layout.with(object, key, value)
   end
   if value == nil then
     table.remove(keys, place)
-    if leads then table.remove(leads, place == 1 and not leads[1]:find("\n") and #leads or place) end
+    if leads then
+      table.remove(leads, place == 1 and leads[2] and not (leads[1] .. leads[2]):find("[\n/]") and 2 or place)
+    end
   else
     table.insert(keys, place, key)
-    if leads then table.insert(leads, math.max(place, 2), usualLead(leads, math.max(place, 2))) end
+    local index = leads and leads[1]:find("/") and place or math.max(place, 2)
+    if leads then table.insert(leads, index, usualLead(leads, index)) end
   end
   shape.keys, shape.leads = keys, leads or nil
   return setmetatable(copy, shape)
+end
+
+---Where each item was in the old list, or false. One that was edited counts as the one in its place.
+---@param old any[]
+---@param items any[]
+---@return (integer|false)[]
+local function formerPlaces(old, items)
+  ---@param item any
+  local function identity(item) return layout.of(item) and (layout.of(item).uid or item) or false end
+  local placeOf, places, isTaken = {}, {}, {}
+  for i, item in ipairs(old) do
+    placeOf[identity(item)] = i
+  end
+  placeOf[false] = false
+  for i, item in ipairs(items) do
+    places[i] = placeOf[identity(item)] or false
+    isTaken[places[i]] = true
+  end
+  for i = 1, #items == #old and #items or 0 do
+    places[i] = places[i] or not isTaken[i] and i
+  end
+  return places
 end
 
 ---A list of `items`, laid out as `old` was. An item that was in it keeps the space and comments before it.
@@ -142,18 +171,14 @@ end
 function layout.relist(old, items)
   if not layout.isList(old) then return layout.list(items) end
   local shape = edited(getmetatable(old))
-  local before = shape.leads
-  shape.leads, shape.spellings = nil, nil
+  local before, notes = shape.leads, shape.notes
+  shape.leads, shape.notes, shape.spellings = nil, nil, nil
   if not (before and before[1]) then return setmetatable(items, shape) end
-  ---@param item any
-  local function identity(item) return layout.of(item) and (layout.of(item).uid or item) or false end
-  local leadOf = {}
-  for i, item in ipairs(old) do
-    if before[i]:find("\n.*\n") or before[i]:find("%S") then leadOf[identity(item)] = before[i] end
-  end
-  leadOf[false], shape.leads = nil, {}
-  for i, item in ipairs(items) do
-    shape.leads[i] = leadOf[identity(item)] or usualLead(before, i)
+  shape.leads, shape.notes = {}, notes and {}
+  for i, place in ipairs(formerPlaces(old, items)) do
+    local lead = before[place] or ""
+    shape.leads[i] = (lead:find("\n.*\n") or lead:find("%S")) and lead or usualLead(before, i)
+    if notes then shape.notes[i] = notes[place] end
   end
   return setmetatable(items, shape)
 end

@@ -1,9 +1,10 @@
--- JSON text to values that keep its layout.
+-- JSON text to values that keep its layout. The core checks it first, so the two accept the same files.
 local layout = require "editor.json.layout"
 local value = require "tumble.ffi.value"
 
-local MAX_DEPTH = 900
 local WORDS = { ["true"] = true, ["false"] = false, null = layout.null }
+local MARK = "\239\187\191"
+local SLASH, STAR, QUOTE, BACKSLASH, COMMA = ('/*"\\,'):byte(1, -1)
 
 ---How a file is laid out around and within its value.
 ---@class editor.Style
@@ -11,57 +12,53 @@ local WORDS = { ["true"] = true, ["false"] = false, null = layout.null }
 ---@field after string
 ---@field step string one level of indentation
 ---@field newline string
+---@field comments? string[] all that it has
 
-local text, at, indent, lastBreak = "", 1, "", 0
+local text, at, indent, lastBreak, comments = "", 1, "", 0, {}
 
----@param advice string
-local function fail(advice)
-  local _, lines = text:sub(1, at):gsub("\n", "")
-  error(
-    ("%d: this is not valid JSON; %s"):format(lines + 1, at > #text and "the file ends too soon" or advice),
-    0
-  )
-end
-
----@return string skipped
+---@return string skipped space and comments
+---@return integer? noteLength of the comments that end the line on which it began
 local function skipSpace()
-  local from = at
-  at = text:find("[^ \t\r\n]", at) or #text + 1
-  if at == from then return "" end
-  local skipped = text:sub(from, at - 1)
-  local newIndent = skipped:match("\n([ \t]*)[^\n]*$")
-  indent, lastBreak = newIndent or indent, newIndent and from or lastBreak
-  return skipped
+  local from, noteLength, hasComment, hasBreak = at, nil, false, false
+  while true do
+    local stop = text:find("[^\1- ]", at) or #text + 1
+    local newIndent = stop > at and text:sub(at, stop - 1):match("\n([ \t]*)[^\n]*$")
+    if newIndent then
+      if hasComment and not hasBreak then noteLength = at - from end
+      indent, lastBreak, hasBreak = newIndent, at, true
+    end
+    at = stop
+    if text:byte(at) ~= SLASH then return text:sub(from, at - 1), noteLength end
+    at = text:byte(at + 1) == STAR and text:find("*/", at + 2, true) + 2
+      or text:find("\n", at, true)
+      or #text + 1
+    comments[#comments + 1], hasComment = text:sub(stop, at - 1), true
+    if comments[#comments]:find("\n") then lastBreak = stop end
+  end
 end
 
 ---@return string
 local function readString()
   local from, isPlain = at, true
   repeat
-    at = text:find('["\\]', at + 1) or #text + 1
-    local byte = text:byte(at) or fail("")
-    if byte == 92 then
+    at = text:find('["\\]', at + 1) --[[@as integer]]
+    local byte = text:byte(at)
+    if byte == BACKSLASH then
       at, isPlain = at + 1, false
     end
-  until byte == 34
+  until byte == QUOTE
   at = at + 1
-  return isPlain and text:sub(from + 1, at - 2)
-    or value.parse(text:sub(from, at - 1))
-    or fail("look at the escapes")
+  return isPlain and text:sub(from + 1, at - 2) or value.parse(text:sub(from, at - 1))
 end
 
----@type fun(depth: integer): any, string?
+---@type fun(): any, string?
 local readValue
 
 ---@param shape editor.Layout
----@param items table
 ---@return string
-local function readKey(shape, items)
-  if text:byte(at) ~= 34 then fail("a key needs double quotes") end
+local function readKey(shape)
   local key, from = readString(), at
-  if items[key] ~= nil then fail(('"%s" is there twice; keep one'):format(key)) end
   skipSpace()
-  if text:byte(at) ~= 58 then fail("a colon is missing") end
   at = at + 1
   skipSpace()
   shape.colon = shape.colon or text:sub(from, at - 1):match("^[: \t]*$")
@@ -69,66 +66,79 @@ local function readKey(shape, items)
   return key
 end
 
+---Reads on to the next member, and gives the one before it any comment that ends its line.
+---@param shape editor.Layout
+---@param key string|integer
+---@return string space that is left
+local function readSeparator(shape, key)
+  local space, noteLength = skipSpace()
+  shape.hasLastComma = text:byte(at) == COMMA or nil
+  if shape.hasLastComma then
+    local before = space:find("/", 1, true) and space:gsub("[ \t]+$", "") or ""
+    at = at + 1
+    space, noteLength = skipSpace()
+    space, noteLength = before .. space, noteLength and #before + noteLength
+  end
+  if not noteLength then return space end
+  shape.notes = shape.notes or {}
+  shape.notes[key] = space:sub(1, noteLength)
+  return space:sub(noteLength + 1)
+end
+
 ---@param isList boolean
----@param depth integer
 ---@return table
-local function readContainer(isList, depth)
-  if depth > MAX_DEPTH then fail("it nests too deep") end
+local function readContainer(isList)
   ---@type editor.Layout
   local shape = { isList = isList, keys = not isList and {} or nil, leads = {}, indent = indent, from = at }
   local items, closer, count = {}, isList and 93 or 125, 0
   at = at + 1
   local space = skipSpace()
-  while count > 0 or text:byte(at) ~= closer do
+  while text:byte(at) ~= closer do
     count = count + 1
     shape.leads[count] = space
-    local key = isList and count or readKey(shape, items)
-    local item, spelling = readValue(depth + 1)
+    local key = isList and count or readKey(shape)
+    local item, spelling = readValue()
     items[key] = item
     if spelling then
       shape.spellings = shape.spellings or {}
       shape.spellings[key] = { value = item, text = spelling }
     end
-    space = skipSpace()
-    if text:byte(at) == closer then break end
-    if text:byte(at) ~= 44 then fail("look for a missing comma or bracket here") end
-    at = at + 1
-    space = skipSpace()
+    space = readSeparator(shape, key)
   end
   shape.width = lastBreak < shape.from and at - shape.from - 1 or nil
   shape.tail, shape.source, shape.to, at = space, text, at, at + 1
   return setmetatable(items, shape)
 end
 
-function readValue(depth)
+function readValue()
   local byte, from = text:byte(at), at
-  if byte == 123 or byte == 91 then return (readContainer(byte == 91, depth)) end
-  if byte == 34 then
+  if byte == 123 or byte == 91 then return (readContainer(byte == 91)) end
+  if byte == QUOTE then
     local item = readString()
-    return item, #item ~= at - from - 2 and text:sub(from, at - 1) or nil
+    return item, (#item ~= at - from - 2 or item:find("\\", 1, true)) and text:sub(from, at - 1) or nil
   end
   local word = text:match("^[%w.+-]*", at)
-  local number = word:find("^%-?%d[%d.eE+-]*$") and tonumber(word)
-  if not number and WORDS[word] == nil then
-    fail("look for a missing or extra comma, quote or bracket here")
-  end
   at = at + #word
-  if number then return number, tostring(number) ~= word and word or nil end
-  return WORDS[word]
+  if WORDS[word] ~= nil then return WORDS[word] end
+  local number = tonumber(word) or value.parse(word)
+  return number, tostring(number) ~= word and word or nil
 end
 
 ---Raises an error that begins with the line, as in `3: cause`.
----@param source string
+---@param source string in UTF-8
 ---@return any item
 ---@return editor.Style style
 return function(source)
-  local style = { newline = source:find("\r\n", 1, true) and "\r\n" or "\n" }
-  text, indent, lastBreak = source:gsub("\r\n", "\n"), "", 0
-  at = text:sub(1, 3) == "\239\187\191" and 4 or 1
+  local style = { newline = source:match("\r\n?") or "\n", comments = {} }
+  text, at, indent, lastBreak, comments = source:gsub("\r\n?", "\n"), 1, "", 0, style.comments
+  while text:sub(at, at + 2) == MARK do
+    at = at + #MARK
+  end
+  local reason, line = value.findFault(text:sub(at))
+  if reason then error(("%d: %s"):format(line, reason), 0) end
   skipSpace()
-  style.before, style.step = text:sub(1, at - 1), text:match("\n([ \t]+)%S") or "  "
-  local item = readValue(0)
+  style.before, style.step = text:sub(1, at - 1), text:match('\n([ \t]+)["{[]') or "  "
+  local item = readValue()
   style.after = skipSpace()
-  if at <= #text then fail("something follows the end") end
   return item, style
 end

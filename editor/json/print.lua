@@ -54,13 +54,18 @@ end
 ---@param step string
 ---@return string inside what goes between the brackets
 local function asBefore(container, count, indent, step)
-  local shape, parts, lineIndent = getmetatable(container), {}, indent
+  local shape, parts, lineIndent, note = getmetatable(container), {}, indent, nil
   for i = 1, count do
     local lead = reindented(shape.leads[i], shape, indent)
+    -- A comment may run to the end of its line.
+    if note and not lead:find("^[ \t]*\n") then lead = "\n" .. indent .. step .. lead:gsub("^[ \t]+", "") end
     lineIndent = lead:match("\n([ \t]*)[^\n]*$") or lineIndent
-    parts[i] = lead .. member(container, i, lineIndent, step)
+    note = shape.notes and shape.notes[shape.isList and i or shape.keys[i]]
+    local comma = (i < count or shape.hasLastComma) and "," or ""
+    parts[i] = lead .. member(container, i, lineIndent, step) .. comma .. (note or "")
   end
-  return table.concat(parts, ",") .. reindented(shape.tail, shape, indent)
+  local tail = reindented(shape.tail, shape, indent)
+  return table.concat(parts) .. (note and not tail:find("^[ \t]*\n") and "\n" .. indent or "") .. tail
 end
 
 ---On one line if it fits. Otherwise an object, or a list of them, has a line for each member, and other lists

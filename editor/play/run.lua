@@ -4,6 +4,7 @@ local changes = require "tumble.changes"
 local layout = require "editor.json.layout"
 local reference = require "editor.play.reference"
 local tumble = require "tumble"
+local textFile = require "tumble.ffi.text_file"
 local value = require "tumble.ffi.value"
 
 ---Something that the editor did to the world between two ticks.
@@ -38,7 +39,7 @@ Run.__index = Run
 ---@param take editor.Take
 ---@return editor.Run
 function Run.new(editor, take)
-  local game = value.parse(take.sources["game.json"])
+  local game = value.parse(textFile.decode(take.sources["game.json"]))
   local world = World._open {
     root = editor.root,
     game = game,

@@ -102,7 +102,9 @@ function Behaviours.copyProps(item) return deepCopy(item, {}) end
 local function assignProps(instance, props, path)
   Behaviours.check({ props = props }, path)
   for name, prop in pairs(props) do
-    instance[name] = prop
+    -- A number in quotes is one if the default is.
+    local isQuoted = type(prop) == "string" and type((instance.props or props)[name]) == "number"
+    instance[name] = isQuoted and value.number(prop) or prop
   end
 end
 

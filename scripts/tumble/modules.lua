@@ -1,8 +1,10 @@
 -- A game's Lua files. Each world has its own copies of them, and its own globals.
 local copy = require "tumble.shallow_copy"
+local ffi = require "ffi"
 local sources = require "tumble.reload.sources"
 local subscriptions = require "tumble.reload.subscriptions"
 local version = require "tumble.reload.version"
+local C = require("tumble.ffi.library").C
 
 ---@class tumble.Modules
 ---@field private world tumble.World
@@ -71,7 +73,7 @@ end
 ---@return tumble.Version
 function Modules:run(path, text)
   local chunk, fault = self:compile(text, "@" .. path)
-  if not chunk then error(fault, 0) end
+  if not chunk then error(text:find("^\27") and path .. ":1: is not Lua source" or fault, 0) end
   local world, run = self.world, { needs = {}, globals = {}, overwritten = copy(self.globals) }
   local outer, subscriber = self.running, world._subscriber
   self.running, world._subscriber = run, run
@@ -124,7 +126,12 @@ function Modules:require(name)
   local ok, result = pcall(require, name)
   if ok then return result end
   if not tostring(result):find(("module '%s' not found"):format(name), 1, true) then error(result, 0) end
-  error(('no module "%s": there is no %s.lua in the game\'s folder'):format(name, stem), 3)
+  C.tb_world_has_file(self.world._handle, stem .. ".lua")
+  local reason = ffi.string(C.tb_world_error(self.world._handle)):match(".* letter case .*")
+  error(
+    ('no module "%s": %s'):format(name, reason or ("there is no %s.lua in the game's folder"):format(stem)),
+    3
+  )
 end
 
 return Modules

@@ -1,6 +1,7 @@
 -- Where a player's progress is kept, and the file's format. docs/game_flow.md describes both.
 local ffi = require "ffi"
 local plainData = require "tumble.plain_data"
+local textFile = require "tumble.ffi.text_file"
 local value = require "tumble.ffi.value"
 local C = require("tumble.ffi.library").C
 
@@ -55,14 +56,11 @@ end
 ---@return table? data nil if the file must not be written over
 ---@return string? warning
 function progressFile.read(path)
-  local file, reason, code = io.open(path, "rb")
-  if not file then return code == NO_SUCH_FILE and {} or nil, code ~= NO_SUCH_FILE and reason or nil end
-  local text, unread = file:read(MOST_BYTES)
-  file:close()
-  if unread then return nil, ("%s: %s"):format(path, unread) end
-  text = (text or ""):gsub("^\239\187\191", "")
+  local text, reason, code = textFile.read(path, MOST_MEGABYTES)
+  if not text then return code == NO_SUCH_FILE and {} or nil, code ~= NO_SUCH_FILE and reason or nil end
   local saved = value.parse(text)
   if type(saved) ~= "table" then saved = {} end
+  saved.version = value.number(saved.version)
   -- A file that was named by mistake must stay where it is.
   if text ~= "" and not text:find(FORMAT, 1, true) and not path:find("progress%.json$") then
     return nil, path .. " holds something other than progress"

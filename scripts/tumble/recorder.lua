@@ -1,5 +1,8 @@
 -- Keeps a run as it is played, and writes each line to its file at once, so that a crash loses nothing.
+local ffi = require "ffi"
 local recording = require "tumble.recording"
+local textFile = require "tumble.ffi.text_file"
+local C = require("tumble.ffi.library").C
 
 ---@class tumble.Recorder
 ---@field recording tumble.Recording the run so far
@@ -11,19 +14,25 @@ local Recorder = {}
 Recorder.__index = Recorder
 
 ---Opens a file for writing, unless that would destroy something other than a recording.
+---@param world tumble.World
 ---@param path string
+---@param header string that takes the place of an older recording
 ---@return file*? file
 ---@return string? fault
-local function create(path)
+local function create(world, path, header)
   local file, fault = io.open(path, "a+b")
   if not file then return nil, "cannot write " .. fault end
   local hasContents = (file:seek("end") or 0) > 0
   if not hasContents then return file end
   file:seek("set")
-  local start = file:read(#recording.SIGNATURE)
+  local start = textFile.decode(file:read(4 * #recording.SIGNATURE) or "")
   file:close()
-  if start == recording.SIGNATURE then return io.open(path, "wb") end
-  return nil, ("%s exists and is not a recording; choose another name"):format(path)
+  if start:sub(1, #recording.SIGNATURE) ~= recording.SIGNATURE then
+    return nil, ("%s exists and is not a recording; choose another name"):format(path)
+  end
+  -- On a full disk this fails, and the older recording stays.
+  if C.tb_world_write_file(world._handle, path, header) then return io.open(path, "ab") end
+  return nil, ffi.string(C.tb_world_error(world._handle))
 end
 
 ---@param world tumble.World at tick 0
@@ -33,10 +42,11 @@ end
 function Recorder.new(world, path)
   local run = recording.new(world._firstSeed, world:hash(), world.progress:all())
   local self = setmetatable({ world = world, path = path, recording = run }, Recorder)
+  local header = recording.headerLine(run)
   if path then
-    self.file, self.fault = create(path)
+    self.file, self.fault = create(world, path, header)
   end
-  self:write(recording.headerLine(run))
+  if self.file and (self.file:seek("end") or 0) == 0 then self:write(header) end
   if self.fault then return nil, self.fault end
   return self
 end

@@ -2,6 +2,7 @@
 local changes = require "tumble.changes"
 local progressFile = require "tumble.progress_file"
 local spell = require("tumble.plain_data").spell
+local textFile = require "tumble.ffi.text_file"
 local value = require "tumble.ffi.value"
 
 ---@class tumble.Recording
@@ -103,19 +104,31 @@ local function take(run, entry)
   end
 end
 
----@param text string
+-- The keys whose values are names or hashes. Any other string is a number in quotes, or a choice.
+local VERBATIM = { format = true, hash = true, input = true }
+
+---@param line string
+---@return any
+local function parseLine(line)
+  local entry = value.parse(line)
+  for key, item in pairs(type(entry) == "table" and entry or {}) do
+    if type(item) == "string" and not VERBATIM[key] then entry[key] = value.number(item) or item:lower() end
+  end
+  return entry
+end
+
+---@param bytes string
 ---@return tumble.Recording? run
----@return string? fault
-local function parse(text)
-  if text:sub(1, 4):find("\0", 1, true) then return nil, "1: this is not UTF-8 text, as a recording is" end
+---@return string? fault that begins with its line
+function recording.parse(bytes)
   local run, number = nil, 0
-  for line, ending in text:gsub("^\239\187\191", ""):gsub("\r\n?", "\n"):gmatch("([^\n]*)(\n?)") do
+  for line, ending in textFile.decode(bytes):gmatch("([^\n]*)(\n?)") do
     number = number + 1
-    local entry = value.parse(line)
-    -- A crash may cut the last line short.
-    local isSkipped = not line:find("%S") or (run and entry == nil and ending == "")
+    local entry = parseLine(line)
+    -- A crash may cut the last line short. One that is blank or a comment leaves room for a value.
+    local isSkipped = entry == nil and (run and ending == "" or value.parse(line .. "\n0") == 0)
     if run and not isSkipped then
-      local fault = take(run, entry)
+      local fault = entry == nil and value.findFault(line) or take(run, entry)
       if fault then
         local advice = ("Delete the lines from here on to keep the first %d ticks"):format(run.ticks)
         return nil, ("%d: the recording is damaged: %s. %s"):format(number, fault, advice)
@@ -133,12 +146,9 @@ end
 ---@return tumble.Recording? run
 ---@return string? fault
 function recording.read(path)
-  local file, unopened = io.open(path, "rb")
-  if not file then return nil, unopened end
-  local text, fault = file:read("*a")
-  file:close()
-  if not text then return nil, ("%s: %s"):format(path, fault) end
-  local run, damage = parse(text)
+  local text, fault = textFile.readBytes(path)
+  if not text then return nil, fault end
+  local run, damage = recording.parse(text)
   return run, damage and ("%s:%s"):format(path, damage)
 end
 

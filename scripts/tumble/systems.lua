@@ -1,6 +1,7 @@
 -- The built-in work of a tick.
 local Pipeline = require "tumble.pipeline"
 local characters = require "tumble.characters"
+local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
 local vehicles = require "tumble.vehicles"
 local C = require("tumble.ffi.library").C
@@ -38,6 +39,7 @@ local function runPhysics(world)
   world._events:record(world:_stepPhysics(strategy == "disabled" and 0 or ticks))
   if began then world._physicsSeconds = world._now() - began end
   if C.tb_world_has_warnings(world._handle) then reportWarnings(world) end
+  if not C.tb_physics_check_room(world._handle) then errors.failIn(world._handle) end
 end
 
 ---@param world tumble.World

@@ -85,6 +85,24 @@ TEST(a_skyline_and_a_ring_with_a_slit) {
   check_cover();
 }
 
+static void check_falls_back(void) {
+  TbGeometry *geometry = make_concave();
+  assert_non_null(geometry->warning);
+  tb_geometry_destroy(geometry);
+}
+
+TEST(an_outline_that_goes_round_a_part_twice_counts_as_crossing) {
+  SET_OUTLINE(0, 0, 9, 0, 9, 9, 0, 9, 0, 0, 3, 3, 6, 3, 6, 6, 3, 6, 3, 3);
+  check_falls_back();
+}
+
+// What was left after the ears had two parts whose areas cancelled.
+TEST(an_outline_that_retraces_itself_is_not_covered_wrongly) {
+  SET_OUTLINE(0, 0, 9, 0, 9, 9, 0, 9, 0, 0, 3, 3, 6, 3, 3, 3, 3, 6, 6, 6, 6, 3, 6, 6, 3, 3, 3, 6, 6, 6, 6, 3,
+              3, 3, 6, 6, 3, 6, 3, 3, 6, 6, 3, 6, 3, 3);
+  check_falls_back();
+}
+
 static double side_of(int a, int b, int c) {
   return tb_cross(tb_sub(outline[b], outline[a]), tb_sub(outline[c], outline[a])).z;
 }
@@ -153,6 +171,8 @@ TEST(scribbles_on_a_small_grid_never_fail) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_skyline_and_a_ring_with_a_slit),
+      cmocka_unit_test(an_outline_that_goes_round_a_part_twice_counts_as_crossing),
+      cmocka_unit_test(an_outline_that_retraces_itself_is_not_covered_wrongly),
       cmocka_unit_test(random_tours),
       cmocka_unit_test(random_skylines_above_and_below),
       cmocka_unit_test(a_round_outline_is_cut_into_pieces_with_few_corners),

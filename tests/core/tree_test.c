@@ -40,9 +40,10 @@ static void nudge_some(int count) {
   }
 }
 
-static void count_pair(void *context, int a, int b) {
+static bool count_pair(void *context, int a, int b) {
   (void)context;
   visits[a < b ? a : b][a < b ? b : a]++;
+  return true;
 }
 
 static void count_item(void *context, int item) { ((int *)context)[item]++; }

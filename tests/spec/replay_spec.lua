@@ -173,7 +173,7 @@ describe("a recording", function()
 
   it("ends at a full disk, while the game goes on", function()
     script(300, 'if self.world.tick == 600 then say("finished") end')
-    local result = box:shell([[trap '' XFSZ; ulimit -f 2; "$TUMBLE" run . --headless --record run.replay]])
+    local result = box:shell([[ulimit -f 2; "$TUMBLE" run . --headless --record run.replay]])
     assert.equal(2, result.status)
     local tick = assert(result.stderr:match("^finished\n.*cannot write run.replay past tick (%d+)"))
     assert.near(tonumber(tick), tumble.replay(box.folder, file).tick, 1)
@@ -206,21 +206,28 @@ describe("the reader of recordings", function()
     function() assert.same(read(text), (read("\239\187\191" .. text:gsub("\n", " \r\n") .. "\r\n"))) end
   )
 
+  it("takes UTF-16, comments, trailing commas, numbers in quotes and other letter case", function()
+    local run = text .. '{"tick":' .. read(text).ticks + 1 .. ',"strategy":"simplified"}\n'
+    local odd = "// why\n"
+      .. run:gsub(":(%d+)([,}])", ':"%1.0"%2'):gsub("}\n", ",} /* so */\n"):gsub("simp", "SIMP")
+    assert.same(read(run), (read("\255\254" .. odd:gsub(".", "%0\0"))))
+  end)
+
   for _, case in ipairs {
     {
       '"version":1',
       '"version":2',
       ":1: the recording has version 2, and this Tumble reads only version 1",
     },
-    { '"seed":5', '"seed":"5"', "needs a version, a seed and a hash" },
+    { '"seed":5', '"seed":"five"', "needs a version, a seed and a hash" },
     { "^.-\n", "", "not the start of a recording" },
     { "^.*$", "", "the file is empty" },
-    { ".", "%0\0", "not UTF-8" },
+    { '"set":1', '"set":1,"set":0', '"set" is there twice' },
     { '{"tick":9,.-\n', "", ":11: the recording is damaged: tick 9 should come next, not 10" },
     {
       '{"tick":9,',
       "{tick:9,",
-      "not a JSON object. Delete the lines from here on to keep the first 8 ticks",
+      "near column 3. Delete the lines from here on to keep the first 8 ticks",
     },
     { '"tick":9,"hash":"%x', '"tick":9,"hash":"', "a hash must be" },
     { '"set":1', '"set":7', "a value from -1 to 1" },

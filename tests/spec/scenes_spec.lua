@@ -89,8 +89,8 @@ describe("loading", function()
       ["cut.json"] = "{\n\n",
     }
     assert.equal(
-      'ball.json:4: Collider2D.radus: no such field (did you mean "radius"?); used by main.json:2: entities[0].prefab\n'
-        .. "cut.json:3: this is not valid JSON; the file ends too soon; used by main.json:4: entities[2].prefab",
+      "cut.json:3: this is not valid JSON; the file ends too soon; used by main.json:4: entities[2].prefab\n"
+        .. 'ball.json:4: Collider2D.radus: no such field (did you mean "radius"?); used by main.json:2: entities[0].prefab',
       fails(function() tumble.load(folder .. "/main.json") end)
     )
   end)

@@ -148,7 +148,7 @@ describe("a SpriteAnimator on a grid", function()
       ['clips.a: needs "to"'] = { from = 1 },
       ['clips.a: needs "from" and "to", or "frames"'] = { fps = 3 },
       ['clips.a.fsp: no such key (did you mean "fps"?)'] = { frames = { 1 }, fsp = 3 },
-      ["clips.a.mode: no such mode"] = { frames = { 1 }, mode = "pingpong" },
+      ["clips.a.mode: no such mode"] = { frames = { 1 }, mode = "ping" },
       ["clips.a.fps: must be from"] = { frames = { 1 }, fps = 0 },
       ["clips.a[1]: must be a whole number"] = { 1, 1.5 },
       ["clips.a.frames: must have from 1"] = { frames = {} },
@@ -257,7 +257,7 @@ describe("an Aseprite sheet", function()
       ["frames[1].duration: must be from 1"] = aseprite({}, "array", { 1, 0, 1, 1 }),
       ["meta.frameTags[0].to: must be from 1 to 3, not 4"] = tagged { name = "a", from = 1, to = 4 },
       ["direction: no such direction"] = tagged { name = "a", from = 1, to = 2, direction = "up" },
-      ['"repeat" must be a count'] = tagged { name = "a", from = 1, to = 2, ["repeat"] = "x" },
+      ["repeat: must be a number"] = tagged { name = "a", from = 1, to = 2, ["repeat"] = "x" },
     } do
       scratch.fails(function() onSheet(text) end, "SpriteAnimator.sheet", message)
     end

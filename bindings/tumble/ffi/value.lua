@@ -112,4 +112,22 @@ function value.parse(text)
   return item
 end
 
+---What is wrong with the text of a JSON file, if anything is.
+---@param text string
+---@return string? reason
+---@return integer line
+function value.findFault(text)
+  local reason = ffi.new("char[400]")
+  local line = C.tb_value_find_fault(text, #text, reason, 400)
+  return line > 0 and ffi.string(reason) or nil, line
+end
+
+---A number, even if it is in quotes.
+---@param item any
+---@return number?
+function value.number(item)
+  if type(item) == "string" and item:find("[^ +%-.%deE]") then return nil end
+  return tonumber(item)
+end
+
 return value

@@ -3,6 +3,14 @@
 
 #include "tumble/types.h"
 
+enum { TB_MAX_FILE_MEGABYTES = 256 };
+
+/// Turns a file's bytes, in UTF-8 or UTF-16, into UTF-8 with no byte-order mark and "\n" between its lines.
+/// `text` needs room for one and a half times `size`, and a zero. Returns its length.
+TB_API int tb_text_decode(const char *bytes, int size, char *text);
+/// Spells a path with "/" between its names. `tidy` needs room for twice its length, and a zero.
+TB_API void tb_path_tidy_into(const char *path, char *tidy);
+
 /// Whether `path` names a regular file that can be read, and lies within the game's folder.
 TB_API bool tb_world_has_file(TbWorld *world, const char *path);
 /// The path from the game's folder to a file in it, or NULL. It lasts until the next call to this.
@@ -35,7 +43,7 @@ TB_API bool tb_source_has_changed(TbWorld *world, const TbSource *source, bool i
 TB_API void tb_world_watch(TbWorld *world, TbSourceKind kind, const char *path, const char *asset);
 /// A script, read from the disk only the first time. Unlike data, it may lie outside the game's folder.
 TB_API const TbSource *tb_world_text(TbWorld *world, const char *path);
-/// Has the world use this text in place of the disk's. With NULL it reads the disk at the next use.
+/// Has the world use these bytes in place of the disk's. With NULL it reads the disk at the next use.
 TB_API void tb_world_set_text(TbWorld *world, const char *path, const char *text, int length);
 
 /// Makes a new world a scratch one, which reads through `lender` and may be used only while that lasts. The

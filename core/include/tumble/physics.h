@@ -37,6 +37,8 @@ typedef struct TbEventList {
 /// `ticks` is how many ticks the step covers, 1 as a rule; their forces are averaged. With 0 nothing is
 /// simulated, the forces so far are dropped, and kinematic bodies simply are where they were put.
 TB_API const TbEventList *tb_physics_step(TbWorld *world, int ticks);
+/// False, with an error, if the last step had no room for its new pairs of colliders, and so made none.
+TB_API bool tb_physics_check_room(TbWorld *world);
 /// Takes in every write so far. Call it at the end of each tick: when that happens can affect the simulation,
 /// and would otherwise depend on whether something is drawn or queried before the next.
 TB_API void tb_physics_catch_up(TbWorld *world);

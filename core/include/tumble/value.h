@@ -16,8 +16,11 @@ typedef enum TbValueType {
 
 /// A new value, to be freed or appended. `number` serves booleans and numbers, and `text` strings.
 TB_API TbValue *tb_value_create(TbValueType type, double number, const char *text);
-/// The value that JSON text spells, to be freed. NULL if it is not valid.
+/// The value that JSON text spells, to be freed. It may have comments and trailing commas. NULL if it is not
+/// valid.
 TB_API TbValue *tb_value_parse(const char *text);
+/// The line of the first fault in a JSON file's text, or 0. The reason is cut to fit `room`.
+TB_API int tb_value_find_fault(const char *text, int length, char *reason, int room);
 /// Gives `item` to an object under `key`, or to an array if `key` is NULL.
 TB_API void tb_value_append(TbValue *container, const char *key, TbValue *item);
 TB_API void tb_value_free(TbValue *value);

@@ -67,6 +67,35 @@ static bool crosses_itself(const TbPoints *outline) {
   return false;
 }
 
+// Whether it goes round no part backwards, or more than `most` times, as it does if it crosses at a corner or
+// along an edge. That shows on a level line between the heights of two corners.
+static bool winds_at_most(const TbPoints *outline, int most) {
+  TbPoints heights = {0}, cuts = {0}; // along x; a cut's y is 1 on the way in and -1 on the way out
+  double doubt = 0;
+  tb_array_each (point, outline) {
+    tb_array_push(&heights, tb_vec3(point->y, 0, 0));
+    doubt = tb_max(doubt, 1e-9 * (fabs(point->x) + fabs(point->y)));
+  }
+  tb_array_sort(&heights, by_x_then_y);
+  bool holds = true;
+  for (int h = 1; h < heights.count && holds; h++) {
+    if (heights.items[h].x - heights.items[h - 1].x <= doubt) continue;
+    double y = (heights.items[h - 1].x + heights.items[h].x) / 2, turns = 0;
+    cuts.count = 0;
+    for (const TbVec3 *b = outline->items, *end = b + outline->count, *a = end - 1; b < end; a = b++)
+      if ((a->y > y) != (b->y > y))
+        tb_array_push(&cuts, tb_vec3(tb_lerp(*a, *b, (y - a->y) / (b->y - a->y)).x, a->y > y ? 1 : -1, 0));
+    tb_array_sort(&cuts, by_x_then_y);
+    for (int i = 1; i < cuts.count; i++) {
+      turns += cuts.items[i - 1].y;
+      holds &= (turns >= 0 && turns <= most) || cuts.items[i].x - cuts.items[i - 1].x <= doubt;
+    }
+  }
+  tb_array_free(&heights);
+  tb_array_free(&cuts);
+  return holds;
+}
+
 bool tb_outline_tidy(TbPoints *outline) {
   drop_straight_corners(outline);
   TbVec3 *points = outline->items;
@@ -77,7 +106,7 @@ bool tb_outline_tidy(TbPoints *outline) {
     points[i] = points[count - 1 - i];
     points[count - 1 - i] = swapped;
   }
-  return count >= 3 && !crosses_itself(outline);
+  return count >= 3 && !crosses_itself(outline) && winds_at_most(outline, 1);
 }
 
 // A directed edge of a piece. Each piece is a ring of them.
@@ -152,8 +181,8 @@ static bool triangulate(Mesh *mesh, int count, double area) {
   TbPoints rest = {0};
   read_ring(mesh, edge, &rest);
   double left = tb_polygon_area(rest.items, rest.count).z;
+  bool is_empty = fabs(left) <= 1e-9 * area && (count == 3 || winds_at_most(&rest, 0));
   tb_array_free(&rest);
-  bool is_empty = fabs(left) <= 1e-9 * area;
   for (int i = 0; is_empty && i < count; i++, edge = mesh->edges.items[edge].next)
     mesh->edges.items[edge].is_done = true;
   return is_empty || (count == 3 && left > 0);

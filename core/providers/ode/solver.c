@@ -154,8 +154,7 @@ static void strike(TbMotion *motion, const float anchor[3], TbVec3 impulse) {
 }
 
 static void repeat_impulses(const TbSolve *solve, double sign) {
-  for (const TbContact *contact = solve->contacts; contact < solve->contacts + solve->contact_count;
-       contact++) {
+  tb_each_contact (contact, solve) {
     const TbManifold *manifold = contact->manifold;
     for (const TbContactPoint *point = manifold->points; point < manifold->points + manifold->count;
          point++) {
@@ -178,9 +177,8 @@ static void solve_joints(const TbSolve *solve) {
 }
 
 static void substep(Ode *ode, const TbSolve *solve, double h) {
-  const TbContact *end = solve->contacts + solve->contact_count;
   ode->feedback.count = 0;
-  for (const TbContact *contact = solve->contacts; contact < end; contact++)
+  tb_each_contact (contact, solve)
     for (int i = 0; i < contact->manifold->count; i++)
       add_contact(ode, solve, contact, &contact->manifold->points[i], h);
   for (int i = 1; i < solve->motion_count; i++) tb_motion_accelerate(solve->motions[i], h);
@@ -188,8 +186,7 @@ static void substep(Ode *ode, const TbSolve *solve, double h) {
   for (int i = 1; i < solve->motion_count; i++) load_body(ode, ode->bodies.items[i], solve->motions[i]);
   dWorldQuickStep(ode->world, h);
   const dJointFeedback *feedback = ode->feedback.items;
-  for (const TbContact *contact = solve->contacts; contact < end; contact++)
-    feedback = keep_impulses(contact, feedback, h);
+  tb_each_contact (contact, solve) feedback = keep_impulses(contact, feedback, h);
   for (int i = 1; i < solve->motion_count; i++) store_body(ode->bodies.items[i], solve->motions[i], h);
   dJointGroupEmpty(ode->joints);
   tb_joints_relax(solve);

@@ -5,6 +5,7 @@ local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
 local instances = require "tumble.reload.instances"
 local sources = require "tumble.reload.sources"
+local textFile = require "tumble.ffi.text_file"
 local C = require("tumble.ffi.library").C
 
 ---@class tumble.Reloader
@@ -38,6 +39,30 @@ local REFRESHERS = {
   [C.TB_SOURCE_SOUND] = function(world, path) return world.sound:_refresh(path) end,
 }
 
+---@param file string
+---@return boolean
+local function exists(file)
+  local stream = io.open(file, "rb")
+  return stream ~= nil and stream:close() == true
+end
+
+---@param world tumble.World
+---@param path string
+---@return boolean
+local function isScript(world, path) return path:find("%.lua$") ~= nil or world._modules.versions[path] ~= nil end
+
+---Data must still lie in the game's folder.
+---@param world tumble.World
+---@param path string
+---@return string? text
+---@return string? fault
+local function readText(world, path)
+  if not isScript(world, path) and not C.tb_world_has_file(world._handle, path) then
+    return nil, ffi.string(C.tb_world_error(world._handle))
+  end
+  return textFile.read(world.root .. "/" .. path)
+end
+
 ---@param path string
 ---@param text string
 ---@param current? string
@@ -54,17 +79,16 @@ function Reloader:collect()
   local world, assets = self.world, nil
   for source in sources.each(world) do
     local path = C.tb_source_has_changed(world._handle, source, true) and ffi.string(source.path)
-    local file = path and io.open(world.root .. "/" .. path, "rb")
     assets = assets or path and {} or nil
-    if file and source.kind == C.TB_SOURCE_TEXT then
-      local text = file:read("*a")
-      if text then self:offer(path, text, sources.textOf(source)) end
-    elseif file then
-      assets[ffi.string(source.asset)] = tonumber(source.kind)
-    elseif path then
+    if path and not exists(world.root .. "/" .. path) then
       self.waiting[path], self.faults[path] = nil, nil
+    elseif path and source.kind == C.TB_SOURCE_TEXT then
+      local text, fault = readText(world, path)
+      if text then self:offer(path, text, sources.textOf(source)) end
+      self.faults[path] = fault or self.faults[path]
+    elseif path then
+      assets[ffi.string(source.asset)] = tonumber(source.kind)
     end
-    if file then file:close() end
   end
   return assets
 end
@@ -104,7 +128,7 @@ function Reloader:apply(assets)
     affectsPlay = affectsPlay or (not fault and assets[path] == C.TB_SOURCE_MESH)
   end
   for _, path in ipairs(errors.namesIn(self.waiting)) do
-    if path:find("%.lua$") or world._modules.versions[path] then
+    if isScript(world, path) then
       scripts[path] = self.waiting[path]
     else
       table.insert(data, path)
@@ -134,7 +158,7 @@ end
 function Reloader:run(given)
   local world, assets = self.world, self:collect()
   for _, path in ipairs(errors.namesIn(given)) do
-    self:offer(path, given[path], sources.read(world, path))
+    self:offer(path, textFile.decode(given[path]), sources.read(world, path))
   end
   self.applied = {}
   if assets or next(given) then

@@ -19,7 +19,7 @@ end
 return function(joint, object, id, build)
   local own, shape = build.transforms[id], object.outline
   local isLine = object.hasPoints and shape and shape.isOpen
-  if not isLine and joint.entityB and SPANS[joint.type or "spring"] then return end
+  if not isLine and joint.entityB and SPANS[tostring(joint.type or "spring"):lower()] then return end
   for side, letter in ipairs { "A", "B" } do
     local x, y, target = own.x, own.y, joint["entity" .. letter]
     if shape and isLine then

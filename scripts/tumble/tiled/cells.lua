@@ -55,7 +55,7 @@ return function(layer, map)
     local width, height = node:integer("width", nil, 0), node:integer("height", nil, 0)
     map.cellCount = map.cellCount + width * height
     if map.cellCount > MAX_CELLS then node:fail("a map holds at most %d cells; split it", MAX_CELLS) end
-    local gids = readGids(node, width * height, layer:text("compression", ""), map.files)
+    local gids = readGids(node, width * height, layer:text("compression", ""):lower(), map.files)
     chunks[i] = {
       gids = gids,
       width = width,

@@ -38,7 +38,7 @@ local function sizesFor(object, shape)
   local radius = math.min(halfW, halfH)
   return {
     halfW = halfW,
-    halfH = shape == "capsule" and math.max(halfH - radius, 1e-3) or halfH,
+    halfH = tostring(shape):lower() == "capsule" and math.max(halfH - radius, 1e-3) or halfH,
     radius = radius,
   }
 end

@@ -1,42 +1,60 @@
 -- The files of one map. Each is read once.
+local Budget = require "tumble.tiled.budget"
 local Node = require "tumble.tiled.node"
 local ffi = require "ffi"
 local fromXml = require "tumble.tiled.tmx"
+local textFile = require "tumble.ffi.text_file"
 local value = require "tumble.ffi.value"
 local C = require("tumble.ffi.library").C
 
 ---@class tumble.tiled.Files
 ---@field core ffi.cdata* TbWorld *
+---@field budget tumble.tiled.Budget for reading them
 ---@field read table<string, table> what each path held; a change to any of them outdates the map
 local Files = {}
 Files.__index = Files
 
 ---@param core ffi.cdata*
 ---@return tumble.tiled.Files
-function Files.new(core) return setmetatable({ core = core, read = {} }, Files) end
+function Files.new(core) return setmetatable({ core = core, read = {}, budget = Budget.new() }, Files) end
 
 ---@return string
 function Files:lastError() return ffi.string(C.tb_world_error(self.core)) end
+
+---A file that is not there is the fault of what names it.
+---@param path string
+---@param user? tumble.tiled.Node
+---@private
+function Files:refuse(path, user)
+  local fault = self:lastError()
+  if user and fault:sub(1, #path + 1) ~= path .. ":" then user:fail("%s", fault) end
+  error(user and ("%s; used by %s"):format(fault, user:place()) or fault, 0)
+end
 
 ---@param path string
 ---@param kind? "map"|"tileset"|"template"
 ---@param user? tumble.tiled.Node what names the file
 ---@return tumble.tiled.Node
 function Files:open(path, kind, user)
+  path = textFile.tidyPath(path)
   if not self.read[path] then
     local document = C.tb_world_read_document(self.core, path)
-    if document == nil and user then user:fail("%s", self:lastError()) end
-    if document == nil then error(self:lastError(), 0) end
+    if document == nil then self:refuse(path, user) end
     local data = Node.new(value.decode(document, nil, Node.lines), path).data
     C.tb_value_free(document)
     local isXml = type(data.tag) == "string" and data.line and data.attributes and data.children
     self.read[path] = isXml and fromXml(data) or data
   end
   local node = Node.new(self.read[path], path)
-  if kind and node:text("type", kind) ~= kind then
+  if not kind then return node end
+  local version = tostring(node.data.version)
+  if (tonumber(version:match("^%d+")) or 1) > 1 then
+    node:fail("has the format version %s, and this Tumble reads up to 1.x; use a newer Tumble", version)
+  end
+  if node:text("type", kind):lower() ~= kind then
     node:fail("must be a Tiled %s, not a %s", kind, Node.show(node.data.type))
   end
-  return node
+  return node:checkKeys()
 end
 
 ---@param node tumble.tiled.Node

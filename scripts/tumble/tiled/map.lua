@@ -1,4 +1,5 @@
 -- Reads a map, in either form, into one checked model. Its groups are flattened.
+local Budget = require "tumble.tiled.budget"
 local Files = require "tumble.tiled.files"
 local Tilesets = require "tumble.tiled.tilesets"
 local properties = require "tumble.tiled.properties"
@@ -104,6 +105,7 @@ local function readLayers(map, group, depth)
   if depth > MAX_DEPTH then group.node:fail("groups nest at most %d deep", MAX_DEPTH) end
   for i, node in ipairs(group.node:list("layers", "layer", "name")) do
     local layer, readContents = readLayer(node, group), node:choice("type", CONTENTS)
+    map.files.budget:spend(Budget.sizeOf(layer.properties), node)
     if i == 1 then layer.order = layer.order or group.order end
     if readContents then
       readContents(layer, map)
@@ -143,7 +145,7 @@ end
 return function(core, path)
   local files = Files.new(core)
   local node = files:open(path, "map")
-  local orientation = node:text("orientation", "orthogonal")
+  local orientation = node:text("orientation", "orthogonal"):lower()
   if orientation ~= "orthogonal" then
     node:fail("its orientation is %s, and Tumble reads only orthogonal maps", orientation)
   end

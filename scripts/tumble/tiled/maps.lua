@@ -1,4 +1,5 @@
 -- Keeps the children of each Tilemap in step with its path.
+local Budget = require "tumble.tiled.budget"
 local CoreWorld = require "tumble.ffi.world"
 local define = require "tumble.tiled.parts"
 local errors = require "tumble.ffi.errors"
@@ -18,11 +19,12 @@ local C = require("tumble.ffi.library").C
 ---@field private uploaded table<string, tumble.tiled.Map> by path; these outlast `forget`
 ---@field private byEntity table<tumble.Entity, tumble.tiled.Map> what each shows now
 ---@field made table<tumble.Entity, number[]> the handles of what its map made, each parent before its children
----@field private loading table<string, boolean> by path
+---@field private loading string[] the paths of the maps within which one is being built
+---@field private budget? tumble.tiled.Budget that those share
 local Maps = {}
 Maps.__index = Maps
 
-local MOST_FAULTS = 20
+local MOST_FAULTS, MAX_DEPTH, VALUES_A_MAP, VALUES_AN_ENTITY = 20, 32, 256, 8
 
 ---@param world tumble.World
 ---@return tumble.tiled.Maps
@@ -85,8 +87,9 @@ end
 ---@param list tumble.tiled.Part[]
 ---@param parent number|ffi.cdata* TbEntity
 ---@param faults string[]
+---@param budget tumble.tiled.Budget
 ---@param made? number[] gets their handles
-local function spawnAll(core, list, parent, faults, made)
+local function spawnAll(core, list, parent, faults, budget, made)
   for _, part in ipairs(list) do
     if #faults == MOST_FAULTS then return end
     local item = value.encode(part.definition, part.place)
@@ -98,10 +101,13 @@ local function spawnAll(core, list, parent, faults, made)
       local fault = reasons:gsub("(\n)spawn[^\n]-: ", placed):gsub("(; used by )spawn[^\n]-: ", placed):sub(2)
       if fault ~= faults[#faults] then table.insert(faults, fault) end
     else
+      if part.definition.prefab then
+        budget:spend(VALUES_AN_ENTITY * C.tb_entity_subtree(core, handle).count, part.place)
+      end
       for _, tag in ipairs(part.tags) do
         if tag ~= "" then C.tb_entity_set_tag(core, handle, tag, true) end
       end
-      if part.children then spawnAll(core, part.children, handle, faults) end
+      if part.children then spawnAll(core, part.children, handle, faults, budget) end
       if made then CoreWorld._handles(C.tb_entity_subtree(core, handle), made) end
     end
   end
@@ -126,10 +132,12 @@ end
 ---@param model? tumble.Entity gives its place in the world, instead of `parent`
 function Maps:makeParts(parent, map, isPreview, model)
   local world, faults = self.world, {}
-  local list = define(map, parent.id, frameOf(model or parent))
+  self.budget = self.loading[1] and self.budget or Budget.new()
+  self.budget:spend(VALUES_A_MAP, map.path .. ":1")
+  local list = define(map, parent.id, frameOf(model or parent), self.budget)
   if isPreview then table.insert(list, 1, preview(map, parent.id, world.game.window or {})) end
   self.made[parent] = {}
-  spawnAll(world._handle, list, parent._handle, faults, self.made[parent])
+  spawnAll(world._handle, list, parent._handle, faults, self.budget, self.made[parent])
   if faults[1] then error(table.concat(faults, "\n"), 0) end
 end
 
@@ -142,10 +150,10 @@ function Maps:build(parent, map, isPreview)
   local world, mapCount = self.world, self.world:count("Tilemap")
   self:makeParts(parent, map, isPreview)
   if world:count("Tilemap") == mapCount then return end
-  self.loading[map.path] = true
+  table.insert(self.loading, map.path)
   local fault = self:load(world:_within(partsOf(parent), C.TB_TILEMAP))
-  self.loading[map.path] = nil
-  if fault then error(("%s: %s"):format(map.path, fault), 0) end
+  table.remove(self.loading)
+  if fault then error(("%s; used by %s"):format(fault, map.path), 0) end
 end
 
 ---@param entity tumble.Entity
@@ -160,7 +168,10 @@ end
 function Maps:loadOne(entity)
   local trait = entity.Tilemap
   if trait.path == "" or self.byEntity[entity] then return end
-  if self.loading[trait.path] then error(trait.path .. ": contains itself; break the cycle", 0) end
+  for depth, path in ipairs(self.loading) do
+    if path == trait.path then error(path .. ":1: contains itself; break the cycle", 0) end
+    if depth == MAX_DEPTH then error(("%s:1: maps nest at most %d deep"):format(trait.path, MAX_DEPTH), 0) end
+  end
   local map = self:read(trait.path)
   if trait.loaded ~= trait.path then
     -- A saved scene whose path was changed by hand.
@@ -181,6 +192,7 @@ function Maps:load(entities)
     local ok, fault = pcall(function() return entity.alive and self:loadOne(entity) end)
     if not ok then
       faults[#faults + 1], self.byPath[entity.Tilemap.path] = tostring(fault), nil
+      if self.loading[1] then break end
     end
   end
   return faults[1] and table.concat(faults, "\n")

@@ -1,6 +1,9 @@
 -- A part of a Tiled file, which checks what is read from it and knows where it is. XML gives every value as
 -- text, so numbers and flags may be spelt that way.
 local errors = require "tumble.ffi.errors"
+local findSlip = require "tumble.tiled.keys"
+local textFile = require "tumble.ffi.text_file"
+local value = require "tumble.ffi.value"
 
 ---@class tumble.tiled.Node
 ---@field data table in the form of Tiled's JSON
@@ -57,7 +60,7 @@ end
 ---@return number
 function Node:number(key, default, min, max)
   if self.data[key] == nil and default then return default end
-  local number = tonumber(self.data[key])
+  local number = value.number(self.data[key])
   min, max = min or -MAX_NUMBER, max or MAX_NUMBER
   if not (number and number >= min and number <= max) then
     self:refuse(key, ("a number from %.10g to %.10g"):format(min, max))
@@ -86,16 +89,16 @@ function Node:text(key, default)
   return text --[[@as string]]
 end
 
-local FLAGS =
-  { [true] = true, [false] = false, ["1"] = true, ["0"] = false, ["true"] = true, ["false"] = false }
+local FLAGS = { ["1"] = true, ["0"] = false, ["true"] = true, ["false"] = false }
 
 ---@param key string
 ---@param default boolean
 ---@return boolean
 function Node:flag(key, default)
   if self.data[key] == nil then return default end
-  if FLAGS[self.data[key]] == nil then self:refuse(key, "true or false") end
-  return FLAGS[self.data[key]]
+  local flag = FLAGS[tostring(self.data[key]):lower()]
+  if flag == nil then self:refuse(key, "true or false") end
+  return flag
 end
 
 ---@generic T
@@ -105,10 +108,10 @@ end
 ---@return T
 function Node:choice(key, choices, default)
   local name = self:text(key, default)
-  if choices[name] == nil then
+  if choices[name:lower()] == nil then
     self:fail("%s cannot be %s%s", key, Node.show(name), errors.options(name, errors.namesIn(choices)))
   end
-  return choices[name]
+  return choices[name:lower()]
 end
 
 ---Tiled puts the alpha first, and Tumble last.
@@ -126,7 +129,7 @@ end
 ---@param key string
 ---@return string path in the game's folder, or "" if there is none
 function Node:path(key)
-  local relative, names = self:text(key, ""):gsub("\\", "/"), {}
+  local relative, names = textFile.tidyPath(self:text(key, "")), {}
   if relative == "" or relative:find("^/") then return relative end
   for name in (self.file:gsub("[^/]*$", "") .. relative):gmatch("[^/]+") do
     if name == ".." and names[1] and names[#names] ~= ".." then
@@ -141,11 +144,20 @@ end
 ---@return string
 function Node:class() return self:text("class", self:text("type", "")) end
 
+---Refuses a key that is nearly one of Tiled's.
+---@return tumble.tiled.Node self
+function Node:checkKeys()
+  local key, meant = findSlip(self.data)
+  if key then self:fail('%s: no such field (did you mean "%s"?)', key, meant) end
+  return self
+end
+
 ---@param data any
 ---@param label string
 ---@return tumble.tiled.Node
 function Node:below(data, label)
   return Node.new(data, self.file, self.trail and ("%s, %s"):format(self.trail, label) or label, self.line)
+    :checkKeys()
 end
 
 ---@param key string

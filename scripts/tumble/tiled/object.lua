@@ -1,4 +1,5 @@
 -- An object, with what it takes from its template and its tile.
+local Budget = require "tumble.tiled.budget"
 local Node = require "tumble.tiled.node"
 local Tilesets = require "tumble.tiled.tilesets"
 local outline = require "tumble.tiled.outline"
@@ -91,6 +92,7 @@ return function(own, map)
     tile = tile,
     text = node.data.text and node:child("text"),
   }
+  map.files.budget:spend(Budget.sizeOf(node.data) + Budget.sizeOf(object.properties), own)
   if object.hasPoints and not tile then return object end
 
   local dx, dy = object.width / 2, object.height / 2

@@ -50,16 +50,30 @@ local function ellipse(x, y, radiusX, radiusY)
   return { points = points }
 end
 
+---By the file's list, which every object of a template shares.
+---@type table<table, number[][]>
+local knownPoints = setmetatable({}, { __mode = "k" })
+
+---@param node tumble.tiled.Node
+---@param key string
+---@return number[][]
+local function readPoints(node, key)
+  if knownPoints[node.data[key]] then return knownPoints[node.data[key]] end
+  local points = {}
+  for i, point in ipairs(node:list(key, "point")) do
+    points[i] = { point:number("x"), point:number("y") }
+  end
+  knownPoints[node.data[key]] = points
+  return points
+end
+
 ---An object's shape about its own origin, unturned.
 ---@param node tumble.tiled.Node
 ---@return tumble.tiled.Outline? outline nil for a point
 function outline.read(node)
   local key = node.data.polygon and "polygon" or node.data.polyline and "polyline"
   if key then
-    local points = {}
-    for i, point in ipairs(node:list(key, "point")) do
-      points[i] = { point:number("x"), point:number("y") }
-    end
+    local points = readPoints(node, key)
     return points[2] and { points = points, isOpen = key == "polyline" or not points[3] }
   end
   local width, height = node:number("width", 0, 0), node:number("height", 0, 0)

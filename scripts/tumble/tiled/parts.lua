@@ -1,4 +1,5 @@
 -- Turns a map into the definitions of its entities. The same map and id always give the same result.
+local Budget = require "tumble.tiled.budget"
 local Solids = require "tumble.tiled.solids"
 local addAnchors = require "tumble.tiled.anchors"
 local addCollider = require "tumble.tiled.collider"
@@ -16,6 +17,7 @@ local sortSettings = require "tumble.tiled.settings"
 
 ---@class tumble.tiled.Build
 ---@field map tumble.tiled.Map
+---@field budget tumble.tiled.Budget
 ---@field toWorld fun(x: number, y: number): number, number
 ---@field idOf table<tumble.tiled.Object|tumble.tiled.Layer, string>
 ---@field ids table<integer, string> by the number of the object
@@ -50,12 +52,13 @@ local function layerPart(layer, build)
   else
     look.visible = false
   end
+  build.budget:spend(Budget.sizeOf(base), layer.node)
   settings.traits.Collider2D, settings.traits.OnCollision2D = nil, nil
   return {
     definition = applySettings(base, settings, false),
     tags = { layer.class },
     place = layer.node:place(),
-    children = layer.cells and Solids.of(layer, build.map, build.ids),
+    children = layer.cells and Solids.of(layer, build.map, build.ids, build.budget),
   }
 end
 
@@ -98,6 +101,7 @@ local function objectPart(object, layer, order, build)
   if settings.traits.Joint2D and not start.Joint2D then
     addAnchors(part.definition.Joint2D, object, id, build)
   end
+  build.budget:spend(Budget.sizeOf(part), object.node)
   return part
 end
 
@@ -121,10 +125,12 @@ end
 ---@param map tumble.tiled.Map
 ---@param mapId string of the entity that has the Tilemap
 ---@param toWorld fun(x: number, y: number): number, number from that entity's frame
+---@param budget tumble.tiled.Budget
 ---@return tumble.tiled.Part[]
-return function(map, mapId, toWorld)
+return function(map, mapId, toWorld, budget)
   local ids, idOf = nameAll(map, mapId)
-  local build, list = { map = map, toWorld = toWorld, ids = ids, idOf = idOf, transforms = {} }, {}
+  local build, list =
+    { map = map, budget = budget, toWorld = toWorld, ids = ids, idOf = idOf, transforms = {} }, {}
   for _, layer in ipairs(map.layers) do
     for _, object in ipairs(layer.objects or {}) do
       build.transforms[idOf[object]] = { x = layer.x + object.x, y = layer.y + object.y, rz = object.angle }

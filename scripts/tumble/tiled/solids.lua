@@ -1,4 +1,5 @@
 -- The colliders of a tile layer. Rectangles that are alike merge along rows, and then down columns.
+local Budget = require "tumble.tiled.budget"
 local Tilesets = require "tumble.tiled.tilesets"
 local errors = require "tumble.ffi.errors"
 local outline = require "tumble.tiled.outline"
@@ -22,6 +23,7 @@ local sortSettings = require "tumble.tiled.settings"
 ---@field private layer tumble.tiled.Layer
 ---@field private map tumble.tiled.Map
 ---@field private ids table<integer, string>
+---@field private budget tumble.tiled.Budget
 ---@field private shared table<string, table> materials and runs, by their description
 ---@field private boxes table[]
 ---@field private parts tumble.tiled.Part[]
@@ -61,6 +63,7 @@ end
 ---@private
 function Solids:materialOf(tile, shape)
   local given = properties.merge(properties.merge(self.layer.properties, tile.properties), shape.properties)
+  self.budget:spend(Budget.sizeOf(given) + Budget.sizeOf(shape.outline), self.layer.node)
   local settings = sortSettings(given, self.ids)
   local traits =
     { Collider2D = settings.traits.Collider2D or {}, OnCollision2D = settings.traits.OnCollision2D }
@@ -121,6 +124,7 @@ function Solids:add(material, fields, x, y)
   end
   local definition =
     { Transform = { x = x, y = y }, Collider2D = fields, OnCollision2D = material.traits.OnCollision2D }
+  self.budget:spend(Budget.sizeOf(definition), material.place)
   table.insert(self.parts, { definition = definition, tags = material.tags, place = material.place })
 end
 
@@ -138,6 +142,7 @@ function Solids:addBox(stamp, x, y)
     last[3] = math.max(last[3], right)
     return
   end
+  self.budget:spend(4, stamp.material.place)
   stamp.run.last = { left, top, right, y + box[4], material = stamp.material }
   table.insert(self.boxes, stamp.run.last)
 end
@@ -150,6 +155,8 @@ function Solids:stampCells()
     local cell = cells.items[i]
     local x, y = cell.column * self.map.tileWidth, cell.row * self.map.tileHeight
     byGid[cell.gid] = byGid[cell.gid] or self:stampsOf(cell.gid)
+    -- One box to a cell takes no more work than the cell did.
+    self.budget:spend(math.max(#byGid[cell.gid] - 1, 0) / 8, self.layer.node)
     for _, stamp in ipairs(byGid[cell.gid]) do
       if stamp.box then
         self:addBox(stamp, x, y)
@@ -182,10 +189,13 @@ end
 ---@param layer tumble.tiled.Layer
 ---@param map tumble.tiled.Map
 ---@param ids table<integer, string>
+---@param budget tumble.tiled.Budget
 ---@return tumble.tiled.Part[]
-function Solids.of(layer, map, ids)
-  local self =
-    setmetatable({ layer = layer, map = map, ids = ids, shared = {}, boxes = {}, parts = {} }, Solids)
+function Solids.of(layer, map, ids, budget)
+  local self = setmetatable(
+    { layer = layer, map = map, ids = ids, budget = budget, shared = {}, boxes = {}, parts = {} },
+    Solids
+  )
   self:stampCells()
   for _, box in ipairs(self:stackBoxes()) do
     local halfW, halfH = (box[3] - box[1]) / 2, (box[4] - box[2]) / 2

@@ -1,4 +1,5 @@
 -- A map's tilesets, and the tiles that it uses from them.
+local Budget = require "tumble.tiled.budget"
 local outline = require "tumble.tiled.outline"
 local properties = require "tumble.tiled.properties"
 local C = require("tumble.ffi.library").C
@@ -41,6 +42,7 @@ local Tilesets = {}
 Tilesets.__index = Tilesets
 
 local GIDS = 2 ^ C.TB_GID_BITS
+local VALUES_A_TILE = 32
 -- stylua: ignore
 local ALIGNMENTS = {
   topleft = { 0, 0 }, top = { 0.5, 0 }, topright = { 1, 0 },
@@ -86,6 +88,7 @@ function Tilesets:add(entry, firstGid)
     fitsGrid = node:choice("tilerendersize", { tile = false, grid = true }, "tile"),
     keepsAspect = node:choice("fillmode", { stretch = false, ["preserve-aspect-fit"] = true }, "stretch"),
   }
+  self.files.budget:spend(Budget.sizeOf(node.data), entry)
   readSheet(set, self.files)
   for _, tile in ipairs(node:list("tiles", "tile", "id")) do
     local id = tile:integer("id", nil, 0, GIDS - 1)
@@ -157,6 +160,7 @@ function Tilesets:use(set, id)
   if self.used[gid] or gid >= GIDS then return self.used[gid] end
   local tile = self:picture(set, id) --[[@as tumble.tiled.Tile?]]
   if not tile then return nil end
+  self.files.budget:spend(VALUES_A_TILE + #self.sets / VALUES_A_TILE, set.node)
   local node = set.described[id] or set.node:below({}, "tile " .. id)
   tile.gid, tile.id, tile.set, tile.frames = gid, id, set, {}
   tile.class, tile.properties, tile.shapes = node:class(), properties.read(node), readShapes(node)

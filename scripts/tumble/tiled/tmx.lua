@@ -66,7 +66,7 @@ end
 ---@param encoding? string
 ---@return string|table
 local function gidsOf(element, encoding)
-  if encoding == "base64" then return element.text end
+  if tostring(encoding):lower() == "base64" then return element.text end
   local gids = {}
   for word in element.text:gmatch("[^,%s]+") do
     gids[#gids + 1] = word

@@ -13,6 +13,59 @@ local function replaced(text, old, new)
   return text:sub(1, from - 1) .. new .. text:sub(to + 1)
 end
 
+describe("comments", function()
+  local SCENE = [[
+/* The cave.
+ * Mind the gap. */
+{
+  "version": 1, // never 2
+  "entities": [
+    // Where it all stands.
+    { "id": "floor", "Transform": { "x": "400" /* centre */, "y": 500 } }, // wide
+    {
+      "id": "ball", // the hero
+      "Collider2D": {
+        "shape": "Circle", // not a box
+        "friction": 1, // grippy
+      },
+    },
+    { "id": "post" } // last
+  ],
+}
+// The end.
+]]
+  local bench
+  before_each(function() bench = Workbench.open { ["scene.json"] = SCENE } end)
+
+  it("stay with what they are about, as do trailing commas and spellings", function()
+    bench:select("floor"):set("Transform", "y", 9):select("ball"):set("Collider2D", "radius", 5)
+    local expected = replaced(SCENE, "not a box\n", 'not a box\n        "radius": 5,\n')
+    expected = replaced(expected, '"400" /* centre */, "y": 500', '"400", /* centre */ "y": 9')
+    assert.equal(expected, bench:saved())
+    assert.matches('{ "id": "post" }, // last\n', bench:select("post"):run("entity.duplicate"):saved())
+  end)
+
+  it("are dropped only after a question", function()
+    bench:select("ball"):run("entity.delete"):run("file.save")
+    assert.equal("Saving scene.json would drop 3 comments, such as:\n// the hero", bench.editor.question.text)
+    bench:run("question.answer", { number = 2 })
+    assert.equal(SCENE, bench:read("scene.json"))
+    bench:run("file.quit"):run("question.answer")
+    assert.is_false(bench.editor.hasQuit)
+    bench:run("question.answer")
+    assert.is_true(bench.editor.hasQuit)
+    assert.equal(SCENE:gsub("    {\n.-\n    },\n", ""), bench:read("scene.json"))
+  end)
+
+  it("never swallow what follows them", function()
+    bench = Workbench.with('{ "id": "a", "Transform": { "x": 1, // one\n "y": 2, "sx": 3 } }'):select("a")
+    bench:set("Transform", "y", 0):saved()
+    assert.equal(3, tumble.load(bench.folder):find("a").Transform.sx)
+    assert.matches("// one", bench:set("Transform", "sx", 1):saved())
+    assert.equal(1, tumble.load(bench.folder):find("a").Transform.x)
+  end)
+end)
+
 describe("saving from the editor", function()
   it("changes only what was edited, and leaves out defaults", function()
     local bench =
@@ -116,6 +169,8 @@ describe("an editor that is killed while it saves", function()
     local editor = require("editor.editor").open(".", { recoveryFolder = "recovery" })
     editor.question = nil
     editor:run("select.set", { ids = { "e1" } })
+    require("ffi").cdef "void *signal(int, void *);"
+    require("ffi").C.signal(25, nil) -- SIGXFSZ kills again
     for round = 1, tonumber(...) do
       editor:run("field.set", { trait = "Transform", field = "x", value = round % 2 + 1 })
       assert(editor:run("file.save"))

@@ -1,0 +1,60 @@
+-- Text files, in whichever encoding they were saved.
+local ffi = require "ffi"
+local C = require("tumble.ffi.library").C
+
+local textFile = {}
+
+local MEGABYTE = 2 ^ 20
+
+---@param bytes string
+---@return string text in UTF-8 with no byte-order mark, each line ending in "\n"
+function textFile.decode(bytes)
+  local text = ffi.new("char[?]", #bytes * 1.5 + 1)
+  return ffi.string(text, C.tb_text_decode(bytes, #bytes, text))
+end
+
+---@param path string
+---@param mostMegabytes? integer in place of the usual limit
+---@return string? bytes
+---@return string? fault that begins with the path
+---@return integer? errno
+function textFile.readBytes(path, mostMegabytes)
+  local file, fault, errno = io.open(path, "rb")
+  if not file then return nil, fault, errno end
+  local most, blocks = mostMegabytes or C.TB_MAX_FILE_MEGABYTES, {}
+  -- A pipe has no size, so the blocks are counted too.
+  local isOver = (file:seek("end") or 0) > most * MEGABYTE and file:seek("set") and file:read(1) ~= nil
+  file:seek("set")
+  while not isOver do
+    local block
+    block, fault, errno = file:read(MEGABYTE)
+    if not block then break end
+    blocks[#blocks + 1], isOver = block, #blocks == most
+  end
+  file:close()
+  if isOver then return nil, ("%s: is over the limit of %d MB"):format(path, most) end
+  if fault then return nil, ("%s: %s"):format(path, fault), errno end
+  return table.concat(blocks)
+end
+
+---The same, decoded.
+---@param path string
+---@param mostMegabytes? integer
+---@return string? text
+---@return string? fault
+---@return integer? errno
+function textFile.read(path, mostMegabytes)
+  local bytes, fault, errno = textFile.readBytes(path, mostMegabytes)
+  return bytes and textFile.decode(bytes), fault, errno
+end
+
+---A path as a file spelt it, with "/" between its names.
+---@param path string
+---@return string
+function textFile.tidyPath(path)
+  local tidy = ffi.new("char[?]", 2 * #path + 1)
+  C.tb_path_tidy_into(path, tidy)
+  return ffi.string(tidy)
+end
+
+return textFile

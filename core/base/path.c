@@ -1,0 +1,130 @@
+#include "base/path.h"
+
+#include "base/memory.h"
+#include "tumble/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+bool tb_path_is_folder(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+// JSON reads the backslash of "art\tree.png" as the start of a tab, which no file has in its name.
+void tb_path_tidy_into(const char *path, char *tidy) {
+  static const char escaped[] = "\b\f\n\r\t", letters[] = "bfnrt";
+  for (; *path; path++) {
+    const char *escape = (unsigned char)*path < ' ' ? strchr(escaped, *path) : NULL;
+    *tidy++ = escape || *path == '\\' ? '/' : *path;
+    if (escape) *tidy++ = letters[escape - escaped];
+  }
+  *tidy = '\0';
+}
+
+char *tb_path_tidy(const char *path) {
+  char *tidy = tb_alloc(2 * strlen(path) + 1);
+  tb_path_tidy_into(path, tidy);
+  return tidy;
+}
+
+char *tb_path_resolve(const char *path, TbText *why) {
+  char *resolved = realpath(path, NULL);
+  if (!resolved) tb_text_append(why, "%s", errno == ENOENT ? "no such file or folder" : strerror(errno));
+  return resolved;
+}
+
+// NULL if there is no such file.
+static char *resolve_below(const char *root, const char *relative) {
+  TbText joined = {0};
+  tb_text_append(&joined, "%s/%s", root, relative);
+  char *resolved = realpath(joined.items, NULL);
+  tb_array_free(&joined);
+  return resolved;
+}
+
+static bool lies_within(const char *root, const char *path) {
+  size_t length = strlen(root);
+  return strncmp(path, root, length) == 0 &&
+         (path[length] == '/' || !path[length] || root[length - 1] == '/');
+}
+
+static bool climbs_out(const char *relative) {
+  int depth = 0;
+  for (const char *name = relative; *name && depth >= 0; name += strspn(name, "/")) {
+    size_t length = strcspn(name, "/");
+    bool is_dots = length <= 2 && strspn(name, ".") == length;
+    depth += is_dots ? 1 - (int)length : 1;
+    name += length;
+  }
+  return depth < 0;
+}
+
+// Overwrites `name` with the folder's own spelling of it. False if the folder has none.
+static bool respell(const char *folder, char *name) {
+  DIR *listing = opendir(folder);
+  if (!listing) return false;
+  const struct dirent *entry = readdir(listing);
+  while (entry && !tb_names_match(entry->d_name, name)) entry = readdir(listing);
+  if (entry) memcpy(name, entry->d_name, strlen(name) + 1);
+  closedir(listing);
+  return entry != NULL;
+}
+
+// The path that a disk which ignores letter case would open, or NULL. The caller frees it.
+static char *find_other_case(const char *root, const char *relative) {
+  char *path = tb_copy_text(relative), *folder = tb_copy_text(root);
+  for (char *name = path, *end = NULL; folder && *name; name = end + strspn(end, "/")) {
+    end = name + strcspn(name, "/");
+    char ending = *end;
+    *end = '\0';
+    char *below = resolve_below(folder, name);
+    if (!below && respell(folder, name)) below = resolve_below(folder, name);
+    *end = ending;
+    free(folder);
+    folder = below && lies_within(root, below) ? below : NULL;
+    if (!folder) free(below);
+  }
+  bool is_found = folder != NULL;
+  free(folder);
+  if (is_found) return path;
+  free(path);
+  return NULL;
+}
+
+// A file that is simply not there gives NULL and no reason.
+static char *look_up(const char *root, const char *relative, TbText *why) {
+  bool is_absolute = relative[0] == '/', leaves = is_absolute || climbs_out(relative);
+  char *resolved = leaves ? NULL : resolve_below(root, relative);
+  char *other = leaves || resolved ? NULL : find_other_case(root, relative);
+  if (is_absolute)
+    tb_text_append(why, "\"%s\" is an absolute path; give it relative to the game's folder", relative);
+  else if (leaves || (resolved && !lies_within(root, resolved)))
+    tb_text_append(why, "\"%s\" leaves the game's folder; move the file inside it", relative);
+  else if (other)
+    tb_text_append(why, "\"%s\" differs in letter case from the file \"%s\"; spell it as the disk does",
+                   relative, other);
+  else if (resolved && tb_path_is_folder(resolved))
+    tb_text_append(why, "\"%s\" is a folder; name a file", relative);
+  else
+    return resolved;
+  free(other);
+  free(resolved);
+  return NULL;
+}
+
+char *tb_path_resolve_within(const char *root, const char *relative, TbText *why) {
+  int before = why->count;
+  char *resolved = look_up(root, relative, why);
+  if (!resolved && why->count == before)
+    tb_text_append(why, "no file \"%s\" in the game's folder, %s", relative, root);
+  return resolved;
+}
+
+bool tb_path_check_optional(const char *root, const char *relative, TbText *why) {
+  int before = why->count;
+  free(look_up(root, relative, why));
+  return why->count == before;
+}
