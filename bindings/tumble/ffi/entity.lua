@@ -327,11 +327,7 @@ function properties.script(self) return self._world._hooks.scriptOf(self) end
 function properties.parent(self) return self._world:_proxy(C.tb_entity_parent(self._core, self._handle)) end
 
 ---@param self tumble.Entity
-function properties.id(self)
-  local id = rawget(self, "_id") or ffi.string(C.tb_entity_id(self._core, self._handle))
-  rawset(self, "_id", id)
-  return id
-end
+function properties.id(self) return (self._world:_idOf(self._handle)) end
 
 ---@param self tumble.Entity
 function properties.tags(self)
@@ -424,7 +420,7 @@ end
 ---Cuts the proxy and its views off from the core, which is about to destroy the entity.
 ---@param self tumble.Entity
 function entity.close(self)
-  properties.id(self)
+  rawset(self, "_id", self.id)
   if self._transform then view.close(self._transform, "Transform") end
   for name, open in pairs(self._views) do
     if name ~= "_world" then view.close(open, name) end

@@ -9,7 +9,8 @@ local view = {}
 
 -- A view is a short list, which LuaJIT keeps in one piece of memory; named fields would take a second.
 local DATA, ENTITY = 1, 2
-local NUMBERS, FLAGS = ffi.typeof("const double *"), ffi.typeof("const bool *")
+-- Its data is an index into all of memory, taken as doubles. A pointer would be one more object to fetch.
+local NUMBERS, FLAGS, NUMBER_SIZE = ffi.cast("const double *", 0), ffi.cast("const bool *", 0), 8
 
 ---@param self table
 ---@param trait tumble.TraitSchema
@@ -55,15 +56,15 @@ local function makeMetatable(trait)
   local numbers, flags, fields, index = {}, {}, trait.fields, trait.index
   for name, field in pairs(fields) do
     if field.type == C.TB_FIELD_NUMBER or field.type == C.TB_FIELD_INTEGER then
-      numbers[name] = field.offset / ffi.sizeof("double")
+      numbers[name] = field.offset / NUMBER_SIZE
     elseif field.type == C.TB_FIELD_BOOL then
       flags[name] = field.offset
     end
   end
   return {
     __index = function(self, key)
-      if numbers[key] then return self[DATA][numbers[key]] end
-      if flags[key] then return ffi.cast(FLAGS, self[DATA])[flags[key]] end
+      if numbers[key] then return NUMBERS[self[DATA] + numbers[key]] end
+      if flags[key] then return FLAGS[self[DATA] * NUMBER_SIZE + flags[key]] end
       if key == "_entity" then return self[ENTITY] end
       return (readAny(self, trait, key))
     end,
@@ -108,7 +109,7 @@ local STALE =
 function view.open(entity, trait)
   local data = C.tb_entity_trait(entity._core, entity._handle, trait.index)
   if data == nil then return nil end
-  return setmetatable({ ffi.cast(NUMBERS, data), entity }, metatables[trait.name])
+  return setmetatable({ tonumber(ffi.cast("uintptr_t", data)) / NUMBER_SIZE, entity }, metatables[trait.name])
 end
 
 ---Makes any further use an error, as the memory behind the view is about to go.

@@ -27,6 +27,7 @@ local expect, failIn = errors.expect, errors.failIn
 ---@field _noViews table what its entities have for views until they open one
 ---@field _bySlot table<integer, tumble.Entity>
 ---@field _slotHandles table<integer, number> of those proxies, so that finding one need not fetch it
+---@field _slotIds table<integer, string|false> theirs, once read
 ---@field _stepEvents any
 ---@field _departed table<number, tumble.Entity> by handle, until the events that name them are out
 ---@field _ending table<tumble.Entity, boolean>
@@ -54,6 +55,7 @@ local function create(setUp)
     _handle = ffi.gc(core, C.tb_world_destroy),
     _bySlot = setmetatable({}, WEAK_VALUES),
     _slotHandles = {},
+    _slotIds = {},
     _stepEvents = false,
     _departed = {},
     _ending = {},
@@ -102,8 +104,17 @@ function CoreWorld:_proxy(raw)
   if proxy and self._slotHandles[slot] == handle then return proxy end
   if self._departed[handle] then return self._departed[handle] end
   proxy = entity.open(self, handle)
+  if self._slotHandles[slot] ~= handle then self._slotIds[slot] = false end
   self._bySlot[slot], self._slotHandles[slot] = proxy, handle
   return proxy
+end
+
+---@param handle number of a live entity that has a proxy
+---@return string
+function CoreWorld:_idOf(handle)
+  local ids, slot = self._slotIds, handle % SLOTS + 1
+  if not ids[slot] then ids[slot] = ffi.string(C.tb_entity_id(self._handle, handle)) end
+  return ids[slot]
 end
 
 ---@param list any TbEntityList *
