@@ -62,7 +62,6 @@ function Profile:accountOf(fn, argument)
 end
 
 ---Physics times its own phases, so their share is taken from its account.
----@private
 function Profile:endTick()
   local times, physics = self.world:stats().times, self.byName.physics
   for _, phase in ipairs(PHASES) do
@@ -84,13 +83,13 @@ end
 ---@param profile tumble.Profile
 ---@return metatable
 local function timingGuard(profile)
-  local Timing = setmetatable({}, Guard)
+  local Timing = setmetatable({}, Guard) --[[@as table]]
   Timing.__index = Timing
-  function Timing:call(fn, a, b, c)
+  function Timing.call(guard, fn, a, b, c)
     local account = profile:accountOf(fn, a)
-    if not account then return Guard.call(self, fn, a, b, c) end
+    if not account then return Guard.call(guard, fn, a, b, c) end
     local outer = profile:switch(account)
-    local ok = Guard.call(self, fn, a, b, c)
+    local ok = Guard.call(guard, fn, a, b, c)
     account.calls = account.calls + 1
     profile:switch(outer)
     return ok

@@ -30,14 +30,8 @@ describe("the docs", function()
           assert(owner[name] ~= nil or name == "parent" or name == "script", title .. " has no " .. name)
         end
       end
-      for name in
-        (title == "entity" and scratch.read("bindings/tumble/ffi/entity.lua") or ""):gmatch(
-          "function Entity:(%w+)"
-        )
-      do
-        assert(listed[name], "api.md lacks entity:" .. name)
-      end
-      while (title == "world" or title == "tumble") and type(owner) == "table" do
+      owner = title == "entity" and require "tumble.ffi.entity_physics" or owner
+      while (title == "world" or title == "tumble" or title == "entity") and type(owner) == "table" do
         for name in pairs(owner) do
           assert(listed[name] or name:find("^_"), ("api.md lacks %s.%s"):format(title, name))
         end

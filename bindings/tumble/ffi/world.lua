@@ -114,7 +114,7 @@ end
 function CoreWorld:_idOf(handle)
   local ids, slot = self._slotIds, handle % SLOTS + 1
   if not ids[slot] then ids[slot] = ffi.string(C.tb_entity_id(self._handle, handle)) end
-  return ids[slot]
+  return ids[slot] --[[@as string]]
 end
 
 ---@param list any TbEntityList *

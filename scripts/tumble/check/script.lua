@@ -1,6 +1,6 @@
 -- What can be told of a Lua file without running it: what it names, and what it defines.
 local schema = require "tumble.ffi.schema"
-local tokenize = require "tumble.check.tokens"
+local tokenize = require "tumble.lua_tokens"
 
 ---@class tumble.check.Literal a string that is the whole of an argument or a value
 ---@field text string
@@ -39,7 +39,7 @@ local function isWhole(at)
 end
 
 ---The keys of `Trait = { ... }`.
----@param tokens tumble.check.Token[]
+---@param tokens tumble.Token[]
 ---@param start integer the trait's name
 ---@param fields table[] to add to
 local function readConstructor(tokens, start, fields)

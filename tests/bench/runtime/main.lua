@@ -1,4 +1,4 @@
--- The runtime's benchmarks, from the project's root: tumble lua tests/bench/runtime/main.lua [NAME]
+-- The runtime's benchmarks, from the project's root: tumble lua tests/bench/runtime/main.lua [NAME...]
 -- It exits with 1 if a figure is over its target.
 package.path = "./?.lua;" .. package.path
 local kit = require "tests.bench.runtime.kit"
@@ -7,17 +7,17 @@ local tumble = require "tumble"
 
 local NAMES = { "behaviours", "spawning", "loading", "starting", "playthroughs", "editor" }
 
-if arg[1] then
-  require("tests.bench.runtime." .. arg[1])
+if arg[1] == "--case" then
+  require("tests.bench.runtime.cases." .. arg[2])
   scratch.clean()
   os.exit(kit.shortfalls == 0)
 end
 
 -- A process each, so that none inherits another's heap or compiled code.
 local short = {}
-for _, name in ipairs(NAMES) do
+for _, name in ipairs(arg[1] and arg or NAMES) do
   io.stdout:flush()
-  if os.execute(("'%s' lua '%s' %s"):format(tumble.program, arg[0], name)) ~= 0 then
+  if os.execute(("'%s' lua '%s' --case %s"):format(tumble.program, arg[0], name)) ~= 0 then
     short[#short + 1] = name
   end
 end

@@ -36,9 +36,11 @@ function jobs.spawn(count)
   print((resident("VmRSS") - before) / world:count("RigidBody2D"))
 end
 
-if arg[2] then return jobs[arg[2]](arg[3]) end
+if arg[3] then return jobs[arg[3]](arg[4]) end
 
-local function run(job, argument) return kit.output { "lua", arg[0], "loading", job, tostring(argument) } end
+local function run(job, argument)
+  return kit.output { "lua", arg[0], "--case", "loading", job, tostring(argument) }
+end
 
 local peaks = {}
 local function loader(count)

@@ -1,9 +1,10 @@
 -- Splits Lua source into tokens, so that nothing in a comment or a string is taken for code.
 
----@class tumble.check.Token
+---@class tumble.Token
 ---@field text string a word or a sign; `"` for any string
 ---@field string? string the value of a string that has no escapes
 ---@field line integer
+---@field last integer its last byte, in the source with its line ends made "\n"
 
 ---@param source string
 ---@param start integer of the opening quote
@@ -11,7 +12,7 @@
 local function endOfString(source, start)
   local quote, at = source:sub(start, start), start + 1
   while at < #source and source:sub(at, at) ~= quote and source:sub(at, at) ~= "\n" do
-    at = at + (source:sub(at, at) == "\\" and 2 or 1)
+    at = source:match("^\\z%s*()", at) or at + (source:sub(at, at) == "\\" and 2 or 1)
   end
   return at
 end
@@ -41,13 +42,13 @@ local function tokenAt(source, start)
 end
 
 ---@param source string which need not be valid
----@return tumble.check.Token[]
+---@return tumble.Token[]
 return function(source)
   source = source:gsub("\r\n?", "\n")
   local tokens, start, line = {}, 1, 1
   while start <= #source do
     local finish, text, value = tokenAt(source, start)
-    if text then table.insert(tokens, { text = text, string = value, line = line }) end
+    if text then table.insert(tokens, { text = text, string = value, line = line, last = finish }) end
     start, line = finish + 1, line + select(2, source:sub(start, finish):gsub("\n", ""))
   end
   return tokens

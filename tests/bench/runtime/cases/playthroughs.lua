@@ -26,7 +26,6 @@ for _, playthrough in ipairs(PLAYTHROUGHS) do
     if times[#times] > worst then
       worst, worstTick = times[#times], tick
     end
-    if os.getenv("SHOW") then print("T", name, tick, times[#times]) end
   end
   local usual = kit.percentile(times, 0.95)
   kit.report(

@@ -1,0 +1,13 @@
+add_subdirectory(core)
+add_subdirectory(fuzz)
+
+# Each spec file is a test of its own, so that ctest can run them side by side.
+file(GLOB_RECURSE specs CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} spec/*_spec.lua
+     ${PROJECT_SOURCE_DIR}/demos/*_spec.lua)
+# A sanitized build is never installed or packed.
+if(NOT TUMBLE_SANITIZE)
+  list(APPEND specs tests/release)
+endif()
+foreach(spec ${specs})
+  add_test(NAME ${spec} COMMAND tumble_program test ${spec} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()
