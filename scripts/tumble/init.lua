@@ -7,7 +7,7 @@ local errors = require "tumble.ffi.errors"
 local library = require "tumble.ffi.library"
 
 -- LuaJIT's defaults suit small programs. A game that outgrows them has all its compiled code thrown away.
-require("jit.opt").start("maxtrace=8000", "maxside=500", "maxmcode=32768", "maxrecord=16000", "sizemcode=256")
+require("jit.opt").start("maxtrace=8000", "maxside=500", "maxmcode=32768", "sizemcode=256")
 -- Tail calls count against this too, and a script that reads many traits makes many.
 require("jit.opt").start("loopunroll=60")
 -- On x86 it would fuse a read of C memory into its first use, even past a call that overwrites that memory.
