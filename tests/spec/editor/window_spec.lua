@@ -137,7 +137,7 @@ describe("tumble edit", function()
       xdotool key t mousemove 878 361 mousedown 1 mousemove 878 330 mousemove 878 283 mouseup 1
       xdotool mousemove 800 439 click --repeat 2 --delay 30 1
       xdotool key ctrl+d key F5 mousemove 600 815 click 1
-      xdotool type "world:on('collisionEnter', function() io.open('landed', 'w'):close() end)"
+      xdotool type "world:system{update=function() if world:find('ball'):touching()[1] then io.open('landed','w'):close() end end}"
       xdotool key Return
       timeout 60 sh -c 'until [ -e landed ]; do sleep 0.05; done'
       xdotool mousemove 300 100 click 1 key shift+F5 ctrl+z ctrl+s ctrl+q
