@@ -1,4 +1,5 @@
 -- Finds the game's folder and the scene that a path stands for.
+local files = require "tumble.project.files"
 local lfs = require "lfs"
 local textFile = require "tumble.ffi.text_file"
 local value = require "tumble.ffi.value"
@@ -30,11 +31,7 @@ return function(path)
     folder = name:find("%.%w+$") and resolve(path:sub(1, -#name - 1) .. ".")
     if not folder then error(path .. ": no such folder. To start a game, make the folder first", 0) end
   end
-  local root = folder
-  while name ~= "game.json" and root ~= "" and not lfs.attributes(root .. "/game.json") do
-    root = root:gsub("/[^/]*$", "")
-  end
-  root = root == "" and folder or root
+  local root = name ~= "game.json" and files.gameOf(folder) or folder
   local scene = name == "game.json" and firstScene(root) or (folder .. "/" .. name):sub(#root + 2)
   if not scene:find("%.json$") then
     error(scene .. ": is not a scene, whose name ends in .json. To use a Tiled map, drag it into a scene", 0)

@@ -1,6 +1,4 @@
 -- What the editor does unasked: it follows the files on the disk, and keeps unsaved work safe.
-local authoring = require "tumble.ffi.authoring"
-
 local upkeep = {}
 
 ---@param editor editor.Editor
@@ -61,7 +59,7 @@ function upkeep.poll(editor, withAssets)
     editor.stage:invalidate()
     editor:show(editor.history.current)
   end
-  for warning in authoring.nextWarning, editor.stage.world do
+  for warning in editor.stage.world._nextWarning, editor.stage.world do
     if warning ~= (editor.log[#editor.log] or {}).text then editor:say(warning, true) end
   end
   if editor.play then editor.play:reload() end

@@ -14,16 +14,6 @@ static TbValue *write_trait(TbTrait trait, const void *data) {
   return fields;
 }
 
-TbValue *tb_trait_defaults(TbTrait trait) {
-  TbValue *fields = cJSON_CreateObject();
-  void *data = tb_trait_create(trait);
-  tb_each_field (field, trait) {
-    if (!field->read_only) cJSON_AddItemToObject(fields, field->name, tb_field_to_value(field, data));
-  }
-  tb_trait_free(trait, data);
-  return fields;
-}
-
 static void note_mention(const char *text, TbMap *mentioned) {
   if (text && text[0] == '#' && tb_map_get_name(mentioned, text) == TB_NONE)
     tb_map_put_name(mentioned, text, 0);

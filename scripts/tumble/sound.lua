@@ -1,7 +1,6 @@
 -- `world.sound`: what should be heard. It needs no device; player/speaker.lua follows it once a frame.
 local copy = require "tumble.shallow_copy"
 local errors = require "tumble.ffi.errors"
-local ffi = require "ffi"
 local C = require("tumble.ffi.library").C
 
 ---@class tumble.SoundOptions
@@ -89,7 +88,8 @@ end
 ---@param path string
 ---@return string?
 local function faultOf(world, path)
-  if not C.tb_world_has_file(world._handle, path) then return ffi.string(C.tb_world_error(world._handle)) end
+  local missing = world:_faultOfFile(path)
+  if missing then return missing end
   local file = io.open(world.root .. "/" .. path, "rb")
   local isSound = file and SIGNATURES[file:read(4)]
   if file then file:close() end

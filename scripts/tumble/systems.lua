@@ -2,22 +2,10 @@
 local Pipeline = require "tumble.pipeline"
 local characters = require "tumble.characters"
 local errors = require "tumble.ffi.errors"
-local ffi = require "ffi"
 local vehicles = require "tumble.vehicles"
 local C = require("tumble.ffi.library").C
 
 local systems = {}
-
----@param world tumble.World
-local function reportWarnings(world)
-  local warning = C.tb_world_next_warning(world._handle)
-  while warning ~= nil do
-    local message = ffi.string(warning)
-    world._events.journal:addOwn(world.tick, "warning", { message = message })
-    io.stderr:write("warning: ", message, "\n")
-    warning = C.tb_world_next_warning(world._handle)
-  end
-end
 
 ---@param world tumble.World
 ---@param dt number
@@ -38,7 +26,9 @@ local function runPhysics(world)
   local began = world._governor and world._now()
   world._events:record(world:_stepPhysics(strategy == "disabled" and 0 or ticks))
   if began then world._physicsSeconds = world._now() - began end
-  if C.tb_world_has_warnings(world._handle) then reportWarnings(world) end
+  for warning in world._nextWarning, world do
+    world:_warn(warning)
+  end
   if not C.tb_physics_check_room(world._handle) then errors.failIn(world._handle) end
 end
 

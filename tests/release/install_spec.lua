@@ -110,6 +110,14 @@ describe("an install that has been moved", function()
       assert.is_false(path.exists(sent .. "/game/b.lua"))
     end)
 
+    it("only if no link would bring in a file from outside it", function()
+      local status, output = prefix:try([[tumble new linked >/dev/null; echo secret >private.txt
+        ln -s ../private.txt linked/notes.txt; tumble pack linked -o linked-out]])
+      assert.equal(1, status)
+      assert.matches("notes.txt:1: .*leaves the game's folder", output)
+      assert.is_false(path.exists(prefix.folder .. "/linked-out"))
+    end)
+
     it("never over a folder that is in use", function()
       for _, call in ipairs {
         "meshy -o meshy",

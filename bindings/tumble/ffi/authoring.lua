@@ -47,13 +47,6 @@ function authoring.read(entity, traitName, fieldName)
   return take(C.tb_entity_get(entity._core, entity._handle, trait.index, trait.fields[fieldName]))
 end
 
----@param world tumble.World one that is never stepped, since a step takes them for its journal
----@return string? warning
-function authoring.nextWarning(world)
-  local warning = C.tb_world_next_warning(world._handle)
-  return warning ~= nil and ffi.string(warning) or nil
-end
-
 ---@param entity tumble.Entity
 ---@return integer
 function authoring.serial(entity) return C.tb_entity_serial(entity._core, entity._handle) end

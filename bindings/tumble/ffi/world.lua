@@ -299,6 +299,20 @@ function CoreWorld:seed(seed)
   C.tb_world_seed(self._handle, seed)
 end
 
+---Takes the oldest of the core's warnings. With none, it makes no garbage.
+---@return string?
+function CoreWorld:_nextWarning()
+  if not C.tb_world_has_warnings(self._handle) then return nil end
+  local warning = C.tb_world_next_warning(self._handle)
+  return warning ~= nil and ffi.string(warning) or nil
+end
+
+---@param path string
+---@return string? fault unless it names a file that can be read, within the game's folder
+function CoreWorld:_faultOfFile(path)
+  return not C.tb_world_has_file(self._handle, path) and ffi.string(C.tb_world_error(self._handle)) or nil
+end
+
 ---A digest of all simulation state. Equal runs give equal digests.
 ---@return string
 function CoreWorld:hash() return bit.tohex(C.tb_world_hash(self._handle), 16) end

@@ -33,8 +33,6 @@ TB_API TbValue *tb_scene_describe(TbWorld *world);
 /// "made", each parent before its children. Else NULL. The entity owns it.
 TB_API const TbValue *tb_entity_origin(const TbWorld *world, TbEntity entity);
 
-/// An object with the default of each field that can be written. The caller frees it.
-TB_API TbValue *tb_trait_defaults(TbTrait trait);
 /// Adds a trait with `fields`, an object that may be NULL.
 TB_API bool tb_entity_add(TbWorld *world, TbEntity entity, TbTrait trait, const TbValue *fields);
 /// Writes a field of any type.

@@ -55,11 +55,10 @@ end
 ---@param world tumble.World
 ---@return table<string, string>
 local function flawedMeshes(world)
-  local flaws, warning = {}, C.tb_world_next_warning(world._handle)
-  while warning ~= nil do
-    local path = ffi.string(warning):match('^"(.-)": ')
-    if path then flaws[path] = (flaws[path] and flaws[path] .. "; " or "") .. ffi.string(warning) end
-    warning = C.tb_world_next_warning(world._handle)
+  local flaws = {}
+  for warning in world._nextWarning, world do
+    local path = warning:match('^"(.-)": ')
+    if path then flaws[path] = (flaws[path] and flaws[path] .. "; " or "") .. warning end
   end
   return flaws
 end

@@ -131,9 +131,7 @@ function Scripts:faultOfFile(literal)
   for _, path in ipairs(isSure and {} or self.paths) do
     if path:sub(-#text) == text then return nil end
   end
-  return not C.tb_world_has_file(self.world._handle, text)
-      and ffi.string(C.tb_world_error(self.world._handle))
-    or nil
+  return self.world:_faultOfFile(text)
 end
 
 ---@param name string

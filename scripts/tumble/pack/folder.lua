@@ -1,4 +1,5 @@
 -- Makes a packed game's folder.
+local World = require "tumble.world"
 local build = require "tumble.build"
 local check = require "tumble.check.game"
 local files = require "tumble.project.files"
@@ -28,15 +29,22 @@ exec "$here/engine/tumble" run "$here/game" "$@"
 ---@param root string
 ---@param into string
 ---@return boolean hasMeshes
+---@return string[] faults
 local function copyGame(root, into)
-  local hasMeshes = false
+  local world, hasMeshes, faults = World._open { root = root, isInert = true }, false, {}
   for _, file in ipairs(files.list(root)) do
     if not file:find("^spec/") and not file:find("_spec%.lua$") then
+      -- A link could give away any file of this machine. Scripts are trusted, and may be shared between games.
+      local fault = not file:find("%.lua$") and world:_faultOfFile(file)
+      if fault and fault:find("leaves the game") then
+        faults[#faults + 1] = ("%s:1: %s"):format(file, fault)
+      end
       files.copy(root .. "/" .. file, into .. "/" .. file)
       hasMeshes = hasMeshes or MESH_ENDINGS[path.extension(file):lower()] or false
     end
   end
-  return hasMeshes
+  world:destroy()
+  return hasMeshes, faults
 end
 
 ---@param into string
@@ -69,7 +77,8 @@ end
 ---@param into string
 ---@return string[] faults
 local function assemble(root, into)
-  local hasMeshes = copyGame(root, into .. "/game")
+  local hasMeshes, strays = copyGame(root, into .. "/game")
+  if strays[1] then return strays end
   -- The copy is checked, and not the game, in case it needs something that was left out.
   local faults = check(into .. "/game", { isAlone = true })
   if faults[1] then return faults end

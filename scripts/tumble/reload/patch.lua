@@ -17,15 +17,6 @@ Patch.__index = Patch
 
 local NOTHING = {}
 local VELOCITIES = { "vx", "vy", "vz", "angularVel", "avx", "avy", "avz" }
-local defaults = {}
-
----@param trait string
----@return table<string, any>
-local function defaultsOf(trait)
-  defaults[trait] = defaults[trait]
-    or value.decode(ffi.gc(C.tb_trait_defaults(schema.traits[trait].index), C.tb_value_free))
-  return defaults[trait]
-end
 
 ---@param old table
 ---@param new table
@@ -125,7 +116,7 @@ end
 ---@package
 function Patch:write(entity, trait, field, old, new)
   local item = self:translate(new[field])
-  if item == nil then item = defaultsOf(trait)[field] end
+  if item == nil then item = schema.describe(trait, field).default end
   if trait == "Script" and field == "props" then
     instances.setProps(entity, item, differences(old.props or NOTHING, new.props or NOTHING))
   else
@@ -204,7 +195,7 @@ function Patch:move(node, parent)
   local entity = self:entityOf(node)
   if not entity then return end
   local fields = {}
-  for name in pairs(defaultsOf("Transform")) do
+  for _, name in ipairs(schema.traits.Transform.fieldNames) do
     fields[name] = entity.Transform[name]
   end
   entity.parent = parent
