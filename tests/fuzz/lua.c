@@ -41,5 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (strstr(fault, "/runtime/") || strstr(fault, "bad argument") || strstr(fault, "not enough memory"))
     report_finding(fault);
   lua_pop(lua, 1);
+  // The leak checker cannot see into Lua's heap, where garbage may still own memory of the core.
+  lua_gc(lua, LUA_GCCOLLECT, 0);
   return 0;
 }

@@ -17,9 +17,9 @@ return function(input)
     world:tileAt(40, 10)
     world:step()
   else
-    assert(fault:find("[^%d]:%d+: "), fault)
+    assert(fault:find("spawn: .-:%d+: "), fault)
     assert(world:count("Transform") == 0, "a load that failed left entities behind")
   end
   world:destroy()
-  return fault
+  return not ok and fault
 end

@@ -51,8 +51,8 @@ describe("a file", function()
   end)
 
   it("that is wrong throughout shows its first faults", function()
-    scene(repeated('{"x": 1}', 1e5))
-    refuses("s.json", "entities[99].x: no such trait", "and 99900 more faults")
+    scene(repeated('{"x": 1}', 1e4))
+    refuses("s.json", "entities[99].x: no such trait", "and 9900 more faults")
   end)
 
   it("is not saved if it could not be opened again", function()

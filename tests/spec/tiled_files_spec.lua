@@ -190,6 +190,20 @@ lines</property></properties><polyline points="0,0 5,-6"/></object></objectgroup
     )
   end)
 
+  it("are refused clearly whatever their shape", function()
+    fails(function() open("map.tmj", '"height"') end, 'map.tmj:1: must be an object, not "height"')
+    local likeXml = '{"tag": "map", "line": 1, "attributes": 1, "children": 1}'
+    fails(function() open("map.tmj", likeXml) end, 'map.tmj:1: needs "tilewidth"')
+    local wide = tiled.folder { ["map.tmj"] = tiled.map({}, { width = 1e9 }) }
+    fails(function() tumble.load(wide .. "/map.tmj") end, "map.tmj:1: Transform.x")
+  end)
+
+  it("may give an object any number of tags", function()
+    local object = { name = "o", properties = tiled.properties { tags = ("a,"):rep(9000) .. "z" } }
+    local _, level = tiled.load(tiled.map { tiled.objects("things", { object }) })
+    assert.same({ "things", "a", "z" }, level:find("o").tags)
+  end)
+
   it("must lie in the game's folder, though an image may be missing", function()
     local outside = tiled.folder { ["a.tsx"] = "<tileset/>" }:match("[^/]*$")
     local function loads(body)

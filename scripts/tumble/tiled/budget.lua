@@ -29,7 +29,8 @@ function Budget:spend(values, place)
   self.left = self.left - values
   if self.left >= 0 then return end
   local reason = "the map's tiles, objects and colliders come to over the limit of %d values; split it"
-  error(("%s: " .. reason):format(type(place) == "string" and place or place:place(), MOST_VALUES), 0)
+  if type(place) ~= "string" then place = place:place() end
+  error(("%s: " .. reason):format(place, MOST_VALUES), 0)
 end
 
 return Budget

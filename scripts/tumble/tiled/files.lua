@@ -40,10 +40,12 @@ function Files:open(path, kind, user)
   if not self.read[path] then
     local document = C.tb_world_read_document(self.core, path)
     if document == nil then self:refuse(path, user) end
-    local data = Node.new(value.decode(document, nil, Node.lines), path).data
+    ---@cast document -nil
+    local decoded = value.decode(document, nil, Node.lines)
     C.tb_value_free(document)
-    local isXml = type(data.tag) == "string" and data.line and data.attributes and data.children
-    self.read[path] = isXml and fromXml(data) or data
+    local data = Node.new(decoded, path).data
+    -- What stands for an element of XML is on no line of the file.
+    self.read[path] = Node.lines[data] == 0 and fromXml(data) or data
   end
   local node = Node.new(self.read[path], path)
   if not kind then return node end

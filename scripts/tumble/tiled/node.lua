@@ -98,7 +98,7 @@ function Node:flag(key, default)
   if self.data[key] == nil then return default end
   local flag = FLAGS[tostring(self.data[key]):lower()]
   if flag == nil then self:refuse(key, "true or false") end
-  return flag
+  return flag == true
 end
 
 ---@generic T

@@ -96,7 +96,7 @@ local function objectPart(object, layer, order, build)
   end
 
   local part = { definition = applySettings(base, settings, start.Script), place = object.node:place() }
-  part.tags = { object.class, layer.name, unpack(settings.tags) }
+  part.tags = table.move(settings.tags, 1, #settings.tags, 3, { object.class, layer.name })
   addCollider(part, object, settings, start, build)
   if settings.traits.Joint2D and not start.Joint2D then
     addAnchors(part.definition.Joint2D, object, id, build)

@@ -17,5 +17,5 @@ return function(map, mapId, window)
     Camera2D = { zoom = zoom > 1 and math.min(math.floor(zoom), 4) or zoom },
     Renderable2D = map.background and backdrop,
   }
-  return { definition = definition, tags = {}, place = map.path }
+  return { definition = definition, tags = {}, place = map.path .. ":1" }
 end

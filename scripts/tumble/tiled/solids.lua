@@ -67,7 +67,7 @@ function Solids:materialOf(tile, shape)
   local settings = sortSettings(given, self.ids)
   local traits =
     { Collider2D = settings.traits.Collider2D or {}, OnCollision2D = settings.traits.OnCollision2D }
-  local tags = { self.layer.name, tile.class, unpack(settings.tags) }
+  local tags = table.move(settings.tags, 1, #settings.tags, 3, { self.layer.name, tile.class })
   local place = ('%s, tile %d of "%s"'):format(self.layer.node:place(), tile.id, tile.set.name)
   return self:share({ traits, tags }, { traits = traits, tags = tags, place = place })
 end
