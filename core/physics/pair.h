@@ -4,7 +4,7 @@
 #include "physics/space.h"
 
 // A space may have the first number of pairs, or the second for each fixture.
-enum { TB_MAX_PAIRS = 1000000, TB_MAX_PAIRS_EACH = 16 };
+enum { TB_MAX_PAIRS = 1 << 19, TB_MAX_PAIRS_EACH = 16 };
 
 // Makes a pair for each two fixtures that have come near and may meet.
 void tb_space_find_pairs(TbSpace *space);

@@ -5,7 +5,7 @@
 #include <lua.h>
 #include <lualib.h>
 
-#include <string.h>
+#include <stdbool.h>
 
 __attribute__((used, section("__libfuzzer_extra_counters"))) static uint8_t counters[1 << 16];
 
@@ -16,6 +16,20 @@ __attribute__((no_sanitize("address", "undefined"))) static void count_line(lua_
   uintptr_t place = (uintptr_t)frame->source / 8 * 40503 + (uintptr_t)frame->currentline;
   counters[(place ^ previous * 31) % sizeof counters] = 1;
   previous = place;
+}
+
+// Lua's own errors give the line of the runtime that made them. The search is by hand, since the fuzzer would
+// learn a word from strstr, and put it in a name for a sound message to quote.
+__attribute__((no_sanitize("coverage"))) static bool is_internal(const char *fault) {
+  static const char *const signs[] = {"/runtime/tumble/", "bad argument #", "not enough memory"};
+  for (; *fault; fault++) {
+    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++) {
+      size_t length = 0;
+      while (signs[i][length] && signs[i][length] == fault[length]) length++;
+      if (!signs[i][length]) return true;
+    }
+  }
+  return false;
 }
 
 // Leaves the target on the stack.
@@ -36,10 +50,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   lua_pushvalue(lua, -1);
   lua_pushlstring(lua, (const char *)data, size);
   if (lua_pcall(lua, 1, 1, 0) != 0) report_finding(lua_tostring(lua, -1));
-  // Lua's own errors begin with the line of the runtime that made them.
   const char *fault = lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "";
-  if (strstr(fault, "/runtime/") || strstr(fault, "bad argument") || strstr(fault, "not enough memory"))
-    report_finding(fault);
+  if (is_internal(fault)) report_finding(fault);
   lua_pop(lua, 1);
   // The leak checker cannot see into Lua's heap, where garbage may still own memory of the core.
   lua_gc(lua, LUA_GCCOLLECT, 0);

@@ -43,6 +43,14 @@ describe("a file", function()
     refuses("s.json", '"pipe.json" is not a regular file')
   end)
 
+  it("of progress is at most 16 MB, and is left alone if it is more", function()
+    box:shell("truncate -s 17M progress.json")
+    local result =
+      runs('local w = tumble.world { progress = "progress.json" } w.progress:set("a", 1) w:step()')
+    assert.matches("progress.json: is over the limit of 16 MB", result.stderr)
+    assert.equal(17 * 2 ^ 20, lfs.attributes(box.folder .. "/progress.json", "size"))
+  end)
+
   it("of JSON has a bound on its values and its depth", function()
     scene(repeated("0", 2 ^ 23))
     refuses("s.json", "s.json:1: the file holds more than 8388608 values")
