@@ -10,3 +10,5 @@ target_include_directories(tumble_player PRIVATE ..)
 target_link_libraries(tumble_player PRIVATE tumble PkgConfig::PLAYER ${MIXER_LIBRARY} m ${CMAKE_DL_LIBS})
 target_compile_definitions(tumble_player PRIVATE TB_DEJAVU_FOLDER="${TUMBLE_DEJAVU}")
 set_target_properties(tumble_player PROPERTIES BUILD_RPATH_USE_ORIGIN ON INSTALL_RPATH "$ORIGIN/../..")
+# Some of its libraries, such as libgomp under SDL_mixer, leak if they are unloaded.
+target_link_options(tumble_player PRIVATE -Wl,-z,nodelete)
