@@ -137,9 +137,7 @@ describe("the system's busted", function()
         it("floats", function() assert.is_not.touching(ball, floor) end)]]
       )
     end
-    -- In a sanitised build, a plain luajit needs the sanitiser loaded first.
-    local sanitiser = scratch.read("/proc/self/maps"):match("%S+/libasan%S+")
-    local env = sanitiser and "env ASAN_OPTIONS=detect_leaks=0 LD_PRELOAD=" .. sanitiser or "env"
+    local env = scratch.hostEnvironment()
     for _, command in ipairs { env .. ' LUA_PATH="$("$TUMBLE" path)" busted --lua=luajit', '"$TUMBLE" test' } do
       local result = box:shell("timeout 60 " .. command)
       assert.equal(1, result.status)

@@ -59,12 +59,10 @@ end
 
 -- The world, and the instance of a behaviour on an entity with these traits.
 local function behaviour(source, traits)
-  local world = tumble.load(
-    game {
-      ["it.lua"] = source,
-      ["game.json"] = '{ "scene": "scenes/cave.json", "input": { "pause": ["p"], "quit": ["q"] } }',
-    }
-  )
+  local world = tumble.load(game {
+    ["it.lua"] = source,
+    ["game.json"] = '{ "scene": "scenes/cave.json", "input": { "pause": ["p"], "quit": ["q"] } }',
+  })
   local definition = require "tumble.shallow_copy"(traits or {})
   definition.Script = { path = "it.lua" }
   return world, world:spawn(definition).script
@@ -224,7 +222,7 @@ END
 
 function examples.sh(code)
   local box = Sandbox.new()
-  box:write("example.sh", SHELL .. code)
+  box:write("example.sh", SHELL .. code:gsub(" busted ", " " .. scratch.hostEnvironment() .. " busted "))
   local result = box:shell(('PROJECT="%s" sh example.sh'):format(lfs.currentdir()))
   assert.equal(0, result.status, result.stdout .. result.stderr)
 end

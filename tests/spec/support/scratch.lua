@@ -57,6 +57,12 @@ function scratch.quietly(finally)
   finally(function() io.stderr = stderr end) -- luacheck: ignore 122
 end
 
+-- The start of a command that runs another Lua on this build. A sanitised one needs the sanitiser loaded first.
+function scratch.hostEnvironment()
+  local sanitiser = scratch.read("/proc/self/maps"):match("%S+/libasan%S+")
+  return sanitiser and "env ASAN_OPTIONS=detect_leaks=0 LD_PRELOAD=" .. sanitiser or "env"
+end
+
 function scratch.ids(entities)
   local ids = {}
   for i, entity in ipairs(entities) do
