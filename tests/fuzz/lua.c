@@ -6,6 +6,7 @@
 #include <lualib.h>
 
 #include <stdbool.h>
+#include <string.h>
 
 __attribute__((used, section("__libfuzzer_extra_counters"))) static uint8_t counters[1 << 16];
 
@@ -18,17 +19,12 @@ __attribute__((no_sanitize("address", "undefined"))) static void count_line(lua_
   previous = place;
 }
 
-// Lua's own errors give the line of the runtime that made them. The search is by hand, since the fuzzer would
-// learn a word from strstr, and put it in a name for a sound message to quote.
-__attribute__((no_sanitize("coverage"))) static bool is_internal(const char *fault) {
+// Lua's own errors give the line of the runtime that made them.
+static bool has_sign_of_bug(const char *text, size_t size) {
   static const char *const signs[] = {"/runtime/tumble/", "bad argument #", "not enough memory"};
-  for (; *fault; fault++) {
-    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++) {
-      size_t length = 0;
-      while (signs[i][length] && signs[i][length] == fault[length]) length++;
-      if (!signs[i][length]) return true;
-    }
-  }
+  for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
+    for (size_t at = 0; at + strlen(signs[i]) <= size; at++)
+      if (text[at] == *signs[i] && memcmp(text + at, signs[i], strlen(signs[i])) == 0) return true;
   return false;
 }
 
@@ -51,7 +47,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   lua_pushlstring(lua, (const char *)data, size);
   if (lua_pcall(lua, 1, 1, 0) != 0) report_finding(lua_tostring(lua, -1));
   const char *fault = lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "";
-  if (is_internal(fault)) report_finding(fault);
+  // The fuzzer learns those signs, and puts them in names that a sound message quotes.
+  if (has_sign_of_bug(fault, strlen(fault)) && !has_sign_of_bug((const char *)data, size))
+    report_finding(fault);
   lua_pop(lua, 1);
   // The leak checker cannot see into Lua's heap, where garbage may still own memory of the core.
   lua_gc(lua, LUA_GCCOLLECT, 0);

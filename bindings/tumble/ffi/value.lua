@@ -35,6 +35,19 @@ local function append(container, key, item, depth)
   return (isName and ".%s%s" or "[%d]%s"):format(key, fault)
 end
 
+---Debian 12's LuaJIT now and then compiles the loop of `namesIn` so that it misses a key. This is never compiled.
+---@param items table
+---@return string[]
+local function namesAgain(items)
+  local names = {}
+  for name in next, items do
+    names[#names + 1] = type(name) == "string" and name or nil
+  end
+  table.sort(names)
+  return names
+end
+jit.off(namesAgain)
+
 ---@param items table
 ---@param depth integer
 ---@return ffi.cdata*?, string?
@@ -45,6 +58,7 @@ local function encodeTable(items, depth)
   for _ in pairs(items) do
     size = size + 1
   end
+  if size ~= #keys and size ~= length then keys = namesAgain(items) end
   if size ~= #keys and size ~= length then
     return nil, ": must be a list without holes, or have only names as keys"
   end
