@@ -26,6 +26,7 @@ int tb_record_create(TbWorld *world, int parent, TbText *why) {
                        .serial = ++world->last_serial,
                        .generation = generation,
                        .dirty = fresh ? 0 : record->dirty,
+                       .other_traits = tb_no_traits,
                        .first_child = TB_NONE,
                        .last_child = TB_NONE};
   tb_hierarchy_attach(world, slot, parent);
@@ -62,8 +63,8 @@ void tb_entity_destroy(TbWorld *world, TbEntity entity) {
     tb_entity_destroy(world, tb_record(world, record->last_child)->entity);
   for (TbTrait trait = 0; trait < TB_TRAIT_COUNT; trait++)
     if (tb_record_trait(record, trait)) tb_record_remove_trait(world, slot, trait);
-  free((void *)record->other_traits);
-  record->other_traits = NULL;
+  if (record->other_traits != tb_no_traits) free((void *)record->other_traits);
+  record->other_traits = tb_no_traits;
   tb_hierarchy_detach(world, slot);
   tb_record_clear_tags(world, slot);
   tb_array_free(&record->tags);

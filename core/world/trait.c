@@ -16,10 +16,13 @@ void tb_trait_free(TbTrait trait, void *data) {
   free(data);
 }
 
+void *tb_no_traits[TB_TRAIT_COUNT];
+
 static void **place_of(TbRecord *record, TbTrait trait) {
   int usual = tb_usual_place(trait);
   if (usual != TB_NONE) return &record->usual_traits[usual];
-  if (!record->other_traits) record->other_traits = (void **)tb_alloc(TB_TRAIT_COUNT * sizeof(void *));
+  if (record->other_traits == tb_no_traits)
+    record->other_traits = (void **)tb_alloc(TB_TRAIT_COUNT * sizeof(void *));
   return &record->other_traits[trait];
 }
 

@@ -50,6 +50,8 @@ typedef struct TbPlacement {
 // Most entities have no traits but these few, so a record has room for them alone.
 enum { TB_USUAL_TRAIT_COUNT = 8 };
 
+extern void *tb_no_traits[TB_TRAIT_COUNT]; // never written
+
 static inline int tb_usual_place(TbTrait trait) {
   switch (trait) {
   case TB_TRANSFORM: return 0;
@@ -74,7 +76,7 @@ typedef struct TbRecord {
   bool id_is_generated;
   bool has_changed; // it is in the world's `changed`
   void *usual_traits[TB_USUAL_TRAIT_COUNT];
-  void **other_traits; // by trait; NULL until it has one
+  void **other_traits; // by trait; tb_no_traits until it has one
   char *id;
   TbInts tags;
   TbValue *extensions;
@@ -176,7 +178,7 @@ static inline TbRecord *tb_record(const TbWorld *world, int slot) { return &worl
 static inline void *tb_record_trait(const TbRecord *record, TbTrait trait) {
   int usual = tb_usual_place(trait);
   if (usual != TB_NONE) return record->usual_traits[usual];
-  return record->other_traits ? record->other_traits[trait] : NULL;
+  return record->other_traits[trait];
 }
 
 // TB_NONE unless the entity is alive.

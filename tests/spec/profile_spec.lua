@@ -32,16 +32,13 @@ describe("--profile", function()
     for count, name in report:gmatch("(%d+)  (%S+%.lua:%d+)") do
       calls[name] = tonumber(count)
     end
-    assert.same(
-      {
-        ["ticker.lua:2"] = 2,
-        ["ticker.lua:3"] = 120,
-        ["ticker.lua:4"] = 2,
-        ["ticker.lua:5"] = 2,
-        ["actions.lua:2"] = 1,
-      },
-      calls
-    )
+    assert.same({
+      ["ticker.lua:2"] = 2,
+      ["ticker.lua:3"] = 120,
+      ["ticker.lua:4"] = 2,
+      ["ticker.lua:5"] = 2,
+      ["actions.lua:2"] = 1,
+    }, calls)
     for share in report:match("phase\n(.-)\n\n"):gmatch("([%d.]+)%%") do
       shares = shares + share
     end
