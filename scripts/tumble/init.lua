@@ -12,7 +12,7 @@ require("jit.opt").start("maxtrace=8000", "maxside=500", "maxmcode=32768", "size
 require("jit.opt").start("loopunroll=60")
 -- On x86 it would fuse a read of C memory into its first use, even past a call that overwrites that memory.
 require("jit.opt").start("-fuse")
-require("tumble.jit_faults").watch()
+require("tumble.jit_faults").avoid()
 
 ---@class tumble
 local tumble = {

@@ -1,5 +1,4 @@
--- Keeps clear of a fault in Debian 12's LuaJIT (github.com/LuaJIT/LuaJIT/issues/829). Now and then it compiles `pairs`
--- with a 32-bit swap of a 64-bit pointer, and that code crashes. Such a trace is thrown away before it can run.
+-- Keeps clear of two faults in the way that Debian 12's LuaJIT compiles `pairs`.
 local ffi = require "ffi"
 local util = require "jit.util"
 local vmdef = require "jit.vmdef"
@@ -38,8 +37,9 @@ function faults.swapsAfterCall(code, address, callee)
   return false
 end
 
----Looks at every trace from now on. The function in which a faulty one starts is left to the interpreter.
-function faults.watch()
+---Now and then `next` is compiled with a 32-bit swap of a 64-bit pointer, and that code crashes (LuaJIT's 5e3c45c4 mends it).
+---Such a trace is thrown away before it can run, and the function in which it starts is left to the interpreter.
+local function discardCrashingTraces()
   local nextAddress, startedIn
   for index, name in ipairs(vmdef.ircall) do
     if name == "lj_vm_next" then nextAddress = util.ircalladdr(index) end
@@ -54,6 +54,28 @@ function faults.watch()
     jit.flush()
     pcall(jit.off, startedIn)
   end, "trace")
+end
+
+---A loop over the built-in `next` has a bytecode of its own, and compiled code that enters it when the stack must grow
+---skips the loop (LuaJIT's dad04f17 mends it). Behind a Lua function, `next` is an iterator like any other.
+local function hideBuiltInNext()
+  local builtInNext, builtInPairs = next, pairs
+  local function plainNext(items, key) return builtInNext(items, key) end
+  local function plainPairs(items)
+    -- As a tail call, its error has the caller's line.
+    if type(items) ~= "table" then return builtInPairs(items) end
+    local step, state, first = builtInPairs(items)
+    return step == builtInNext and plainNext or step, state, first
+  end
+  rawset(_G, "next", plainNext)
+  rawset(_G, "pairs", plainPairs)
+end
+
+---Releases since 2023 are numbered by date, and have neither fault.
+function faults.avoid()
+  if not jit.version:find("beta", 1, true) then return end
+  discardCrashingTraces()
+  hideBuiltInNext()
 end
 
 return faults

@@ -35,30 +35,18 @@ local function append(container, key, item, depth)
   return (isName and ".%s%s" or "[%d]%s"):format(key, fault)
 end
 
----Debian 12's LuaJIT now and then compiles the loop of `namesIn` so that it misses a key. This is never compiled.
----@param items table
----@return string[]
-local function namesAgain(items)
-  local names = {}
-  for name in next, items do
-    names[#names + 1] = type(name) == "string" and name or nil
-  end
-  table.sort(names)
-  return names
-end
-jit.off(namesAgain)
-
 ---@param items table
 ---@param depth integer
 ---@return ffi.cdata*?, string?
 local function encodeTable(items, depth)
   if depth > MAX_DEPTH then return nil, ": nests too deep; does a table contain itself?" end
-  -- Sorted, since the order of `pairs` differs between runs.
-  local keys, length, size = errors.namesIn(items), #items, 0
-  for _ in pairs(items) do
+  local keys, length, size = {}, #items, 0
+  for key in pairs(items) do
     size = size + 1
+    if type(key) == "string" then keys[#keys + 1] = key end
   end
-  if size ~= #keys and size ~= length then keys = namesAgain(items) end
+  -- The order of `pairs` differs between runs.
+  if keys[2] then table.sort(keys) end
   if size ~= #keys and size ~= length then
     return nil, ": must be a list without holes, or have only names as keys"
   end
