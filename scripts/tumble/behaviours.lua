@@ -1,6 +1,9 @@
 -- Gives each entity with a Script an instance of its behaviour, and calls the instance's methods.
 local errors = require "tumble.ffi.errors"
+local prefetch = require "tumble.ffi.prefetch"
 local value = require "tumble.ffi.value"
+
+local FEW, BATCH = 1000, 128 -- so few instances stay in the cache; more are fetched a batch at a time
 
 ---What every instance can use, besides its own props and methods.
 ---@class tumble.Behaviour
@@ -237,7 +240,12 @@ end
 ---@param prepare? fun(argument: any) runs before each call
 function Behaviours:callAll(method, argument, prepare)
   if 2 * self.endedCount > #self.actors then self:dropEnded() end
-  self.world._guard:callEach(self.instances, self.startedCount, method, argument, prepare)
+  local instances, count = self.instances, self.startedCount
+  for first = 1, count, BATCH do
+    local last = math.min(first + BATCH - 1, count)
+    if count > FEW then prefetch(instances, first, last) end
+    self.world._guard:callEach(instances, first, last, method, argument, prepare)
+  end
 end
 
 ---Ends every instance, in creation order.

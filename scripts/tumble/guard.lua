@@ -62,19 +62,21 @@ end
 ---@param guard tumble.Guard
 ---@param onError function
 ---@param objects (table|false)[]
----@param count integer
+---@param first integer
+---@param last integer
 ---@param method string
 ---@param argument any
 ---@param prepare? fun(argument: any)
-local function loop(guard, onError, objects, count, method, argument, prepare)
-  local protected = xpcall
-  for i = 1, count do
+local function loop(guard, onError, objects, first, last, method, argument, prepare)
+  for i = first, last do
     local object = objects[i]
     local fn = object and object[method]
     if prepare and fn then prepare(argument) end
-    -- Each try starts again from the last comparison, so there is one here, where a test of truth would do.
+    -- Compiled code tries each function in turn, and repeats all that follows the last comparison for each try.
+    -- So the operands are read first, and the test of depth, which always passes, comes last.
+    local protected, handler, given = xpcall, onError, argument
     if fn and guard.depth > 0 then
-      local ok, fault = protected(fn, onError, object, argument)
+      local ok, fault = protected(fn, handler, object, given)
       if not ok then guard:hold(fault) end
     end
   end
@@ -84,16 +86,17 @@ local LOOP = string.dump(loop)
 
 ---Calls a method on each of the objects that has it.
 ---@param objects (table|false)[]
----@param count integer
+---@param first integer
+---@param last integer
 ---@param method string
 ---@param argument any
 ---@param prepare? fun(argument: any) runs before each call
-function Guard:callEach(objects, count, method, argument, prepare)
+function Guard:callEach(objects, first, last, method, argument, prepare)
   -- A compiled loop tries each function that it has ever met in turn. So each world has its own for each method.
   self.loops[method] = self.loops[method] or load(LOOP)
   if self.depth == 0 then self.outermostCalls = self.outermostCalls + 1 end
   self.depth = self.depth + 1
-  self.loops[method](self, noteStack, objects, count, method, argument, prepare)
+  self.loops[method](self, noteStack, objects, first, last, method, argument, prepare)
   self.depth = self.depth - 1
 end
 

@@ -37,8 +37,8 @@ function faults.swapsAfterCall(code, address, callee)
   return false
 end
 
----Now and then `next` is compiled with a 32-bit swap of a 64-bit pointer, and that code crashes (LuaJIT's 5e3c45c4 mends it).
----Such a trace is thrown away before it can run, and the function in which it starts is left to the interpreter.
+---Now and then `next` is compiled with a 32-bit swap of a 64-bit pointer, and that code crashes (LuaJIT's
+---5e3c45c4 mends it). Such a trace is thrown away before it can run, and its function is left to the interpreter.
 local function discardCrashingTraces()
   local nextAddress, startedIn
   for index, name in ipairs(vmdef.ircall) do

@@ -94,8 +94,8 @@ local function timingGuard(profile)
     profile:switch(outer)
     return ok
   end
-  function Timing:callEach(objects, count, method, argument, prepare)
-    for i = 1, count do
+  function Timing:callEach(objects, first, last, method, argument, prepare)
+    for i = first, last do
       local fn = objects[i] and objects[i][method]
       if fn and prepare then prepare(argument) end
       if fn then self:call(fn, objects[i], argument) end

@@ -18,6 +18,29 @@ local function story(world)
 end
 
 describe("the tick", function()
+  it(
+    "updates thousands of behaviours once each, in creation order, whatever they do to each other",
+    function()
+      local source = [[return { update = function(self)
+      self.world:emit("log", self.number)
+      if self.number % 5 == 0 then self.world:find("e" .. self.number + 1):destroy() end
+      if self.number % 7 == 0 then self.entity = ({ 1, {}, false })[self.number % 3 + 1] end
+    end }]]
+      local world, expected = worldWith { ["0.lua"] = source, ["1.lua"] = source }, {}
+      for i = 1, 2501 do
+        world:spawn { id = "e" .. i, Script = { path = i % 2 .. ".lua", props = { number = i } } }
+        if i == 1 or i % 5 ~= 1 then expected[#expected + 1] = "1 " .. i end
+      end
+      world:step()
+      assert.same(expected, story(world))
+      for i = 5, 2500, 5 do
+        world:spawn { id = "e" .. i + 1 }
+      end
+      world:step()
+      assert.equal(2 * #expected, #story(world))
+    end
+  )
+
   it("runs systems by priority, then in the order that they came", function()
     local world, order = tumble.world(), {}
     local ball = world:spawn { RigidBody3D = {} }

@@ -65,7 +65,7 @@ for _, count in ipairs { 5000, 50000 } do
         return 1e3 * kit.time(function() world:step(20) end) / 20
       end
     end
-    local ratio, ms, loopMs = kit.ratio(27, timer(scripted), timer(looped))
+    local ratio, ms, loopMs = kit.ratio(count > 5000 and 7 or 27, timer(scripted), timer(looped))
     assert(last.x == same.x, "the two worlds differ")
     kit.report(
       ("behaviours, %d, %s"):format(count, kind),
