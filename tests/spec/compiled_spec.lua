@@ -17,8 +17,8 @@ local COUNT_KEYS = [[
   end
   local function descend(depth) return (depth > 0 and descend(depth - 1) or countAfterCallToC()) end
   jit.off(descend)
-  for _ = 1, 200 do count() end
-  for run = 1, 2000 do
+  for _ = 1, 2000 do count() end
+  for run = 1, 10000 do
     if coroutine.wrap(descend)(run %% 40) ~= 4 then wrong = wrong + 1 end
   end
   print(wrong)]]
@@ -33,7 +33,7 @@ describe("compiled Lua", function()
       return farX - nearX
     end
     local wrong = 0
-    for _ = 1, 2000 do
+    for _ = 1, 5000 do
       if gap() ~= 4 then wrong = wrong + 1 end
     end
     assert.equal(0, wrong)
