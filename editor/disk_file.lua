@@ -12,6 +12,7 @@ local textFile = require "tumble.ffi.text_file"
 ---@field text? string nil while there is no such file
 ---@field private file string
 ---@field private style editor.Style
+---@field private spelt? { value: table, style: editor.Style, text: string }
 ---@field private stamp any
 local DiskFile = {}
 DiskFile.__index = DiskFile
@@ -75,9 +76,16 @@ function DiskFile:adopt(text)
   self.text = text
 end
 
+---The last answer is kept, since a button may ask in every frame whether there is anything to save.
 ---@param value table
 ---@return string
-function DiskFile:spell(value) return value == self.value and self.text or spell(value, self.style) end
+function DiskFile:spell(value)
+  if value == self.value and self.text then return self.text end
+  if not (self.spelt and self.spelt.value == value and self.spelt.style == self.style) then
+    self.spelt = { value = value, style = self.style, text = spell(value, self.style) }
+  end
+  return self.spelt.text
+end
 
 ---The comments that the disk has and that saving `value` would drop.
 ---@param value table
