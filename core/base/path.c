@@ -115,12 +115,32 @@ static char *look_up(const char *root, const char *relative, TbText *why) {
   return NULL;
 }
 
+// Besides typos, this finds a name whose accents are stored apart from their letters, as macOS may do.
+static void suggest_neighbour(const char *root, const char *relative, TbText *why) {
+  const char *slash = strrchr(relative, '/');
+  TbSuggestion suggestion = {.typed = slash ? slash + 1 : relative};
+  char *above = tb_copy_text(relative);
+  above[suggestion.typed - relative] = '\0';
+  char *folder = resolve_below(root, above);
+  struct dirent **entries = NULL;
+  int count = folder && lies_within(root, folder) ? scandir(folder, &entries, NULL, alphasort) : 0;
+  for (int i = 0; i < count; i++)
+    if (entries[i]->d_name[0] != '.') tb_suggestion_offer(&suggestion, entries[i]->d_name);
+  // At no distance it is a broken link.
+  if (suggestion.distance > 0) tb_text_append(why, " (did you mean \"%s%s\"?)", above, suggestion.best);
+  for (int i = 0; i < count; i++) free(entries[i]);
+  free((void *)entries);
+  free(folder);
+  free(above);
+}
+
 char *tb_path_resolve_within(const char *root, const char *relative, TbText *why) {
   int before = why->count;
   char *resolved = look_up(root, relative, why);
-  if (!resolved && why->count == before)
-    tb_text_append(why, "no file \"%s\" in the game's folder, %s", relative, root);
-  return resolved;
+  if (resolved || why->count > before) return resolved;
+  tb_text_append(why, "no file \"%s\" in the game's folder, %s", relative, root);
+  suggest_neighbour(root, relative, why);
+  return NULL;
 }
 
 bool tb_path_check_optional(const char *root, const char *relative, TbText *why) {

@@ -210,6 +210,7 @@ describe("what is ambiguous or wrong", function()
     { SCENE, "prefabs/crate", "Prefabs/Crate", CASE .. ' "prefabs/crate.json"' },
     { SCENE, "art/sheet.png", "art/sheet.PNG", CASE .. ' "art/sheet.png"' },
     { SCENE, "keeper", "Keeper", CASE },
+    { SCENE, "prefabs/crate", "prefabs/carte", '(did you mean "prefabs/crate.json"?)' },
     { SCENE, "wedge.obj", "Wedge.obj", CASE },
     { GAME, "main.json", "Main.json", CASE },
     { MAP, "terrain.tsx", "Terrain.tsx", CASE },
@@ -243,6 +244,12 @@ describe("what is ambiguous or wrong", function()
   it("in the case of a module's name is named", function()
     local folder = scratch.folder { ["actions.lua"] = 'require "Lib.util"', ["lib/util.lua"] = "" }
     fails(function() tumble.world { root = folder } end, "actions.lua:1:", CASE .. ' "lib/util.lua"')
+  end)
+
+  it("in how a name's accents are stored shows the name that the disk has", function()
+    local apart, joined = "cre\u{300}me.json", "cr\u{e8}me.json"
+    local world = tumble.world { root = scratch.folder { [apart] = "{}" } }
+    fails(function() world:spawn { prefab = joined } end, ('(did you mean "%s"?)'):format(apart))
   end)
 
   it("in a prefab reaches the editor with its own file and line", function()
