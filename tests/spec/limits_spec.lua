@@ -298,6 +298,17 @@ for _, d in ipairs { "2D", "3D" } do
       assert.same({ 0, "static\tstatic\ttrue\n" }, { result.status, result.stdout })
       assert.matches('"rocket": was made static.*"lift": was made static', result.stderr)
     end)
+
+    it("a character that falls for ever is held at the edge, and named once", function()
+      local result = runs(([[
+        local world, y = tumble.world(), "XD" == "2D" and 1e9 - 5 or 5 - 1e9
+        local hero = world:spawn { id = "hero", Transform = { y = y }, RigidBodyXD = { bodyType = "kinematic" },
+          ColliderXD = {}, CharacterControllerXD = {} }
+        world:step(200)
+        print(math.abs(hero.Transform.y), #world:events("warning"))]]):gsub("XD", d))
+      assert.same({ 0, "1000000000\t1\n" }, { result.status, result.stdout })
+      assert.matches('"hero": is held at', result.stderr)
+    end)
   end)
 end
 

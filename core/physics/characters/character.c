@@ -146,8 +146,12 @@ static void place(TbSpace *space, int index, TbVec3 position) {
   TbBody *body = tb_body(space, index);
   TbVec3 before = body->origin;
   if (tb_within(tb_sub(position, before), 1e-9)) return;
-  tb_body_place(space, index,
-                (TbPose){tb_limit(position, tb_length_in(space, TB_MAX_POSITION)), body->motion.rotation});
+  double edge = tb_length_in(space, TB_MAX_POSITION);
+  if (!tb_within(position, edge) && tb_within(before, edge * (1 - 1e-12)))
+    tb_world_warn(space->world, tb_slot_of(body->entity),
+                  "is held at %g units from the origin; give it a floor, or destroy it sooner",
+                  TB_MAX_POSITION);
+  tb_body_place(space, index, (TbPose){tb_limit(position, edge), body->motion.rotation});
   tb_each_fixture (fixture, space, body) tb_fixture_disturb(space, fixture);
   tb_body_write_position(space, body, before);
   if (body->bonds.count > 0) tb_body_rouse(space, index);
