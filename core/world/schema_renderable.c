@@ -60,7 +60,7 @@ const TbField tb_renderable_fields[] = {
   FIELD(CHOICE, "filter", filter, "How an image is scaled. \"pixel\" keeps pixel art sharp.", .choices = filters),
   FIELD(COLOR, "color", color, "\"#rrggbb\" or \"#rrggbbaa\". It tints an image. Empty picks one by the entity's role.", BOTH),
   FIELD(COLOR, "colorKey", color_key, "The image's pixels of this colour are clear.", ONLY_2D, WHEN("image")),
-  FIELD(NUMBER, "opacity", opacity, "Multiplies the colour's own.", DEFAULT(1), RANGE(0, 1, "")),
+  FIELD(NUMBER, "opacity", opacity, "Multiplies the colour's own. A fade that overshoots stops at 0 or 1.", DEFAULT(1), RANGE(0, 1, ""), .saturates = true),
   FIELD(CHOICE, "blend", blend, "\"add\" only brightens what is behind, as light does.", ONLY_2D, .choices = blends),
   FIELD(BOOL, "outline", outline, "Whether the shape of an entity that has a collider gets an edge.", ONLY_2D, DEFAULT(true)),
   FIELD(NUMBER, "order", order, "Higher orders are drawn in front.", ONLY_2D, WITHIN(1e9, "")),

@@ -78,6 +78,15 @@ describe("entities", function()
     fails(function() world:spawn { Transform = { x = print } } end, "Transform.x", "not a function")
   end)
 
+  it("take a fade that overshoots as far as it can go", function()
+    local look = tumble.world():spawn({ Renderable2D = { opacity = 0.1 } }).Renderable2D
+    look.opacity = look.opacity - 0.3
+    assert.equal(0, look.opacity)
+    look.opacity = 1.2
+    assert.equal(1, look.opacity)
+    assert.has_error(function() look.opacity = 0 / 0 end)
+  end)
+
   it("gain and lose traits, and a view of a lost one is an error", function()
     local entity = world:spawn { id = "e" }
     local body = entity:add("RigidBody2D", { vx = 60, gravityScale = 0 })
