@@ -27,7 +27,8 @@ const char *tb_world_relative_path(TbWorld *world, const char *path) {
   *resolved = tb_path_resolve(path, tb_world_new_error(world));
   size_t length = strlen(world->root);
   if (!*resolved || tb_path_is_folder(*resolved) || strncmp(*resolved, world->root, length) != 0) return NULL;
-  return *resolved + length + ((*resolved)[length] == '/');
+  if (world->root[length - 1] == '/') return *resolved + length;
+  return (*resolved)[length] == '/' ? *resolved + length + 1 : NULL;
 }
 
 // One that cannot be made shows when the file is written.

@@ -1,7 +1,9 @@
 -- Gives each entity with a Script an instance of its behaviour, and calls the instance's methods.
 local errors = require "tumble.ffi.errors"
+local methodNames = require "tumble.method_names"
 local prefetch = require "tumble.ffi.prefetch"
-local value = require "tumble.ffi.value"
+local props = require "tumble.props"
+local subscriptions = require "tumble.reload.subscriptions"
 
 local FEW, BATCH = 1000, 128 -- so few instances stay in the cache; more are fetched a batch at a time
 
@@ -17,6 +19,7 @@ local FEW, BATCH = 1000, 128 -- so few instances stay in the cache; more are fet
 ---@field instance any
 ---@field entity tumble.Entity
 ---@field path string
+---@field props? table the instance's `props`, unless it has none
 ---@field ended boolean
 ---@field place integer in `actors`
 ---@field hasFailedToStart? boolean
@@ -25,7 +28,7 @@ local FEW, BATCH = 1000, 128 -- so few instances stay in the cache; more are fet
 ---@class tumble.Behaviours
 ---@field private world tumble.World
 ---@field classes table<string, metatable> by path
----@field private byEntity table<tumble.Entity, tumble.Actor>
+---@field byEntity table<tumble.Entity, tumble.Actor>
 ---@field private byInstance table<table, tumble.Actor>
 ---@field actors tumble.Actor[] in creation order; those not yet started are at the end
 ---@field private instances (table|false)[] theirs, or false once ended. A tick reads only this
@@ -42,18 +45,15 @@ function Behaviours.new(world)
   return setmetatable(self, Behaviours)
 end
 
-local ENDED = { ended = true }
+local ENDED, NO_PROPS = { ended = true }, {}
 
 ---Raises an error unless it will do as a behaviour.
 ---@param behaviour any
 ---@param path string
 function Behaviours.check(behaviour, path)
   if type(behaviour) ~= "table" then error(path .. ": must end by returning its behaviour, a table", 0) end
-  local props = behaviour.props or {}
-  if type(props) ~= "table" then error(path .. ": props must be a table", 0) end
-  if props.entity ~= nil or props.world ~= nil then
-    error(path .. ': a prop cannot be named "entity" or "world"; the instance has those already', 0)
-  end
+  if type(behaviour.props or {}) ~= "table" then error(path .. ": props must be a table", 0) end
+  props.check(behaviour.props or {}, path)
 end
 
 ---Makes the metatable of a behaviour's instances, or brings it up to date.
@@ -62,6 +62,10 @@ end
 function Behaviours:furnish(path)
   local behaviour = self.world._modules:load(path)
   Behaviours.check(behaviour, path)
+  for _, name in ipairs(errors.namesIn(behaviour)) do
+    local doubt = type(behaviour[name]) == "function" and methodNames.doubt(name)
+    if doubt then self.world:_warnOnce(path .. ": " .. doubt) end
+  end
   local timers, byInstance = self.world._timers, self.byInstance
   local function owner(instance) return byInstance[instance] or ENDED end
   local services = {
@@ -81,33 +85,27 @@ end
 ---@return metatable
 function Behaviours:classOf(path) return self.classes[path] or self:furnish(path) end
 
----Instances must not share a table that is among their default props.
----@param item any
----@param copies table<table, table>
----@return any
-local function deepCopy(item, copies)
-  if type(item) ~= "table" or value.isEntity(item) then return item end
-  if copies[item] then return copies[item] end
-  copies[item] = {}
-  for key, member in pairs(item) do
-    copies[item][key] = deepCopy(member, copies)
+---@param path string
+---@return table
+function Behaviours:defaultsOf(path) return self:classOf(path).__index.props or NO_PROPS end
+
+---Sets a prop as a field of the instance, and in its `props`, which play does not change.
+---@param actor tumble.Actor
+---@param name any
+---@param prop any
+function Behaviours.setProp(actor, name, prop)
+  if not actor.props then
+    actor.props = {}
+    actor.instance.props = rawget(actor.instance, "props") or actor.props
   end
-  return setmetatable(copies[item], getmetatable(item))
+  actor.instance[name], actor.props[name] = prop, prop
 end
 
----@param item any
----@return any
-function Behaviours.copyProps(item) return deepCopy(item, {}) end
-
----@param instance table
----@param props table
----@param path string
-local function assignProps(instance, props, path)
-  Behaviours.check({ props = props }, path)
-  for name, prop in pairs(props) do
-    -- A number in quotes is one if the default is.
-    local isQuoted = type(prop) == "string" and type((instance.props or props)[name]) == "number"
-    instance[name] = isQuoted and value.number(prop) or prop
+---@param actor tumble.Actor
+---@param given table
+local function setProps(actor, given)
+  for name, prop in pairs(given) do
+    Behaviours.setProp(actor, name, prop)
   end
 end
 
@@ -117,9 +115,10 @@ function Behaviours:instantiate(entity)
   local path = entity.Script and entity.Script.path or ""
   if path == "" or self.world._isInert then return nil end
   local instance = setmetatable({ entity = entity, world = self.world }, self:classOf(path))
-  assignProps(instance, deepCopy(instance.props or {}, {}), path)
-  assignProps(instance, entity.Script.props, path)
-  return { instance = instance, entity = entity, path = path, ended = false, place = 0 }
+  local actor = { instance = instance, entity = entity, path = path, ended = false, place = 0 }
+  setProps(actor, props.copy(self:defaultsOf(path)))
+  setProps(actor, props.of(entity, self:defaultsOf(path)))
+  return actor
 end
 
 ---Has the core report stays if the behaviour listens for them.
@@ -160,7 +159,7 @@ function Behaviours:attach(entities)
   end
 end
 
----Ends the entity's instance, with its timers.
+---Ends the entity's instance, with its timers and what its `start` added to the world.
 ---@param entity tumble.Entity
 function Behaviours:detach(entity)
   local actor = self.byEntity[entity]
@@ -168,6 +167,7 @@ function Behaviours:detach(entity)
   actor.ended, self.endedCount, self.instances[actor.place] = true, self.endedCount + 1, false
   if actor.instance.onDestroy then self.world._guard:call(actor.instance.onDestroy, actor.instance) end
   if actor.stopStays then actor.stopStays() end
+  subscriptions.leaveWorld(actor)
   if self.byEntity[entity] == actor then self.byEntity[entity] = nil end
   self.byInstance[actor.instance] = nil
 end
@@ -178,7 +178,7 @@ end
 function Behaviours:refresh(entity, field)
   local old = self.byEntity[entity]
   if old and field == "props" then
-    assignProps(old.instance, entity.Script.props, old.path)
+    setProps(old, props.of(entity, self:defaultsOf(old.path)))
     return
   end
   if old and entity.Script and entity.Script.path == old.path then return end
@@ -209,6 +209,7 @@ function Behaviours:startOne(actor)
   world._subscriber = actor
   actor.hasFailedToStart = start and not world._guard:call(start, actor.instance) or nil
   world._subscriber = false
+  if actor.ended then subscriptions.leaveWorld(actor) end
 end
 
 ---Calls `start` on each new instance, and on those that it spawns in turn.

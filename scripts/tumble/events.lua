@@ -4,7 +4,6 @@ local Journal = require "tumble.journal"
 local Listeners = require "tumble.listeners"
 local contact = require "tumble.contact"
 local errors = require "tumble.ffi.errors"
-local subscriptions = require "tumble.reload.subscriptions"
 local C = require("tumble.ffi.library").C
 
 ---@class tumble.ActionContext
@@ -46,8 +45,7 @@ end
 function Events.checkName(name, call, builtInOnly)
   errors.expect(name, "string", call, "the event")
   if IS_BUILT_IN[name] then return end
-  local nearest = errors.nearest(name, contact.names)
-  if builtInOnly or (nearest and C.tb_spelling_distance(name, nearest) <= 2) then
+  if builtInOnly or errors.typoOf(name, contact.names) then
     errors.fail('%s: no event "%s"%s', call, name, errors.options(name, contact.names))
   end
 end
@@ -80,11 +78,11 @@ function Events:subscribe(entity, event, handler)
   if entity then self.byEntity[entity] = self.byEntity[entity] or Listeners.new() end
   local unsubscribe = (entity and self.byEntity[entity] or self.listeners):add(event, handler)
   local stopStays = event == "collisionStay" and self:wantStays(entity)
-  local cancel = stopStays and function()
+  if not stopStays then return unsubscribe end
+  return function()
     unsubscribe()
     stopStays()
   end
-  return (subscriptions.note(self.world, "on " .. event, handler, cancel or unsubscribe))
 end
 
 ---@param entity tumble.Entity that is being destroyed

@@ -17,6 +17,15 @@ function Guard.new() return setmetatable({ depth = 0, outermostCalls = 0, failed
 
 local lastTraceback = ""
 
+---The runtime's methods do not check `self`, so a dot in place of a colon fails somewhere inside them.
+---@param level integer of a frame of the runtime's, from the caller
+---@return string? name if it is a method that was called so
+local function methodWithoutColon(level)
+  local frame, parameter, self = debug.getinfo(level + 1, "n"), debug.getlocal(level + 1, 1)
+  local isOwner = type(self) == "table" and getmetatable(self) ~= nil
+  return frame.namewhat == "field" and parameter == "self" and not isOwner and frame.name or nil
+end
+
 ---@param fault any
 ---@return any
 local function noteStack(fault)
@@ -25,11 +34,10 @@ local function noteStack(fault)
     local frame = debug.getinfo(level, "Sln")
     if not frame then break end
     if not errors.isInternal(frame) then
-      lines[#lines + 1] = ("  at %s:%d%s"):format(
-        frame.short_src,
-        frame.currentline,
-        frame.name and " in " .. frame.name or ""
-      )
+      local place = frame.short_src .. ":" .. frame.currentline
+      local method = not lines[1] and level > 2 and methodWithoutColon(level - 1)
+      if method then fault = ("%s: write :%s(...) with a colon, not a dot"):format(place, method) end
+      lines[#lines + 1] = ("  at %s%s"):format(place, frame.name and " in " .. frame.name or "")
     end
   end
   lastTraceback = table.concat(lines, "\n")
@@ -42,6 +50,15 @@ function Guard:hold(fault)
     self.failed, self.fault, self.traceback = true, fault, lastTraceback
   end
   if self.afterFailure then self.afterFailure() end
+end
+
+---@param instance table
+---@param method string
+---@param fault any
+function Guard:holdFrom(instance, method, fault)
+  if not tostring(fault):find("^attempt to call") then return self:hold(fault) end
+  local message = "%s: self.%s must be a function, not a %s; give that variable another name"
+  self:hold(message:format(tostring(instance.entity), method, type(instance[method])))
 end
 
 ---@param fn function
@@ -77,7 +94,7 @@ local function loop(guard, onError, objects, first, last, method, argument, prep
     local protected, handler, given = xpcall, onError, argument
     if fn and guard.depth > 0 then
       local ok, fault = protected(fn, handler, object, given)
-      if not ok then guard:hold(fault) end
+      if not ok then guard:holdFrom(object, method, fault) end
     end
   end
 end

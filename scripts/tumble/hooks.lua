@@ -1,8 +1,9 @@
 -- What the runtime does when entities come, change and go.
+local subscriptions = require "tumble.reload.subscriptions"
 local C = require("tumble.ffi.library").C
 
 ---@class tumble.World
----@field _maps tumble.tiled.Maps
+---@field _maps tumble.tiled.Maps|false
 
 local hooks = {}
 
@@ -10,7 +11,7 @@ local hooks = {}
 ---@param world tumble.World
 ---@return tumble.tiled.Maps
 local function mapsOf(world)
-  world._maps = rawget(world, "_maps") or require("tumble.tiled.maps").new(world)
+  world._maps = world._maps or require("tumble.tiled.maps").new(world)
   return world._maps
 end
 
@@ -33,9 +34,13 @@ function hooks.new(world)
     ending = function(entity)
       world._behaviours:detach(entity)
       world._events:forget(entity)
+      if world._maps then world._maps:drop(entity) end
     end,
     ended = function() world._guard:settle() end,
-    subscribe = function(entity, event, handler) return (world._events:subscribe(entity, event, handler)) end,
+    subscribe = function(entity, event, handler)
+      local cancel = world._events:subscribe(entity, event, handler)
+      return (subscriptions.note(world, "entity:on " .. event, handler, cancel))
+    end,
     tileAt = function(x, y, layer) return mapsOf(world):tileAt(x, y, layer) end,
     scriptOf = function(entity) return world._behaviours:instanceOf(entity) end,
   }

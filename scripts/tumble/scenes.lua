@@ -98,6 +98,13 @@ function World:loadScene(path, data)
   self._guard:settle()
 end
 
+---The player's key for it.
+function World:_restartScene()
+  if not self.scene then return end
+  self:_endRecording("the scene was restarted")
+  self:loadScene(self.scene, self.sceneData)
+end
+
 ---Ends `tumble run` after this tick.
 function World:quit()
   if self.hasQuit then return end

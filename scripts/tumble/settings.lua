@@ -45,6 +45,8 @@ settings.faults = {
   end,
 }
 
+settings.NAMES = errors.namesIn(settings.faults)
+
 ---@param window table the `window` of game.json
 ---@return table
 function settings.defaults(window)

@@ -48,6 +48,7 @@ local expect = errors.expect
 ---@field _repeats boolean what is running now will run again in a replay, and so needs no recording
 ---@field _changes tumble.Change[] made from outside since the last tick
 ---@field _recorder tumble.Recorder|false
+---@field _warned table<string, boolean>|false
 ---@field _isDrawing boolean
 ---@field _isInert boolean its behaviours never run
 ---@field _watchdog tumble.Watchdog|false
@@ -96,6 +97,8 @@ end
 ---@param value any
 local function assign(self, name, value)
   if not settings.faults[name] then
+    local meant = errors.typoOf(name, settings.NAMES)
+    if meant then self:_warnOnce(('world: "%s" does nothing (did you mean "%s"?)'):format(name, meant)) end
     rawset(self, name, value)
     return
   end
@@ -136,11 +139,11 @@ local function start(core, options)
   self._clock, self._now, self._skipped = Clock.new(), realTime, 0
   self._governor, self._physicsSeconds = self.game.adaptive == true and Governor.new(self.dt), 0
   self._firstSeed, self._repeats, self._changes, self._recorder = seed or 1, false, {}, false
-  self._isDrawing, self._subscriber, self._reloader = false, false, false
+  self._isDrawing, self._subscriber, self._reloader, self._maps = false, false, false, false
   self.input = Input.new(self, function(change) note(self, change) end)
   self.sound, self.progress, self.time, self._playedTicks = Sound.new(self), Progress.new(self), 0, 0
   self.sceneData, self.hasQuit, self._nextScene, self._sceneEndings = {}, false, false, {}
-  self._sceneTick, self._isInert = 0, options.isInert or false
+  self._sceneTick, self._isInert, self._warned = 0, options.isInert or false, not options.lender and {}
   self._sceneHandles = CoreWorld._handles(C.tb_world_with_trait(self._handle, C.TB_TRANSFORM))
   self._guard, self._pipeline, self._hooks = Guard.new(), Pipeline.new(), hooks.new(self)
   self._watchdog = options.interrupted and Watchdog.new(self._guard, options.interrupted) or false
@@ -252,6 +255,14 @@ function World:_startRecorder(path)
   return recorder, fault
 end
 
+---For what a replay could not do again.
+---@param reason string
+function World:_endRecording(reason)
+  if not self._recorder then return end
+  self._recorder:stop()
+  self:_warn(("the recording ends at tick %d, since %s"):format(self.tick, reason))
+end
+
 ---Records the run from its start, until the recorder's `stop` or the world's end.
 ---@param path? string a file to write it to, as well as keeping it in memory
 ---@return tumble.Recorder
@@ -280,7 +291,10 @@ end
 ---@param event string one from physics, or one that the game emits
 ---@param handler fun(a: any, b: tumble.Entity, contact: tumble.Contact) a game's own event passes only its data
 ---@return fun() unsubscribe
-function World:on(event, handler) return (self:_tieToScene(self._events:subscribe(nil, event, handler))) end
+function World:on(event, handler)
+  local cancel = self:_tieToScene(self._events:subscribe(nil, event, handler))
+  return (subscriptions.note(self, "world:on " .. event, handler, cancel))
+end
 
 ---Names a function for OnCollision traits to run.
 ---@param name string
@@ -298,8 +312,8 @@ function World:system(system)
   errors.checkOptions(system, { priority = true, update = true, name = true }, "system")
   expect(system.priority or Pipeline.GAME, "number", "system", "priority")
   expect(system.update, "function", "system", "update")
-  local remove = self._pipeline:add(system.priority or Pipeline.GAME, system.update)
-  return (self:_tieToScene(subscriptions.note(self, "system", system.update, remove)))
+  local remove = self:_tieToScene(self._pipeline:add(system.priority or Pipeline.GAME, system.update))
+  return (subscriptions.note(self, "world:system", system.update, remove))
 end
 
 ---The journal, oldest first. It keeps the latest 131,072 events.
@@ -322,6 +336,15 @@ end
 function World:_warn(message)
   self._events.journal:addOwn(self.tick, "warning", { message = message })
   io.stderr:write("warning: ", message, "\n")
+end
+
+---A scratch world keeps quiet, since the one that it serves will meet the same files.
+---@param message string
+---@param entity? tumble.Entity the first that it is true of
+function World:_warnOnce(message, entity)
+  if not self._warned or self._warned[message] then return end
+  self._warned[message] = true
+  self:_warn(entity and ('entity "%s": %s'):format(entity.id, message) or message)
 end
 
 ---Where in the game's scripts the last error that `step` raised came from.

@@ -56,6 +56,29 @@ describe("tumble check", function()
   end)
 
   it(
+    "reports props and methods that nothing would use",
+    function()
+      expect({
+        ["scenes/main.json"] = scene(
+          '{"Script": {"path": "a.lua", "props": {"sped": 1, "speeds": 2, "colour": 3}}}',
+          '{"Script": {"path": "a.lua",\n"props": {"world": 1}}}'
+        ),
+        ["a.lua"] = [[
+        local A = { props = { speed = 1 } }
+        function A:Update() self:Draw(self.speeds) end
+        function A:Draw() end
+        function A:onColisionEnter() end
+        return A]],
+      }, {
+        { "a.lua:2", 'nothing calls "Update" (did you mean "update"?)' },
+        { "a.lua:4", '(did you mean "onCollisionEnter"?)' },
+        { "scenes/main.json:2", 'no script uses the prop "sped" (did you mean "speed"?)' },
+        { "scenes/main.json:4", 'a prop cannot be named "world"' },
+      })
+    end
+  )
+
+  it(
     "reports faults of every kind at once, in every file",
     function()
       expect({

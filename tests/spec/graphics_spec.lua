@@ -241,7 +241,7 @@ describe("draw(g) with no window", function()
   end)
 
   for call, message in pairs {
-    ["g.line(0, 0, 1, 1)"] = "write g:line(...), with a colon",
+    ["g.line(0, 0, 1, 1)"] = "write :line(...) with a colon, not a dot",
     ["g:circle(0, 0 / 0, 1)"] = "g:circle: x, y and radius must be finite numbers",
     ["g:rectangle(0, 0, 1, 1, { radus = 2 })"] = 'g:rectangle: no option "radus" (did you mean "radius"?)',
     ['g:rectangle(0, 0, 1, 1, "red")'] = 'g:rectangle: color must be "#rrggbb" or "#rrggbbaa", not red',

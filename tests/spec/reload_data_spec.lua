@@ -133,6 +133,25 @@ describe("reloading", function()
       end
     end)
 
+    it("takes the game's own save over it as what is in play", function()
+      local game, world = Live.new { ball("a", 0) }
+      local bullet = world:spawn { tags = { "bullet" }, Transform = { x = 77 } }
+      world:find("a").parent = world:spawn { id = "boss" }
+      world:save("scene.json")
+      assert.same({ {}, 3 }, { world:reload(), world:count("Transform") })
+      game:edit("scene.json", "77", "78")
+      assert.same({ 78, 3 }, { bullet.Transform.x, world:count("Transform") })
+    end)
+
+    it("moves a trait of which a world has one to an earlier entity", function()
+      local physics = { gravityY = 0 }
+      local game, world = Live.new { { id = "a" }, { id = "b", Physics2D = physics } }
+      game:scene { { id = "a", Physics2D = physics }, { id = "b" } }
+      assert.equal(0, world:find("a").Physics2D.gravityY)
+      game:scene { { id = "new", Physics2D = physics }, { id = "a" }, { id = "b" } }
+      assert.equal(0, world:find("new").Physics2D.gravityY)
+    end)
+
     it("goes on after a restart has met a half-written file", function()
       local game, world = Live.new { ball("a", 0) }
       game:write("scene.json", "{")
@@ -217,6 +236,15 @@ describe("reloading", function()
       assert.same({ 4, true }, { world:count("Joint2D"), lid.alive })
       for entity, joint in world:each("Joint2D") do
         assert.same({ entity.id .. "/lid", 2 }, { joint.entityA, entity:find("lid"):mass() })
+      end
+    end)
+
+    it("edits a part that an earlier edit gave to a spawned instance", function()
+      local game, world = Live.new({}, { ["p.json"] = { tags = { "p" } } })
+      world:spawn { id = "p", prefab = "p.json" }
+      for x = 1, 2 do
+        game:save("p.json", { children = { { id = "part", Transform = { x = x } } } })
+        assert.equal(x, world:find("p/part").Transform.x)
       end
     end)
 

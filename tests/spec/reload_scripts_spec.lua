@@ -125,6 +125,7 @@ describe("reloading a script", function()
     a.lives, a.gun.ammo = 5, 6
     game:save("a.lua", script:format(2, 2, 2, 2, 2))
     assert.same({ 2, 5, 1, { ammo = 6, rate = 2 } }, { a.speed, a.lives, a.jump, a.gun })
+    assert.same({ 2, 2, 1 }, { a.props.speed, a.props.lives, a.props.jump })
   end)
 
   it("keeps the state of locals, tables and globals, and takes the constants that were edited", function()
@@ -183,6 +184,15 @@ describe("reloading a script", function()
       local heard = { a.gun:name(), a:state(), a.timer, a.handler, a.closure, a.thread }
       assert.same({ word, word, word, word, word, word }, heard)
     end
+  end)
+
+  it("keeps a function that is held when another name for it is given to a neighbour", function()
+    local script =
+      'local A = {} function A.walk() return "walk" end function A.dash() return "dash" end A.gait = A.%s return A'
+    local game, _, a = play(script:format("walk"))
+    a.held = a.walk
+    game:save("a.lua", script:format("dash"))
+    assert.same({ "walk", "walk", "dash" }, { a.held(), a.walk(), a.gait() })
   end)
 
   it("follows a value through modules, and does not mix up two tables of another module", function()

@@ -2,7 +2,7 @@ local Sandbox = require "tests.spec.support.sandbox"
 local tiled = require "tests.spec.support.tiled"
 
 describe("tumble run, as files are saved,", function()
-  it("shows each edit and fault, resumes after an error, and stops a stuck loop", function()
+  it("shows each edit and fault, resumes or restarts after an error, and stops a stuck loop", function()
     local box = Sandbox.new()
     finally(function() box:remove() end)
     local function script(word, body)
@@ -27,6 +27,7 @@ describe("tumble run, as files are saved,", function()
     } do
       script(word, body)
     end
+    script("fifth", "assert(self.said ~= 'fourth', 'stale')")
     script("stuck", "while true do end")
     box:write("a.lua", box:read("drawn.txt"))
     tiled.image(box.folder .. "/a.png", 40, 40, function() return 0x0000ff end)
@@ -48,6 +49,7 @@ describe("tumble run, as files are saved,", function()
       cp stuck.txt a.lua; sees 2 220 C8384C
       xdotool key Escape; await "a.lua:2: stopped after [0-9][.]"; sees 2 2 C8384C
       cp fourth.txt a.lua; await "fourth third"
+      cp fifth.txt a.lua; await "a.lua:2: stale"; xdotool key F5; await "^fifth $"
       sed -i 's/#000000/#102030/; s/Spec/Renamed/' game.json; sees 2 2 102030; xdotool search --name '^Renamed$'
       xdotool key Escape]]
     )

@@ -119,6 +119,95 @@ describe("behaviours", function()
     assert.is_nil(world:spawn({}).script)
   end)
 
+  it("find the props that they were given in `props`, whatever play has done to the fields", function()
+    local world = worldWith { ["a.lua"] = "return { props = { lives = 3, speed = 1, isOn = true } }" }
+    local a, b = actor(world, "a.lua", { speed = "9", isOn = "False" }), actor(world, "a.lua")
+    a.script.lives = 0
+    assert.same({ lives = 3, speed = 9, isOn = false }, a.script.props)
+    assert.same({ lives = 3, speed = 1, isOn = true }, b.script.props)
+  end)
+
+  it("warn once of a prop or a method that is likely a slip", function()
+    local folder = scratch.folder {
+      ["a.lua"] = [[
+        local A = { props = { speed = 1, target = "" } }
+        function A:Update() return self.targets end
+        function A:updateX() end
+        function A:onColisionEnter() end
+        return A]],
+      ["main.lua"] = [[
+        local world = require("tumble").world { root = arg[1] }
+        for _, props in ipairs { { sped = 2 }, { sped = 2 }, { speed = "1,5" }, { targets = 1, colour = 2 } } do
+          world:spawn { Script = { path = "a.lua", props = props } }
+        end
+        world.timescale, world.score = 2, 0]],
+    }
+    local status, _, messages = scratch.tumble { "lua", folder .. "/main.lua", folder }
+    local expected = {
+      'warning: a.lua: nothing calls "Update" (did you mean "update"?)',
+      'warning: a.lua: nothing calls "onColisionEnter" (did you mean "onCollisionEnter"?)',
+      'warning: entity "#1": a.lua has no prop "sped" (did you mean "speed"?)',
+      'warning: entity "#3": a.lua expects a number for the prop "speed", such as 1.5, not "1,5"',
+      'warning: world: "timescale" does nothing (did you mean "timeScale"?)\n',
+    }
+    assert.same({ 0, table.concat(expected, "\n") }, { status, messages })
+  end)
+
+  it("are told of a variable that hides a method, and of a dot for a colon", function()
+    local world = worldWith {
+      ["a.lua"] = "return {}",
+      ["b.lua"] = "return { start = function(self)\n self.entity.destroy() end }",
+      ["c.lua"] = 'return { start = function(self) self.world.input.pressed("jump") end }',
+    }
+    fails(function() actor(world, "a.lua", { start = 1 }) end, 'Script.props: a prop cannot be named "start"')
+    actor(world, "b.lua")
+    fails(function() world:step() end, "b.lua:2: write :destroy(...) with a colon")
+    actor(world, "c.lua")
+    fails(function() world:step() end, "c.lua:1: write :pressed(...) with a colon")
+    world:spawn({ id = "a", Script = { path = "a.lua" } }).script.update = true
+    fails(function() world:step() end, 'entity "a": self.update must be a function, not a boolean')
+  end)
+
+  it("take with them the handlers and systems that start gave to the world", function()
+    local world = worldWith {
+      ["a.lua"] = [[return { start = function(self)
+        local world = self.world
+        world:on("ping", function() world:emit("log", "heard") end)
+        world:system { update = function() world:emit("log", "ran") end }
+        self.shot:on("sensorEnter", function() world:emit("log", "hit") end)
+      end }]],
+    }
+    local shot = world:spawn { RigidBody2D = {}, Collider2D = {} }
+    local gun = actor(world, "a.lua", { shot = shot })
+    world:step(2)
+    world:emit("ping")
+    gun:destroy()
+    world:emit("ping")
+    world:spawn { Collider2D = { isSensor = true } }
+    world:step(2)
+    assert.same({ "2 ran", "2 heard", "4 hit" }, story(world))
+  end)
+
+  it("can ask the tags of a bullet that has destroyed itself first", function()
+    local world = worldWith {
+      ["bullet.lua"] = "return { onSensorEnter = function(self) self.entity:destroy() end }",
+      ["enemy.lua"] = [[return { onSensorEnter = function(self, other)
+        if other:hasTag("bullet") and not other:hasTag("coin") then self.entity:destroy() end
+      end }]],
+    }
+    local bullet = world:spawn {
+      tags = { "bullet" },
+      RigidBody2D = {},
+      Collider2D = { isSensor = true },
+      Script = { path = "bullet.lua" },
+    }
+    for x = -60, 60, 120 do
+      world:spawn { Transform = { x = x }, RigidBody2D = {}, Collider2D = {}, Script = { path = "enemy.lua" } }
+    end
+    world:step(2)
+    assert.same({ 0, { "bullet" } }, { world:count("Script"), bullet.tags })
+  end)
+
   it("hear start, then events, then update, and onDestroy while they can still be read", function()
     local world = worldWith { ["logger.lua"] = LOGGER }
     local a = world:spawn {

@@ -181,6 +181,16 @@ describe("a Tilemap", function()
     assert.equal(2, world:count("Transform"))
   end)
 
+  it("is followed though no script has kept its entity", function()
+    world:spawn { id = "level", Tilemap = { path = "one.tmj" } }
+    collectgarbage()
+    world:find("level").Tilemap.path = "two.tmj"
+    assert.same({ "level/crate", "level/key" }, ids(world:find("level"):children()))
+    collectgarbage()
+    world:find("level"):remove("Tilemap")
+    assert.equal(1, world:count("Transform"))
+  end)
+
   it("may be used twice, and within another", function()
     world:spawn { id = "a", Tilemap = { path = "one.tmj" } }
     world:spawn { id = "b", Transform = { x = 500 }, Tilemap = { path = "outer.tmj" } }

@@ -13,7 +13,7 @@ local expect, failIn = errors.expect, errors.failIn
 ---@field alive boolean
 ---@field parent tumble.Entity? setting it keeps the entity where it is in the world
 ---@field script table? the instance of its behaviour
----@field tags string[] a copy
+---@field tags string[] a copy; like `hasTag`, it stays readable after `destroy`
 ---@field [string] any a live view of each trait that it has
 ---@field _world tumble.CoreWorld
 ---@field _core ffi.cdata* TbWorld *
@@ -160,14 +160,28 @@ end
 
 function ALIVE.__tostring(self) return ('entity "%s"'):format(self.id) end
 
-local DESTROYED = {}
+local DESTROYED, NO_TAGS = {}, {}
 
 function DESTROYED.__newindex(self)
   errors.fail('entity "%s": was destroyed; check entity.alive first', self._id)
 end
 
+---@param self tumble.Entity
+---@param tag string
+---@return boolean
+local function hadTag(self, tag)
+  expect(tag, "string", "hasTag", "the tag")
+  for _, own in ipairs(self._tags) do
+    if own == tag then return true end
+  end
+  return false
+end
+
+-- What it was can still be asked, since a bullet may destroy itself before its target hears of the hit.
 function DESTROYED.__index(self, key)
   if key == "id" then return self._id end
+  if key == "tags" then return table.move(self._tags, 1, #self._tags, 1, {}) end
+  if key == "hasTag" then return hadTag end
   if key == "alive" then return false end
   if key == "destroy" then return Entity.destroy end
   DESTROYED.__newindex(self)
@@ -192,6 +206,7 @@ end
 ---@param self tumble.Entity
 function entity.close(self)
   rawset(self, "_id", self.id)
+  rawset(self, "_tags", C.tb_entity_tag(self._core, self._handle, 0) ~= nil and self.tags or NO_TAGS)
   if self._transform then view.close(self._transform, "Transform") end
   for name, open in pairs(self._views) do
     if name ~= "_world" then view.close(open, name) end

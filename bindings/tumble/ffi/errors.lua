@@ -50,6 +50,16 @@ function errors.nearest(typed, names)
   return best
 end
 
+---Stricter than `nearest`, for where any name is allowed: one slip, or two in a long name. Letter case is free.
+---@param typed any
+---@param names string[]
+---@return string?
+function errors.typoOf(typed, names)
+  local best = errors.nearest(typed, names)
+  local slips = best and C.tb_spelling_distance(tostring(typed), best)
+  return best and slips <= (#best > 9 and 2 or #best > 3 and 1 or 0) and best or nil
+end
+
 ---A suggestion from among `names`, or else all of them, to end a message with.
 ---@param typed any
 ---@param names string[]

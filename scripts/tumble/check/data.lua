@@ -17,6 +17,7 @@ local C = require("tumble.ffi.library").C
 ---@field faults string one a line
 ---@field ids table<string, boolean> with true for an entity that has children
 ---@field named table<string, table<string, boolean>> the ids, actions and scripts that its fields name, by kind
+---@field props table<string, table<string, boolean>> the names of those that it gives, by behaviour
 ---@field flawedMeshes table<string, string> what each lacks, by path
 ---@field uses string[] the files that it led to
 
@@ -50,6 +51,19 @@ local function namesIn(world)
     end
   end
   return named
+end
+
+---@param world tumble.World
+---@return table<string, table<string, boolean>>
+local function propsIn(world)
+  local byPath = {}
+  for entity, script in world:each("Script") do
+    byPath[script.path] = byPath[script.path] or {}
+    for name in pairs(authoring.read(entity, "Script", "props") or {}) do
+      byPath[script.path][name] = true
+    end
+  end
+  return byPath
 end
 
 ---@param world tumble.World
@@ -101,7 +115,7 @@ function data.survey(model, path, kind, objections)
     end
   end
   local survey = { path = path, kind = kind, faults = load(world, path, kind), ids = {}, uses = {} }
-  survey.named, survey.flawedMeshes = namesIn(world), flawedMeshes(world)
+  survey.named, survey.props, survey.flawedMeshes = namesIn(world), propsIn(world), flawedMeshes(world)
   for entity in world:each("Transform") do
     survey.ids[entity.id] = survey.ids[entity.id] or false
     if entity.parent then survey.ids[entity.parent.id] = true end

@@ -6,6 +6,7 @@ local data = require "tumble.check.data"
 local errors = require "tumble.ffi.errors"
 local files = require "tumble.project.files"
 local path = require "pl.path"
+local sources = require "tumble.reload.sources"
 
 local DATA_ENDINGS = { [".json"] = true, [".tmx"] = true, [".tmj"] = true }
 
@@ -72,6 +73,36 @@ local function objectionsTo(survey, surveys, scripts)
   return (next(found.entity) or next(found.action) or next(found.script) or next(found.mesh)) and found or nil
 end
 
+---@param world tumble.World
+---@param survey tumble.check.Survey
+---@param name string
+---@return string file the first of the survey's that has this name in quotes
+---@return integer line
+local function placeOf(world, survey, name)
+  for _, file in ipairs(survey.uses) do
+    local text = DATA_ENDINGS[path.extension(file):lower()] and sources.read(world, file) or ""
+    local at = text:find('"' .. name .. '"', 1, true)
+    if at then return file, select(2, text:sub(1, at):gsub("\n", "")) + 1 end
+  end
+  return survey.path, 1
+end
+
+---@param world tumble.World
+---@param survey tumble.check.Survey
+---@param scripts tumble.check.Scripts
+---@param report tumble.check.Report
+local function judgeProps(world, survey, scripts, report)
+  for behaviour, names in pairs(survey.props) do
+    for name in pairs(names) do
+      local fault = scripts:faultOfProp(behaviour, name)
+      if fault then
+        local file, line = placeOf(world, survey, name)
+        report:add(file, line, "Script.props: " .. fault)
+      end
+    end
+  end
+end
+
 ---A prefab or a map is judged where it is used, since it may be incomplete by itself.
 ---@param world tumble.World
 ---@param surveys tumble.check.Survey[]
@@ -85,6 +116,7 @@ local function judge(world, surveys, scripts, report)
       local objections = objectionsTo(survey, surveys, scripts)
       local final = objections and data.survey(world, survey.path, survey.kind, objections) or survey
       report:adopt(survey.path, final.faults)
+      judgeProps(world, survey, scripts, report)
       for _, used in ipairs(survey.uses) do
         isCovered[used] = true
       end

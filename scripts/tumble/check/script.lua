@@ -11,6 +11,8 @@ local tokenize = require "tumble.lua_tokens"
 ---@field path string
 ---@field literals tumble.check.Literal[]
 ---@field fields { trait: string, name: string, line: integer }[] that it seems to read or set
+---@field methods { name: string, line: integer }[] that it defines with a colon
+---@field calls table<string, boolean> the members that it calls or reads
 ---@field keys table<string, boolean> names of the fields that it defines
 ---@field words table<string, boolean> every name and string
 ---@field returns boolean at its top level
@@ -56,7 +58,7 @@ end
 ---@param source string
 ---@return tumble.check.Script
 return function(path, source)
-  local script = { path = path, literals = {}, fields = {}, keys = {}, words = {} }
+  local script = { path = path, literals = {}, fields = {}, methods = {}, calls = {}, keys = {}, words = {} }
   local tokens, depth = tokenize(source), 0
   for i, token in ipairs(tokens) do
     local function at(offset) return tokens[i + offset] and tokens[i + offset].text or "" end
@@ -67,6 +69,11 @@ return function(path, source)
     end
     if token.string and at(1) == "]" and at(2) == "=" then script.keys[token.string] = true end
     if at(1) == "=" or at(-3) == "function" and at(1) == "(" then script.keys[text] = true end
+    if at(-3) == "function" and at(-1) == ":" then
+      table.insert(script.methods, { name = text, line = token.line })
+    elseif at(-1) == ":" or at(-1) == "." then
+      script.calls[text] = true
+    end
     if text == "return" and depth == 0 then script.returns = true end
     if text == "]" and at(1) == "=" and not (at(-1) == '"' and at(-2) == "[") then
       script.computesKeys = true

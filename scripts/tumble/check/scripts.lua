@@ -1,6 +1,8 @@
 -- Checks a game's Lua files, and knows which actions and ids they provide.
 local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
+local methodNames = require "tumble.method_names"
+local props = require "tumble.props"
 local readScript = require "tumble.check.script"
 local schema = require "tumble.ffi.schema"
 local sources = require "tumble.reload.sources"
@@ -118,6 +120,33 @@ function Scripts:faultOfAction(name)
   return ('no action "%s"%s'):format(name, advice)
 end
 
+---@param path string of a behaviour
+---@param name string a prop that a Script gives it
+---@return string? fault
+function Scripts:faultOfProp(path, name)
+  local isUsed = false
+  for _, script in pairs(self.byPath) do
+    isUsed = isUsed or script.words[name]
+  end
+  local meant = not isUsed
+    and self.byPath[path]
+    and errors.typoOf(name, errors.namesIn(self.byPath[path].keys))
+  return props.faultOfName(name)
+    or meant and ('no script uses the prop "%s" (did you mean "%s"?)'):format(name, meant)
+    or nil
+end
+
+---@param name string that a behaviour defines
+---@return string? fault
+---@private
+function Scripts:faultOfMethod(name)
+  local doubt = methodNames.doubt(name)
+  for _, script in pairs(doubt and self.byPath or {}) do
+    if script.calls[name] then return nil end
+  end
+  return doubt
+end
+
 ---A string that is not given straight to the runtime may be only the end of a path.
 ---@param literal tumble.check.Literal
 ---@return string? fault
@@ -184,6 +213,10 @@ function Scripts:check(path, isAlone)
   for _, literal in ipairs(script.literals) do
     local fault = self:faultOf(literal, isAlone)
     if fault then self.report:add(path, literal.line, fault) end
+  end
+  for _, method in ipairs(script.methods) do
+    local fault = self:faultOfMethod(method.name)
+    if fault then self.report:add(path, method.line, fault) end
   end
   for _, field in ipairs(script.fields) do
     -- A game may have a table of its own with a trait's name, so only a near miss is a fault.

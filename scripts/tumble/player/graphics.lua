@@ -26,7 +26,7 @@ Graphics.__index = Graphics
 ---@param c any
 ---@param d any
 local function check(self, call, names, a, b, c, d)
-  if getmetatable(self) ~= Graphics then errors.fail("write g:%s(...), with a colon", call) end
+  if getmetatable(self) ~= Graphics then errors.fail("write :%s(...) with a colon, not a dot", call) end
   if not (isFinite(a) and isFinite(b) and isFinite(c) and isFinite(d)) then
     errors.fail("g:%s: %s must be finite numbers", call, names)
   end

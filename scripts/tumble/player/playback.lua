@@ -89,7 +89,9 @@ function Playback:drawFault()
   player:rectangle(0, 0, player.width, player.height, "#14101cc8")
   player:rectangle(0, 0, player.width, 52, "#c8384c")
   player:text(
-    "A script failed. " .. (self.replay and "" or "Save a fix to go on. ") .. "Escape quits.",
+    "A script failed. "
+      .. (self.replay and "" or "Save a fix to go on. F5 restarts the scene. ")
+      .. "Escape quits.",
     margin,
     14,
     20,
@@ -225,6 +227,9 @@ function Playback:takeEvents(limit)
     elseif isFree and key == "f3" and (self.replay or not input:usesKey("f2")) then
       self.isHeld = true
       self:step(math.min(1, limit - self.world.tick))
+    elseif kind == "keyDown" and key == "f5" and (isFree or self.fault) and not self.replay then
+      self.fault = nil
+      self:guarded(self.world, "_restartScene")
     elseif not self.replay then
       self.controls:take(kind, key, x, y, pad)
     end

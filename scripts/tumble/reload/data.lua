@@ -35,7 +35,7 @@ DataEdit.__index = DataEdit
 ---@param draft tumble.Draft
 ---@private
 function DataEdit:readBefore(draft)
-  local world, maps, isShared = self.world, rawget(self.world, "_maps"), false
+  local world, maps, isShared = self.world, self.world._maps, false
   for _, path in ipairs(self.paths) do
     for _, mapPath in ipairs(maps and maps:madeFrom(path) or {}) do
       table.insert(self.checks, function(next) origins.expandMap(next, mapPath) end)
@@ -113,7 +113,7 @@ end
 ---@return string[] faults
 ---@private
 function DataEdit:commit()
-  local world, maps, faults = self.world, rawget(self.world, "_maps"), {}
+  local world, maps, faults = self.world, self.world._maps, {}
   for _, path in ipairs(self.paths) do
     if maps then maps:forget(path) end
     if not C.tb_world_refresh_sheet(world._handle, path) then

@@ -1,6 +1,7 @@
 -- Carries the instances of behaviours through a reload.
 local Behaviours = require "tumble.behaviours"
 local ffi = require "ffi"
+local props = require "tumble.props"
 local subscriptions = require "tumble.reload.subscriptions"
 local value = require "tumble.ffi.value"
 local C = require("tumble.ffi.library").C
@@ -15,8 +16,8 @@ local function isData(item) return type(item) == "table" and not value.isEntity(
 ---@return table<string, table> props a copy of each behaviour's own, by path
 function instances.defaults(behaviours)
   local defaults = {}
-  for path, class in pairs(behaviours.classes) do
-    defaults[path] = Behaviours.copyProps(class.__index.props or {})
+  for path in pairs(behaviours.classes) do
+    defaults[path] = props.copy(behaviours:defaultsOf(path))
   end
   return defaults
 end
@@ -31,7 +32,7 @@ local function follow(live, key, old, new, seen)
   local current = rawget(live, key)
   if not (isData(current) and isData(old) and isData(new)) then
     local isUntouched = rawequal(current, old) or (isData(current) and isData(old) and new ~= nil)
-    if isUntouched then rawset(live, key, Behaviours.copyProps(new)) end
+    if isUntouched then rawset(live, key, props.copy(new)) end
     return
   end
   if seen[current] then return end
@@ -54,8 +55,11 @@ function instances.update(behaviours, defaults, renewed)
   for _, actor in ipairs(behaviours.actors) do
     if renewed[actor.path] and not actor.ended then
       local own = actor.entity.Script.props
-      for name, default in pairs(behaviours.classes[actor.path].__index.props or {}) do
-        if own[name] == nil then follow(actor.instance, name, defaults[actor.path][name], default, {}) end
+      for name, default in pairs(behaviours:defaultsOf(actor.path)) do
+        if own[name] == nil then
+          follow(actor.instance, name, defaults[actor.path][name], default, {})
+          if actor.props then follow(actor.props, name, defaults[actor.path][name], default, {}) end
+        end
       end
       behaviours:followStays(actor)
     end
@@ -64,18 +68,20 @@ end
 
 ---Gives an entity the props of its edited Script, and its instance just those that the edit changed.
 ---@param entity tumble.Entity
----@param props table
+---@param given table
 ---@param changed string[]
-function instances.setProps(entity, props, changed)
-  local instance = entity.script
-  if instance then Behaviours.check({ props = props }, entity.Script.path) end
-  local item = ffi.gc(value.encode(props, "props"), C.tb_value_free)
+function instances.setProps(entity, given, changed)
+  local behaviours = entity._world._behaviours --[[@as tumble.Behaviours]]
+  local actor = behaviours.byEntity[entity]
+  if actor then props.check(given, ('entity "%s": Script.props'):format(entity.id)) end
+  local item = ffi.gc(value.encode(given, "props"), C.tb_value_free)
   C.tb_entity_set(entity._core, entity._handle, C.TB_SCRIPT, C.tb_trait_field(C.TB_SCRIPT, "props"), item)
-  if not instance then return end
-  local own, defaults = entity.Script.props, instance.props or {}
+  if not actor then return end
+  local defaults = behaviours:defaultsOf(actor.path)
+  local own = props.of(entity, defaults)
   for _, name in ipairs(changed) do
-    instance[name] = own[name]
-    if own[name] == nil then instance[name] = Behaviours.copyProps(defaults[name]) end
+    if own[name] == nil then own[name] = props.copy(defaults[name]) end
+    Behaviours.setProp(actor, name, own[name])
   end
 end
 

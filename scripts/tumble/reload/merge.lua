@@ -15,14 +15,19 @@ Merge.__index = Merge
 ---@return boolean
 local function isSame(a, b) return rawequal(a, b) or (type(a) == "number" and a ~= a and b ~= b) end
 
----A function with two names may have two heirs. The nearer is likelier to be itself.
+---@param fn function
+---@param other function
+---@return boolean
+local function isSameCode(fn, other) return string.dump(fn, true) == string.dump(other, true) end
+
+---A function with two names may have two heirs. One with the same code, or else the nearer, is likelier to be itself.
 ---@param old function
 ---@param new function
 ---@package
 function Merge:pairFunctions(old, new)
   local swaps, line, lines = self.successors.swaps, self.old.functions[old], self.new.functions
-  local rival = swaps[old]
-  if not rival or math.abs(lines[new] - line) < math.abs(lines[rival] - line) then swaps[old] = new end
+  local function distance(heir) return isSameCode(old, heir) and -1 or math.abs(lines[heir] - line) end
+  if not swaps[old] or distance(new) < distance(swaps[old]) then swaps[old] = new end
 end
 
 ---@param live any what is there now

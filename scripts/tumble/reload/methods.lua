@@ -1,4 +1,5 @@
 -- The part of a world that follows its files.
+local CoreWorld = require "tumble.ffi.world"
 local ffi = require "ffi"
 local sources = require "tumble.reload.sources"
 local C = require("tumble.ffi.library").C
@@ -19,6 +20,23 @@ end
 ---Applies the files that have changed on the disk. One that is broken leaves its old version running.
 ---@return string[] faults a message for each such file, until it is mended
 function World:reload() return (self:_reload()) end
+
+---Writes the current state as a scene. If that is the current scene, later edits to it apply to what was written.
+---@param path string absolute, or relative to the game's folder
+function World:save(path)
+  CoreWorld.save(self, path)
+  local relative =
+    C.tb_world_relative_path(self._handle, path:find("^/") and path or self.root .. "/" .. path)
+  if relative == nil or ffi.string(relative) ~= self.scene then return end
+  sources.set(self, self.scene, nil)
+  sources.read(self, self.scene)
+  self._sceneHandles = {}
+  for _, handle in ipairs(self._handles(C.tb_world_with_trait(self._handle, C.TB_TRANSFORM))) do
+    if C.tb_entity_parent(self._handle, handle) == 0 then
+      self._handles(C.tb_entity_subtree(self._handle, handle), self._sceneHandles)
+    end
+  end
+end
 
 ---@return table<string, string> texts by path, as the world last read or applied them
 function World:_sourceTexts()

@@ -11,8 +11,8 @@ local C = require("tumble.ffi.library").C
 
 local origins = {}
 
----The entities of the spawns that have been patched. The core has those of the rest.
----@type table<tumble.Entity, number[]>
+---In each world, the entities of the spawns that have been patched, by the root's handle. The core has the rest.
+---@type table<tumble.World, table<number, number[]>>
 local patched = setmetatable({}, { __mode = "k" })
 
 ---@param world tumble.World
@@ -36,14 +36,14 @@ end
 ---@return tumble.Origin
 local function ofSpawn(world, entity, kept)
   local definition = C.tb_value_next(kept, nil)
-  local handles = patched[entity] or value.decode(C.tb_value_next(kept, definition))
+  local handles = patched[world][entity._handle] or value.decode(C.tb_value_next(kept, definition))
   return {
     expand = function(draft)
       return draft:describe(function(core) return C.tb_scene_spawn(core, definition, 0) ~= 0 end)
     end,
     follow = function(before, after, faults)
       if not entity.alive then return end
-      patched[entity] =
+      patched[world][entity._handle] =
         patch(world, { before = before, after = after, handles = handles, isOneEntity = true }, faults)
     end,
   }
@@ -52,8 +52,10 @@ end
 ---@param world tumble.World
 ---@param list tumble.Origin[] to add to
 function origins.addSpawns(world, list)
-  local core = world._handle
+  local core, earlier = world._handle, patched[world] or {}
+  patched[world] = {}
   for _, handle in ipairs(world._handles(C.tb_world_with_trait(core, C.TB_TRANSFORM))) do
+    patched[world][handle] = earlier[handle]
     local kept = C.tb_entity_origin(core, handle)
     if kept ~= nil and C.tb_entity_trait(core, handle, C.TB_MAP_OBJECT) == nil then
       table.insert(list, ofSpawn(world, world:_proxy(handle) --[[@as tumble.Entity]], kept))
@@ -79,7 +81,7 @@ end
 ---@param entity tumble.Entity
 ---@return tumble.Origin
 local function ofMap(world, entity)
-  local maps, path = world._maps, entity.Tilemap.path
+  local maps, path = assert(world._maps), entity.Tilemap.path
   local function follow(before, after, faults, isSame)
     if not entity.alive then return end
     local handles = maps.made[entity]

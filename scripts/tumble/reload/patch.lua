@@ -161,6 +161,18 @@ local function editTags(entity, old, new)
   end
 end
 
+---Traits go before any are added, since a world has room for only one of some.
+---@param node tumble.Node
+---@package
+function Patch:strip(node)
+  local old, new = node.twin.definition, node.definition
+  for i = #schema.traitNames, 2, -1 do
+    local trait = schema.traitNames[i]
+    local entity = old[trait] and not new[trait] and self:entityOf(node)
+    if entity then self:try(entity.remove, entity, trait) end
+  end
+end
+
 ---@param node tumble.Node
 ---@package
 function Patch:edit(node)
@@ -168,10 +180,6 @@ function Patch:edit(node)
   local entity = not pairing.isEqual(old, new) and self:entityOf(node)
   if not entity then return end
   editTags(entity, old.tags or NOTHING, new.tags or NOTHING)
-  for i = #schema.traitNames, 2, -1 do
-    local trait = schema.traitNames[i]
-    if old[trait] and not new[trait] and entity.alive then self:try(entity.remove, entity, trait) end
-  end
   for _, trait in ipairs(schema.traitNames) do
     local isKept = new[trait] or trait == "Transform"
     if isKept and entity.alive and not pairing.isEqual(old[trait], new[trait]) then
@@ -213,6 +221,7 @@ function Patch:reshape(olds, news)
     node.handle = node.twin and node.twin.handle
     self:name(node)
     if hasMoved(node) then self:try(self.move, self, node, nil) end
+    if node.twin then self:strip(node) end
   end
   for _, node in ipairs(olds) do
     local entity = not node.twin and self:entityOf(node)

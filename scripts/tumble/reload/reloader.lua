@@ -146,10 +146,7 @@ function Reloader:apply(assets)
   for path in pairs(self.applied) do
     affectsPlay = affectsPlay or not assets[path]
   end
-  if affectsPlay and world._recorder then
-    world._recorder:stop()
-    world:_warn(("the recording ends at tick %d, since the game's files have changed"):format(world.tick))
-  end
+  if affectsPlay then world:_endRecording("the game's files have changed") end
 end
 
 ---@param given table<string, string>

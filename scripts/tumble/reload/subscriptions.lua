@@ -2,7 +2,7 @@
 local errors = require "tumble.ffi.errors"
 
 ---@class tumble.Subscription
----@field kind string
+---@field kind string the call that made it, such as "world:system"
 ---@field handler function
 ---@field caller? function that made it
 ---@field cancel fun()
@@ -12,6 +12,8 @@ local errors = require "tumble.ffi.errors"
 ---@field subscriptions? tumble.Subscription[]
 
 local subscriptions = {}
+
+local NONE = {}
 
 ---@return function?
 local function findCaller()
@@ -39,9 +41,17 @@ function subscriptions.note(world, kind, handler, cancel)
   return cancel
 end
 
+---Cancels its handlers and systems on the world. Those on an entity last as long as that does.
+---@param subscriber tumble.Subscriber
+function subscriptions.leaveWorld(subscriber)
+  for _, subscription in ipairs(subscriber.subscriptions or NONE) do
+    if subscription.kind:find("^world:") then subscription.cancel() end
+  end
+end
+
 ---@param subscriber tumble.Subscriber
 function subscriptions.cancelAll(subscriber)
-  for _, subscription in ipairs(subscriber.subscriptions or {}) do
+  for _, subscription in ipairs(subscriber.subscriptions or NONE) do
     subscription.cancel()
   end
   subscriber.subscriptions = nil
@@ -60,7 +70,7 @@ end
 ---@param made tumble.Subscription[]
 function subscriptions.renew(subscriber, made)
   local kept = {}
-  for _, old in ipairs(subscriber.subscriptions or {}) do
+  for _, old in ipairs(subscriber.subscriptions or NONE) do
     local isRepeated = false
     for _, new in ipairs(made) do
       isRepeated = isRepeated or repeats(old, new)

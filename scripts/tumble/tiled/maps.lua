@@ -29,10 +29,13 @@ local MOST_FAULTS, MAX_DEPTH, VALUES_A_MAP, VALUES_AN_ENTITY = 20, 32, 256, 8
 ---@param world tumble.World
 ---@return tumble.tiled.Maps
 function Maps.new(world)
-  local self =
-    { world = world, byPath = {}, uploaded = {}, byEntity = setmetatable({}, { __mode = "k" }), loading = {} }
-  self.made = setmetatable({}, { __mode = "k" })
+  local self = { world = world, byPath = {}, uploaded = {}, byEntity = {}, made = {}, loading = {} }
   return setmetatable(self, Maps)
+end
+
+---@param entity tumble.Entity that is being destroyed
+function Maps:drop(entity)
+  self.byEntity[entity], self.made[entity] = nil, nil
 end
 
 ---@param path string
@@ -211,6 +214,10 @@ function Maps:rehearse(entity, map)
       ok, fault = pcall(world._behaviours.instantiate, world._behaviours, scripted)
     end
   end
+  for _, member in ipairs(world:_within({ stage }, C.TB_TILEMAP)) do
+    self:drop(member)
+  end
+  self:drop(stage)
   world:_discard(stage)
   if not ok then error(fault, 0) end
 end

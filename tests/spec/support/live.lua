@@ -17,8 +17,10 @@ function Live.new(entities, files, settings)
   return self, self.world
 end
 
+-- Nothing that a reload needs may hang on a proxy that only the collector's delay has kept.
 function Live:save(name, contents)
   self:write(name, contents)
+  collectgarbage()
   assert.same({}, self.world:reload())
 end
 
