@@ -6,6 +6,7 @@ local Outline = require "editor.outline"
 local Recovery = require "editor.recovery"
 local Stage = require "editor.stage"
 local View = require "editor.view.view"
+local authoring = require "tumble.ffi.authoring"
 local errors = require "tumble.ffi.errors"
 local layout = require "editor.json.layout"
 local locate = require "editor.locate"
@@ -170,9 +171,24 @@ function Editor:show(version)
   self.outline = outline
 end
 
+---Makes a rewrite or takes it back, for the next `show`. A file that it began stays, since others may use it by now.
+---@param rewrite? editor.Rewrite
+---@param step 1|-1
+function Editor:rewrite(rewrite, step)
+  if not rewrite then return end
+  local file, wanted = self.root .. "/" .. rewrite.path, step > 0 and rewrite.new or rewrite.old
+  local text = DiskFile.read(file)
+  if not wanted or text == wanted then return end
+  if text and text ~= rewrite.old and text ~= rewrite.new then
+    return self:say(rewrite.path .. " has been changed since, so it stays as it is.", true)
+  end
+  authoring.write(self.stage.world, file, wanted)
+  self.stage:invalidate()
+end
+
 ---Makes an edit, unless it would break an entity that was whole.
 ---@param label string
----@param change { scene?: table, game?: table, selection?: editor.Key[], mayBreak?: boolean }
+---@param change { scene?: table, game?: table, rewrite?: editor.Rewrite, selection?: editor.Key[], mayBreak?: boolean }
 function Editor:commit(label, change)
   local before, faulty = self.history.current, {}
   local version = { scene = change.scene or before.scene, game = change.game or before.game, label = label }
@@ -180,14 +196,18 @@ function Editor:commit(label, change)
   for uid in pairs(self.stage.faults) do
     faulty[uid] = true
   end
+  self:rewrite(change.rewrite, 1)
   self:show(version)
   for uid, fault in pairs(change.mayBreak and {} or self.stage.faults) do
     if not faulty[uid] then
+      self:rewrite(change.rewrite, -1)
       self:show(before)
       error(fault, 0)
     end
   end
-  version.gesture, version.selectedBefore = self.gesture, self.selection
+  -- The versions of a gesture replace each other, which would forget the file's old text.
+  version.rewrite, version.gesture = change.rewrite, not change.rewrite and self.gesture or nil
+  version.selectedBefore = self.selection
   self:select(change.selection or self.selection)
   version.selectedAfter = self.selection
   self.history:push(version)

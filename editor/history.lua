@@ -1,9 +1,13 @@
 -- Undo and redo, as a list of whole versions. Versions share all that they have in common.
 
+---A file that an edit writes at once, as a prefab's is.
+---@alias editor.Rewrite { path: string, old?: string, new: string }
+
 ---@class editor.Version
 ---@field scene table
 ---@field game table game.json
 ---@field label? string the edit that made it
+---@field rewrite? editor.Rewrite what that edit did on the disk
 ---@field gesture? any edits with the same one are undone together
 ---@field selectedBefore? editor.Key[]
 ---@field selectedAfter? editor.Key[]

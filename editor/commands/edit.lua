@@ -9,6 +9,7 @@ local commands = {}
 ---@param step 1|-1
 local function travel(editor, step)
   local from, to = editor.history.current, editor.history:peek(step) --[[@as editor.Version]]
+  editor:rewrite((step < 0 and from or to).rewrite, step)
   editor:show(to)
   editor.history:move(step)
   editor:select(step < 0 and from.selectedBefore or to.selectedAfter or {})
@@ -30,8 +31,8 @@ local function traveller(step, verb, keys)
     end,
     run = function(editor)
       local label = (step < 0 and editor.history.current or editor.history:peek(step)).label
-      travel(editor, step)
       editor:say(("%s: %s"):format(verb, label))
+      travel(editor, step)
     end,
   }
 end

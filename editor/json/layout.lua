@@ -198,15 +198,14 @@ function layout.equal(a, b)
   return true
 end
 
----`new`, a plain value, in as much of the layout of `old` as still fits.
+---`new` in as much of the layout of `old` as still fits.
 ---@param old any
 ---@param new any
 ---@return any
 function layout.revise(old, new)
   if layout.equal(old, new) then return old end
-  if type(new) ~= "table" or not layout.of(old) or layout.isList(old) ~= (new[1] ~= nil) then
-    return layout.from(new)
-  end
+  new = layout.from(new)
+  if not (layout.of(old) and layout.of(new)) or layout.isList(old) ~= layout.isList(new) then return new end
   if layout.isList(old) then
     local items = {}
     for i, item in ipairs(new) do
@@ -217,7 +216,7 @@ function layout.revise(old, new)
   for _, key in ipairs(getmetatable(old).keys) do
     if new[key] == nil then old = layout.with(old, key, nil) end
   end
-  for _, key in ipairs(getmetatable(layout.from(new)).keys) do
+  for _, key in ipairs(getmetatable(new).keys) do
     old = layout.with(old, key, layout.revise(old[key], new[key]))
   end
   return old

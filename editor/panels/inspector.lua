@@ -1,5 +1,6 @@
 -- The selected entity's traits, made from the schema.
 local Play = require "editor.play.play"
+local actions = require "editor.window.actions"
 local authoring = require "tumble.ffi.authoring"
 local errors = require "tumble.ffi.errors"
 local layout = require "editor.json.layout"
@@ -193,7 +194,9 @@ function Inspector:drawNames()
     end
     if typed then editor:run("entity.tag", { tags = list }) end
   end)
-  if type(self.node.prefab) == "string" then ui.text("An instance of " .. self.node.prefab, ui.ACCENT) end
+  if type(self.node.prefab) ~= "string" then return end
+  ui.text("An instance of " .. self.node.prefab, ui.ACCENT)
+  actions.button(editor, "prefab.apply")
 end
 
 ---An entity that does not load can still lose the key that is at fault.

@@ -65,7 +65,15 @@ end
 function actions.onSelection(editor)
   actions.items(
     editor,
-    { "entity.rename", "entity.duplicate", "entity.delete", "-", "prefab.make", "prefab.unpack" }
+    {
+      "entity.rename",
+      "entity.duplicate",
+      "entity.delete",
+      "-",
+      "prefab.make",
+      "prefab.apply",
+      "prefab.unpack",
+    }
   )
   ui.menu("Join with a", function()
     local obstacle = registry.byName["entity.join"].needs(editor)
