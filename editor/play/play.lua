@@ -159,6 +159,7 @@ end
 function Play:perform(deed)
   if self.goal then error("Wait until the timeline has got there.", 0) end
   local results = { self.run:perform(deed.code) }
+  self.run:bind(self.take)
   if not results[1] then error((tostring(results[2]):gsub("^console:%d+: ", "")), 0) end
   local tick, deeds, list = self.world.tick, copy(self.take.deeds), {}
   for _, other in ipairs(deeds[tick] or {}) do
@@ -226,7 +227,7 @@ function Play:reload(given)
   self.editor:say("Reloaded " .. table.concat(applied, ", "))
   local isSceneNew = given and given[self.take.scene] and not faults[1]
   self:change { sources = self.world:_sourceTexts(), outline = isSceneNew and self.editor.outline or nil }
-  if isSceneNew and self.world._sceneTick == 0 then self.run:bind(self.editor.stage, self.take.outline) end
+  self.run:bind(self.take)
   if self.fault and not self:isRewound() then
     self.fault, self.isRunning = nil, true
   elseif not self:isLive() then

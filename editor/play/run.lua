@@ -31,6 +31,9 @@ local value = require "tumble.ffi.value"
 ---@field scope table the globals of deeds and of the console
 ---@field entities table<integer, tumble.Entity> by uid
 ---@field uids table<tumble.Entity, integer>
+---@field private stage editor.Stage
+---@field private handles number[] what the world's scene had made when `entities` was filled
+---@field private outline editor.Outline and what that was matched with
 local Run = {}
 Run.__index = Run
 
@@ -47,11 +50,10 @@ function Run.new(editor, take)
     sources = take.sources,
     interrupted = editor.interrupted,
   }
-  local self = setmetatable({ world = world, scope = Run.scopeFor(world) }, Run)
+  local self = setmetatable({ world = world, scope = Run.scopeFor(world), stage = editor.stage }, Run)
   function world._modules.globals.print(...)
     if self.onPrint then self.onPrint(...) end
   end
-  self:bind(editor.stage, take.outline)
   self:redo(take)
   return self
 end
@@ -75,13 +77,15 @@ local function countBelow(definition)
   return count
 end
 
----Finds the entity that each one of the scene's file has become.
----@param stage editor.Stage
----@param outline editor.Outline
-function Run:bind(stage, outline)
-  local made, place = self.world:_sceneEntities(), 1
-  self.entities, self.uids = {}, {}
-  for _, entry in ipairs(outline.entries) do
+---Finds the entity that each one of the scene's file has become, if either has changed, as at a restart.
+---@param take editor.Take
+function Run:bind(take)
+  local world, stage = self.world, self.stage
+  if self.handles == world._sceneHandles and self.outline == take.outline then return end
+  self.entities, self.uids, self.handles, self.outline = {}, {}, world._sceneHandles, take.outline
+  if textFile.tidyPath(world.scene) ~= take.scene then return end
+  local made, place = world:_sceneEntities(), 1
+  for _, entry in ipairs(take.outline.entries) do
     local entity = made[place]
     if entity then
       self.entities[entry.uid], self.uids[entity] = entity, entry.uid
@@ -118,6 +122,7 @@ function Run:redo(take)
   for _, deed in ipairs(take.deeds[self.world.tick] or {}) do
     self:perform(deed.code)
   end
+  self:bind(take)
 end
 
 ---Runs a tick from the tape, or at its end from the devices and onto the tape.

@@ -112,6 +112,55 @@ describe("play in the editor", function()
   end)
 end)
 
+describe("a scene that loads again in play", function()
+  local function restarted()
+    local bench = Workbench.with(
+      [[{ "prefab": "cart.json" }, { "id": "hero", "Script": { "path": "walker.lua" } },
+      { "Transform": { "x": 7 }, "Script": { "path": "game.lua" } }]],
+      {
+        ["cart.json"] = '{ "children": [{}, {}] }',
+        ["two.json"] = '{ "entities": [{}, {}, {}, { "id": "other" }] }',
+        ["walker.lua"] = WALKER,
+        ["game.lua"] = [[return { update = function(self)
+          if self.world.tick == 5 then self.world:loadScene(self.world.scene) end
+        end }]],
+      }
+    )
+    bench:select("hero"):steps(1).editor:world().input:key("right", true)
+    return bench:steps(9)
+  end
+
+  it("has its rows, which can be tuned, kept, rewound and saved as a spec", function()
+    local bench = restarted()
+    assert.same({ { "hero" }, 10 }, { bench:selected(), x(bench) })
+    assert.equal(7, bench.editor:entityOf(bench.editor.outline.entries[3].uid).Transform.x)
+    assert.equal(25, x(bench:run("prop.set", { name = "speed", value = 3 }):steps(5)))
+    assert.same({ "hero" }, seek(bench, 3):selected())
+    assert.same({ "hero" }, seek(bench, 15):selected())
+    assert.equal(25, bench.editor.play.take.paths[bench:uid("hero")].points[3 * 15 + 1])
+    bench:run("timeline.saveSpec"):run("question.answer")
+    assert.matches("assert.near(25.000", bench:read("spec/scene_run_spec.lua"), 1, true)
+    assert.equal(0, (scratch.tumble { "test", bench.folder }))
+    assert.same({ speed = 3 }, bench:run("play.keep"):savedEntity("hero").Script.props)
+  end)
+
+  it("has none while another scene is on", function()
+    local bench = restarted():run("console.run", { code = 'world:loadScene("two.json")' })
+    assert.is_nil(bench.editor:entityOf(bench:uid("hero")))
+    assert.same({ "hero" }, bench:run("console.run", { code = 'world:loadScene("scene.json")' }):selected())
+  end)
+
+  it("follows its file", function()
+    local bench = restarted():run("play.start")
+    bench:write("scene.json", (bench:read("scene.json"):gsub("%[", '[{ "id": "new" },', 1)))
+    bench.editor:poll()
+    assert.same({ "hero" }, bench:selected())
+    bench:write("scene.json", bench:read("scene.json") .. "\n")
+    bench.editor:poll()
+    assert.equal("new", bench.editor:entityOf(bench:uid("new")).id)
+  end)
+end)
+
 describe("each demo", function()
   for _, name in ipairs { "ember_hop", "hollow_star", "sundown_farm" } do
     it("opens with no fault, and plays as in the player: " .. name, function()
