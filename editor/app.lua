@@ -51,6 +51,7 @@ function App.open(editor, offscreen)
   }
   if not player then return nil, reason end
   ui.shim.tb_ui_open(os.getenv("TUMBLE_FONT") or FONT)
+  editor.clipboard = ui.clipboard
   local self =
     setmetatable({ editor = editor, player = player, tiling = Tiling.new(), panels = {}, seen = {} }, App)
   self.framesOwed, self.isBusy, self.seconds, self.frameSeconds = SETTLING_FRAMES, false, 0, 0

@@ -127,4 +127,15 @@ function DiskFile:save(world, value)
   self.style.comments = text:find("/[/*]") and select(2, parse(text)).comments or nil
 end
 
+---Becomes another file, and leaves this one as it is. If that cannot be written, nothing changes.
+---@param world tumble.World
+---@param path string from the game's folder
+---@param value table
+function DiskFile:saveAs(world, path, value)
+  local file = self.file:sub(1, -#self.path - 1) .. path
+  authoring.write(world, file, self:spell(value))
+  self.path, self.file = path, file
+  self:save(world, value)
+end
+
 return DiskFile

@@ -18,6 +18,8 @@ local upkeep = require "editor.upkeep"
 ---An entity of the scene's file by its uid, or any other by its id.
 ---@alias editor.Key integer|string
 
+---@alias editor.Clipboard { read: (fun(): string), write: fun(text: string) }
+
 ---@class editor.Question
 ---@field text string
 ---@field field? string the argument that is typed in, if any
@@ -36,6 +38,7 @@ local upkeep = require "editor.upkeep"
 ---@field backedUp? editor.Version the last whose unsaved work is safe
 ---@field diskFault? string why the scene's own file, changed by something else, cannot be read
 ---@field view editor.View
+---@field clipboard editor.Clipboard its own, until a window gives it the system's
 ---@field selection editor.Key[] the last is the one that the inspector shows
 ---@field isSelected table<editor.Key, boolean>
 ---@field gesture? table while it stands, edits are one step of undo
@@ -70,6 +73,8 @@ function Editor.open(path, options)
   self.recoveryFolder = options and options.recoveryFolder or Recovery.usualFolder()
   self.stage = Stage.new(root, function(...) return self.interrupted ~= nil and self.interrupted(...) end)
   self.assets = Assets.new(root)
+  local copied = ""
+  self.clipboard = { read = function() return copied end, write = function(text) copied = text end }
   self:load(scene)
   return self
 end
@@ -85,11 +90,9 @@ function Editor:load(path)
   self.stage:show(outline, files.game.value)
   self.files, self.outline, self.diskFault = files, outline, nil
   self.history = History.new { scene = files.scene.value, game = files.game.value }
-  self.recovery, self.backedUp =
-    Recovery.new(self.recoveryFolder, self.root .. "/" .. path), self.history.current
   self:select {}
   self.view:survey(self.stage.world)
-  upkeep.offerRecovery(self)
+  upkeep.startRecovery(self)
 end
 
 function Editor:close()

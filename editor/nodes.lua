@@ -126,6 +126,27 @@ function nodes.map(node, change)
   return change(node)
 end
 
+---Copies of entities, with ids that are free in `into`. Joints and props among the copies refer to the copies.
+---@param from editor.Outline
+---@param originals editor.Entry[] none of which is below another
+---@param into editor.Outline
+---@return table[] copies
+---@return integer[] uids
+function nodes.copies(from, originals, into)
+  local renamed, taken, copies, uids = {}, {}, {}, {}
+  for _, original in ipairs(originals) do
+    for i = original.index, original.last do
+      local id = from.entries[i].node.id
+      if type(id) == "string" then renamed[id] = into:freeId(id, taken) end
+    end
+  end
+  for i, original in ipairs(originals) do
+    copies[i] = nodes.map(nodes.clone(original.node), function(node) return nodes.rename(node, renamed) end)
+    uids[i] = into.uidOf(copies[i])
+  end
+  return copies, uids
+end
+
 ---The scene with `rename` done to every entity.
 ---@param outline editor.Outline
 ---@param renamed table<string, string>

@@ -1,5 +1,6 @@
 -- The names of files that the editor is asked to make.
 local authoring = require "tumble.ffi.authoring"
+local textFile = require "tumble.ffi.text_file"
 
 local paths = {}
 
@@ -18,11 +19,19 @@ end
 ---@param ending string added if it is missing
 ---@return string
 function paths.within(path, ending)
+  path = textFile.tidyPath(path)
   if path:find("^/") or ("/" .. path .. "/"):find("/%.%./") or not path:find("[^/]$") then
     error(('"%s" must name a file within the game\'s folder'):format(path), 0)
   end
+  -- One spelling for each file, so that those that are open can be told from the rest.
+  path = path:gsub("[^/]*/", { ["./"] = "", ["/"] = "" })
   return path:sub(-#ending) == ending and path or path:gsub("%.%w+$", "") .. ending
 end
+
+---@param editor editor.Editor
+---@param path string
+---@return boolean
+function paths.exists(editor, path) return authoring.stamp(editor.root .. "/" .. path) ~= 0 end
 
 ---Asks before a file is replaced, unless `given.replace` is the answer.
 ---@param editor editor.Editor
@@ -31,7 +40,7 @@ end
 ---@param given table
 ---@return boolean mayWrite
 function paths.confirm(editor, command, path, given)
-  if given.replace or authoring.stamp(editor.root .. "/" .. path) == 0 then return true end
+  if given.replace or not paths.exists(editor, path) then return true end
   editor.question = {
     text = path .. " exists already.",
     answers = {

@@ -45,6 +45,20 @@ function poses.unapply(pose, point)
   return vector.zip(function(length, scale) return scale == 0 and 0 or length / scale end, turned, pose.scale)
 end
 
+---An entity with the Transform that keeps it where it is under another parent, or under none.
+---@param stage editor.Stage
+---@param entry editor.Entry
+---@param parent? editor.Entry
+---@return table node
+function poses.under(stage, entry, parent)
+  local node, entity = entry.node, stage:entityOf(entry.uid) --[[@as tumble.Entity]]
+  if entry.parent == parent then return node end
+  for field, value in pairs(authoring.transformUnder(entity, parent and stage:entityOf(parent.uid))) do
+    node = nodes.set(stage, node, "Transform", field, poses.tidy(value))
+  end
+  return node
+end
+
 ---Edits the scene, or in play tunes the running game.
 ---@param editor editor.Editor
 ---@param label string

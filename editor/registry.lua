@@ -18,7 +18,18 @@ local registry = {
   byKey = {},
 }
 
-for _, group in ipairs { "file", "edit", "entity", "prefab", "field", "transform", "view", "layer", "play" } do
+for _, group in ipairs {
+  "file",
+  "edit",
+  "clipboard",
+  "entity",
+  "prefab",
+  "field",
+  "transform",
+  "view",
+  "layer",
+  "play",
+} do
   local commands = require("editor.commands." .. group)
   for _, name in ipairs(errors.namesIn(commands)) do
     local command = commands[name]

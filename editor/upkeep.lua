@@ -1,8 +1,13 @@
 -- What the editor does unasked: it follows the files on the disk, and keeps unsaved work safe.
+local Recovery = require "editor.recovery"
+
 local upkeep = {}
 
+---Keeps unsaved work under the scene's name from now on, and offers any that is there already.
 ---@param editor editor.Editor
-function upkeep.offerRecovery(editor)
+function upkeep.startRecovery(editor)
+  editor.recovery = Recovery.new(editor.recoveryFolder, editor.root .. "/" .. editor.files.scene.path)
+  editor.backedUp = editor.history.current
   local texts, fault = editor.recovery:find()
   if fault then editor:say(fault, true) end
   if not texts then return end

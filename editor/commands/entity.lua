@@ -1,6 +1,5 @@
 -- Making, copying, moving and deleting the scene's entities.
 local Outline = require "editor.outline"
-local authoring = require "tumble.ffi.authoring"
 local errors = require "tumble.ffi.errors"
 local layout = require "editor.json.layout"
 local needs = require "editor.commands.needs"
@@ -118,26 +117,16 @@ commands["entity.delete"] = {
   end,
 }
 
--- Joints and props among the copies refer to the copies.
 commands["entity.duplicate"] = {
   title = "Duplicate",
   keys = { "ctrl+d" },
   needs = needs.editableSelection,
   run = function(editor)
-    local outline, renamed, taken, edits, selection = editor.outline, {}, {}, {}, {}
+    local outline, edits = editor.outline, {}
     local originals = outline:topmost(editor.selection)
-    for _, original in ipairs(originals) do
-      for i = original.index, original.last do
-        local id = outline.entries[i].node.id
-        if type(id) == "string" then renamed[id] = outline:freeId(id, taken) end
-      end
-    end
+    local copies, selection = nodes.copies(outline, originals, outline)
     for i, original in ipairs(originals) do
-      local copy = nodes.map(
-        nodes.clone(original.node),
-        function(node) return nodes.rename(node, renamed) end
-      )
-      selection[i], edits[original.uid] = Outline.uidOf(copy), function(node) return node, copy end
+      edits[original.uid] = function(node) return node, copies[i] end
     end
     editor:commit("Duplicate", { scene = outline:rewrite(edits), selection = selection })
   end,
@@ -156,12 +145,7 @@ commands["entity.reparent"] = {
       if parent and parent.index >= entry.index and parent.index <= entry.last then
         error("An entity cannot go inside itself.", 0)
       end
-      moved[i], edits[entry.uid] = entry.node, function() end
-      local entity = stage:entityOf(entry.uid) --[[@as tumble.Entity]]
-      local fields = entry.parent ~= parent and authoring.transformUnder(entity, stage:entityOf(given.parent))
-      for field, value in pairs(fields or {}) do
-        moved[i] = nodes.set(stage, moved[i], "Transform", field, poses.tidy(value))
-      end
+      moved[i], edits[entry.uid] = poses.under(stage, entry, parent), function() end
     end
     editor:commit(
       "Reparent",

@@ -1,6 +1,7 @@
 -- Saving, opening and quitting, and the answers to what those may ask.
 local DiskFile = require "editor.disk_file"
 local Outline = require "editor.outline"
+local layout = require "editor.json.layout"
 local needs = require "editor.commands.needs"
 local paths = require "editor.paths"
 local upkeep = require "editor.upkeep"
@@ -76,6 +77,58 @@ commands["file.save"] = {
     upkeep.backUp(editor)
     editor:say("Saved " .. editor.files.scene.path)
     if given.dropComments and given.onward then editor:run(given.onward.command, given.onward.given) end
+  end,
+}
+
+---A name for the scene after this one, such as scenes/main-2.json, that no file has.
+---@param editor editor.Editor
+---@return string
+local function nextScene(editor)
+  local stem, number, path = editor.files.scene.path:gsub("%-?%d*%.json$", ""), 1, nil
+  repeat
+    number = number + 1
+    path = ("%s-%d.json"):format(stem, number)
+  until not paths.exists(editor, path) and path ~= editor.files.scene.path
+  return path
+end
+
+---@param typed string
+---@return string path
+local function scenePath(typed)
+  local path = paths.within(typed, ".json")
+  return path ~= "game.json" and path or error("game.json holds the game's settings. Choose another name.", 0)
+end
+
+-- The editor goes on in the new file, and the old one stays as it was last saved.
+commands["file.saveAs"] = {
+  title = "Save as…",
+  keys = { "ctrl+shift+s" },
+  needs = needs.editing,
+  run = function(editor, given)
+    if not given.path then return paths.ask(editor, "file.saveAs", "Save the scene as", nextScene(editor)) end
+    local path, files = scenePath(given.path), editor.files
+    if path == files.scene.path then return editor:run("file.save") end
+    if not paths.confirm(editor, "file.saveAs", path, given) then return end
+    local isNewGame = not files.game.text and not files.scene.text
+    files.scene:saveAs(editor.stage.world, path, editor.history.current.scene)
+    if isNewGame then
+      editor:commit("Start with " .. path, { game = layout.with(editor.history.current.game, "scene", path) })
+    end
+    editor:run("file.save")
+    upkeep.startRecovery(editor)
+    editor.assets:scan()
+  end,
+}
+
+commands["file.new"] = {
+  title = "New scene…",
+  keys = { "ctrl+n" },
+  needs = needs.editing,
+  run = function(editor, given)
+    local path = given.path and scenePath(given.path)
+    if path and not paths.exists(editor, path) then return editor:run("file.open", { path = path }) end
+    local text = path and path .. " exists already. Choose another name" or "Start the scene"
+    paths.ask(editor, "file.new", text, nextScene(editor))
   end,
 }
 

@@ -7,6 +7,7 @@ local ui = require "editor.window.ui"
 local Menus = {}
 Menus.__index = Menus
 
+local FILE = { "file.new", "file.open", "file.save", "file.saveAs", "-", "file.quit" }
 local VIEW =
   { "view.2d", "view.3d", "view.frame", "-", "view.grid", "view.snap", "view.colliders", "view.gameCamera" }
 local PLAY = {
@@ -29,7 +30,7 @@ function Menus.new(app) return setmetatable({ app = app }, Menus) end
 function Menus:draw()
   local editor = self.app.editor
   ui.menuBar(function()
-    ui.menu("File", function() actions.items(editor, { "file.open", "file.save", "-", "file.quit" }) end)
+    ui.menu("File", function() actions.items(editor, FILE) end)
     ui.menu("Edit", function()
       actions.items(editor, { "edit.undo", "edit.redo", "-", "select.all", "select.none", "-" })
       actions.onSelection(editor)

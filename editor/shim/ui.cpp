@@ -100,6 +100,9 @@ void tb_ui_wait(double seconds) {
 
 bool tb_ui_has_events() { return !waiting.empty(); }
 
+const char *tb_ui_clipboard() { return ImGui::GetClipboardText(); }
+void tb_ui_set_clipboard(const char *text) { ImGui::SetClipboardText(text); }
+
 static bool take_key(const SDL_KeyboardEvent &event, TbUiFrame *frame) {
   ImGuiIO &io = ImGui::GetIO();
   bool is_down = event.type == SDL_KEYDOWN;

@@ -55,6 +55,10 @@ TB_UI void tb_ui_begin_frame(TbUiFrame *frame);
 /// Closes whatever an error left open, and draws to the window.
 TB_UI void tb_ui_end_frame(void);
 
+/// The system's. The text lasts until the next call.
+TB_UI const char *tb_ui_clipboard(void);
+TB_UI void tb_ui_set_clipboard(const char *text);
+
 /// These act as the devices would, for specs.
 TB_UI void tb_ui_feed_pointer(int x, int y);
 TB_UI void tb_ui_feed_button(int button, bool is_down, int clicks);

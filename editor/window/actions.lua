@@ -63,18 +63,16 @@ end
 
 ---@param editor editor.Editor
 function actions.onSelection(editor)
-  actions.items(
-    editor,
-    {
-      "entity.rename",
-      "entity.duplicate",
-      "entity.delete",
-      "-",
-      "prefab.make",
-      "prefab.apply",
-      "prefab.unpack",
-    }
-  )
+  actions.items(editor, { "clipboard.cut", "clipboard.copy", "clipboard.paste", "-" })
+  actions.items(editor, {
+    "entity.rename",
+    "entity.duplicate",
+    "entity.delete",
+    "-",
+    "prefab.make",
+    "prefab.apply",
+    "prefab.unpack",
+  })
   ui.menu("Join with a", function()
     local obstacle = registry.byName["entity.join"].needs(editor)
     for _, kind in ipairs(schema.describe("Joint" .. editor.view.dimensions .. "D", "type").choices) do

@@ -149,6 +149,9 @@ ui.space, ui.moveTo, ui.scrollTo, ui.textWidth =
 ui.drawLine, ui.drawBox, ui.drawCircle = U.tb_ui_draw_line, U.tb_ui_draw_box, U.tb_ui_draw_circle
 ui.drawTriangle, ui.drawText, ui.tooltip = U.tb_ui_draw_triangle, U.tb_ui_draw_text, U.tb_ui_tooltip
 
+---@type editor.Clipboard
+ui.clipboard = { read = function() return ffi.string(U.tb_ui_clipboard()) end, write = U.tb_ui_set_clipboard }
+
 ---@param x? number from the panel's left; else just after the last widget
 function ui.sameLine(x) U.tb_ui_same_line(x or 0) end
 

@@ -130,6 +130,57 @@ describe("saving from the editor", function()
   end)
 end)
 
+describe("a second scene", function()
+  local MOVED = replaced(Workbench.SCENE, "200.0", "7")
+
+  local function moved(files) return Workbench.open(files):select("ball"):set("Transform", "x", 7) end
+
+  it("is saved from the first, which stays as it was, and edits go on in it", function()
+    local bench = moved():run("layer.add", { name = "New" })
+    bench.editor:poll()
+    bench:run("file.saveAs"):run("question.answer")
+    assert.same({ Workbench.SCENE, MOVED }, { bench:read("scene.json"), bench:read("scene-2.json") })
+    assert.matches("New", bench:read("game.json"))
+    assert.same({ false, {} }, { bench.editor:isEdited(), dir.getfiles(bench.recoveryFolder) })
+    assert.equal(Workbench.SCENE, bench:run("edit.undo"):run("edit.undo"):saved("scene-2.json"))
+    bench:run("edit.redo").editor:poll()
+    assert.is_nil(bench:reopen().editor.question)
+    assert.matches(
+      "edits to scene-2",
+      bench:run("file.open", { path = "scene-2" }).editor.question.text,
+      1,
+      true
+    )
+  end)
+
+  it("replaces a file only when told to, and never game.json", function()
+    local bench = moved { ["two.json"] = "theirs" }
+    assert.equal("theirs", bench:run("file.saveAs", { path = "two" }):run("question.answer"):read("two.json"))
+    bench:refuses("file.saveAs", { path = ".//game.json", replace = true }, "the game's settings")
+    bench:refuses("file.saveAs", { path = "two.json/inside" }, "cannot be written")
+    assert.same({ "scene.json", true }, { bench.editor.files.scene.path, bench.editor:isEdited() })
+    bench:run("file.saveAs", { path = "two" }):run("question.answer", { number = 2 })
+    assert.equal(MOVED, bench:read("two.json"))
+  end)
+
+  it("is a new game's first if nothing was saved before", function()
+    local folder = scratch.folder()
+    local editor = Editor.open(folder, { recoveryFolder = scratch.folder() })
+    editor:run("entity.create", { template = "box" })
+    editor:run("file.saveAs", { path = "cave" })
+    editor:close()
+    assert.equal("box", tumble.load(folder):find("box").id)
+  end)
+
+  it("starts empty, under a name that is free, once the first is safe", function()
+    local bench = moved({ ["scene-2.json"] = "theirs" }):run("file.new", { path = "scene-2" })
+    assert.matches("exists already", bench.editor.question.text)
+    bench:run("question.answer"):run("question.answer")
+    assert.same({}, json.decode(bench:saved("scene-3.json")).entities)
+    assert.same({ MOVED, "theirs" }, { bench:read("scene.json"), bench:read("scene-2.json") })
+  end)
+end)
+
 describe("a file that changes under the editor", function()
   local THEIRS = replaced(Workbench.SCENE, '"radius": 20', '"radius": 33')
 

@@ -29,10 +29,18 @@ local function edits(random, editor)
   local function anyLayer() return any { "Default", "Hero", "Foe", "New" } end
   local field, trait = any(FIELDS), any { "RigidBody2D", "Collider2D", "Renderable2D", "Joint2D", "Script" }
   editor:run("select.set", { keys = { anyUid(), random(3) == 1 and anyUid() or nil } })
+  -- Chance alone would seldom find an instance that has something to apply.
+  if random(20) == 1 then
+    editor:run("asset.place", { path = "cart.json" })
+    editor:run("field.set", { trait = field[1], field = field[2], value = field[3] })
+    return "prefab.apply"
+  end
   return unpack(any {
     { "entity.create", { template = any(templates).name, x = random(800), y = random(600) } },
     { "asset.place", { path = any { "cart.json", "spin.lua" }, onto = anyUid() } },
     { any { "entity.delete", "entity.duplicate", "prefab.unpack", "view.2d", "view.2d", "view.3d" } },
+    { any { "clipboard.copy", "clipboard.cut", "clipboard.paste", "clipboard.paste" } },
+    { any { "prefab.apply", "prefab.make" }, { path = "cart.json", replace = true } },
     { any { "edit.undo", "edit.redo", "file.save" } },
     { "entity.reparent", { parent = random(3) > 1 and anyUid() or nil, before = anyUid() } },
     { "entity.rename", { id = any { "", "ball", 'é "%d"', "n" .. random(9) } } },
@@ -86,7 +94,7 @@ describe("any sequence of edits", function()
       assert.is_true(made > 30)
       repeat
       until not editor:run("edit.redo")
-      local scene, game = bench:saved(), bench:read("game.json")
+      local scene, game, cart = bench:saved(), bench:read("game.json"), bench:read("cart.json")
       local shown = describeWorld(editor:world(), bench.folder .. "/shown.txt")
       assert.equal(describeWorld(tumble.load(bench.folder), bench.folder .. "/loaded.txt"), shown)
 
@@ -98,10 +106,13 @@ describe("any sequence of edits", function()
       repeat
       until not editor:run("edit.undo")
       assert.equal(Workbench.SCENE, bench:saved())
-      assert.equal(Workbench.GAME, bench:read("game.json"))
+      assert.same(
+        { Workbench.GAME, FILES["cart.json"] },
+        { bench:read("game.json"), bench:read("cart.json") }
+      )
       repeat
       until not editor:run("edit.redo")
-      assert.same({ scene, game }, { bench:saved(), bench:read("game.json") })
+      assert.same({ scene, game, cart }, { bench:saved(), bench:read("game.json"), bench:read("cart.json") })
     end)
   end
 end)

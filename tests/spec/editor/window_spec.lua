@@ -4,6 +4,7 @@ local Workbench = require "tests.spec.support.workbench"
 local json = require "dkjson"
 local schema = require "tumble.ffi.schema"
 local tumble = require "tumble"
+local ui = require "editor.window.ui"
 
 after_each(Workbench.closeAll)
 
@@ -106,6 +107,15 @@ describe("the editor's panels", function()
     assert.near(1.2 * (floor.y - ball.y), bench:at(400, 500).y - bench:at(200, 100).y, 1e-6)
     desk:click(bench:at(300, 200), 1):click("Box")
     assert.near(300, bench:find("box").Transform.x, 2)
+  end)
+
+  it("copy and paste through the system's clipboard, and apply an instance to its prefab", function()
+    local bench = Workbench.open { ["crate.json"] = '{ "Collider2D": {} }' }
+    local desk = Desk.new(bench, finally):click("ball"):keys("left ctrl+c")
+    assert.equal("ball", json.decode(ui.clipboard.read()).entities[1].id)
+    ui.clipboard.write('{ "entities": [{ "prefab": "crate.json", "tags": ["é"] }] }')
+    desk:keys("left ctrl+v"):click("Apply to prefab")
+    assert.same({ "é" }, json.decode(bench:read("crate.json")).tags)
   end)
 
   it("run a command that is found by name, and ask before quitting", function()
