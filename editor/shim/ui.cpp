@@ -147,11 +147,18 @@ static bool needs_own_frame(const SDL_Event &event) {
   return is_command || event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP;
 }
 
+// ImGui takes a few frames to give a text box the focus, and would undo a click that came meanwhile.
+static bool waits_for_focus() {
+  static int frames;
+  frames = GImGui->NavMoveSubmitted || GImGui->NavNextActivateId ? frames + 1 : 0;
+  return frames > 0 && frames <= 3;
+}
+
 void tb_ui_begin_frame(TbUiFrame *frame) {
   ImGuiIO &io = ImGui::GetIO();
   *frame = {};
-  int taken = 0, width, height;
-  while (taken < waiting.Size && !(taken > 0 && needs_own_frame(waiting[taken])))
+  int taken = 0, most = waits_for_focus() ? 0 : waiting.Size, width, height;
+  while (taken < most && !(taken > 0 && needs_own_frame(waiting[taken])))
     if (!take(waiting[taken++], frame)) break;
   if (taken > 0) waiting.erase(waiting.begin(), waiting.begin() + taken);
   SDL_GetWindowSize(window, &width, &height);
