@@ -68,6 +68,16 @@ local function drawExtent(low, high, color)
   end
 end
 
+---On a dark plate, since the scene behind it may be any colour.
+---@param x number
+---@param y number
+---@param color integer
+---@param text string
+local function drawLabel(x, y, color, text)
+  ui.drawBox(x - 3, y, x + ui.textWidth(text) + 3, y + 15, SHADE, 0)
+  ui.drawText(x, y, faded(color, 0xff), text)
+end
+
 ---Entities with nothing to show get a ring and their name. A 2D camera shows what it would take in.
 ---@param editor editor.Editor
 local function drawMarkers(editor)
@@ -86,12 +96,13 @@ local function drawMarkers(editor)
       local color = editor.stage.faults[entry.uid] and ui.ERROR
         or editor.isSelected[entry.uid] and SELECTED
         or 0xdfe3eca0
+      ui.drawCircle(left + x, top + y, 5, SHADE, 3.5)
       ui.drawCircle(left + x, top + y, 5, color, 1.5)
       if count < MOST_NAMED and type(node.id) == "string" then
         -- Many sit at the origin, so their names are stacked.
         local spot = math.floor(x) .. " " .. math.floor(y)
         names[spot] = (names[spot] or 0) + 1
-        ui.drawText(left + x + 9, top + y - 2 - 15 * names[spot], color, node.id)
+        drawLabel(left + x + 11, top + y - 2 - 15 * names[spot], color, node.id)
       end
     end
     if entity and entity.Camera2D and lens.dimensions == 2 then

@@ -87,6 +87,17 @@ function View:frame(dimensions, low, high)
   standpoint.center, standpoint.span = (low + high) * 0.5, span > 0 and span or standpoint.span
 end
 
+---Whether the art alone would leave out a whole entity. A parent or a child may be what shows it.
+---@param world tumble.World
+---@param twin "2D"|"3D"
+---@return boolean
+local function hasUnseenCollider(world, twin)
+  for entity in world:each("Collider" .. twin) do
+    if not (entity["Renderable" .. twin] or entity.parent or entity:children()[1]) then return true end
+  end
+  return false
+end
+
 ---Takes in a scene that has just been opened.
 ---@param world tumble.World
 function View:survey(world)
@@ -111,6 +122,9 @@ function View:survey(world)
     world:count("Collider2D") + world:count("Renderable2D"),
     world:count("Collider3D") + world:count("Renderable3D")
   if flat ~= deep then self.dimensions = deep > flat and 3 or 2 end
+  if self.colliders == "off" and hasUnseenCollider(world, self.dimensions == 2 and "2D" or "3D") then
+    self.colliders = "over"
+  end
 end
 
 return View

@@ -53,10 +53,16 @@ describe("the editor's view", function()
       :run("view.3d")
       :run("view.palette")
     assert.same(
-      { false, true, false, "over", 3, true },
+      { false, true, false, "only", 3, true },
       { view.showsGrid, view.snaps, view.usesGameCamera, view.colliders, view.dimensions, view.showsPalette }
     )
-    assert.equal("only", bench:run("view.2d"):run("view.colliders").editor.view.colliders)
+    assert.equal("off", bench:run("view.2d"):run("view.colliders").editor.view.colliders)
+  end)
+
+  it("opens with colliders on show if one has no art", function()
+    local seen = '{ "Collider2D": {}, "Renderable2D": {} }, { "Collider2D": {}, "children": [{}] }'
+    assert.equal("off", Workbench.with(seen).editor.view.colliders)
+    assert.equal("over", Workbench.with(seen .. ', { "Collider2D": {} }').editor.view.colliders)
   end)
 end)
 
