@@ -79,6 +79,17 @@ describe("tumble check", function()
   )
 
   it(
+    "reports a near miss of a map's property, unless a script reads it",
+    function()
+      expect({
+        ["scenes/main.json"] = scene('{"Tilemap": {"path": "map.tmx"}}'),
+        ["map.tmx"] = tmx(object(1, "a", { colides = "true" }) .. "\n" .. object(2, "b", { fiction = "1" })),
+        ["a.lua"] = "return { start = function(self) print(self.fiction) end }",
+      }, { { "map.tmx:3", '(did you mean "collides"?)' } })
+    end
+  )
+
+  it(
     "reports faults of every kind at once, in every file",
     function()
       expect({

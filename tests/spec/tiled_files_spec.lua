@@ -177,6 +177,11 @@ lines</property></properties><polyline points="0,0 5,-6"/></object></objectgroup
       refuses(tmx(layer(packed(compression), 4)), "holds 24 bytes, and should hold 32")
       refuses(tmx(layer(packed(compression, text:sub(1, 16)))), compression == "" and "12 bytes" or "damaged")
     end
+    refuses(tmx("<objectgrop/>"), ":4: <objectgrop>: no such element (did you mean <objectgroup>?)")
+    refuses(
+      tmx('<group><properties><property name="a"/>\n<property name="a"/></properties></group>'),
+      ':5: layer 1, property "a": is given twice'
+    )
     refuses(tmx('<tileset firstgid="9" source="gone.tsx"/>'), ":4: ", 'no file "gone.tsx"')
     refuses(
       tmx('<objectgroup name="o"><object id="7" x="nan"/></objectgroup>'),
@@ -196,6 +201,29 @@ lines</property></properties><polyline points="0,0 5,-6"/></object></objectgroup
     fails(function() open("map.tmj", likeXml) end, 'map.tmj:1: needs "tilewidth"')
     local wide = tiled.folder { ["map.tmj"] = tiled.map({}, { width = 1e9 }) }
     fails(function() tumble.load(wide .. "/map.tmj") end, "map.tmj:1: Transform.x")
+  end)
+
+  it("warn of a property that is likely a slip, and of an object that has gone", function()
+    local folder = tiled.folder {
+      ["map.tmx"] = tmx(
+        [[<objectgroup name="o"><object id="7"><properties>
+        <property name="bodytype" value="dynamic"/> <property name="pass"/> <property name="Script.path"/>
+        <property name="Colider2D.friction" value="1"/> <property name="self" type="object" value="7"/>
+        <property name="door" type="object" value="8"/> <property name="none" type="object" value="0"/>
+        <property name="stats" type="class"><properties><property name="Mass"/></properties></property>
+      </properties></object><object><properties><property name="bodytype"/></properties></object></objectgroup>]]
+      ),
+    }
+    local status, _, messages = scratch.tumble { "run", folder .. "/map.tmx", "--headless", "--ticks", "1" }
+    local expected = {
+      '5: layer "o", object 7, property "bodytype": sets nothing (did you mean "bodyType"?)\n',
+      '6: layer "o", object 7, property "Colider2D.friction": sets nothing (did you mean "Collider2D.friction"?)\n',
+      '7: layer "o", object 7, property "door": the map has no object 8; pick another\n',
+    }
+    assert.same(
+      { 0, "warning: map.tmx:" .. table.concat(expected, "warning: map.tmx:") },
+      { status, messages }
+    )
   end)
 
   it("may give an object any number of tags", function()

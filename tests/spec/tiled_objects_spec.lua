@@ -67,6 +67,16 @@ describe("the objects of a Tiled map", function()
     assert.is_nil(level:find("spot").Collider2D)
   end)
 
+  it("collide as capsules, along their longer side", function()
+    local _, level = tiled.load(things({
+      box("lying", {}, { capsule = true, width = 60, height = 20 }),
+      box("upright", {}, { capsule = true, x = 100, width = 20, height = 60 }),
+    }, { properties = properties { bodyType = "dynamic", density = 1 } }))
+    for _, capsule in ipairs(level:children()) do
+      assert.near(0.4 * 0.2 + math.pi * 0.1 ^ 2, capsule:mass(), 5e-4)
+    end
+  end)
+
   it("take physics and any other field from their properties", function()
     local world, level = tiled.load(things {
       box("crate", {

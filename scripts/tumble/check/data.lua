@@ -19,6 +19,7 @@ local C = require("tumble.ffi.library").C
 ---@field named table<string, table<string, boolean>> the ids, actions and scripts that its fields name, by kind
 ---@field props table<string, table<string, boolean>> the names of those that it gives, by behaviour
 ---@field flawedMeshes table<string, string> what each lacks, by path
+---@field doubts tumble.tiled.Doubt[] of its maps
 ---@field uses string[] the files that it led to
 
 local data = {}
@@ -116,6 +117,7 @@ function data.survey(model, path, kind, objections)
   end
   local survey = { path = path, kind = kind, faults = load(world, path, kind), ids = {}, uses = {} }
   survey.named, survey.props, survey.flawedMeshes = namesIn(world), propsIn(world), flawedMeshes(world)
+  survey.doubts = world._maps and world._maps:doubts() or {}
   for entity in world:each("Transform") do
     survey.ids[entity.id] = survey.ids[entity.id] or false
     if entity.parent then survey.ids[entity.parent.id] = true end

@@ -92,6 +92,9 @@ end
 ---@param scripts tumble.check.Scripts
 ---@param report tumble.check.Report
 local function judgeProps(world, survey, scripts, report)
+  for _, doubt in ipairs(survey.doubts) do
+    if not (doubt.name and scripts:uses(doubt.name)) then report:adopt(survey.path, doubt.text) end
+  end
   for behaviour, names in pairs(survey.props) do
     for name in pairs(names) do
       local fault = scripts:faultOfProp(behaviour, name)

@@ -120,15 +120,20 @@ function Scripts:faultOfAction(name)
   return ('no action "%s"%s'):format(name, advice)
 end
 
+---@param word string
+---@return boolean
+function Scripts:uses(word)
+  for _, script in pairs(self.byPath) do
+    if script.words[word] then return true end
+  end
+  return false
+end
+
 ---@param path string of a behaviour
 ---@param name string a prop that a Script gives it
 ---@return string? fault
 function Scripts:faultOfProp(path, name)
-  local isUsed = false
-  for _, script in pairs(self.byPath) do
-    isUsed = isUsed or script.words[name]
-  end
-  local meant = not isUsed
+  local meant = not self:uses(name)
     and self.byPath[path]
     and errors.typoOf(name, errors.namesIn(self.byPath[path].keys))
   return props.faultOfName(name)

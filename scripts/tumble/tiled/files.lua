@@ -11,12 +11,15 @@ local C = require("tumble.ffi.library").C
 ---@field core ffi.cdata* TbWorld *
 ---@field budget tumble.tiled.Budget for reading them
 ---@field read table<string, table> what each path held; a change to any of them outdates the map
+---@field properties tumble.tiled.Node[] of their layers, tiles and objects
 local Files = {}
 Files.__index = Files
 
 ---@param core ffi.cdata*
 ---@return tumble.tiled.Files
-function Files.new(core) return setmetatable({ core = core, read = {}, budget = Budget.new() }, Files) end
+function Files.new(core)
+  return setmetatable({ core = core, read = {}, properties = {}, budget = Budget.new() }, Files)
+end
 
 ---@return string
 function Files:lastError() return ffi.string(C.tb_world_error(self.core)) end
@@ -45,10 +48,11 @@ function Files:open(path, kind, user)
     C.tb_value_free(document)
     local data = Node.new(decoded, path).data
     -- What stands for an element of XML is on no line of the file.
-    self.read[path] = Node.lines[data] == 0 and fromXml(data) or data
+    self.read[path] = Node.lines[data] == 0 and fromXml(data, path) or data
   end
   local node = Node.new(self.read[path], path)
   if not kind then return node end
+  node.properties = self.properties
   local version = tostring(node.data.version)
   if (tonumber(version:match("^%d+")) or 1) > 1 then
     node:fail("has the format version %s, and this Tumble reads up to 1.x; use a newer Tumble", version)

@@ -4,7 +4,7 @@ local C = require("tumble.ffi.library").C
 
 -- Those that Tumble reads and that are long enough for a slip to be told from another word.
 local READ =
-  [[animation backgroundcolor chunks columns compression draworder duration ellipse encoding fillmode
+  [[animation backgroundcolor capsule chunks columns compression draworder duration ellipse encoding fillmode
   firstgid halign height image imageheight imagewidth infinite layers margin objectalignment objectgroup objects
   offsetx offsety opacity orientation parallaxoriginx parallaxoriginy parallaxx parallaxy pixelsize point polygon
   polyline properties renderorder repeatx repeaty rotation source spacing template tilecount tileheight tileid

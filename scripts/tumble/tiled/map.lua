@@ -2,6 +2,7 @@
 local Budget = require "tumble.tiled.budget"
 local Files = require "tumble.tiled.files"
 local Tilesets = require "tumble.tiled.tilesets"
+local findDoubts = require "tumble.tiled.doubts"
 local properties = require "tumble.tiled.properties"
 local readCells = require "tumble.tiled.cells"
 local readObject = require "tumble.tiled.object"
@@ -40,6 +41,7 @@ local readObject = require "tumble.tiled.object"
 ---@field layers tumble.tiled.Layer[] from the back
 ---@field tileLayers tumble.tiled.Layer[]
 ---@field cellCount integer
+---@field doubts tumble.tiled.Doubt[]
 ---@field lent? ffi.cdata*[] what the core is reading just now
 
 local MAX_DEPTH = 64
@@ -165,6 +167,7 @@ return function(core, path)
     layers = {},
     tileLayers = {},
     cellCount = 0,
+    doubts = {},
   }
   local root =
     { node = node, name = "", class = "", x = 0, y = 0, opacity = 1, visible = true, properties = {} }
@@ -172,5 +175,6 @@ return function(core, path)
   readLayers(map, root, 0)
   assignOrders(map.layers)
   map.extent = map.isInfinite and filledExtent(map) or map.extent
+  map.doubts, files.properties = findDoubts(map), {}
   return map
 end

@@ -45,8 +45,20 @@ function Maps:read(path)
     local map = readMap(self.world._handle, path)
     upload.tiles(map)
     self.byPath[path], self.uploaded[path] = map, map
+    for _, doubt in ipairs(self.world._isInert and {} or map.doubts) do
+      self.world:_warnOnce(doubt.text)
+    end
   end
   return self.byPath[path]
+end
+
+---@return tumble.tiled.Doubt[] doubts of every map that has been read
+function Maps:doubts()
+  local all = {}
+  for _, map in pairs(self.uploaded) do
+    table.move(map.doubts, 1, #map.doubts, #all + 1, all)
+  end
+  return all
 end
 
 ---@param path string

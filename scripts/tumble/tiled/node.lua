@@ -10,6 +10,7 @@ local value = require "tumble.ffi.value"
 ---@field file string
 ---@field line integer
 ---@field trail? string such as `layer "things", object 12`
+---@field properties? tumble.tiled.Node[] of its map, which each one that is read joins
 local Node = {}
 Node.__index = Node
 
@@ -156,8 +157,10 @@ end
 ---@param label string
 ---@return tumble.tiled.Node
 function Node:below(data, label)
-  return Node.new(data, self.file, self.trail and ("%s, %s"):format(self.trail, label) or label, self.line)
-    :checkKeys()
+  local node =
+    Node.new(data, self.file, self.trail and ("%s, %s"):format(self.trail, label) or label, self.line)
+  node.properties = self.properties
+  return node:checkKeys()
 end
 
 ---@param key string

@@ -27,7 +27,7 @@ local properties = require "tumble.tiled.properties"
 ---@field text? tumble.tiled.Node
 
 local MAX_GID = 2 ^ 32 - 1
-local SHAPE_KEYS = { "ellipse", "point", "polygon", "polyline" }
+local SHAPE_KEYS = { "ellipse", "capsule", "point", "polygon", "polyline" }
 
 ---@param own tumble.tiled.Node
 ---@param base tumble.tiled.Node

@@ -50,6 +50,24 @@ local function ellipse(x, y, radiusX, radiusY)
   return { points = points }
 end
 
+---A circle that is drawn out along its longer side.
+---@param width number
+---@param height number
+---@return tumble.tiled.Outline
+local function capsule(width, height)
+  local radius, points = math.min(width, height) / 2, {}
+  if near(width, height) then return ellipse(radius, radius, radius, radius) end
+  for half = 0, 1 do
+    local x, y = half == 0 and width - radius or radius, half == 0 and height - radius or radius
+    for step = 0, ELLIPSE_SIDES / 2 do
+      local angle = (half + 2 * step / ELLIPSE_SIDES - (width > height and 0.5 or 0)) * math.pi
+      local dx, dy = outline.turn(radius, 0, angle)
+      points[#points + 1] = { x + dx, y + dy }
+    end
+  end
+  return { points = points }
+end
+
 ---By the file's list, which every object of a template shares.
 ---@type table<table, number[][]>
 local knownPoints = setmetatable({}, { __mode = "k" })
@@ -81,6 +99,7 @@ function outline.read(node)
   if node:flag("ellipse", false) and width > 0 and height > 0 then
     return ellipse(width / 2, height / 2, width / 2, height / 2)
   end
+  if node:flag("capsule", false) and width > 0 and height > 0 then return capsule(width, height) end
   return outline.rectangle(width, height)
 end
 

@@ -21,6 +21,7 @@ function READERS.object(node) return setmetatable({ node:integer("value", 0, 0) 
 
 -- JSON gives the members without their types.
 function READERS.class(node)
+  node.properties = nil
   return type(node.data.value) == "table" and node.data.value or properties.read(node)
 end
 
@@ -34,6 +35,8 @@ function properties.read(owner)
     -- Other tools leave the type out of JSON, where a value shows its own.
     local isPlain = node.data.type == nil and node.data.value ~= nil
     local name = node:text("name")
+    if found[name] ~= nil then node:fail("is given twice; remove one") end
+    if owner.trail and owner.properties then table.insert(owner.properties, node) end
     if isPlain then
       found[name] = node.data.value
     else

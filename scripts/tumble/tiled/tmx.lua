@@ -1,5 +1,6 @@
--- Rearranges Tiled's XML into the form of its JSON. Nothing is checked here.
+-- Rearranges Tiled's XML into the form of its JSON. Only the names of elements are checked here.
 local Node = require "tumble.tiled.node"
+local errors = require "tumble.ffi.errors"
 
 ---@class tumble.tiled.Element
 ---@field tag string
@@ -80,7 +81,7 @@ end
 JOIN.layer, JOIN.imagelayer, JOIN.group = asLayer, asLayer, asLayer
 JOIN.properties, JOIN.animation = asList, asList
 JOIN.polygon, JOIN.polyline = asPoints, asPoints
-JOIN.ellipse, JOIN.point = asFlag, asFlag
+JOIN.ellipse, JOIN.capsule, JOIN.point = asFlag, asFlag, asFlag
 JOIN.tileoffset = asMember
 JOIN.tileset, JOIN.tile, JOIN.object = listedIn "tilesets", listedIn "tiles", listedIn "objects"
 
@@ -110,9 +111,32 @@ function JOIN.data(layer, element)
   if not layer.chunks then layer.data = gidsOf(element, layer.encoding) end
 end
 
+local TAGS = errors.namesIn(JOIN)
+table.move({ "property", "frame", "chunk" }, 1, 3, #TAGS + 1, TAGS)
+
+---Newer versions add elements, so only one that is a slip away from these is refused.
+---@param element tumble.tiled.Element
+---@param file string
+---@param isPassed table<string, boolean>
+local function checkTags(element, file, isPassed)
+  for _, child in ipairs(element.children) do
+    local meant = not isPassed[child.tag] and errors.typoOf(child.tag, TAGS)
+    if meant and meant ~= child.tag then
+      error(
+        ("%s:%d: <%s>: no such element (did you mean <%s>?)"):format(file, child.line, child.tag, meant),
+        0
+      )
+    end
+    isPassed[child.tag] = true
+    checkTags(child, file, isPassed)
+  end
+end
+
 ---@param root tumble.tiled.Element
+---@param file string
 ---@return table
-return function(root)
+return function(root, file)
+  checkTags(root, file, {})
   local data = convert(root)
   data.type = root.tag
   if root.tag == "template" then
