@@ -66,10 +66,11 @@ static bool parse_data(const TbValue *value, bool merge, TbValue **data, TbText 
     tb_value_free(*data);
     *data = NULL;
   }
-  tb_json_each (member, value) {
-    if (!*data) *data = cJSON_CreateObject();
-    tb_json_put(*data, member->string, cJSON_Duplicate(member, true));
+  if (!*data) {
+    if (value->child) *data = cJSON_Duplicate(value, true);
+    return true;
   }
+  tb_json_each (member, value) tb_json_put(*data, member->string, cJSON_Duplicate(member, true));
   return true;
 }
 

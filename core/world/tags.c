@@ -4,8 +4,9 @@
 #include <string.h>
 
 static int position_of(const TbWorld *world, const TbRecord *record, const char *name) {
-  for (int i = 0; i < record->tags.count; i++)
-    if (strcmp(world->tags.items[record->tags.items[i]].name, name) == 0) return i;
+  int tag = record->tags.count > 0 ? tb_map_get_name(&world->tag_by_name, name) : TB_NONE;
+  for (int i = 0; tag != TB_NONE && i < record->tags.count; i++)
+    if (record->tags.items[i] == tag) return i;
   return TB_NONE;
 }
 
