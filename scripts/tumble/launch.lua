@@ -29,7 +29,11 @@ function Launch.new(command, args)
   end
   local file, unreadable = io.open(given.path)
   if file then file:close() end
-  self:refuse(unreadable)
+  local isScript = given.path:find("%.lua$")
+  self:refuse(
+    unreadable
+      or isScript and ("%s is a script; name its game's folder, or use `tumble lua`"):format(given.path)
+  )
   return self
 end
 
@@ -60,7 +64,7 @@ function Launch:open(seed)
   local loaded, world =
     pcall(World._load, given.path, { seed = seed, interrupted = isWatched and interrupted or nil })
   if not loaded then
-    self:fail(world)
+    self:fail(world, tostring(world):find(": has no game.json;", 1, true) and WRONG_CALL or nil)
     return false
   end
   self.world, self.profile = world, given.profile and require("tumble.profile").new(world) or nil
@@ -83,7 +87,7 @@ function Launch:play(ticks, replay)
   end
   local function report(fault) io.stderr:write(fault, "\n") end
   local playback = require("tumble.player.playback").new(world, player, report, given.debug, replay)
-  playback.profile = self.profile
+  playback.profile, playback.isShipped = self.profile, given.shipped and not given.debug
   if given.screenshot then
     playback:step(ticks or 0)
     playback:draw()

@@ -6,6 +6,7 @@
 ---@field headless? boolean
 ---@field hash? boolean
 ---@field profile? boolean
+---@field shipped? boolean
 ---@field debug? "over"|"only"
 ---@field ticks? integer
 ---@field seed? integer
@@ -18,7 +19,7 @@ local options = {}
 ---@param pattern string
 ---@return fun(text: string): number?
 local function wholeNumber(pattern)
-  return function(text) return #text <= 15 and text:find(pattern) and tonumber(text) or nil end
+  return function(text) return #text:gsub("^%-", "") <= 15 and text:find(pattern) and tonumber(text) or nil end
 end
 
 local FILE_OF_A_RUN =
@@ -30,13 +31,14 @@ local OPTIONS = {
   headless = {},
   hash = {},
   profile = {},
+  shipped = { only = "run" },
   debug = {
     wanted = '"over" or "only"',
     implied = "over",
     read = function(text) return (text == "over" or text == "only") and text or nil end,
   },
   ticks = { wanted = "a whole number, 0 or more", read = wholeNumber("^%d+$") },
-  seed = { only = "run", wanted = "a whole number", read = wholeNumber("^%-?%d+$") },
+  seed = { only = "run", wanted = "a whole number of up to 15 digits", read = wholeNumber("^%-?%d+$") },
   record = FILE_OF_A_RUN,
   progress = FILE_OF_A_RUN,
   screenshot = {

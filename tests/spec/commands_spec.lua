@@ -65,6 +65,25 @@ describe("tumble test", function()
     assert.matches("ok 1 %- adds\n1%.%.1", output)
   end)
 
+  it("exits with 2 for a wrong flag, or a file that is no spec", function()
+    for reason, call in pairs {
+      ["--bogus"] = { "test", game("good"), "--bogus" },
+      ["a.json is not a spec"] = { "test", game("good") .. "/a.json" },
+      ["use `tumble lua`"] = { "run", game("good") .. "/spec/a_spec.lua" },
+    } do
+      local status, _, messages = scratch.tumble(call)
+      assert.equal(2, status)
+      assert.matches(reason, messages, 1, true)
+    end
+  end)
+
+  it("reads a spec in UTF-16, as `tumble lua` does a program", function()
+    local function wide(text) return "\255\254" .. text:gsub(".", "%0\0") end
+    local folder = scratch.folder { ["a_spec.lua"] = wide 'it("a", print)', ["a.lua"] = wide "print(7)" }
+    assert.matches("1 success", (select(2, scratch.tumble { "test", folder .. "/a_spec.lua" })))
+    assert.same({ 0, "7\n", "" }, { scratch.tumble { "lua", folder .. "/a.lua" } })
+  end)
+
   it("writes JUnit XML", function()
     local status, output = scratch.tumble { "test", game("bad"), "-o", "junit" }
     local report = require("pl.xml").parse(output, false, true)

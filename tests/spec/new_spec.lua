@@ -30,6 +30,12 @@ describe("tumble new", function()
     assert.same({ folder .. "/notes.txt" }, dir.getallfiles(folder))
   end)
 
+  it("can be tried again after the disk was full", function()
+    local box = require("tests.spec.support.sandbox").new()
+    assert.equal(2, box:shell('(ulimit -f 4; "$TUMBLE" new game)').status)
+    assert.equal(0, box:shell('"$TUMBLE" new game').status)
+  end)
+
   it("refreshes the completion files, and keeps the designer's settings", function()
     local folder =
       scratch.folder { ["game.json"] = "{}", [".luarc.json"] = "{}", [".tumble/tumble.lua"] = "old" }

@@ -2,6 +2,22 @@ local Sandbox = require "tests.spec.support.sandbox"
 local tiled = require "tests.spec.support.tiled"
 
 describe("tumble run, as files are saved,", function()
+  it("ignores them and the designer's keys once the game is shipped", function()
+    local box = Sandbox.new()
+    finally(function() box:remove() end)
+    local script = [[io.stdout:setvbuf("line")
+      return { start = function() print("drawn") end, update = function(self)
+        if self.world.input:pressed("go") then self:after(0.3, function() print("first") end) end
+      end }]]
+    box:write("a.lua", script)
+    box:game({ { Script = { path = "a.lua" } } }, { title = "Spec", input = { go = { "space" } } })
+    local result = box:drive(
+      "run . --shipped",
+      "sed -i s/first/second/ a.lua; xdotool key F5 F2 F3 space; await first; xdotool key Escape"
+    )
+    assert.same({ 0, "drawn\nfirst\n" }, { result.status, box:read("log") })
+  end)
+
   it("shows each edit and fault, resumes or restarts after an error, and stops a stuck loop", function()
     local box = Sandbox.new()
     finally(function() box:remove() end)

@@ -96,6 +96,7 @@ describe("tumble run", function()
     { "", "give the PATH" },
     { ". scene.json", '"scene.json" is a second' },
     { "nowhere --headless", "nowhere: No such file" },
+    { "/usr --headless", "has no game.json" },
     { ". --fast", "no option --fast" },
     { ". --headless=yes", "--headless takes no value" },
     { ". --debug=all", '--debug needs "over" or "only", not "all"' },

@@ -48,6 +48,16 @@ function textFile.read(path, mostMegabytes)
   return bytes and textFile.decode(bytes), fault, errno
 end
 
+---As `loadfile`, in any encoding.
+---@param path string
+---@return function? chunk
+---@return string? fault
+function textFile.load(path)
+  local text, fault = textFile.read(path)
+  if not text then return nil, fault end
+  return load(text, "@" .. path)
+end
+
 ---A path as a file spelt it, with "/" between its names.
 ---@param path string
 ---@return string

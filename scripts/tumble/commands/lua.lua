@@ -1,4 +1,5 @@
 -- `tumble lua`: runs a Lua file that may `require "tumble"`.
+local textFile = require "tumble.ffi.text_file"
 
 ---@type tumble.Command
 return {
@@ -16,7 +17,7 @@ return {
     file:close()
     arguments[0], _G.arg = path, arguments
     package.path = ("%s;%s?.lua"):format(package.path, path:match("^.*/") or "./")
-    local chunk, fault = loadfile(path)
+    local chunk, fault = textFile.load(path)
     local ok = chunk ~= nil
     if chunk then
       ok, fault = xpcall(chunk, debug.traceback, unpack(arguments))

@@ -28,7 +28,7 @@ return {
       io.stderr:write(table.concat(result, "\n"), "\n")
       return commands.refuse("pack", "nothing was packed, as the game has faults", commands.GAME_FAULT)
     end
-    io.stderr:write(("Packed %s. Start it with %s/play\n"):format(given.path, (given["-o"]:gsub("/+$", ""))))
+    io.stderr:write(("Packed. Start the game with %s/play\n"):format((given["-o"]:gsub("/+$", ""))))
     return 0
   end,
 }

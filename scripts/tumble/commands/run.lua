@@ -12,11 +12,12 @@ run.usage = ([[
 usage: tumble run PATH [OPTION...]
 
 Plays a game folder or a scene file in a window. Escape quits, F1 cycles the debug view, F2 pauses, F3 runs
-one tick and F11 fills the screen, unless the game uses those keys.
+one tick, F5 restarts the scene and F11 fills the screen, unless the game uses those keys.
 
   --headless             run as fast as possible, with no window, for %d ticks unless --ticks is given
   --screenshot FILE.png  run with no window, for %d tick unless --ticks is given, and save the last frame
   --debug[=only]         start with colliders, contacts, velocities and joints over the art, or alone
+  --shipped              play as a packed game does: with no F1 to F5 and no reloading, unless --debug is given
   --ticks N              stop after N ticks
   --seed N               seed the world's random numbers
   --record FILE          write the run to FILE, for `tumble replay`

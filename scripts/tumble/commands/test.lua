@@ -1,5 +1,6 @@
 -- `tumble test`: runs busted on a game's specs, from the game's folder, or on spec files.
 local commands = require "tumble.commands"
+local textFile = require "tumble.ffi.text_file"
 local tumble = require "tumble"
 
 local USAGE = [[
@@ -39,6 +40,15 @@ local function split(arguments)
   return paths, flags, isWatching
 end
 
+---busted would exit as it does when a test fails.
+---@param flags string[]
+---@return string?
+local function mistakeIn(flags)
+  local parser = require "busted.modules.cli" { standalone = false, output = "plainTerminal" }
+  local _, fault = parser:parse(flags)
+  return fault and fault:match("^: error: (.-); re%-run")
+end
+
 ---Groups the paths by the folder that they must run from.
 ---@param paths string[]
 ---@return { folder: string, specs: string[], paths: string[] }[]? groups
@@ -51,6 +61,9 @@ local function group(paths)
     local folder = require("tumble.project.files").gameOf(target) or path.currentdir()
     local specs = path.isdir(target .. "/spec") and target .. "/spec" or target
     if not path.exists(target) then return nil, ("no file or folder %s"):format(given) end
+    if path.isfile(target) and not target:find("%.lua$") then
+      return nil, ("%s is not a spec; name a .lua file or a folder"):format(given)
+    end
     if specs == folder then
       return nil, ("%s has no spec/ folder; add one with a file such as game_spec.lua"):format(target)
     end
@@ -110,12 +123,18 @@ return {
       return commands.refuse("test", "busted is not installed; on Debian, install lua-busted", 1)
     end
     local paths, flags, isWatching = split(arguments)
+    local mistake = mistakeIn(flags)
+    if mistake then return commands.refuse("test", mistake .. "\nSee tumble test --help.") end
     local groups, fault = group(paths[1] and paths or { "." })
     if not groups then return commands.refuse("test", fault) end
     if isWatching then return watch(groups, concatenate(paths, flags)) end
     if #groups > 1 then return runApart(groups, flags) end
     require("pl.path").chdir(groups[1].folder)
     require "tumble.assertions"
+    setfenv(
+      require("busted.modules.files.lua").load,
+      setmetatable({ loadfile = textFile.load }, { __index = _G })
+    )
     _G.arg = concatenate(flags, groups[1].specs)
     -- busted reports failures by raising an error with no message.
     local ok, problem = pcall(require "busted.runner", { standalone = false })

@@ -23,7 +23,7 @@ here=$(dirname "$(readlink -f "$0")")
 system=/usr/lib/$(uname -m)-linux-gnu:/usr/lib64:/usr/lib
 export LD_LIBRARY_PATH="\$ORIGIN/lib:${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$system:\$ORIGIN/lib/spare"
 export LUA_PATH= LUA_CPATH= TUMBLE_DEJAVU="$here/engine/fonts"
-exec "$here/engine/tumble" run "$here/game" "$@"
+exec "$here/engine/tumble" run "$here/game" --shipped "$@"
 ]]
 
 ---@param root string

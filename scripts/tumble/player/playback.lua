@@ -12,6 +12,7 @@ local POLL_SECONDS = 0.04
 ---@class tumble.Playback
 ---@field fault? string the error that has paused the game
 ---@field profile? tumble.Profile
+---@field isShipped? boolean it is in a player's hands, who has no use for the designer's keys or for reloading
 ---@field private world tumble.World
 ---@field private replay? tumble.Replay runs the ticks, in place of the world and the keyboard
 ---@field private isHeld boolean by the pause key, which scripts must not be able to see
@@ -90,7 +91,8 @@ function Playback:drawFault()
   player:rectangle(0, 0, player.width, 52, "#c8384c")
   player:text(
     "A script failed. "
-      .. (self.replay and "" or "Save a fix to go on. F5 restarts the scene. ")
+      .. ((self.replay or self.isShipped) and "" or "Save a fix to go on. ")
+      .. (self.replay and "" or "F5 restarts the scene. ")
       .. "Escape quits.",
     margin,
     14,
@@ -183,7 +185,7 @@ end
 ---@param now number
 ---@private
 function Playback:followFiles(now)
-  if self.replay or now < self.polledAt + POLL_SECONDS then return end
+  if self.replay or self.isShipped or now < self.polledAt + POLL_SECONDS then return end
   self.polledAt = now
   local faults, applied = self.world:_reload()
   local text = table.concat(faults, "\n")
@@ -213,6 +215,7 @@ function Playback:takeEvents(limit)
   local input = self.world.input
   for kind, key, x, y, pad in self.nextEvent, self do
     local isFree = kind == "keyDown" and (self.replay or not input:usesKey(key))
+    local isTool = isFree and not self.isShipped
     if kind == "quit" or (kind == "keyDown" and key == "escape" and (isFree or self.fault)) then
       return false
     end
@@ -220,14 +223,14 @@ function Playback:takeEvents(limit)
       self.isHidden = kind == "hidden"
     elseif kind == "altEnter" or (isFree and key == "f11") then
       self:toggleFullscreen()
-    elseif isFree and key == "f1" then
+    elseif isTool and key == "f1" then
       self.debugView:cycle()
-    elseif isFree and key == "f2" then
+    elseif isTool and key == "f2" then
       self.isHeld = not self.isHeld
-    elseif isFree and key == "f3" and (self.replay or not input:usesKey("f2")) then
+    elseif isTool and key == "f3" and (self.replay or not input:usesKey("f2")) then
       self.isHeld = true
       self:step(math.min(1, limit - self.world.tick))
-    elseif kind == "keyDown" and key == "f5" and (isFree or self.fault) and not self.replay then
+    elseif kind == "keyDown" and key == "f5" and (isTool or self.fault) and not self.replay then
       self.fault = nil
       self:guarded(self.world, "_restartScene")
     elseif not self.replay then

@@ -54,6 +54,19 @@ local function titleOf(root)
   return json.quotestring(words:sub(2))
 end
 
+---@param root string
+---@param name string of the template
+local function fill(root, name)
+  for _, file in ipairs(files.list(TEMPLATES .. name)) do
+    local contents = files.read(TEMPLATES .. name .. "/" .. file)
+    if file == "game.json" then
+      contents = contents:gsub('("title": )%b""', function(key) return key .. titleOf(root) end)
+    end
+    files.write(root .. "/" .. file, contents)
+  end
+  template.refresh(root)
+end
+
 ---Raises an error, and writes nothing, if the folder has anything in it but dot files.
 ---@param folder string
 ---@param name string of the template
@@ -66,14 +79,13 @@ function template.start(folder, name)
   for _, present in ipairs(path.isdir(root) and files.namesIn(root) or {}) do
     if not present:find("^%.") then error(folder .. " is not empty; name a new folder", 0) end
   end
-  for _, file in ipairs(files.list(TEMPLATES .. name)) do
-    local contents = files.read(TEMPLATES .. name .. "/" .. file)
-    if file == "game.json" then
-      contents = contents:gsub('("title": )%b""', function(key) return key .. titleOf(root) end)
-    end
-    files.write(root .. "/" .. file, contents)
+  local isFilled, fault = pcall(fill, root, name)
+  if isFilled then return end
+  -- Half a game would stand in the way of the next try.
+  for _, made in ipairs(files.namesIn(TEMPLATES .. name)) do
+    pcall(files.remove, root .. "/" .. made)
   end
-  template.refresh(root)
+  error(fault, 0)
 end
 
 return template
