@@ -84,7 +84,8 @@ commands["file.save"] = {
 ---@param editor editor.Editor
 ---@return string
 local function nextScene(editor)
-  local stem, number, path = editor.files.scene.path:gsub("%-?%d*%.json$", ""), 1, nil
+  local stem, number = editor.files.scene.path:gsub("%-?%d*%.json$", ""), 1
+  local path
   repeat
     number = number + 1
     path = ("%s-%d.json"):format(stem, number)

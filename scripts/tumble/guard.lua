@@ -94,7 +94,9 @@ local function loop(guard, onError, objects, first, last, method, argument, prep
     local protected, handler, given = xpcall, onError, argument
     if fn and guard.depth > 0 then
       local ok, fault = protected(fn, handler, object, given)
-      if not ok then guard:holdFrom(object, method, fault) end
+      if not ok then
+        guard:holdFrom(object --[[@as table]], method, fault)
+      end
     end
   end
 end

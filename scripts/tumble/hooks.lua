@@ -12,7 +12,7 @@ local hooks = {}
 ---@return tumble.tiled.Maps
 local function mapsOf(world)
   world._maps = world._maps or require("tumble.tiled.maps").new(world)
-  return world._maps
+  return world._maps --[[@as tumble.tiled.Maps]]
 end
 
 ---@param world tumble.World

@@ -81,7 +81,8 @@ end
 ---@param entity tumble.Entity
 ---@return tumble.Origin
 local function ofMap(world, entity)
-  local maps, path = assert(world._maps), entity.Tilemap.path
+  local maps = world._maps --[[@as tumble.tiled.Maps]]
+  local path = entity.Tilemap.path
   local function follow(before, after, faults, isSame)
     if not entity.alive then return end
     local handles = maps.made[entity]
