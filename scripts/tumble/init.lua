@@ -9,7 +9,8 @@ local library = require "tumble.ffi.library"
 -- LuaJIT's defaults suit small programs. A game that outgrows them has all its compiled code thrown away.
 require("jit.opt").start("maxtrace=8000", "maxside=500", "maxmcode=32768", "sizemcode=256")
 -- Compiling a loop costs about as much as interpreting it 1,000 times. Any sooner, and one busy tick compiles a dozen.
-require("jit.opt").start("hotloop=1000", "hotexit=30")
+-- A rare branch can cost a millisecond to compile, so it waits nearly as long as LuaJIT's one-byte count allows.
+require("jit.opt").start("hotloop=1000", "hotexit=200")
 -- Tail calls count against this too, and a script that reads many traits makes many.
 require("jit.opt").start("loopunroll=60")
 -- On x86 it would fuse a read of C memory into its first use, even past a call that overwrites that memory.
