@@ -76,6 +76,7 @@ function Behaviours:furnish(path)
   for name in pairs(services) do
     if behaviour[name] ~= nil then services[name] = nil end
   end
+  services.world = self.world -- shared, since the size of an instance decides how many stay in the cache
   self.classes[path] = self.classes[path] or {}
   self.classes[path].__index = setmetatable(services, { __index = behaviour })
   return self.classes[path]
@@ -114,7 +115,7 @@ end
 function Behaviours:instantiate(entity)
   local path = entity.Script and entity.Script.path or ""
   if path == "" or self.world._isInert then return nil end
-  local instance = setmetatable({ entity = entity, world = self.world }, self:classOf(path))
+  local instance = setmetatable({ entity = entity }, self:classOf(path))
   local actor = { instance = instance, entity = entity, path = path, ended = false, place = 0 }
   setProps(actor, props.copy(self:defaultsOf(path)))
   setProps(actor, props.of(entity, self:defaultsOf(path)))
