@@ -3,6 +3,10 @@ local contact = require "tumble.contact"
 local copy = require "tumble.shallow_copy"
 local ffi = require "ffi"
 
+-- One array would stall a tick each time that it doubled, and the collector in the next.
+local BLOCK = 64
+local Block = ffi.typeof("TbEvent[" .. BLOCK .. "]")
+
 ---@class tumble.JournalEntry: tumble.Contact
 ---@field tick integer
 ---@field type string
@@ -13,8 +17,7 @@ local ffi = require "ffi"
 
 ---@class tumble.Journal
 ---@field count integer ever recorded
----@field private packed any TbEvent[]
----@field private room integer
+---@field private blocks table<integer, any> of TbEvent[BLOCK], from 0
 ---@field private ticks integer[]
 ---@field private types string[]
 ---@field private firsts any[] the id of a, or the fields of a game's own event
@@ -26,7 +29,7 @@ Journal.__index = Journal
 ---@return tumble.Journal
 function Journal.new()
   return setmetatable(
-    { count = 0, room = 0, ticks = {}, types = {}, firsts = {}, seconds = {}, joints = {} },
+    { count = 0, blocks = {}, ticks = {}, types = {}, firsts = {}, seconds = {}, joints = {} },
     Journal
   )
 end
@@ -44,15 +47,6 @@ function Journal:add(tick, type, first, second)
   return place
 end
 
----@param needed integer
----@private
-function Journal:grow(needed)
-  local room = math.min(2 * needed + 64, Journal.CAPACITY)
-  local packed = ffi.new("TbEvent[?]", room)
-  if self.room > 0 then ffi.copy(packed, self.packed, self.room * ffi.sizeof("TbEvent")) end
-  self.packed, self.room = packed, room
-end
-
 ---@param tick integer
 ---@param type string
 ---@param event any TbEvent
@@ -62,8 +56,9 @@ end
 function Journal:addContact(tick, type, event, a, b, joint)
   local place = self:add(tick, type, a, b)
   self.joints[place] = joint
-  if place > self.room then self:grow(place) end
-  self.packed[place - 1] = event
+  local block = math.floor(place / BLOCK)
+  self.blocks[block] = self.blocks[block] or Block()
+  self.blocks[block][place % BLOCK] = event
 end
 
 ---@param tick integer
@@ -86,7 +81,8 @@ function Journal:list(name, since)
     if name == nil or self.types[place] == name then
       local first = self.firsts[place]
       local isPacked = type(first) == "string"
-      local entry = isPacked and contact.of(self.packed[place - 1], 1) or copy(first) --[[@as table]]
+      local entry = isPacked and contact.of(self.blocks[math.floor(place / BLOCK)][place % BLOCK], 1)
+        or copy(first) --[[@as table]]
       if isPacked then
         entry.a, entry.b, entry.joint = first, self.seconds[place] or nil, self.joints[place]
       end
