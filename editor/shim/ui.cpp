@@ -13,6 +13,7 @@
 static ImVector<SDL_Event> waiting;
 static SDL_Window *window;
 static Uint64 last_frame;
+static char *pasted;
 
 static int keep_event(void *, SDL_Event *event) {
   bool is_input = event->type >= SDL_KEYDOWN && event->type <= SDL_MOUSEWHEEL;
@@ -65,9 +66,8 @@ void tb_ui_open(const char *font) {
     io.KeyMap[i] = i < ImGuiKey_A ? keys[i] : SDL_GetScancodeFromKey("acvxyz"[i - ImGuiKey_A]);
   io.SetClipboardTextFn = [](void *, const char *text) { SDL_SetClipboardText(text); };
   io.GetClipboardTextFn = [](void *) -> const char * {
-    static char *text;
-    SDL_free(text);
-    return text = SDL_GetClipboardText();
+    SDL_free(pasted);
+    return pasted = SDL_GetClipboardText();
   };
   if (access(font, R_OK) == 0) {
     io.Fonts->AddFontFromFileTTF(font, 15 * pixel_scale(), nullptr, letters);
@@ -90,6 +90,8 @@ void tb_ui_open(const char *font) {
 void tb_ui_close() {
   SDL_DelEventWatch(keep_event, nullptr);
   waiting.clear();
+  SDL_free(pasted);
+  pasted = nullptr;
   ImGui_ImplOpenGL3_Shutdown();
   ImGui::DestroyContext();
 }
