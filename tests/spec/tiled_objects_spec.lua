@@ -77,6 +77,13 @@ describe("the objects of a Tiled map", function()
     end
   end)
 
+  it("give their behaviours no prop that would hide what an instance has", function()
+    local given = { script = "a.lua", speed = 2, world = 1, update = 1, props = 1, onDestroy = 1 }
+    local _, level = tiled.load(things { box("a", given) }, { ["a.lua"] = "return {}" })
+    assert.same({ speed = 2 }, level:find("a").script.props)
+    assert.equal(1, level:find("a").MapObject.properties.props)
+  end)
+
   it("take physics and any other field from their properties", function()
     local world, level = tiled.load(things {
       box("crate", {

@@ -1,6 +1,7 @@
 -- Sorts an item's properties into the fields of traits, and the rest.
 local errors = require "tumble.ffi.errors"
 local properties = require "tumble.tiled.properties"
+local props = require "tumble.props"
 local schema = require "tumble.ffi.schema"
 local value = require "tumble.ffi.value"
 local C = require("tumble.ffi.library").C
@@ -23,8 +24,6 @@ local SPELT_AS_JSON = {
   [C.TB_FIELD_TRACKS] = true,
   [C.TB_FIELD_POINTS] = true,
 }
--- These would hide what every behaviour has.
-local RESERVED_PROPS = { entity = true, world = true, start = true, update = true, draw = true }
 
 ---@param item any
 ---@return any item what a string spells, if that is JSON
@@ -88,7 +87,7 @@ return function(given, ids)
       for member, memberItem in pairs(type(parsed(item)) == "table" and parsed(item) or {}) do
         setField(settings.traits, name, member, memberItem, ids)
       end
-    elseif not RESERVED_PROPS[name] then
+    elseif not props.faultOfName(name) then
       settings.props[name] = item
     end
   end
