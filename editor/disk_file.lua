@@ -36,7 +36,7 @@ function DiskFile:parse(text)
   if not ok then error(("%s:%s"):format(self.path, value), 0) end
   if not layout.isObject(value) then error(self.path .. ": must be a JSON object", 0) end
   meaning.ofFile(value)
-  if type(value.version) == "number" and value.version > 1 then
+  if meaning.isFromNewerTumble(value) then
     error(
       ("%s: has version %s, which is newer than this editor; update Tumble"):format(self.path, value.version),
       0

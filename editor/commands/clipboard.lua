@@ -44,7 +44,7 @@ local function outlineOf(text)
     )
   end
   meaning.ofFile(scene)
-  if type(scene.version) == "number" and scene.version > 1 then
+  if meaning.isFromNewerTumble(scene) then
     error(("The clipboard's entities have version %s; update Tumble."):format(scene.version), 0)
   end
   return outline

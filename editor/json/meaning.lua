@@ -79,4 +79,8 @@ function meaning.ofFile(file)
   settleEntities(file.entities)
 end
 
+---@param file table after `ofFile`
+---@return boolean
+function meaning.isFromNewerTumble(file) return type(file.version) == "number" and file.version > 1 end
+
 return meaning
