@@ -56,11 +56,11 @@ void tb_space_hold_still(TbSpace *space) {
 static void stop_runaway(TbSpace *space, TbBody *body, TbRigidBody *trait) {
   TbMotion *motion = &body->motion;
   double top_speed = tb_top_speed(space);
+  double edge = tb_length_in(space, TB_MAX_POSITION) - 2 * body->reach;
   // A character is placed, not moved, and is held at the edge then.
-  bool stays = tb_is_zero(motion->travel) && tb_is_zero(motion->turn);
-  if ((stays || tb_within(tb_add(body->origin, motion->travel),
-                          tb_length_in(space, TB_MAX_POSITION) - 2 * body->reach)) &&
-      tb_within(motion->velocity, top_speed) && tb_within(motion->spin, TB_MAX_SPEED) &&
+  bool is_in_range = tb_within(tb_add(body->origin, motion->travel), edge) ||
+                     (tb_is_zero(motion->travel) && tb_is_zero(motion->turn));
+  if (is_in_range && tb_within(motion->velocity, top_speed) && tb_within(motion->spin, TB_MAX_SPEED) &&
       tb_within(motion->turn, TB_MAX_SPEED))
     return;
   tb_world_warn(
