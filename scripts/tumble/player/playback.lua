@@ -89,17 +89,12 @@ function Playback:drawFault()
   local width = player.width - 2 * margin
   player:rectangle(0, 0, player.width, player.height, "#14101cc8")
   player:rectangle(0, 0, player.width, 52, "#c8384c")
-  player:text(
-    "A script failed. "
-      .. ((self.replay or self.isShipped) and "" or "Save a fix to go on. ")
-      .. (self.replay and "" or "F5 restarts the scene. ")
-      .. "Escape quits.",
-    margin,
-    14,
-    20,
-    "#ffffff",
-    "left"
-  )
+  local heading = "A script failed. "
+    .. ((self.replay or self.isShipped) and "" or "Save a fix to go on. ")
+    .. (self.replay and "" or "F5 restarts the scene. ")
+    .. "Escape quits."
+  local size = math.max(8, math.min(20, math.floor(width / (0.52 * #heading))))
+  player:text(heading, margin, 24 - size / 2, size, "#ffffff", "left")
   local text = (self.reloadFaults ~= "" and self.reloadFaults .. "\n\n" or "") .. self.fault
   player:text((text:sub(1, 4000):gsub("\t", "    ")), margin, 72, 16, "#ffe9e0", "left", width)
 end
