@@ -98,9 +98,9 @@ void tb_canvas_flush(TbCanvas *canvas) {
                GL_STREAM_DRAW);
   glBufferData(GL_ELEMENT_ARRAY_BUFFER, canvas->indices.count * sizeof(uint32_t), canvas->indices.items,
                GL_STREAM_DRAW);
-  tb_gl_blend(true);
+  tb_gl_blend(canvas->multiplies ? GL_DST_COLOR : GL_ONE);
   glDrawElements(GL_TRIANGLES, canvas->indices.count, GL_UNSIGNED_INT, NULL);
-  tb_gl_blend(false);
+  tb_gl_blend(GL_SRC_ALPHA);
   glBindSampler(0, 0);
   canvas->draw_calls++;
   canvas->vertices.count = canvas->indices.count = 0;

@@ -27,11 +27,12 @@ typedef struct TbCanvas {
   GLuint programs[TB_SHADER_COUNT], vertex_array, vertex_buffer;
   TbTextures *textures;
   int width, height; // of the target
-  TbBlend blend;     // of what is drawn next. Changing it costs no draw call
+  TbBlend blend;     // of what is drawn next. Only multiplying costs a draw call
   int draw_calls;
 
   TbTexture *texture;
   TbBatchKind kind;
+  bool multiplies;
   bool is_filtered, is_shrunk; // true of something in the batch
   TB_ARRAY(TbCanvasVertex) vertices;
   TB_ARRAY(uint32_t) indices;
@@ -69,7 +70,10 @@ void tb_canvas_line(TbCanvas *canvas, TbVec3 from, TbVec3 to, TbColor color, dou
 // The rest is for the canvas's own files.
 
 static inline void tb_canvas_use(TbCanvas *canvas, TbTexture *texture, TbBatchKind kind) {
-  if (texture != canvas->texture || kind != canvas->kind) tb_canvas_flush(canvas);
+  bool multiplies = canvas->blend == TB_BLEND_MULTIPLY;
+  if (texture != canvas->texture || kind != canvas->kind || multiplies != canvas->multiplies)
+    tb_canvas_flush(canvas);
+  canvas->multiplies = multiplies;
   canvas->texture = texture;
   canvas->kind = kind;
 }

@@ -70,6 +70,4 @@ GLuint tb_gl_texture(const void *pixels, int width, int height, int pitch) {
 }
 
 // The picture stays opaque, or a compositor would show the desktop through it.
-void tb_gl_blend(bool premultiplied) {
-  glBlendFuncSeparate(premultiplied ? GL_ONE : GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-}
+void tb_gl_blend(GLenum factor) { glBlendFuncSeparate(factor, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE); }

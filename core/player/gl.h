@@ -16,5 +16,5 @@ void tb_gl_free_vertex_array(GLuint array, GLuint vertex_buffer);
 void tb_gl_attribute(GLuint location, int count, GLenum type, size_t stride, size_t offset);
 // Makes and binds a texture from rows of 32-bit ARGB pixels, which start `pitch` bytes apart.
 GLuint tb_gl_texture(const void *pixels, int width, int height, int pitch);
-// Says whether colours come multiplied by their alpha. Between draws they do not.
-void tb_gl_blend(bool premultiplied);
+// Colours are multiplied by `factor`, and added to what their alpha leaves. Between draws it is GL_SRC_ALPHA.
+void tb_gl_blend(GLenum factor);

@@ -34,7 +34,7 @@ TbPlayer *tb_player_open(const TbPlayerOptions *options) {
     return NULL;
   }
   glEnable(GL_BLEND);
-  tb_gl_blend(false);
+  tb_gl_blend(GL_SRC_ALPHA);
   return player;
 }
 

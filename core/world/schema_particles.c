@@ -8,7 +8,7 @@
 #define EXTENT RANGE(0, TB_MAX_SIZE, "units")
 static const TbChoice specks[] = {{"dot", 0}, {"circle", 0}, {"square", 0}, {"spark", 0}, END};
 static const TbChoice filters[] = {{"smooth", 0}, {"pixel", 0}, END};
-static const TbChoice blends[] = {{"alpha", 0}, {"add", 0}, END};
+static const TbChoice blends[] = {{"alpha", 0}, {"add", 0}, {"multiply", 0}, END};
 const TbField tb_particles_fields[] = {
   FIELD(NUMBER, "rate", rate, "Particles a second. At 0 it gives only bursts.", RANGE(0, 1e4, "1/s")),
   FIELD(BOOL, "prewarm", prewarm, "Whether it starts as if it had always been running.", BOTH),
@@ -36,7 +36,7 @@ const TbField tb_particles_fields[] = {
   FIELD(NUMBER, "regionH", region.height, "Its height. 0 reaches the image's edge.", PIXELS, WHEN("image")),
   FIELD(CHOICE, "filter", filter, "How an image is scaled. \"pixel\" keeps pixel art sharp.", .choices = filters,
         WHEN("image")),
-  FIELD(CHOICE, "blend", blend, "\"add\" only brightens what is behind, as light does.", .choices = blends),
+  FIELD(CHOICE, "blend", blend, "\"add\" only brightens what is behind, and \"multiply\" only darkens it.", .choices = blends),
   FIELD(NUMBER, "order", order, "As a Renderable2D's. At the same order, particles are in front.", WITHIN(1e9, "")),
   END,
 };

@@ -13,7 +13,7 @@ static const TbChoice figures_2d[] = {{"collider", 0}, {"box", 0}, {"circle", 0}
 static const TbChoice figures_3d[] = {{"collider", 0}, {"box", 0}, {"sphere", 0}, {"capsule", 0}, {"cylinder", 0},
                                       {"cone", 0}, END};
 static const TbChoice filters[] = {{"smooth", 0}, {"pixel", 0}, END};
-static const TbChoice blends[] = {{"alpha", 0}, {"add", 0}, END};
+static const TbChoice blends[] = {{"alpha", 0}, {"add", 0}, {"multiply", 0}, END};
 const TbField tb_renderable_fields[] = {
   FIELD(CHOICE, "shape", shape, "What to draw.", ONLY_2D, .choices = figures_2d),
   FIELD(CHOICE, "shape", shape, "What to draw.", ONLY_3D, .choices = figures_3d),
@@ -61,7 +61,7 @@ const TbField tb_renderable_fields[] = {
   FIELD(COLOR, "color", color, "\"#rrggbb\" or \"#rrggbbaa\". It tints an image. Empty picks one by the entity's role.", BOTH),
   FIELD(COLOR, "colorKey", color_key, "The image's pixels of this colour are clear.", ONLY_2D, WHEN("image")),
   FIELD(NUMBER, "opacity", opacity, "Multiplies the colour's own. A fade that overshoots stops at 0 or 1.", DEFAULT(1), RANGE(0, 1, ""), .saturates = true),
-  FIELD(CHOICE, "blend", blend, "\"add\" only brightens what is behind, as light does.", ONLY_2D, .choices = blends),
+  FIELD(CHOICE, "blend", blend, "\"add\" only brightens what is behind, and \"multiply\" only darkens it.", ONLY_2D, .choices = blends),
   FIELD(BOOL, "outline", outline, "Whether the shape of an entity that has a collider gets an edge.", ONLY_2D, DEFAULT(true)),
   FIELD(NUMBER, "order", order, "Higher orders are drawn in front.", ONLY_2D, WITHIN(1e9, "")),
   FIELD(NUMBER, "glow", glow, "How much of its colour shows with no light on it.", ONLY_3D, RANGE(0, 1, "")),

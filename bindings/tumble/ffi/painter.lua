@@ -3,6 +3,8 @@ local P = require "tumble.ffi.player_library"
 local ffi = require "ffi"
 local C = require("tumble.ffi.library").C
 
+local BLENDS = { alpha = C.TB_BLEND_ALPHA, add = C.TB_BLEND_ADD, multiply = C.TB_BLEND_MULTIPLY }
+
 local START, MIDDLE, END = P.TB_ALIGN_START, P.TB_ALIGN_MIDDLE, P.TB_ALIGN_END
 local ALIGNMENTS = { left = START, center = MIDDLE, right = END, top = START, middle = MIDDLE, bottom = END }
 
@@ -42,7 +44,7 @@ end
 local function penFor(inWorld, style, stroke)
   Painter.setColor(pen.color, style.color or "#ffffff")
   pen.opacity = math.max(0, math.min(style.opacity or 1, 1))
-  pen.blend = style.blend == "add" and C.TB_BLEND_ADD or C.TB_BLEND_ALPHA
+  pen.blend = BLENDS[style.blend or "alpha"]
   pen.stroke, pen.is_in_world = stroke or 0, inWorld
   return pen
 end

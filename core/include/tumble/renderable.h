@@ -15,7 +15,7 @@ typedef enum TbFigure {
 } TbFigure;
 
 typedef enum TbSampling { TB_SAMPLING_SMOOTH, TB_SAMPLING_PIXEL } TbSampling;
-typedef enum TbBlend { TB_BLEND_ALPHA, TB_BLEND_ADD } TbBlend;
+typedef enum TbBlend { TB_BLEND_ALPHA, TB_BLEND_ADD, TB_BLEND_MULTIPLY } TbBlend;
 
 typedef struct TbRectangle {
   double x, y, width, height;

@@ -7,7 +7,7 @@ local styles = {}
 ---@class tumble.Style
 ---@field color? string white
 ---@field opacity? number 1; it is held between 0 and 1
----@field blend? "alpha"|"add"
+---@field blend? "alpha"|"add"|"multiply"
 
 ---@class tumble.ShapeStyle: tumble.Style
 ---@field stroke? number draws only a band this wide, inside the edge
@@ -101,7 +101,7 @@ local RULES = {
   },
 }
 for _, rules in pairs(RULES) do
-  rules.color, rules.opacity, rules.blend = COLOR, NUMBER, oneOf("alpha", "add")
+  rules.color, rules.opacity, rules.blend = COLOR, NUMBER, oneOf("alpha", "add", "multiply")
 end
 RULES.measure = RULES.text
 
