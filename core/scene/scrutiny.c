@@ -37,7 +37,6 @@ static bool entities_pass(const TbValue *reasons, const TbValue *data, TbText *w
 bool tb_passes_scrutiny(TbWorld *world, const TbField *field, const TbValue *value, TbText *why) {
   const TbValue *all = *(Objections *)tb_world_annex(world, &OBJECTIONS);
   const char *kind = field->type == TB_FIELD_ENTITY ? "entity" : field->names;
-  if (field->type == TB_FIELD_MESH) kind = "mesh";
   return entities_pass(tb_json_member(all, "entity"), value, why) &&
          (!kind || passes(tb_json_member(all, kind), value, why));
 }

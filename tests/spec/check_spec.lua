@@ -232,6 +232,18 @@ describe("tumble check", function()
     })
   end)
 
+  it("collects the warnings of the core and of Lua alike", function()
+    local data = require "tumble.check.data"
+    local world = data.openWorld(scratch.folder(), {})
+    local warnings = data.warningsOf(world, function()
+      world:_warnOnce("from Lua")
+      require("tumble.ffi.library").C.tb_world_font(world._handle, "gone.ttf")
+    end)
+    world:_release()
+    assert.same({ 2, "from Lua" }, { #warnings, warnings[1] })
+    assert.matches("gone.ttf", warnings[2], 1, true)
+  end)
+
   it(
     "finds what a mesh or a tileset lacks, and a behaviour that returns nothing",
     function()

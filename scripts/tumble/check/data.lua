@@ -18,7 +18,7 @@ local C = require("tumble.ffi.library").C
 ---@field ids table<string, boolean> with true for an entity that has children
 ---@field named table<string, table<string, boolean>> the ids, actions and scripts that its fields name, by kind
 ---@field props table<string, table<string, boolean>> the names of those that it gives, by behaviour
----@field flawedMeshes table<string, string> what each lacks, by path
+---@field warnings string[] that loading it gave
 ---@field doubts tumble.tiled.Doubt[] of its maps
 ---@field uses string[] the files that it led to
 
@@ -68,17 +68,6 @@ local function propsIn(world)
 end
 
 ---@param world tumble.World
----@return table<string, string>
-local function flawedMeshes(world)
-  local flaws = {}
-  for warning in world._nextWarning, world do
-    local path = warning:match('^"(.-)": ')
-    if path then flaws[path] = (flaws[path] and flaws[path] .. "; " or "") .. warning end
-  end
-  return flaws
-end
-
----@param world tumble.World
 ---@param path string
 ---@param kind tumble.check.Kind
 ---@return string faults
@@ -103,6 +92,19 @@ function data.openWorld(root, settings)
   return world
 end
 
+---@param world tumble.World
+---@param action function
+---@return string[] warnings that the action gave, in the core or in Lua, none of which is printed
+function data.warningsOf(world, action)
+  local warnings = {}
+  rawset(world, "_warn", function(_, warning) table.insert(warnings, warning) end)
+  action()
+  for warning in world._nextWarning, world do
+    table.insert(warnings, warning)
+  end
+  return warnings
+end
+
 ---@param model tumble.World has the game's folder and settings
 ---@param path string
 ---@param kind tumble.check.Kind
@@ -115,8 +117,9 @@ function data.survey(model, path, kind, objections)
       C.tb_world_object_to(world._handle, subject, text, reason)
     end
   end
-  local survey = { path = path, kind = kind, faults = load(world, path, kind), ids = {}, uses = {} }
-  survey.named, survey.props, survey.flawedMeshes = namesIn(world), propsIn(world), flawedMeshes(world)
+  local survey = { path = path, kind = kind, ids = {}, uses = {} }
+  survey.warnings = data.warningsOf(world, function() survey.faults = load(world, path, kind) end)
+  survey.named, survey.props = namesIn(world), propsIn(world)
   survey.doubts = world._maps and world._maps:doubts() or {}
   for entity in world:each("Transform") do
     survey.ids[entity.id] = survey.ids[entity.id] or false

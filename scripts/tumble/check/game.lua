@@ -54,7 +54,7 @@ end
 ---@param scripts tumble.check.Scripts
 ---@return tumble.check.Objections? objections nil if all that it names is there
 local function objectionsTo(survey, surveys, scripts)
-  local found = { entity = {}, action = {}, script = {}, mesh = survey.flawedMeshes }
+  local found = { entity = {}, action = {}, script = {} }
   local ids = next(survey.named.entity) and idsAround(survey, surveys, scripts) or {}
   for id in pairs(survey.named.entity) do
     if ids[id] == nil and ids[id:match("^[^/]*")] ~= false then
@@ -70,7 +70,7 @@ local function objectionsTo(survey, surveys, scripts)
     local isBare = scripts.byPath[file] and not scripts.byPath[file].returns
     found.script[file] = isBare and ('"%s" must end by returning its behaviour, a table'):format(file) or nil
   end
-  return (next(found.entity) or next(found.action) or next(found.script) or next(found.mesh)) and found or nil
+  return (next(found.entity) or next(found.action) or next(found.script)) and found or nil
 end
 
 ---@param world tumble.World
@@ -85,6 +85,22 @@ local function placeOf(world, survey, name)
     if at then return file, select(2, text:sub(1, at):gsub("\n", "")) + 1 end
   end
   return survey.path, 1
+end
+
+---A warning that gives no line is put where the file or the entity that it begins with is named.
+---@param world tumble.World
+---@param survey tumble.check.Survey
+---@param report tumble.check.Report
+local function judgeWarnings(world, survey, report)
+  for _, warning in ipairs(survey.warnings) do
+    local subject = warning:match('^"(.-)"') or warning:match('^entity "(.-)"')
+    if subject then
+      local file, line = placeOf(world, survey, subject)
+      report:add(file, line, warning)
+    else
+      report:adopt(survey.path, warning)
+    end
+  end
 end
 
 ---@param world tumble.World
@@ -119,6 +135,7 @@ local function judge(world, surveys, scripts, report)
       local objections = objectionsTo(survey, surveys, scripts)
       local final = objections and data.survey(world, survey.path, survey.kind, objections) or survey
       report:adopt(survey.path, final.faults)
+      judgeWarnings(world, survey, report)
       judgeProps(world, survey, scripts, report)
       for _, used in ipairs(survey.uses) do
         isCovered[used] = true
