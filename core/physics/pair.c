@@ -129,8 +129,9 @@ static TbEntity find_most_crowded(const TbSpace *space) {
 
 // Past the limit it makes none, and looks for the same ones next time.
 void tb_space_find_pairs(TbSpace *space) {
-  Search search = {space, (int)tb_max(TB_MAX_PAIRS, TB_MAX_PAIRS_EACH * tb_pool_size(&space->fixtures)),
-                   false};
+  Search search = {.space = space,
+                   .most_pairs = TB_MAX_PAIRS + TB_MAX_PAIRS_EACH_MOVING * space->moving_tree.size +
+                                 TB_MAX_PAIRS_EACH_STATIC * space->static_tree.size};
   space->new_pairs.count = 0;
   tb_tree_find_pairs(&space->moving_tree, &space->moving_tree, offer, &search);
   tb_tree_find_pairs(&space->moving_tree, &space->static_tree, offer, &search);

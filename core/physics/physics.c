@@ -65,12 +65,11 @@ const TbEventList *tb_physics_step(TbWorld *world, int ticks) {
 bool tb_physics_check_room(TbWorld *world) {
   const TbSpace *spaces = world->physics->spaces;
   int slot = tb_world_slot(world, spaces[0].crowded ? spaces[0].crowded : spaces[1].crowded);
-  return slot == TB_NONE ||
-         tb_text_refuse(
-             tb_world_new_error_at(world, slot),
-             "too many colliders overlap here. The limit is %d pairs, or %d for each collider; spread "
-             "them out, or put them on a layer that ignores itself",
-             TB_MAX_PAIRS, TB_MAX_PAIRS_EACH);
+  return slot == TB_NONE || tb_text_refuse(tb_world_new_error_at(world, slot),
+                                           "too many colliders overlap here. The limit is %d pairs, and %d "
+                                           "more for each that moves; spread "
+                                           "them out, or put them on a layer that ignores itself",
+                                           TB_MAX_PAIRS, TB_MAX_PAIRS_EACH_MOVING);
 }
 
 void tb_physics_catch_up(TbWorld *world) { tb_reconcile(world); }

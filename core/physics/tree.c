@@ -19,6 +19,7 @@ static void note_change(TbTree *tree, int item, bool is_present, bool strays) {
   TbLeaf *leaf = &tree->leaves.items[item];
   if (!leaf->is_changed) tb_array_push(&tree->changed, item);
   leaf->is_changed = true;
+  tree->size += is_present - leaf->is_present;
   leaf->is_present = is_present;
   leaf->is_stray |= strays;
 }

@@ -68,6 +68,7 @@ typedef struct TbTreePart {
 typedef struct TbTree {
   TB_POOL(TbBranch) branches;
   int root;
+  int size;                // items
   TB_ARRAY(TbLeaf) leaves; // by item
   TbInts changed;          // items
   TB_ARRAY(TbTreePart) parts;

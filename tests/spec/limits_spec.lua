@@ -286,6 +286,15 @@ for _, d in ipairs { "2D", "3D" } do
       assert.matches('^false.*entity "c%d+": too many colliders overlap here.*\n1\n$', result.stdout)
     end)
 
+    for count, outcome in pairs { [1000] = "^false.*too many colliders overlap", [730] = "^true" } do
+      it(count .. " bodies at one point fit in a gigabyte", function()
+        local result = runs(([[local world = tumble.world()
+          for _ = 1, %d do world:spawn { RigidBodyXD = {}, ColliderXD = {} } end
+          print(pcall(world.step, world))]]):format(count):gsub("XD", d))
+        assert.matches(outcome, result.stdout)
+      end)
+    end
+
     it("a body that flies off is stopped and named", function()
       local result = runs(([[
         local world = tumble.world()

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { COLORS = 64, OVERFLOW = COLORS * TB_MAX_POINTS, CACHE_LINE = 64 };
+enum { COLORS = 64, CACHE_LINE = 64 };
 // In place of the colours of a body that the solver cannot move, which uses none.
 #define IMMOVABLE ((uint64_t)1 << (COLORS - 1))
 
@@ -28,6 +28,8 @@ void tb_kernel_release(TbKernel *kernel) {
   tb_array_free(&kernel->seat_of);
   tb_array_free(&kernel->seated);
   tb_array_free(&kernel->colors_taken);
+  tb_array_free(&kernel->next_color);
+  tb_array_free(&kernel->run_starts);
   tb_array_free(&kernel->run_of);
   tb_array_free(&kernel->order);
   tb_array_free(&kernel->runs);
@@ -76,39 +78,46 @@ static void seat_or_coast(TbKernel *kernel, const TbSolve *solve, double h) {
   }
 }
 
+// Past the colours that fit in a mask, a contact takes the one after the last that either body has.
+static int overflow_color(TbKernel *kernel, const TbSolve *solve, const TbContact *contact) {
+  while (kernel->next_color.count < solve->motion_count) tb_array_push(&kernel->next_color, COLORS);
+  int *next = kernel->next_color.items;
+  int color = next[contact->a] > next[contact->b] ? next[contact->a] : next[contact->b];
+  if (kernel->colors_taken.items[contact->a] != IMMOVABLE) next[contact->a] = color + 1;
+  if (kernel->colors_taken.items[contact->b] != IMMOVABLE) next[contact->b] = color + 1;
+  return color;
+}
+
 // Each contact takes the first colour that neither of its bodies has used.
-static void color_contacts(TbKernel *kernel, const TbSolve *solve, int run_sizes[OVERFLOW + 1]) {
+static void color_contacts(TbKernel *kernel, const TbSolve *solve, TbInts *run_sizes) {
   tb_array_resize(&kernel->run_of, solve->contact_count);
+  kernel->next_color.count = run_sizes->count = 0;
   uint64_t *taken = kernel->colors_taken.items;
   for (int i = 0; i < solve->contact_count; i++) {
     const TbContact *contact = &solve->contacts[i];
-    uint64_t vacant = ~(taken[contact->a] | taken[contact->b] | IMMOVABLE), color = vacant & -vacant;
-    if (taken[contact->a] != IMMOVABLE) taken[contact->a] |= color;
-    if (taken[contact->b] != IMMOVABLE) taken[contact->b] |= color;
-    int run = color ? __builtin_ctzll(color) * TB_MAX_POINTS + contact->point_count - 1 : OVERFLOW;
-    kernel->run_of.items[i] = run;
-    run_sizes[run]++;
+    uint64_t vacant = ~(taken[contact->a] | taken[contact->b] | IMMOVABLE), bit = vacant & -vacant;
+    if (taken[contact->a] != IMMOVABLE) taken[contact->a] |= bit;
+    if (taken[contact->b] != IMMOVABLE) taken[contact->b] |= bit;
+    int color = bit ? __builtin_ctzll(bit) : overflow_color(kernel, solve, contact);
+    int run = kernel->run_of.items[i] = color * TB_MAX_POINTS + contact->point_count - 1;
+    while (run_sizes->count <= run) tb_array_push(run_sizes, 0);
+    run_sizes->items[run]++;
   }
 }
 
 static void sort_into_runs(TbKernel *kernel, const TbSolve *solve) {
-  int next[OVERFLOW + 1] = {0}, first = 0;
+  TbInts *next = &kernel->run_starts;
   color_contacts(kernel, solve, next);
   kernel->runs.count = 0;
-  for (int run = 0; run <= OVERFLOW; run++) {
-    int size = next[run];
-    if (size > 0 && run < OVERFLOW)
-      tb_array_push(&kernel->runs, (TbRun){first, size, run % TB_MAX_POINTS + 1});
-    next[run] = first;
+  for (int run = 0, first = 0; run < next->count; run++) {
+    int size = next->items[run];
+    if (size > 0) tb_array_push(&kernel->runs, (TbRun){first, size, run % TB_MAX_POINTS + 1});
+    next->items[run] = first;
     first += size;
   }
   tb_array_resize(&kernel->order, solve->contact_count);
-  for (int i = 0; i < solve->contact_count; i++) {
-    int run = kernel->run_of.items[i], place = next[run]++;
-    kernel->order.items[place] = i;
-    // A contact that found no colour is solved on its own.
-    if (run == OVERFLOW) tb_array_push(&kernel->runs, (TbRun){place, 1, solve->contacts[i].point_count});
-  }
+  for (int i = 0; i < solve->contact_count; i++)
+    kernel->order.items[next->items[kernel->run_of.items[i]]++] = i;
 }
 
 void tb_kernel_solve(const TbSolve *solve) {

@@ -21,8 +21,10 @@ struct TbKernel {
   TbInts seat_of;                  // for each motion; TB_NONE if it touches nothing
   TbInts seated;                   // the motion in each seat
   TB_ARRAY(uint64_t) colors_taken; // for each motion
-  TbInts run_of;                   // for each contact
-  TbInts order;                    // contacts
+  TbInts next_color;               // for each motion, once some contact has found none in the masks
+  TbInts run_starts;
+  TbInts run_of; // for each contact
+  TbInts order;  // contacts
   TB_ARRAY(TbRun) runs;
   TbSoftness softness;
 
