@@ -10,7 +10,7 @@
 // For reading. NULL unless it is a regular file within the limit.
 FILE *tb_file_open(const char *path, TbText *why);
 bool tb_file_read(const char *path, TbText *contents, TbText *why);
-// Writes beside `path` and renames, so that a crash or a full disk leaves the old file whole.
+// `tb_file_save`, for text.
 bool tb_file_replace(const char *path, const char *contents, TbText *why);
 // Differs after each save of the file. 0 if there is none.
 uint64_t tb_file_stamp(const char *path);

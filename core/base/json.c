@@ -27,11 +27,22 @@ static int explain_syntax(const TbText *text, const char *stop, TbText *why) {
 // cJSON has no use for `valueint`, and copies it with the value.
 int tb_json_line(const TbValue *value) { return value->valueint; }
 
-// Returns the lines that are left.
-static const int *note_lines(TbValue *value, const int *lines) {
-  value->valueint = *lines++;
-  tb_json_each (item, value) lines = note_lines(item, lines);
-  return lines;
+typedef struct Notes {
+  const TbJsonSource *source;
+  int value, number; // the next of each
+} Notes;
+
+// What Tumble never reads, it must write back as it was. So a number there keeps its spelling as its string.
+static void apply_notes(TbValue *value, Notes *notes, bool is_foreign) {
+  const TbJsonSource *source = notes->source;
+  if (notes->number < source->numbers.count && source->numbers.items[notes->number].value == notes->value) {
+    const TbJsonNumber *number = &source->numbers.items[notes->number++];
+    value->valuedouble = strtod(number->spelling, NULL);
+    if (is_foreign) value->valuestring = strndup(number->spelling, (size_t)number->length);
+  }
+  value->valueint = source->lines.items[notes->value++];
+  tb_json_each (item, value)
+    apply_notes(item, notes, is_foreign || (item->string && strcmp(item->string, "extensions") == 0));
 }
 
 static const TbValue *find_repeated_member(const TbValue *object) {
@@ -65,12 +76,12 @@ static TbValue *parse_plain(TbJsonSource *source, TbText *why) {
   const char *stop = text->items;
   locale_t locale = tb_locale_suspend();
   TbValue *value = cJSON_ParseWithLengthOpts(text->items, (size_t)text->count + 1, &stop, true);
+  if (value) apply_notes(value, &(Notes){.source = source}, false);
   tb_locale_resume(locale);
   if (!value) {
     source->line = explain_syntax(text, stop, why);
     return NULL;
   }
-  note_lines(value, source->lines.items);
   const TbValue *repeat = find_repeated_key(value);
   if (!repeat) return value;
   source->line = tb_json_line(repeat);
@@ -121,13 +132,15 @@ int tb_value_find_fault(const char *text, int length, char *reason, int room) {
 // cJSON accepts 15 digits that read back merely close, so numbers become raw text before it prints them.
 static void spell_numbers(TbValue *value) {
   tb_json_each (item, value) spell_numbers(item);
-  if (!cJSON_IsNumber(value) || !isfinite(value->valuedouble)) return;
+  if (!cJSON_IsNumber(value) || isnan(value->valuedouble)) return;
+  value->type = cJSON_Raw;
+  if (value->valuestring) return;
   char digits[32];
-  for (int precision = 15; precision <= 17; precision++) {
+  snprintf(digits, sizeof digits, "%s1e999", value->valuedouble < 0 ? "-" : "");
+  for (int precision = 15; isfinite(value->valuedouble) && precision <= 17; precision++) {
     snprintf(digits, sizeof digits, "%.*g", precision, value->valuedouble);
     if (strtod(digits, NULL) == value->valuedouble) break;
   }
-  value->type = cJSON_Raw;
   value->valuestring = tb_copy_text(digits);
 }
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define DIGITS "0123456789"
+
 typedef struct Scanner {
   TbJsonSource *source;
   const char *at;
@@ -48,6 +50,28 @@ static bool copy_string(Scanner *scanner) {
   return true;
 }
 
+// Any 15 digits survive a double, unless an exponent takes them out of its range. cJSON cannot read over 63,
+// so it gets a 0 in the place of a doubtful number, which is read from its spelling afterwards.
+static bool copy_number(Scanner *scanner) {
+  const char *at = scanner->at, *end = at + (*at == '-');
+  size_t digits = strspn(end, DIGITS);
+  end += digits;
+  if (*end == '.' && strspn(end + 1, DIGITS)) end += 1 + strspn(end + 1, DIGITS);
+  const char *power = *end == 'e' || *end == 'E' ? end + 1 + (end[1] == '+' || end[1] == '-') : "";
+  bool has_exponent = strspn(power, DIGITS) > 0;
+  if (has_exponent) end = power + strspn(power, DIGITS);
+  if (digits == 0 || (end - at <= 15 && !has_exponent)) {
+    while (scanner->at < end) *scanner->out++ = *scanner->at++;
+    return true;
+  }
+  TbJsonSource *source = scanner->source;
+  tb_array_push(&source->numbers, (TbJsonNumber){source->lines.count - 1, at, (int)(end - at)});
+  *scanner->out++ = '0';
+  scanner->at++;
+  blank_until(scanner, end);
+  return true;
+}
+
 static bool copy_token(Scanner *scanner) {
   TbJsonSource *source = scanner->source;
   char token = *scanner->at, last = scanner->last;
@@ -62,6 +86,7 @@ static bool copy_token(Scanner *scanner) {
   scanner->last_comma = token == ',' && !may_begin ? scanner->out : NULL;
   scanner->last = token;
   if (token == '"') return copy_string(scanner);
+  if (token == '-' || (token >= '0' && token <= '9')) return copy_number(scanner);
   *scanner->out++ = *scanner->at++;
   return true;
 }
@@ -88,4 +113,5 @@ bool tb_json_source_read(TbJsonSource *source, const TbText *text, TbText *why) 
 void tb_json_source_release(TbJsonSource *source) {
   tb_array_free(&source->plain);
   tb_array_free(&source->lines);
+  tb_array_free(&source->numbers);
 }

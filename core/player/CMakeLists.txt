@@ -1,4 +1,4 @@
-pkg_check_modules(PLAYER REQUIRED IMPORTED_TARGET sdl2 SDL2_image SDL2_ttf>=2.20 epoxy)
+pkg_check_modules(PLAYER REQUIRED IMPORTED_TARGET sdl2 SDL2_image SDL2_ttf>=2.20 epoxy stb)
 # Its pkg-config file would bring the compiler flags of every codec, one of which redefines _XOPEN_SOURCE.
 find_library(MIXER_LIBRARY SDL2_mixer REQUIRED)
 

@@ -1,10 +1,10 @@
 #include "player/target.h"
 
-#include <SDL_image.h>
+#include "base/memory.h"
+#include "tumble/files.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <string.h>
+#include <SDL.h>
+#include <stb/stb_image_write.h>
 
 static void attach(const TbTarget *target, GLuint *buffer, GLenum attachment, GLenum format, int samples) {
   if (!*buffer) glGenRenderbuffers(1, buffer);
@@ -36,25 +36,26 @@ void tb_target_copy(const TbTarget *target, GLuint framebuffer, int x, int y) {
   glBlitFramebuffer(0, 0, width, height, x, y, x + width, y + height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
-static bool write_png(SDL_Surface *picture, const char *path) {
-  FILE *file = fopen(path, "wb");
-  bool written = file && IMG_SavePNG_RW(picture, SDL_RWFromFP(file, SDL_FALSE), 1) == 0 && !ferror(file);
-  if (file && fclose(file) != 0) written = false;
-  if (!written) SDL_SetError("cannot write %s: %s", path, strerror(errno));
-  return written;
+typedef struct Saving {
+  const char *path, *fault;
+} Saving;
+
+// The encoder calls this once, with the whole file.
+static void save_png(void *context, void *bytes, int size) {
+  Saving *saving = context;
+  saving->fault = tb_file_save(saving->path, bytes, (size_t)size);
 }
 
 bool tb_target_save(const TbTarget *target, const char *path) {
-  int width = target->width, height = target->height;
-  SDL_Surface *picture = SDL_CreateRGBSurfaceWithFormat(0, width, height, 24, SDL_PIXELFORMAT_RGB24);
-  if (!picture) return false;
+  int width = target->width, height = target->height, pitch = 3 * width;
+  uint8_t *pixels = tb_alloc((size_t)pitch * (size_t)height);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffer);
   // OpenGL's rows run from the bottom up.
-  for (int y = 0; y < height; y++) {
-    uint8_t *row = (uint8_t *)picture->pixels + (size_t)y * picture->pitch;
-    glReadPixels(0, height - 1 - y, width, 1, GL_RGB, GL_UNSIGNED_BYTE, row);
-  }
-  bool written = write_png(picture, path);
-  SDL_FreeSurface(picture);
-  return written;
+  for (int y = 0; y < height; y++)
+    glReadPixels(0, height - 1 - y, width, 1, GL_RGB, GL_UNSIGNED_BYTE, pixels + (size_t)y * (size_t)pitch);
+  Saving saving = {path, "there is no memory to encode it"};
+  stbi_write_png_to_func(save_png, &saving, width, height, 3, pixels, pitch);
+  free(pixels);
+  if (saving.fault) SDL_SetError("cannot write %s: %s", path, saving.fault);
+  return !saving.fault;
 }

@@ -11,6 +11,10 @@ TB_API int tb_text_decode(const char *bytes, int size, char *text);
 /// Spells a path with "/" between its names. `tidy` needs room for twice its length, and a zero.
 TB_API void tb_path_tidy_into(const char *path, char *tidy);
 
+/// Replaces a file, so that a crash or a full disk leaves the old one whole. Returns NULL, or why it could
+/// not.
+TB_API const char *tb_file_save(const char *path, const void *bytes, size_t size);
+
 /// Whether `path` names a regular file that can be read, and lies within the game's folder.
 TB_API bool tb_world_has_file(TbWorld *world, const char *path);
 /// The path from the game's folder to a file in it, or NULL. It lasts until the next call to this.

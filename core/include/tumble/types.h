@@ -6,6 +6,7 @@
 #define TB_API
 #else
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #define TB_API __attribute__((visibility("default")))
 #endif
