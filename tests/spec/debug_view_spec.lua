@@ -236,7 +236,7 @@ describe("the debug view", function()
   for _, scene in ipairs { "joints_2d", "concave", "joints_3d", "mesh_terrain" } do
     it("leaves the state of " .. scene .. " as it is headless", function()
       local path = require("pl.path").abspath("scenes/" .. scene .. ".json")
-      local call = require("pl.utils").quote_arg(path) .. " --ticks 70 --hash"
+      local call = require("pl.utils").quote_arg(path) .. " --ticks 70 --seed 1 --hash"
       local headless = box:run(call .. " --headless")
       assert.matches("^%x+\n$", headless.stdout)
       assert.same(headless, box:shell('SDL_VIDEODRIVER=offscreen timeout 60 "$TUMBLE" run --debug ' .. call))

@@ -55,7 +55,8 @@ describe("tumble run", function()
 
   it("reaches the same state when it draws", function()
     assert.equal(hashAfter(40), box:run(". --screenshot a.png --ticks 40 --hash").stdout)
-    local played = box:shell('SDL_VIDEODRIVER=offscreen timeout 60 "$TUMBLE" run . --ticks 40 --hash')
+    local played =
+      box:shell('SDL_VIDEODRIVER=offscreen timeout 60 "$TUMBLE" run . --seed 1 --ticks 40 --hash')
     assert.same({ 0, hashAfter(40) }, { played.status, played.stdout })
   end)
 

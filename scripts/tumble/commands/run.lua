@@ -1,6 +1,7 @@
 -- `tumble run`: plays a game, and may record it.
 local Launch = require "tumble.launch"
 local progressFile = require "tumble.progress_file"
+local realTime = require "tumble.ffi.real_time"
 
 local HEADLESS_TICKS, SCREENSHOT_TICKS = 600, 1
 
@@ -19,7 +20,7 @@ one tick, F5 restarts the scene and F11 fills the screen, unless the game uses t
   --debug[=only]         start with colliders, contacts, velocities and joints over the art, or alone
   --shipped              play as a packed game does: with no F1 to F5 and no reloading, unless --debug is given
   --ticks N              stop after N ticks
-  --seed N               seed the world's random numbers
+  --seed N               seed the world's random numbers; else it is 1, or in a window a new one each time
   --record FILE          write the run to FILE, for `tumble replay`
   --progress FILE        keep the player's progress in FILE; else only a run in a window keeps it
   --profile              at the end, print where the time went, by phase and by script
@@ -28,13 +29,20 @@ one tick, F5 restarts the scene and F11 fills the screen, unless the game uses t
   SCREENSHOT_TICKS
 )
 
+---@return integer seed of up to 15 digits, so that `--seed` can repeat it
+local function freshSeed() return os.time() % 1e6 * 1e9 + math.floor(realTime() % 1 * 1e9) end
+
 ---@param args string[] what follows "run"
 ---@return integer status
 function run.main(args)
   local launch = Launch.new("run", args)
   local options, recorder, fault = launch.options, nil, nil
-  if launch.status ~= 0 or not launch:open(options.seed) then return launch:close() end
+  if launch.status ~= 0 then return launch:close() end
   local isWatched = not options.headless and not options.screenshot
+  local seed = options.seed or isWatched and freshSeed() or nil
+  -- These are the numbers that `draw` gets.
+  if seed then math.randomseed(seed) end
+  if not launch:open(seed) then return launch:close() end
   launch.world.progress:_open(options.progress or isWatched and progressFile.usual(launch.world) or {})
   if options.record then
     recorder, fault = launch.world:_startRecorder(options.record)
