@@ -122,15 +122,18 @@ bool tb_game_open(TbWorld *world, const char *path) {
 
 const TbValue *tb_game_settings(const TbWorld *world) { return world->settings; }
 
-bool tb_game_revise(TbWorld *world, const TbWorld *model) {
+bool tb_game_revise(TbWorld *world, const TbWorld *model, const TbValue *source) {
   for (int i = 0; i < model->layers.count; i++) {
     const char *name = model->layers.names[i];
     if (tb_layers_find(&world->layers, name, NULL) == TB_NONE &&
         !tb_layers_add(&world->layers, name, tb_world_new_error(world)))
       return false;
   }
+  TbValue *settings = cJSON_Duplicate(model->settings, true);
+  const TbValue *extensions = tb_json_member(source ? source : world->settings, "extensions");
+  if (extensions) tb_json_put(settings, "extensions", cJSON_Duplicate(extensions, true));
   tb_value_free(world->settings);
-  world->settings = cJSON_Duplicate(model->settings, true);
+  world->settings = settings;
   return true;
 }
 

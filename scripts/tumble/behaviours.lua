@@ -7,20 +7,23 @@ local subscriptions = require "tumble.reload.subscriptions"
 
 local FEW, BATCH = 1000, 128 -- so few instances stay in the cache; more are fetched a batch at a time
 
+local MAX_GENERATIONS = 10000
+local ENDLESS =
+  "%s: `start` has spawned what spawns in turn, %d times over in one tick; spawn from a timer instead"
+
 ---What every instance can use, besides its own props and methods.
 ---@class tumble.Behaviour
 ---@field entity tumble.Entity
 ---@field world tumble.World
----@field after fun(self, seconds: number, fn: fun(self: any)): fun() calls `fn` once; returns a function that cancels
----@field every fun(self, seconds: number, fn: fun(self: any)): fun() calls `fn` repeatedly
----@field run fun(self, fn: fun(self: any)): fun() starts a coroutine that may call `tumble.wait`
+---@field after fun(self, seconds: number, fn: fun(self: any, ...: any), ...: any): fun() calls `fn` once
+---@field every fun(self, seconds: number, fn: fun(self: any, ...: any), ...: any): fun() calls `fn` repeatedly
+---@field run fun(self, fn: fun(self: any, ...: any), ...: any): fun() starts a coroutine that may call `tumble.wait`
 
----@class tumble.Actor: tumble.Subscriber
+---@class tumble.Actor: tumble.Subscriber, tumble.TimerOwner
 ---@field instance any
 ---@field entity tumble.Entity
 ---@field path string
 ---@field props? table the instance's `props`, unless it has none
----@field ended boolean
 ---@field place integer in `actors`
 ---@field hasFailedToStart? boolean
 ---@field stopStays? fun()
@@ -69,9 +72,13 @@ function Behaviours:furnish(path)
   local timers, byInstance = self.world._timers, self.byInstance
   local function owner(instance) return byInstance[instance] or ENDED end
   local services = {
-    after = function(instance, seconds, fn) return (timers:after(owner(instance), seconds, fn, instance)) end,
-    every = function(instance, seconds, fn) return (timers:every(owner(instance), seconds, fn, instance)) end,
-    run = function(instance, fn) return (timers:run(owner(instance), fn, instance)) end,
+    after = function(instance, seconds, fn, ...)
+      return (timers:after(owner(instance), seconds, fn, instance, ...))
+    end,
+    every = function(instance, seconds, fn, ...)
+      return (timers:every(owner(instance), seconds, fn, instance, ...))
+    end,
+    run = function(instance, fn, ...) return (timers:run(owner(instance), fn, instance, ...)) end,
   }
   for name in pairs(services) do
     if behaviour[name] ~= nil then services[name] = nil end
@@ -162,11 +169,16 @@ end
 
 ---Ends the entity's instance, with its timers and what its `start` added to the world.
 ---@param entity tumble.Entity
-function Behaviours:detach(entity)
+---@param isLatecomer? boolean it came while its parent or scene was ending. Were `onDestroy` to make another such
+---for each that ends, the ending would go on for ever
+function Behaviours:detach(entity, isLatecomer)
   local actor = self.byEntity[entity]
   if not actor or actor.ended then return end
   actor.ended, self.endedCount, self.instances[actor.place] = true, self.endedCount + 1, false
-  if actor.instance.onDestroy then self.world._guard:call(actor.instance.onDestroy, actor.instance) end
+  self.world._timers:dropAll(actor)
+  if actor.instance.onDestroy and not (isLatecomer and actor.place > self.startedCount) then
+    self.world._guard:call(actor.instance.onDestroy, actor.instance)
+  end
   if actor.stopStays then actor.stopStays() end
   subscriptions.leaveWorld(actor)
   if self.byEntity[entity] == actor then self.byEntity[entity] = nil end
@@ -215,11 +227,20 @@ end
 
 ---Calls `start` on each new instance, and on those that it spawns in turn.
 function Behaviours:start()
-  local actors = self.actors
+  local actors, generation, lastOfGeneration = self.actors, 1, #self.actors
   while self.startedCount < #actors do
+    if self.startedCount == lastOfGeneration then
+      generation, lastOfGeneration = generation + 1, #actors
+    end
     self.startedCount = self.startedCount + 1
     local actor = actors[self.startedCount]
-    if not actor.ended then self:startOne(actor) end
+    if generation > MAX_GENERATIONS then
+      self.world._guard:call(error, ENDLESS:format(actor.path, MAX_GENERATIONS), 0)
+      actor.instance.onDestroy = false
+      self:detach(actor.entity)
+    elseif not actor.ended then
+      self:startOne(actor)
+    end
   end
 end
 
@@ -252,8 +273,9 @@ end
 
 ---Ends every instance, in creation order.
 function Behaviours:detachAll()
-  for _, actor in ipairs(self.actors) do
-    if not actor.ended then self:detach(actor.entity) end
+  local count = #self.actors
+  for place, actor in ipairs(self.actors) do
+    if not actor.ended then self:detach(actor.entity, place > count) end
   end
 end
 

@@ -93,13 +93,18 @@ end
 
 ---@param name string
 ---@param data any
-function Events:emit(name, data)
+---@param ... any for the handlers alone
+function Events:emit(name, data, ...)
   Events.checkName(name, "emit")
   if IS_BUILT_IN[name] then
     errors.fail('emit: "%s" comes from physics; give the event a name of its own', name)
   end
   self.journal:addOwn(self.world.tick, name, data)
-  self.listeners:call(self.world._guard, name, data)
+  if select("#", ...) == 0 then
+    self.listeners:call(self.world._guard, name, data)
+  else
+    self.listeners:callWith(self.world._guard, name, { n = select("#", ...) + 1, data, ... })
+  end
 end
 
 ---@param list any TbEventList *, which lasts until the next step

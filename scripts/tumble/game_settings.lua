@@ -1,4 +1,4 @@
--- Applies an edit to game.json.
+-- Applies an edit to game.json, or to `world.game`, to a running world.
 local Governor = require "tumble.governor"
 local bindings = require "tumble.bindings"
 local copy = require "tumble.shallow_copy"
@@ -9,18 +9,54 @@ local value = require "tumble.ffi.value"
 local CoreWorld = require "tumble.ffi.world"
 local C = require("tumble.ffi.library").C
 
+---@class tumble.GameInForce
+---@field applied table as the core spells it
+---@field seen table a copy of `world.game` as it was then
+
 local game = { FILE = "game.json" }
 
 -- These keep the values that the game started with.
 local FIXED, FIXED_IN_WINDOW = { "tickRate", "saveFolder" }, { "width", "height", "resizable" }
 
+---@param item any
+---@return any
+local function deepCopy(item)
+  if type(item) ~= "table" then return item end
+  local items = {}
+  for key, member in pairs(item) do
+    items[key] = deepCopy(member)
+  end
+  return items
+end
+
+---@param a any
+---@param b any
+---@param except? string a key that may differ
+---@return boolean
+local function isSame(a, b, except)
+  if type(a) ~= "table" or type(b) ~= "table" then return a == b end
+  for key, member in pairs(a) do
+    if key ~= except and not isSame(member, b[key]) then return false end
+  end
+  for key in pairs(b) do
+    if key ~= except and a[key] == nil then return false end
+  end
+  return true
+end
+
+---@param applied table
+---@param seen table
+---@return tumble.GameInForce
+function game.remember(applied, seen) return { applied = deepCopy(applied), seen = deepCopy(seen) } end
+
 ---Raises the file's faults.
 ---@param world tumble.World whose text of game.json is the new one
 ---@return table settings
+---@return ffi.cdata* value the same as a TbValue, which holds more than Lua can
 function game.read(world)
   local read = C.tb_game_read(world._handle)
   if read == nil then error(ffi.string(C.tb_world_error(world._handle)), 0) end
-  return value.decode(ffi.gc(read, C.tb_value_free))
+  return value.decode(read), ffi.gc(read, C.tb_value_free)
 end
 
 ---@param old table
@@ -64,29 +100,74 @@ local function updateIgnored(world, old, new)
 end
 
 ---@param world tumble.World
----@param new table from `read`
-function game.apply(world, new)
-  local old, applied, waiting = world.game, holdBack(world.game, new)
-  local model = CoreWorld._configure(world.root, applied)
-  local isRevised = C.tb_game_revise(world._handle, model._handle)
+---@param wanted table
+---@param source? ffi.cdata* TbValue * whose `extensions` replace the world's
+---@return table applied
+local function revise(world, wanted, source)
+  local old, model = world._gameInForce.applied, CoreWorld._configure(world.root, wanted)
+  local new, isRevised = model.game, C.tb_game_revise(world._handle, model._handle, source)
   CoreWorld._release(model)
   if not isRevised then
     error(("%s: %s; start the game again"):format(game.FILE, ffi.string(C.tb_world_error(world._handle))), 0)
   end
-  world.game = applied
   updateIgnored(world, byNames(old.ignore), byNames(new.ignore))
-  world.input._devices:rebind(bindings.read(new.input))
+  if not isSame(old.input, new.input) then
+    -- A replay has no keys to let go of, so it must be told of these.
+    local repeats = world._repeats
+    world._repeats = false
+    world.input._devices:rebind(bindings.read(new.input))
+    world._repeats = repeats
+  end
   local before = settings.defaults(old.window or {})
-  for name, setting in pairs(settings.defaults(applied.window)) do
+  for name, setting in pairs(settings.defaults(new.window or {})) do
     if setting ~= before[name] then world[name] = setting end
   end
   if (new.adaptive == true) ~= (old.adaptive == true) then
     world.strategy = "standard"
     world._governor = new.adaptive == true and Governor.new(world.dt)
   end
+  return new
+end
+
+---@param world tumble.World
+---@param new table from `read`
+---@param source ffi.cdata* from `read`
+function game.apply(world, new, source)
+  local wanted, waiting = holdBack(world._gameInForce.applied, new)
+  wanted.extensions = nil
+  local applied = revise(world, wanted, source)
+  applied.extensions = new.extensions
+  world.game, world._gameInForce = applied, game.remember(applied, applied)
   if waiting[1] then
     world:_warn(("%s: start the game again to change %s"):format(game.FILE, table.concat(waiting, ", ")))
   end
+end
+
+---@param world tumble.World
+---@param withExtensions? boolean
+local function takeWrites(world, withExtensions)
+  local inForce, wanted = world._gameInForce, copy(world.game)
+  local _, fixed = holdBack(inForce.seen, wanted)
+  if fixed[1] then error(("%s cannot change in play; set it in %s"):format(fixed[1], game.FILE), 0) end
+  local isNew = withExtensions and not isSame(wanted.extensions, inForce.seen.extensions)
+  local source = isNew
+    and ffi.gc(value.encode({ extensions = wanted.extensions }, "extensions"), C.tb_value_free)
+  local extensions = isNew and wanted.extensions or inForce.seen.extensions
+  wanted.extensions = nil
+  world._gameInForce = game.remember(revise(world, wanted, source or nil), wanted)
+  world._gameInForce.seen.extensions = deepCopy(extensions)
+end
+
+---Applies what has been written to `world.game`. A bad write is an error, and is undone.
+---@param world tumble.World
+---@param withExtensions? boolean they matter only to a save, and may be large
+function game.follow(world, withExtensions)
+  local seen, except = world._gameInForce.seen, not withExtensions and "extensions" or nil
+  if isSame(seen, world.game, except) then return end
+  local ok, fault = pcall(takeWrites, world, withExtensions)
+  if ok then return end
+  world.game = deepCopy(seen)
+  errors.fail("world.game: %s", (tostring(fault):gsub("tumble%.world: ", "")))
 end
 
 return game

@@ -31,8 +31,8 @@ function hooks.new(world)
       if trait == "Script" then world._behaviours:refresh(entity, field) end
       if trait == "Tilemap" then mapsOf(world):refresh(entity, field) end
     end,
-    ending = function(entity)
-      world._behaviours:detach(entity)
+    ending = function(entity, isLatecomer)
+      world._behaviours:detach(entity, isLatecomer)
       world._events:forget(entity)
       if world._maps then world._maps:drop(entity) end
     end,

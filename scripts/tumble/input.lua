@@ -24,6 +24,8 @@ local errors = require "tumble.ffi.errors"
 local Input = setmetatable({}, { __index = Pointer })
 Input.__index = Input
 
+local SEALED = errors.sealed(Input, "world.input", "call world.input:set, or bind it in world.game.input")
+
 ---@param world tumble.World
 ---@param note fun(change: tumble.Change)
 ---@return tumble.Input
@@ -32,7 +34,7 @@ function Input.new(world, note)
   self.players, self.controls, self.lastUsed, self.padded = {}, {}, {}, {}
   self._devices = Devices.new(self, self.bindings)
   self:centrePointer()
-  return self
+  return (setmetatable(self, SEALED))
 end
 
 ---@param player any
@@ -57,6 +59,7 @@ function Input:control(name, player)
   player = player or 1
   local control = self.players[player] and self.players[player][name]
   if control then return control end
+  if not self.bindings[name] then self.world:_followGame() end
   if not self.bindings[name] then
     local advice = errors.options(name, errors.namesIn(self.bindings))
     errors.fail('no input "%s" in the game\'s "input"%s', tostring(name), advice)

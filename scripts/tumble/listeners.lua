@@ -1,7 +1,8 @@
 -- Handlers by event name. A handler may subscribe or unsubscribe while an event is being delivered.
+local Roster = require "tumble.roster"
 
 ---@class tumble.Listeners
----@field private byEvent table<string, { handler: function, active: boolean }[]>
+---@field private byEvent table<string, tumble.Roster> of handlers
 local Listeners = {}
 Listeners.__index = Listeners
 
@@ -12,18 +13,12 @@ function Listeners.new() return setmetatable({ byEvent = {} }, Listeners) end
 ---@param handler function
 ---@return fun() unsubscribe
 function Listeners:add(event, handler)
-  local listener = { handler = handler, active = true }
-  self.byEvent[event] = self.byEvent[event] or {}
-  table.insert(self.byEvent[event], listener)
+  local handlers = self.byEvent[event] or Roster.new()
+  local entry = handlers:add(handler)
+  self.byEvent[event] = handlers
   return function()
-    if not listener.active then return end
-    listener.active = false
-    -- A new list leaves the one that a delivery is reading as it was.
-    local rest = {}
-    for _, other in ipairs(self.byEvent[event]) do
-      if other.active then rest[#rest + 1] = other end
-    end
-    self.byEvent[event] = rest[1] and rest
+    handlers:remove(entry)
+    if handlers.size == 0 and self.byEvent[event] == handlers then self.byEvent[event] = nil end
   end
 end
 
@@ -33,10 +28,8 @@ function Listeners:has(event) return self.byEvent[event] ~= nil end
 
 ---Stops every handler, even in the middle of a delivery.
 function Listeners:clear()
-  for _, listeners in pairs(self.byEvent) do
-    for _, listener in ipairs(listeners) do
-      listener.active = false
-    end
+  for _, handlers in pairs(self.byEvent) do
+    handlers:clear()
   end
   self.byEvent = {}
 end
@@ -47,9 +40,24 @@ end
 ---@param b? any
 ---@param c? any
 function Listeners:call(guard, event, a, b, c)
-  local listeners = self.byEvent[event]
-  for i = 1, listeners and #listeners or 0 do
-    if listeners[i].active then guard:call(listeners[i].handler, a, b, c) end
+  local entries = self.byEvent[event] and self.byEvent[event].entries
+  for i = 1, entries and #entries or 0 do
+    if entries[i].item then guard:call(entries[i].item, a, b, c) end
+  end
+end
+
+---@param handler function
+---@param arguments { n: integer }
+local function spread(handler, arguments) handler(unpack(arguments, 1, arguments.n)) end
+
+---As `call`, for any number of arguments. A loop over `...` could not be compiled.
+---@param guard tumble.Guard
+---@param event string
+---@param arguments { n: integer }
+function Listeners:callWith(guard, event, arguments)
+  local entries = self.byEvent[event] and self.byEvent[event].entries
+  for i = 1, entries and #entries or 0 do
+    if entries[i].item then guard:call(spread, entries[i].item, arguments) end
   end
 end
 

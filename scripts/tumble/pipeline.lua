@@ -1,17 +1,22 @@
 -- The systems of a tick, in order of priority and then of arrival.
+local Roster = require "tumble.roster"
 
 ---@class tumble.System
 ---@field priority number
 ---@field update fun(world: tumble.World, dt: number)
 
+---@class tumble.Stage: tumble.System
+---@field phase? string
+
 ---@class tumble.Pipeline
----@field stages { priority: number, update: function, phase?: string, removed: boolean }[]
+---@field private roster tumble.Roster of stages, in order of arrival
+---@field private sorted tumble.RosterEntry[]|false until the next change
 local Pipeline =
   { TIME = 0, INPUT = 50, GAME = 100, ANIMATION = 150, PHYSICS = 175, TRANSFORM = 200, PROJECTION = 300 }
 Pipeline.__index = Pipeline
 
 ---@return tumble.Pipeline
-function Pipeline.new() return setmetatable({ stages = {} }, Pipeline) end
+function Pipeline.new() return setmetatable({ roster = Roster.new(), sorted = false }, Pipeline) end
 
 ---A system that is added during a tick first runs in the next.
 ---@param priority number
@@ -19,27 +24,43 @@ function Pipeline.new() return setmetatable({ stages = {} }, Pipeline) end
 ---@param phase? string what a profile calls it, if it is built in
 ---@return fun() remove
 function Pipeline:add(priority, update, phase)
-  local stage = { priority = priority, update = update, phase = phase, removed = false }
-  -- A new list leaves the one that a running tick is reading as it was.
-  local stages, place = {}, 1
-  for _, other in ipairs(self.stages) do
-    if not other.removed then
-      stages[#stages + 1] = other
-      if other.priority <= priority then place = #stages + 1 end
-    end
+  local entry = self.roster:add { priority = priority, update = update, phase = phase }
+  self.sorted = false
+  return function()
+    self.roster:remove(entry)
+    self.sorted = false
   end
-  table.insert(stages, place, stage)
-  self.stages = stages
-  return function() stage.removed = true end
+end
+
+---@return tumble.RosterEntry[] entries whose items are stages, in the order that they run
+function Pipeline:inOrder()
+  if self.sorted then
+    return self.sorted --[[@as tumble.RosterEntry[] ]]
+  end
+  local groups, priorities, sorted = {}, {}, {}
+  for _, entry in ipairs(self.roster.entries) do
+    local priority = entry.item and entry.item.priority
+    if priority and not groups[priority] then
+      groups[priority], priorities[#priorities + 1] = {}, priority
+    end
+    if priority then table.insert(groups[priority], entry) end
+  end
+  table.sort(priorities)
+  for _, priority in ipairs(priorities) do
+    table.move(groups[priority], 1, #groups[priority], #sorted + 1, sorted)
+  end
+  self.sorted = sorted
+  return sorted
 end
 
 ---@param guard tumble.Guard
 ---@param world tumble.World
 ---@param dt number
 function Pipeline:run(guard, world, dt)
-  local stages = self.stages
-  for i = 1, #stages do
-    if not stages[i].removed then guard:call(stages[i].update, world, dt) end
+  local entries = self:inOrder()
+  for i = 1, #entries do
+    local stage = entries[i].item
+    if stage then guard:call(stage.update, world, dt) end
   end
 end
 

@@ -110,7 +110,8 @@ end
 function Profile.new(world)
   local self = setmetatable({ world = world, accounts = {}, byName = {}, since = 0, ticks = 0 }, Profile)
   self.byFunction = setmetatable({}, { __mode = "k" })
-  for _, stage in ipairs(world._pipeline.stages) do
+  for _, entry in ipairs(world._pipeline:inOrder()) do
+    local stage = entry.item
     self.byFunction[stage.update] = stage.phase and self:account(stage.phase)
     for _, phase in ipairs(stage.phase == "physics" and PHASES or {}) do
       self:account("physics: " .. phase)

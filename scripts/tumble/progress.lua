@@ -6,28 +6,33 @@ local progressFile = require "tumble.progress_file"
 ---@class tumble.Progress
 ---@field private world tumble.World
 ---@field private data table<string, any>
----@field private path? string
+---@field private path string|false
 ---@field private isUnsaved boolean
 ---@field private hasFailed boolean the last write did, and has warned
 local Progress = {}
 Progress.__index = Progress
 
+local SEALED = errors.sealed(Progress, "world.progress", "call world.progress:set")
+
 ---@param world tumble.World
 ---@return tumble.Progress
 function Progress.new(world)
-  return setmetatable({ world = world, data = {}, isUnsaved = false, hasFailed = false }, Progress)
+  return setmetatable(
+    { world = world, data = {}, isUnsaved = false, hasFailed = false, path = false },
+    SEALED
+  )
 end
 
 ---@param source table|string the data to start with, or the file that keeps it
 function Progress:_open(source)
   if type(source) == "table" then
-    self.data, self.path = plainData.copy(source, "progress"), nil
+    self.data, self.path = plainData.copy(source, "progress"), false
     if not progressFile.isData(self.data) then errors.fail("progress: its keys must be strings") end
     return
   end
   if type(source) ~= "string" then errors.fail("progress must be a table or a path, not %s", type(source)) end
   local data, warning = progressFile.read(source)
-  self.data, self.path = data or {}, data and source
+  self.data, self.path = data or {}, data and source or false
   if warning then self.world:_warn(warning .. (data and "" or "; progress will not be saved")) end
 end
 

@@ -40,17 +40,14 @@ end
 function World:_nameFirstScene(path)
   local relative = C.tb_world_relative_path(self._handle, path)
   local file = relative ~= nil and ffi.string(relative) or "game.json"
-  self.scene = file == "game.json" and self.game.scene or file
+  self._settings.scene = file == "game.json" and self.game.scene or file
 end
 
----`onDestroy` may spawn, so this goes on until nothing is left.
 ---@param world tumble.World
 local function clear(world)
   world._behaviours:detachAll()
-  while world:count("Transform") > 0 do
-    for entity in world:each("Transform") do
-      if not entity.parent then entity:destroy() end
-    end
+  for entity in world:each("Transform") do
+    if not entity.parent then entity:destroy() end
   end
   for remove in pairs(world._sceneEndings) do
     remove()
@@ -71,7 +68,7 @@ local function change(world, wanted)
   local from = world.scene
   clear(world)
   world._nextScene, world._sceneTick = false, world.tick
-  world.scene, world.sceneData, world.paused, world.timeScale = wanted.path, wanted.data, false, 1
+  world._settings.scene, world.sceneData, world.paused, world.timeScale = wanted.path, wanted.data, false, 1
   local faults = world:_addScene(wanted.path)
   if faults then error(faults, 0) end
   world._events:emit("sceneChange", { from = from, to = wanted.path })
@@ -108,7 +105,7 @@ end
 ---Ends `tumble run` after this tick.
 function World:quit()
   if self.hasQuit then return end
-  self.hasQuit = true
+  self._settings.hasQuit = true
   self._events.journal:addOwn(self.tick, "quit", nil)
 end
 

@@ -23,6 +23,14 @@ local function flag(name)
   end
 end
 
+---@param name string
+---@return fun(value: any): string?
+local function tableNamed(name)
+  return function(value)
+    return type(value) ~= "table" and ("%s must be a table, not %s"):format(name, type(value)) or nil
+  end
+end
+
 ---Each says what is wrong with a value, if anything is.
 ---@type table<string, fun(value: any): string?>
 settings.faults = {
@@ -34,6 +42,8 @@ settings.faults = {
     if type(value) == "number" and value >= 0 and value < math.huge then return nil end
     return "timeScale must be a finite number, 0 or more, not " .. tostring(value)
   end,
+  game = tableNamed("game"),
+  sceneData = tableNamed("sceneData"),
   paused = flag("paused"),
   fullscreen = flag("fullscreen"),
   cursor = function(value)
@@ -43,6 +53,19 @@ settings.faults = {
       errors.options(value, errors.namesIn(CURSORS))
     )
   end,
+}
+
+---The fields that it may only read, each with what to do instead.
+settings.READ_ONLY = {
+  tick = "keep a count of your own",
+  time = "keep a time of your own, or set timeScale",
+  dt = "set tickRate in game.json, or world.timeScale",
+  scene = "call world:loadScene",
+  hasQuit = "call world:quit",
+  root = "load another game with tumble.load",
+  input = "call world.input:set, or change world.game.input",
+  sound = "call its methods",
+  progress = "call world.progress:set",
 }
 
 settings.NAMES = errors.namesIn(settings.faults)

@@ -36,7 +36,7 @@ end
 ---@param self tumble.World
 local function runPipeline(self)
   self._playedTicks = self._playedTicks + 1
-  self.time = self._playedTicks * self.dt
+  self._settings.time = self._playedTicks * self.dt
   C.tb_world_begin_tick(self._handle)
   self._pipeline:run(self._guard, self, self.dt)
   C.tb_physics_catch_up(self._handle)
@@ -58,8 +58,9 @@ function World:step(count)
   expectTicks(count, "step", "the count")
   self:_refuseFromScript("step")
   for _ = 1, count do
+    self:_followGame()
     self:_takeChanges()
-    self.tick, self._repeats = self.tick + 1, true
+    self._settings.tick, self._repeats = self.tick + 1, true
     if self.paused then
       self._guard:call(runPaused, self)
     else

@@ -1,18 +1,27 @@
 -- Timers and coroutines. They count the ticks that are not paused, so they replay exactly.
+local Roster = require "tumble.roster"
 local errors = require "tumble.ffi.errors"
 local subscriptions = require "tumble.reload.subscriptions"
 
+---@class tumble.TimerOwner
+---@field ended boolean
+---@field timers? table<tumble.Timer, boolean> those that are waiting
+
 ---@class tumble.Timer
----@field owner { ended: boolean } it does not fire once this has ended
+---@field owner tumble.TimerOwner it does not fire once this has ended
+---@field tick? integer at which it is due
+---@field entry? tumble.RosterEntry among those of that tick
 ---@field fire fun(timer: tumble.Timer)
 ---@field callback function the game's
 ---@field cancelled boolean
 
 ---@class tumble.Timers
 ---@field private world tumble.World
----@field private due table<integer, tumble.Timer[]> by tick, in the order that they were set
+---@field private due table<integer, tumble.Roster> by tick, in the order that they were set
 local Timers = {}
 Timers.__index = Timers
+
+local NONE = {}
 
 ---The coroutines that `run` started.
 local waiters = setmetatable({}, { __mode = "k" })
@@ -35,65 +44,91 @@ end
 ---@param seconds number
 ---@private
 function Timers:set(timer, start, seconds)
-  if seconds == math.huge then return end
+  local owner = timer.owner
+  if seconds == math.huge or timer.cancelled or owner.ended then return end
   local tick = math.max(start + math.ceil(seconds / self.world.dt - 1e-6), self.world._playedTicks + 1)
-  self.due[tick] = self.due[tick] or {}
-  table.insert(self.due[tick], timer)
+  self.due[tick], owner.timers = self.due[tick] or Roster.new(), owner.timers or {}
+  timer.tick, timer.entry, owner.timers[timer] = tick, self.due[tick]:add(timer), true
 end
 
----@param owner { ended: boolean }
+---@param timer tumble.Timer
+---@private
+function Timers:unset(timer)
+  local timers = self.due[timer.tick]
+  if not timers then return end
+  timers:remove(timer.entry)
+  if timers.size == 0 then self.due[timer.tick] = nil end
+  timer.tick, timer.entry, timer.owner.timers[timer] = nil, nil, nil
+end
+
+---Lets go of an owner's timers now, rather than when they are due.
+---@param owner tumble.TimerOwner
+function Timers:dropAll(owner)
+  for timer in pairs(owner.timers or NONE) do
+    self:unset(timer)
+  end
+end
+
+---@param owner tumble.TimerOwner
 ---@param callback function
 ---@param fire fun(timer: tumble.Timer)
 ---@return tumble.Timer timer
 ---@return fun() cancel
-local function newTimer(owner, callback, fire)
+---@private
+function Timers:create(owner, callback, fire)
   local timer = { owner = owner, callback = callback, fire = fire, cancelled = false }
-  return timer, function() timer.cancelled = true end
+  return timer, function()
+    timer.cancelled = true
+    self:unset(timer)
+  end
 end
 
----@param owner { ended: boolean }
+---@param owner tumble.TimerOwner
 ---@param seconds number
 ---@param fn function
----@param argument any
+---@param ... any for `fn`
 ---@return fun() cancel
-function Timers:after(owner, seconds, fn, argument)
+function Timers:after(owner, seconds, fn, ...)
   checkSeconds(seconds, "after")
   errors.expect(fn, "function", "after", "the second argument")
-  local timer, cancel = newTimer(owner, fn, function() fn(argument) end)
+  local arguments = { n = select("#", ...), ... }
+  local timer, cancel = self:create(owner, fn, function() fn(unpack(arguments, 1, arguments.n)) end)
   self:set(timer, self.world._playedTicks, seconds)
   return (subscriptions.note(self.world, "after", fn, cancel))
 end
 
 ---Each firing is counted from the start, so a period that is not a whole number of ticks does not drift.
----@param owner { ended: boolean }
+---@param owner tumble.TimerOwner
 ---@param seconds number
 ---@param fn function
----@param argument any
+---@param ... any for `fn`
 ---@return fun() cancel
-function Timers:every(owner, seconds, fn, argument)
+function Timers:every(owner, seconds, fn, ...)
   checkSeconds(seconds, "every")
   errors.expect(fn, "function", "every", "the second argument")
   local start, count = self.world._playedTicks, 1
-  local timer, cancel = newTimer(owner, fn, function(timer)
+  local arguments = { n = select("#", ...), ... }
+  local timer, cancel = self:create(owner, fn, function(timer)
     count = count + 1
     self:set(timer, start, count * seconds)
-    fn(argument)
+    fn(unpack(arguments, 1, arguments.n))
   end)
   self:set(timer, start, seconds)
   return (subscriptions.note(self.world, "every", fn, cancel))
 end
 
 ---Runs `fn` now, up to its first wait.
----@param owner { ended: boolean }
+---@param owner tumble.TimerOwner
 ---@param fn function
----@param argument any
+---@param ... any for `fn`
 ---@return fun() cancel
-function Timers:run(owner, fn, argument)
+function Timers:run(owner, fn, ...)
   errors.expect(fn, "function", "run", "its argument")
   local thread = coroutine.create(fn)
   waiters[thread] = true
-  local timer, cancel = newTimer(owner, fn, function(timer)
-    local ok, result = coroutine.resume(thread, argument)
+  local arguments = { n = select("#", ...), ... }
+  local timer, cancel = self:create(owner, fn, function(timer)
+    local ok, result = coroutine.resume(thread, unpack(arguments, 1, arguments.n))
     if not ok then error(result, 0) end
     if coroutine.status(thread) ~= "dead" then
       self:set(timer, self.world._playedTicks, tonumber(result) or 0)
@@ -117,9 +152,12 @@ end
 function Timers:fireDue(guard)
   local timers = self.due[self.world._playedTicks]
   if not timers then return end
-  self.due[self.world._playedTicks] = nil
-  for _, timer in ipairs(timers) do
-    if not timer.cancelled and not timer.owner.ended then guard:call(timer.fire, timer) end
+  for _, entry in ipairs(timers.entries) do
+    local timer = entry.item
+    if timer then
+      self:unset(timer)
+      guard:call(timer.fire, timer)
+    end
   end
 end
 

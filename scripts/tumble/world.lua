@@ -14,7 +14,9 @@ local Recorder = require "tumble.recorder"
 local Sound = require "tumble.sound"
 local Timers = require "tumble.timers"
 local Watchdog = require "tumble.reload.watchdog"
+local copy = require "tumble.shallow_copy"
 local errors = require "tumble.ffi.errors"
+local gameSettings = require "tumble.game_settings"
 local hooks = require "tumble.hooks"
 local realTime = require "tumble.ffi.real_time"
 local settings = require "tumble.settings"
@@ -37,8 +39,9 @@ local expect = errors.expect
 ---@field input tumble.Input
 ---@field sound tumble.Sound
 ---@field progress tumble.Progress
+---@field _gameInForce tumble.GameInForce
 ---@field _playedTicks integer
----@field _settings table holds the fields that a script may assign, so that assigning can be checked
+---@field _settings table holds the public fields, so that assigning can be checked
 ---@field _clock tumble.Clock
 ---@field _now fun(): number real time, which only the governor hears of
 ---@field _governor tumble.Governor|false
@@ -96,7 +99,9 @@ end
 ---@param name any
 ---@param value any
 local function assign(self, name, value)
-  if not settings.faults[name] then
+  if settings.READ_ONLY[name] then
+    errors.fail("world: %s cannot be assigned; %s", name, settings.READ_ONLY[name])
+  elseif not settings.faults[name] then
     local meant = errors.typoOf(name, settings.NAMES)
     if meant then self:_warnOnce(('world: "%s" does nothing (did you mean "%s"?)'):format(name, meant)) end
     rawset(self, name, value)
@@ -105,7 +110,21 @@ local function assign(self, name, value)
   local fault = settings.faults[name](value)
   if fault then errors.fail("world: %s", fault) end
   if name == "strategy" and self._governor then self._governor:choose(value) end
-  self:_changeSetting(name, value)
+  if type(value) == "table" then
+    self._settings[name] = value
+  else
+    self:_changeSetting(name, value)
+  end
+end
+
+---Applies what has been written to `world.game`.
+function World:_followGame() gameSettings.follow(self) end
+
+---Writes the game's settings, with the layer matrix as it is now.
+---@param path? string "game.json"
+function World:saveGame(path)
+  gameSettings.follow(self, true)
+  CoreWorld.saveGame(self, path)
 end
 
 function World:_loadActions()
@@ -128,21 +147,29 @@ end
 ---@field sources? table<string, string> texts to use in place of the disk's, by path
 ---@field lender? tumble.World for a scratch world, which reads that one's files
 
+---Compiled code holds on to the functions that it calls, and through them to their worlds, however long ago those
+---were dropped.
+local function releaseOlderWorlds() jit.flush() end
+
 ---@param core tumble.CoreWorld
 ---@param options tumble.Opening
 ---@return tumble.World
 local function start(core, options)
+  if not options.lender and not options.isInert then releaseOlderWorlds() end
   local seed, progress = options.seed, options.progress
   local values = setmetatable(settings.defaults(core.game.window or {}), METATABLE)
+  values.game, values.root, core.game, core.root = core.game, core.root, nil, nil
+  values.tick, values.time, values.dt = 0, 0, C.tb_world_tick_length(core._handle)
+  values.scene, values.sceneData, values.hasQuit = options.scene, {}, false
   local self = setmetatable(core, { __index = values, __newindex = assign }) --[[@as tumble.World]]
-  self.tick, self.dt, self._settings = 0, C.tb_world_tick_length(self._handle), values
+  self._settings, self._gameInForce = values, gameSettings.remember(values.game, values.game)
   self._clock, self._now, self._skipped = Clock.new(), realTime, 0
   self._governor, self._physicsSeconds = self.game.adaptive == true and Governor.new(self.dt), 0
   self._firstSeed, self._repeats, self._changes, self._recorder = seed or 1, false, {}, false
   self._isDrawing, self._subscriber, self._reloader, self._maps = false, false, false, false
-  self.input = Input.new(self, function(change) note(self, change) end)
-  self.sound, self.progress, self.time, self._playedTicks = Sound.new(self), Progress.new(self), 0, 0
-  self.sceneData, self.hasQuit, self._nextScene, self._sceneEndings = {}, false, false, {}
+  values.input = Input.new(self, function(change) note(self, change) end)
+  values.sound, values.progress, self._playedTicks = Sound.new(self), Progress.new(self), 0
+  self._nextScene, self._sceneEndings = false, {}
   self._sceneTick, self._isInert, self._warned = 0, options.isInert or false, not options.lender and {}
   self._sceneHandles = CoreWorld._handles(C.tb_world_with_trait(self._handle, C.TB_TRANSFORM))
   self._guard, self._pipeline, self._hooks = Guard.new(), Pipeline.new(), hooks.new(self)
@@ -156,7 +183,6 @@ local function start(core, options)
   local faults = {}
   local ok, fault = pcall(self._loadActions, self)
   if not ok then faults[1] = tostring(fault) end
-  self.scene = options.scene
   if options.scene then
     faults[#faults + 1] = self:_addScene(options.scene)
   else
@@ -173,7 +199,10 @@ end
 ---@param options tumble.Opening
 ---@return tumble.World
 function World._open(options)
-  local core = CoreWorld._configure(options.root or ".", options.game or {})
+  -- Extensions may hold what Lua cannot hand back, such as a list with a null in it.
+  local game = copy(options.game or {})
+  game.extensions = nil
+  local core = CoreWorld._configure(options.root or ".", game)
   if options.lender then C.tb_world_borrow_files(core._handle, options.lender._handle) end
   if options.isInert then C.tb_world_allow_missing_files(core._handle) end
   for path, text in pairs(options.sources or {}) do
@@ -311,6 +340,7 @@ end
 function World:system(system)
   errors.checkOptions(system, { priority = true, update = true, name = true }, "system")
   expect(system.priority or Pipeline.GAME, "number", "system", "priority")
+  if system.priority ~= system.priority then errors.fail("system: priority must be a number, not nan") end
   expect(system.update, "function", "system", "update")
   local remove = self:_tieToScene(self._pipeline:add(system.priority or Pipeline.GAME, system.update))
   return (subscriptions.note(self, "world:system", system.update, remove))
@@ -327,8 +357,9 @@ end
 ---Journals an event of the game's own, and calls its handlers at once.
 ---@param type string
 ---@param data? any
-function World:emit(type, data)
-  self._events:emit(type, data)
+---@param ... any reach the handlers after `data`, and are left out of the journal
+function World:emit(type, data, ...)
+  self._events:emit(type, data, ...)
   self._guard:settle()
 end
 
@@ -362,11 +393,12 @@ end
 ---Ends every behaviour and frees the world. It may be called twice.
 function World:destroy()
   self:_refuseFromScript("destroy")
-  local guard, recorder = self._guard, self._recorder
+  local guard, recorder, isInert = self._guard, self._recorder, self._isInert
   if recorder then recorder:stop() end
   self._behaviours:detachAll()
   self.progress:_close()
   self:_release()
+  if not isInert then releaseOlderWorlds() end
   guard:settle()
 end
 

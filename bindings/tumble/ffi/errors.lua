@@ -95,4 +95,23 @@ function errors.checkOptions(options, known, call)
   end
 end
 
+---A metatable for objects of `class` on which a script's own field would have no effect, and is an error. Private
+---fields pass, and so do functions, with which a spec may stub a method.
+---@param class table
+---@param name string by which scripts know such an object
+---@param advice string
+---@return metatable
+function errors.sealed(class, name, advice)
+  return {
+    __index = class,
+    __newindex = function(object, key, value)
+      local isStub = class[key] ~= nil and (type(value) == "function" or type(value) == "table")
+      if not isStub and not tostring(key):find("^_") then
+        errors.fail("%s: %s cannot be assigned; %s", name, tostring(key), advice)
+      end
+      rawset(object, key, value)
+    end,
+  }
+end
+
 return errors

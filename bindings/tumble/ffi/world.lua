@@ -13,7 +13,7 @@ local expect, failIn = errors.expect, errors.failIn
 ---@class tumble.Hooks
 ---@field spawned fun(root: tumble.Entity): string? a message undoes the spawn
 ---@field changed fun(entity: tumble.Entity, trait: string, field?: string) added, removed, or text or data set
----@field ending fun(entity: tumble.Entity) it is about to be destroyed, and can still be used
+---@field ending fun(entity: tumble.Entity, isLatecomer: boolean) it is about to be destroyed, and can still be used
 ---@field ended fun() after each destruction
 ---@field subscribe fun(entity: tumble.Entity, event: string, handler: function): fun()
 ---@field tileAt fun(x: number, y: number, layer?: string): tumble.Tile?
@@ -191,7 +191,7 @@ function CoreWorld:_destroy(root)
     for _, member in ipairs(subtree(self, root)) do
       if member.alive and not ending[member] then
         ending[member], told[#told + 1] = true, member
-        hooks.ending(member)
+        hooks.ending(member, before > 0)
       end
     end
   until #told == before or not root.alive
@@ -379,7 +379,9 @@ function CoreWorld:capabilities(dimensions)
 end
 
 local DESTROYED = {
-  __index = function(_, key)
+  __index = function(world, key)
+    local field = rawget(rawget(world, "_settings") or world, key)
+    if field ~= nil then return field end
     if key == "destroy" then
       return function() end
     end
@@ -387,7 +389,7 @@ local DESTROYED = {
   end,
 }
 
----Frees the core at once. Any further use of the world or its entities is an error.
+---Frees the core at once. Any further call on the world or its entities is an error.
 function CoreWorld:_release()
   for _, proxy in pairs(self._bySlot) do
     entity.close(proxy)

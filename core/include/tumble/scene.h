@@ -16,7 +16,8 @@ TB_API const TbValue *tb_game_settings(const TbWorld *world);
 /// Reads and checks game.json again, and applies nothing. The caller frees the result. NULL with an error.
 TB_API TbValue *tb_game_read(TbWorld *world);
 /// Takes on the settings of `model`, and adds the layers that only it has. The matrix and the tick rate stay.
-TB_API bool tb_game_revise(TbWorld *world, const TbWorld *model);
+/// So do the `extensions`, unless there is a `source` of settings to take those from.
+TB_API bool tb_game_revise(TbWorld *world, const TbWorld *model, const TbValue *source);
 /// Writes game.json, with the layer matrix as it is now.
 TB_API bool tb_game_save(TbWorld *world, const char *path);
 

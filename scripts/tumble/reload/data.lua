@@ -2,7 +2,7 @@
 -- after, and the live world is touched only once all of that has loaded.
 local Draft = require "tumble.reload.draft"
 local ffi = require "ffi"
-local game = require "tumble.reload.game"
+local game = require "tumble.game_settings"
 local origins = require "tumble.reload.origins"
 local pairing = require "tumble.reload.pairing"
 local sources = require "tumble.reload.sources"
@@ -29,6 +29,7 @@ local remembered = setmetatable({}, { __mode = "k" })
 ---@field private after table[][]
 ---@field private checks fun(draft: tumble.Draft)[]
 ---@field private game? table
+---@field private gameValue? ffi.cdata*
 local DataEdit = {}
 DataEdit.__index = DataEdit
 
@@ -104,10 +105,12 @@ function DataEdit:prepare()
   self:inDraft(self.readBefore)
   for _, path in ipairs(self.paths) do
     sources.set(self.world, path, self.texts[path])
-    if path == game.FILE then self.game = game.read(self.world) end
+    if path == game.FILE then
+      self.game, self.gameValue = game.read(self.world)
+    end
   end
   self:inDraft(self.readAfter)
-  if self.game then game.apply(self.world, self.game) end
+  if self.game then game.apply(self.world, self.game, self.gameValue) end
 end
 
 ---@return string[] faults
