@@ -47,6 +47,7 @@ function App.open(editor, offscreen)
     width = 1400,
     height = 860,
     resizable = true,
+    isTool = true,
     offscreen = offscreen == true,
   }
   if not player then return nil, reason end

@@ -25,11 +25,25 @@ static TbPlayerEventType key_event(Uint8 state) {
   return state == SDL_PRESSED ? TB_PLAYER_KEY_DOWN : TB_PLAYER_KEY_UP;
 }
 
+// What a US keyboard has in that place, or "". ISO keyboards add "<", and move the backslash.
+static const char *place_name(SDL_Scancode place) {
+  if (place == SDL_SCANCODE_NONUSBACKSLASH) return "<";
+  return SDL_GetScancodeName(place == SDL_SCANCODE_NONUSHASH ? SDL_SCANCODE_BACKSLASH : place);
+}
+
+// A key goes by its place, so that WASD keeps its shape in any layout. One that types nothing is whatever its
+// user has made it, as when Caps Lock is Escape.
+static const char *key_name(SDL_Keysym key) {
+  const char *place = place_name(key.scancode), *meaning = SDL_GetKeyName(key.sym);
+  bool types_nothing = SDL_strlen(place) > 1 && SDL_utf8strlen(meaning) > 1;
+  return types_nothing || !*place ? meaning : place;
+}
+
 static bool translate_key(const SDL_KeyboardEvent *from, TbPlayerEvent *event) {
   bool is_alt_enter =
       from->state == SDL_PRESSED && from->keysym.sym == SDLK_RETURN && from->keysym.mod & KMOD_ALT;
   return !from->repeat && name_event(event, is_alt_enter ? TB_PLAYER_ALT_ENTER : key_event(from->state),
-                                     SDL_GetKeyName(from->keysym.sym));
+                                     key_name(from->keysym));
 }
 
 static bool translate_click(const SDL_MouseButtonEvent *from, TbPlayerEvent *event) {
@@ -118,6 +132,12 @@ void tb_player_pointer(const TbPlayer *player, TbVec3 *point) {
 }
 
 bool tb_player_knows_key(const char *name) {
-  // SDL takes any word that starts with a letter beyond ASCII for that letter's key.
-  return SDL_strcasecmp(SDL_GetKeyName(SDL_GetKeyFromName(name)), name) == 0 && *name;
+  for (int place = 0; *name && place < SDL_NUM_SCANCODES; place++)
+    if (SDL_strcasecmp(place_name(place), name) == 0) return true;
+  return false;
+}
+
+const char *tb_player_key_that_types(const char *character) {
+  if (SDL_utf8strlen(character) != 1) return "";
+  return place_name(SDL_GetScancodeFromKey(SDL_GetKeyFromName(character)));
 }

@@ -26,7 +26,17 @@ static bool start_video(bool offscreen) {
   return false;
 }
 
+// SDL's defaults suit a game that has the screen to itself.
+static void share_desktop(bool is_tool) {
+  // Some desktops would stop compositing every window. They stand aside for a full screen without being
+  // asked.
+  SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+  SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, is_tool ? "1" : "0");
+  SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, is_tool ? "1" : "0");
+}
+
 bool tb_window_open(TbWindow *window, const TbPlayerOptions *options) {
+  share_desktop(options->is_tool);
   if (!start_video(options->offscreen)) return false;
   window->screen = tb_vec3(tb_max(1, options->width), tb_max(1, options->height), 0);
   window->pointer = tb_scale(window->screen, 0.5);

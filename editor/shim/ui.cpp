@@ -15,9 +15,33 @@ static SDL_Window *window;
 static Uint64 last_frame;
 static char *pasted;
 
+static bool is_character(SDL_Keycode key) {
+  return key >= ' ' && key != SDLK_DELETE && !(key & SDLK_SCANCODE_MASK);
+}
+
+// A shortcut follows its letter or digit. If the layout has no key for that, as Russian has none for S and
+// French none for 2, it goes by the place on a US keyboard.
+static SDL_Keycode shortcut_key(SDL_Keysym key) {
+  bool is_latin = key.sym < SDLK_DELETE && SDL_isalnum(key.sym);
+  if (is_latin || key.scancode < SDL_SCANCODE_A || key.scancode > SDL_SCANCODE_0) return key.sym;
+  SDL_Keycode on_us_keyboard = SDL_GetKeyFromName(SDL_GetScancodeName(key.scancode));
+  return SDL_GetScancodeFromKey(on_us_keyboard) == SDL_SCANCODE_UNKNOWN ? on_us_keyboard : key.sym;
+}
+
+// Turns a key into the one of a US keyboard that means the same, so nothing after this knows of layouts. It
+// comes up as what it went down as, even if the layout has changed.
+static void translate_key(SDL_KeyboardEvent &event) {
+  static SDL_Keycode held[SDL_NUM_SCANCODES];
+  SDL_Keysym &key = event.keysym;
+  if (event.type == SDL_KEYDOWN && !event.repeat) held[key.scancode] = shortcut_key(key);
+  key.sym = held[key.scancode];
+  key.scancode = SDL_GetScancodeFromName(SDL_GetKeyName(key.sym));
+}
+
 static int keep_event(void *, SDL_Event *event) {
   bool is_input = event->type >= SDL_KEYDOWN && event->type <= SDL_MOUSEWHEEL;
   if (is_input || event->type == SDL_WINDOWEVENT) waiting.push_back(*event);
+  if (event->type == SDL_KEYDOWN || event->type == SDL_KEYUP) translate_key(waiting.back().key);
   return 0;
 }
 
@@ -56,14 +80,15 @@ void tb_ui_open(const char *font) {
       SDL_SCANCODE_TAB,   SDL_SCANCODE_LEFT,   SDL_SCANCODE_RIGHT,    SDL_SCANCODE_UP,
       SDL_SCANCODE_DOWN,  SDL_SCANCODE_PAGEUP, SDL_SCANCODE_PAGEDOWN, SDL_SCANCODE_HOME,
       SDL_SCANCODE_END,   SDL_SCANCODE_INSERT, SDL_SCANCODE_DELETE,   SDL_SCANCODE_BACKSPACE,
-      SDL_SCANCODE_SPACE, SDL_SCANCODE_RETURN, SDL_SCANCODE_ESCAPE,   SDL_SCANCODE_KP_ENTER};
+      SDL_SCANCODE_SPACE, SDL_SCANCODE_RETURN, SDL_SCANCODE_ESCAPE,   SDL_SCANCODE_KP_ENTER,
+      SDL_SCANCODE_A,     SDL_SCANCODE_C,      SDL_SCANCODE_V,        SDL_SCANCODE_X,
+      SDL_SCANCODE_Y,     SDL_SCANCODE_Z};
   window = SDL_GL_GetCurrentWindow();
   ImGui::CreateContext();
   ImGuiIO &io = ImGui::GetIO();
   io.IniFilename = nullptr;
   io.ConfigDragClickToInputText = true;
-  for (int i = 0; i < ImGuiKey_COUNT; i++)
-    io.KeyMap[i] = i < ImGuiKey_A ? keys[i] : SDL_GetScancodeFromKey("acvxyz"[i - ImGuiKey_A]);
+  for (int i = 0; i < ImGuiKey_COUNT; i++) io.KeyMap[i] = keys[i];
   io.SetClipboardTextFn = [](void *, const char *text) { SDL_SetClipboardText(text); };
   io.GetClipboardTextFn = [](void *) -> const char * {
     SDL_free(pasted);
@@ -115,7 +140,7 @@ static bool take_key(const SDL_KeyboardEvent &event, TbUiFrame *frame) {
   io.KeyCtrl = either(SDL_SCANCODE_LCTRL, SDL_SCANCODE_RCTRL);
   io.KeyShift = either(SDL_SCANCODE_LSHIFT, SDL_SCANCODE_RSHIFT);
   io.KeyAlt = io.KeysDown[SDL_SCANCODE_LALT];
-  bool is_letter = event.keysym.sym >= ' ' && event.keysym.sym < SDLK_DELETE && !io.KeyCtrl;
+  bool is_letter = is_character(event.keysym.sym) && !io.KeyCtrl;
   if (!is_down || (io.WantTextInput && (is_letter || event.keysym.scancode >= SDL_SCANCODE_LCTRL)))
     return true;
   SDL_strlcpy(frame->key, SDL_GetKeyName(event.keysym.sym), sizeof frame->key);
@@ -129,7 +154,10 @@ static bool take(const SDL_Event &event, TbUiFrame *frame) {
   switch (event.type) {
   case SDL_MOUSEMOTION: io.MousePos = {(float)event.motion.x, (float)event.motion.y}; return true;
   case SDL_MOUSEWHEEL: io.MouseWheel += (float)event.wheel.y; return true;
-  case SDL_TEXTINPUT: io.AddInputCharactersUTF8(event.text.text); return true;
+  case SDL_TEXTINPUT:
+    // X sends text for Ctrl with a letter that is not Latin.
+    if (!io.KeyCtrl || io.KeyAlt) io.AddInputCharactersUTF8(event.text.text);
+    return true;
   case SDL_KEYDOWN:
   case SDL_KEYUP: return take_key(event.key, frame);
   case SDL_MOUSEBUTTONDOWN:
@@ -144,8 +172,7 @@ static bool take(const SDL_Event &event, TbUiFrame *frame) {
 
 // A press or a release must not share its frame with the move or the typing that came before it.
 static bool needs_own_frame(const SDL_Event &event) {
-  bool is_command =
-      event.type == SDL_KEYDOWN && (event.key.keysym.sym < ' ' || event.key.keysym.sym >= SDLK_DELETE);
+  bool is_command = event.type == SDL_KEYDOWN && !is_character(event.key.keysym.sym);
   return is_command || event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP;
 }
 

@@ -16,7 +16,7 @@ typedef struct TbUiFrame {
   float x, y, wheel;
   bool down[3], pressed[3], released[3], is_double_click; // left, right, middle
   bool ctrl, shift, alt;
-  char key[32]; ///< SDL's name for the key that went down, in lower case, or ""
+  char key[32]; ///< SDL's name, in lower case, for the key of a shortcut that went down, or ""
   bool is_typing, has_popup, is_any_active;
 } TbUiFrame;
 

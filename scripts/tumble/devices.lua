@@ -82,7 +82,7 @@ function Devices:refresh(player)
   end
 end
 
----@param key string SDL's name for it in lower case, or "mouse:left" and the like
+---@param key string its place on a US keyboard, in lower case, or "mouse:left" and the like
 ---@param isDown boolean
 function Devices:key(key, isDown)
   local players = self.keyPlayers[key]

@@ -47,6 +47,10 @@ end
 ---@return boolean
 function Devices:knowsKey(name) return P.tb_player_knows_key(name) end
 
+---@param character string
+---@return string name "" if no key of the user's layout types it
+function Devices.keyThatTypes(_, character) return ffi.string(P.tb_player_key_that_types(character)):lower() end
+
 ---@param cursor tumble.Cursor
 function Devices:setCursor(cursor) P.tb_player_set_cursor(self.handle, CURSORS[cursor]) end
 

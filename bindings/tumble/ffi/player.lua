@@ -19,6 +19,7 @@ local point = ffi.new("TbVec3") --[[@as any]]
 ---@field height integer
 ---@field resizable boolean
 ---@field offscreen boolean
+---@field isTool? boolean it lets the screensaver start, and takes the click that gives it the focus
 ---@field background? string
 
 ---A window, or a picture offscreen. Colours are "#rrggbb" or "#rrggbbaa", and are not checked here.
@@ -38,6 +39,7 @@ function Player.open(options)
   local settings = ffi.new("TbPlayerOptions") --[[@as any]]
   settings.title, settings.width, settings.height = options.title, options.width, options.height
   settings.resizable, settings.offscreen = options.resizable, options.offscreen
+  settings.is_tool = options.isTool == true
   if options.background then Painter.setColor(settings.background, options.background) end
   local handle = P.tb_player_open(settings)
   if handle == nil then return nil, ffi.string(P.tb_player_error()) end

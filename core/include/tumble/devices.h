@@ -20,7 +20,7 @@ typedef enum TbPlayerEventType {
 
 typedef struct TbPlayerEvent {
   TbPlayerEventType type;
-  char name[32]; ///< SDL's, for the key or the pad's control, in lower case
+  char name[32]; ///< SDL's, in lower case, for a pad's control or a key's place on a US keyboard
   int pad;       ///< no other pad has this number, nor this one when it is plugged in again
   double x, y;
 } TbPlayerEvent;
@@ -32,6 +32,8 @@ TB_API bool tb_player_poll(TbPlayer *player, TbPlayerEvent *event);
 TB_API void tb_player_pointer(const TbPlayer *player, TbVec3 *point);
 /// Whether any key has this name.
 TB_API bool tb_player_knows_key(const char *name);
+/// The name of the key that types this character in the user's layout, in either case, or "".
+TB_API const char *tb_player_key_that_types(const char *character);
 
 typedef enum TbCursor { TB_CURSOR_SHOWN, TB_CURSOR_HIDDEN, TB_CURSOR_CAPTURED } TbCursor;
 

@@ -24,6 +24,7 @@ typedef struct TbPlayerOptions {
   int width, height;
   bool resizable;
   bool offscreen;     ///< no window, and no need of a display
+  bool is_tool;       ///< it lets the screensaver start, and takes the click that gives it the focus
   TbColor background; ///< if unset, a dark blue in 2D and a sky in 3D
 } TbPlayerOptions;
 

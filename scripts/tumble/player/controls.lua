@@ -23,7 +23,10 @@ end
 function Controls:warnOfUnknownKeys()
   for _, key in ipairs(errors.namesIn(self.world.input._devices.keyPlayers)) do
     if not key:find("^mouse:") and not self.player:knowsKey(key) then
-      local advice = 'use SDL\'s names, such as "return", "escape" and "left shift"'
+      local place = self.player:keyThatTypes(key)
+      local advice = place ~= ""
+          and ("a key is named by its place on a US keyboard, so write %q"):format(place)
+        or 'name it by its place on a US keyboard, as in "w", ";", "return" and "left shift"'
       self.world:_warn(('game.json: input: no key is named "%s"; %s'):format(key, advice))
     end
   end

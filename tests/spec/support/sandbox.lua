@@ -50,9 +50,9 @@ end
 function Sandbox:run(arguments) return self:shell('timeout 60 "$TUMBLE" run ' .. arguments) end
 
 -- Runs the program under Xvfb beside a script of steps, which start once a game titled Spec has printed
--- "drawn". `await TEXT` waits for it to print something else.
-function Sandbox:drive(arguments, steps)
-  self:write("drive.sh", 'timeout 60 "$TUMBLE" ' .. arguments .. [[ >log 2>&1 &
+-- "drawn". `await TEXT` waits for it to print something else. `prepare` is a command to run on the display first.
+function Sandbox:drive(arguments, steps, prepare)
+  self:write("drive.sh", (prepare or "") .. '\ntimeout 60 "$TUMBLE" ' .. arguments .. [[ >log 2>&1 &
     game=$!
     set -e
     trap 'cat log; kill $game 2>/dev/null || true' EXIT
@@ -61,7 +61,7 @@ function Sandbox:drive(arguments, steps)
     window=$(timeout 30 xdotool search --sync --name '^Spec$')
     xdotool windowfocus --sync $window
   ]] .. steps .. "\nwait $game")
-  return self:shell('rm -f log; xvfb-run -a -s "-screen 0 800x600x24" sh drive.sh')
+  return self:shell('rm -f log; xvfb-run -a -s "-screen 0 800x600x24 -noreset" sh drive.sh')
 end
 
 local Picture = {}
