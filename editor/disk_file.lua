@@ -1,38 +1,32 @@
 -- One of the JSON files that the editor has open, as it last was on the disk.
 local authoring = require "tumble.ffi.authoring"
+local comments = require "editor.json.comments"
+local disk = require "editor.disk"
 local layout = require "editor.json.layout"
 local meaning = require "editor.json.meaning"
 local parse = require "editor.json.parse"
 local spell = require "editor.json.print"
-local textFile = require "tumble.ffi.text_file"
 
 ---@class editor.DiskFile
 ---@field path string from the game's folder
 ---@field value table what the disk has, or what a new file starts as
 ---@field text? string nil while there is no such file
+---@field bytes? string of the file as last read, written or copied, and so all that a save may replace unasked
+---@field fault? string why what something else has put there cannot be taken in
+---@field reload? editor.Version the last that took in a change from outside, while the file still has that
 ---@field private file string
 ---@field private style editor.Style
 ---@field private spelt? { value: table, style: editor.Style, text: string }
 ---@field private stamp any
-local DiskFile = {}
+local DiskFile = { NAMES = { "game", "scene" } }
 DiskFile.__index = DiskFile
 
----Its mark and its line ends stay as they are, but UTF-16 becomes UTF-8.
----@param file string
----@return string? text
----@return string? fault
-function DiskFile.read(file)
-  local bytes, fault = textFile.readBytes(file)
-  if not (bytes and bytes:sub(1, 4):find("\0", 1, true)) then return bytes, fault end
-  return (textFile.decode(bytes):gsub("\n", bytes:find("\r\0\n", 1, true) and "\r\n" or "\n"))
-end
-
 ---Raises an error that names the file.
----@param text string
+---@param bytes string
 ---@return table value
 ---@return editor.Style
-function DiskFile:parse(text)
-  local ok, value, style = pcall(parse, text)
+function DiskFile:parse(bytes)
+  local ok, value, style = pcall(parse, disk.decode(bytes))
   if not ok then error(("%s:%s"):format(self.path, value), 0) end
   if not layout.isObject(value) then error(self.path .. ": must be a JSON object", 0) end
   meaning.ofFile(value)
@@ -61,20 +55,21 @@ function DiskFile.open(root, path, blank)
   local self = setmetatable({ path = path, file = root .. "/" .. path, value = blank }, DiskFile)
   self.stamp, self.style =
     authoring.stamp(self.file), { before = "", after = "\n", step = "  ", newline = "\n" }
-  local text, fault = DiskFile.read(self.file)
-  if text then
-    self:adopt(text)
-  elseif self.stamp ~= 0 then
-    error(fault, 0)
-  end
+  local bytes = disk.read(self.file)
+  if bytes then self:adopt(bytes) end
   return self
 end
 
----@param text string what the disk now has
-function DiskFile:adopt(text)
-  self.value, self.style = self:parse(text)
-  self.text = text
+---@param bytes string what the disk now has
+function DiskFile:adopt(bytes)
+  self.value, self.style = self:parse(bytes)
+  self.bytes, self.text, self.fault = bytes, disk.decode(bytes), nil
 end
+
+---Whether a save would take back a change from outside, because an undo has gone past it.
+---@param history editor.History
+---@return boolean
+function DiskFile:isReloadUndone(history) return self.reload ~= nil and not history:hasDone(self.reload) end
 
 ---The last answer is kept, since a button may ask in every frame whether there is anything to save.
 ---@param value table
@@ -91,51 +86,53 @@ end
 ---@param value table
 ---@return string[]
 function DiskFile:commentsLostBy(value)
-  local lost, kept = {}, {}
-  if value == self.value or not (self.style.comments or lost)[1] then return lost end
-  local _, style = parse(self:spell(value))
-  for _, comment in ipairs(style.comments) do
-    comment = comment:gsub("%s+", " ")
-    kept[comment] = (kept[comment] or 0) + 1
-  end
-  for _, comment in ipairs(self.style.comments) do
-    comment = comment:gsub("%s+", " ")
-    kept[comment] = (kept[comment] or 0) - 1
-    if kept[comment] < 0 then table.insert(lost, comment) end
-  end
-  return lost
+  if value == self.value or not (self.style.comments or {})[1] then return {} end
+  return comments.lost(self.style, self:spell(value))
 end
 
----The file's text, once, if something else has changed it.
+---The file's bytes, once, if something else has changed it.
+---@param isThorough? boolean to read it even if its stamp is the same
 ---@return string?
-function DiskFile:poll()
+function DiskFile:poll(isThorough)
   local stamp = authoring.stamp(self.file)
-  if stamp == self.stamp then return nil end
-  self.stamp = stamp
-  local text = DiskFile.read(self.file)
-  if text == nil then self.text = nil end
-  return text ~= self.text and text or nil
+  if stamp == self.stamp and not isThorough then return nil end
+  local ok, bytes = pcall(disk.read, self.file)
+  self.stamp, self.fault = stamp, not ok and tostring(bytes) or nil
+  if not ok then return nil end
+  if not bytes then
+    self.bytes, self.text, self.reload = nil, nil, nil
+  end
+  return bytes ~= self.bytes and bytes or nil
 end
 
----@param world tumble.World any, for its file functions
+---Lets a save replace these bytes, once there is a copy of them.
+---@param editor editor.Editor
+---@param bytes string
+function DiskFile:giveUp(editor, bytes)
+  disk.keepCopy(editor, self.path, bytes, "the disk's")
+  self.bytes, self.reload, editor.backedUp = bytes, nil, nil
+end
+
+---@param editor editor.Editor
 ---@param value table
-function DiskFile:save(world, value)
+function DiskFile:save(editor, value)
   local text = self:spell(value)
-  if text ~= DiskFile.read(self.file) then authoring.write(world, self.file, text) end
-  self.value, self.text, self.stamp = value, text, authoring.stamp(self.file)
+  self.bytes = disk.write(editor, self.path, text, self.bytes)
+  -- With no stamp, the next poll sees whatever has followed this write, however closely.
+  self.value, self.text, self.stamp, self.fault = value, text, nil, nil
   -- An undo may have brought comments back.
   self.style.comments = text:find("/[/*]") and select(2, parse(text)).comments or nil
 end
 
 ---Becomes another file, and leaves this one as it is. If that cannot be written, nothing changes.
----@param world tumble.World
+---@param editor editor.Editor
 ---@param path string from the game's folder
 ---@param value table
-function DiskFile:saveAs(world, path, value)
-  local file = self.file:sub(1, -#self.path - 1) .. path
-  authoring.write(world, file, self:spell(value))
-  self.path, self.file = path, file
-  self:save(world, value)
+---@param seen? string the bytes there that may go
+function DiskFile:saveAs(editor, path, value, seen)
+  self.bytes = disk.write(editor, path, self:spell(value), seen)
+  self.path, self.file, self.reload = path, editor.root .. "/" .. path, nil
+  self:save(editor, value)
 end
 
 return DiskFile

@@ -6,7 +6,7 @@ local Outline = require "editor.outline"
 local Recovery = require "editor.recovery"
 local Stage = require "editor.stage"
 local View = require "editor.view.view"
-local authoring = require "tumble.ffi.authoring"
+local disk = require "editor.disk"
 local errors = require "tumble.ffi.errors"
 local layout = require "editor.json.layout"
 local locate = require "editor.locate"
@@ -36,7 +36,7 @@ local upkeep = require "editor.upkeep"
 ---@field recovery editor.Recovery
 ---@field recoveryFolder string
 ---@field backedUp? editor.Version the last whose unsaved work is safe
----@field diskFault? string why the scene's own file, changed by something else, cannot be read
+---@field diskFault? string why the scene's own file or game.json, changed by something else, cannot be read
 ---@field view editor.View
 ---@field clipboard editor.Clipboard its own, until a window gives it the system's
 ---@field selection editor.Key[] the last is the one that the inspector shows
@@ -88,7 +88,7 @@ function Editor:load(path)
   }
   local outline = Outline.new(files.scene.value)
   self.stage:show(outline, files.game.value)
-  self.files, self.outline, self.diskFault = files, outline, nil
+  self.files, self.outline, self.diskFault, self.question = files, outline, nil, nil
   self.history = History.new { scene = files.scene.value, game = files.game.value }
   self:select {}
   self.view:survey(self.stage.world)
@@ -179,13 +179,13 @@ end
 ---@param step 1|-1
 function Editor:rewrite(rewrite, step)
   if not rewrite then return end
-  local file, wanted = self.root .. "/" .. rewrite.path, step > 0 and rewrite.new or rewrite.old
-  local text = DiskFile.read(file)
+  local bytes = disk.read(self.root .. "/" .. rewrite.path)
+  local text, wanted = disk.decode(bytes), step > 0 and rewrite.new or rewrite.old
   if not wanted or text == wanted then return end
   if text and text ~= rewrite.old and text ~= rewrite.new then
     return self:say(rewrite.path .. " has been changed since, so it stays as it is.", true)
   end
-  authoring.write(self.stage.world, file, wanted)
+  disk.write(self, rewrite.path, wanted, bytes)
   self.stage:invalidate()
 end
 
@@ -215,6 +215,18 @@ function Editor:commit(label, change)
   version.selectedAfter = self.selection
   self.history:push(version)
 end
+
+---Makes all that `edits` commits one step of undo.
+---@param edits fun()
+function Editor:asOneStep(edits)
+  local gesture = self.gesture
+  self.gesture = gesture or {}
+  local ok, fault = pcall(edits)
+  self.gesture = gesture
+  if not ok then error(fault, 0) end
+end
+
+function Editor:noteDiskFault() self.diskFault = self.files.scene.fault or self.files.game.fault end
 
 ---The text of each file that has unsaved edits.
 ---@return table<"scene"|"game", string>

@@ -40,6 +40,16 @@ function History:dropRedo()
   end
 end
 
+---Whether a version is the current one, or led to it.
+---@param version editor.Version
+---@return boolean
+function History:hasDone(version)
+  for i = self.place, 1, -1 do
+    if self.versions[i] == version then return true end
+  end
+  return false
+end
+
 ---@param step 1|-1
 ---@return editor.Version?
 function History:peek(step) return self.versions[self.place + step] end

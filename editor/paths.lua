@@ -1,5 +1,7 @@
 -- The names of files that the editor is asked to make.
 local authoring = require "tumble.ffi.authoring"
+local copy = require "tumble.shallow_copy"
+local disk = require "editor.disk"
 local textFile = require "tumble.ffi.text_file"
 
 local paths = {}
@@ -33,19 +35,29 @@ end
 ---@return boolean
 function paths.exists(editor, path) return authoring.stamp(editor.root .. "/" .. path) ~= 0 end
 
----Asks before a file is replaced, unless `given.replace` is the answer.
+---Asks before a file is replaced, and keeps a copy of it once the answer is yes. That answer is `given.replace`: the
+---bytes that it was about, or true for any.
 ---@param editor editor.Editor
 ---@param command string
 ---@param path string
 ---@param given table
+---@param warning? string in place of the usual one
 ---@return boolean mayWrite
-function paths.confirm(editor, command, path, given)
-  if given.replace or not paths.exists(editor, path) then return true end
+---@return string? bytes that may go
+function paths.confirm(editor, command, path, given, warning)
+  local bytes = disk.read(editor.root .. "/" .. path)
+  if not bytes then return true end
+  if given.replace == true or given.replace == bytes then
+    disk.keepCopy(editor, path, bytes, "the old")
+    return true, bytes
+  end
+  given = copy(given)
+  given.replace = bytes
   editor.question = {
-    text = path .. " exists already.",
+    text = warning or path .. " exists already.",
     answers = {
       { label = "Cancel" },
-      { label = "Replace it", command = command, given = { path = path, replace = true } },
+      { label = "Replace it, and keep a copy", command = command, given = given },
     },
   }
   return false

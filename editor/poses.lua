@@ -1,5 +1,6 @@
--- Where entities are in the world, and the one way that the editor writes their fields.
+-- Where entities are in the world.
 local authoring = require "tumble.ffi.authoring"
+local layout = require "editor.json.layout"
 local nodes = require "editor.nodes"
 local vector = require "editor.view.vector"
 
@@ -7,8 +8,6 @@ local vector = require "editor.view.vector"
 ---@field position editor.Vector
 ---@field rotation editor.Rotation
 ---@field scale editor.Vector
-
----@alias editor.Write { key: editor.Key, trait: string, fields: table<string, any> }
 
 local poses = {}
 
@@ -59,31 +58,15 @@ function poses.under(stage, entry, parent)
   return node
 end
 
----Edits the scene, or in play tunes the running game.
----@param editor editor.Editor
----@param label string
----@param writes editor.Write[]
-function poses.write(editor, label, writes)
-  if editor.play then return editor.play:tune(writes) end
-  editor:commit(label, { scene = poses.written(editor, writes) })
-end
-
----@param editor editor.Editor
----@param writes editor.Write[]
----@return table scene
-function poses.written(editor, writes)
-  local edits = {}
-  for _, write in ipairs(writes) do
-    local earlier = edits[write.key]
-    edits[write.key] = function(node)
-      node = earlier and earlier(node) or node
-      for field, value in pairs(write.fields) do
-        node = nodes.set(editor.stage, node, write.trait, field, value)
-      end
-      return node
-    end
-  end
-  return editor.outline:rewrite(edits)
+---The pose that a Transform gives at the top level.
+---@param stage editor.Stage
+---@param transform? table
+---@return editor.Pose
+function poses.ofTransform(stage, transform)
+  local entity = stage.world:spawn { Transform = layout.plain(transform) }
+  local pose = poses.of(entity)
+  entity:destroy()
+  return pose
 end
 
 ---@class editor.Held: editor.Pose

@@ -20,6 +20,7 @@ local registry = {
 
 for _, group in ipairs {
   "file",
+  "conflict",
   "edit",
   "clipboard",
   "entity",

@@ -1,5 +1,6 @@
 -- Copy, cut and paste. The clipboard holds the text of a scene, so entities go between scenes and editors.
 local Outline = require "editor.outline"
+local anchors = require "editor.anchors"
 local layout = require "editor.json.layout"
 local meaning = require "editor.json.meaning"
 local needs = require "editor.commands.needs"
@@ -17,7 +18,7 @@ commands["clipboard.copy"] = {
   needs = needs.editableSelection,
   run = function(editor)
     local entities = layout.list()
-    for i, entry in ipairs(editor.outline:topmost(editor.selection)) do
+    for i, entry in ipairs(editor.outline:topmost(anchors.withSelection(editor))) do
       entities[i] = poses.under(editor.stage, entry, nil)
     end
     editor.clipboard.write(spell { version = 1, entities = entities } .. "\n")
@@ -29,7 +30,10 @@ commands["clipboard.cut"] = {
   title = "Cut",
   keys = { "ctrl+x" },
   needs = needs.editableSelection,
-  run = function(editor) return editor:run("clipboard.copy") and editor:run("entity.delete") end,
+  run = function(editor)
+    editor:select(anchors.withSelection(editor))
+    return editor:run("clipboard.copy") and editor:run("entity.delete")
+  end,
 }
 
 ---@param text string

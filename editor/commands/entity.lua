@@ -1,5 +1,6 @@
 -- Making, copying, moving and deleting the scene's entities.
 local Outline = require "editor.outline"
+local anchors = require "editor.anchors"
 local errors = require "tumble.ffi.errors"
 local layout = require "editor.json.layout"
 local needs = require "editor.commands.needs"
@@ -10,6 +11,7 @@ local poses = require "editor.poses"
 local schema = require "tumble.ffi.schema"
 local templates = require "editor.templates"
 local vector = require "editor.view.vector"
+local writeFields = require "editor.write_fields"
 
 ---@type table<string, editor.Command>
 local commands = {}
@@ -29,9 +31,8 @@ local function create(editor, name, definition, given)
     end
   end
   local point, isOnSomething = picking.ground(editor, given.x, given.y)
-  local uid, gesture = Outline.uidOf(node), editor.gesture
-  editor.gesture = gesture or {}
-  local ok, fault = pcall(function()
+  local uid = Outline.uidOf(node)
+  editor:asOneStep(function()
     editor:commit("Create " .. node.id, { scene = editor.outline:insert { node }, selection = { uid } })
     local low, high = picking.extent({ stage:entityOf(uid) }, 3)
     if low and editor.view.dimensions == 3 then
@@ -39,10 +40,8 @@ local function create(editor, name, definition, given)
       point = point + vector.new(0, origin.y - ((name == "floor" and not isOnSomething) and high or low).y, 0)
     end
     local fields = { x = poses.tidy(point.x), y = poses.tidy(point.y), z = poses.tidy(point.z) }
-    poses.write(editor, "Create " .. node.id, { { key = uid, trait = "Transform", fields = fields } })
+    writeFields(editor, "Create " .. node.id, { { key = uid, trait = "Transform", fields = fields } })
   end)
-  editor.gesture = gesture
-  if not ok then error(fault, 0) end
 end
 
 commands["entity.create"] = {
@@ -123,10 +122,11 @@ commands["entity.duplicate"] = {
   needs = needs.editableSelection,
   run = function(editor)
     local outline, edits = editor.outline, {}
-    local originals = outline:topmost(editor.selection)
-    local copies, selection = nodes.copies(outline, originals, outline)
+    local originals, selection = outline:topmost(anchors.withSelection(editor)), {}
+    local copies, uids = nodes.copies(outline, originals, outline)
     for i, original in ipairs(originals) do
       edits[original.uid] = function(node) return node, copies[i] end
+      selection[#selection + 1] = editor.isSelected[original.uid] and uids[i] or nil
     end
     editor:commit("Duplicate", { scene = outline:rewrite(edits), selection = selection })
   end,
@@ -210,7 +210,7 @@ commands["entity.join"] = {
     end
     local up = vector.new(0, editor.view.dimensions == 2 and -1 or 1, 0)
       * picking.meter(editor:world(), editor.view.dimensions)
-    local spans = given.type == "spring" or given.type == "distance" or given.type == "rope"
+    local spans = anchors.SPANS[given.type]
     local far = ends[2] and ends[2].position or spans and ends[1].position + up * 1.5 or ends[1].position
     local points = spans and { ends[1].position, far } or { far, far }
     if given.type == "spring" then fields.length = poses.tidy(vector.length(far - points[1])) end

@@ -1,11 +1,12 @@
 -- The traits of the selection, their fields, a script's props, and the points of a shape.
+local anchors = require "editor.anchors"
 local authoring = require "tumble.ffi.authoring"
 local errors = require "tumble.ffi.errors"
 local layout = require "editor.json.layout"
 local needs = require "editor.commands.needs"
 local nodes = require "editor.nodes"
-local poses = require "editor.poses"
 local schema = require "tumble.ffi.schema"
+local writeFields = require "editor.write_fields"
 
 ---@type table<string, editor.Command>
 local commands = {}
@@ -31,11 +32,13 @@ end
 ---@param label string
 ---@param uids editor.Key[]
 ---@param change fun(node: table): table
-local function edit(editor, label, uids, change)
+---@param trait? string the one that changes
+local function edit(editor, label, uids, change, trait)
   local edits = {}
   for _, uid in ipairs(uids) do
     edits[uid] = change
   end
+  if trait == "Transform" then return anchors.commit(editor, label, editor.outline:rewrite(edits)) end
   editor:commit(label, { scene = editor.outline:rewrite(edits) })
 end
 
@@ -56,18 +59,24 @@ commands["trait.remove"] = {
         error(("The %s comes from %s. Unpack the prefab first."):format(given.trait, node.prefab), 0)
       end
       return layout.with(node, given.trait, nil)
-    end)
+    end, given.trait)
   end,
 }
 
----A shape that is made of points starts as the box that it was.
----@param collider table
+---The points that go with a new shape. Points come before a mesh, so a shape that can use one has none. Any other
+---that is made of points starts as the box that it was.
+---@param entity tumble.Entity
+---@param trait string
 ---@param shape any
 ---@return number[][]?
-local function firstPoints(collider, shape)
-  if not FEWEST_POINTS[shape] or collider.points[1] or (shape == "convex" and collider.mesh ~= "") then
-    return nil
+local function pointsFor(entity, trait, shape)
+  local collider, art = entity[trait], entity.Renderable3D
+  local hasMesh = trait == "Collider3D" and (collider.mesh ~= "" or art and art.mesh ~= "")
+  if hasMesh and (shape == "convex" or shape == "trimesh") then
+    local keepsOwn = collider.shape == shape or collider.shape == "trimesh"
+    return not keepsOwn and collider.points[1] and layout.list() or nil
   end
+  if not FEWEST_POINTS[shape] or collider.points[1] then return nil end
   local w, h, points = collider.halfW, collider.halfH, {}
   for _, depth in ipairs(shape == "convex" and { -collider.halfD, collider.halfD } or { false }) do
     for _, corner in ipairs { { -w, -h }, { w, -h }, { w, h }, { -w, h } } do
@@ -82,10 +91,12 @@ commands["field.set"] = {
   run = function(editor, given)
     local trait, writes = schema.trait(given.trait, "the editor"), {}
     for i, key in ipairs(selectedWith(editor, trait.name, true)) do
-      local fields = { [given.field or false] = given.value }
+      local fields, entity = { [given.field or false] = given.value }, editor:entityOf(key) --[[@as tumble.Entity]]
       writes[i] = { key = key, trait = trait.name, fields = given.fields or fields }
       if given.field == "shape" and trait.fields.points then
-        fields.points = firstPoints(editor:entityOf(key)[trait.name], given.value)
+        fields.points = pointsFor(entity, trait.name, given.value)
+      elseif given.field == "mesh" and trait.name == "Collider3D" and given.value ~= "" then
+        fields.points = entity.Collider3D.points[1] and layout.list()
       end
     end
     local names = errors.namesIn(writes[1].fields)
@@ -96,7 +107,7 @@ commands["field.set"] = {
       end
       if field.read_only then error(("%s.%s is read-only."):format(trait.name, name), 0) end
     end
-    poses.write(editor, ("Set %s.%s"):format(trait.name, table.concat(names, ", ")), writes)
+    writeFields(editor, ("Set %s.%s"):format(trait.name, table.concat(names, ", ")), writes)
   end,
 }
 
@@ -104,7 +115,7 @@ commands["field.reset"] = {
   needs = needs.editableSelection,
   run = function(editor, given)
     local function reset(node) return nodes.set(editor.stage, node, given.trait, given.field, nil) end
-    edit(editor, ("Reset %s.%s"):format(given.trait, given.field), editor.selection, reset)
+    edit(editor, ("Reset %s.%s"):format(given.trait, given.field), editor.selection, reset, given.trait)
   end,
 }
 
@@ -134,7 +145,7 @@ local function editPoints(editor, label, change)
   local fewest = entity[trait] and FEWEST_POINTS[entity[trait].shape] or error("Its shape has no points.", 0)
   local points = authoring.read(entity, trait, "points")
   change(points, fewest)
-  poses.write(editor, label, { { key = key, trait = trait, fields = { points = points } } })
+  writeFields(editor, label, { { key = key, trait = trait, fields = { points = points } } })
 end
 
 ---@param points number[][]

@@ -1,6 +1,6 @@
--- Saving, opening and quitting, and the answers to what those may ask.
-local DiskFile = require "editor.disk_file"
-local Outline = require "editor.outline"
+-- Saving, opening and quitting, and the answering of questions.
+local comments = require "editor.json.comments"
+local disk = require "editor.disk"
 local layout = require "editor.json.layout"
 local needs = require "editor.commands.needs"
 local paths = require "editor.paths"
@@ -31,52 +31,79 @@ local function settleUnsaved(editor, command, given)
   return false
 end
 
----Asks first if a save would drop comments.
+---The files that a save writes. One with no edits is left alone, but for the scene if there is nothing else to save.
 ---@param editor editor.Editor
----@param onward? { command: string, given: table } what the save was asked for
----@return boolean isAsking
-local function askAboutComments(editor, onward)
-  local lines = {}
-  for _, name in ipairs { "scene", "game" } do
-    local file = editor.files[name]
-    local lost = file:commentsLostBy(editor.history.current[name])
-    if lost[1] then
-      local amount = lost[2] and ("%d comments, such as"):format(#lost) or "this comment"
-      lines[#lines + 1] = ("Saving %s would drop %s:\n%s"):format(
-        file.path,
-        amount,
-        lost[1]:match("^" .. (".?"):rep(80) .. "[\128-\191]*")
-      )
+---@param isNewGame boolean
+---@return string[] names
+local function dueFiles(editor, isNewGame)
+  local version, files = editor.history.current, editor.files
+  if not isNewGame and version.game == files.game.value then return { "scene" } end
+  return version.scene == files.scene.value and files.scene.text and { "game" } or { "scene", "game" }
+end
+
+---What saving would lose of the bytes that a file has now.
+---@param editor editor.Editor
+---@param name string
+---@param bytes? string
+---@return string? warning
+---@return boolean? isOthersWork
+local function lossOf(editor, name, bytes)
+  local file, value = editor.files[name], editor.history.current[name]
+  if not bytes or disk.decode(bytes) == file:spell(value) then return nil end
+  if bytes ~= file.bytes then
+    local cause = file.fault and ", and cannot be read:\n" .. file.fault or "."
+    return ("%s has changed on the disk%s"):format(file.path, cause), true
+  end
+  if file:isReloadUndone(editor.history) then
+    return ("%s changed on the disk, and you have undone that change."):format(file.path), true
+  end
+  return comments.warning(file.path, file:commentsLostBy(value))
+end
+
+---Asks about all that a save would lose, and keeps a copy of it once the answer is yes.
+---@param editor editor.Editor
+---@param names string[]
+---@param given { agreed?: table<string, string>, onward?: table } `agreed` has the bytes that were asked about
+---@return boolean maySave
+local function settleLosses(editor, names, given)
+  local warnings, atStake, isGrave = {}, {}, false
+  for _, name in ipairs(names) do
+    local bytes = disk.read(editor.root .. "/" .. editor.files[name].path)
+    local warning, isOthersWork = lossOf(editor, name, bytes)
+    if warning then
+      warnings[#warnings + 1], atStake[name], isGrave = warning, bytes, isGrave or isOthersWork == true
     end
   end
-  editor.question = lines[1]
-      and {
-        text = table.concat(lines, "\n"),
-        answers = {
-          { label = "Save anyway", command = "file.save", given = { dropComments = true, onward = onward } },
-          { label = "Cancel" },
-        },
-      }
-    or editor.question
-  return lines[1] ~= nil
+  if warnings[1] and not layout.equal(atStake, given.agreed) then
+    local save = { command = "file.save", given = { agreed = atStake, onward = given.onward } }
+    save.label = isGrave and "Replace it, and keep a copy" or "Save anyway"
+    editor.question = {
+      text = table.concat(warnings, "\n"),
+      answers = isGrave and { { label = "Cancel" }, save } or { save, { label = "Cancel" } },
+    }
+    return false
+  end
+  for _, name in ipairs(names) do
+    if atStake[name] then editor.files[name]:giveUp(editor, atStake[name]) end
+  end
+  return true
 end
 
 commands["file.save"] = {
   title = "Save",
   keys = { "ctrl+s" },
   run = function(editor, given)
-    if upkeep.followOwnFiles(editor) then return end
-    if not given.dropComments and askAboutComments(editor, given.onward) then return end
-    local version, world = editor.history.current, editor.stage.world
-    local isNewGame = not editor.files.game.text and not editor.files.scene.text
-    editor.files.scene:save(world, version.scene)
-    if isNewGame or version.game ~= editor.files.game.value then
-      editor.files.game:save(world, version.game)
+    if upkeep.followOwnFiles(editor, true) then return end
+    local names = dueFiles(editor, not editor.files.game.text and not editor.files.scene.text)
+    if not settleLosses(editor, names, given) then return end
+    editor.backedUp = nil
+    for _, name in ipairs(names) do
+      editor.files[name]:save(editor, editor.history.current[name])
     end
-    editor.backedUp, editor.diskFault = nil, nil
+    editor:noteDiskFault()
     upkeep.backUp(editor)
-    editor:say("Saved " .. editor.files.scene.path)
-    if given.dropComments and given.onward then editor:run(given.onward.command, given.onward.given) end
+    editor:say("Saved " .. editor.files[names[1]].path)
+    if given.agreed and given.onward then editor:run(given.onward.command, given.onward.given) end
   end,
 }
 
@@ -109,14 +136,17 @@ commands["file.saveAs"] = {
     if not given.path then return paths.ask(editor, "file.saveAs", "Save the scene as", nextScene(editor)) end
     local path, files = scenePath(given.path), editor.files
     if path == files.scene.path then return editor:run("file.save") end
-    if not paths.confirm(editor, "file.saveAs", path, given) then return end
-    local isNewGame = not files.game.text and not files.scene.text
-    files.scene:saveAs(editor.stage.world, path, editor.history.current.scene)
+    local mayWrite, seen = paths.confirm(editor, "file.saveAs", path, given)
+    if not mayWrite then return end
+    local isNewGame, recovery = not files.game.text and not files.scene.text, editor.recovery
+    files.scene:saveAs(editor, path, editor.history.current.scene, seen)
     if isNewGame then
       editor:commit("Start with " .. path, { game = layout.with(editor.history.current.game, "scene", path) })
     end
     editor:run("file.save")
     upkeep.startRecovery(editor)
+    upkeep.backUp(editor)
+    recovery:keep(editor.stage.world, {})
     editor.assets:scan()
   end,
 }
@@ -141,10 +171,12 @@ commands["file.open"] = {
     if not given.path then return paths.ask(editor, "file.open", "Open or start the scene", "scenes/") end
     local path, recovery = paths.within(given.path, ".json"), editor.recovery
     if not settleUnsaved(editor, "file.open", given) then return end
-    local isSame = path == editor.files.scene.path
-    if isSame then recovery:keep(editor.stage.world, {}) end
-    editor:load(path)
-    if not isSame then recovery:keep(editor.stage.world, {}) end
+    -- The edits that are being given up must not be offered back. If the scene does not open, they are kept again.
+    recovery:keep(editor.stage.world, {})
+    local ok, fault = pcall(editor.load, editor, path)
+    editor.backedUp = nil
+    upkeep.backUp(editor)
+    if not ok then error(fault, 0) end
   end,
 }
 
@@ -158,59 +190,6 @@ commands["file.quit"] = {
     editor.hasQuit = true
   end,
 }
-
----@param editor editor.Editor
----@param scene table another version, read afresh
----@return editor.Key[] selection those that have the same ids in it
-local function carrySelection(editor, scene)
-  local outline, selection = Outline.new(scene), {}
-  for _, key in ipairs(editor.selection) do
-    local entry = editor.outline.byUid[key]
-    entry = entry and outline.byId[entry.node.id]
-    selection[#selection + 1] = entry and entry.uid
-  end
-  return selection
-end
-
-commands["file.takeTheirs"] = {
-  run = function(editor, given)
-    local file = editor.files[given.file]
-    local ok, fault = pcall(function()
-      local read = file:parse(given.text)
-      if given.file == "game" then editor.stage:show(editor.outline, read) end
-    end)
-    editor.diskFault = not ok and tostring(fault) or nil
-    if not ok then error(fault, 0) end
-    file:adopt(given.text)
-    local selection = given.file == "scene" and carrySelection(editor, file.value) or nil
-    editor:commit(
-      "Reload " .. file.path,
-      { [given.file] = file.value, selection = selection, mayBreak = true }
-    )
-    if editor.play then editor.play:revise(file.path, given.text) end
-  end,
-}
-
-commands["file.keepMine"] = {
-  run = function(editor, given)
-    local file = editor.files[given.file]
-    -- A broken file has no value to take, but is still to be replaced.
-    if not pcall(DiskFile.adopt, file, given.text) then file.text = nil end
-  end,
-}
-
-commands["file.recover"] = {
-  run = function(editor)
-    local change = {}
-    for name, text in pairs(editor.recovery:find() or {}) do
-      change[name] = editor.files[name]:parse(text)
-    end
-    editor:commit("Recover", { scene = change.scene, game = change.game, mayBreak = true })
-    editor.view:survey(editor.stage.world)
-  end,
-}
-
-commands["file.discardRecovery"] = { run = function(editor) editor.recovery:keep(editor.stage.world, {}) end }
 
 commands["question.answer"] = {
   run = function(editor, given)

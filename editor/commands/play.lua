@@ -1,7 +1,7 @@
 -- Playing, tuning, and the timeline.
 local Play = require "editor.play.play"
-local authoring = require "tumble.ffi.authoring"
 local console = require "editor.play.console"
+local disk = require "editor.disk"
 local literal = require "editor.play.literal"
 local needs = require "editor.commands.needs"
 local nodes = require "editor.nodes"
@@ -236,12 +236,9 @@ commands["timeline.saveSpec"] = {
       return paths.ask(editor, "timeline.saveSpec", "Save the run up to this tick as", suggestion)
     end
     local path = paths.within(given.path, ".lua"):gsub("%.lua$", ""):gsub("_spec$", "") .. "_spec.lua"
-    if not paths.confirm(editor, "timeline.saveSpec", path, given) then return end
-    authoring.write(
-      editor.stage.world,
-      editor.root .. "/" .. path,
-      writeSpec(editor, "plays as it was recorded")
-    )
+    local mayWrite, seen = paths.confirm(editor, "timeline.saveSpec", path, given)
+    if not mayWrite then return end
+    disk.write(editor, path, writeSpec(editor, "plays as it was recorded"), seen)
     editor:say("Saved " .. path)
   end,
 }

@@ -1,91 +1,25 @@
 -- From an entity to a prefab's file, and back.
-local DiskFile = require "editor.disk_file"
 local Outline = require "editor.outline"
+local comments = require "editor.json.comments"
+local disk = require "editor.disk"
 local layout = require "editor.json.layout"
 local needs = require "editor.commands.needs"
 local nodes = require "editor.nodes"
 local parse = require "editor.json.parse"
 local paths = require "editor.paths"
-local schema = require "tumble.ffi.schema"
+local prefabs = require "editor.prefabs"
 local spell = require "editor.json.print"
-local vector = require "editor.view.vector"
+local textFile = require "tumble.ffi.text_file"
 
 ---@type table<string, editor.Command>
 local commands = {}
 
----The entity with what its prefab gave it written out.
----@param editor editor.Editor
----@param node table
----@return table
-local function unpacked(editor, node)
-  local definition = layout.plain(node)
-  definition.children = node.children and {}
-  -- Its parts are named after it, so it needs a name that will last.
-  definition.id = node.id or editor.outline:freeId(paths.stem(node.prefab))
-  local expanded = layout.from(editor.stage:expand(definition))
-  getmetatable(expanded).uid = Outline.uidOf(node)
-  expanded = layout.with(expanded, "extensions", node.extensions or expanded.extensions)
-  return layout.with(expanded, "children", node.children or expanded.children)
-end
-
----The entity with the position that another has.
----@param node table
----@param model table
----@return table
-local function placedAs(node, model)
-  local transform = layout.isObject(node.Transform) and node.Transform or layout.from {}
-  for _, axis in ipairs(vector.AXES) do
-    transform =
-      layout.with(transform, axis, layout.isObject(model.Transform) and model.Transform[axis] or nil)
-  end
-  return layout.with(node, "Transform", next(transform) and transform)
-end
-
----An entity, or some of its keys, as a prefab's file has them: with the ids of its parts made local.
----@param node table
----@param whole table the entity with its id and all its parts
----@param ownId string what the file calls the entity itself
----@return table prefab
----@return table<string, string> renamed what the scene must now call those parts
-local function packed(node, whole, ownId)
-  local owner, inside, outside = whole.id .. "/", { [whole.id] = ownId }, {}
-  nodes.map(whole, function(part)
-    if part.id ~= whole.id and type(part.id) == "string" then
-      inside[part.id] = part.id:sub(1, #owner) == owner and part.id:sub(#owner + 1) or part.id
-      outside[part.id] = owner .. inside[part.id]
-    end
-    return part
-  end)
-  local prefab = layout.with(nodes.clone(node), "id", nil)
-  prefab = nodes.map(prefab, function(part) return nodes.rename(part, inside) end)
-  getmetatable(prefab).leads = nil
-  -- Instances with no id of their own would all take the file's, so it has one only if its parts refer to it.
-  if nodes.map(prefab, function(part) return nodes.rename(part, { [ownId] = owner }) end) ~= prefab then
-    prefab = layout.with(prefab, "id", ownId)
-  end
-  return layout.with(prefab, "version", 1), outside
-end
-
----A prefab with an instance's keys laid over it, as loading does: traits field by field, and props one by one.
----@param under any
----@param over any
----@param name? string of the trait or the field that they are
----@return any
-local function overlaid(under, over, name)
-  if not (layout.isObject(under) and layout.isObject(over)) then return over == true and under or over end
-  for _, key in ipairs(getmetatable(over).keys) do
-    local isMerged = not name and schema.traits[key] or name == "Script" and key == "props"
-    under = layout.with(under, key, isMerged and overlaid(under[key], over[key], key) or over[key])
-  end
-  return under
-end
-
 ---A prefab's file. One that is missing or is not a JSON object counts as empty.
----@param editor editor.Editor
 ---@param path string
+---@param bytes? string
 ---@return { path: string, text?: string, value: table, style: editor.Style }
-local function read(editor, path)
-  local file = { path = path, text = DiskFile.read(editor.root .. "/" .. path) }
+local function read(path, bytes)
+  local file = { path = path, text = disk.decode(bytes) }
   local ok, value, style = pcall(parse, file.text or "")
   if not (ok and layout.isObject(value)) then
     value, style = parse("{}\n")
@@ -94,7 +28,12 @@ local function read(editor, path)
   return file
 end
 
----Writes a prefab, and leaves of the selected entity an instance that sets only its id and its position.
+---@param file { value: table, style: editor.Style }
+---@param prefab table
+---@return string
+local function textOf(file, prefab) return spell(layout.revise(file.value, prefab), file.style) end
+
+---Writes a prefab, and puts an instance in the selected entity's place.
 ---@param editor editor.Editor
 ---@param label string
 ---@param change { file: table, prefab: table, instance: table, renamed: table<string, string> }
@@ -102,10 +41,9 @@ local function commit(editor, label, change)
   local file, uid = change.file, editor:primary() --[[@as integer]]
   getmetatable(change.instance).uid = uid
   local scene = editor.outline:rewrite { [uid] = function() return change.instance end }
-  local text = spell(layout.revise(file.value, change.prefab), file.style)
   editor:commit(label, {
     scene = nodes.renameAll(Outline.new(scene), change.renamed),
-    rewrite = { path = file.path, old = file.text, new = text },
+    rewrite = { path = file.path, old = file.text, new = textOf(file, change.prefab) },
   })
   editor.assets:scan()
   editor:say("Saved " .. file.path)
@@ -134,43 +72,58 @@ commands["prefab.make"] = {
     if path == "game.json" or path == editor.files.scene.path then
       error(path .. " is open in the editor.", 0)
     end
-    if not paths.confirm(editor, "prefab.make", path, given) then return end
+    local mayWrite, seen = paths.confirm(editor, "prefab.make", path, given)
+    if not mayWrite then return end
 
-    local whole = node.prefab and unpacked(editor, node) or node
+    local whole = node.prefab and prefabs.unpacked(editor, node) or node
     whole = layout.with(whole, "id", whole.id or editor.outline:freeId(paths.stem(path)))
-    local prefab, renamed = packed(whole, whole, whole.id)
-    local instance = layout.from { id = whole.id, prefab = path }
-    for _, axis in ipairs(vector.AXES) do
-      instance = nodes.set(editor.stage, instance, "Transform", axis, (whole.Transform or {})[axis] or 0)
-    end
-    -- Other instances may rely on the position that the file has now.
-    prefab = placedAs(prefab, layout.from(editor.stage:inherited(instance)))
+    local prefab, instance, renamed = prefabs.made(editor, whole, path)
     commit(
       editor,
       "Make prefab",
-      { file = read(editor, path), prefab = prefab, instance = instance, renamed = renamed }
+      { file = read(path, seen), prefab = prefab, instance = instance, renamed = renamed }
     )
   end,
 }
 
+---The file of an instance's prefab, which must be as the stage shows it.
+---@param editor editor.Editor
+---@param path string
+local function readShown(editor, path)
+  local bytes = disk.read(editor.root .. "/" .. path)
+  if bytes and textFile.decode(bytes) == editor.stage.world:_sourceTexts()[path] then
+    return read(path, bytes)
+  end
+  editor.stage:invalidate()
+  editor:show(editor.history.current)
+  error(path .. " has just changed on the disk. Look at the change, and apply again.", 0)
+end
+
+-- With a trait and a field, or with a prop, only that one.
 commands["prefab.apply"] = {
   title = "Apply to prefab",
   needs = needsInstance,
-  run = function(editor)
+  run = function(editor, given)
     local node = editor.outline.byUid[editor:primary()].node
-    local overrides = placedAs(layout.with(layout.with(node, "id", nil), "prefab", nil), {})
-    if not next(overrides) then
-      error("It sets nothing to apply. Its id and its position stay its own.", 0)
+    local file = readShown(editor, node.prefab)
+    local overrides, instance
+    if given.field or given.prop then
+      overrides, instance = prefabs.splitOne(node, given)
+    else
+      overrides, instance = prefabs.splitWhole(editor, node)
     end
-    local file, whole = read(editor, node.prefab), unpacked(editor, node)
-    local changes, renamed = packed(overrides, whole, file.value.id or whole.id)
+    local whole = prefabs.unpacked(editor, node)
+    local changes, renamed = prefabs.packed(overrides, whole, file.value.id or whole.id)
     -- Its children become parts, which are named after it.
-    local id = node.children and next(renamed) and whole.id or node.id
-    local instance = placedAs(layout.from { id = id, prefab = node.prefab }, node)
+    renamed = overrides.children and renamed or {}
+    if next(renamed) then instance = layout.with(instance, "id", whole.id) end
+    local prefab = prefabs.overlaid(file.value, changes)
+    local warning = comments.warning(file.path, comments.lost(file.style, textOf(file, prefab)))
+    if warning and not paths.confirm(editor, "prefab.apply", file.path, given, warning) then return end
     commit(
       editor,
       "Apply to prefab",
-      { file = file, prefab = overlaid(file.value, changes), instance = instance, renamed = renamed }
+      { file = file, prefab = prefab, instance = instance, renamed = renamed }
     )
   end,
 }
@@ -179,7 +132,7 @@ commands["prefab.unpack"] = {
   title = "Unpack prefab",
   needs = needsInstance,
   run = function(editor)
-    local edits = { [editor:primary()] = function(node) return unpacked(editor, node) end }
+    local edits = { [editor:primary()] = function(node) return prefabs.unpacked(editor, node) end }
     editor:commit("Unpack prefab", { scene = editor.outline:rewrite(edits) })
   end,
 }

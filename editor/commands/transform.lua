@@ -4,6 +4,7 @@ local authoring = require "tumble.ffi.authoring"
 local needs = require "editor.commands.needs"
 local poses = require "editor.poses"
 local vector = require "editor.view.vector"
+local writeFields = require "editor.write_fields"
 
 ---@type table<string, editor.Command>
 local commands = {}
@@ -34,7 +35,7 @@ local function transform(editor, label, given, change)
       writes[#writes + 1] = { key = held.key, trait = "Transform", fields = fields }
     end
   end
-  poses.write(editor, label, writes)
+  writeFields(editor, label, writes)
 end
 
 commands["transform.move"] = {

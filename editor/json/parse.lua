@@ -134,6 +134,11 @@ return function(source)
   while text:sub(at, at + 2) == MARK do
     at = at + #MARK
   end
+  local zero = text:find("\0", 1, true)
+  if zero then
+    local _, breaks = text:sub(1, zero):gsub("\n", "")
+    error(("%d: has a zero byte, which no text has; remove it"):format(breaks + 1), 0)
+  end
   local reason, line = value.findFault(text:sub(at))
   if reason then error(("%d: %s"):format(line, reason), 0) end
   skipSpace()

@@ -1,6 +1,7 @@
 -- The scene's entities as a tree, to search, select and rearrange.
 local actions = require "editor.window.actions"
 local paths = require "editor.paths"
+local realTime = require "tumble.ffi.real_time"
 local schema = require "tumble.ffi.schema"
 local ui = require "editor.window.ui"
 
@@ -11,15 +12,21 @@ local ui = require "editor.window.ui"
 ---@field private rows? editor.Entry[] those that are listed
 ---@field private listed? editor.Outline what `rows` came from
 ---@field private revealed? editor.Key the selected entity that was last scrolled to
----@field private showsSpawned? boolean
+---@field private hidesMade? boolean
+---@field private made? tumble.Entity[] those that are listed of the entities that play has made
+---@field private seen { take?: editor.Take, world?: tumble.World, tick?: integer, due?: number } of play, for the rows
 local Hierarchy = {}
 Hierarchy.__index = Hierarchy
 
-local INDENT, MOST_SPAWNED = "    ", 500
+local INDENT = "    "
+-- Listing a running game again waits this many times as long as it took, so that a crowd stays playable.
+local REST_FACTOR = 20
 
 ---@param app editor.App
 ---@return editor.Hierarchy
-function Hierarchy.new(app) return setmetatable({ app = app, search = "", isFolded = {} }, Hierarchy) end
+function Hierarchy.new(app)
+  return setmetatable({ app = app, search = "", isFolded = {}, seen = {} }, Hierarchy)
+end
 
 ---An entity with no id goes by a file that it uses, or else by the last of its traits.
 ---@param node table
@@ -37,13 +44,19 @@ local function nameOf(node)
   return ("(%s)"):format(type(file) == "string" and paths.stem(file) or kind)
 end
 
----@param node table
+---@param node? table
+---@param entity? tumble.Entity it has what a prefab or a script has added
 ---@return string words that a search finds it by
-local function wordsOf(node)
-  local words =
-    { nameOf(node), type(node.prefab) == "string" and node.prefab or "", unpack(getmetatable(node).keys) }
-  for _, tag in ipairs(type(node.tags) == "table" and node.tags or {}) do
-    words[#words + 1] = tostring(tag)
+local function wordsOf(node, entity)
+  local words = node and { nameOf(node), tostring(node.prefab or ""), unpack(getmetatable(node).keys) }
+    or { entity and entity.id }
+  for _, tags in ipairs { node and node.tags or {}, entity and entity.tags } do
+    for _, tag in ipairs(type(tags) == "table" and tags or {}) do
+      words[#words + 1] = tostring(tag)
+    end
+  end
+  for _, trait in ipairs(entity and schema.traitNames or {}) do
+    words[#words + 1] = entity and entity[trait] and trait or nil
   end
   return table.concat(words, " ")
 end
@@ -51,34 +64,64 @@ end
 ---@return editor.Entry[]
 ---@private
 function Hierarchy:list()
-  local outline, rows, index = self.app.editor.outline, {}, 1
+  local editor = self.app.editor
+  local outline, rows, index = editor.outline, {}, 1
   if self.rows and self.listed == outline then return self.rows end
   while outline.entries[index] do
     local entry = outline.entries[index]
-    if self.search == "" or ui.matches(wordsOf(entry.node), self.search) then rows[#rows + 1] = entry end
+    if self.search == "" or ui.matches(wordsOf(entry.node, editor:entityOf(entry.uid)), self.search) then
+      rows[#rows + 1] = entry
+    end
     index = (self.search == "" and self.isFolded[entry.uid] and entry.last or index) + 1
   end
   self.rows, self.listed = rows, outline
   return rows
 end
 
+---Lists again if the world on show has changed.
+---@private
+function Hierarchy:follow()
+  local editor, seen, began = self.app.editor, self.seen, realTime()
+  local play, world = editor.play, editor:world()
+  local isSame = seen.world == world and seen.tick == world.tick and seen.take == (play and play.take)
+  local isResting = play and (play.isRunning or play.goal) and seen.world == world and began < seen.due
+  if self.made and (isSame or isResting) then return end
+  self.made, self.rows = {}, self.search == "" and self.rows or nil
+  if play then
+    for entity in world:each("Transform") do
+      if
+        not play.run.uids[entity] and (self.search == "" or ui.matches(wordsOf(nil, entity), self.search))
+      then
+        table.insert(self.made, entity)
+      end
+    end
+  end
+  self:list()
+  local due = began + (realTime() - began) * REST_FACTOR
+  self.seen = { world = world, tick = world.tick, take = play and play.take, due = due }
+end
+
 ---Unfolds and scrolls to what has just been selected.
 ---@private
 function Hierarchy:reveal()
   local editor = self.app.editor
-  local entry = editor.outline.byUid[editor:primary()]
-  if not entry or entry.uid == self.revealed then return end
-  self.revealed = entry.uid
-  local above = entry.parent
+  local key = editor.selection[#editor.selection]
+  if not key or key == self.revealed then return end
+  local entry, place = editor.outline.byUid[key], nil
+  self.revealed, self.hidesMade = key, entry and self.hidesMade
+  local above = entry and entry.parent
   while above do
     if self.isFolded[above.uid] then self.rows = nil end
     self.isFolded[above.uid], above = nil, above.parent
   end
-  local room = ui.room()
-  for i, row in ipairs(self:list()) do
-    local y = (i - 1) * room.row_height
-    local isHidden = y < room.scroll or y + room.row_height > room.scroll + room.view_height
-    if row == entry and isHidden then ui.scrollTo(y - room.view_height / 2) end
+  local rows, room = self:list(), ui.room()
+  local wanted = entry or editor:entityOf(key)
+  for i, row in ipairs(entry and rows or self.made) do
+    if row == wanted then place = entry and i or #rows + 1 + i end
+  end
+  local y = place and (place - 1) * room.row_height
+  if y and (y < room.scroll or y + room.row_height > room.scroll + room.view_height) then
+    ui.scrollTo(y - room.view_height / 2)
   end
 end
 
@@ -159,26 +202,22 @@ function Hierarchy:drawRow(rows, index)
   ui.contextMenu("entity", function() actions.onSelection(editor) end)
 end
 
----@param play editor.Play
+---@param index integer 0 is the heading
 ---@private
-function Hierarchy:drawSpawned(play)
-  local editor, count = self.app.editor, 0
-  if ui.row((self.showsSpawned and " ▾" or " ▸") .. " Made in play") then
-    self.showsSpawned = not self.showsSpawned
-  end
-  if not self.showsSpawned then return end
-  for entity in play.world:each("Transform") do
-    if
-      count < MOST_SPAWNED
-      and not play.run.uids[entity]
-      and (not entity.parent or entity.Script or entity.RigidBody2D or entity.RigidBody3D)
-      and ui.matches(entity.id, self.search)
-    then
-      count = count + 1
-      if ui.row(INDENT:rep(2) .. entity.id, editor.isSelected[entity.id]) then
-        editor:run("select.set", { keys = { entity.id } })
-      end
-    end
+function Hierarchy:drawMade(index)
+  local editor, entity, frame = self.app.editor, self.made[index], ui.frame
+  if index == 0 then
+    local isClicked = ui.row((self.hidesMade and " ▸" or " ▾") .. " Made in play")
+    self.hidesMade = (self.hidesMade == true) ~= isClicked
+  elseif not entity.alive then
+    ui.row(INDENT:rep(2) .. "(gone)")
+  elseif ui.row(INDENT:rep(2) .. entity.id, editor.isSelected[entity.id]) then
+    editor:run(
+      "select.set",
+      { keys = { entity.id }, mode = frame.ctrl and "toggle" or frame.shift and "add" or nil }
+    )
+  elseif ui.item().is_hovered and frame.is_double_click and editor.isSelected[entity.id] then
+    editor:run("view.frame")
   end
 end
 
@@ -190,13 +229,17 @@ function Hierarchy:draw()
   ui.sameLine()
   local search = ui.textBox("search", self.search, "Search by id, tag or trait")
   if search ~= self.search then
-    self.search, self.rows = search, nil
+    self.search, self.rows, self.made, self.hidesMade = search, nil, nil, nil
   end
   ui.scroller("entities", 0, function()
+    self:follow()
     self:reveal()
     local rows = self:list()
-    ui.rows(#rows, function(index) self:drawRow(rows, index) end)
-    if editor.play then self:drawSpawned(editor.play) end
+    local madeRows = self.made[1] and 1 + (self.hidesMade and 0 or #self.made) or 0
+    ui.rows(#rows + madeRows, function(index)
+      if rows[index] then return self:drawRow(rows, index) end
+      self:drawMade(index - #rows - 1)
+    end)
     local below = ui.surface("below the entities", ui.room().width, math.max(ui.room().height, 16))
     if below.is_hovered and ui.frame.pressed[0] then editor:run("select.none") end
     local carried = self.app:dropped()

@@ -69,6 +69,10 @@ function Inspector:drawLine(trait, field, value, isSet, reset)
   ui.help(helpFor(field))
   ui.contextMenu("menu of " .. field.name, function()
     if ui.menuItem("Reset", nil, false, not isSet or editor.play) then reset() end
+    local isProp, label = trait == Play.PROPS, ("Apply %s to prefab"):format(field.name)
+    if self.node.prefab and ui.menuItem(label, nil, false, not isSet or editor.play) then
+      editor:run("prefab.apply", isProp and { prop = field.name } or { trait = trait, field = field.name })
+    end
   end)
   ui.sameLine(width * LABEL_SHARE)
   if field.isReadOnly then

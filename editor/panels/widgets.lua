@@ -123,13 +123,15 @@ end
 widgets.mesh, widgets.image = widgets.file, widgets.file
 
 function widgets.entity(app, field, value)
-  return pick(
-    field.name,
-    value,
-    function() return errors.namesIn(app.editor.outline.byId) end,
-    "(none)",
-    true
-  )
+  local function ids()
+    local play, isKnown = app.editor.play, {}
+    if not play then return errors.namesIn(app.editor.outline.byId) end
+    for entity in play.world:each("Transform") do
+      isKnown[entity.id] = entity.id:sub(1, 1) ~= "#" or nil
+    end
+    return errors.namesIn(isKnown)
+  end
+  return pick(field.name, value, ids, "(none)", true)
 end
 
 -- What has no widget of its own is edited as JSON.

@@ -242,3 +242,34 @@ describe("layers in the editor", function()
     bench:refuses("layer.remove", { name = "Default" }, "Default")
   end)
 end)
+
+describe("a collider's mesh", function()
+  -- A tetrahedron of 36 cubic metres.
+  local OBJ = "v 0 0 0\nv 6 0 0\nv 0 6 0\nv 0 0 6\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
+
+  local function mass(bench)
+    local entity = tumble.load(bench:run("file.save").folder):find("rock")
+    entity:add("RigidBody3D")
+    return entity:mass()
+  end
+
+  it("gives its hull when convex is chosen", function()
+    local bench =
+      Workbench.open({ ["rock.obj"] = OBJ }):run("view.3d"):run("asset.place", { path = "rock.obj" })
+    assert.near(36, mass(bench:set("Collider3D", "shape", "convex")), 1e-6)
+  end)
+
+  it("takes the place of the points that there were before it", function()
+    local function cube()
+      local bench = Workbench.with('{ "id": "rock", "Collider3D": {} }', { ["rock.obj"] = OBJ })
+      return bench:select("rock"):set("Collider3D", "shape", "convex")
+    end
+    assert.near(1, mass(cube()), 1e-6)
+    assert.near(36, mass(cube():set("Collider3D", "mesh", "rock.obj")), 1e-6)
+    local bench = cube()
+    bench
+      :run("asset.place", { path = "rock.obj", onto = bench:uid("rock") })
+      :set("Collider3D", "shape", "trimesh")
+    assert.same({ shape = "trimesh" }, bench:savedEntity("rock").Collider3D)
+  end)
+end)

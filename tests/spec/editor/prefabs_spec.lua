@@ -1,3 +1,4 @@
+local Desk = require "tests.spec.support.desk"
 local Workbench = require "tests.spec.support.workbench"
 local json = require "dkjson"
 
@@ -90,6 +91,34 @@ describe("Apply to prefab", function()
     assert.matches("// It stands on the lane.", bench:read("pin.json"), 1, true)
     assert.same({ 0.9, 0.9, 0.1 }, each(bench, "Collider3D", "friction"))
     assert.same({ scene, PIN }, { bench:run("edit.undo"):saved(), bench:read("pin.json") })
+  end)
+
+  it("leaves the rotation with the instance, as does replacing the prefab", function()
+    local bench = pins():set("Transform", "ry", 1)
+    bench:refuses("prefab.apply", nil, "nothing to apply")
+    assert.same({ 1, 0, 0 }, each(bench:set("Collider3D", "halfH", 2):run("prefab.apply"), "Transform", "ry"))
+    assert.same({ 1, 0, 0 }, each(replace(bench:run("prefab.unpack")), "Transform", "ry"))
+    assert.same({ 2, 2, 2 }, each(bench, "Collider3D", "halfH"))
+  end)
+
+  it("takes one field or one prop alone", function()
+    local bench =
+      pins():set("Collider3D", "friction", 0.9):set("Collider3D", "halfH", 2):set("Transform", "ry", 1)
+    bench:run("prop.set", { name = "sound", value = 7 }):run("prop.set", { name = "score", value = 9 })
+    bench:run("prefab.apply", { trait = "Transform", field = "ry" }):run("prefab.apply", { prop = "sound" })
+    Desk.new(bench, finally):click("Collider3D.label friction", 1):click("Apply friction to prefab")
+    assert.same(
+      { { 0.9, 0.9, 0.1 }, { 1, 1, 1 } },
+      { each(bench, "Collider3D", "friction"), each(bench, "Transform", "ry") }
+    )
+    assert.same({ score = 2, sound = 7 }, json.decode(bench:read("pin.json")).Script.props)
+    local saved = bench:savedEntity("a")
+    assert.same({ { halfH = 2 }, { props = { score = 9 } } }, { saved.Collider3D, saved.Script })
+    bench:refuses(
+      "prefab.apply",
+      { trait = "Collider3D", field = "friction" },
+      "does not set Collider3D.friction"
+    )
   end)
 
   it("has each instance refer to itself and to its own parts", function()

@@ -1,7 +1,9 @@
 -- An editor on a game in a temporary folder, with no window.
 local Editor = require "editor.editor"
 local Mouse = require "editor.view.mouse"
+local dir = require "pl.dir"
 local json = require "dkjson"
+local path = require "pl.path"
 local scratch = require "tests.spec.support.scratch"
 local vector = require "editor.view.vector"
 
@@ -76,6 +78,32 @@ function Workbench:refuses(name, given, text)
   end
   if before ~= self.editor.history.current then error(name .. " was refused, but made an edit", 2) end
 end
+
+function Workbench:poll()
+  self.editor:poll()
+  return self
+end
+
+-- Gives the answer whose label starts like this.
+function Workbench:answer(label)
+  for number, answer in ipairs((self.editor.question or error("nothing was asked", 2)).answers) do
+    if answer.label:sub(1, #label) == label then return self:run("question.answer", { number = number }) end
+  end
+  error("there is no answer " .. label, 2)
+end
+
+function Workbench:lastSaid() return self.editor.log[#self.editor.log].text end
+
+-- The contents of each copy that the editor has kept.
+function Workbench:copies()
+  local folder, texts = self.recoveryFolder .. "/copies", {}
+  for i, file in ipairs(path.isdir(folder) and dir.getfiles(folder) or {}) do
+    texts[i] = scratch.read(file)
+  end
+  return texts
+end
+
+function Workbench:hasCopy(text) return table.concat(self:copies()):find(text, 1, true) ~= nil end
 
 function Workbench:select(...) return self:run("select.set", { ids = { ... } }) end
 
