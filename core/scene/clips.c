@@ -37,12 +37,21 @@ static int last_frame(const TbSheet *sheet) {
 
 static int read_frame(TbReader *reader, TbValue *value, const TbSheet *sheet) {
   const TbClip *slice = cJSON_IsString(value) ? tb_sheet_find(sheet, value->valuestring) : NULL;
-  if (sheet->image && slice && slice->first >= sheet->timeline_length) return slice->first;
+  if (sheet->image && slice && slice->first >= sheet->timeline_length) {
+    tb_clip_warn(reader->world, slice);
+    return slice->first;
+  }
   double number = 0;
   if (!cJSON_IsString(value) || !sheet->image || tb_json_number(value, &number))
     return want_whole(reader, value, 0, last_frame(sheet));
   tb_reader_fault(reader, "must be a frame's number or a slice's name, not \"%s\"", value->valuestring);
   return 0;
+}
+
+// What the file could not show went with the frames that it gave.
+static void forget_flaw(TbClip *clip) {
+  free(clip->warning);
+  clip->warning = NULL;
 }
 
 static void read_frames(TbReader *reader, const TbValue *list, const TbSheet *sheet, TbClip *clip) {
@@ -54,6 +63,7 @@ static void read_frames(TbReader *reader, const TbValue *list, const TbSheet *sh
   }
   clip->count = clip->frames.count;
   clip->is_backward = false;
+  forget_flaw(clip);
   if (clip->count == 0 || clip->count > TB_MAX_FRAMES)
     tb_reader_fault(reader, "must have from 1 to %d frames", TB_MAX_FRAMES);
 }
@@ -64,6 +74,7 @@ static void read_run(TbReader *reader, const TbValue *value, const TbSheet *shee
   clip->is_backward = to < from;
   clip->first = clip->is_backward ? to : from;
   clip->count = abs(to - from) + 1;
+  forget_flaw(clip);
 }
 
 static void read_timing(TbReader *reader, const TbValue *value, TbClip *clip) {

@@ -82,6 +82,7 @@ static void use_sheet(TbWorld *world, int slot, const TbSheet *sheet) {
   animator->sheet = sheet;
   animator->clip = tb_sheet_find(sheet, animator->clip_name);
   animator->has_warned = false;
+  tb_clip_warn(world, animator->clip);
   if (!animator->clip) tb_field_store_text(tb_trait_field(TB_SPRITE_ANIMATOR, "clip"), animator, "");
   tb_sprite_settle(world, slot);
 }

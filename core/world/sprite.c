@@ -122,6 +122,7 @@ void tb_sprite_play(TbWorld *world, int slot, const TbClip *clip) {
   animator->clip_name = clip ? tb_copy_text(clip->name) : NULL;
   animator->clip = clip;
   animator->time = 0;
+  tb_clip_warn(world, clip);
   tb_sprite_settle(world, slot);
 }
 

@@ -37,8 +37,7 @@ local function aseprite(meta, form, durations)
       sourceSize = { w = 20, h = 16 },
       duration = durations and durations[i] or 100,
     }
-    -- The names sort against the order of the file.
-    frames[i] = form == "hash" and ('"strip %d.aseprite": %s'):format(12 - i, frame) or frame
+    frames[i] = form == "hash" and ('"strip %d.aseprite": %s'):format(i - 1, frame) or frame
   end
   meta.image = meta.image or "strip.png"
   local pattern = form == "hash" and '{"frames": {%s}, "meta": %s}' or '{"frames": [%s], "meta": %s}'
@@ -272,6 +271,143 @@ describe("an Aseprite sheet", function()
     scratch.write(folder, "art/strip.json", aseprite { frameTags = { { name = "a", from = 2, to = 3 } } })
     assert.same({}, world:reload())
     assert.equal("23", watch(sprite, world, 2))
+  end)
+end)
+
+describe("the frames of an Aseprite export", function()
+  local function tag(name, from, to, direction)
+    return { name = name, from = from, to = to, direction = direction }
+  end
+  local IDLE_AND_WALK = { tag("idle", 0, 1), tag("walk", 2, 3) }
+
+  -- Each name is followed by "=" and the column of its picture. A "*" stands for ".aseprite".
+  local function exported(names, meta, form)
+    local frames = {}
+    for name, column in names:gsub("%*", ".aseprite"):gmatch("%s*(.-)=(%d)") do
+      local frame = { frame = { x = 4 * column, y = 0, w = 4, h = 4 }, duration = 100 }
+      frame.filename = form == "array" and name or nil
+      table.insert(frames, (form == "array" and "" or ('"%s":'):format(name)) .. json.encode(frame))
+    end
+    meta.image = "strip.png"
+    local pattern = form == "array" and '{"frames": [%s], "meta": %s}' or '{"frames": {%s}, "meta": %s}'
+    return pattern:format(table.concat(frames, ","), json.encode(meta))
+  end
+
+  -- The columns that a lap of each clip shows, with "-" for nothing, and then the warnings.
+  local function play(text, clips)
+    local sprite, world, entity = onSheet(text)
+    local laps, warnings = {}, {}
+    for clip in pairs(clips) do
+      sprite.clip, laps[clip] = clip, ""
+      for tenth = 0, math.floor(sprite.duration * 10 - 0.5) do
+        sprite.time = tenth / 10
+        local region = cel(entity).region
+        laps[clip] = laps[clip] .. (region[3] == 0 and "-" or region[1] / 4)
+      end
+    end
+    for warning in world._nextWarning, world do
+      table.insert(warnings, warning)
+    end
+    return laps, warnings
+  end
+
+  for _, case in ipairs {
+    { "after Ignore Empty", "h 0*=0 h 2*=1 h 3*=2 h 4*=3", { idle = "0-", walk = "12", [""] = "0-123" } },
+    { "with the first and last empty", "h 1*=0 h 2*=1", { idle = "-0", walk = "1-" } },
+    { "in any order", "h 3*=3 h 1*=1 h 0*=0 h 2*=2", { idle = "01", walk = "23" } },
+    { "sorted as text", "h 10*=3 h 8*=1 h 9*=2", { it = "123" }, { tag("it", 8, 10) } },
+    { "of one tag", "h #walk 0*=0 h #walk 1*=1", { walk = "01", [""] = "01" } },
+    { "of one tag, with one empty", "h #walk 1*=0", { walk = "-0" } },
+    { "after Split Tags", "h #walk 1*=3 h #walk 0*=2 h #idle 0*=0", { idle = "0-", walk = "23" } },
+    {
+      "of split tags that overlap, leave frames out or have one frame",
+      "h #all 0*=0 h #all 1*=1 h #all 2*=2 h #mid*=1 h #hit 2*=3",
+      { all = "012", mid = "1", ["hit 2"] = "3", [""] = "0123" },
+      { tag("all", 1, 3), tag("mid", 2, 2), tag("hit 2", 7, 7) },
+    },
+    { "of a sprite that is named as its tag", "walk 0*=0 walk 1*=1 walk 2*=2 walk 3*=3", { walk = "23" } },
+    { "of a still whose name ends in a number", "level 2*=5", { [""] = "5" }, {} },
+    { "named by number alone", "3=2 2=1 0=0", { idle = "0-", walk = "12" } },
+    { "counted from 1", "h 1*=0 h 2*=1 h 3*=2 h 4*=3", { idle = "01", walk = "23" } },
+    { "named by tag and frame", "walk_3=2 idle_0=0 walk_2=1", { idle = "0-", walk = "12" } },
+    { "counted from 1 in each tag", "walk/01=2 walk/02=3 idle/01=0 idle/02=1", { idle = "01", walk = "23" } },
+    { "whose names tell nothing", "d=0 c=1 b=2 a=3", { idle = "01", walk = "23" } },
+    { "of several sprites with no tags", "b 0*=0 b 1*=1 a 0*=2", { [""] = "012" }, {} },
+  } do
+    it("are found " .. case[1], function()
+      for _, form in ipairs { "hash", "array" } do
+        local text = exported(case[2], { frameTags = case[4] or IDLE_AND_WALK }, form)
+        assert.same({ case[3], {} }, { play(text, case[3]) })
+      end
+    end)
+  end
+
+  it("go by their places for the versions that renumbered tags", function()
+    local versions = { ["1.2.34-x64"] = "23", ["1.3-beta14"] = "23", ["1.2.35"] = "12", ["1.3.2"] = "12" }
+    for version, lap in pairs(versions) do
+      local meta = { app = "http://www.aseprite.org/", version = version, frameTags = IDLE_AND_WALK }
+      assert.equal(lap, play(exported("h 0*=0 h 2*=1 h 3*=2 h 4*=3", meta), { walk = true }).walk)
+    end
+  end)
+
+  it("leave out a tag that was not exported, and keep a slice that lasts into one that was", function()
+    local slices = { { name = "eye", keys = { { frame = 0, bounds = { x = 0, y = 0, w = 2, h = 2 } } } } }
+    local text = exported("h #walk 0*=5 h #walk 1*=6", { frameTags = IDLE_AND_WALK, slices = slices })
+    assert.equal("5", play(text, { eye = true }).eye)
+    scratch.fails(function() onSheet(text, { clip = "idle" }) end, 'there is no clip "idle"', "walk")
+    local unnamed = exported("a=0 b=1", { frameTags = IDLE_AND_WALK })
+    scratch.fails(function() onSheet(unnamed) end, "its tags count frames that were not exported")
+  end)
+
+  it("lose their Inner Padding, and the place on the canvas that Split Grid gives", function()
+    local function shown(frame, trim)
+      local entry = { frame = frame, spriteSourceSize = trim, sourceSize = { w = 16, h = 16 } }
+      local it = cel(select(3, onSheet(json.encode { frames = { entry }, meta = { image = "strip.png" } })))
+      return { it.region, it.offset }
+    end
+    assert.same(
+      { { 22, 2, 10, 12 }, { 3, 1 } },
+      shown({ x = 20, y = 0, w = 14, h = 16 }, { x = 3, y = 1, w = 10, h = 12 })
+    )
+    assert.same(
+      { { 16, 0, 16, 16 }, { 0, 0 } },
+      shown({ x = 16, y = 0, w = 16, h = 16 }, { x = 32, y = 16, w = 16, h = 16 })
+    )
+  end)
+
+  it("give one warning of what Tumble cannot show, and of a clip's only if it is played", function()
+    local FOUR, box = "h 0*=0 h 1*=1 h 2*=2 h 3*=3", { x = 0, y = 0, w = 2, h = 2 }
+    local function sliced(...) return exported(FOUR, { slices = { { name = "it", keys = { ... } } } }) end
+    for feature, text in pairs {
+      ["Split Layers"] = exported("h (Body) 0*=0 h (Hat) 0*=1", {}),
+      ["several layers or sprites"] = exported("a 0*=0 b 0*=1", { frameTags = { tag("a", 0, 0) } }),
+      ["tags reach frame 3, and its frames end at 1"] = exported(
+        "h 0*=0 h 1*=1",
+        { frameTags = IDLE_AND_WALK }
+      ),
+      ["an image of 32x32"] = exported(FOUR, { size = { w = 32, h = 32 } }),
+    } do
+      local _, world = onSheet(text)
+      world:spawn { SpriteAnimator = { sheet = "art/strip.json", clips = { other = { 0 } } } }
+      assert.matches('^"art/strip.json": .*' .. feature, world:_nextWarning())
+      assert.is_nil(world:_nextWarning())
+    end
+    for feature, text in pairs {
+      ["9%-slices"] = sliced { frame = 0, bounds = box, center = box },
+      ["pivot"] = sliced { frame = 0, bounds = box, pivot = { x = 1, y = 1 } },
+      ["several keys"] = sliced({ frame = 0, bounds = box }, { frame = 1, bounds = box }),
+      ["shares its name"] = exported(FOUR, { frameTags = { tag("it", 0, 1), tag("it", 2, 3) } }),
+      ["nested tag"] = exported(FOUR, { frameTags = { tag("it", 0, 3), tag("in", 1, 2, "reverse") } }),
+    } do
+      local sprite, world = onSheet(text)
+      assert.is_nil(world:_nextWarning())
+      for _, clip in ipairs { "it", "", "it" } do
+        sprite.clip = clip
+      end
+      assert.matches('^"art/strip.json": the %a+ "it" .*' .. feature, world:_nextWarning())
+      assert.is_nil(world:_nextWarning())
+      assert.is_nil(select(2, onSheet(text, { clip = "it", clips = { it = { 0 } } })):_nextWarning())
+    end
   end)
 end)
 
