@@ -53,7 +53,8 @@ static void find_range(const Brush *brush, int axis, int *first, int *last) {
   }
   for (const TbTileFrame *frame = brush->tiles->frames;
        frame < brush->tiles->frames + brush->tiles->frame_count; frame++)
-    reach = tb_max(reach, tb_max(frame->size[0], frame->size[1]) + fabs(frame->offset[axis]));
+    reach = tb_max(reach, tb_max(frame->size[0] + frame->inset[0], frame->size[1] + frame->inset[1]) +
+                              fabs(frame->offset[axis]));
   *first = to_index(low - reach, cell_size);
   *last = to_index(high + reach, cell_size);
 }

@@ -77,7 +77,7 @@ const TbTileFrame *tb_tiles_frame(const TbWorld *world, const TbTiles *tiles, ui
   int first = seek_frame(tiles, gid), last = first;
   if (first == tiles->frame_count || tiles->frames[first].gid != gid) return NULL;
   while (last + 1 < tiles->frame_count && tiles->frames[last + 1].gid == gid) last++;
-  if (first == last || tiles->frames[last].end <= 0) return &tiles->frames[first];
+  if (first == last) return &tiles->frames[first];
   // The nudge keeps a frame that begins exactly on a tick from being rounded into the next.
   double time = fmod((double)world->tick * world->tick_length * 1000 + 1e-4, tiles->frames[last].end);
   while (first < last && tiles->frames[first].end <= time) first++;
@@ -87,8 +87,10 @@ const TbTileFrame *tb_tiles_frame(const TbWorld *world, const TbTiles *tiles, ui
 TbRectangle tb_tiles_place(const TbTiles *tiles, const TbCell *cell, const TbTileFrame *frame) {
   int turned = (int)(cell->gid >> TB_GID_DIAGONAL_BIT & 1);
   double width = frame->size[turned], height = frame->size[!turned];
-  return (TbRectangle){cell->column * tiles->cell_size[0] + frame->offset[0],
-                       (cell->row + 1.0) * tiles->cell_size[1] + frame->offset[1] - height, width, height};
+  return (TbRectangle){cell->column * tiles->cell_size[0] + frame->offset[0] + frame->inset[turned],
+                       (cell->row + 1.0) * tiles->cell_size[1] + frame->offset[1] - frame->inset[!turned] -
+                           height,
+                       width, height};
 }
 
 static TbRectangle measure(const TbWorld *world, const TbTiles *tiles, const TbCells *cells) {

@@ -109,6 +109,60 @@ describe("a drawn Tiled map", function()
     assert.near(109, text.y, 4)
   end)
 
+  it("adds and multiplies tiles and images by their own layer's mode", function()
+    tiled.image(box.folder .. "/brown.png", 320, 32, function() return 0x804020 end)
+    local blended = tiled.objects("o", { { gid = 3, x = 64, y = 32 } }, { mode = "multiply" })
+    box:write(
+      "map.tmj",
+      tiled.map({
+        { type = "imagelayer", image = "brown.png" },
+        tiled.tiles("shade", { "2" }, { mode = "multiply" }),
+        tiled.tiles("light", { ".2" }, { mode = "add" }),
+        blended,
+        { type = "group", mode = "add", layers = { tiled.tiles("plain", { "...2" }) } },
+        { type = "imagelayer", image = "brown.png", mode = "add", x = 128 },
+      }, { tilesets = { sheet() } })
+    )
+    local picture, colors = draw { { Tilemap = { path = "map.tmj" } } }, {}
+    for i = 1, 5 do
+      colors[i] = picture:color(32 * i - 16, 16)
+    end
+    assert.same({ "#004000", "#80ff20", "#800000", GREEN, "#ff8040" }, colors)
+  end)
+
+  it("cuts tiles from images as they are, whatever size the tileset remembers", function()
+    local stale = { id = 0, image = "tall.png", imagewidth = 16, imageheight = 16 }
+    local sets =
+      { sheet { columns = 2, tilecount = 2, imagewidth = 70 }, { firstgid = 9, tiles = { stale } } }
+    local object = { gid = 9, x = 100, y = 96, width = 32, height = 96 }
+    local layers = { tiled.tiles("l", { "..", "..", "93" }), tiled.objects("o", { object }) }
+    box:write("map.tmj", tiled.map(layers, { tilesets = sets }))
+    local picture = draw { { Tilemap = { path = "map.tmj" } } }
+    assert.same({ WHITE, BLUE, RED }, { picture:color(31, 0), picture:color(31, 95), picture:color(40, 80) })
+    assert.same({ WHITE, BLUE }, { picture:color(110, 40), picture:color(110, 56) })
+  end)
+
+  it("keeps a fitted tile centred when it is turned, and each frame to its tile's size", function()
+    tiled.image(box.folder .. "/dot.png", 4, 4, function() return 0x00ff00 end)
+    local frames =
+      { { tileid = 0, duration = 10 }, { tileid = 1, duration = 0 }, { tileid = 0, duration = 900 } }
+    local animated = { { id = 0, image = "tall.png", animation = frames }, { id = 1, image = "dot.png" } }
+    local fitted = { firstgid = 1, tilerendersize = "grid", fillmode = "preserve-aspect-fit" }
+    fitted.tiles = { { id = 0, image = "tall.png", properties = tiled.properties { collides = true } } }
+    local layer = tiled.tiles("l", { "t.", "..", ".2" }, nil, { t = 1 + tiled.DIAGONAL })
+    box:write("map.tmj", tiled.map({ layer }, { tilesets = { fitted, { firstgid = 2, tiles = animated } } }))
+    local picture = draw({ { Tilemap = { path = "map.tmj" } } }, 9)
+    local turned = picture:find(function(_, _, b) return b > 128 end)
+    local frame = picture:find(function(r, g) return r < 128 and g > 128 end)
+    assert.near(16, turned.x, 0.6)
+    assert.near(16, turned.y, 0.6)
+    assert.equal(32 * 96, frame.count)
+    local solid = require("tumble").load(box.folder .. "/map.tmj"):tagged("l")[1]
+    assert.near(16, solid.Transform.x, 1e-9)
+    assert.near(16, solid.Transform.y, 1e-9)
+    assert.near(16, solid.Collider2D.halfW, 1e-9)
+  end)
+
   it("has no seams and no bleeding at any scale or angle", function()
     local layer = tiled.tiles("field", { "" }, { width = 40, height = 40, offsetx = -640, offsety = -640 })
     for i = 1, 1600 do

@@ -226,6 +226,142 @@ lines</property></properties><polyline points="0,0 5,-6"/></object></objectgroup
     )
   end)
 
+  it("give a list property as a list, from either form", function()
+    local function item(kind, value) return { type = kind, value = value } end
+    local lists = {
+      loot = { "list", { item("string", "key"), item("int", 3), item("bool", false), item("list", {}) } },
+      kinds = {
+        "list",
+        { item("color", "#80ff0000"), item("file", "../a.png"), item("list", { item("float", 0.5) }) },
+      },
+      route = { "list", { item("object", 1), item("object", 0), item("object", 1) } },
+      boss = { "class", { drops = { item("class", { hp = 2 }), item("string", "a\nb") } } },
+      tags = { "list", { item("string", "red"), item("string", "big") } },
+      site = { "file", "https://example.org/a" },
+    }
+    local folder = tiled.folder {
+      ["maps/m.tmj"] = tiled.map(
+        { tiled.objects("o", { { properties = properties(lists) } }) },
+        { tilesets = {} }
+      ),
+      ["maps/m.tmx"] = [[<map tilewidth="8" tileheight="8"><objectgroup name="o"><object id="1"><properties>
+        <property name="loot" type="list">
+          <item value="key"/><item type="int" value="3"/><item type="bool" value="false"/><item type="list"/>
+        </property>
+        <property name="kinds" type="list"><item type="color" value="#80ff0000"/><item type="file" value="../a.png"/>
+          <item type="list"><item type="float" value="0.5"/></item></property>
+        <property name="route" type="list">
+          <item type="object" value="1"/><item type="object" value="0"/><item type="object" value="1"/></property>
+        <property name="boss" type="class"><properties><property name="drops" type="list">
+          <item type="class"><properties><property name="hp" type="int" value="2"/></properties></item><item>a
+b</item></property></properties></property>
+        <property name="tags" type="list"><item value="red"/><item value="big"/></property>
+        <property name="site" type="file" value="https://example.org/a"/>
+      </properties></object></objectgroup></map>]],
+    }
+    for _, name in ipairs { "m.tmx", "m.tmj" } do
+      local object = tumble.load(folder .. "/maps/" .. name):find("map/1")
+      local found = object.MapObject.properties
+      assert.same({ "key", 3, false, {} }, found.loot)
+      assert.same({ "#ff000080", "a.png", { 0.5 } }, found.kinds)
+      assert.same({ 2, "map/1", "map/1" }, { #found.route, found.route[1].id, found.route[2].id })
+      assert.same({ drops = { { hp = 2 }, "a\nb" } }, found.boss)
+      assert.same({ "o", "red", "big" }, object.tags)
+      assert.equal("https://example.org/a", found.site)
+    end
+  end)
+
+  it(
+    "apply templates as Tiled does: to text, to a tile's shapes, and from a tileset that has grown",
+    function()
+      local world = open(
+        "map.tmx",
+        [[<map tilewidth="32" tileheight="32"><tileset firstgid="1" source="a.tsx"/>
+      <tileset firstgid="3" name="next" tilewidth="8" tileheight="8"><image source="tiles.png"/></tileset>
+      <objectgroup><object id="1" template="sign.tx" name="" width="0" height="0"><text>own</text></object>
+      <object id="2" template="new.tx"/></objectgroup>
+      <layer width="1" height="1"><data encoding="csv">1</data></layer></map>]],
+        {
+          ["a.tsx"] = [[<tileset tilewidth="32" tileheight="32" tilecount="2" columns="2"><image source="tiles.png"/>
+          <tile id="0"><objectgroup><properties><property name="old" value="yes"/></properties>
+          <object template="post.tx" x="24" y="0"/></objectgroup></tile></tileset>]],
+          ["post.tx"] = '<template><object width="8" height="32"/></template>',
+          ["sign.tx"] = '<template><object name="sign" width="9" height="7"><text bold="1">t</text></object></template>',
+          ["new.tx"] = '<template><tileset firstgid="1" source="a.tsx"/><object gid="4"/></template>',
+        }
+      )
+      local sign, look = world:find("map/sign").MapObject, world:find("map/2").Renderable2D
+      assert.same({ "own", false, 9, 7 }, { sign.text, sign.bold, sign.width, sign.height })
+      assert.same({ 96, 32 }, { look.regionX, look.regionW })
+      local post = world:tileAt(1, 1).layer:children()[1]
+      assert.same(
+        { 28, 4, "yes" },
+        { post.Transform.x, post.Collider2D.halfW, world:tileAt(1, 1).properties.old }
+      )
+    end
+  )
+
+  it("give one warning of each thing that Tumble cannot show, in play and in check", function()
+    local folder = tiled.folder {
+      ["game.json"] = '{ "scene": "map.tmx" }',
+      ["map.tmx"] = tmx(table.concat({
+        '<imagelayer mode="screen"/><imagelayer mode="screen"/><group mode="overlay"/>',
+        '<imagelayer><image format="png"><data encoding="base64">AAAA</data></image></imagelayer>',
+        '<objectgroup><object><text italic="1" fontfamily="Sans Serif"/></object><object><text italic="1"/></object>',
+        '<object><text underline="1" strikeout="1" halign="justify" kerning="0" fontfamily="Zapf"/></object>',
+        ('<object gid="%d"/>'):format(1 + tiled.DIAGONAL),
+        '<object><properties><property name="a" type="list"><item type="object" value="8"/></property></properties>',
+        '</object><object gid="29"/></objectgroup>',
+        '<tileset firstgid="20" tilewidth="32" tileheight="32" columns="6" tilecount="12">',
+        '<image source="tiles.png"/></tileset>',
+      }, "\n")),
+    }
+    local status, _, played = scratch.tumble { "run", folder, "--headless", "--ticks", "1" }
+    local _, output, messages = scratch.tumble { "check", folder }
+    assert.equal(0, status)
+    local expected = {
+      ':4: [^\n]*blend mode "screen"',
+      ":5: [^\n]*embedded image",
+      ":6: [^\n]*italic",
+      ":7: [^\n]*underline",
+      ":7: [^\n]*strikeout",
+      ":7: [^\n]*justify",
+      ":7: [^\n]*kerning",
+      ':7: [^\n]*font family "Zapf"',
+      ":8: [^\n]*diagonal flip",
+      ":9: [^\n]*item 1: the map has no object 8",
+      ":11: [^\n]*has 5 columns of tiles, and had 6",
+      ":11: [^\n]*too small for a tile",
+    }
+    for _, text in ipairs { played, output .. messages } do
+      assert.equal(#expected, select(2, text:gsub("map%.tmx:%d", "")))
+      for _, pattern in ipairs(expected) do
+        assert.matches("map%.tmx" .. pattern, text)
+      end
+    end
+  end)
+
+  it("follow an image that changes its size in play", function()
+    local set = { firstgid = 1, tiles = { { id = 0, image = "tiles.png" } } }
+    local layers = { tiled.tiles("l", { "1" }), tiled.objects("o", { { gid = 1, width = 9, height = 9 } }) }
+    local world = open("map.tmj", tiled.map(layers, { tilesets = { set } }))
+    tiled.image(world.root .. "/tiles.png", 200, 50, function() return 0 end)
+    assert.same({}, world:reload())
+    local layer, area = world:find("map/l"), require("ffi").new("TbRectangle")
+    assert.is_true(require("tumble.ffi.library").C.tb_tile_layer_area(layer._core, layer._handle, area))
+    assert.same({ 200, 50, 0 }, { area.width, area.height, world:find("map/1").Renderable2D.regionW })
+  end)
+
+  it("say why an embedded tileset image, or the JSON of an old Tiled, will not do", function()
+    local set =
+      '<tileset firstgid="9" tilewidth="8" tileheight="8"><image><data>AAAA</data></image></tileset>'
+    fails(
+      function() open("map.tmx", tmx(set .. '<objectgroup><object gid="9"/></objectgroup>')) end,
+      "embedded"
+    )
+    fails(function() open("map.tmj", tiled.map({}, { properties = { hp = 3 } })) end, "Tiled 1.1 or older")
+  end)
+
   it("may give an object any number of tags", function()
     local object = { name = "o", properties = tiled.properties { tags = ("a,"):rep(9000) .. "z" } }
     local _, level = tiled.load(tiled.map { tiled.objects("things", { object }) })

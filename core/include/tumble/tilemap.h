@@ -52,12 +52,13 @@ typedef struct TbCells {
 /// How a tile looks. One that is animated has several frames.
 typedef struct TbTileFrame {
   uint32_t gid;
-  double end; ///< milliseconds into the animation
+  double end; ///< milliseconds into the animation; infinite for a frame that it stops on
   const TbImage *image;
   TbColor color_key;
   TbRectangle region; ///< of the image
   double size[2];
-  double offset[2]; ///< of its bottom left corner from its cell's
+  double offset[2]; ///< of its box's bottom left corner from its cell's
+  double inset[2];  ///< from each side of that box
 } TbTileFrame;
 
 typedef struct TbTiles {

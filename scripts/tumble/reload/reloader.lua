@@ -33,7 +33,9 @@ end
 
 ---Each returns a fault, or nothing.
 local REFRESHERS = {
-  [C.TB_SOURCE_IMAGE] = inCore(C.tb_world_refresh_image),
+  [C.TB_SOURCE_IMAGE] = function(world, path)
+    return inCore(C.tb_world_refresh_image)(world, path) or world._maps and world._maps:followImage(path)
+  end,
   [C.TB_SOURCE_MESH] = inCore(C.tb_world_refresh_mesh),
   [C.TB_SOURCE_FONT] = inCore(C.tb_world_refresh_font),
   [C.TB_SOURCE_SOUND] = function(world, path) return world.sound:_refresh(path) end,

@@ -23,14 +23,14 @@ end
 ---@param map tumble.tiled.Map
 ---@return tumble.tiled.Doubt[] doubts one for each name, and one for each object that is missing
 return function(map)
-  local doubts, isJudged, isThere = {}, {}, { [0] = true }
+  local doubts, isJudged, isThere = {}, { [""] = true }, { [0] = true }
   for _, layer in ipairs(map.layers) do
     for _, object in ipairs(layer.objects or {}) do
       isThere[object.id] = true
     end
   end
   for _, node in ipairs(map.files.properties) do
-    local name, message = node:text("name"), nil
+    local name, message = node:text("name", ""), nil
     local meant = not isJudged[name] and meantBy(name)
     local target = node.file == map.path and node.data.type == "object" and node:integer("value", 0, 0)
     if meant then message = ('sets nothing (did you mean "%s"?)'):format(meant) end

@@ -12,17 +12,33 @@ local C = require("tumble.ffi.library").C
 ---@field budget tumble.tiled.Budget for reading them
 ---@field read table<string, table> what each path held; a change to any of them outdates the map
 ---@field properties tumble.tiled.Node[] of their layers, tiles and objects
+---@field imageSizes table<string, string> as they were read, by path
+---@field doubts tumble.tiled.Doubt[] of what they hold that Tumble cannot show
+---@field private warned table<string, boolean> by the message
 local Files = {}
 Files.__index = Files
 
 ---@param core ffi.cdata*
 ---@return tumble.tiled.Files
 function Files.new(core)
-  return setmetatable({ core = core, read = {}, properties = {}, budget = Budget.new() }, Files)
+  local self = { core = core, read = {}, properties = {}, imageSizes = {}, doubts = {}, warned = {} }
+  self.budget = Budget.new()
+  return setmetatable(self, Files)
 end
 
 ---@return string
 function Files:lastError() return ffi.string(C.tb_world_error(self.core)) end
+
+---Only the first place that has the same thing is named.
+---@param node tumble.tiled.Node
+---@param format string
+---@param ... any
+function Files:warn(node, format, ...)
+  local message = format:format(...)
+  if self.warned[message] then return end
+  self.warned[message] = true
+  table.insert(self.doubts, { text = node:place() .. ": " .. message })
+end
 
 ---A file that is not there is the fault of what names it.
 ---@param path string
@@ -64,18 +80,36 @@ function Files:open(path, kind, user)
 end
 
 ---@param node tumble.tiled.Node
----@return string path of its image, or "" if it has none
+---@return boolean
+function Files.embedsImage(node) return node:text("image", ""):find("^data:") ~= nil end
+
+---@param image any TbImage *
+---@return string
+local function sizeOf(image) return image.file == nil and "missing" or image.width .. "x" .. image.height end
+
+---@param path string
+---@return boolean
+function Files:isResized(path)
+  return self.imageSizes[path] ~= nil and self.imageSizes[path] ~= sizeOf(C.tb_world_image(self.core, path))
+end
+
+---The size that the node remembers counts only while the image is missing, as in Tiled.
+---@param node tumble.tiled.Node
+---@return string path of its image, or "" if it names no file
 ---@return integer width
 ---@return integer height
+---@return boolean? isMissing
 function Files:imageOf(node)
-  local path = node:path("image")
+  local path = Files.embedsImage(node) and "" or node:path("image")
   if path == "" then return path, 0, 0 end
   local image = C.tb_world_image(self.core, path)
   if image == nil then node:fail("%s", self:lastError()) end
   ---@cast image -nil
+  self.imageSizes[path] = sizeOf(image)
   -- Some exports give 0 for a size that they do not know.
   local width, height = node:integer("imagewidth", 0, 0, 1e6), node:integer("imageheight", 0, 0, 1e6)
-  return path, width > 0 and width or image.width, height > 0 and height or image.height
+  if image.file ~= nil then return path, image.width, image.height end
+  return path, width > 0 and width or image.width, height > 0 and height or image.height, true
 end
 
 return Files

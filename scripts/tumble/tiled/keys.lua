@@ -10,7 +10,7 @@ local READ =
   polyline properties renderorder repeatx repeaty rotation source spacing template tilecount tileheight tileid
   tileoffset tilerendersize tiles tilesets tilewidth tintcolor transparentcolor valign value visible width class]]
 -- Some that are near those, and the commonest of the rest.
-local OTHERS = "object tileset tile points id x y name type gid data text"
+local OTHERS = "object tileset tile points id x y name type gid data text mode"
 
 local names, known = {}, {}
 for name in READ:gmatch("%S+") do

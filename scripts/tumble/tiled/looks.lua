@@ -42,7 +42,9 @@ end
 function looks.addTile(object, map, look, facts)
   local tile = object.tile --[[@as tumble.tiled.Tile]]
   look.image, look.colorKey, look.flipX, look.flipY = tile.image, tile.colorKey, object.flipX, object.flipY
-  look.regionX, look.regionY, look.regionW, look.regionH = unpack(tile.region)
+  if not tile.isWhole then
+    look.regionX, look.regionY, look.regionW, look.regionH = unpack(tile.region)
+  end
   look.width, look.height = Tilesets.fit(tile.set, tile, object.width, object.height)
   if not tile.frames[1] then return end
   facts.map, facts.tile = map.path, tile.gid

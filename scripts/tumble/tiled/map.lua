@@ -19,6 +19,7 @@ local readObject = require "tumble.tiled.object"
 ---@field visible boolean
 ---@field properties table<string, any>
 ---@field filter? string
+---@field blend? string of its tiles or its image
 ---@field order? number
 ---@field cells? tumble.tiled.Cells
 ---@field index? integer among the tile layers, from 0
@@ -52,6 +53,8 @@ local RENDER_ORDERS = {
   ["left-up"] = { true, true },
 }
 
+local BLENDS = { normal = false, add = "add", multiply = "multiply" }
+
 ---@type table<string, fun(layer: tumble.tiled.Layer, map: tumble.tiled.Map)|false>
 local CONTENTS = { group = false }
 
@@ -68,7 +71,29 @@ function CONTENTS.objectgroup(layer, map)
   end
 end
 
-function CONTENTS.imagelayer(layer, map) layer.image = map.files:imageOf(layer.node) end
+function CONTENTS.imagelayer(layer, map)
+  local node = layer.node
+  layer.image = map.files:imageOf(node)
+  if Files.embedsImage(node) then
+    map.files:warn(node, "Tumble cannot show an embedded image; make it a file")
+  end
+  -- Before offsets, an image layer had a place.
+  if node.data.offsetx == nil then
+    layer.x, layer.y = layer.x + node:number("x", 0), layer.y + node:number("y", 0)
+  end
+end
+
+---Tiled does nothing with a group's.
+---@param node tumble.tiled.Node
+---@param files tumble.tiled.Files
+---@return string?
+local function readBlend(node, files)
+  local mode = node:text("mode", "normal"):lower()
+  if BLENDS[mode] == nil then
+    files:warn(node, "Tumble cannot show the blend mode %s; use normal, add or multiply", node.show(mode))
+  end
+  return BLENDS[mode] or nil
+end
 
 ---@param node tumble.tiled.Node
 ---@param group tumble.tiled.Layer
@@ -110,6 +135,7 @@ local function readLayers(map, group, depth)
     map.files.budget:spend(Budget.sizeOf(layer.properties), node)
     if i == 1 then layer.order = layer.order or group.order end
     if readContents then
+      layer.blend = readBlend(node, map.files)
       readContents(layer, map)
       table.insert(map.layers, layer)
     else
@@ -176,5 +202,6 @@ return function(core, path)
   assignOrders(map.layers)
   map.extent = map.isInfinite and filledExtent(map) or map.extent
   map.doubts, files.properties = findDoubts(map), {}
+  table.move(files.doubts, 1, #files.doubts, #map.doubts + 1, map.doubts)
   return map
 end

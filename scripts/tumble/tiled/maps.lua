@@ -79,6 +79,19 @@ function Maps:forget(path)
   end
 end
 
+---Cuts the tiles of each map afresh from an image whose size has changed.
+---@param path string
+---@return string? fault
+function Maps:followImage(path)
+  for _, mapPath in ipairs(errors.namesIn(self.uploaded)) do
+    if self.uploaded[mapPath].files:isResized(path) then
+      self.byPath[mapPath] = nil
+      local ok, fault = pcall(self.read, self, mapPath)
+      if not ok then return tostring(fault) end
+    end
+  end
+end
+
 ---@param x number
 ---@param y number
 ---@param name? string

@@ -128,10 +128,12 @@ end
 
 ---A path that is relative to this node's file.
 ---@param key string
----@return string path in the game's folder, or "" if there is none
+---@return string path in the game's folder, or "" if there is none. A URL or an absolute path stays as it is
 function Node:path(key)
-  local relative, names = textFile.tidyPath(self:text(key, "")), {}
-  if relative == "" or relative:find("^/") then return relative end
+  local given = self:text(key, "")
+  if given:find("^%a[%w+.-]+://") then return given end
+  local relative, names = textFile.tidyPath(given), {}
+  if relative == "" or relative:find("^/") or relative:find("^%a:/") then return relative end
   for name in (self.file:gsub("[^/]*$", "") .. relative):gmatch("[^/]+") do
     if name == ".." and names[1] and names[#names] ~= ".." then
       names[#names] = nil
@@ -173,7 +175,11 @@ function Node:child(key) return self:below(self.data[key] or {}, key) end
 ---@return tumble.tiled.Node[]
 function Node:list(key, noun, labelKey)
   local items, nodes = self.data[key] or {}, {}
-  if type(items) ~= "table" or type(next(items)) == "string" then self:refuse(key, "a list") end
+  if type(items) ~= "table" then self:refuse(key, "a list") end
+  if type(next(items)) == "string" then
+    local isOld = key == "properties" or key == "tiles"
+    self:refuse(key, isOld and "a list (save the file again if it is from Tiled 1.1 or older)" or "a list")
+  end
   for i = 1, table.maxn(items) do
     local label = type(items[i]) == "table" and labelKey and items[i][labelKey] or i
     nodes[i] = self:below(items[i], ("%s %s"):format(noun, Node.show(tonumber(label) or label)))

@@ -1,7 +1,7 @@
 -- An object, with what it takes from its template and its tile.
 local Budget = require "tumble.tiled.budget"
-local Node = require "tumble.tiled.node"
 local Tilesets = require "tumble.tiled.tilesets"
+local applyTemplate = require "tumble.tiled.templates"
 local outline = require "tumble.tiled.outline"
 local properties = require "tumble.tiled.properties"
 
@@ -27,51 +27,44 @@ local properties = require "tumble.tiled.properties"
 ---@field text? tumble.tiled.Node
 
 local MAX_GID = 2 ^ 32 - 1
-local SHAPE_KEYS = { "ellipse", "capsule", "point", "polygon", "polyline" }
+local TEXT_STYLES = { "italic", "underline", "strikeout" }
 
 ---@param own tumble.tiled.Node
----@param base tumble.tiled.Node
----@return tumble.tiled.Node
-local function overlay(own, base)
-  local data = properties.merge(base.data, own.data)
-  for _, key in ipairs(SHAPE_KEYS) do
-    if own.data[key] then
-      for _, other in ipairs(SHAPE_KEYS) do
-        data[other] = own.data[other]
-      end
-    end
-  end
-  data.class = own:class() ~= "" and own:class() or base:class()
-  return Node.new(data, own.file, own.trail, own.line)
-end
-
----@param own tumble.tiled.Node
----@param map tumble.tiled.Map
----@return tumble.tiled.Node node
----@return table<string, any> properties
+---@param template? tumble.tiled.Node
+---@param tilesets tumble.tiled.Tilesets
 ---@return tumble.tiled.Tile?
-local function applyTemplate(own, map)
-  local node, given, tile = own, properties.read(own), nil
+local function tileOf(own, template, tilesets)
   local gid = own:integer("gid", 0, 0, MAX_GID)
-  if gid ~= 0 then tile = map.tilesets:tile(gid) end
-  if own.data.template then
-    local template = map.files:open(own:path("template"), "template", own)
-    local base = template:child("object")
-    node, given = overlay(own, base), properties.merge(properties.read(base), given)
-    if gid == 0 and base:integer("gid", 0, 0, MAX_GID) ~= 0 then
-      gid = base:integer("gid", 0, 0, MAX_GID)
-      tile = map.tilesets:templateTile(template:child("tileset"), gid)
-    end
+  local tile = gid ~= 0 and tilesets:tile(gid) or nil
+  if gid == 0 and template then
+    gid = template:child("object"):integer("gid", 0, 0, MAX_GID)
+    tile = gid ~= 0 and tilesets:templateTile(template:child("tileset"), gid) or nil
   end
   if gid ~= 0 and not tile then own:fail("no tileset has its tile, %d; give it another", gid % 2 ^ 28) end
-  return node, given, tile
+  return tile
+end
+
+---@param text tumble.tiled.Node
+---@param files tumble.tiled.Files
+local function warnOfStyles(text, files)
+  local function lacks(style) files:warn(text, "Tumble cannot show %s, and draws the text without", style) end
+  for _, style in ipairs(TEXT_STYLES) do
+    if text:flag(style, false) then lacks(style) end
+  end
+  if text:text("halign", ""):lower() == "justify" then lacks("justify") end
+  if not text:flag("kerning", true) then files:warn(text, "Tumble cannot turn kerning off") end
+  local family = text:text("fontfamily", "sans-serif")
+  if not family:lower():find("^sans.serif$") then
+    files:warn(text, "Tumble cannot show the font family %s, and uses its default font", text.show(family))
+  end
 end
 
 ---@param own tumble.tiled.Node
 ---@param map tumble.tiled.Map
 ---@return tumble.tiled.Object
 return function(own, map)
-  local node, given, tile = applyTemplate(own, map)
+  local node, given, template = applyTemplate(own, map.files)
+  local tile = tileOf(own, template, map.tilesets)
   ---@type tumble.tiled.Object
   local object = {
     node = node,
@@ -93,6 +86,7 @@ return function(own, map)
     text = node.data.text and node:child("text"),
   }
   map.files.budget:spend(Budget.sizeOf(node.data) + Budget.sizeOf(object.properties), own)
+  if object.text then warnOfStyles(object.text, map.files) end
   if object.hasPoints and not tile then return object end
 
   local dx, dy = object.width / 2, object.height / 2
@@ -100,7 +94,11 @@ return function(own, map)
     if object.class == "" then object.class = tile.class end
     if object.width == 0 then object.width = tile.region[3] end
     if object.height == 0 then object.height = tile.region[4] end
-    object.flipX, object.flipY = Tilesets.flips(node:integer("gid", 0, 0, MAX_GID))
+    local isDiagonal
+    object.flipX, object.flipY, isDiagonal = Tilesets.flips(node:integer("gid", 0, 0, MAX_GID))
+    if isDiagonal then
+      map.files:warn(own, "Tumble cannot show an object's diagonal flip; give it a rotation")
+    end
     object.outline = outline.rectangle(object.width, object.height)
     local _, _, offsetX, offsetY = Tilesets.fit(tile.set, tile, object.width, object.height)
     dx = (0.5 - tile.set.alignment[1]) * object.width + offsetX

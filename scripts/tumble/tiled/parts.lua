@@ -37,6 +37,7 @@ end
 ---@return tumble.tiled.Part
 local function layerPart(layer, build)
   local settings, look = sortSettings(layer.properties, build.ids), looks.inLayer(layer, build, 0)
+  look.blend = layer.blend
   local facts = { name = layer.name, class = layer.class, layer = layer.name }
   facts.properties = properties.resolve(layer.properties, build.ids)
   local base = {
@@ -84,7 +85,7 @@ local function objectPart(object, layer, order, build)
   local base = { id = id, prefab = settings.prefab, Transform = build.transforms[id], MapObject = facts }
 
   local look = looks.inLayer(layer, build, object.angle)
-  look.order = order
+  look.order, look.blend = order, object.tile and layer.blend
   if not object.visible then look.visible = false end
   if object.opacity < 1 then look.opacity = layer.opacity * object.opacity end
   if (object.tile or object.text) and not prefab.has(start, "Renderable2D", files, object.node) then

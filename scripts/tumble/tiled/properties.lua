@@ -19,10 +19,42 @@ function READERS.file(node) return node:path("value") end
 
 function READERS.object(node) return setmetatable({ node:integer("value", 0, 0) }, REFERENCE) end
 
--- JSON gives the members without their types.
+---@param node tumble.tiled.Node a property, or an item of a list
+---@return any
+local function readValue(node)
+  -- Other tools leave the type out of JSON, where a value shows its own.
+  if node.data.type == nil and node.data.value ~= nil then return node.data.value end
+  return node:choice("type", READERS, "string")(node)
+end
+
+function READERS.list(node)
+  local items = {}
+  for i, item in ipairs(node:list("value", "item")) do
+    items[i] = readValue(item)
+    if item.properties then table.insert(item.properties, item) end
+  end
+  return items
+end
+
+---JSON gives the members of a class without their types, though the items of a list keep theirs.
+---@param node tumble.tiled.Node
+---@param item any
+---@return any
+local function readMember(node, item)
+  if type(item) ~= "table" then return item end
+  if type(item[1]) == "table" and item[1].type then
+    return READERS.list(node:below({ value = item }, "list"))
+  end
+  local members = {}
+  for name, member in pairs(item) do
+    members[name] = readMember(node, member)
+  end
+  return members
+end
+
 function READERS.class(node)
   node.properties = nil
-  return type(node.data.value) == "table" and node.data.value or properties.read(node)
+  return type(node.data.value) == "table" and readMember(node, node.data.value) or properties.read(node)
 end
 
 READERS.int = READERS.float
@@ -32,16 +64,10 @@ READERS.int = READERS.float
 function properties.read(owner)
   local found = {}
   for _, node in ipairs(owner:list("properties", "property", "name")) do
-    -- Other tools leave the type out of JSON, where a value shows its own.
-    local isPlain = node.data.type == nil and node.data.value ~= nil
     local name = node:text("name")
     if found[name] ~= nil then node:fail("is given twice; remove one") end
     if owner.trail and owner.properties then table.insert(owner.properties, node) end
-    if isPlain then
-      found[name] = node.data.value
-    else
-      found[name] = node:choice("type", READERS, "string")(node)
-    end
+    found[name] = readValue(node)
   end
   return found
 end
@@ -74,7 +100,10 @@ function properties.resolve(item, ids)
   if type(item) ~= "table" then return item end
   if getmetatable(item) == REFERENCE then return ids[item[1]] and { ["$entity"] = ids[item[1]] } end
   local copy = {}
-  for key, member in pairs(item) do
+  for _, member in ipairs(item) do
+    copy[#copy + 1] = properties.resolve(member, ids)
+  end
+  for key, member in pairs(item[1] == nil and item or {}) do
     copy[key] = properties.resolve(member, ids)
   end
   return copy

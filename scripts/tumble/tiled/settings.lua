@@ -75,8 +75,10 @@ return function(given, ids)
     elseif name == "collides" then
       settings.collides = parsed(item) == true or parsed(item) == 1
     elseif name == "tags" then
-      for tag in tostring(item):gmatch("[^,]+") do
-        settings.tags[#settings.tags + 1] = tag:match("^%s*(.-)%s*$")
+      for _, words in ipairs(type(item) == "table" and item or { item }) do
+        for tag in tostring(words):gmatch("[^,]+") do
+          settings.tags[#settings.tags + 1] = tag:match("^%s*(.-)%s*$")
+        end
       end
     elseif GEOMETRY[name] then
       settings.geometry[name], settings.props[name] = parsed(item), item

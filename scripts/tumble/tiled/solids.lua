@@ -90,11 +90,11 @@ function Solids:stampsOf(gid)
   local tile = self.map.tilesets:tile(gid) --[[@as tumble.tiled.Tile]]
   local stamps = {}
   local flipX, flipY, diagonal = Tilesets.flips(gid)
-  local width, height, left, bottom = Tilesets.fitCell(tile.set, tile, self.map)
-  local scaleX, scaleY = width / tile.region[3], height / tile.region[4]
-  if diagonal then
-    width, height = height, width
-  end
+  local size, offset, inset = Tilesets.fitCell(tile, tile, self.map)
+  local scaleX, scaleY = size[1] / tile.region[3], size[2] / tile.region[4]
+  local across, down = diagonal and 2 or 1, diagonal and 1 or 2
+  local width, height, left, bottom =
+    size[across], size[down], offset[1] + inset[across], offset[2] - inset[down]
   local function place(x, y)
     x, y = x * scaleX, y * scaleY
     if diagonal then

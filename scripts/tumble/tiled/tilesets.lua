@@ -1,5 +1,7 @@
 -- A map's tilesets, and the tiles that it uses from them.
 local Budget = require "tumble.tiled.budget"
+local Files = require "tumble.tiled.files"
+local applyTemplate = require "tumble.tiled.templates"
 local outline = require "tumble.tiled.outline"
 local properties = require "tumble.tiled.properties"
 local C = require("tumble.ffi.library").C
@@ -8,6 +10,8 @@ local C = require("tumble.ffi.library").C
 ---@field image string
 ---@field colorKey? string
 ---@field region number[] left, top, width and height
+---@field isWhole? boolean it is all of its image, whatever size that takes
+---@field isGone? boolean it lies beyond its image, which has shrunk
 
 ---@class tumble.tiled.TileShape
 ---@field outline tumble.tiled.Outline in the tile's pixels, from its top left
@@ -28,7 +32,7 @@ local C = require("tumble.ffi.library").C
 ---@field firstGid integer
 ---@field count integer ids are below this
 ---@field described table<integer, tumble.tiled.Node> by id
----@field sheet? { image: string, columns: integer, width: integer, height: integer, margin: integer, spacing: integer }
+---@field sheet? { image: string, columns: integer, count: integer, width: integer, height: integer, margin: integer, spacing: integer }
 ---@field offset number[]
 ---@field alignment number[] the point of a tile object that is its place, in parts of its size
 ---@field fitsGrid boolean
@@ -43,6 +47,7 @@ Tilesets.__index = Tilesets
 
 local GIDS = 2 ^ C.TB_GID_BITS
 local VALUES_A_TILE = 32
+local EMBEDDED = "has no image file; Tumble does not read one that is embedded"
 -- stylua: ignore
 local ALIGNMENTS = {
   topleft = { 0, 0 }, top = { 0.5, 0 }, topright = { 1, 0 },
@@ -55,18 +60,31 @@ local ALIGNMENTS = {
 ---@param files tumble.tiled.Files
 local function readSheet(set, files)
   local node = set.node
-  local image, imageWidth, imageHeight = files:imageOf(node)
+  local image, imageWidth, imageHeight, isMissing = files:imageOf(node)
   if image == "" then return end
   local width, height = node:integer("tilewidth", nil, 1, 1e6), node:integer("tileheight", nil, 1, 1e6)
   local margin, spacing = node:integer("margin", 0, 0, 1e6), node:integer("spacing", 0, 0, 1e6)
   local function fit(whole, part)
     return math.max(1, math.floor((whole - margin + spacing) / (part + spacing)))
   end
-  local columns = node:integer("columns", 0, 0)
-  if columns == 0 then columns = fit(imageWidth, width) end
-  set.sheet =
-    { image = image, columns = columns, width = width, height = height, margin = margin, spacing = spacing }
-  set.count = math.max(node:integer("tilecount", 0, 0), columns * fit(imageHeight, height))
+  local columns, rows, oldColumns =
+    fit(imageWidth, width), fit(imageHeight, height), node:integer("columns", 0, 0)
+  local oldCount = node:integer("tilecount", 0, 0)
+  if isMissing and oldColumns > 0 then columns = oldColumns end
+  if oldColumns > 0 and columns ~= oldColumns and oldCount > oldColumns then
+    local advice = "so its tiles have new numbers; open the map in Tiled, and let it adjust them"
+    files:warn(node, '"%s" has %d columns of tiles, and had %d, %s', image, columns, oldColumns, advice)
+  end
+  set.count = math.max(oldCount, columns * rows)
+  set.sheet = {
+    image = image,
+    columns = columns,
+    count = isMissing and set.count or columns * rows,
+    width = width,
+    height = height,
+    margin = margin,
+    spacing = spacing,
+  }
 end
 
 ---@param entry tumble.tiled.Node a tileset, or the name of its file
@@ -90,6 +108,12 @@ function Tilesets:add(entry, firstGid)
   }
   self.files.budget:spend(Budget.sizeOf(node.data), entry)
   readSheet(set, self.files)
+  if node.data.tileproperties then
+    self.files:warn(
+      node,
+      "Tumble cannot read the tileproperties of Tiled 1.1; save the file in a newer Tiled"
+    )
+  end
   for _, tile in ipairs(node:list("tiles", "tile", "id")) do
     local id = tile:integer("id", nil, 0, GIDS - 1)
     set.described[id] = tile
@@ -120,33 +144,45 @@ function Tilesets:picture(set, id)
   if sheet and id < set.count then
     local x = sheet.margin + id % sheet.columns * (sheet.width + sheet.spacing)
     local y = sheet.margin + math.floor(id / sheet.columns) * (sheet.height + sheet.spacing)
-    return { image = sheet.image, colorKey = colorKey, region = { x, y, sheet.width, sheet.height } }
+    local region, isGone = { x, y, sheet.width, sheet.height }, id >= sheet.count
+    if isGone then
+      self.files:warn(
+        set.node,
+        '"%s" is too small for a tile that is in use, which is not drawn',
+        sheet.image
+      )
+    end
+    return { image = sheet.image, colorKey = colorKey, region = region, isGone = isGone }
   end
+  if Files.embedsImage(set.node) then set.node:fail(EMBEDDED) end
   if sheet or not node then return nil end
-  local image, width, height = self.files:imageOf(node)
-  if image == "" then node:fail("has no image file; Tumble does not read one that is embedded") end
+  local image, width, height, isMissing = self.files:imageOf(node)
+  if image == "" then node:fail(EMBEDDED) end
   local x, y = node:integer("x", 0, 0, 1e6), node:integer("y", 0, 0, 1e6)
   width, height = node:integer("width", width, 1, 1e6), node:integer("height", height, 1, 1e6)
   return {
     image = image,
     colorKey = node:color("transparentcolor") or colorKey,
     region = { x, y, width, height },
+    isWhole = not (isMissing or node.data.width or node.data.height) and x == 0 and y == 0,
   }
 end
 
 ---@param tile tumble.tiled.Node
+---@param files tumble.tiled.Files
 ---@return tumble.tiled.TileShape[]
-local function readShapes(tile)
+local function readShapes(tile, files)
   local shapes = {}
-  for _, node in ipairs(tile:child("objectgroup"):list("objects", "shape", "id")) do
+  for _, own in ipairs(tile:child("objectgroup"):list("objects", "shape", "id")) do
+    local node, given = applyTemplate(own, files)
+    if node ~= own then files.budget:spend(Budget.sizeOf(node.data), own) end
     local shape = outline.read(node)
-    local x, y, angle = node:number("x", 0), node:number("y", 0), math.rad(node:number("rotation", 0))
+    local x, y, angle = own:number("x", 0), own:number("y", 0), math.rad(node:number("rotation", 0))
     local function place(dx, dy)
       dx, dy = outline.turn(dx, dy, angle)
       return x + dx, y + dy
     end
-    shapes[#shapes + 1] = shape
-      and { outline = outline.map(shape, place), properties = properties.read(node) }
+    shapes[#shapes + 1] = shape and { outline = outline.map(shape, place), properties = given }
   end
   return shapes
 end
@@ -163,7 +199,9 @@ function Tilesets:use(set, id)
   self.files.budget:spend(VALUES_A_TILE + #self.sets / VALUES_A_TILE, set.node)
   local node = set.described[id] or set.node:below({}, "tile " .. id)
   tile.gid, tile.id, tile.set, tile.frames = gid, id, set, {}
-  tile.class, tile.properties, tile.shapes = node:class(), properties.read(node), readShapes(node)
+  tile.class, tile.shapes = node:class(), readShapes(node, self.files)
+  -- Up to Tiled 1.0, the group of a tile's shapes could hold its properties.
+  tile.properties = properties.merge(properties.read(node:child("objectgroup")), properties.read(node))
   for i, frame in ipairs(node:list("animation", "frame")) do
     local picture = self:picture(set, frame:integer("tileid", nil, 0))
     if not picture then frame:fail("the tileset has no tile %s", frame.data.tileid) end
@@ -191,8 +229,10 @@ end
 function Tilesets:templateTile(entry, gid)
   local path, id, nextGid = entry:path("source"), gid % GIDS - entry:integer("firstgid", 1, 1), 1
   if id < 0 then return nil end
-  for _, set in ipairs(self.sets) do
-    if set.node.file == path then return self:use(set, id) end
+  for i, set in ipairs(self.sets) do
+    -- A tileset may have grown since the map numbered it.
+    local isNumbered = not self.sets[i + 1] or set.firstGid + id < self.sets[i + 1].firstGid
+    if set.node.file == path and isNumbered then return self:use(set, id) end
     nextGid = math.max(nextGid, set.firstGid + set.count)
   end
   return self:use(self:add(entry, nextGid), id)
@@ -222,16 +262,20 @@ function Tilesets.fit(set, picture, boxWidth, boxHeight)
   return width * scaleX, height * scaleY, set.offset[1] * scaleX, set.offset[2] * scaleY
 end
 
----How a picture is drawn in a cell.
----@param set tumble.tiled.Tileset
----@param picture tumble.tiled.Picture
+---How a tile is drawn in a cell. Each frame of its animation fills the same box.
+---@param tile tumble.tiled.Tile
+---@param picture tumble.tiled.Picture the tile, or one of its frames
 ---@param map tumble.tiled.Map
----@return number width, number height
----@return number x, number y from the bottom left of the cell to its own
-function Tilesets.fitCell(set, picture, map)
-  if not set.fitsGrid then return picture.region[3], picture.region[4], set.offset[1], set.offset[2] end
-  local width, height, x, y = Tilesets.fit(set, picture, map.tileWidth, map.tileHeight)
-  return width, height, x + (map.tileWidth - width) / 2, y - (map.tileHeight - height) / 2
+---@return number[] size
+---@return number[] offset from the bottom left of the cell to that of the box
+---@return number[] inset of the picture from each side of the box; it turns with a diagonal flip
+function Tilesets.fitCell(tile, picture, map)
+  local boxWidth, boxHeight = tile.region[3], tile.region[4]
+  if tile.set.fitsGrid then
+    boxWidth, boxHeight = map.tileWidth, map.tileHeight
+  end
+  local width, height, x, y = Tilesets.fit(tile.set, picture, boxWidth, boxHeight)
+  return { width, height }, { x, y }, { (boxWidth - width) / 2, (boxHeight - height) / 2 }
 end
 
 return Tilesets

@@ -41,11 +41,24 @@ local function asMember(parent, element) parent[element.tag] = convert(element) 
 
 local function asFlag(parent, element) parent[element.tag] = true end
 
+---@param element tumble.tiled.Element `property` or `item`
+---@return table
+local function valueOf(element)
+  local data = convert(element)
+  if tostring(data.type):lower() == "list" then
+    data.value = {}
+    for _, child in ipairs(element.children) do
+      if child.tag == "item" then table.insert(data.value, valueOf(child)) end
+    end
+  elseif data.value == nil then
+    data.value = element.text
+  end
+  return data
+end
+
 local function asList(parent, element)
   for _, child in ipairs(element.children) do
-    local item = convert(child)
-    if child.tag == "property" and item.value == nil then item.value = child.text end
-    append(parent, element.tag, item)
+    append(parent, element.tag, child.tag == "property" and valueOf(child) or convert(child))
   end
 end
 
@@ -96,7 +109,7 @@ end
 
 function JOIN.image(parent, element)
   local image = element.attributes
-  parent.image, parent.transparentcolor = image.source, image.trans
+  parent.image, parent.transparentcolor = image.source or element.children[1] and "data:", image.trans
   parent.imagewidth, parent.imageheight = image.width, image.height
 end
 
@@ -112,7 +125,7 @@ function JOIN.data(layer, element)
 end
 
 local TAGS = errors.namesIn(JOIN)
-table.move({ "property", "frame", "chunk" }, 1, 3, #TAGS + 1, TAGS)
+table.move({ "property", "item", "frame", "chunk" }, 1, 4, #TAGS + 1, TAGS)
 
 ---Newer versions add elements, so only one that is a slip away from these is refused.
 ---@param element tumble.tiled.Element

@@ -27,16 +27,18 @@ local function framesOf(map)
     local time = 0
     for _, frame in ipairs(tile.frames[1] and tile.frames or { { picture = tile, duration = 0 } }) do
       local picture = frame.picture
-      local width, height, x, y = Tilesets.fitCell(tile.set, picture, map)
-      time = time + frame.duration
+      local size, offset, inset = Tilesets.fitCell(tile, picture, map)
+      -- Tiled stops on a frame of no duration.
+      time = frame.duration > 0 and time + frame.duration or math.huge
       frames[#frames + 1] = {
         gid = tile.gid,
         ["end"] = time,
         image = C.tb_world_image(map.files.core, picture.image),
         color_key = colorOf(picture.colorKey),
-        region = picture.region,
-        size = { width, height },
-        offset = { x, y },
+        region = picture.isGone and {} or picture.region,
+        size = size,
+        offset = offset,
+        inset = inset,
       }
     end
   end
