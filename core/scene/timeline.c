@@ -50,7 +50,7 @@ static void find_tag(const Export *export, Name *name) {
   memcpy(stem, name->text, (size_t)name->stem_length);
   name->title_length = name->stem_length;
   name->tag = TB_NONE;
-  for (int at = 0; stem[at] && name->tag == TB_NONE; at++) {
+  for (int at = 0; export->tags.count > 0 && stem[at] && name->tag == TB_NONE; at++) {
     if (at > 0 && isalnum((unsigned char)stem[at - 1])) continue;
     name->tag = tb_map_get_name(&export->tags_by_name, stem + at);
     if (name->tag != TB_NONE) name->title_length = at;
@@ -125,7 +125,7 @@ static bool place_by_number(const Export *export, TbInts *entries) {
   const Name *names = export->names.items;
   int origin = find_origin(export), last = (int)tb_max(export->highest - origin, export->last_tagged);
   bool has_one_stem = true, has_tags = false, fits_tags = true;
-  if (last >= TB_MAX_FRAMES) return false;
+  if (last < 0 || last >= TB_MAX_FRAMES) return false;
   leave_empty(entries, last + 1);
   for (int i = 0; i < export->names.count; i++) {
     int frame = names[i].number - origin;

@@ -375,6 +375,17 @@ describe("the frames of an Aseprite export", function()
     )
   end)
 
+  it("have their warnings reported by check", function()
+    local scene = { entities = { { SpriteAnimator = { sheet = "art/strip.json" } } } }
+    local _, folder = newWorld {
+      ["art/strip.json"] = exported("h (A) 0*=0 h (B) 0*=1", {}),
+      ["main.json"] = json.encode(scene),
+    }
+    scratch.write(folder, "game.json", '{ "scene": "main.json" }')
+    local _, output, messages = scratch.tumble { "check", folder }
+    assert.equal(1, select(2, (output .. messages):gsub("art/strip.json[^\n]*Split Layers", "")))
+  end)
+
   it("give one warning of what Tumble cannot show, and of a clip's only if it is played", function()
     local FOUR, box = "h 0*=0 h 1*=1 h 2*=2 h 3*=3", { x = 0, y = 0, w = 2, h = 2 }
     local function sliced(...) return exported(FOUR, { slices = { { name = "it", keys = { ... } } } }) end

@@ -347,8 +347,8 @@ b</item></property></properties></property>
     local world = open("map.tmj", tiled.map(layers, { tilesets = { set } }))
     tiled.image(world.root .. "/tiles.png", 200, 50, function() return 0 end)
     assert.same({}, world:reload())
-    local layer, area = world:find("map/l"), require("ffi").new("TbRectangle")
-    assert.is_true(require("tumble.ffi.library").C.tb_tile_layer_area(layer._core, layer._handle, area))
+    local cells, area = world:find("map/l"), require("ffi").new("TbRectangle")
+    assert.is_true(require("tumble.ffi.library").C.tb_tile_layer_area(cells._core, cells._handle, area))
     assert.same({ 200, 50, 0 }, { area.width, area.height, world:find("map/1").Renderable2D.regionW })
   end)
 

@@ -34,7 +34,8 @@ end
 ---Each returns a fault, or nothing.
 local REFRESHERS = {
   [C.TB_SOURCE_IMAGE] = function(world, path)
-    return inCore(C.tb_world_refresh_image)(world, path) or world._maps and world._maps:followImage(path)
+    local fault = inCore(C.tb_world_refresh_image)(world, path)
+    return fault or world._maps and world._maps:followImage(path) or nil
   end,
   [C.TB_SOURCE_MESH] = inCore(C.tb_world_refresh_mesh),
   [C.TB_SOURCE_FONT] = inCore(C.tb_world_refresh_font),

@@ -26,13 +26,22 @@ local C = require("tumble.ffi.library").C
 ---@field shapes tumble.tiled.TileShape[]
 ---@field frames { picture: tumble.tiled.Picture, duration: number }[]
 
+---@class tumble.tiled.Sheet
+---@field image string
+---@field columns integer
+---@field count integer of the tiles that the image holds
+---@field width integer of a tile
+---@field height integer
+---@field margin integer
+---@field spacing integer
+
 ---@class tumble.tiled.Tileset
 ---@field node tumble.tiled.Node
 ---@field name string
 ---@field firstGid integer
 ---@field count integer ids are below this
 ---@field described table<integer, tumble.tiled.Node> by id
----@field sheet? { image: string, columns: integer, count: integer, width: integer, height: integer, margin: integer, spacing: integer }
+---@field sheet? tumble.tiled.Sheet
 ---@field offset number[]
 ---@field alignment number[] the point of a tile object that is its place, in parts of its size
 ---@field fitsGrid boolean
