@@ -2,7 +2,7 @@ pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(ODE REQUIRED IMPORTED_TARGET ode)
 find_library(CHIPMUNK_LIBRARY chipmunk REQUIRED)
 pkg_check_modules(QHULL REQUIRED IMPORTED_TARGET qhull_r)
-pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET expat zlib libzstd)
+pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET expat zlib libzstd freetype2 libexif sndfile vorbis vorbisfile)
 # Only its headers: assets/mesh.c loads the library when the first mesh is read.
 pkg_check_modules(ASSIMP REQUIRED assimp)
 string(REGEX MATCH "^[0-9]+" assimp_major ${ASSIMP_VERSION})
@@ -17,6 +17,9 @@ target_include_directories(tumble_objects PUBLIC include .)
 target_link_libraries(tumble_objects PUBLIC PkgConfig::CJSON PkgConfig::ODE PkgConfig::QHULL PkgConfig::FORMATS
                                             ${CHIPMUNK_LIBRARY} ${CMAKE_DL_LIBS} m)
 target_compile_definitions(tumble_objects PRIVATE TB_ASSIMP_LIBRARY="libassimp.so.${assimp_major}")
+
+# The JPEG decoder shifts negative numbers.
+set_source_files_properties(assets/stb_image.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=undefined)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   file(GLOB avx2_sources CONFIGURE_DEPENDS physics/kernel/*_avx2.c)

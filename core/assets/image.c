@@ -1,97 +1,137 @@
 #include "assets/image.h"
 
 #include "base/file.h"
+#include "base/memory.h"
 
-#include <stdint.h>
+#include <libexif/exif-data.h>
+#include <stb/stb_image.h>
+
 #include <string.h>
 
-// A big-endian number, or -1 at the end of the file.
-static int64_t read_number(FILE *stream, int bytes) {
-  int64_t number = 0;
-  for (int i = 0; i < bytes; i++) {
-    int byte = getc(stream);
-    if (byte == EOF) return -1;
-    number = number << 8 | byte;
-  }
-  return number;
+// How a stored pixel's place follows from its upright one: the axes are swapped first, and then reversed.
+typedef struct Turn {
+  bool swaps_axes, reverses_x, reverses_y;
+} Turn;
+
+// By EXIF's orientation.
+static const Turn TURNS[] = {
+    [2] = {false, true, false}, [3] = {false, true, true}, [4] = {false, false, true},
+    [5] = {true, false, false}, [6] = {true, false, true}, [7] = {true, true, true},
+    [8] = {true, true, false},
+};
+
+static int orientation_of(const void *bytes, int size) {
+  ExifData *exif = exif_data_new_from_data(bytes, (unsigned)size);
+  if (!exif) return 0;
+  const ExifEntry *entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
+  bool is_given = entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= sizeof(ExifShort);
+  int orientation = is_given ? exif_get_short(entry->data, exif_data_get_byte_order(exif)) : 0;
+  exif_data_unref(exif);
+  return orientation > 1 && orientation < TB_COUNT(TURNS) ? orientation : 0;
 }
 
-static bool measure_png(FILE *stream, int64_t *width, int64_t *height) {
-  static const char opening[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
-  char found[sizeof opening - 1];
-  if (fread(found, sizeof found, 1, stream) != 1 || memcmp(found, opening, sizeof found) != 0) return false;
-  *width = read_number(stream, 4);
-  *height = read_number(stream, 4);
+static bool refuse_size(TbText *why) {
+  return tb_text_refuse(why, "is over the limit of %d pixels a side; shrink or split it", TB_MAX_IMAGE_SIDE);
+}
+
+// What a decoder has yet to read. Its wish for more tells a file that is cut short from one that is damaged.
+typedef struct Input {
+  const char *bytes;
+  int left;
+  bool has_run_out;
+} Input;
+
+static void skip_input(void *context, int count) {
+  Input *input = context;
+  if (count > input->left) count = input->left;
+  input->bytes += count;
+  input->left -= count;
+}
+
+static int read_input(void *context, char *bytes, int most) {
+  Input *input = context;
+  int count = most < input->left ? most : input->left;
+  input->has_run_out |= count == 0;
+  memcpy(bytes, input->bytes, count);
+  skip_input(input, count);
+  return count;
+}
+
+static int is_at_end(void *context) { return ((Input *)context)->left == 0; }
+
+// Spells out the word or two that stb_image gives.
+static void explain(const char *reason, bool has_run_out, TbText *why) {
+  if (strcmp(reason, "too large") == 0)
+    refuse_size(why);
+  else if (strcmp(reason, "unknown image type") == 0)
+    tb_text_append(why, "is not a PNG or JPEG file; export it as one");
+  else if (has_run_out || strcmp(reason, "outofdata") == 0)
+    tb_text_append(why, "is cut short; export it again");
+  else if (strcmp(reason, "only 8-bit") == 0 || strcmp(reason, "unknown marker") == 0)
+    tb_text_append(why, "is a 12-bit, lossless, arithmetic-coded or damaged JPEG; export it as a plain one");
+  else
+    tb_text_append(why, "is damaged (%s); export it again", reason);
+}
+
+static stbi_uc *load_rgba(const void *bytes, int size, int *width, int *height, TbText *why) {
+  // Xcode stores a PNG's channels in another order, multiplied by alpha.
+  stbi_convert_iphone_png_to_rgb_thread(true);
+  stbi_set_unpremultiply_on_load(true);
+  Input input = {bytes, size, false};
+  stbi_io_callbacks reader = {read_input, skip_input, is_at_end};
+  stbi_uc *pixels = stbi_load_from_callbacks(&reader, &input, width, height, NULL, STBI_rgb_alpha);
+  if (!pixels) explain(stbi_failure_reason() ? stbi_failure_reason() : "", input.has_run_out, why);
+  return pixels;
+}
+
+static bool measure(TbImage *image, const void *bytes, int size, TbText *why) {
+  int width = 0, height = 0;
+  if (size == 0) return tb_text_refuse(why, "is empty; export it again");
+  if (!stbi_info_from_memory(bytes, size, &width, &height, NULL)) {
+    // A load stops at the same place, and keeps the reason.
+    stbi_image_free(load_rgba(bytes, size, &width, &height, why));
+    return false;
+  }
+  if (width > TB_MAX_IMAGE_SIDE || height > TB_MAX_IMAGE_SIDE) return refuse_size(why);
+  image->orientation = orientation_of(bytes, size);
+  image->width = TURNS[image->orientation].swaps_axes ? height : width;
+  image->height = TURNS[image->orientation].swaps_axes ? width : height;
   return true;
 }
 
-// Three markers in the range of the frame headers introduce tables instead.
-static bool starts_frame(int marker) {
-  return marker >= 0xc0 && marker <= 0xcf && marker != 0xc4 && marker != 0xc8 && marker != 0xcc;
-}
-
-static bool measure_jpeg(FILE *stream, int64_t *width, int64_t *height) {
-  if (fseek(stream, 0, SEEK_SET) != 0 || read_number(stream, 2) != 0xffd8) return false;
-  while (getc(stream) == 0xff) {
-    int marker = 0xff;
-    while (marker == 0xff) marker = getc(stream);
-    int64_t length = read_number(stream, 2);
-    if (length < 2) return false;
-    if (starts_frame(marker)) {
-      read_number(stream, 1); // the precision
-      *height = read_number(stream, 2);
-      *width = read_number(stream, 2);
-      return true;
+static bool decode(Turn turn, const void *bytes, int size, TbPixels *pixels, TbText *why) {
+  int width = 0, height = 0;
+  stbi_uc *stored = load_rgba(bytes, size, &width, &height, why);
+  if (!stored) return false;
+  *pixels = (TbPixels){tb_alloc((size_t)width * height * sizeof(uint32_t)), turn.swaps_axes ? height : width,
+                       turn.swaps_axes ? width : height};
+  uint32_t *pixel = pixels->items;
+  for (int y = 0; y < pixels->height; y++) {
+    for (int x = 0; x < pixels->width; x++) {
+      size_t column = turn.swaps_axes ? y : x, row = turn.swaps_axes ? x : y;
+      if (turn.reverses_x) column = width - 1 - column;
+      if (turn.reverses_y) row = height - 1 - row;
+      const stbi_uc *rgba = stored + 4 * (row * width + column);
+      *pixel++ = (uint32_t)rgba[3] << 24 | rgba[0] << 16 | rgba[1] << 8 | rgba[2];
     }
-    if (fseek(stream, (long)length - 2, SEEK_CUR) != 0) return false;
   }
-  return false;
-}
-
-// From just after the size. Each chunk gives its length.
-static bool png_is_whole(FILE *stream) {
-  enum { REST_OF_HEADER = 5, CHECKSUM = 4, IEND = 0x49454e44 };
-  for (int64_t length = REST_OF_HEADER;
-       length >= 0 && fseek(stream, (long)length + CHECKSUM, SEEK_CUR) == 0;) {
-    length = read_number(stream, 4);
-    if (read_number(stream, 4) == IEND) return read_number(stream, CHECKSUM) >= 0;
-  }
-  return false;
-}
-
-// From just after the size. The marker of the end cannot occur within the pixels.
-static bool jpeg_is_whole(FILE *stream) {
-  for (int last = 0, byte = 0; byte != EOF; last = byte) {
-    byte = getc_unlocked(stream);
-    if (last == 0xff && byte == 0xd9) return true;
-  }
-  return false;
-}
-
-// Closes the stream.
-static bool measure(FILE *stream, int *width, int *height, TbText *why) {
-  int64_t across = 0, down = 0;
-  bool is_png = measure_png(stream, &across, &down),
-       is_known = is_png || measure_jpeg(stream, &across, &down);
-  bool is_whole = is_known && (is_png ? png_is_whole(stream) : jpeg_is_whole(stream));
-  fclose(stream);
-  if (!is_known || across < 1 || down < 1)
-    return tb_text_refuse(why, "is not a PNG or JPEG file; export it as one");
-  if (across > TB_MAX_IMAGE_SIDE || down > TB_MAX_IMAGE_SIDE)
-    return tb_text_refuse(why, "is over the limit of %d pixels a side; shrink or split it",
-                          TB_MAX_IMAGE_SIDE);
-  if (!is_whole) return tb_text_refuse(why, "is cut short; export it again");
-  *width = (int)across;
-  *height = (int)down;
+  stbi_image_free(stored);
   return true;
 }
 
-bool tb_image_measure(const char *file, int *width, int *height, TbText *why) {
-  FILE *stream = tb_file_open(file, why);
-  return stream && measure(stream, width, height, why);
+bool tb_image_measure(TbImage *image, const void *bytes, int size, TbText *why) {
+  if (bytes) return measure(image, bytes, size, why);
+  TbText file = {0};
+  bool is_sound = tb_file_read(image->file, &file, why) && measure(image, file.items, file.count, why);
+  tb_array_free(&file);
+  return is_sound;
 }
 
-bool tb_image_measure_bytes(void *bytes, size_t size, int *width, int *height, TbText *why) {
-  FILE *stream = bytes && size > 0 ? fmemopen(bytes, size, "rb") : NULL;
-  return stream ? measure(stream, width, height, why) : tb_text_refuse(why, "is empty; export it again");
+bool tb_image_decode(const TbImage *image, const void *bytes, int size, TbPixels *pixels, TbText *why) {
+  Turn turn = TURNS[image->orientation];
+  if (bytes) return decode(turn, bytes, size, pixels, why);
+  TbText file = {0};
+  bool is_sound = tb_file_read(image->file, &file, why) && decode(turn, file.items, file.count, pixels, why);
+  tb_array_free(&file);
+  return is_sound;
 }

@@ -1,6 +1,8 @@
 #include "assets/mesh.h"
 
+#include "assets/gltf_limits.h"
 #include "assets/mesh_finish.h"
+#include "assets/obj.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/maths.h"
@@ -15,12 +17,14 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
+
+enum { STEPS = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices };
 
 // Loading assimp takes longer than all the rest of starting up, so only a game that has meshes pays for it.
 typedef struct Assimp {
   __typeof__(aiImportFileEx) *import;
+  __typeof__(aiImportFileFromMemory) *import_text;
   __typeof__(aiReleaseImport) *release;
   __typeof__(aiGetErrorString) *error;
 } Assimp;
@@ -29,17 +33,15 @@ static bool load_assimp(Assimp *assimp, TbText *why) {
   void *library = dlopen(TB_ASSIMP_LIBRARY, RTLD_LAZY | RTLD_NODELETE);
   if (!library) return tb_text_refuse(why, "meshes need the assimp library; install it (%s)", dlerror());
   *(void **)&assimp->import = dlsym(library, "aiImportFileEx");
+  *(void **)&assimp->import_text = dlsym(library, "aiImportFileFromMemory");
   *(void **)&assimp->release = dlsym(library, "aiReleaseImport");
   *(void **)&assimp->error = dlsym(library, "aiGetErrorString");
   dlclose(library);
   return true;
 }
 
-// It tries several spellings of a name, so a refusal matters only if no other file opens.
 typedef struct Folder {
-  const char *root, *mesh_path;
-  bool opened_another;
-  TbText first_refusal;
+  const char *root;
   TbPaths *parts;
 } Folder;
 
@@ -67,16 +69,11 @@ static struct aiFile *open_file(struct aiFileIO *files, const char *path, const 
   Folder *folder = (Folder *)files->UserData;
   TbText why = {0};
   if (tb_path_check_optional(folder->root, path, &why)) tb_array_push(folder->parts, tb_copy_text(path));
-  tb_text_truncate(&why, 0);
   char *resolved = tb_path_resolve_within(folder->root, path, &why);
-  if (resolved) tb_text_append(&why, "\"%s\" ", path);
   FILE *stream = resolved ? tb_file_open(resolved, &why) : NULL;
   free(resolved);
-  if (!stream && folder->first_refusal.count == 0)
-    tb_text_append(&folder->first_refusal, "%s", tb_text_get(&why));
   tb_array_free(&why);
   if (!stream) return NULL;
-  folder->opened_another |= strcmp(path, folder->mesh_path) != 0;
   struct aiFile *file = tb_alloc(sizeof *file);
   *file = (struct aiFile){.ReadProc = read_file,
                           .TellProc = tell_file,
@@ -92,11 +89,11 @@ static void close_file(struct aiFileIO *files, struct aiFile *file) {
   free(file);
 }
 
-static TbMesh *gather_triangles(const struct aiScene *scene, TbText *why) {
+static TbMesh *gather_triangles(const TbMeshSource *source, TbText *why) {
   TB_ARRAY(TbVec3) points = {0};
   bool finite = true;
-  for (unsigned m = 0; m < scene->mNumMeshes; m++) {
-    const struct aiMesh *part = scene->mMeshes[m];
+  tb_array_each (listed, &source->parts) {
+    const struct aiMesh *part = listed->triangles;
     for (const struct aiFace *face = part->mFaces; face < part->mFaces + part->mNumFaces; face++) {
       for (unsigned i = 0; i < 3 && face->mNumIndices == 3; i++) {
         struct aiVector3D v = part->mVertices[face->mIndices[i]];
@@ -116,46 +113,75 @@ static TbMesh *gather_triangles(const struct aiScene *scene, TbText *why) {
   return mesh;
 }
 
-static void add_finish(TbMesh *mesh, const struct aiScene *scene, const Folder *folder, TbText *warning) {
-  bool is_gltf = strcasecmp(strrchr(folder->mesh_path, '.'), ".obj") != 0;
-  if (!is_gltf && !folder->opened_another && folder->first_refusal.count > 0)
-    tb_text_append(warning, "it is drawn without its materials: %s", tb_text_get(&folder->first_refusal));
-  TbMeshSource source = {scene, folder->mesh_path, is_gltf, folder->opened_another};
-  mesh->finish = tb_finish_create(&source, warning);
-  for (int i = 0; i < mesh->point_count; i++) mesh->key = tb_hash_vec3(mesh->key, mesh->points[i]);
-  mesh->key = tb_finish_hash(mesh->key, mesh->finish);
+// Releases the source's scene, which is NULL if assimp has failed.
+static TbMesh *convert(const Assimp *assimp, TbMeshSource source, TbText *warning, TbText *why) {
+  if (!source.scene) {
+    tb_text_append(why, "cannot be read as a mesh: %s", assimp->error());
+    return NULL;
+  }
+  tb_mesh_source_list_parts(&source);
+  TbMesh *mesh = gather_triangles(&source, why);
+  if (mesh) {
+    mesh->finish = tb_finish_create(&source, warning);
+    for (int i = 0; i < mesh->point_count; i++) mesh->key = tb_hash_vec3(mesh->key, mesh->points[i]);
+    mesh->key = tb_finish_hash(mesh->key, mesh->finish);
+  }
+  tb_array_free(&source.parts);
+  assimp->release(source.scene);
+  return mesh;
 }
 
-static bool has_known_ending(const char *path) {
-  const char *ending = strrchr(path, '.');
-  return ending && (strcasecmp(ending, ".obj") == 0 || strcasecmp(ending, ".gltf") == 0 ||
-                    strcasecmp(ending, ".glb") == 0);
+static TbMesh *read_obj(Folder folder, const char *path, TbText *warning, TbText *why) {
+  TbObj obj = {0};
+  Assimp assimp = {0};
+  TbMesh *mesh = NULL;
+  if (tb_obj_read(&obj, folder.root, path, folder.parts, warning, why) && load_assimp(&assimp, why) &&
+      assimp.import_text) {
+    const struct aiScene *scene = assimp.import_text(obj.geometry.items, obj.geometry.count, STEPS, "obj");
+    mesh = convert(&assimp, (TbMeshSource){.scene = scene, .path = path, .obj_materials = &obj.materials},
+                   warning, why);
+  }
+  tb_obj_free(&obj);
+  return mesh;
+}
+
+static TbMesh *read_gltf(Folder folder, const char *path, const char *file, TbText *warning, TbText *why) {
+  Assimp assimp = {0};
+  if (!tb_gltf_is_within_limits(file, why) || !load_assimp(&assimp, why) || !assimp.import) return NULL;
+  struct aiFileIO files = {open_file, close_file, (aiUserData)&folder};
+  return convert(&assimp, (TbMeshSource){.scene = assimp.import(path, STEPS, &files), .path = path}, warning,
+                 why);
+}
+
+static bool ends_with(const char *path, const char *ending) {
+  const char *dot = strrchr(path, '.');
+  return dot && tb_names_match(dot, ending);
 }
 
 TbMesh *tb_mesh_read(const char *root, const char *path, TbPaths *parts, TbText *warning, TbText *why) {
-  char *resolved = tb_path_resolve_within(root, path, why);
-  if (!resolved) return NULL;
+  char *file = tb_path_resolve_within(root, path, why);
+  if (!file) return NULL;
   int start = why->count;
   tb_text_append(why, "\"%s\": ", path);
-  FILE *stream = tb_file_open(resolved, why);
-  free(resolved);
-  if (!stream) return NULL;
-  fclose(stream);
-  Assimp assimp = {0};
-  if (!has_known_ending(path)) tb_text_append(why, "a mesh must be an .obj, .gltf or .glb file");
-  if (!has_known_ending(path) || !load_assimp(&assimp, why) || !assimp.import) return NULL;
-
-  Folder folder = {.root = root, .mesh_path = path, .parts = parts};
-  struct aiFileIO files = {open_file, close_file, (aiUserData)&folder};
-  unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices;
-  const struct aiScene *scene = assimp.import(path, steps, &files);
-  if (!scene) tb_text_append(why, "cannot be read as a mesh: %s", assimp.error());
-  TbMesh *mesh = scene ? gather_triangles(scene, why) : NULL;
-  if (mesh) add_finish(mesh, scene, &folder, warning);
-  tb_array_free(&folder.first_refusal);
-  assimp.release(scene);
-  if (mesh) tb_text_truncate(why, start);
+  TbMesh *mesh = NULL;
+  if (ends_with(path, ".obj"))
+    mesh = read_obj((Folder){root, parts}, path, warning, why);
+  else if (ends_with(path, ".gltf") || ends_with(path, ".glb"))
+    mesh = read_gltf((Folder){root, parts}, path, file, warning, why);
+  else
+    tb_text_append(why, "a mesh must be an .obj, .gltf or .glb file");
+  free(file);
+  if (mesh)
+    tb_text_truncate(why, start);
+  else
+    tb_text_truncate(warning, 0);
   return mesh;
+}
+
+bool tb_mesh_is_within_limits(double triangles, double vertices, TbText *why) {
+  if (triangles <= TB_MAX_MESH_TRIANGLES && vertices <= TB_MAX_MESH_VERTICES) return true;
+  return tb_text_refuse(why, "it is over the limit of %d triangles or %d vertices; simplify or split it",
+                        TB_MAX_MESH_TRIANGLES, TB_MAX_MESH_VERTICES);
 }
 
 void tb_mesh_free(TbMesh *mesh) {

@@ -6,6 +6,8 @@
 #include "tumble/image.h"
 #include "tumble/inspect.h"
 
+enum { TB_MAX_MESH_TRIANGLES = 1000000, TB_MAX_MESH_VERTICES = 3 * TB_MAX_MESH_TRIANGLES };
+
 // What a point of a mesh has besides its position.
 typedef struct TbCorner {
   float normal[3];  // zero if the file has none
@@ -49,3 +51,4 @@ typedef TB_ARRAY(char *) TbPaths;
 // for the caller to free.
 TbMesh *tb_mesh_read(const char *root, const char *path, TbPaths *parts, TbText *warning, TbText *why);
 void tb_mesh_free(TbMesh *mesh);
+bool tb_mesh_is_within_limits(double triangles, double vertices, TbText *why);

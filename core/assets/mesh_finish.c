@@ -36,17 +36,17 @@ static void copy(const struct aiMaterialProperty *property, void *value, size_t 
 // glTF's colours are linear, and OBJ's are as a screen shows them.
 static double to_srgb(const TbMeshSource *source, double level) {
   level = tb_clamp(level, 0, 1);
-  if (!source->is_gltf) return level;
+  if (source->obj_materials) return level;
   return level <= 0.0031308 ? 12.92 * level : 1.055 * pow(level, 1 / 2.4) - 0.055;
 }
 
-// glTF names a file by a URI, and an MTL file from Windows has backslashes.
+// glTF names a file by a URI, though some exporters on Windows write backslashes.
 static char *path_beside(const TbMeshSource *source, const char *name) {
   TbText path = {0};
   const char *slash = strrchr(source->path, '/');
   if (slash && *name != '/') tb_text_append(&path, "%.*s/", (int)(slash - source->path), source->path);
   for (const unsigned char *c = (const unsigned char *)name; *c; c++) {
-    bool is_escape = source->is_gltf && *c == '%' && isxdigit(c[1]) && isxdigit(c[2]);
+    bool is_escape = *c == '%' && isxdigit(c[1]) && isxdigit(c[2]);
     int letter = is_escape ? (int)strtol((char[]){(char)c[1], (char)c[2], 0}, NULL, 16) : *c;
     tb_text_append(&path, "%c", letter == '\\' ? '/' : letter);
     if (is_escape) c += 2;
@@ -61,8 +61,8 @@ static TbWrap wrap_of(const struct aiMaterialProperty *property) {
   return mode == aiTextureMapMode_Clamp ? TB_WRAP_CLAMP : TB_WRAP_REPEAT;
 }
 
-// assimp names an embedded image "*" and its index. Returns whether there is a texture.
-static bool read_texture(const TbMeshSource *source, const TbFinish *finish, const struct aiMaterial *from,
+// assimp names an embedded image "*" and its index.
+static void read_texture(const TbMeshSource *source, const TbFinish *finish, const struct aiMaterial *from,
                          TbMaterial *material) {
   const char *name = text_of(find(from, BASE_TEXTURE(_AI_MATKEY_TEXTURE_BASE)));
   long index = *name == '*' ? strtol(name + 1, NULL, 10) : -1;
@@ -75,13 +75,20 @@ static bool read_texture(const TbMeshSource *source, const TbFinish *finish, con
   material->is_pixelated = filter == GLTF_NEAREST;
   material->wrap[0] = wrap_of(find(from, BASE_TEXTURE(_AI_MATKEY_MAPPINGMODE_U_BASE)));
   material->wrap[1] = wrap_of(find(from, BASE_TEXTURE(_AI_MATKEY_MAPPINGMODE_V_BASE)));
-  return *name;
 }
 
-static void read_material(const TbMeshSource *source, const TbFinish *finish, const struct aiMaterial *from,
-                          TbMaterial *material, float color[4]) {
-  const float assimp_grey = 0.6f; // what it puts for an MTL's missing Kd
-  bool is_textured = read_texture(source, finish, from, material);
+// What a material does to each corner of its part.
+typedef struct Paint {
+  float color[4];
+  unsigned uv_set;
+  float uv_scale[2], uv_offset[2]; // with v up from the image's bottom
+} Paint;
+
+static void read_gltf_material(const TbMeshSource *source, const TbFinish *finish,
+                               const struct aiMaterial *from, TbMaterial *material, Paint *paint) {
+  float *color = paint->color;
+  read_texture(source, finish, from, material);
+  copy(find(from, BASE_TEXTURE(_AI_MATKEY_UVWSRC_BASE)), &paint->uv_set, sizeof paint->uv_set);
   copy(find(from, AI_MATKEY_COLOR_DIFFUSE), color, 3 * sizeof *color);
   copy(find(from, AI_MATKEY_OPACITY), &color[3], sizeof *color);
   copy(find(from, AI_MATKEY_COLOR_EMISSIVE), material->emission, sizeof material->emission);
@@ -89,59 +96,64 @@ static void read_material(const TbMeshSource *source, const TbFinish *finish, co
   bool has_mask = find(from, _AI_MATKEY_TEXTURE_BASE, aiTextureType_EMISSIVE, 0);
   for (int i = 0; i < 3; i++) material->emission[i] = has_mask ? 0 : to_srgb(source, material->emission[i]);
   material->cutoff = 0.5f;
-  if (!source->is_gltf) {
-    if (is_textured && color[0] == assimp_grey && color[1] == assimp_grey && color[2] == assimp_grey)
-      color[0] = color[1] = color[2] = 1;
-    material->is_blended = color[3] < 1;
-    return;
-  }
   const char *mode = text_of(find(from, AI_MATKEY_GLTF_ALPHAMODE));
   copy(find(from, AI_MATKEY_GLTF_ALPHACUTOFF), &material->cutoff, sizeof material->cutoff);
   if (strcmp(mode, "MASK") != 0) material->cutoff = 0;
   material->is_blended = strcmp(mode, "BLEND") == 0;
 }
 
-// assimp makes up a material for faces that have none: the first of an OBJ's, and the last of a glTF's.
-static bool is_authored(const TbMeshSource *source, unsigned material) {
-  if (source->is_gltf) return material + 1 < source->scene->mNumMaterials;
-  const char *name = text_of(find(source->scene->mMaterials[material], AI_MATKEY_NAME));
-  return source->has_material_file && strcmp(name, AI_DEFAULT_MATERIAL_NAME) != 0;
+static void read_obj_material(const TbMtl *from, TbMaterial *material, Paint *paint) {
+  memcpy(paint->color, from->color, sizeof paint->color);
+  memcpy(paint->uv_scale, from->scale, sizeof paint->uv_scale);
+  memcpy(paint->uv_offset, from->offset, sizeof paint->uv_offset);
+  for (int i = 0; i < 3; i++) material->emission[i] = (float)tb_clamp(from->emission[i], 0, 1);
+  material->image_path = from->texture ? tb_copy_text(from->texture) : NULL;
+  material->wrap[0] = material->wrap[1] = from->is_clamped ? TB_WRAP_CLAMP : TB_WRAP_REPEAT;
+  material->cutoff = 0.5f;
+  material->is_blended = from->color[3] < 1;
+}
+
+// Returns whether the part has one. For a glTF's faces that have none, assimp makes up its last.
+static bool read_material(const TbMeshSource *source, const TbFinish *finish, int index, TbMaterial *material,
+                          Paint *paint) {
+  const TbMtl *mtl = source->obj_materials ? &source->obj_materials->all.items[index] : NULL;
+  if (mtl ? mtl->is_blank : index == (int)source->scene->mNumMaterials - 1) return false;
+  if (mtl)
+    read_obj_material(mtl, material, paint);
+  else
+    read_gltf_material(source, finish, source->scene->mMaterials[index], material, paint);
+  return true;
 }
 
 static TbCorner corner_of(const TbMeshSource *source, const struct aiMesh *part, unsigned vertex,
-                          const struct aiVector3D *uvs, const float color[4]) {
+                          const struct aiVector3D *uvs, const Paint *paint) {
   TbCorner corner = {0};
   if (part->mNormals) memcpy(corner.normal, &part->mNormals[vertex], sizeof corner.normal);
   if (uvs) {
-    corner.uv[0] = uvs[vertex].x;
-    corner.uv[1] = 1 - uvs[vertex].y;
+    corner.uv[0] = uvs[vertex].x * paint->uv_scale[0] + paint->uv_offset[0];
+    corner.uv[1] = 1 - (uvs[vertex].y * paint->uv_scale[1] + paint->uv_offset[1]);
   }
   float own[4] = {1, 1, 1, 1};
   if (part->mColors[0]) memcpy(own, &part->mColors[0][vertex], sizeof own);
   for (int i = 0; i < 4; i++) {
-    double level = (double)own[i] * color[i];
+    double level = (double)own[i] * paint->color[i];
     corner.color[i] = (uint8_t)lround(255 * (i < 3 ? to_srgb(source, level) : tb_clamp(level, 0, 1)));
   }
   return corner;
 }
 
-static void add_part(const TbMeshSource *source, TbFinish *finish, const struct aiMesh *part) {
-  const struct aiMaterial *from = source->scene->mMaterials[part->mMaterialIndex];
+static void add_part(const TbMeshSource *source, TbFinish *finish, const struct aiMesh *part, int index) {
   TbMaterial material = {.points.first = finish->corners.count};
-  float color[4] = {1, 1, 1, 1};
-  bool has_material = is_authored(source, part->mMaterialIndex);
-  if (has_material) read_material(source, finish, from, &material, color);
-  if (material.is_blended) material.clearness = 1 - color[3];
-  finish->is_painted |= has_material || part->mColors[0];
+  Paint paint = {.color = {1, 1, 1, 1}, .uv_scale = {1, 1}};
+  finish->is_painted |= read_material(source, finish, index, &material, &paint) || part->mColors[0];
+  if (material.is_blended) material.clearness = 1 - paint.color[3];
 
-  unsigned uv_set = 0;
-  copy(find(from, BASE_TEXTURE(_AI_MATKEY_UVWSRC_BASE)), &uv_set, sizeof uv_set);
   const struct aiVector3D *uvs =
-      uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? part->mTextureCoords[uv_set] : NULL;
+      paint.uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? part->mTextureCoords[paint.uv_set] : NULL;
   material.has_uvs = uvs;
   for (const struct aiFace *face = part->mFaces; face < part->mFaces + part->mNumFaces; face++) {
     for (unsigned i = 0; i < 3 && face->mNumIndices == 3; i++)
-      tb_array_push(&finish->corners, corner_of(source, part, face->mIndices[i], uvs, color));
+      tb_array_push(&finish->corners, corner_of(source, part, face->mIndices[i], uvs, &paint));
   }
   for (int i = material.points.first; i < finish->corners.count && !material.is_blended; i++)
     finish->corners.items[i].color[3] = 255;
@@ -154,7 +166,7 @@ static TbEmbeddedImage keep_image(const char *path, const struct aiTexture *text
   TbEmbeddedImage kept = {.image.path = tb_copy_text(path)};
   size_t size = texture->mHeight == 0 ? texture->mWidth : 0;
   TbText why = {0};
-  if (tb_image_measure_bytes(texture->pcData, size, &kept.image.width, &kept.image.height, &why)) {
+  if (tb_image_measure(&kept.image, size > 0 ? (void *)texture->pcData : "", (int)size, &why)) {
     kept.bytes = memcpy(tb_alloc(size), texture->pcData, size);
     kept.size = (int)size;
     kept.image.key = tb_hash_bytes(size, kept.bytes, size);
@@ -165,12 +177,27 @@ static TbEmbeddedImage keep_image(const char *path, const struct aiTexture *text
   return kept;
 }
 
+static int compare_parts(const void *first, const void *second) {
+  const TbMeshPart *a = first, *b = second;
+  return a->material != b->material ? tb_compare(a->material, b->material) : tb_compare(a->order, b->order);
+}
+
+void tb_mesh_source_list_parts(TbMeshSource *source) {
+  for (unsigned i = 0; i < source->scene->mNumMeshes; i++) {
+    const struct aiMesh *part = source->scene->mMeshes[i];
+    const char *name = text_of(find(source->scene->mMaterials[part->mMaterialIndex], AI_MATKEY_NAME));
+    int material = source->obj_materials ? (int)strtol(name, NULL, 10) : (int)part->mMaterialIndex;
+    tb_array_push(&source->parts, (TbMeshPart){part, material, (int)i});
+  }
+  tb_array_sort(&source->parts, compare_parts);
+}
+
 TbFinish *tb_finish_create(const TbMeshSource *source, TbText *warning) {
   const struct aiScene *scene = source->scene;
   TbFinish *finish = tb_alloc(sizeof *finish);
   for (unsigned i = 0; i < scene->mNumTextures; i++)
     tb_array_push(&finish->images, keep_image(source->path, scene->mTextures[i], warning));
-  for (unsigned i = 0; i < scene->mNumMeshes; i++) add_part(source, finish, scene->mMeshes[i]);
+  tb_array_each (part, &source->parts) add_part(source, finish, part->triangles, part->material);
   return finish;
 }
 

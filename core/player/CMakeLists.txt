@@ -1,14 +1,12 @@
-pkg_check_modules(PLAYER REQUIRED IMPORTED_TARGET sdl2 SDL2_image SDL2_ttf>=2.20 epoxy stb)
-# Its pkg-config file would bring the compiler flags of every codec, one of which redefines _XOPEN_SOURCE.
-find_library(MIXER_LIBRARY SDL2_mixer REQUIRED)
+pkg_check_modules(PLAYER REQUIRED IMPORTED_TARGET sdl2 SDL2_ttf>=2.20 epoxy stb)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 
 # The core exports only its public API, so the player has its own copy of the arrays, maps and maths.
 add_library(tumble_player SHARED ${sources} ../base/map.c ../base/maths.c ../base/memory.c)
 target_include_directories(tumble_player PRIVATE ..)
-target_link_libraries(tumble_player PRIVATE tumble PkgConfig::PLAYER ${MIXER_LIBRARY} m ${CMAKE_DL_LIBS})
+target_link_libraries(tumble_player PRIVATE tumble PkgConfig::PLAYER m ${CMAKE_DL_LIBS})
 target_compile_definitions(tumble_player PRIVATE TB_DEJAVU_FOLDER="${TUMBLE_DEJAVU}")
 set_target_properties(tumble_player PROPERTIES BUILD_RPATH_USE_ORIGIN ON INSTALL_RPATH "$ORIGIN/../..")
-# Some of its libraries, such as libgomp under SDL_mixer, leak if they are unloaded.
+# Some of its libraries, such as GLib under SDL_ttf, leak if they are unloaded.
 target_link_options(tumble_player PRIVATE -Wl,-z,nodelete)

@@ -69,10 +69,12 @@ static double place(TbSolid *solid, const TbRenderable *look, TbBounds local, Tb
 
 // The Renderable's image takes the place of the material's.
 static TbTexture *texture_of(const TbStock *stock, const TbRenderable *look, const TbMaterial *material) {
-  const TbImage *image = look->image ? tb_world_image(stock->world, look->image) : material->image;
+  const TbImage *image = look->image ? tb_world_image(stock->world, look->image) : NULL;
   const TbEmbeddedImage *inside = material->embedded;
   if (image) return tb_textures_get(stock->textures, image);
-  return inside ? tb_textures_get_from(stock->textures, &inside->image, inside->bytes, inside->size) : NULL;
+  if (material->image) return tb_textures_get_as_stored(stock->textures, material->image, NULL, 0);
+  return inside ? tb_textures_get_as_stored(stock->textures, &inside->image, inside->bytes, inside->size)
+                : NULL;
 }
 
 static void cover(TbSolid *solid, const TbStock *stock, const TbRenderable *look) {

@@ -1,8 +1,7 @@
 #include "player/textures.h"
 
+#include "assets/image.h"
 #include "base/hash.h"
-
-#include <SDL_image.h>
 
 #include <stdio.h>
 
@@ -22,49 +21,41 @@ static TbTexture *placeholder(TbTextures *textures) {
 }
 
 // Returns whether every pixel is opaque.
-static bool premultiply(SDL_Surface *surface, TbColor clear) {
+static bool premultiply(TbPixels pixels, TbColor clear) {
   uint32_t key = clear.is_set ? 0xff000000 | clear.r << 16 | clear.g << 8 | clear.b : 0;
   bool is_opaque = true;
-  for (int y = 0; y < surface->h; y++) {
-    uint32_t *row = (uint32_t *)((uint8_t *)surface->pixels + (size_t)y * surface->pitch);
-    for (uint32_t *pixel = row; pixel < row + surface->w; pixel++) {
-      uint32_t alpha = *pixel == key ? 0 : *pixel >> 24, result = alpha << 24;
-      if (alpha == 255) continue;
-      for (int shift = 0; shift < 24; shift += 8)
-        result |= ((*pixel >> shift & 255) * alpha + 127) / 255 << shift;
-      *pixel = result;
-      is_opaque = false;
-    }
+  for (uint32_t *pixel = pixels.items; pixel < pixels.items + (size_t)pixels.width * pixels.height; pixel++) {
+    uint32_t alpha = *pixel == key ? 0 : *pixel >> 24, result = alpha << 24;
+    if (alpha == 255) continue;
+    for (int shift = 0; shift < 24; shift += 8)
+      result |= ((*pixel >> shift & 255) * alpha + 127) / 255 << shift;
+    *pixel = result;
+    is_opaque = false;
   }
   return is_opaque;
 }
 
-static SDL_Surface *decode(const TbImage *image, const void *bytes, int size) {
+static void load(TbTexture *texture, const TbImage *image, const void *bytes, int size, TbColor clear) {
   GLint largest = 0;
   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
+  TbPixels pixels = {0};
+  TbText why = {0};
   if (image->width > largest || image->height > largest) {
-    SDL_SetError("it is %d by %d, and the graphics driver takes at most %d a side", image->width,
-                 image->height, largest);
-    return NULL;
+    fprintf(stderr,
+            "tumble: warning: \"%s\" is %d by %d, and the graphics driver takes at most %d a side; a "
+            "placeholder is drawn for the image\n",
+            image->path, image->width, image->height, largest);
+  } else if (!tb_image_decode(image, bytes, size, &pixels, &why)) {
+    fprintf(stderr, "tumble: warning: \"%s\" %s; a placeholder is drawn for the image\n", image->path,
+            tb_text_get(&why));
+  } else {
+    texture->is_opaque = premultiply(pixels, clear);
+    texture->width = pixels.width;
+    texture->height = pixels.height;
+    texture->name = tb_gl_texture(pixels.items, pixels.width, pixels.height, pixels.width * 4);
   }
-  SDL_Surface *loaded = bytes ? IMG_Load_RW(SDL_RWFromConstMem(bytes, size), 1) : IMG_Load(image->file);
-  SDL_Surface *surface = loaded ? SDL_ConvertSurfaceFormat(loaded, SDL_PIXELFORMAT_ARGB8888, 0) : NULL;
-  SDL_FreeSurface(loaded);
-  return surface;
-}
-
-static void load(TbTexture *texture, const TbImage *image, const void *bytes, int size, TbColor clear) {
-  SDL_Surface *surface = decode(image, bytes, size);
-  if (!surface) {
-    fprintf(stderr, "tumble: warning: \"%s\" cannot be loaded (%s); a placeholder is drawn for the image\n",
-            image->path, SDL_GetError());
-    return;
-  }
-  texture->is_opaque = premultiply(surface, clear);
-  texture->width = surface->w;
-  texture->height = surface->h;
-  texture->name = tb_gl_texture(surface->pixels, surface->w, surface->h, surface->pitch);
-  SDL_FreeSurface(surface);
+  free(pixels.items);
+  tb_array_free(&why);
 }
 
 static TbTexture *get(TbTextures *textures, const TbImage *image, const void *bytes, int size,
@@ -93,8 +84,12 @@ TbTexture *tb_textures_get_keyed(TbTextures *textures, const TbImage *image, TbC
   return get(textures, image, NULL, 0, clear);
 }
 
-TbTexture *tb_textures_get_from(TbTextures *textures, const TbImage *image, const void *bytes, int size) {
-  return get(textures, image, bytes, size, (TbColor){0});
+TbTexture *tb_textures_get_as_stored(TbTextures *textures, const TbImage *image, const void *bytes,
+                                     int size) {
+  TbImage stored = *image;
+  if (image->orientation) stored.key = tb_hash_bits(image->key, UINT64_MAX);
+  stored.orientation = 0;
+  return get(textures, &stored, bytes, size, (TbColor){0});
 }
 
 static GLuint make_sampler(int flags) {

@@ -36,8 +36,9 @@ typedef struct TbTextures {
 TbTexture *tb_textures_get(TbTextures *textures, const TbImage *image);
 // The same, with the pixels of one colour made clear if that is set.
 TbTexture *tb_textures_get_keyed(TbTextures *textures, const TbImage *image, TbColor clear);
-// The same, from the bytes of a PNG or JPEG in place of the image's file, if they are given.
-TbTexture *tb_textures_get_from(TbTextures *textures, const TbImage *image, const void *bytes, int size);
+// The same for a mesh's own texture, which modelling programs do not turn by its EXIF orientation. The bytes
+// of a PNG or JPEG, if they are given, take the place of the image's file.
+TbTexture *tb_textures_get_as_stored(TbTextures *textures, const TbImage *image, const void *bytes, int size);
 // Makes a texture unit the active one, and binds the texture to it with a sampler of these TbSamplerFlags.
 void tb_textures_bind(TbTextures *textures, TbTexture *texture, int unit, int flags);
 // Once a frame: frees what has long gone unused, such as an image from before its file changed.

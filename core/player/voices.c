@@ -4,9 +4,6 @@
 
 enum { BLOCK_FRAMES = 256 };
 
-// A gain takes about 5 ms to cross its range, which is too slow to click.
-static const double GAIN_STEP = 1.0 / 240;
-
 void tb_voice_adjust(TbVoice *voice, const TbVoiceSettings *settings) {
   voice->pitch = settings->pitch;
   voice->wanted_gains[0] = settings->volume * tb_min(1, 1 - settings->pan);
@@ -33,7 +30,8 @@ static void add_frame(TbVoice *voice, double *sums) {
   ptrdiff_t next = frame + 1 < voice->length ? frame + 1 : voice->loops ? 0 : frame;
   for (int side = 0; side < 2; side++) {
     double from = voice->samples[2 * frame + side], to = voice->samples[2 * next + side];
-    voice->gains[side] += tb_clamp(voice->wanted_gains[side] - voice->gains[side], -GAIN_STEP, GAIN_STEP);
+    voice->gains[side] +=
+        tb_clamp(voice->wanted_gains[side] - voice->gains[side], -TB_GAIN_STEP, TB_GAIN_STEP);
     sums[side] +=
         (from + (to - from) * (voice->position - (double)frame)) * voice->gains[side] * voice->level;
   }

@@ -1,4 +1,4 @@
-// Mixes effects. SDL_mixer's own channels cannot change pitch, and they click when their volume changes.
+// Mixes effects, each at its own volume, pan and pitch.
 #pragma once
 
 #include "tumble/player.h"
@@ -7,6 +7,9 @@
 #include <stdint.h>
 
 enum { TB_VOICE_COUNT = 32 };
+
+// In each frame. A gain takes about 5 ms to cross its range, which is too slow to click.
+#define TB_GAIN_STEP (1.0 / 240)
 
 typedef struct TbVoice {
   int number;             // 0 once it has ended

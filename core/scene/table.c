@@ -47,7 +47,7 @@ bool tb_table_parse(const TbField *field, const TbValue *value, TbTable *table, 
   bool read = read_rows(&numbers, value, columns, are_points, why);
   int rows = read && columns > 0 ? numbers.count / columns : 0;
   if (rows > field->max)
-    read = tb_text_refuse(why, "has %d rows, and the limit is %g; split the shape", rows, field->max);
+    read = tb_text_refuse(why, "has %d rows, and the limit is %.0f; split the shape", rows, field->max);
   if (!read) {
     tb_array_free(&numbers);
     return false;

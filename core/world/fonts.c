@@ -1,4 +1,5 @@
 // Each font file is looked for once, and is shared by everything in the world that names it.
+#include "assets/font.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
@@ -31,10 +32,14 @@ static void examine(TbWorld *world, TbFont *font) {
   TbText why = {0};
   free(font->file);
   font->file = tb_path_resolve_within(world->root, font->path, &why);
-  if (font->file)
+  if (font->file) tb_text_append(&why, "\"%s\" ", font->path);
+  if (font->file && tb_font_is_sound(font->file, &why)) {
     font->key = tb_hash_text(tb_file_stamp(font->file), font->file);
-  else
+  } else {
+    free(font->file);
+    font->file = NULL;
     tb_world_warn(world, TB_NONE, "%s; the default font stands in", tb_text_get(&why));
+  }
   tb_array_free(&why);
 }
 

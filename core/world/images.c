@@ -26,11 +26,19 @@ static void release(void *annex) {
 
 static const TbAnnexType IMAGES = {sizeof(Images), release};
 
+static bool can_be_decoded(const TbImage *image, TbText *why) {
+  TbPixels pixels = {0};
+  bool is_decoded = tb_image_decode(image, NULL, 0, &pixels, why);
+  free(pixels.items);
+  return is_decoded;
+}
+
 // Leaves the image as it was if the file will not do.
-static bool examine(TbWorld *world, TbImage *image, TbText *why) {
+static bool examine(TbWorld *world, TbImage *image, bool is_thorough, TbText *why) {
   TbImage found = {.path = image->path, .file = tb_path_resolve_within(world->root, image->path, why)};
   if (found.file) tb_text_append(why, "\"%s\" ", image->path);
-  bool is_sound = found.file && tb_image_measure(found.file, &found.width, &found.height, why);
+  bool is_sound =
+      found.file && tb_image_measure(&found, NULL, 0, why) && (!is_thorough || can_be_decoded(&found, why));
   free(is_sound ? image->file : found.file);
   if (!is_sound) return false;
   found.key = tb_hash_text(tb_file_stamp(found.file), found.file);
@@ -45,10 +53,10 @@ const TbImage *tb_world_load_image(TbWorld *world, const char *path, TbText *why
   if (index != TB_NONE) return images->all.items[index];
   if (!tb_path_check_optional(world->root, path, why)) return NULL;
   TbImage *image = tb_alloc(sizeof *image);
-  *image = (TbImage){tb_copy_text(path), NULL, PLACEHOLDER_SIDE, PLACEHOLDER_SIDE, 0};
+  *image = (TbImage){.path = tb_copy_text(path), .width = PLACEHOLDER_SIDE, .height = PLACEHOLDER_SIDE};
   tb_world_watch(world, TB_SOURCE_IMAGE, path, path);
   TbText lack = {0};
-  bool is_sound = examine(world, image, world->is_scrutinized ? why : &lack);
+  bool is_sound = examine(world, image, false, world->is_scrutinized ? why : &lack);
   if (!is_sound && world->is_scrutinized) {
     free(image->path);
     free(image);
@@ -70,7 +78,7 @@ bool tb_world_refresh_image(TbWorld *world, const char *path) {
   Images *images = tb_world_annex(world, &IMAGES);
   int index = tb_map_get_name(&images->by_path, path);
   if (index == TB_NONE) return true;
-  if (!examine(world, images->all.items[index], tb_world_new_error(world))) return false;
+  if (!examine(world, images->all.items[index], true, tb_world_new_error(world))) return false;
   // Its size may be new.
   tb_array_each (entry, &world->with_trait[TB_RENDERABLE_2D].entries) {
     if (entry->entity) tb_world_note_change(world, tb_slot_of(entry->entity));

@@ -9,16 +9,18 @@ static bool names(const char *field, const char *path) { return field && strcmp(
 
 // A path that several materials share is warned of once.
 static void find_images(TbWorld *world, const char *path, TbFinish *finish) {
+  TbMap refused = {0};
   tb_array_each (material, &finish->materials) {
-    if (!material->image_path) continue;
-    const TbMaterial *first = finish->materials.items;
-    while (!names(first->image_path, material->image_path)) first++;
+    if (!material->image_path || tb_map_get_name(&refused, material->image_path) != TB_NONE) continue;
     TbText why = {0};
     material->image = tb_world_load_image(world, material->image_path, &why);
-    if (!material->image && material == first)
+    if (!material->image) {
       tb_world_warn(world, TB_NONE, "\"%s\": it is drawn without a texture: %s", path, tb_text_get(&why));
+      tb_map_put_name(&refused, material->image_path, 0);
+    }
     tb_array_free(&why);
   }
+  tb_map_free(&refused);
 }
 
 static TbMesh *read_mesh(TbWorld *world, const char *path, TbText *why) {

@@ -1,6 +1,7 @@
 -- `world.sound`: what should be heard. It needs no device; player/speaker.lua follows it once a frame.
 local copy = require "tumble.shallow_copy"
 local errors = require "tumble.ffi.errors"
+local ffi = require "ffi"
 local C = require("tumble.ffi.library").C
 
 ---@class tumble.SoundOptions
@@ -39,7 +40,6 @@ local Sound = {}
 Sound.__index = Sound
 
 local RANGES = { volume = { 0, 1 }, pan = { -1, 1 }, pitch = { 1 / 8, 8 }, fade = { 0, 600 } }
-local SIGNATURES = { RIFF = true, OggS = true }
 local EFFECT = { volume = 1, pan = 0, pitch = 1, loop = false }
 local MUSIC = { volume = 1, fade = 0, loop = true }
 local ADJUSTABLE = { volume = true, pan = true, pitch = true }
@@ -88,12 +88,8 @@ end
 ---@param path string
 ---@return string?
 local function faultOf(world, path)
-  local missing = world:_faultOfFile(path)
-  if missing then return missing end
-  local file = io.open(world.root .. "/" .. path, "rb")
-  local isSound = file and SIGNATURES[file:read(4)]
-  if file then file:close() end
-  return not isSound and ('"%s" is not WAV or Ogg'):format(path) or nil
+  if C.tb_world_sound_length(world._handle, path) > 0 then return nil end
+  return ffi.string(C.tb_world_error(world._handle))
 end
 
 ---Looks at a file the first time that it is named.

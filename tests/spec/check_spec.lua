@@ -1,4 +1,5 @@
 local scratch = require "tests.spec.support.scratch"
+local wav = require "tests.spec.support.wav"
 
 after_each(scratch.clean)
 
@@ -181,7 +182,7 @@ describe("tumble check", function()
     "leaves alone the paths that a script works out or writes",
     function()
       expect({
-        ["sounds/coin.wav"] = "",
+        ["sounds/coin.wav"] = wav.steady(1, 10),
         ["a.lua"] = [[
         sound:play("sounds/" .. name .. ".wav") sound:play(("sounds/%d.wav"):format(1)) sound:play(folder .. "hit.wav")
         effects.play("coin.wav") print("cannot draw hero.png")
@@ -229,6 +230,51 @@ describe("tumble check", function()
       { "prefabs/boss.json:2", 'no entity has the id "tail"' },
       { "scenes/main.json:8", 'did you mean "level/post"' },
       { "scenes/main.json:9", 'no entity has the id "nobody"' },
+    })
+  end)
+
+  it("finds a sound or a font that is empty or broken, named or not", function()
+    local font = scratch.read(require("tumble.build").dejavu .. "/DejaVuSans.ttf")
+    local ogg = scratch.read("tests/spec/support/tone.ogg")
+    expect({
+      ["a.lua"] = [[sound:play("empty.wav") sound:play("fine.ogg") g:text("", 0, 0, { font = "fine.ttf" })
+        sound:play("silent.wav")
+        sound:music("cut.ogg") sound:music("long.wav")
+        sound:play("long.wav")
+        g:text("", 0, 0, { font = "empty.ttf" })
+        local style = { font = "cut.ttf" }]],
+      ["empty.wav"] = "",
+      ["silent.wav"] = wav.steady(0, 0),
+      ["long.wav"] = wav.steady(1, 121 * 100, 100),
+      ["fine.ogg"] = ogg,
+      ["cut.ogg"] = ogg:sub(1, -200),
+      ["fine.ttf"] = font,
+      ["empty.ttf"] = "",
+      ["cut.ttf"] = font:sub(1, #font / 2),
+      ["joined.otf"] = "words",
+    }, {
+      { "a.lua:1", '"empty.wav" is not WAV or Ogg' },
+      { "a.lua:2", "no samples" },
+      { "a.lua:3", '"cut.ogg"' },
+      { "a.lua:4", "play it as music" },
+      { "a.lua:5", '"empty.ttf" is empty' },
+      { "a.lua:6", '"cut.ttf" is damaged' },
+      { "joined.otf:1", "not a TrueType or OpenType font" },
+    })
+  end)
+
+  it("decodes each image, and reads each mesh, that a scene or a script names", function()
+    local cut = scratch.read("docs/images/editor.png"):sub(1, 5000)
+    expect({
+      ["scenes/main.json"] = scene('{"Renderable2D": {"image": "a.png"}}'),
+      ["a.lua"] = 'g:image("b.png", 0, 0)\nworld:spawn { Renderable3D = { mesh = "a.obj" } }',
+      ["a.png"] = cut,
+      ["b.png"] = cut,
+      ["a.obj"] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nl 1 2",
+    }, {
+      { "a.lua:1", '"b.png" is cut short' },
+      { "a.lua:2", "lines (l) at line 5" },
+      { "scenes/main.json:2", '"a.png" is cut short' },
     })
   end)
 

@@ -187,11 +187,79 @@ describe("a map", function()
   end)
 end)
 
+describe("a mesh", function()
+  local CORNERS = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
+  local TOO_LARGE = "over the limit of 1000000 triangles or 3000000 vertices"
+
+  local function use(mesh, text)
+    box:write(mesh, text)
+    scene(('{"Renderable3D": {"mesh": "%s"}}'):format(mesh))
+  end
+
+  local function gltf(nodes, count)
+    local form = [[{"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [%s],
+      "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+      "accessors": [{"componentType": 5126, "count": %d, "type": "VEC3"}]}]]
+    return form:format(nodes, count)
+  end
+
+  it("loads with 1,000,000 triangles, and not with one more", function()
+    use("a.obj", CORNERS .. ("f 1 2 3\n"):rep(1e6))
+    assert.equal(0, capped("run s.json --headless --ticks 1").status)
+    use("a.obj", CORNERS .. ("f 1 2 3 1\n"):rep(5e5) .. "f 1 2 3")
+    refuses("s.json", '"a.obj"', TOO_LARGE)
+  end)
+
+  it("in OBJ has a bound on its vertices, and on the corners of a face", function()
+    use("a.obj", CORNERS:rep(1e6 + 1) .. "f 1 2 3")
+    refuses("s.json", TOO_LARGE)
+    use("a.obj", CORNERS .. "f" .. (" 1"):rep(10001))
+    refuses("s.json", "the face at line 4 is over the limit of 10000 corners")
+  end)
+
+  it("in glTF counts a mesh at each of its nodes, before any buffer is read", function()
+    use("a.gltf", gltf('{"mesh": 0}', 2e9))
+    refuses("s.json", TOO_LARGE)
+    local json = gltf(repeated('{"mesh": 0}', 1001), 3000)
+    local lengths = require("ffi").new("uint32_t[3]", 2, 20 + #json, #json)
+    use("a.glb", "glTF" .. require("ffi").string(lengths, 12) .. "JSON" .. json)
+    refuses("s.json", TOO_LARGE)
+  end)
+
+  it("in glTF cannot multiply or nest its nodes without end", function()
+    local function chain(length, form)
+      local nodes = {}
+      for i = 1, length do
+        nodes[i] = form:format(i, i)
+      end
+      use("a.gltf", gltf(table.concat(nodes, ",") .. ', {"mesh": 0}', 3))
+    end
+    chain(40, '{"children": [%d, %d]}')
+    refuses("s.json", "node 1 is a child twice")
+    chain(1000, '{"children": [%d]}')
+    refuses("s.json", "its nodes nest over 1000 deep")
+  end)
+
+  it("that is written as a collider's points has at most 3,000,000", function()
+    scene('{"Collider3D": {"shape": "trimesh", "points": [' .. repeated("0", 3 * 3000001) .. "]}}")
+    refuses("s.json", "s.json:1: the file holds more than 8388608 values")
+    box:write(
+      "main.lua",
+      [[local points = {}
+      for i = 1, 3 * 3000001 do points[i] = 0 end
+      require("tumble").world():spawn { Collider3D = { shape = "trimesh", points = points } }]]
+    )
+    assert.matches("has 3000001 rows, and the limit is 3000000", box:shell('"$TUMBLE" lua main.lua').stderr)
+  end)
+end)
+
 describe("an image", function()
   it("is at most 16,384 pixels a side", function()
-    box:write("big.png", "\137PNG\r\n\26\n\0\0\0\rIHDR\0\1\0\0\0\1\0\0")
     scene('{"Renderable2D": {"image": "big.png"}}')
-    assert.matches("over the limit of 16384 pixels", capped("run s.json --headless --ticks 1").stderr)
+    for _, size in ipairs { "\0\1\0\0\0\1\0\0", "\0\0\64\1\0\0\0\1" } do
+      box:write("big.png", "\137PNG\r\n\26\n\0\0\0\rIHDR" .. size .. "\8\6\0\0\0" .. ("\0"):rep(8) .. "IDAT")
+      assert.matches("over the limit of 16384 pixels", capped("run s.json --headless --ticks 1").stderr)
+    end
   end)
 
   for _, name in ipairs { "a.png", "a.jpg" } do

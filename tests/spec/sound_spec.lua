@@ -3,6 +3,7 @@ local ffi = require "ffi"
 local path = require "pl.path"
 local scratch = require "tests.spec.support.scratch"
 local tumble = require "tumble"
+local wav = require "tests.spec.support.wav"
 
 ffi.cdef [[
   int setenv(const char *name, const char *value, int overwrite);
@@ -14,16 +15,7 @@ local SDL = ffi.load("libSDL2-2.0.so.0")
 
 local RATE = 48000
 
--- A mono WAV that holds one level, so that what is heard can be told by its level and its length.
-local function steady(level, frames, rate)
-  local function words(...)
-    return ffi.string(ffi.new("uint32_t[?]", select("#", ...), { ... }), 4 * select("#", ...))
-  end
-  rate = rate or RATE
-  local format = words(16, 0x10001, rate, 2 * rate, 0x100002)
-  local samples = ffi.string(ffi.new("int16_t[1]", level), 2):rep(frames)
-  return "RIFF" .. words(36 + #samples) .. "WAVEfmt " .. format .. "data" .. words(#samples) .. samples
-end
+local steady = wav.steady
 
 local FILES = {
   ["blip.wav"] = steady(8000, 4800),
@@ -32,7 +24,7 @@ local FILES = {
   ["low.wav"] = steady(-8000, 4800),
   ["empty.wav"] = steady(0, 0),
   ["long.wav"] = steady(1, 121 * 100, 100),
-  ["cut.wav"] = "RIFF and no more",
+  ["cut.wav"] = steady(1, 10):sub(1, 30),
   ["notes.txt"] = "words",
   -- A quarter of a second of 1 kHz, at half of full scale and 22,050 Hz.
   ["tone.ogg"] = scratch.read("tests/spec/support/tone.ogg"),
@@ -211,11 +203,100 @@ describe("sound", function()
       assert.near(RATE / 2, count(left, -7999, -1), 3000)
       sound:music("hum.wav", { loop = false })
       listen(3000)
-      assert.equal(1000, count(heard(), 100))
+      assert.equal(1000, count(heard(), 100) - count(left, 100))
       sound:music("tone.ogg")
       listen(RATE)
       assert.is_true(count(heard(), 12000, 20000) > RATE / 5)
     end)
+
+    local function encode(name, source, options)
+      scratch.write(folder, "source.wav", source)
+      local command = "cd %s && oggenc --quiet -q 10 %s -o %s source.wav"
+      assert(require("pl.utils").execute(command:format(folder, options or "", name)))
+    end
+
+    local half = wav.level(8192, 1000)
+    for name, file in pairs {
+      ["a chunk of odd size"] = wav.file(half, { before = wav.chunk("bext", ("x"):rep(603)) }),
+      ["chunks after its samples"] = wav.file(
+        half,
+        { after = wav.chunk("LIST", "INFO") .. wav.chunk("id3 ", "x") }
+      ),
+      ["loop points"] = wav.file(half, { after = wav.loop(0, 999) }),
+      ["no length"] = wav.file(half, {}):gsub("data....", "data\255\255\255\255"),
+      ["8 bits"] = wav.file(("\160"):rep(1000), { bits = 8 }),
+      ["24 bits"] = wav.file(("\0\0\32"):rep(1000), { bits = 24 }),
+      ["32 bits"] = wav.file(("\0\0\0\32"):rep(1000), { bits = 32 }),
+      ["floats"] = wav.file(wav.pack("float", { 0.25 }):rep(1000), { bits = 32, encoding = 3 }),
+      ["doubles"] = wav.file(wav.pack("double", { 0.25 }):rep(1000), { bits = 64, encoding = 3 }),
+      ["an extensible format"] = wav.file(half, {
+        encoding = 0xfffe,
+        extension = "\22\0\16\0\4\0\0\0\1\0\0\0\0\0\16\0\128\0\0\170\0\56\155\113",
+      }),
+    } do
+      it("plays once, as an effect and as music, a WAV with " .. name, function()
+        scratch.write(folder, "form.wav", file)
+        sound:play("form.wav", { pan = -1, volume = 0.5 })
+        listen(1000)
+        sound:music("form.wav", { loop = false })
+        listen(5000)
+        local left, right = heard()
+        assert.same({ 1000, 1000, #right - 1000 }, { count(left, 4096), count(right, 8192), count(right, 0) })
+      end)
+    end
+
+    local verse = wav.level(4000, 4800) .. wav.level(12000, 4800) .. wav.level(-8000, 4800)
+    for _, tags in ipairs {
+      "smpl",
+      "-c LOOPSTART=4800 -c LOOPLENGTH=4800",
+      "-c loop_start=0:00.1 -c LOOP_END=0:00.2",
+    } do
+      for _, loop in ipairs { true, false } do
+        it(("follows loop points only in music that loops: %s, %s"):format(tags, loop), function()
+          local name = tags == "smpl" and "verse.wav" or "verse.ogg"
+          scratch.write(folder, "verse.wav", wav.file(verse, { after = wav.loop(4800, 9599) }))
+          encode("verse.ogg", wav.file(verse, {}), tags ~= "smpl" and tags)
+          sound:music(name, { loop = loop })
+          listen(RATE)
+          local left = heard()
+          assert.near(4800, count(left, 2000, 8000), 30)
+          assert.near(loop and 0 or 4800, count(left, -32768, -4000), 30)
+          assert.near(loop and #left - count(left, 0) - 4800 or 4800, count(left, 8001, 32767), 50)
+        end)
+      end
+    end
+
+    it("mixes surround down to the right sides, in the order of each format", function()
+      -- Front left and right, centre, subwoofer, and back left and right.
+      local surround =
+        wav.file(wav.pack("int16_t", { 9000, 0, 3000, 9000, 3000, 0 }):rep(9600), { channels = 6 })
+      encode("surround.ogg", surround)
+      for _, name in ipairs { "source.wav", "surround.ogg" } do
+        sound:music(name)
+        listen(2000)
+        local left, right = last()
+        assert.near(5000, left, 400)
+        assert.near(1000, right, 400)
+      end
+    end)
+
+    for _, rate in ipairs { 8000, 44100, 96000 } do
+      it(("streams a loop at %d Hz with no seam"):format(rate), function()
+        local samples = {}
+        for i = 1, rate / 10 do
+          samples[i] = 16000 * math.sin(2 * math.pi * 500 * i / rate)
+        end
+        scratch.write(folder, "sine.wav", wav.file(wav.pack("int16_t", samples), { rate = rate }))
+        sound:music("sine.wav")
+        listen(RATE)
+        local left, worst = heard(), 0
+        for i = #left - RATE / 2, #left do
+          worst = math.max(worst, math.abs(left[i] - left[i - RATE / 500]))
+        end
+        assert.near(0, worst, 80)
+        assert.is_true(count(left, 15000, 16500) > RATE / 20)
+      end)
+    end
 
     it("is silent while fast-forwarded, and then plays what should be going on", function()
       world:system {
@@ -250,10 +331,10 @@ describe("sound", function()
         assert.matches(case[2], world:events("warning")[i].message)
       end
       scratch.write(folder, "cut.wav", scratch.read(folder .. "/cut.wav"))
-      assert.same({}, world:reload())
+      assert.matches('"cut.wav" cannot be played', world:reload()[1], 1, true)
       sound:music("cut.wav")
       listen(0)
-      assert.equal(#cases + 1, #world:events("warning"))
+      assert.equal(#cases, #world:events("warning"))
     end)
 
     it(

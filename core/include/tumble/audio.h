@@ -9,7 +9,7 @@ TB_API void tb_audio_close(TbAudio *audio);
 /// Why the last call failed.
 TB_API const char *tb_audio_error(void);
 
-typedef struct Mix_Chunk TbSound;
+typedef struct TbSound TbSound;
 
 /// Decodes a whole file. NULL on failure.
 TB_API TbSound *tb_audio_load(TbAudio *audio, const char *file);
@@ -28,7 +28,7 @@ TB_API int tb_audio_play(TbAudio *audio, TbSound *sound, const TbVoiceSettings *
 TB_API bool tb_audio_adjust(TbAudio *audio, int voice, const TbVoiceSettings *settings);
 TB_API void tb_audio_stop(TbAudio *audio, int voice, double fade_seconds);
 
-/// Streams a file, in place of any that is playing.
+/// Streams a file, in place of any that is playing. If it loops, it keeps to the file's loop points.
 TB_API bool tb_music_play(TbAudio *audio, const char *file, bool loops, double fade_seconds);
 TB_API void tb_music_stop(TbAudio *audio, double fade_seconds);
 TB_API void tb_music_set_volume(TbAudio *audio, double volume);

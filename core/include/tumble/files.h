@@ -3,7 +3,7 @@
 
 #include "tumble/types.h"
 
-enum { TB_MAX_FILE_MEGABYTES = 256 };
+enum { TB_MAX_FILE_MEGABYTES = 256, TB_MAX_EFFECT_SECONDS = 120 };
 
 /// Turns a file's bytes, in UTF-8 or UTF-16, into UTF-8 with no byte-order mark and "\n" between its lines.
 /// `text` needs room for one and a half times `size`, and a zero. Returns its length.
@@ -17,6 +17,8 @@ TB_API const char *tb_file_save(const char *path, const void *bytes, size_t size
 
 /// Whether `path` names a regular file that can be read, and lies within the game's folder.
 TB_API bool tb_world_has_file(TbWorld *world, const char *path);
+/// The length in seconds of a WAV or Ogg file in the game's folder. 0, with an error, if it cannot be played.
+TB_API double tb_world_sound_length(TbWorld *world, const char *path);
 /// The path from the game's folder to a file in it, or NULL. It lasts until the next call to this.
 TB_API const char *tb_world_relative_path(TbWorld *world, const char *path);
 /// Replaces a file anywhere, whole or not at all, and makes the folders above it.

@@ -28,7 +28,7 @@ TB_API TbRectangle tb_image_region(const TbImage *image, TbRectangle fields);
 
 typedef struct TbFont {
   char *path;   ///< in the game's folder
-  char *file;   ///< absolute, or NULL if it is missing, when the default font stands in
+  char *file;   ///< absolute, or NULL if it is missing or broken, when the default font stands in
   uint64_t key; ///< changes with the file and its contents
 } TbFont;
 

@@ -21,6 +21,7 @@ local C = require("tumble.ffi.library").C
 ---@field warnings string[] that loading it gave
 ---@field doubts tumble.tiled.Doubt[] of its maps
 ---@field uses string[] the files that it led to
+---@field images string[] those of them that it has measured, and not decoded
 
 local data = {}
 
@@ -117,7 +118,7 @@ function data.survey(model, path, kind, objections)
       C.tb_world_object_to(world._handle, subject, text, reason)
     end
   end
-  local survey = { path = path, kind = kind, ids = {}, uses = {} }
+  local survey = { path = path, kind = kind, ids = {}, uses = {}, images = {} }
   survey.warnings = data.warningsOf(world, function() survey.faults = load(world, path, kind) end)
   survey.named, survey.props = namesIn(world), propsIn(world)
   survey.doubts = world._maps and world._maps:doubts() or {}
@@ -126,7 +127,11 @@ function data.survey(model, path, kind, objections)
     if entity.parent then survey.ids[entity.parent.id] = true end
   end
   for source in sources.each(world) do
-    table.insert(survey.uses, ffi.string(source.path))
+    local used = ffi.string(source.path)
+    table.insert(survey.uses, used)
+    if source.kind == C.TB_SOURCE_IMAGE and C.tb_world_image(world._handle, used) ~= nil then
+      table.insert(survey.images, used)
+    end
   end
   world:_release()
   return survey

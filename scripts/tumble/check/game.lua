@@ -90,9 +90,14 @@ end
 ---A warning that gives no line is put where the file or the entity that it begins with is named.
 ---@param world tumble.World
 ---@param survey tumble.check.Survey
+---@param assets tumble.check.Assets
 ---@param report tumble.check.Report
-local function judgeWarnings(world, survey, report)
-  for _, warning in ipairs(survey.warnings) do
+local function judgeWarnings(world, survey, assets, report)
+  local warnings = table.move(survey.warnings, 1, #survey.warnings, 1, {})
+  for _, image in ipairs(survey.images) do
+    warnings[#warnings + 1] = assets:faultOf(image)
+  end
+  for _, warning in ipairs(warnings) do
     local subject = warning:match('^"(.-)"') or warning:match('^entity "(.-)"')
     if subject then
       local file, line = placeOf(world, survey, subject)
@@ -135,7 +140,7 @@ local function judge(world, surveys, scripts, report)
       local objections = objectionsTo(survey, surveys, scripts)
       local final = objections and data.survey(world, survey.path, survey.kind, objections) or survey
       report:adopt(survey.path, final.faults)
-      judgeWarnings(world, survey, report)
+      judgeWarnings(world, survey, scripts.assets, report)
       judgeProps(world, survey, scripts, report)
       for _, used in ipairs(survey.uses) do
         isCovered[used] = true
@@ -189,6 +194,7 @@ return function(given, options)
   for _, file in ipairs(all) do
     scripts:check(file, options.isAlone)
   end
+  if not only then scripts.assets:checkUnnamed(own, report) end
   local faults = {}
   for _, fault in ipairs(report:lines()) do
     -- With game.json unread, every layer and input would seem unknown.

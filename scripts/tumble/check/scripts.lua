@@ -1,4 +1,5 @@
 -- Checks a game's Lua files, and knows which actions and ids they provide.
+local Assets = require "tumble.check.assets"
 local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
 local methodNames = require "tumble.method_names"
@@ -12,6 +13,7 @@ local C = require("tumble.ffi.library").C
 ---@field byPath table<string, tumble.check.Script> without the specs
 ---@field ids table<string, boolean> that they may give to what they spawn
 ---@field named table<string, boolean> every whole string in them
+---@field assets tumble.check.Assets
 ---@field private actions table<string, boolean>
 ---@field private computesActions boolean
 ---@field private saved table<string, boolean> files that they write
@@ -32,7 +34,7 @@ local function setOf(words)
   return set
 end
 
-local ASSET_ENDINGS = setOf "png jpg jpeg wav ogg obj gltf glb ttf otf tmx tmj"
+local MAP_ENDINGS = setOf "tmx tmj"
 local DATA_ENDINGS = setOf "json lua"
 local TAKES_FILE = setOf "play music loadScene image imageSize prefab= sheet="
 local READS_INPUT = setOf "input:axis input:down input:pressed input:released input:set"
@@ -100,6 +102,7 @@ end
 function Scripts.new(world, paths, report)
   local self = setmetatable({ world = world, paths = paths, report = report, byPath = {} }, Scripts)
   self.ids, self.named, self.actions, self.saved, self.syntaxFaults = {}, {}, {}, {}, {}
+  self.assets = Assets.new(world)
   for _, path in ipairs(paths) do
     if path:find("%.lua$") then self:read(path) end
   end
@@ -160,12 +163,16 @@ function Scripts:faultOfFile(literal)
   local text = literal.text
   local ending, isSure = (text:match("[^/]%.(%w+)$") or ""):lower(), TAKES_FILE[literal.role:match("[^:]*$")]
   local isData = DATA_ENDINGS[ending] and (isSure or literal.role == "path=")
-  if not (ASSET_ENDINGS[ending] or isData) or self.saved[text] then return nil end
+  if not (Assets.isAsset(text) or MAP_ENDINGS[ending] or isData) or self.saved[text] then return nil end
+  local missing = self.world:_faultOfFile(text)
+  if not missing then
+    return self.assets:faultOf(text) or literal.role:find(":play$") and self.assets:faultOfEffect(text) or nil
+  end
   if not isSure and text:find("[%s%%*$^]") then return nil end
   for _, path in ipairs(isSure and {} or self.paths) do
     if path:sub(-#text) == text then return nil end
   end
-  return self.world:_faultOfFile(text)
+  return missing
 end
 
 ---@param name string

@@ -18,7 +18,7 @@ end
 local LEFT_OUT = setOf "c m dl pthread rt resolv util mvec tumble"
 -- These decide how a game plays, and no driver shares them.
 local ALWAYS_OURS =
-  setOf "luajit chipmunk ode ccd qhull_r cjson assimp draco minizip epoxy SDL2 SDL2_image SDL2_mixer SDL2_ttf"
+  setOf "luajit chipmunk ode ccd qhull_r cjson assimp draco minizip epoxy SDL2 SDL2_ttf"
 
 ---@param file string
 ---@return string stem such as "libSDL2"

@@ -89,7 +89,7 @@ function Speaker:updateEffects(audio, begun, isStill)
   end
 end
 
----SDL_mixer streams one track, so the next waits until the last has faded.
+---The device streams one track, so the next waits until the last has faded.
 ---@param audio tumble.Audio
 ---@private
 function Speaker:updateMusic(audio)
