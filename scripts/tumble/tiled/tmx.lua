@@ -46,10 +46,11 @@ local function asFlag(parent, element) parent[element.tag] = true end
 local function valueOf(element)
   local data = convert(element)
   if tostring(data.type):lower() == "list" then
-    data.value = {}
+    local items = {}
     for _, child in ipairs(element.children) do
-      if child.tag == "item" then table.insert(data.value, valueOf(child)) end
+      if child.tag == "item" then table.insert(items, valueOf(child)) end
     end
+    data.value = items
   elseif data.value == nil then
     data.value = element.text
   end
