@@ -1,6 +1,7 @@
 #include "player/canvas.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static const char VERTEX_SHADER[] = "layout(location = 0) in vec4 place;\n"
                                     "layout(location = 1) in vec4 color;\n"
@@ -66,43 +67,111 @@ bool tb_canvas_init(TbCanvas *canvas, TbTextures *textures) {
 }
 
 void tb_canvas_free(TbCanvas *canvas) {
-  tb_array_free(&canvas->vertices);
-  tb_array_free(&canvas->indices);
+  for (TbCanvasLayer *layer = canvas->layers; layer < canvas->layers + TB_COUNT(canvas->layers); layer++) {
+    tb_array_free(&layer->batches);
+    tb_array_free(&layer->vertices);
+    tb_array_free(&layer->indices);
+    tb_array_free(&layer->shapes);
+    tb_array_free(&layer->points);
+    tb_array_free(&layer->sprites);
+  }
+  tb_seams_free(&canvas->tessellator.seams);
+  tb_array_free(&canvas->tessellator.sides);
+}
+
+TbBatch *tb_canvas_batch(TbCanvas *canvas, TbTexture *texture, TbBatchKind kind) {
+  TbCanvasLayer *layer = tb_canvas_layer(canvas);
+  bool multiplies = canvas->blend == TB_BLEND_MULTIPLY;
+  TbBatch *last = layer->batches.count > 0 ? &layer->batches.items[layer->batches.count - 1] : NULL;
+  if (last && last->texture == texture && last->kind == kind && last->multiplies == multiplies &&
+      (canvas->depth == 0 || memcmp(&last->place, &layer->place, sizeof last->place) == 0))
+    return last;
+  TbBatch *batch = tb_array_add(&layer->batches);
+  *batch = (TbBatch){texture,
+                     kind,
+                     multiplies,
+                     .shapes = {layer->shapes.count, 0},
+                     .indices = {layer->indices.count, 0},
+                     .place = layer->place};
+  return batch;
 }
 
 // The cheapest one that gives the right pixels, which counts on a software renderer.
-static TbCanvasShader shader_for(const TbCanvas *canvas) {
-  if (canvas->kind == TB_BATCH_PLAIN) return TB_SHADER_PLAIN;
-  if (canvas->kind == TB_BATCH_REPEATED) return TB_SHADER_REPEATED;
-  return canvas->is_filtered ? TB_SHADER_FILTERED : TB_SHADER_EXACT;
+static TbCanvasShader shader_for(const TbBatch *batch) {
+  if (batch->kind == TB_BATCH_PLAIN) return TB_SHADER_PLAIN;
+  if (batch->kind == TB_BATCH_REPEATED) return TB_SHADER_REPEATED;
+  return batch->is_filtered ? TB_SHADER_FILTERED : TB_SHADER_EXACT;
 }
 
-static void use_program(TbCanvas *canvas) {
-  GLuint program = program_for(canvas, shader_for(canvas));
+static void draw_batch(TbCanvas *canvas, const TbBatch *batch) {
+  GLuint program = program_for(canvas, shader_for(batch));
   glUseProgram(program);
   glUniform2f(glGetUniformLocation(program, "size"), canvas->width, canvas->height);
-  TbTexture *texture = canvas->texture;
-  if (!texture) return;
-  int flags = canvas->is_filtered ? 0 : TB_SAMPLE_NEAREST;
-  if (canvas->kind == TB_BATCH_WHOLE && canvas->is_shrunk) flags = TB_SAMPLE_MIPMAPS;
-  tb_textures_bind(canvas->textures, texture, 0, flags);
-  glUniform2f(glGetUniformLocation(program, "texel"), 1.0f / texture->width, 1.0f / texture->height);
+  TbTexture *texture = batch->texture;
+  if (texture) {
+    int flags = batch->is_filtered ? 0 : TB_SAMPLE_NEAREST;
+    if (batch->kind == TB_BATCH_WHOLE && batch->is_shrunk) flags = TB_SAMPLE_MIPMAPS;
+    tb_textures_bind(canvas->textures, texture, 0, flags);
+    glUniform2f(glGetUniformLocation(program, "texel"), 1.0f / texture->width, 1.0f / texture->height);
+  }
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
+  const void *first = (const void *)(batch->indices.first * sizeof(uint32_t));
+  glDrawElements(GL_TRIANGLES, batch->indices.count, GL_UNSIGNED_INT, first);
+  canvas->draw_calls++;
+}
+
+static void draw_picture(TbCanvas *canvas, const TbCanvasLayer *layer) {
+  tb_array_each (batch, &layer->batches) {
+    tb_gl_blend(batch->multiplies ? GL_DST_COLOR : GL_ONE);
+    draw_batch(canvas, batch);
+  }
+}
+
+static void draw_groups(TbCanvas *canvas, TbCanvasLayer *layer) {
+  GLint picture = 0, area[4] = {0};
+  glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &picture);
+  glGetIntegerv(GL_VIEWPORT, area);
+  glBindFramebuffer(GL_FRAMEBUFFER, layer->framebuffer);
+  if (layer->has_old_groups) glClearBufferfv(GL_COLOR, 0, (GLfloat[4]){0});
+  layer->has_old_groups = false;
+  // Unlike the picture, a group keeps its alpha.
+  glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+  glEnable(GL_SCISSOR_TEST);
+  tb_array_each (batch, &layer->batches) {
+    TbGroupPlace place = batch->place;
+    glViewport(place.x - place.canvas_x, place.y - place.canvas_y, canvas->width, canvas->height);
+    glScissor(place.x, place.y, place.width, place.height);
+    draw_batch(canvas, batch);
+  }
+  glDisable(GL_SCISSOR_TEST);
+  glBindFramebuffer(GL_FRAMEBUFFER, picture);
+  glViewport(area[0], area[1], area[2], area[3]);
+}
+
+static void flush_layer(TbCanvas *canvas, TbCanvasLayer *layer) {
+  tb_tessellate(&canvas->tessellator, layer);
+  glBindVertexArray(canvas->vertex_array);
+  glBindBuffer(GL_ARRAY_BUFFER, canvas->vertex_buffer);
+  glBufferData(GL_ARRAY_BUFFER, layer->vertices.count * sizeof(TbCanvasVertex), layer->vertices.items,
+               GL_STREAM_DRAW);
+  glBufferData(GL_ELEMENT_ARRAY_BUFFER, layer->indices.count * sizeof(uint32_t), layer->indices.items,
+               GL_STREAM_DRAW);
+  if (layer == canvas->layers)
+    draw_picture(canvas, layer);
+  else
+    draw_groups(canvas, layer);
+  tb_gl_blend(GL_SRC_ALPHA);
+  glBindSampler(0, 0);
+  layer->batches.count = layer->vertices.count = layer->indices.count = 0;
+  layer->shapes.count = layer->points.count = layer->sprites.count = 0;
 }
 
 void tb_canvas_flush(TbCanvas *canvas) {
-  if (canvas->indices.count == 0) return;
-  use_program(canvas);
-  glBindVertexArray(canvas->vertex_array);
-  glBindBuffer(GL_ARRAY_BUFFER, canvas->vertex_buffer);
-  glBufferData(GL_ARRAY_BUFFER, canvas->vertices.count * sizeof(TbCanvasVertex), canvas->vertices.items,
-               GL_STREAM_DRAW);
-  glBufferData(GL_ELEMENT_ARRAY_BUFFER, canvas->indices.count * sizeof(uint32_t), canvas->indices.items,
-               GL_STREAM_DRAW);
-  tb_gl_blend(canvas->multiplies ? GL_DST_COLOR : GL_ONE);
-  glDrawElements(GL_TRIANGLES, canvas->indices.count, GL_UNSIGNED_INT, NULL);
-  tb_gl_blend(GL_SRC_ALPHA);
-  glBindSampler(0, 0);
-  canvas->draw_calls++;
-  canvas->vertices.count = canvas->indices.count = 0;
-  canvas->is_filtered = canvas->is_shrunk = false;
+  for (int depth = TB_COUNT(canvas->layers) - 1; depth >= 0; depth--) {
+    TbCanvasLayer *layer = &canvas->layers[depth];
+    if (layer->batches.count > 0 || layer->shelf_height > 0) flush_layer(canvas, layer);
+    if (depth <= canvas->depth) continue; // its open group is still to be finished
+    layer->shelf_x = layer->shelf_y = layer->shelf_height = 0;
+    layer->has_old_groups = true;
+  }
 }

@@ -1,19 +1,7 @@
 // Flat triangles in pixels, with Y down, batched into one draw call for each run that shares a texture.
 #pragma once
 
-#include "player/outline.h"
-#include "player/textures.h"
-
-typedef struct TbCanvasVertex {
-  float x, y;
-  float u, v;       // in texels
-  uint8_t color[4]; // multiplied by its alpha, which is then 0 if it adds
-  float region[4];  // the centres of the first and last texels that may be read
-  float sharpness[2];
-} TbCanvasVertex;
-
-// What may share a draw call. Only whole images have mipmaps, which would mix a sheet's regions.
-typedef enum TbBatchKind { TB_BATCH_PLAIN, TB_BATCH_REGIONS, TB_BATCH_WHOLE, TB_BATCH_REPEATED } TbBatchKind;
+#include "player/canvas_layer.h"
 
 typedef enum TbCanvasShader {
   TB_SHADER_PLAIN,
@@ -30,17 +18,14 @@ typedef struct TbCanvas {
   TbBlend blend;     // of what is drawn next. Only multiplying costs a draw call
   int draw_calls;
 
-  TbTexture *texture;
-  TbBatchKind kind;
-  bool multiplies;
-  bool is_filtered, is_shrunk; // true of something in the batch
-  TB_ARRAY(TbCanvasVertex) vertices;
-  TB_ARRAY(uint32_t) indices;
+  TbCanvasLayer layers[3];
+  int depth; // how many groups are open
+  TbTessellator tessellator;
 } TbCanvas;
 
 bool tb_canvas_init(TbCanvas *canvas, TbTextures *textures);
 void tb_canvas_free(TbCanvas *canvas);
-// Draws what has been batched to the bound framebuffer.
+// Draws all that waits to the bound framebuffer. Until then, its textures must not change.
 void tb_canvas_flush(TbCanvas *canvas);
 
 // A part of a texture, laid on a parallelogram.
@@ -51,13 +36,17 @@ typedef struct TbQuad {
   TbColor tint;
   TbSampling filter;
   bool repeat[2]; // without end, across and down
+  bool is_loose;  // it is nothing that a shape could abut, such as a letter or a spark
 } TbQuad;
 
 // Quads that share an edge meet with no seam. One that is out of sight is dropped.
 void tb_canvas_image(TbCanvas *canvas, TbTexture *texture, const TbQuad *quad);
 
-// Fills a convex outline of either winding, with smooth edges. The rim lies inside it, and may be 0 wide.
+// Fills a convex outline of either winding, with smooth edges and no seam where it abuts another or a quad.
+// The rim lies inside it, and may be 0 wide.
 void tb_canvas_fill(TbCanvas *canvas, const TbOutline *outline, TbColor fill, TbColor rim, double rim_width);
+// The same for a circle, which is spared the search for neighbours.
+void tb_canvas_disc(TbCanvas *canvas, const TbOutline *outline, TbColor fill, TbColor rim, double rim_width);
 // Fills a convex outline with hard edges, so that the pieces of a shape meet with no seam.
 void tb_canvas_piece(TbCanvas *canvas, const TbOutline *outline, TbColor fill);
 // Smooths the edge of a shape that was filled in pieces.
@@ -67,34 +56,22 @@ void tb_canvas_rim(TbCanvas *canvas, const TbOutline *outline, TbColor rim, doub
 // A smooth line with square ends.
 void tb_canvas_line(TbCanvas *canvas, TbVec3 from, TbVec3 to, TbColor color, double width);
 
+// What is drawn between these two fades and blends as one thing, so no part of it shows through another. It
+// is cut off at `bounds`. A group may hold groups, but those may not.
+void tb_canvas_begin_group(TbCanvas *canvas, TbBounds bounds);
+void tb_canvas_end_group(TbCanvas *canvas, double opacity);
+// Whether parts of this colour would show where they overlap, and so need a group.
+static inline bool tb_canvas_shows_overlap(const TbCanvas *canvas, TbColor color) {
+  return color.a < 255 || canvas->blend != TB_BLEND_ALPHA;
+}
+
+static inline TbColor tb_color_opaque(TbColor color) {
+  return (TbColor){color.r, color.g, color.b, 255, true};
+}
+
 // The rest is for the canvas's own files.
 
-static inline void tb_canvas_use(TbCanvas *canvas, TbTexture *texture, TbBatchKind kind) {
-  bool multiplies = canvas->blend == TB_BLEND_MULTIPLY;
-  if (texture != canvas->texture || kind != canvas->kind || multiplies != canvas->multiplies)
-    tb_canvas_flush(canvas);
-  canvas->multiplies = multiplies;
-  canvas->texture = texture;
-  canvas->kind = kind;
-}
+static inline TbCanvasLayer *tb_canvas_layer(TbCanvas *canvas) { return &canvas->layers[canvas->depth]; }
 
-static inline TbCanvasVertex *tb_canvas_vertex(TbCanvas *canvas, TbVec3 at, TbColor color) {
-  TbCanvasVertex *vertex = tb_array_add(&canvas->vertices);
-  unsigned alpha = color.a;
-  *vertex =
-      (TbCanvasVertex){at.x, at.y,
-                       .color = {(color.r * alpha + 127) / 255, (color.g * alpha + 127) / 255,
-                                 (color.b * alpha + 127) / 255, canvas->blend == TB_BLEND_ADD ? 0 : alpha}};
-  return vertex;
-}
-
-static inline void tb_canvas_triangle(TbCanvas *canvas, int a, int b, int c) {
-  tb_array_push(&canvas->indices, a);
-  tb_array_push(&canvas->indices, b);
-  tb_array_push(&canvas->indices, c);
-}
-
-static inline void tb_canvas_quad(TbCanvas *canvas, int a, int b, int c, int d) {
-  tb_canvas_triangle(canvas, a, b, c);
-  tb_canvas_triangle(canvas, a, c, d);
-}
+// The layer's last batch if that will do, or else a new one.
+TbBatch *tb_canvas_batch(TbCanvas *canvas, TbTexture *texture, TbBatchKind kind);

@@ -1,12 +1,6 @@
 // Shapes on the canvas, with smooth edges.
 #include "player/canvas.h"
 
-// A copy of the outline, moved inward. Colours blend from each ring to the next, which smooths the edges.
-typedef struct Ring {
-  double inset;
-  TbColor color;
-} Ring;
-
 // Area over perimeter: a depth to which a convex outline can shrink without turning inside out. Its sign is
 // the winding.
 static double signed_depth(const TbOutline *outline) {
@@ -19,58 +13,72 @@ static double signed_depth(const TbOutline *outline) {
   return perimeter > 0 ? area / perimeter : 0;
 }
 
-static TbVec3 edge_normal(TbVec3 from, TbVec3 to) {
-  return tb_unit_or(tb_vec3(from.y - to.y, to.x - from.x, 0), TB_ZERO);
+static void add_shape(TbCanvas *canvas, const TbOutline *outline, TbCanvasShape shape) {
+  TbCanvasLayer *layer = tb_canvas_layer(canvas);
+  tb_canvas_batch(canvas, NULL, TB_BATCH_PLAIN)->shapes.count++;
+  shape.points = (TbSpan){layer->points.count, outline->count};
+  shape.blend = canvas->blend;
+  tb_array_push(&layer->shapes, shape);
+  tb_array_each (point, outline) tb_array_push(&layer->points, *point);
 }
 
-static void add_rings(TbCanvas *canvas, const TbOutline *outline, double winding, const Ring *rings,
-                      int ring_count) {
-  tb_canvas_use(canvas, NULL, TB_BATCH_PLAIN);
-  const TbVec3 *points = outline->items;
-  int count = outline->count, first = canvas->vertices.count, innermost = ring_count - 1;
-  TbVec3 before = edge_normal(points[count - 1], points[0]);
-  for (int i = 0; i < count; i++) {
-    int following = (i + 1) % count, here = first + i * ring_count, next = first + following * ring_count;
-    TbVec3 after = edge_normal(points[i], points[following]);
-    TbVec3 mitre = tb_scale(tb_add(before, after), winding / tb_max(1 + tb_dot(before, after), 0.1));
-    before = after;
-    for (int r = 0; r < ring_count; r++) {
-      TbVec3 point = tb_add_scaled(points[i], mitre, rings[r].inset);
-      tb_canvas_vertex(canvas, point, rings[r].color);
-      if (r < innermost) tb_canvas_quad(canvas, here + r, next + r, next + r + 1, here + r + 1);
-    }
-    if (rings[innermost].color.a > 0 && i > 0 && following > 0)
-      tb_canvas_triangle(canvas, first + innermost, here + innermost, next + innermost);
-  }
+static TbCanvasShape rimmed(TbColor rim, double width, TbColor inside) {
+  return (TbCanvasShape){
+      .rings = {{-0.5, tb_color_fade(rim, 0)}, {0.5, rim}, {width - 0.5, rim}, {width + 0.5, inside}},
+      .ring_count = 4,
+      .is_hollow = inside.a == 0};
+}
+
+// What is thinner than a pixel grows fainter instead.
+static TbCanvasShape plain(TbColor fill, double depth) {
+  TbCanvasShape shape = {.rings = {{-0.5, tb_color_fade(fill, 0)},
+                                   {tb_min(0.5, depth), tb_color_fade(fill, tb_min(1, 2 * depth))}},
+                         .ring_count = 2,
+                         .full_color = fill};
+  shape.full_color.is_set = depth < 0.5;
+  return shape;
+}
+
+static void fill_convex(TbCanvas *canvas, const TbOutline *outline, TbColor fill, TbColor rim,
+                        double rim_width, bool may_abut) {
+  double depth = signed_depth(outline);
+  bool has_rim = rim_width >= 1 && fabs(depth) > rim_width + 0.5;
+  if (depth == 0 || (fill.a == 0 && (!has_rim || rim.a == 0))) return;
+  TbCanvasShape shape = has_rim ? rimmed(rim, rim_width, fill) : plain(fill, fabs(depth));
+  shape.winding = copysign(1, depth);
+  shape.may_abut = may_abut;
+  add_shape(canvas, outline, shape);
 }
 
 void tb_canvas_fill(TbCanvas *canvas, const TbOutline *outline, TbColor fill, TbColor rim, double rim_width) {
-  double depth = signed_depth(outline), winding = copysign(1, depth);
-  depth = fabs(depth);
-  if (depth == 0) return;
-  if (rim_width >= 1 && depth > rim_width + 0.5) {
-    Ring rings[] = {
-        {-0.5, tb_color_fade(rim, 0)}, {0.5, rim}, {rim_width - 0.5, rim}, {rim_width + 0.5, fill}};
-    add_rings(canvas, outline, winding, rings, TB_COUNT(rings));
-  } else {
-    // What is thinner than a pixel grows fainter instead.
-    Ring rings[] = {{-0.5, tb_color_fade(fill, 0)},
-                    {tb_min(0.5, depth), tb_color_fade(fill, tb_min(1, 2 * depth))}};
-    add_rings(canvas, outline, winding, rings, TB_COUNT(rings));
-  }
+  fill_convex(canvas, outline, fill, rim, rim_width, true);
+}
+
+void tb_canvas_disc(TbCanvas *canvas, const TbOutline *outline, TbColor fill, TbColor rim, double rim_width) {
+  fill_convex(canvas, outline, fill, rim, rim_width, false);
 }
 
 void tb_canvas_piece(TbCanvas *canvas, const TbOutline *outline, TbColor fill) {
-  if (outline->count < 3) return;
-  add_rings(canvas, outline, 1, &(Ring){0, fill}, 1);
+  double depth = signed_depth(outline), inset = tb_canvas_shows_overlap(canvas, fill) ? 0 : -TB_OVERLAP;
+  TbCanvasShape shape = {.rings = {{inset, fill}}, .ring_count = 1, .winding = copysign(1, depth)};
+  if (depth != 0) add_shape(canvas, outline, shape);
+}
+
+// For the edge of an outline that need not be convex.
+static void add_border(TbCanvas *canvas, const TbOutline *outline, TbCanvasShape shape) {
+  double depth = signed_depth(outline);
+  shape.winding = copysign(1, depth);
+  shape.is_hollow = shape.may_abut = true;
+  if (depth != 0 && shape.rings[1].color.a > 0) add_shape(canvas, outline, shape);
 }
 
 void tb_canvas_rim(TbCanvas *canvas, const TbOutline *outline, TbColor rim, double width) {
-  double depth = signed_depth(outline);
-  if (depth == 0) return;
-  TbColor clear = tb_color_fade(rim, 0);
-  Ring rings[] = {{-0.5, clear}, {0.5, rim}, {width - 0.5, rim}, {width + 0.5, clear}};
-  add_rings(canvas, outline, copysign(1, depth), rings, TB_COUNT(rings));
+  add_border(canvas, outline, rimmed(rim, width, tb_color_fade(rim, 0)));
+}
+
+void tb_canvas_fringe(TbCanvas *canvas, const TbOutline *outline, TbColor fill) {
+  add_border(canvas, outline,
+             (TbCanvasShape){.rings = {{-0.6, tb_color_fade(fill, 0)}, {0, fill}}, .ring_count = 2});
 }
 
 void tb_canvas_line(TbCanvas *canvas, TbVec3 from, TbVec3 to, TbColor color, double width) {
@@ -79,12 +87,8 @@ void tb_canvas_line(TbCanvas *canvas, TbVec3 from, TbVec3 to, TbColor color, dou
   from = tb_sub(from, along);
   to = tb_add(to, along);
   TbVec3 corners[] = {tb_sub(from, across), tb_sub(to, across), tb_add(to, across), tb_add(from, across)};
-  Ring rings[] = {{-0.5, tb_color_fade(color, 0)}, {tb_min(0.5, width / 2), color}};
-  add_rings(canvas, &(TbOutline){corners, 4, 4}, 1, rings, TB_COUNT(rings));
-}
-
-void tb_canvas_fringe(TbCanvas *canvas, const TbOutline *outline, TbColor fill) {
-  double depth = signed_depth(outline);
-  Ring rings[] = {{0, fill}, {-0.6, tb_color_fade(fill, 0)}};
-  if (depth != 0) add_rings(canvas, outline, copysign(1, depth), rings, TB_COUNT(rings));
+  TbCanvasShape shape = {.rings = {{-0.5, tb_color_fade(color, 0)}, {tb_min(0.5, width / 2), color}},
+                         .ring_count = 2,
+                         .winding = 1};
+  add_shape(canvas, &(TbOutline){corners, 4, 4}, shape);
 }

@@ -53,10 +53,12 @@ void tb_draw_shape_2d(TbCanvas *canvas, TbOutline *outline, const TbDrawable *dr
       tb_canvas_rim(canvas, outline, rim, rim_width);
     else
       tb_canvas_fringe(canvas, outline, fill);
+  } else if (shape->kind == TB_SHAPE_BALL) {
+    tb_canvas_disc(canvas, outline, fill, rim, rim_width);
+    draw_spoke(canvas, drawable, rim, rim_width);
   } else {
     tb_canvas_fill(canvas, outline, fill, rim, rim_width);
   }
-  if (shape->kind == TB_SHAPE_BALL) draw_spoke(canvas, drawable, rim, rim_width);
 }
 
 // A solid shape has a darker edge, and one that can be seen through has a firmer one.
@@ -65,15 +67,30 @@ static TbColor line_color(TbColor fill) {
   return (TbColor){fill.r * 0.68, fill.g * 0.68, fill.b * 0.74, 255, true};
 }
 
+// Whether it is drawn in parts that lie over each other.
+static bool has_overlaps(const TbDrawable *drawable, double line_width) {
+  TbShapeKind kind = drawable->shape.kind;
+  bool has_spoke = kind == TB_SHAPE_BALL && drawable->can_turn;
+  return line_width > 0 && (kind == TB_SHAPE_POLYLINE || kind == TB_SHAPE_CONCAVE || has_spoke);
+}
+
 void tb_draw_figure(TbCanvas *canvas, TbOutline *outline, const TbDrawable *drawable, const TbLens *lens) {
   const TbRenderable *look = drawable->look;
   bool is_line = drawable->shape.kind == TB_SHAPE_POLYLINE;
   double width = tb_max(1, (is_line ? POLYLINE_WIDTH : LINE_WIDTH) * lens->pixel_scale);
   // What has no collider is scenery, and is left plain.
   if (!is_line && !(drawable->has_collider && look->outline)) width = 0;
-  TbColor fill = drawable->color, rim = is_line ? fill : line_color(fill);
-  tb_draw_shape_2d(canvas, outline, drawable, tb_color_fade(fill, look->opacity),
-                   tb_color_fade(rim, look->opacity), width);
+  TbColor fill = drawable->color, rim = is_line ? tb_color_opaque(fill) : line_color(fill);
+  double opacity = look->opacity * (is_line ? fill.a / 255.0 : 1);
+  if (has_overlaps(drawable, width) && tb_canvas_shows_overlap(canvas, tb_color_fade(TB_WHITE, opacity))) {
+    tb_outline_trace(outline, &drawable->shape, drawable->pose);
+    tb_canvas_begin_group(canvas, tb_outline_reach(outline, width));
+    tb_draw_shape_2d(canvas, outline, drawable, fill, rim, width);
+    tb_canvas_end_group(canvas, opacity);
+  } else {
+    tb_draw_shape_2d(canvas, outline, drawable, tb_color_fade(fill, opacity), tb_color_fade(rim, opacity),
+                     width);
+  }
 }
 
 void tb_draw_sprite(TbCanvas *canvas, const TbDrawable *drawable) {

@@ -42,7 +42,9 @@ int tb_draw_puff(TbParticleRenderer *renderer, TbCanvas *canvas, const TbPuff *p
   TbQuad quad = {.region = {0, 0, SIDE, SIDE}};
   if (spray->image)
     quad = (TbQuad){.region = tb_image_region(spray->image, fields->region), .filter = fields->filter};
-  if (quad.region.width <= 0) return 0;
+  if (quad.region.width <= 0 || (spray->image && tb_min(fields->region.width, fields->region.height) < 0))
+    return 0;
+  quad.is_loose = true;
   double zoom = lens->views->flat.zoom * lens->pixel_scale, aspect = quad.region.height / quad.region.width;
   canvas->blend = fields->blend;
   int alive = 0;

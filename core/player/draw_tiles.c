@@ -98,6 +98,7 @@ void tb_draw_tile_layer(TbCanvas *canvas, TbWorld *world, const TbDrawable *draw
 
 void tb_draw_map_text(TbGlyphs *glyphs, TbCanvas *canvas, TbWorld *world, const TbDrawable *drawable) {
   const TbMapObject *object = tb_entity_trait(world, drawable->entity, TB_MAP_OBJECT);
+  if (drawable->scale.x == 0) return;
   TbRectangle area = drawable->area;
   TbVec3 anchor = {area.x + area.width * object->align[0] / 2, area.y + area.height * object->align[1] / 2,
                    0};

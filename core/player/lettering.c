@@ -84,6 +84,7 @@ typedef struct Coat {
   TbVec3 origin, across, down; // the top of the first line at its anchor, and a pixel of the face each way
   TbFace *face;
   TbColor color;
+  TbBounds *reach; // if set, nothing is drawn, and this grows round what would be
 } Coat;
 
 static TbVec3 place(const Coat *coat, double x, double y) {
@@ -100,9 +101,17 @@ static bool is_near_sight(const Coat *coat, TbVec3 pen) {
 static void paint_glyph(const Coat *coat, uint32_t code, double x, double y) {
   if (code == ' ' || !is_near_sight(coat, place(coat, x, y))) return;
   const TbGlyph *glyph = tb_glyphs_picture(coat->glyphs, coat->canvas, coat->face, code);
-  TbQuad quad = {place(coat, x + glyph->left, y + glyph->top), tb_scale(coat->across, glyph->region.width),
-                 tb_scale(coat->down, glyph->region.height), glyph->region, .tint = coat->color};
-  tb_canvas_image(coat->canvas, &coat->glyphs->atlas, &quad);
+  TbQuad quad = {place(coat, x + glyph->left, y + glyph->top),
+                 tb_scale(coat->across, glyph->region.width),
+                 tb_scale(coat->down, glyph->region.height),
+                 glyph->region,
+                 .tint = coat->color,
+                 .is_loose = true};
+  if (!coat->reach) tb_canvas_image(coat->canvas, &coat->glyphs->atlas, &quad);
+  for (int i = 0; coat->reach && i < 4; i++) {
+    TbVec3 corner = tb_add_scaled(tb_add_scaled(quad.corner, quad.across, i & 1), quad.down, i >> 1);
+    *coat->reach = tb_bounds_union(*coat->reach, (TbBounds){corner, corner});
+  }
 }
 
 static void paint(Coat coat, TbFace *face, TbColor color) {
@@ -122,8 +131,45 @@ static void paint(Coat coat, TbFace *face, TbColor color) {
   }
 }
 
+static TbBounds reach_of(Coat coat, TbFace *face) {
+  TbBounds reach = TB_NO_BOUNDS;
+  coat.reach = &reach;
+  paint(coat, face, TB_WHITE);
+  return reach;
+}
+
+// The outlines of neighbouring letters overlap. Each is a band along a letter's edge, so a shadow needs the
+// letters too.
+static void paint_edge(Coat coat, TbFace *edge, TbFace *letters, TbColor color) {
+  bool is_group = color.a < 255;
+  if (is_group) tb_canvas_begin_group(coat.canvas, reach_of(coat, edge));
+  paint(coat, edge, tb_color_opaque(color));
+  paint(coat, letters, tb_color_opaque(color));
+  if (is_group) tb_canvas_end_group(coat.canvas, color.a / 255.0);
+}
+
+static void paint_coats(Coat coat, TbFace *edge, const TbTextStyle *style) {
+  TbFace *letters = coat.setting->face, *widest = edge ? edge : letters;
+  Coat shadow = coat;
+  double drop = tb_max(1, round(coat.setting->name.size / 14.0));
+  shadow.origin = place(&coat, drop, drop);
+  bool is_group = (edge || style->shadow.is_set) && tb_canvas_shows_overlap(coat.canvas, style->color);
+  if (is_group) {
+    TbBounds reach = reach_of(coat, widest);
+    tb_canvas_begin_group(coat.canvas,
+                          style->shadow.is_set ? tb_bounds_union(reach, reach_of(shadow, widest)) : reach);
+  }
+  if (style->shadow.is_set && edge) paint_edge(shadow, edge, letters, style->shadow);
+  if (style->shadow.is_set && !edge) paint(shadow, letters, style->shadow);
+  if (edge) paint_edge(coat, edge, NULL, style->outline);
+  paint(coat, letters, is_group ? tb_color_opaque(style->color) : style->color);
+  if (is_group) tb_canvas_end_group(coat.canvas, style->color.a / 255.0);
+}
+
 void tb_lettering_draw(TbGlyphs *glyphs, TbCanvas *canvas, const char *text, TbPose pose,
                        const TbTextStyle *style) {
+  // It would be rounded up to the smallest face, of one pixel.
+  if (style->size < 0.5 || style->color.a == 0) return;
   Setting setting = set(glyphs, text, style);
   if (!setting.face) return;
   Coat coat = {glyphs,
@@ -138,14 +184,6 @@ void tb_lettering_draw(TbGlyphs *glyphs, TbCanvas *canvas, const char *text, TbP
   TbFaceName outlined = setting.name;
   if (style->outline.is_set && style->outline_width > 0)
     outlined.outline = (int)lround(tb_clamp(style->outline_width / setting.zoom, 1, outlined.size));
-  TbFace *edge = outlined.outline ? tb_glyphs_face(glyphs, outlined) : NULL;
-  if (style->shadow.is_set) {
-    Coat shadow = coat;
-    double drop = tb_max(1, round(outlined.size / 14.0));
-    shadow.origin = place(&coat, drop, drop);
-    paint(shadow, edge ? edge : setting.face, style->shadow);
-  }
-  paint(coat, edge, style->outline);
-  paint(coat, setting.face, style->color);
+  paint_coats(coat, outlined.outline ? tb_glyphs_face(glyphs, outlined) : NULL, style);
   tb_array_free(&setting.lines);
 }

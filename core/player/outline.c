@@ -66,3 +66,10 @@ void tb_outline_trace_rounded(TbOutline *outline, TbBounds area, double radius) 
     if (hypot(gap.x, gap.y) > apart) tb_array_push(outline, tb_add(center, spoke));
   }
 }
+
+TbBounds tb_outline_reach(const TbOutline *outline, double width) {
+  const double longest_fringe = 3;
+  TbBounds bounds = TB_NO_BOUNDS;
+  tb_array_each (point, outline) bounds = tb_bounds_union(bounds, (TbBounds){*point, *point});
+  return tb_bounds_grow(bounds, width + longest_fringe);
+}

@@ -11,3 +11,6 @@ void tb_outline_trace(TbOutline *outline, const TbShapeView *shape, TbPose pose)
 void tb_outline_trace_piece(TbOutline *outline, const TbShapeView *shape, int piece, TbPose pose);
 // A rectangle with round corners, whose radius is at most half its shorter side.
 void tb_outline_trace_rounded(TbOutline *outline, TbBounds area, double radius);
+
+// All that a line this wide along it may cover, with its corners and its smooth edge.
+TbBounds tb_outline_reach(const TbOutline *outline, double width);

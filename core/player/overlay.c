@@ -33,16 +33,18 @@ static void stroke(TbPlayer *player, TbColor color, double width) {
 void tb_player_draw_rectangle(TbPlayer *player, const TbPen *pen, double x, double y, double width,
                               double height, double radius) {
   TbVec3 ends[] = {pixel_of(player, pen, x, y), pixel_of(player, pen, x + width, y + height)};
-  if (!is_in_sight(player, ends, 2, 0)) return;
+  if (width <= 0 || height <= 0 || !is_in_sight(player, ends, 2, 0)) return;
   TbColor color = take_up(player, pen);
-  TbBounds area = {tb_lowest(ends[0], ends[1]), tb_highest(ends[0], ends[1])};
-  double zoom = zoom_of(player, pen), depth = tb_min(fabs(width), fabs(height)) / 2;
+  TbBounds area = {ends[0], ends[1]};
+  double zoom = zoom_of(player, pen), depth = tb_min(width, height) / 2;
   bool is_hollow = pen->stroke > 0 && pen->stroke < depth;
   // A band that is wider than its corner's radius would fold over itself.
   if (is_hollow && radius > 0) radius = tb_max(radius, pen->stroke);
   tb_outline_trace_rounded(&player->outline, area, tb_min(radius, depth) * zoom);
   if (is_hollow)
     stroke(player, color, pen->stroke * zoom);
+  else if (width == height && radius >= depth)
+    tb_canvas_disc(&player->canvas, &player->outline, color, color, 0);
   else
     tb_canvas_fill(&player->canvas, &player->outline, color, color, 0);
 }
@@ -50,7 +52,7 @@ void tb_player_draw_rectangle(TbPlayer *player, const TbPen *pen, double x, doub
 void tb_player_draw_line(TbPlayer *player, const TbPen *pen, double x1, double y1, double x2, double y2) {
   TbVec3 ends[] = {pixel_of(player, pen, x1, y1), pixel_of(player, pen, x2, y2)};
   double width = pen->stroke * zoom_of(player, pen);
-  if (!is_in_sight(player, ends, 2, width)) return;
+  if (width <= 0 || !is_in_sight(player, ends, 2, width)) return;
   TbColor color = tb_color_fade(take_up(player, pen), tb_min(1, width));
   tb_canvas_line(&player->canvas, ends[0], ends[1], color, tb_max(1, width));
 }
@@ -67,6 +69,20 @@ static void fill_polygon(TbPlayer *player, const TbPoints *outline, TbColor colo
     tb_canvas_fringe(&player->canvas, &player->outline, color);
   }
   tb_polygons_free(&pieces);
+}
+
+// A band may lie over itself where the polygon is narrow, and lines do wherever they meet.
+static void trace_polygon(TbPlayer *player, TbColor color, double width, bool is_simple) {
+  TbCanvas *canvas = &player->canvas;
+  const TbOutline *outline = &player->outline;
+  bool is_group = tb_canvas_shows_overlap(canvas, color);
+  TbColor ink = tb_color_opaque(color);
+  if (is_group) tb_canvas_begin_group(canvas, tb_outline_reach(outline, width));
+  if (is_simple) stroke(player, ink, width);
+  for (int i = 0; !is_simple && i < outline->count; i++)
+    tb_canvas_line(canvas, outline->items[i], outline->items[(i + 1) % outline->count], ink,
+                   tb_max(1, width));
+  if (is_group) tb_canvas_end_group(canvas, color.a / 255.0);
 }
 
 void tb_player_draw_polygon(TbPlayer *player, const TbPen *pen, const double *coordinates, int count) {
@@ -87,13 +103,11 @@ void tb_player_draw_polygon(TbPlayer *player, const TbPen *pen, const double *co
     outline->count = 0;
     tb_array_each (point, &tidy) tb_array_push(outline, *point);
     if (width > 0)
-      stroke(player, color, width);
+      trace_polygon(player, color, width, true);
     else
       fill_polygon(player, &tidy, color);
   } else {
-    for (int i = 0; i < count; i++)
-      tb_canvas_line(&player->canvas, outline->items[i], outline->items[(i + 1) % count], color,
-                     tb_max(1, width));
+    trace_polygon(player, color, width, false);
   }
   tb_array_free(&tidy);
 }
@@ -121,8 +135,6 @@ void tb_player_draw_text(TbPlayer *player, const TbPen *pen, const char *text, d
                          const TbTextStyle *style) {
   TbTextStyle scaled = in_pixels(*style, zoom_of(player, pen));
   scaled.color = take_up(player, pen);
-  scaled.outline = tb_color_fade(style->outline, scaled.color.a / 255.0);
-  scaled.shadow = tb_color_fade(style->shadow, scaled.color.a / 255.0);
   TbPose pose = {pixel_of(player, pen, x, y), TB_NO_ROTATION};
   tb_lettering_draw(&player->glyphs, &player->canvas, text, pose, &scaled);
 }

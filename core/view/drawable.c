@@ -119,19 +119,35 @@ static bool find_picture(TbDrawable *drawable, TbWorld *world) {
   return drawable->kind != TB_DRAWN_SHAPE;
 }
 
+// A sprite's sizes are 0 until they are given, so only those under 0 leave nothing of it.
+static bool has_size(const TbDrawable *drawable, bool is_figure, int dimensions) {
+  const TbRenderable *look = drawable->look;
+  if (drawable->kind == TB_DRAWN_SPRITE)
+    return tb_min(tb_min(look->size[0], look->size[1]), tb_min(look->region.width, look->region.height)) >= 0;
+  if (!is_figure || drawable->mesh) return true;
+  TbVec3 half_size = look->half_size;
+  switch (drawable->shape.kind) {
+  case TB_SHAPE_BOX: return half_size.x > 0 && half_size.y > 0 && (dimensions == 2 || half_size.z > 0);
+  case TB_SHAPE_CYLINDER:
+  case TB_SHAPE_CONE: return look->radius > 0 && look->half_height > 0;
+  default: return look->radius > 0;
+  }
+}
+
 bool tb_drawable_describe(TbDrawable *drawable, TbWorld *world, TbEntity entity, int dimensions,
                           double alpha) {
   const TbRenderable *look = tb_entity_trait(world, entity, tb_twin(TB_RENDERABLE_2D, dimensions));
   *drawable = (TbDrawable){.look = look, .order = look->order};
   if (!look->visible || !describe(drawable, world, entity, dimensions, alpha)) return false;
+  bool is_figure = false;
   if (dimensions == 3 || !find_picture(drawable, world)) {
     bool borrows = look->shape == TB_FIGURE_COLLIDER && drawable->has_collider;
-    if (!borrows || !tb_entity_shape(world, entity, &drawable->shape))
-      drawable->shape = figure_of(look, drawable->scale);
+    is_figure = !borrows || !tb_entity_shape(world, entity, &drawable->shape);
+    if (is_figure) drawable->shape = figure_of(look, drawable->scale);
     if (look->mesh && *look->mesh) drawable->mesh = tb_world_mesh(world, look->mesh);
   }
   drawable->color = look->color.is_set ? look->color : automatic_color(drawable, entity);
-  return true;
+  return has_size(drawable, is_figure, dimensions);
 }
 
 void tb_drawables_gather_art(TbDrawables *list, TbWorld *world, int dimensions, double alpha) {

@@ -48,7 +48,7 @@ TB_API void tb_drawables_gather_colliders(TbDrawables *list, TbWorld *world, int
 // The 2D Renderables that reach into `view`, moved by their parallax, in drawing order. Returns how many it
 // had to look at, which leaves out those that are still and elsewhere.
 TB_API int tb_drawables_gather_in_sight(TbDrawables *list, TbWorld *world, TbBounds view, double alpha);
-// An entity that has a Renderable. False if that is not visible.
+// An entity that has a Renderable. False if that is not visible, or has no size.
 bool tb_drawable_describe(TbDrawable *drawable, TbWorld *world, TbEntity entity, int dimensions,
                           double alpha);
 bool tb_drawable_describe_collider(TbDrawable *drawable, TbWorld *world, TbEntity entity, int dimensions);

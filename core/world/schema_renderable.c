@@ -5,7 +5,9 @@
 // clang-format off
 #define TRAIT TbRenderable
 #define PIXELS ONLY_2D, RANGE(0, 1e6, "pixels")
-#define DRAWN_SIZE ONLY_2D, RANGE(0, TB_MAX_SIZE, "units")
+#define EXTENT DRAWN_SIZE(TB_MAX_SIZE, "units")
+#define REGION_SIZE ONLY_2D, WITHIN(1e6, "pixels")
+#define SPRITE_SIZE ONLY_2D, WITHIN(TB_MAX_SIZE, "units")
 #define SHIFT ONLY_2D, WITHIN(TB_MAX_SIZE, "units")
 #define FACTOR(initial) ONLY_2D, DEFAULT(initial), WITHIN(1e3, "")
 #define HAS_PICTURE WHEN("image|SpriteAnimator|TileLayer|MapObject")
@@ -17,32 +19,32 @@ static const TbChoice blends[] = {{"alpha", 0}, {"add", 0}, {"multiply", 0}, END
 const TbField tb_renderable_fields[] = {
   FIELD(CHOICE, "shape", shape, "What to draw.", ONLY_2D, .choices = figures_2d),
   FIELD(CHOICE, "shape", shape, "What to draw.", ONLY_3D, .choices = figures_3d),
-  FIELD(NUMBER, "halfW", half_size.x, "Half the width of a box.", ONLY_2D, DEFAULT(50), LENGTH,
+  FIELD(NUMBER, "halfW", half_size.x, "Half the width of a box.", ONLY_2D, DEFAULT(50), EXTENT,
         WHEN("shape=box image=")),
-  FIELD(NUMBER, "halfH", half_size.y, "Half the height of a box.", ONLY_2D, DEFAULT(50), LENGTH,
+  FIELD(NUMBER, "halfH", half_size.y, "Half the height of a box.", ONLY_2D, DEFAULT(50), EXTENT,
         WHEN("shape=box image=")),
-  FIELD(NUMBER, "radius", radius, "The radius of a circle.", ONLY_2D, DEFAULT(50), LENGTH,
+  FIELD(NUMBER, "radius", radius, "The radius of a circle.", ONLY_2D, DEFAULT(50), EXTENT,
         WHEN("shape=circle image=")),
-  FIELD(NUMBER, "halfW", half_size.x, "Half the width of a box.", ONLY_3D, DEFAULT(0.5), LENGTH,
+  FIELD(NUMBER, "halfW", half_size.x, "Half the width of a box.", ONLY_3D, DEFAULT(0.5), EXTENT,
         WHEN("shape=box mesh=")),
-  FIELD(NUMBER, "halfH", half_size.y, "Half the height of a box.", ONLY_3D, DEFAULT(0.5), LENGTH,
+  FIELD(NUMBER, "halfH", half_size.y, "Half the height of a box.", ONLY_3D, DEFAULT(0.5), EXTENT,
         WHEN("shape=box mesh=")),
-  FIELD(NUMBER, "halfD", half_size.z, "Half the depth of a box.", ONLY_3D, DEFAULT(0.5), LENGTH,
+  FIELD(NUMBER, "halfD", half_size.z, "Half the depth of a box.", ONLY_3D, DEFAULT(0.5), EXTENT,
         WHEN("shape=box mesh=")),
-  FIELD(NUMBER, "radius", radius, "The radius of a round shape.", ONLY_3D, DEFAULT(0.5), LENGTH,
+  FIELD(NUMBER, "radius", radius, "The radius of a round shape.", ONLY_3D, DEFAULT(0.5), EXTENT,
         WHEN("shape=sphere|capsule|cylinder|cone mesh=")),
-  FIELD(NUMBER, "halfHeight", half_height, "Half the height of a cylinder, a cone, or a capsule less its caps.", ONLY_3D, DEFAULT(0.5), LENGTH,
+  FIELD(NUMBER, "halfHeight", half_height, "Half the height of a cylinder, a cone, or a capsule less its caps.", ONLY_3D, DEFAULT(0.5), EXTENT,
         WHEN("shape=capsule|cylinder|cone mesh=")),
   FIELD(MESH, "mesh", mesh, "An OBJ or glTF file to draw in place of the shape.", ONLY_3D, REDO(SHAPE)),
   FIELD(IMAGE, "image", image, "A PNG or JPEG file to draw in place of the shape.", ONLY_2D),
   FIELD(IMAGE, "image", image, "A PNG or JPEG file to cover the shape or the mesh with.", ONLY_3D),
   FIELD(NUMBER, "regionX", region.x, "The left of the part of the image to draw.", PIXELS, WHEN("image")),
   FIELD(NUMBER, "regionY", region.y, "Its top.", PIXELS, WHEN("image")),
-  FIELD(NUMBER, "regionW", region.width, "Its width. 0 reaches the image's edge.", PIXELS, WHEN("image")),
-  FIELD(NUMBER, "regionH", region.height, "Its height. 0 reaches the image's edge.", PIXELS, WHEN("image")),
-  FIELD(NUMBER, "width", size[0], "How wide the image is drawn. 0 keeps its shape, and with no height a pixel is a unit.", DRAWN_SIZE,
+  FIELD(NUMBER, "regionW", region.width, "Its width. 0 reaches the image's edge, and less draws nothing.", REGION_SIZE, WHEN("image")),
+  FIELD(NUMBER, "regionH", region.height, "Its height. 0 reaches the image's edge, and less draws nothing.", REGION_SIZE, WHEN("image")),
+  FIELD(NUMBER, "width", size[0], "How wide the image is drawn. 0 keeps its shape, and with no height a pixel is a unit. Less draws nothing.", SPRITE_SIZE,
         HAS_PICTURE),
-  FIELD(NUMBER, "height", size[1], "How high the image is drawn. 0 keeps its shape.", DRAWN_SIZE, HAS_PICTURE),
+  FIELD(NUMBER, "height", size[1], "How high the image is drawn. 0 keeps its shape, and less draws nothing.", SPRITE_SIZE, HAS_PICTURE),
   FIELD(NUMBER, "pivotX", pivot[0], "The point of the image that lies on the entity: 0 is its left, 1 its right.", FACTOR(0.5),
         HAS_PICTURE),
   FIELD(NUMBER, "pivotY", pivot[1], "0 is its top, 1 its bottom.", FACTOR(0.5), HAS_PICTURE),

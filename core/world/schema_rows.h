@@ -15,6 +15,7 @@
 #define RANGE(low, high, units) .min = (low), .max = (high), .unit = (units)
 #define WITHIN(limit, units) RANGE(-(limit), limit, units)
 #define LENGTH RANGE(1e-6, TB_MAX_SIZE, "units")
+#define DRAWN_SIZE(high, units) RANGE(0, high, units), .is_size = true
 #define READING(units) .read_only = true, .unit = (units)
 #define WHEN(terms) .when = (terms)
 #define NAMES(kind) .names = (kind)

@@ -47,7 +47,7 @@ const TbField tb_map_object_fields[] = {
   FIELD(INTEGER, "tile", tile, "That tile's global id. It is drawn in place of the image, unless it is 0.",
         RANGE(0, (1 << TB_GID_BITS) - 1, "")),
   FIELD(TEXT, "text", text, "What a text object says. Its Renderable2D gives the colour.", BOTH),
-  FIELD(NUMBER, "textSize", text_size, "The size of the letters.", DEFAULT(16), RANGE(1, 1000, "units")),
+  FIELD(NUMBER, "textSize", text_size, "The size of the letters.", DEFAULT(16), DRAWN_SIZE(1000, "units")),
   FIELD(CHOICE, "alignX", align[0], "Where the text lies across the object.", .choices = across),
   FIELD(CHOICE, "alignY", align[1], "The same, down it.", .choices = down),
   FIELD(BOOL, "bold", is_bold, "Whether the letters are bold.", BOTH),

@@ -104,6 +104,7 @@ bool tb_entity_remove_trait(TbWorld *world, TbEntity entity, TbTrait trait) {
 bool tb_record_set_scalar(TbWorld *world, int slot, TbTrait trait, const TbField *field, double value) {
   void *data = tb_record_trait(tb_record(world, slot), trait);
   if (field->saturates && !isnan(value)) value = tb_clamp(value, field->min, field->max);
+  if (field->is_size && value < 0) value = 0;
   if (!tb_field_check_scalar(world, trait, field, value, tb_world_new_error(world)))
     return tb_record_blame(world, slot, trait, field);
   if (trait == TB_TRANSFORM) tb_placement_move(world, slot);

@@ -81,7 +81,7 @@ function Painter:rectangle(inWorld, style, x, y, width, height)
     y,
     width,
     height,
-    style.radius or 0
+    math.max(0, style.radius or 0)
   )
 end
 
@@ -91,7 +91,7 @@ end
 ---@param y number
 ---@param radius number
 function Painter:circle(inWorld, style, x, y, radius)
-  local side = 2 * math.max(0, radius)
+  local side = 2 * radius
   P.tb_player_draw_rectangle(
     self.handle,
     penFor(inWorld, style, style.stroke),

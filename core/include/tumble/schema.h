@@ -91,6 +91,7 @@ typedef struct TbField {
   int dimensions; ///< 2 or 3 if only that twin has the field, else 0
   bool read_only; ///< the simulation writes it, and it is never saved
   bool saturates; ///< a write beyond its range gives the nearer end, and is no error
+  bool is_size;   ///< of something drawn: a write under 0 gives 0, and is no error
   double initial;
   const char *initial_text;
   double min, max;

@@ -81,6 +81,21 @@ local function checkPoints(points)
   return flat
 end
 
+---Whether all the points lie on one line, as when a polygon has been squeezed to nothing.
+---@param coordinates number[]
+---@return boolean
+local function isFlat(coordinates)
+  local alongX, alongY = 0, 0
+  for i = 3, #coordinates, 2 do
+    local x, y = coordinates[i] - coordinates[1], coordinates[i + 1] - coordinates[2]
+    if math.abs(alongX * y - alongY * x) > 1e-9 * math.abs(alongX * x + alongY * y) then return false end
+    if x ~= 0 or y ~= 0 then
+      alongX, alongY = x, y
+    end
+  end
+  return true
+end
+
 ---@param player tumble.Player|tumble.Sketch
 ---@return tumble.Graphics
 function Graphics.new(player)
@@ -122,7 +137,10 @@ end
 ---@param style? tumble.ShapeStyle|string
 function Graphics:rectangle(x, y, width, height, style)
   check(self, "rectangle", "x, y, width and height", x, y, width, height)
-  self.painter:rectangle(self.inWorld, styles.check("rectangle", style), x, y, width, height)
+  local checked, hasSize = styles.check("rectangle", style)
+  if hasSize and width > 0 and height > 0 then
+    self.painter:rectangle(self.inWorld, checked, x, y, width, height)
+  end
 end
 
 ---@param x number
@@ -131,7 +149,8 @@ end
 ---@param style? tumble.ShapeStyle|string
 function Graphics:circle(x, y, radius, style)
   check(self, "circle", "x, y and radius", x, y, radius, 0)
-  self.painter:circle(self.inWorld, styles.check("circle", style), x, y, radius)
+  local checked, hasSize = styles.check("circle", style)
+  if hasSize and radius > 0 then self.painter:circle(self.inWorld, checked, x, y, radius) end
 end
 
 ---@param x1 number
@@ -141,14 +160,17 @@ end
 ---@param style? tumble.LineStyle|string
 function Graphics:line(x1, y1, x2, y2, style)
   check(self, "line", "x1, y1, x2 and y2", x1, y1, x2, y2)
-  self.painter:line(self.inWorld, styles.check("line", style), x1, y1, x2, y2)
+  local checked, hasSize = styles.check("line", style)
+  if hasSize then self.painter:line(self.inWorld, checked, x1, y1, x2, y2) end
 end
 
 ---@param points number[]|number[][]
 ---@param style? tumble.ShapeStyle|string
 function Graphics:polygon(points, style)
   checkSelf(self, "polygon")
-  self.painter:polygon(self.inWorld, styles.check("polygon", style), checkPoints(points))
+  local checked, hasSize = styles.check("polygon", style)
+  local coordinates = checkPoints(points)
+  if hasSize and not isFlat(coordinates) then self.painter:polygon(self.inWorld, checked, coordinates) end
 end
 
 ---@param path string of a PNG or JPEG in the game's folder
@@ -157,13 +179,9 @@ end
 ---@param style? tumble.ImageStyle|string
 function Graphics:image(path, x, y, style)
   check(self, "image", "x and y", x, y, 0, 0)
-  self.painter:image(
-    self.inWorld,
-    styles.check("image", style),
-    asset(self, "image", path, C.tb_world_image),
-    x,
-    y
-  )
+  local checked, hasSize = styles.check("image", style)
+  local image = asset(self, "image", path, C.tb_world_image)
+  if hasSize then self.painter:image(self.inWorld, checked, image, x, y) end
 end
 
 ---@param path string
@@ -182,9 +200,10 @@ end
 ---@param style? tumble.TextStyle|string
 function Graphics:text(text, x, y, style)
   check(self, "text", "x and y", x, y, 0, 0)
-  local checked = styles.check("text", style)
+  local checked, hasSize = styles.check("text", style)
   local font = checked.font and asset(self, "text", checked.font, C.tb_world_font)
-  self.painter:text(self.inWorld, checked, checkText("text", text), x, y, font)
+  local words = checkText("text", text)
+  if hasSize then self.painter:text(self.inWorld, checked, words, x, y, font) end
 end
 
 ---What `g:text` would cover.
@@ -194,9 +213,11 @@ end
 ---@return number height
 function Graphics:measure(text, style)
   checkSelf(self, "measure")
-  local checked = styles.check("measure", style)
+  local checked, hasSize = styles.check("measure", style)
   local font = checked.font and asset(self, "measure", checked.font, C.tb_world_font)
-  return self.painter:measure(self.inWorld, checked, checkText("measure", text), font)
+  local words = checkText("measure", text)
+  if not hasSize then return 0, 0 end
+  return self.painter:measure(self.inWorld, checked, words, font)
 end
 
 ---Where a point of the world is in screen space. With `z` it is a point of the 3D world.

@@ -62,25 +62,26 @@ end
 local NUMBER = { wanted = "a finite number", accepts = styles.isFinite }
 local LENGTH =
   { wanted = "a number, 0 or more", accepts = function(n) return styles.isFinite(n) and n >= 0 end }
-local SIZE = { wanted = "a number above 0", accepts = function(n) return styles.isFinite(n) and n > 0 end }
+-- At or under 0 it leaves nothing to draw, which is no error: a tween may overshoot.
+local SIZE = { wanted = NUMBER.wanted, accepts = styles.isFinite }
 local COLOR = { wanted = color.FORMS, accepts = color.isValid }
 local FLAG = { wanted = "true or false", accepts = function(value) return type(value) == "boolean" end }
 local PATH = { wanted = "the path of a file", accepts = function(value) return type(value) == "string" end }
 
 ---@type table<string, table<string, tumble.StyleRule>>
 local RULES = {
-  rectangle = { stroke = SIZE, radius = LENGTH },
+  rectangle = { stroke = SIZE, radius = NUMBER },
   circle = { stroke = SIZE },
   polygon = { stroke = SIZE },
-  line = { width = LENGTH },
+  line = { width = SIZE },
   image = {
     regionX = LENGTH,
     regionY = LENGTH,
-    regionW = LENGTH,
-    regionH = LENGTH,
-    width = LENGTH,
-    height = LENGTH,
-    scale = NUMBER,
+    regionW = SIZE,
+    regionH = SIZE,
+    width = SIZE,
+    height = SIZE,
+    scale = SIZE,
     rotation = NUMBER,
     pivotX = NUMBER,
     pivotY = NUMBER,
@@ -92,10 +93,10 @@ local RULES = {
     size = SIZE,
     align = oneOf("left", "center", "right"),
     valign = oneOf("top", "middle", "bottom"),
-    wrap = LENGTH,
+    wrap = NUMBER,
     bold = FLAG,
     outline = COLOR,
-    outlineWidth = LENGTH,
+    outlineWidth = NUMBER,
     shadow = COLOR,
     font = PATH,
   },
@@ -110,21 +111,23 @@ local PLAIN = {}
 ---@param call string
 ---@param style any a table of options, a colour, or nil
 ---@return any style as a table
+---@return boolean hasSize false if one of its sizes is at or under 0
 function styles.check(call, style)
-  if style == nil then return PLAIN end
+  if style == nil then return PLAIN, true end
   if type(style) == "string" then style = { color = style } end
   if type(style) ~= "table" then
     errors.fail('g:%s: the options must be a table, such as { color = "#ffd75e" }, not %s', call, type(style))
   end
-  local rules = RULES[call]
+  local rules, hasSize = RULES[call], true
   for name, value in pairs(style) do
     local rule = rules[name]
     if not rule then errors.checkOptions(style, rules, "g:" .. call) end
     if not rule.accepts(value) then
       errors.fail("g:%s: %s must be %s, not %s", call, name, rule.wanted, value)
     end
+    if rule == SIZE and value <= 0 then hasSize = false end
   end
-  return style
+  return style, hasSize
 end
 
 return styles
