@@ -20,7 +20,7 @@ static int index_in(const TbValue *value, int count) {
 
 static double count_at(const Counts *counts, const TbValue *value) {
   int index = index_in(value, counts->count);
-  return index == TB_NONE ? 0 : counts->items[index];
+  return index == TB_NONE || !counts->items ? 0 : counts->items[index];
 }
 
 static double number_in(const TbValue *object, const char *key, double otherwise) {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-// These change how a surface looks, unless they repeat the file of its colour, as exporters make them do.
+// Exporters repeat the file of map_Kd in the first two, which then ask for nothing more.
 static const struct {
   const char *keyword, *feature;
 } OTHER_MAPS[] = {
@@ -25,6 +25,8 @@ static const struct {
     {"map_Pm", "a metallic map (map_Pm)"},
     {"map_Ps", "a sheen map (map_Ps)"},
 };
+
+enum { MAPS_THAT_MAY_REPEAT = 2 };
 
 // One of OTHER_MAPS. It is judged at the end of its material, since map_Kd may follow it.
 typedef struct Map {
@@ -138,7 +140,8 @@ static bool read_material(TbStatements *reader, TbMtl *material, TbText *omissio
   }
   for (int i = 0; i < TB_COUNT(OTHER_MAPS); i++) {
     TbStatements place = {.path = reader->path, .line = maps[i].line};
-    if (maps[i].path && !(material->texture && strcmp(maps[i].path, material->texture) == 0))
+    const char *harmless = i < MAPS_THAT_MAY_REPEAT && material->texture ? material->texture : "";
+    if (maps[i].path && strcmp(maps[i].path, harmless) != 0)
       tb_statement_omit(&place, OTHER_MAPS[i].feature, omissions);
     free(maps[i].path);
   }
@@ -150,7 +153,7 @@ static bool read_material(TbStatements *reader, TbMtl *material, TbText *omissio
 }
 
 void tb_mtls_read(TbMtls *materials, TbStatements *reader, TbText *omissions) {
-  for (bool has_more = tb_statements_next(reader); has_more;) {
+  for (bool has_more = tb_statements_next(reader); has_more && !tb_mtls_are_too_many(materials);) {
     if (tb_statement_is(reader, "newmtl") && tb_map_get_name(&materials->by_name, reader->rest) == TB_NONE) {
       int index = tb_mtls_add(materials, reader->rest);
       has_more = read_material(reader, &materials->all.items[index], omissions);

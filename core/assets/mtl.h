@@ -6,6 +6,8 @@
 #include "base/map.h"
 #include "base/memory.h"
 
+enum { TB_MAX_MATERIALS = 10000 };
+
 typedef struct TbMtl {
   char *name;
   float color[4], emission[3]; // sRGB
@@ -23,6 +25,10 @@ typedef struct TbMtls {
 
 // Adds a material with nothing set, and returns its index. The name must be new.
 int tb_mtls_add(TbMtls *materials, const char *name);
-// Adds those of one file. Of two with the same name, the first holds.
+// Adds those of one file. Of two with the same name, the first holds. It stops once it is past the limit.
 void tb_mtls_read(TbMtls *materials, TbStatements *reader, TbText *omissions);
+// Not counting the first, which stands for none.
+static inline bool tb_mtls_are_too_many(const TbMtls *materials) {
+  return materials->all.count > TB_MAX_MATERIALS + 1;
+}
 void tb_mtls_free(TbMtls *materials);

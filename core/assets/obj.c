@@ -6,8 +6,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-// Cutting a face into triangles takes time by the square of its corners.
-enum { MOST_CORNERS = 10000, MOST_VERTEX_WORDS = 7 };
+// assimp takes time by the square of a face's corners and of the groups, and over a kilobyte for each
+// `usemtl`.
+enum { MOST_CORNERS = 10000, MOST_GROUPS_KEPT = 1000, MOST_USES = 50000, MOST_VERTEX_WORDS = 7 };
 
 typedef struct Import {
   TbObj *obj;
@@ -82,7 +83,7 @@ static bool is_vertex_data(const TbStatements *reader) {
 // The first pass.
 static bool survey(Import *import, TbText *why) {
   TbStatements *reader = &import->reader;
-  int triangles = 0, positions = 0, uvs = 0, normals = 0;
+  int triangles = 0, positions = 0, uvs = 0, normals = 0, uses = 0;
   while (tb_statements_next(reader)) {
     if (tb_statement_is(reader, "v")) {
       int count = count_words(reader);
@@ -99,13 +100,15 @@ static bool survey(Import *import, TbText *why) {
       triangles += corners > 2 ? corners - 2 : 0;
     } else if (tb_statement_is(reader, "mtllib")) {
       read_libraries(import);
+    } else if (tb_statement_is(reader, "usemtl") && ++uses > MOST_USES) {
+      return tb_text_refuse(why, "it has over %d usemtl lines; join its faces by material", MOST_USES);
     }
     uvs += tb_statement_is(reader, "vt");
     normals += tb_statement_is(reader, "vn");
     int most = positions > uvs ? positions : uvs;
     if (!tb_mesh_is_within_limits(triangles, most > normals ? most : normals, why)) return false;
   }
-  return true;
+  return triangles > 0 || tb_text_refuse(why, "it has no faces; export it with them");
 }
 
 // Formatting each word would take longer than all of assimp's work.
@@ -160,19 +163,19 @@ static int material_named(Import *import, const char *name) {
   return index;
 }
 
-// The second pass. Groups are kept for their effect on the order of the triangles.
+// The second pass. Groups matter only to the order of the triangles.
 static void copy_geometry(Import *import) {
   TbStatements *reader = &import->reader;
   TbText *geometry = &import->obj->geometry;
   append(geometry, "# Shorter files are not read.\nusemtl 0");
-  while (tb_statements_next(reader)) {
+  for (int groups = 0; tb_statements_next(reader);) {
     if (is_vertex_data(reader))
       copy_vertex_data(import);
     else if (tb_statement_is(reader, "f"))
       copy_face(import);
     else if (tb_statement_is(reader, "usemtl"))
       tb_text_append(geometry, "\nusemtl %d", material_named(import, reader->rest));
-    else if (tb_statement_is(reader, "o") || tb_statement_is(reader, "g"))
+    else if ((tb_statement_is(reader, "o") || tb_statement_is(reader, "g")) && groups++ < MOST_GROUPS_KEPT)
       tb_text_append(geometry, "\n%s %" PRIx64, reader->keyword, tb_hash_text(0, reader->rest));
     else if (tb_statement_is(reader, "l"))
       tb_statement_omit(reader, "lines (l)", &import->omissions);
@@ -203,6 +206,8 @@ bool tb_obj_read(TbObj *obj, const char *root, const char *path, TbPaths *parts,
     tb_statements_rewind(&import.reader);
     copy_geometry(&import);
     warn(&import, warning);
+    is_sound = !tb_mtls_are_too_many(&obj->materials) ||
+               tb_text_refuse(why, "it is over the limit of %d materials", TB_MAX_MATERIALS);
   }
   tb_statements_close(&import.reader);
   tb_map_free(&import.libraries);

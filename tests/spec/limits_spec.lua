@@ -217,6 +217,22 @@ describe("a mesh", function()
     refuses("s.json", "the face at line 4 is over the limit of 10000 corners")
   end)
 
+  it("in OBJ has a bound on its materials, and any number of groups", function()
+    local function faces(form, count)
+      local lines = {}
+      for i = 1, count do
+        lines[i] = form:format(i) .. "\nf 1 2 3\n"
+      end
+      use("a.obj", CORNERS .. table.concat(lines))
+    end
+    faces("usemtl m%d", 10001)
+    refuses("s.json", "over the limit of 10000 materials")
+    faces("usemtl m", 50001)
+    refuses("s.json", "over 50000 usemtl lines")
+    faces("o part%d", 3e5)
+    assert.equal(0, capped("run s.json --headless --ticks 1").status)
+  end)
+
   it("in glTF counts a mesh at each of its nodes, before any buffer is read", function()
     use("a.gltf", gltf('{"mesh": 0}', 2e9))
     refuses("s.json", TOO_LARGE)

@@ -140,6 +140,12 @@ describe("an OBJ file", function()
     function() assert.same({}, load("mtllib old.mtl\n" .. MAPPED, "newmtl skin"):events("warning")) end
   )
 
+  it("is refused if it has no faces", function()
+    for _, text in ipairs { "", CORNERS .. "l 1 2" } do
+      scratch.fails(function() load(text) end, '"a.obj": it has no faces')
+    end
+  end)
+
   it("has one warning, which names each thing that cannot be shown once", function()
     scratch.quietly(finally)
     local warnings = load(
