@@ -86,7 +86,7 @@ function anchors.commit(editor, label, scene)
   local stage, before = editor.stage, {}
   ---The stage may make an entity afresh.
   ---@param pin editor.Pin
-  local function nameOf(pin) return pin.trait .. (stage.uidOf[pin.holder] or " " .. pin.holder.id) end
+  local function nameOf(pin) return pin.trait .. (stage.uidOf[pin.holder] or (" " .. pin.holder.id)) end
   for _, pin in ipairs(allPins(stage)) do
     before[nameOf(pin)] = pin
   end

@@ -1,6 +1,5 @@
 -- The one way that the editor writes in the game's folder, and the copies that it keeps of what it replaces.
 local authoring = require "tumble.ffi.authoring"
-local files = require "tumble.project.files"
 local textFile = require "tumble.ffi.text_file"
 
 local disk = {}
@@ -27,14 +26,12 @@ end
 ---@param path string from the game's folder
 ---@param text string
 ---@param seen? string the bytes that may go
----@return string bytes that the file now has
 function disk.write(editor, path, text, seen)
   local file = editor.root .. "/" .. path
   local bytes = disk.read(file)
-  if bytes and disk.decode(bytes) == text then return bytes end
+  if bytes == text then return end
   if bytes and bytes ~= seen then error(path .. " has just changed on the disk, so it stays as it is.", 0) end
-  authoring.write(editor.stage.world, file, text)
-  return text
+  authoring.write(file, text)
 end
 
 ---Raises an error if it cannot, which must stop whatever would lose the bytes.
@@ -50,11 +47,8 @@ function disk.keepCopy(editor, path, bytes, what)
     number = number + 1
     copy = ("%s_%d_%s"):format(stem, number, name)
   end
-  local ok, fault = pcall(files.write, copy, bytes)
-  if not ok then
-    os.remove(copy)
-    error(("%s stays as it is, since no copy can be kept: %s"):format(path, fault), 0)
-  end
+  local ok, fault = pcall(authoring.write, copy, bytes)
+  if not ok then error(("%s stays as it is, since no copy can be kept: %s"):format(path, fault), 0) end
   editor:say(("A copy of %s %s is in %s"):format(what, path, copy))
 end
 

@@ -90,6 +90,9 @@ function DiskFile:commentsLostBy(value)
   return comments.lost(self.style, self:spell(value))
 end
 
+---Lets the next save drop the disk's comments unasked, as there is a copy of them.
+function DiskFile:waiveComments() self.style.comments = nil end
+
 ---The file's bytes, once, if something else has changed it.
 ---@param isThorough? boolean to read it even if its stamp is the same
 ---@return string?
@@ -117,7 +120,12 @@ end
 ---@param value table
 function DiskFile:save(editor, value)
   local text = self:spell(value)
-  self.bytes = disk.write(editor, self.path, text, self.bytes)
+  local bytes = disk.read(self.file)
+  if disk.decode(bytes) ~= text then
+    disk.write(editor, self.path, text, self.bytes)
+    bytes = text
+  end
+  self.bytes = bytes
   -- With no stamp, the next poll sees whatever has followed this write, however closely.
   self.value, self.text, self.stamp, self.fault = value, text, nil, nil
   -- An undo may have brought comments back.
@@ -130,7 +138,7 @@ end
 ---@param value table
 ---@param seen? string the bytes there that may go
 function DiskFile:saveAs(editor, path, value, seen)
-  self.bytes = disk.write(editor, path, self:spell(value), seen)
+  disk.write(editor, path, self:spell(value), seen)
   self.path, self.file, self.reload = path, editor.root .. "/" .. path, nil
   self:save(editor, value)
 end

@@ -180,9 +180,9 @@ end
 function Editor:rewrite(rewrite, step)
   if not rewrite then return end
   local bytes = disk.read(self.root .. "/" .. rewrite.path)
-  local text, wanted = disk.decode(bytes), step > 0 and rewrite.new or rewrite.old
-  if not wanted or text == wanted then return end
-  if text and text ~= rewrite.old and text ~= rewrite.new then
+  local wanted = step > 0 and rewrite.new or rewrite.old
+  if not wanted or bytes == wanted then return end
+  if bytes and bytes ~= rewrite.old and bytes ~= rewrite.new then
     return self:say(rewrite.path .. " has been changed since, so it stays as it is.", true)
   end
   disk.write(self, rewrite.path, wanted, bytes)

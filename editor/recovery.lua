@@ -63,10 +63,9 @@ end
 ---@return boolean
 function Recovery:isDisturbed() return self.own ~= nil and authoring.stamp(self.own.file) ~= self.own.stamp end
 
----@param world tumble.World
 ---@param texts table<string, string> of the files that have unsaved edits, as "scene" and "game"
 ---@param bases? table<string, string>
-function Recovery:keep(world, texts, bases)
+function Recovery:keep(texts, bases)
   if self.own and textFile.read(self.own.file) ~= self.own.text then self.own = nil end
   if not next(texts) then
     if self.own then os.remove(self.own.file) end
@@ -76,15 +75,14 @@ function Recovery:keep(world, texts, bases)
   local file = self.own and self.own.file or free(self.folder .. "/" .. self.name)
   local text = spell { format = FORMAT, version = VERSION, of = self.scene, texts = texts, bases = bases }
   if self.own then self.own.stamp = authoring.stamp(file) end
-  authoring.write(world, file, text)
+  authoring.write(file, text)
   self.own = { file = file, text = text, stamp = authoring.stamp(file) }
 end
 
 ---Makes a leftover this editor's own, for the next `keep` to replace or remove.
----@param world tumble.World
 ---@param leftover editor.Leftover
-function Recovery:claim(world, leftover)
-  self:keep(world, {})
+function Recovery:claim(leftover)
+  self:keep({})
   self.own = { file = leftover.file, text = leftover.text }
 end
 

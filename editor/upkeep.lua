@@ -64,7 +64,7 @@ function upkeep.backUp(editor)
     local file = editor.files[name]
     bases[name] = not file:isReloadUndone(editor.history) and Recovery.digest(file.bytes) or nil
   end
-  local ok, fault = pcall(editor.recovery.keep, editor.recovery, editor.stage.world, texts, bases)
+  local ok, fault = pcall(editor.recovery.keep, editor.recovery, texts, bases)
   if not ok then editor:say("Unsaved edits would not survive a crash: " .. tostring(fault), true) end
 end
 
@@ -79,6 +79,7 @@ function upkeep.followOwnFiles(editor, isThorough)
     local text = file:poll(isThorough)
     local given = text and { file = name, text = text }
     if text and editor:unsaved()[name] and pcall(file.parse, file, text) then
+      editor:noteDiskFault()
       editor.question = {
         text = ("%s has changed on the disk, and you have unsaved edits to it.\n%s"):format(
           file.path,

@@ -49,8 +49,7 @@ commands["file.keepMine"] = {
     local file = editor.files[given.file]
     file:giveUp(editor, given.text)
     file:adopt(given.text)
-    -- Its comments are in the copy, so the save need not ask about them.
-    file.style.comments = nil
+    file:waiveComments()
   end,
 }
 
@@ -69,14 +68,14 @@ local function settle(editor, offer)
     local text = offer.texts[name]
     if text then disk.keepCopy(editor, editor.files[name].path, text, "your edits to") end
   end
-  editor.recovery:claim(editor.stage.world, offer.leftover)
+  editor.recovery:claim(offer.leftover)
   editor.backedUp = nil
   upkeep.backUp(editor)
 end
 
 commands["file.recover"] = {
   run = function(editor, given)
-    local offer, change = offered(editor, given), { mayBreak = true }
+    local offer, change = offered(editor, given), {}
     for name, text in pairs(offer.texts) do
       change[name] = editor.files[name]:parse(text)
     end
@@ -84,7 +83,7 @@ commands["file.recover"] = {
       local file = editor.files[name]
       if file.bytes then file:giveUp(editor, file.bytes) end
     end
-    editor:commit("Recover", change)
+    editor:commit("Recover", { scene = change.scene, game = change.game, mayBreak = true })
     settle(editor, offer)
     editor.view:survey(editor.stage.world)
   end,

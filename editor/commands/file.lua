@@ -146,7 +146,7 @@ commands["file.saveAs"] = {
     editor:run("file.save")
     upkeep.startRecovery(editor)
     upkeep.backUp(editor)
-    recovery:keep(editor.stage.world, {})
+    recovery:keep({})
     editor.assets:scan()
   end,
 }
@@ -172,7 +172,7 @@ commands["file.open"] = {
     local path, recovery = paths.within(given.path, ".json"), editor.recovery
     if not settleUnsaved(editor, "file.open", given) then return end
     -- The edits that are being given up must not be offered back. If the scene does not open, they are kept again.
-    recovery:keep(editor.stage.world, {})
+    recovery:keep({})
     local ok, fault = pcall(editor.load, editor, path)
     editor.backedUp = nil
     upkeep.backUp(editor)
@@ -186,7 +186,7 @@ commands["file.quit"] = {
   run = function(editor, given)
     -- Another question may be about work that is not safe yet.
     if editor.question or not settleUnsaved(editor, "file.quit", given) then return end
-    editor.recovery:keep(editor.stage.world, {})
+    editor.recovery:keep({})
     editor.hasQuit = true
   end,
 }

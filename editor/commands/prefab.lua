@@ -17,10 +17,10 @@ local commands = {}
 ---A prefab's file. One that is missing or is not a JSON object counts as empty.
 ---@param path string
 ---@param bytes? string
----@return { path: string, text?: string, value: table, style: editor.Style }
+---@return { path: string, bytes?: string, value: table, style: editor.Style }
 local function read(path, bytes)
-  local file = { path = path, text = disk.decode(bytes) }
-  local ok, value, style = pcall(parse, file.text or "")
+  local file = { path = path, bytes = bytes }
+  local ok, value, style = pcall(parse, disk.decode(bytes) or "")
   if not (ok and layout.isObject(value)) then
     value, style = parse("{}\n")
   end
@@ -43,7 +43,7 @@ local function commit(editor, label, change)
   local scene = editor.outline:rewrite { [uid] = function() return change.instance end }
   editor:commit(label, {
     scene = nodes.renameAll(Outline.new(scene), change.renamed),
-    rewrite = { path = file.path, old = file.text, new = textOf(file, change.prefab) },
+    rewrite = { path = file.path, old = file.bytes, new = textOf(file, change.prefab) },
   })
   editor.assets:scan()
   editor:say("Saved " .. file.path)

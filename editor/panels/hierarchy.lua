@@ -44,6 +44,14 @@ local function nameOf(node)
   return ("(%s)"):format(type(file) == "string" and paths.stem(file) or kind)
 end
 
+---An id such as "#12" says little, so its tags go with it.
+---@param entity tumble.Entity
+---@return string
+local function labelOf(entity)
+  local isUnnamed = entity.id:sub(1, 1) == "#" and entity.tags[1]
+  return isUnnamed and ("%s (%s)"):format(entity.id, table.concat(entity.tags, ", ")) or entity.id
+end
+
 ---@param node? table
 ---@param entity? tumble.Entity it has what a prefab or a script has added
 ---@return string words that a search finds it by
@@ -211,7 +219,7 @@ function Hierarchy:drawMade(index)
     self.hidesMade = (self.hidesMade == true) ~= isClicked
   elseif not entity.alive then
     ui.row(INDENT:rep(2) .. "(gone)")
-  elseif ui.row(INDENT:rep(2) .. entity.id, editor.isSelected[entity.id]) then
+  elseif ui.row(INDENT:rep(2) .. labelOf(entity), editor.isSelected[entity.id]) then
     editor:run(
       "select.set",
       { keys = { entity.id }, mode = frame.ctrl and "toggle" or frame.shift and "add" or nil }

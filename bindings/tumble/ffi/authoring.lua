@@ -1,4 +1,5 @@
 -- What the editor asks of the core, beyond what games do.
+local dir = require "pl.dir"
 local ffi = require "ffi"
 local schema = require "tumble.ffi.schema"
 local value = require "tumble.ffi.value"
@@ -14,14 +15,14 @@ local extent = { low = ffi.new("TbVec3"), high = ffi.new("TbVec3") }
 ---@return number stamp which differs after each save, and is 0 if there is no such file
 function authoring.stamp(file) return C.tb_path_stamp(file) end
 
----Replaces a file, whole or not at all.
----@param world tumble.World
+---Replaces a file, whole or not at all, and makes the folders above it.
 ---@param file string
----@param text string
-function authoring.write(world, file, text)
-  if not C.tb_world_write_file(world._handle, file, text) then
-    error(ffi.string(C.tb_world_error(world._handle)), 0)
-  end
+---@param bytes string
+function authoring.write(file, bytes)
+  -- A folder that cannot be made shows when the file is written.
+  dir.makepath(file:match("^(.+)/") or ".")
+  local fault = C.tb_file_save(file, bytes, #bytes)
+  if fault ~= nil then error(("%s cannot be written: %s"):format(file, ffi.string(fault)), 0) end
 end
 
 ---@param item ffi.cdata* TbValue *, which it frees

@@ -6,11 +6,12 @@ after_each(Workbench.closeAll)
 describe("the hierarchy in play", function()
   it("lists and finds all that play has made, by id, tag or trait", function()
     local bench = Workbench.open():steps(1):run("console.run", {
-      code = [[world:spawn { id = "shot", children = { { id = "spark", Particles2D = {} } } }
+      code = [[world:spawn { tags = { "foe" } }
+        world:spawn { id = "shot", children = { { id = "spark", Particles2D = {} } } }
         for i = 1, 600 do world:spawn { id = "dust" .. i, tags = { i == 600 and "last" or "dust" } } end]],
     })
     local desk = Desk.new(bench, finally)
-    assert.same({ true, true }, { desk:has("shot"), desk:has("spark") })
+    assert.same({ true, true, true }, { desk:has("shot"), desk:has("spark"), desk:has("#4 (foe)") })
     assert.same({ "dust600" }, desk:fill("search", "last"):click("dust600").bench:selected())
     assert.is_false(desk:has("shot"))
     desk:click("search"):keys("left ctrl+a"):type("particles"):keys("return")

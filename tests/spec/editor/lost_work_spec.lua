@@ -109,6 +109,15 @@ describe("of two versions of a file, the one that loses is copied", function()
   end
 end)
 
+describe("an undo of Make prefab", function()
+  it("puts back the very bytes that it replaced", function()
+    for _, bytes in ipairs { "\255\254{\0}\0", "text\0and more" } do
+      local bench = Workbench.open({ ["p.json"] = bytes }):select("ball"):run("prefab.make", { path = "p" })
+      assert.equal(bytes, bench:answer("Replace it"):run("edit.undo"):read("p.json"))
+    end
+  end)
+end)
+
 describe("Apply to prefab", function()
   local function instance(prefab)
     local entity = '{ "id": "a", "prefab": "p.json", "tags": ["mine"] }'
