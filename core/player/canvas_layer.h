@@ -27,6 +27,7 @@ typedef struct TbCanvasShape {
   TbRing rings[TB_MOST_RINGS]; // from the outside in
   int ring_count;
   double winding;
+  double depth; // to which it can shrink without turning inside out, if it is convex
   TbBlend blend;
   bool is_hollow;     // inside its last ring
   bool may_abut;      // its first two rings are a smooth edge, which a neighbour makes hard

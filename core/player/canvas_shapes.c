@@ -46,6 +46,7 @@ static void fill_convex(TbCanvas *canvas, const TbOutline *outline, TbColor fill
   if (depth == 0 || (fill.a == 0 && (!has_rim || rim.a == 0))) return;
   TbCanvasShape shape = has_rim ? rimmed(rim, rim_width, fill) : plain(fill, fabs(depth));
   shape.winding = copysign(1, depth);
+  shape.depth = fabs(depth);
   shape.may_abut = may_abut;
   add_shape(canvas, outline, shape);
 }

@@ -76,8 +76,9 @@ static double hard_share(const TbSide *sides, int count) {
 // Fits the rings of a shape that has neighbours. Returns how many of them lie on a hard side.
 static int fit_rings(TbTessellator *tessellator, TbCanvasShape *shape) {
   if (!shape->full_color.is_set) {
-    // A ring that stays where it is keeps the middle convex.
-    if (shape->ring_count == 2) shape->rings[shape->ring_count++] = shape->rings[1];
+    // A further ring keeps the middle convex. It lies clear of the last, as slivers between them could flip.
+    TbRing middle = {tb_min(0.75, shape->depth), shape->rings[1].color};
+    if (shape->ring_count == 2) shape->rings[shape->ring_count++] = middle;
     return 2;
   }
   // What is too thin to have a middle is all hard as one of a block, and all smooth as a line that touches

@@ -240,6 +240,11 @@ describe("draw(g) with no window", function()
     assert.near(234, drawn[4].height, 1)
   end)
 
+  it("measures at least a letter to a line, as a window does", function()
+    local drawn = worldThatDraws('g:rectangle(0, 0, g:measure("abcd", { size = 100, wrap = 1e-320 }))'):draw()
+    assert.near(4 * 117, drawn[1].height, 1)
+  end)
+
   for call, message in pairs {
     ["g.line(0, 0, 1, 1)"] = "write :line(...) with a colon, not a dot",
     ["g:circle(0, 0 / 0, 1)"] = "g:circle: x, y and radius must be finite numbers",

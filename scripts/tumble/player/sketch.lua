@@ -55,7 +55,7 @@ end
 ---@return number height
 function Sketch.measure(_, _, style, text)
   local size, widest, lines = style.size or 20, 0, 0
-  local room = style.wrap and style.wrap > 0 and style.wrap or math.huge
+  local room = style.wrap and style.wrap > 0 and math.max(style.wrap, LETTER_WIDTH * size) or math.huge
   for line in (text .. "\n"):gmatch("(.-)\n") do
     local width = select(2, line:gsub("[^\128-\191]", "")) * LETTER_WIDTH * size
     widest, lines = math.max(widest, math.min(width, room)), lines + math.max(1, math.ceil(width / room))
