@@ -22,7 +22,7 @@ target_compile_definitions(tumble_objects PRIVATE TB_ASSIMP_LIBRARY="libassimp.s
 set_source_files_properties(assets/stb_image.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=undefined)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  file(GLOB avx2_sources CONFIGURE_DEPENDS physics/kernel/*_avx2.c)
+  file(GLOB avx2_sources CONFIGURE_DEPENDS physics/solver/wide/*_avx2.c)
   set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()
 

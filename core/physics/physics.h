@@ -1,21 +1,21 @@
 // A world's two spaces, and what ties them to its entities.
 #pragma once
 
-#include "physics/space.h"
+#include "physics/state/state.h"
 
 // What ties an entity to others.
-typedef struct TbTies {
-  TbInts end_of[2]; // the active bonds that it is an end of, in each space
+typedef struct TbRelations {
+  TbInts end_of[2]; // the active joints that it is an end of, in each space
   TbInts ignored;   // slots
-} TbTies;
+} TbRelations;
 
 // What the simulation holds for the entity in a slot.
 typedef struct TbLink {
   TbEntity entity; // may be one that has since been destroyed
   TbSpace *space;  // NULL if it has neither a body nor a fixture
   int body, fixture;
-  int bonds[2]; // its own joints, in each space
-  TbTies *ties; // NULL until it has any
+  int joints[2];          // its own joints, in each space
+  TbRelations *relations; // NULL until it has any
   bool reports_stays;
   TbEntity warned_entity; // has been told that its character controller does nothing
 } TbLink;
@@ -33,7 +33,7 @@ typedef struct TbBodyRef {
 typedef struct TbPhysics {
   TbSpace spaces[2];
   TB_ARRAY(TbLink) links; // by slot
-  TB_ARRAY(TbBodyRef) to_weigh, to_destroy;
+  TB_ARRAY(TbBodyRef) stale_masses, to_destroy;
 
   TB_ARRAY(TbQueuedEvent) queued;
   TbEventList events;
@@ -57,7 +57,7 @@ void tb_reconcile_settings(TbSpace *space);
 // The link of a live entity. It may move at the next call.
 TbLink *tb_link(TbWorld *world, int slot);
 // Makes them if it has none yet.
-TbTies *tb_ties(TbWorld *world, int slot);
+TbRelations *tb_relations(TbWorld *world, int slot);
 // Reconciles, and returns the entity's link, or NULL with an error.
 TbLink *tb_link_require(TbWorld *world, TbEntity entity);
 // The nearest body at or above an entity, and the entity's frame on it, with its scale in the world.

@@ -1,7 +1,7 @@
 // The providers that Tumble is built with. A new one is a folder beside these, and a line here.
 #pragma once
 
-#include "physics/provider.h"
+#include "physics/seam/provider.h"
 
 extern const TbProvider tb_chipmunk_provider;
 extern const TbProvider tb_ode_provider;

@@ -1,6 +1,6 @@
 // Finds the 2D Renderables in a view. Still ones wait in a tree of boxes, and only the rest are looked at in
 // each frame.
-#include "physics/tree.h"
+#include "physics/tree/tree.h"
 #include "view/drawable.h"
 #include "world/hierarchy.h"
 

@@ -20,13 +20,13 @@ static void destroy(TbBackend *backend) {
 
 static TbMass weigh(TbBackend *backend, const TbPiece *piece) {
   record("weigh");
-  return real->weigh(backend, piece);
+  return real->compute_mass(backend, piece);
 }
 
 static bool collide(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
-                    TbPatch *patch) {
+                    TbRawManifold *raw) {
   record("collide");
-  return real->collide(backend, a, b, margin, patch);
+  return real->collide(backend, a, b, margin, raw);
 }
 
 static TbCastResult raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray, TbImpact *impact) {
@@ -35,8 +35,7 @@ static TbCastResult raycast(TbBackend *backend, const TbPiece *piece, const TbRa
 }
 
 static void solve(TbBackend *backend, const TbSolve *work) {
-  tb_text_append(&calls, "%ssolve(%d,%d)", calls.count ? " " : "", work->motion_count - 1,
-                 work->contact_count);
+  tb_text_append(&calls, "%ssolve(%d,%d)", calls.count ? " " : "", work->body_count - 1, work->contact_count);
   real->solve(backend, work);
 }
 

@@ -1,7 +1,7 @@
 // The conformance suite: what the core relies on, checked on every provider through the vtable alone.
 #include "check.h"
 
-#include "physics/kernel/kernel.h"
+#include "physics/solver/wide/kernel.h"
 #include "providers/registry.h"
 
 static const TbProvider *provider;
@@ -10,7 +10,7 @@ static TbSolverKind solver;
 static int dimensions;
 
 static TbPlacedPiece shapes[2];
-static TbPatch last_patch;
+static TbRawManifold last_patch;
 
 static int open_backend(void **state) {
   (void)state;
@@ -34,18 +34,18 @@ static const TbPiece *make(int index, TbShapeKind kind, TbVec3 size, TbVec3 posi
   return &shapes[index].piece;
 }
 
-static const TbPatch *collide(int first, double margin) {
+static const TbRawManifold *collide(int first, double margin) {
   return provider->collide(backend, &shapes[first], &shapes[1 - first], margin, &last_patch) ? &last_patch
                                                                                              : NULL;
 }
 
 TEST(weighs_by_the_closed_forms) {
-  TbMass box = provider->weigh(backend, make(0, TB_SHAPE_BOX, tb_vec3(1, 2, 3), TB_ZERO));
+  TbMass box = provider->compute_mass(backend, make(0, TB_SHAPE_BOX, tb_vec3(1, 2, 3), TB_ZERO));
   assert_near(box.mass, dimensions == 2 ? 8 : 48, 1e-9);
   assert_near(box.inertia.z.z, box.mass * (4 + 16) / 12, 1e-9);
   assert_vec3_near(box.center, TB_ZERO, 1e-12);
   if (dimensions == 3) assert_near(box.inertia.x.x, box.mass * (16 + 36) / 12, 1e-9);
-  TbMass ball = provider->weigh(backend, make(1, TB_SHAPE_BALL, tb_splat(2), TB_ZERO));
+  TbMass ball = provider->compute_mass(backend, make(1, TB_SHAPE_BALL, tb_splat(2), TB_ZERO));
   assert_near(ball.mass, dimensions == 2 ? 4 * TB_PI : 32 * TB_PI / 3, 1e-9);
   assert_near(ball.inertia.z.z, ball.mass * 4 * (dimensions == 2 ? 0.5 : 0.4), 1e-9);
 }
@@ -59,15 +59,15 @@ TEST(measures_gaps_and_overlaps_of_every_pair_in_either_order) {
       make(1, kinds & 2 ? TB_SHAPE_BALL : TB_SHAPE_BOX, tb_splat(0.5),
            tb_add(far, tb_vec3(0, 1.5 + gaps[g], 0)));
       for (int first = 0; first < 2; first++) {
-        const TbPatch *patch = collide(first, 0.02);
-        assert_int_equal(patch != NULL, gaps[g] < 0.02);
-        if (!patch) continue;
-        assert_vec3_near(patch->normal, tb_vec3(0, first ? -1 : 1, 0), 1e-9);
-        assert_int_equal(patch->count, kinds == 0 ? 2 * (dimensions - 1) : 1);
-        for (int i = 0; i < patch->count; i++) {
-          assert_near(patch->points[i].separation, gaps[g], 1e-9);
-          assert_near(patch->points[i].position.y - far.y, 1 + gaps[g] / 2, 1e-9);
-          assert_near(fabs(patch->points[i].position.x - far.x), kinds == 0 ? 0.5 : 0, 0.011);
+        const TbRawManifold *raw = collide(first, 0.02);
+        assert_int_equal(raw != NULL, gaps[g] < 0.02);
+        if (!raw) continue;
+        assert_vec3_near(raw->normal, tb_vec3(0, first ? -1 : 1, 0), 1e-9);
+        assert_int_equal(raw->count, kinds == 0 ? 2 * (dimensions - 1) : 1);
+        for (int i = 0; i < raw->count; i++) {
+          assert_near(raw->points[i].separation, gaps[g], 1e-9);
+          assert_near(raw->points[i].position.y - far.y, 1 + gaps[g] / 2, 1e-9);
+          assert_near(fabs(raw->points[i].position.x - far.x), kinds == 0 ? 0.5 : 0, 0.011);
         }
       }
     }
@@ -82,10 +82,10 @@ TEST(finds_the_lowest_corner_of_a_turned_box) {
     make(0, TB_SHAPE_BOX, tb_vec3(9, 1, 9), tb_vec3(0, -1, 0));
     make(1, TB_SHAPE_BOX, size, tb_vec3(0, height + gap, 0));
     shapes[1].pose.rotation = rotation;
-    const TbPatch *patch = collide(trial % 2, 0.02);
-    assert_non_null(patch);
-    assert_near(tb_patch_separation(patch), gap, 1e-6);
-    assert_near(patch->normal.y, trial % 2 ? -1 : 1, 1e-9);
+    const TbRawManifold *raw = collide(trial % 2, 0.02);
+    assert_non_null(raw);
+    assert_near(tb_raw_manifold_separation(raw), gap, 1e-6);
+    assert_near(raw->normal.y, trial % 2 ? -1 : 1, 1e-9);
   }
 }
 
@@ -93,10 +93,10 @@ TEST(gives_a_unit_normal_for_shapes_with_one_centre) {
   for (int kinds = 0; kinds < 4; kinds++) {
     make(0, kinds & 1 ? TB_SHAPE_BALL : TB_SHAPE_BOX, TB_ONES, TB_ZERO);
     make(1, kinds & 2 ? TB_SHAPE_BALL : TB_SHAPE_BOX, TB_ONES, TB_ZERO);
-    const TbPatch *patch = collide(0, 0.02);
-    assert_non_null(patch);
-    assert_near(tb_length(patch->normal), 1, 1e-9);
-    assert_near(tb_patch_separation(patch), -2, 1e-8);
+    const TbRawManifold *raw = collide(0, 0.02);
+    assert_non_null(raw);
+    assert_near(tb_length(raw->normal), 1, 1e-9);
+    assert_near(tb_raw_manifold_separation(raw), -2, 1e-8);
   }
 }
 
@@ -121,7 +121,7 @@ TEST(weighs_every_primitive_as_counting_cells_does) {
   const int reach = (int)(2 / cell), depth = dimensions == 2 ? 0 : reach;
   for (int kind = 0; kind < 2 * dimensions - 1; kind++) {
     const TbPiece *piece = make(0, primitive(kind), tb_vec3(0.8, 1.2, 0.4), TB_ZERO);
-    TbMass counted = {0}, weighed = provider->weigh(backend, piece);
+    TbMass counted = {0}, weighed = provider->compute_mass(backend, piece);
     for (int i = -reach; i < reach; i++) {
       for (int j = -reach; j < reach; j++) {
         for (int k = -depth; k < depth || k == 0; k++) {
@@ -157,9 +157,9 @@ TEST(finds_a_normal_that_no_other_direction_beats_for_any_two_primitives) {
     assert_int_equal(tb_gjk_cast(&shapes[1], tb_negate(way), 4, 0, &shapes[0], &impact), TB_CAST_HITS);
     shapes[1].pose.position =
         tb_add_scaled(tb_scale(way, 4 - impact.distance), impact.normal, uniform(-0.03, 0.01));
-    const TbPatch *patch = collide(0, 0.02);
-    assert_non_null(patch);
-    double best = -INFINITY, found = apart_along(patch->normal);
+    const TbRawManifold *raw = collide(0, 0.02);
+    assert_non_null(raw);
+    double best = -INFINITY, found = apart_along(raw->normal);
     for (int i = 0; i < 300; i++)
       best = tb_max(best,
                     apart_along(tb_unit_or(tb_add(impact.normal, random_point(dimensions, i * 0.002)), way)));
@@ -169,7 +169,7 @@ TEST(finds_a_normal_that_no_other_direction_beats_for_any_two_primitives) {
             ? 0.02
             : 0.002;
     assert_true(found > best - slack);
-    assert_near(tb_patch_separation(patch), found, slack);
+    assert_near(tb_raw_manifold_separation(raw), found, slack);
   }
 }
 
@@ -199,17 +199,17 @@ TEST(casts_rays_as_marching_along_them_does) {
 
 // Two balls of radius 1, one above the other, and a contact between them.
 typedef struct Rig {
-  TbMotion motions[3];
+  TbSolverBody bodies[3];
   TbManifold manifold;
   TbContact contact;
 } Rig;
 
-static TbMotion ball_of(double mass, double y) {
-  return (TbMotion){.center = {0, y, 0},
-                    .rotation = TB_NO_ROTATION,
-                    .inverse_mass = {1 / mass, 1 / mass, dimensions == 3 ? 1 / mass : 0},
-                    .inverse_inertia =
-                        tb_mat3_diagonal(tb_scale(dimensions == 3 ? TB_ONES : tb_axis(2), 2 / mass))};
+static TbSolverBody ball_of(double mass, double y) {
+  return (TbSolverBody){.center = {0, y, 0},
+                        .rotation = TB_NO_ROTATION,
+                        .inverse_mass = {1 / mass, 1 / mass, dimensions == 3 ? 1 / mass : 0},
+                        .inverse_inertia =
+                            tb_mat3_diagonal(tb_scale(dimensions == 3 ? TB_ONES : tb_axis(2), 2 / mass))};
 }
 
 static Rig make_rig(double lower_mass, double upper_mass, float gap) {
@@ -221,7 +221,7 @@ static Rig make_rig(double lower_mass, double upper_mass, float gap) {
 static void solve(Rig *rig, int contact_count) {
   TbKernel kernel;
   tb_kernel_init(&kernel, dimensions);
-  TbMotion *motions[] = {&rig->motions[0], &rig->motions[1], &rig->motions[2]};
+  TbSolverBody *bodies[] = {&rig->bodies[0], &rig->bodies[1], &rig->bodies[2]};
   rig->contact.manifold = &rig->manifold;
   rig->contact.point_count = rig->manifold.count;
   provider->solve(backend, &(TbSolve){.solver = solver,
@@ -229,38 +229,38 @@ static void solve(Rig *rig, int contact_count) {
                                       .substeps = 4,
                                       .iterations = 2,
                                       .bounce_threshold = 1,
-                                      .motions = motions,
-                                      .motion_count = 3,
+                                      .bodies = bodies,
+                                      .body_count = 3,
                                       .contacts = &rig->contact,
                                       .contact_count = contact_count,
                                       .kernel = &kernel,
                                       .joint_solver = &(TbJointSolver){.members.count = 0}});
   tb_kernel_release(&kernel);
-  assert_true(tb_is_zero(rig->motions[0].velocity) && tb_is_zero(rig->motions[0].travel));
+  assert_true(tb_is_zero(rig->bodies[0].velocity) && tb_is_zero(rig->bodies[0].travel));
 }
 
 TEST(integrates_free_bodies) {
   Rig rig = make_rig(1, 1, 0);
-  rig.motions[1].acceleration = tb_vec3(0, -10, 0);
-  rig.motions[1].spin_acceleration = tb_vec3(0, 0, 5);
-  rig.motions[2].velocity = tb_vec3(3, 0, 0);
-  rig.motions[2].linear_damping = 2;
-  rig.motions[2].spin = tb_vec3(0, 0, 4);
+  rig.bodies[1].acceleration = tb_vec3(0, -10, 0);
+  rig.bodies[1].spin_acceleration = tb_vec3(0, 0, 5);
+  rig.bodies[2].velocity = tb_vec3(3, 0, 0);
+  rig.bodies[2].linear_damping = 2;
+  rig.bodies[2].spin = tb_vec3(0, 0, 4);
   solve(&rig, 0);
-  assert_near(rig.motions[1].velocity.y, -0.2, 1e-12);
-  assert_near(rig.motions[1].travel.y, -10 * 0.005 * 0.005 * (1 + 2 + 3 + 4), 1e-12);
-  assert_near(rig.motions[1].spin.z, 0.1, 1e-12);
-  assert_near(rig.motions[2].velocity.x, 3 * exp(-0.04), 1e-12);
-  assert_near(rig.motions[2].turn.z, 0.08, 1e-12);
+  assert_near(rig.bodies[1].velocity.y, -0.2, 1e-12);
+  assert_near(rig.bodies[1].travel.y, -10 * 0.005 * 0.005 * (1 + 2 + 3 + 4), 1e-12);
+  assert_near(rig.bodies[1].spin.z, 0.1, 1e-12);
+  assert_near(rig.bodies[2].velocity.x, 3 * exp(-0.04), 1e-12);
+  assert_near(rig.bodies[2].turn.z, 0.08, 1e-12);
 }
 
 TEST(keeps_momentum_and_honours_restitution) {
   for (int percent = 0; percent <= 100; percent += 50) {
     Rig rig = make_rig(1, 3, 0.01F);
     rig.contact.restitution = (float)percent / 100;
-    rig.motions[2].velocity.y = -4;
+    rig.bodies[2].velocity.y = -4;
     solve(&rig, 1);
-    double lower = rig.motions[1].velocity.y, upper = rig.motions[2].velocity.y;
+    double lower = rig.bodies[1].velocity.y, upper = rig.bodies[2].velocity.y;
     assert_near(lower + 3 * upper, -12, 1e-4);
     assert_near(upper - lower, 0.04 * percent, 1e-3);
     assert_near(rig.manifold.total_impulse, -lower, 1e-3);
@@ -270,10 +270,10 @@ TEST(keeps_momentum_and_honours_restitution) {
 TEST(leaves_bodies_alone_across_a_gap_that_does_not_close) {
   Rig rig = make_rig(1, 1, 0.1F);
   rig.contact.friction = rig.contact.restitution = 1;
-  rig.motions[2].velocity = tb_vec3(2, -4, 0);
+  rig.bodies[2].velocity = tb_vec3(2, -4, 0);
   solve(&rig, 1);
-  assert_vec3_near(rig.motions[2].velocity, tb_vec3(2, -4, 0), 1e-9);
-  assert_vec3_near(rig.motions[2].travel, tb_vec3(0.04, -0.08, 0), 1e-7);
+  assert_vec3_near(rig.bodies[2].velocity, tb_vec3(2, -4, 0), 1e-9);
+  assert_vec3_near(rig.bodies[2].travel, tb_vec3(0.04, -0.08, 0), 1e-7);
   assert_near(rig.manifold.total_impulse, 0, 0);
 }
 
@@ -281,7 +281,7 @@ TEST(limits_friction_by_the_load_on_either_side_of_the_still_body) {
   for (int upper = 0; upper < 2; upper++) {
     Rig rig = make_rig(2, 2, 0);
     *(upper ? &rig.contact.a : &rig.contact.b) = 0;
-    TbMotion *ball = &rig.motions[1 + upper];
+    TbSolverBody *ball = &rig.bodies[1 + upper];
     rig.contact.friction = 0.25F;
     rig.contact.surface_velocity[0] = upper ? -9 : 9;
     ball->acceleration.y = upper ? -10 : 10;
@@ -295,18 +295,18 @@ TEST(limits_friction_by_the_load_on_either_side_of_the_still_body) {
 TEST(pushes_an_overlap_apart_at_a_bounded_speed) {
   Rig rig = make_rig(1, 1, -1);
   solve(&rig, 1);
-  double parted = rig.motions[2].travel.y - rig.motions[1].travel.y;
+  double parted = rig.bodies[2].travel.y - rig.bodies[1].travel.y;
   assert_true(parted > 0.005 && parted <= TB_MAX_PUSH_OUT * 0.02 + 1e-6);
-  assert_near(rig.motions[1].travel.y, -rig.motions[2].travel.y, 1e-6);
+  assert_near(rig.bodies[1].travel.y, -rig.bodies[2].travel.y, 1e-6);
 }
 
 TEST(never_moves_a_kinematic_body_off_its_course) {
   Rig rig = make_rig(INFINITY, 1, 0);
-  rig.motions[1].velocity.y = 2;
+  rig.bodies[1].velocity.y = 2;
   solve(&rig, 1);
-  assert_near(rig.motions[1].velocity.y, 2, 0);
-  assert_near(rig.motions[1].travel.y, 0.04, 1e-7);
-  assert_near(rig.motions[2].velocity.y, 2, 1e-3);
+  assert_near(rig.bodies[1].velocity.y, 2, 0);
+  assert_near(rig.bodies[1].travel.y, 0.04, 1e-7);
+  assert_near(rig.bodies[2].velocity.y, 2, 1e-3);
 }
 
 int main(void) {

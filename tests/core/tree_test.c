@@ -1,7 +1,7 @@
 // The tree against brute force, through random inserts, moves and removals.
 #include "check.h"
 
-#include "physics/tree.h"
+#include "physics/tree/tree.h"
 
 enum { ITEMS = 300 };
 

@@ -1,10 +1,10 @@
 // Between the mover and the world: platforms, pushes, and the calls that scripts make.
 #include "physics/characters/character.h"
 
-#include "physics/body.h"
-#include "physics/fixture.h"
+#include "physics/bodies/body.h"
+#include "physics/bodies/fixture.h"
 #include "physics/physics.h"
-#include "physics/units.h"
+#include "physics/state/units.h"
 #include "world/hierarchy.h"
 #include "world/trait.h"
 
@@ -24,21 +24,21 @@ static void set_skin(TbSpace *space, TbBody *body, double skin) {
   }
 }
 
-TbWalker *tb_character_enrol(TbSpace *space, int index, const TbCharacter *settings) {
+TbCharacterSim *tb_character_add(TbSpace *space, int index, const TbCharacter *settings) {
   TbBody *body = tb_body(space, index);
   if (body->character == TB_NONE) {
-    body->character = space->walkers.count;
+    body->character = space->characters.count;
     body->has_target = false;
-    tb_array_push(&space->walkers, (TbWalker){.body = index});
+    tb_array_push(&space->characters, (TbCharacterSim){.body = index});
   }
   set_skin(space, body, skin_of(space, settings));
-  return &space->walkers.items[body->character];
+  return &space->characters.items[body->character];
 }
 
-void tb_character_dismiss(TbSpace *space, int index) {
+void tb_character_remove(TbSpace *space, int index) {
   TbBody *body = tb_body(space, index);
   if (body->character == TB_NONE) return;
-  TbWalker last = space->walkers.items[body->character] = tb_array_pop(&space->walkers);
+  TbCharacterSim last = space->characters.items[body->character] = tb_array_pop(&space->characters);
   tb_body(space, last.body)->character = body->character;
   body->character = TB_NONE;
   set_skin(space, body, 0);
@@ -53,11 +53,11 @@ void tb_character_reconcile(TbSpace *space, int index, bool teleported) {
   TbBody *body = tb_body(space, index);
   TbCharacter *controller = controller_of(space, body);
   if (body->type != TB_KINEMATIC)
-    tb_character_dismiss(space, index);
+    tb_character_remove(space, index);
   else if (controller)
-    tb_character_enrol(space, index, controller);
+    tb_character_add(space, index, controller);
   if (!teleported || body->character == TB_NONE) return;
-  space->walkers.items[body->character] = (TbWalker){.body = index};
+  space->characters.items[body->character] = (TbCharacterSim){.body = index};
   if (!controller) return;
   controller->velocity = controller->ground_normal = TB_ZERO;
   controller->is_grounded = controller->is_rising = false;
@@ -88,18 +88,18 @@ const TbFixture *tb_character_fixture(const TbSpace *space, TbEntity entity, con
   return geometry->has_parts || geometry->kind == TB_SHAPE_PLANE || fixture->is_sensor ? NULL : fixture;
 }
 
-static const TbFixture *ground_of(const TbSpace *space, const TbWalker *walker) {
-  int slot = tb_world_slot(space->world, walker->ground);
+static const TbFixture *ground_of(const TbSpace *space, const TbCharacterSim *character) {
+  int slot = tb_world_slot(space->world, character->ground);
   const TbLink *link = slot == TB_NONE ? NULL : tb_link(space->world, slot);
   return link && link->space == space && link->fixture != TB_NONE ? tb_fixture(space, link->fixture) : NULL;
 }
 
 // It goes where the spot that it stood over has gone. That is the same however often it is asked in a tick.
-static void ride(TbMover *mover, TbWalker *walker, const TbFixture *ground) {
-  TbVec3 carry = tb_sub(tb_pose_apply(ground->placed.pose, walker->footing), walker->position);
-  mover->ground = (TbSurfaceHit){ground, 0, mover->up, tb_add(walker->contact, carry)};
+static void ride(TbMover *mover, TbCharacterSim *character, const TbFixture *ground) {
+  TbVec3 carry = tb_sub(tb_pose_apply(ground->placed.pose, character->footing), character->position);
+  mover->ground = (TbSurfaceHit){ground, 0, mover->up, tb_add(character->contact, carry)};
   if (tb_within(carry, 1e-9) || ground->is_static) return;
-  walker->carried = tb_add(walker->carried, carry);
+  character->carried = tb_add(character->carried, carry);
   mover->ignored_body = ground->body;
   tb_mover_gather(mover, tb_length(carry));
   tb_mover_glide(mover, carry);
@@ -108,7 +108,7 @@ static void ride(TbMover *mover, TbWalker *walker, const TbFixture *ground) {
 
 TbMover tb_character_begin(TbSpace *space, const TbFixture *fixture, const TbCharacter *settings,
                            bool rising) {
-  TbWalker *walker = tb_character_enrol(space, fixture->body, settings);
+  TbCharacterSim *character = tb_character_add(space, fixture->body, settings);
   TbMover mover = {.space = space,
                    .fixture = fixture,
                    .shape = tb_shape_piece(&fixture->placed, 0),
@@ -121,9 +121,9 @@ TbMover tb_character_begin(TbSpace *space, const TbFixture *fixture, const TbCha
                    .climb_cosine = cos(settings->climb_degrees * TB_PI / 180) - 1e-7,
                    .slide_cosine = cos(settings->slide_degrees * TB_PI / 180) - 1e-7,
                    .ignored_body = TB_NONE};
-  const TbFixture *ground = ground_of(space, walker);
-  if (ground && tb_within(tb_sub(mover.shape.pose.position, walker->position), 1e-6))
-    ride(&mover, walker, ground);
+  const TbFixture *ground = ground_of(space, character);
+  if (ground && tb_within(tb_sub(mover.shape.pose.position, character->position), 1e-6))
+    ride(&mover, character, ground);
   tb_mover_gather(&mover, mover.skin);
   tb_mover_recover(&mover, rising);
   return mover;
@@ -132,12 +132,12 @@ TbMover tb_character_begin(TbSpace *space, const TbFixture *fixture, const TbCha
 // As if a body of `mass` had run into it and stuck. The push is at its centre, so that a crate does not tip.
 static void push(TbSpace *space, const TbSurfaceHit *hit, double mass, TbVec3 velocity) {
   TbBody *body = tb_body(space, hit->fixture->body);
-  TbVec3 way = tb_negate(hit->normal), yielding = tb_times(body->motion.inverse_mass, way);
-  double approach = tb_dot(tb_sub(velocity, body->motion.velocity), way);
+  TbVec3 way = tb_negate(hit->normal), yielding = tb_times(body->sim.inverse_mass, way);
+  double approach = tb_dot(tb_sub(velocity, body->sim.velocity), way);
   if (approach <= 0) return;
   TbVec3 change = tb_scale(yielding, approach / (1 / mass + tb_dot(yielding, way)));
-  body->motion.velocity = tb_limit(tb_add(body->motion.velocity, change), tb_top_speed(space));
-  tb_body_trait(space, body)->velocity = tb_vector_out(space, body->motion.velocity);
+  body->sim.velocity = tb_limit(tb_add(body->sim.velocity, change), tb_top_speed(space));
+  tb_body_trait(space, body)->velocity = tb_vector_out(space, body->sim.velocity);
   tb_world_mark(space->world, tb_slot_of(body->entity), TB_DIRTY_VELOCITY);
 }
 
@@ -151,10 +151,10 @@ static void place(TbSpace *space, int index, TbVec3 position) {
     tb_world_warn(space->world, tb_slot_of(body->entity),
                   "is held at %g units from the origin; give it a floor, or destroy it sooner",
                   TB_MAX_POSITION);
-  tb_body_place(space, index, (TbPose){tb_limit(position, edge), body->motion.rotation});
+  tb_body_place(space, index, (TbPose){tb_limit(position, edge), body->sim.rotation});
   tb_each_fixture (fixture, space, body) tb_fixture_disturb(space, fixture);
   tb_body_write_position(space, body, before);
-  if (body->bonds.count > 0) tb_body_rouse(space, index);
+  if (body->joints.count > 0) tb_body_activate(space, index);
 }
 
 void tb_character_finish(TbMover *mover, TbCharacter *settings, TbVec3 velocity) {
@@ -165,13 +165,13 @@ void tb_character_finish(TbMover *mover, TbCharacter *settings, TbVec3 velocity)
     push(space, &mover->pushed[i], settings->push_mass, velocity);
 
   const TbBody *body = tb_body(space, mover->fixture->body);
-  TbWalker *walker = &space->walkers.items[body->character];
-  walker->ground = ground ? ground->entity : TB_NO_ENTITY;
-  walker->position = body->origin;
-  walker->contact = mover->ground.point;
-  walker->slips = mover->slips;
-  if (!tb_is_zero(velocity)) walker->velocity = velocity;
-  if (ground) walker->footing = tb_pose_unapply(ground->placed.pose, body->origin);
+  TbCharacterSim *character = &space->characters.items[body->character];
+  character->ground = ground ? ground->entity : TB_NO_ENTITY;
+  character->position = body->origin;
+  character->contact = mover->ground.point;
+  character->slips = mover->slips;
+  if (!tb_is_zero(velocity)) character->velocity = velocity;
+  if (ground) character->footing = tb_pose_unapply(ground->placed.pose, body->origin);
   settings->is_grounded = ground != NULL;
   settings->ground_normal = ground ? tb_add(mover->ground.normal, TB_ZERO) : TB_ZERO;
 }
@@ -220,10 +220,10 @@ bool tb_character_launch(TbWorld *world, TbEntity entity, double x, double y, do
   controller->velocity = velocity;
   controller->is_rising = false;
   if (tb_dot(velocity, tb_space_up(space)) > 0) {
-    TbWalker *walker = &space->walkers.items[tb_body(space, fixture->body)->character];
-    controller->is_grounded = walker->walked_off = false;
+    TbCharacterSim *character = &space->characters.items[tb_body(space, fixture->body)->character];
+    controller->is_grounded = character->walked_off = false;
     controller->ground_normal = TB_ZERO;
-    walker->ground = TB_NO_ENTITY;
+    character->ground = TB_NO_ENTITY;
   }
   return true;
 }
@@ -267,6 +267,6 @@ TbEntity tb_character_ground(TbWorld *world, TbEntity entity) {
   const TbLink *link = tb_link_require(world, entity);
   int index = link && link->body != TB_NONE ? tb_body(link->space, link->body)->character : TB_NONE;
   const TbFixture *ground =
-      index == TB_NONE ? NULL : ground_of(link->space, &link->space->walkers.items[index]);
+      index == TB_NONE ? NULL : ground_of(link->space, &link->space->characters.items[index]);
   return ground ? ground->entity : TB_NO_ENTITY;
 }

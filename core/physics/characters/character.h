@@ -5,8 +5,8 @@
 #include "tumble/character.h"
 
 // Makes a kinematic body a character, or gives one that is its current skin. Returns its state.
-TbWalker *tb_character_enrol(TbSpace *space, int index, const TbCharacter *settings);
-void tb_character_dismiss(TbSpace *space, int index);
+TbCharacterSim *tb_character_add(TbSpace *space, int index, const TbCharacter *settings);
+void tb_character_remove(TbSpace *space, int index);
 // Keeps a body's standing as a character in line with its traits.
 void tb_character_reconcile(TbSpace *space, int index, bool teleported);
 

@@ -1,26 +1,26 @@
 // The CharacterController traits: gravity, jumps and acceleration, on top of the mover.
 #include "physics/characters/character.h"
-#include "physics/pair.h"
+#include "physics/contacts/pair.h"
 #include "physics/physics.h"
-#include "physics/units.h"
+#include "physics/state/units.h"
 
 // Times are sums of ticks, which may be over by a rounding error.
 #define SLACK 1e-9
 
 // Returns the speed to leave the ground at, or 0.
-static double try_jump(TbCharacter *controller, TbWalker *walker, double seconds) {
-  if (controller->jump) walker->jump_wait = controller->jump_buffer_time;
-  bool is_fresh = controller->jump, is_wanted = is_fresh || walker->jump_wait > SLACK;
+static double try_jump(TbCharacter *controller, TbCharacterSim *character, double seconds) {
+  if (controller->jump) character->jump_wait = controller->jump_buffer_time;
+  bool is_fresh = controller->jump, is_wanted = is_fresh || character->jump_wait > SLACK;
   controller->jump = false;
-  if (!is_fresh) walker->jump_wait = tb_max(walker->jump_wait - seconds, 0);
+  if (!is_fresh) character->jump_wait = tb_max(character->jump_wait - seconds, 0);
   bool has_footing = controller->is_grounded ||
-                     (walker->walked_off && controller->air_time <= controller->coyote_time + SLACK);
+                     (character->walked_off && controller->air_time <= controller->coyote_time + SLACK);
   if (!is_wanted || !(has_footing || (is_fresh && controller->air_jumps_used < controller->air_jumps)))
     return 0;
   controller->air_jumps_used += !has_footing;
   controller->is_rising = true;
-  walker->jump_wait = 0;
-  walker->walked_off = false;
+  character->jump_wait = 0;
+  character->walked_off = false;
   return controller->jump_speed;
 }
 
@@ -36,7 +36,7 @@ static TbVec3 steer(const TbSpace *space, const TbCharacter *controller, TbVec3 
   return tb_add_scaled(across, change, size > most ? most / size : 1);
 }
 
-static void drop_through(TbMover *mover, TbCharacter *controller, TbWalker *walker) {
+static void drop_through(TbMover *mover, TbCharacter *controller, TbCharacterSim *character) {
   bool drops = controller->drop && mover->ground.fixture && mover->ground.fixture->is_one_way;
   controller->drop = false;
   if (!drops) return;
@@ -45,18 +45,18 @@ static void drop_through(TbMover *mover, TbCharacter *controller, TbWalker *walk
   tb_mover_gather(mover, 2 * mover->skin);
   tb_mover_glide(mover, tb_scale(mover->up, -2 * mover->skin));
   mover->ground.fixture = NULL;
-  controller->jump = controller->is_grounded = walker->walked_off = false;
+  controller->jump = controller->is_grounded = character->walked_off = false;
 }
 
 // The speed upward at the start of the step, in world units. What a platform gave it stays with it in the
 // air.
-static double launch(const TbSpace *space, TbCharacter *controller, TbWalker *walker, TbVec3 up) {
-  double upward = controller->is_grounded && !walker->slips ? 0 : tb_dot(controller->velocity, up);
-  if (controller->is_grounded) walker->drift = tb_scale(walker->carried, 1 / space->step_seconds);
-  double jump = try_jump(controller, walker, space->step_seconds);
+static double launch(const TbSpace *space, TbCharacter *controller, TbCharacterSim *character, TbVec3 up) {
+  double upward = controller->is_grounded && !character->slips ? 0 : tb_dot(controller->velocity, up);
+  if (controller->is_grounded) character->drift = tb_scale(character->carried, 1 / space->step_seconds);
+  double jump = try_jump(controller, character, space->step_seconds);
   if (jump > 0)
     upward =
-        jump + (controller->is_grounded ? tb_length_out(space, tb_max(tb_dot(walker->drift, up), 0)) : 0);
+        jump + (controller->is_grounded ? tb_length_out(space, tb_max(tb_dot(character->drift, up), 0)) : 0);
   if (controller->is_rising && !controller->jump_held && controller->jump_cut > 0) {
     upward *= 1 - controller->jump_cut;
     controller->is_rising = false;
@@ -64,7 +64,8 @@ static double launch(const TbSpace *space, TbCharacter *controller, TbWalker *wa
   return upward;
 }
 
-static void control(TbSpace *space, const TbFixture *fixture, TbCharacter *controller, TbWalker *walker) {
+static void control(TbSpace *space, const TbFixture *fixture, TbCharacter *controller,
+                    TbCharacterSim *character) {
   double seconds = space->step_seconds;
   TbVec3 up = tb_space_up(space);
   TbMover mover = tb_character_begin(space, fixture, controller, tb_dot(controller->velocity, up) > 0);
@@ -72,16 +73,16 @@ static void control(TbSpace *space, const TbFixture *fixture, TbCharacter *contr
   if (!mover.ground.fixture && tb_dot(controller->velocity, up) <= 0)
     mover.ground = tb_mover_probe(&mover, 1e-4);
   controller->is_grounded = mover.ground.fixture != NULL;
-  drop_through(&mover, controller, walker);
+  drop_through(&mover, controller, character);
 
   TbVec3 across = steer(space, controller, tb_reject(controller->velocity, up), up);
-  double upward = launch(space, controller, walker, up), after = upward;
-  if (!controller->is_grounded || walker->slips || upward > 0)
+  double upward = launch(space, controller, character, up), after = upward;
+  if (!controller->is_grounded || character->slips || upward > 0)
     after -= tb_length_out(space, tb_length(space->settings.gravity)) * controller->gravity_scale * seconds;
   after = tb_max(after, -(controller->max_fall_speed > 0 ? controller->max_fall_speed : TB_MAX_SPEED));
   TbVec3 velocity = tb_vector_in(space, tb_add_scaled(across, up, (upward + after) / 2)),
          start = mover.shape.pose.position;
-  TbVec3 passive = tb_reject(walker->drift, up);
+  TbVec3 passive = tb_reject(character->drift, up);
   if (mover.ground.fixture) passive = tb_reject(tb_fixture_surface_velocity(mover.ground.fixture), up);
   tb_mover_walk(&mover, tb_scale(tb_add(velocity, passive), seconds));
   tb_character_finish(&mover, controller, velocity);
@@ -97,8 +98,8 @@ static void control(TbSpace *space, const TbFixture *fixture, TbCharacter *contr
   controller->is_rising &= after > 0;
   controller->air_time = controller->is_grounded ? 0 : controller->air_time + seconds;
   if (controller->is_grounded) controller->air_jumps_used = 0;
-  walker->walked_off |= controller->is_grounded;
-  walker->carried = TB_ZERO;
+  character->walked_off |= controller->is_grounded;
+  character->carried = TB_ZERO;
 }
 
 // One with no controller still rides its platform, and is pushed out of what moves into it.
@@ -124,39 +125,41 @@ static void warn_of_unfit(TbSpace *space) {
 
 void tb_space_move_characters(TbSpace *space) {
   warn_of_unfit(space);
-  tb_array_each (walker, &space->walkers) {
+  tb_array_each (character, &space->characters) {
     const char *why;
-    const TbBody *body = tb_body(space, walker->body);
+    const TbBody *body = tb_body(space, character->body);
     const TbFixture *fixture = tb_character_fixture(space, body->entity, &why);
     TbCharacter *settings = tb_character_settings(space, body);
     if (fixture && settings == space->default_character)
       stand(space, fixture, settings);
     else if (fixture)
-      control(space, fixture, settings, walker);
+      control(space, fixture, settings, character);
   }
 }
 
 // It never quite touches anything, so what is within its skin counts.
-static void report(TbSpace *space, TbPair *pair, const TbWalker *walker, int side) {
+static void report(TbSpace *space, TbPair *pair, const TbCharacterSim *character, int side) {
   const TbFixture *other = tb_fixture(space, pair->fixtures[1 - side]);
   double skin = tb_max(tb_body(space, pair->bodies[0])->skin, tb_body(space, pair->bodies[1])->skin);
   tb_pair_find_nearby(space, pair, skin + (pair->is_touching ? 0.01 : 0.002));
-  bool touching = space->patches.count > 0 && (!other->is_one_way || other->entity == walker->ground);
-  if (touching) tb_pair_adopt_patches(space, pair);
-  pair->has_stance = false;
+  bool touching =
+      space->raw_manifolds.count > 0 && (!other->is_one_way || other->entity == character->ground);
+  if (touching) tb_pair_update_manifolds(space, pair);
+  pair->is_cached = false;
   tb_pair_report_touch(space, pair, touching);
 }
 
 void tb_space_report_characters(TbSpace *space) {
-  tb_array_each (walker, &space->walkers) tb_body(space, walker->body)->velocity_before = walker->velocity;
-  tb_array_each (walker, &space->walkers) {
-    tb_each_fixture (fixture, space, tb_body(space, walker->body)) {
+  tb_array_each (character, &space->characters)
+    tb_body(space, character->body)->velocity_before = character->velocity;
+  tb_array_each (character, &space->characters) {
+    tb_each_fixture (fixture, space, tb_body(space, character->body)) {
       tb_each_edge (edge, space, tb_fixture(space, fixture)) {
         TbPair *pair = tb_pair(space, edge / 2);
         bool is_the_others = edge % 2 == 1 && tb_body(space, pair->bodies[0])->character != TB_NONE;
-        if (!pair->is_sensor && !is_the_others) report(space, pair, walker, edge % 2);
+        if (!pair->is_sensor && !is_the_others) report(space, pair, character, edge % 2);
       }
     }
-    walker->velocity = TB_ZERO;
+    character->velocity = TB_ZERO;
   }
 }

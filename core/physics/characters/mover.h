@@ -4,7 +4,7 @@
 // quarters of that, so it never catches on the floor that it is level with; recovery then restores the gap.
 #pragma once
 
-#include "physics/space.h"
+#include "physics/state/state.h"
 
 typedef struct TbSurfaceHit {
   const TbFixture *fixture; // NULL for none

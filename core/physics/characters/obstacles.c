@@ -1,6 +1,6 @@
 // What is around a character, and where that stops it.
 #include "physics/characters/mover.h"
-#include "physics/filter.h"
+#include "physics/contacts/filter.h"
 
 #define BLOCKING_SHARE 0.75
 enum { RECOVERY_PASSES = 8 };
@@ -47,10 +47,10 @@ static double lowest_standing_cosine(const TbMover *mover) {
 static bool measure(const TbMover *mover, const TbObstacle *obstacle, TbGap *gap) {
   TbSimplex simplex;
   if (tb_gjk_separate(&obstacle->piece, &mover->shape, &simplex, gap)) return gap->distance < mover->skin;
-  TbPatch patch;
-  if (!mover->space->provider->collide(mover->space->backend, &obstacle->piece, &mover->shape, 1e-6, &patch))
+  TbRawManifold raw;
+  if (!mover->space->provider->collide(mover->space->backend, &obstacle->piece, &mover->shape, 1e-6, &raw))
     return false;
-  *gap = (TbGap){tb_min(tb_patch_separation(&patch), 0), patch.normal, patch.points[0].position};
+  *gap = (TbGap){tb_min(tb_raw_manifold_separation(&raw), 0), raw.normal, raw.points[0].position};
   return true;
 }
 
@@ -147,7 +147,7 @@ static bool repels(const TbMover *mover, const TbFixture *fixture, const TbGap *
   const TbBody *body = tb_body(mover->space, fixture->body);
   bool is_under = tb_dot(gap->normal, mover->up) >= lowest_standing_cosine(mover);
   if (fixture->is_one_way) {
-    double risen = body->motion_index ? tb_max(tb_dot(body->motion.travel, mover->up), 0) : 0;
+    double risen = body->solver_index ? tb_max(tb_dot(body->sim.travel, mover->up), 0) : 0;
     return !rising && is_under && tb_fixture_faces(fixture, gap->normal) && gap->distance > -risen - 1e-6;
   }
   if (body->type == TB_DYNAMIC) return is_under;

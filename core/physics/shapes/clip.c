@@ -1,6 +1,6 @@
-// A whole patch between any two 3D pieces in one go.
+// A whole raw manifold between any two 3D pieces in one go.
 #include "physics/shapes/gjk.h"
-#include "physics/shapes/patch.h"
+#include "physics/shapes/raw_manifold.h"
 
 enum { MOST_POINTS = 2 * TB_MAX_FEATURE_POINTS + 2 };
 
@@ -44,8 +44,7 @@ static TbVec3 trim(const TbFeature *base, TbVec3 up, Polygon *other) {
 }
 
 // Returns how many points of `other` are within the margin of `base`.
-static int clip(const TbFeature *base, const TbFeature *other, TbVec3 up, double margin,
-                TbPatchPoint *points) {
+static int clip(const TbFeature *base, const TbFeature *other, TbVec3 up, double margin, TbRawPoint *points) {
   if (base->count < 2 || other->count < 2) return 0;
   Polygon polygon;
   polygon.count = other->count;
@@ -56,12 +55,13 @@ static int clip(const TbFeature *base, const TbFeature *other, TbVec3 up, double
   for (int i = 0; i < polygon.count && slope > 0.5; i++) {
     double separation = tb_dot(tb_sub(polygon.points[i], base->points[0]), plane) / slope;
     if (separation < margin)
-      points[count++] = (TbPatchPoint){tb_add_scaled(polygon.points[i], up, -separation / 2), separation};
+      points[count++] = (TbRawPoint){tb_add_scaled(polygon.points[i], up, -separation / 2), separation};
   }
   return count;
 }
 
-bool tb_patch_from_features(const TbPlacedPiece *a, const TbPlacedPiece *b, double margin, TbPatch *patch) {
+bool tb_collide_by_features(const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
+                            TbRawManifold *raw) {
   TbSimplex simplex;
   TbGap gap;
   if (!tb_gjk_separate(a, b, &simplex, &gap)) gap = tb_epa_penetration(a, b, simplex);
@@ -73,17 +73,17 @@ bool tb_patch_from_features(const TbPlacedPiece *a, const TbPlacedPiece *b, doub
   double facing_a = tb_dot(on_a.normal, gap.normal), facing_b = -tb_dot(on_b.normal, gap.normal);
   bool a_is_base = facing_a >= facing_b;
   // Against a curved surface the normal has only converged, and a face's own is exact.
-  patch->normal = gap.normal;
-  if (tb_max(facing_a, facing_b) > 1 - 1e-6) patch->normal = a_is_base ? on_a.normal : tb_negate(on_b.normal);
+  raw->normal = gap.normal;
+  if (tb_max(facing_a, facing_b) > 1 - 1e-6) raw->normal = a_is_base ? on_a.normal : tb_negate(on_b.normal);
 
-  TbPatchPoint points[MOST_POINTS + 1];
-  int count = a_is_base ? clip(&on_a, &on_b, patch->normal, margin, points)
-                        : clip(&on_b, &on_a, tb_negate(patch->normal), margin, points);
+  TbRawPoint points[MOST_POINTS + 1];
+  int count = a_is_base ? clip(&on_a, &on_b, raw->normal, margin, points)
+                        : clip(&on_b, &on_a, tb_negate(raw->normal), margin, points);
   double least = INFINITY;
   for (int i = 0; i < count; i++) least = tb_min(least, points[i].separation);
   // The features miss the nearest point where a rim or an edge crosses another.
   if (least > gap.distance + 1e-4)
-    points[count++] = (TbPatchPoint){tb_add_scaled(gap.point, gap.normal, -gap.distance / 2), gap.distance};
-  tb_patch_choose(patch, points, count, 3);
+    points[count++] = (TbRawPoint){tb_add_scaled(gap.point, gap.normal, -gap.distance / 2), gap.distance};
+  tb_raw_manifold_reduce(raw, points, count, 3);
   return true;
 }

@@ -3,7 +3,7 @@
 
 #include "physics/shapes/piece.h"
 #include "physics/shapes/polygons.h"
-#include "physics/tree.h"
+#include "physics/tree/tree.h"
 
 // Mass, and inertia about the centre of mass. 2D uses only inertia.z.z.
 typedef struct TbMass {

@@ -58,7 +58,7 @@ static double room_inside(const TbPiece *piece, TbVec3 center) {
   return room;
 }
 
-TbPlacedPiece tb_piece_heart(const TbPlacedPiece *placed, int dimensions) {
+TbPlacedPiece tb_piece_inner_ball(const TbPlacedPiece *placed, int dimensions) {
   const TbPiece *piece = &placed->piece;
   TbVec3 half = piece->half_size, center = TB_ZERO;
   double room = piece->radius;

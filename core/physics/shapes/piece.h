@@ -42,7 +42,7 @@ static inline TbVec3 tb_piece_support(const TbPlacedPiece *placed, TbVec3 direct
 // The smallest that hold it. In 2D they have no depth.
 TbBounds tb_piece_bounds(const TbPlacedPiece *placed, int dimensions);
 // A ball that fits inside it, about half as large as would.
-TbPlacedPiece tb_piece_heart(const TbPlacedPiece *placed, int dimensions);
+TbPlacedPiece tb_piece_inner_ball(const TbPlacedPiece *placed, int dimensions);
 
 enum { TB_MAX_FEATURE_POINTS = 32 };
 

@@ -2,7 +2,7 @@
 // solves, order its callbacks by address, crash on changes to sleepers, and print a banner.
 #pragma once
 
-#include "physics/provider.h"
+#include "physics/seam/provider.h"
 
 #include <chipmunk/chipmunk_private.h>
 
@@ -22,9 +22,9 @@ static inline cpVect to_cp(TbVec3 v) { return cpv(v.x, v.y); }
 static inline TbVec3 from_cp(cpVect v) { return tb_vec3(v.x, v.y, 0); }
 
 void tb_chipmunk_find_classes(Chipmunk *chipmunk);
-TbMass tb_chipmunk_weigh(TbBackend *backend, const TbPiece *piece);
+TbMass tb_chipmunk_compute_mass(TbBackend *backend, const TbPiece *piece);
 bool tb_chipmunk_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
-                         TbPatch *patch);
+                         TbRawManifold *raw);
 TbCastResult tb_chipmunk_raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray,
                                  TbImpact *impact);
 void tb_chipmunk_solve(TbBackend *backend, const TbSolve *solve);

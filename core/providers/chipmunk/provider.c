@@ -38,7 +38,7 @@ const TbProvider tb_chipmunk_provider = {
                     TB_CAN_CONVEYORS | TB_CAN_CAPSULE | TB_CAN_CONVEX | TB_CAN_JOINTS | TB_CAN_CCD,
     .create = create,
     .destroy = destroy,
-    .weigh = tb_chipmunk_weigh,
+    .compute_mass = tb_chipmunk_compute_mass,
     .collide = tb_chipmunk_collide,
     .raycast = tb_chipmunk_raycast,
     .solve = tb_chipmunk_solve,

@@ -57,38 +57,39 @@ TB_INLINE const cpShape *fill(const Chipmunk *chipmunk, Shape *shape, const TbPl
 }
 
 // Filling in Chipmunk's shapes would cost several times what the answer does.
-static bool collide_circles(const TbPlacedPiece *a, const TbPlacedPiece *b, double margin, TbPatch *patch) {
+static bool collide_circles(const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
+                            TbRawManifold *raw) {
   cpVect offset = to_cp(tb_sub(b->pose.position, a->pose.position));
   double distance = cpvlength(offset), separation = distance - a->piece.radius - b->piece.radius;
   if (separation >= margin) return false;
-  patch->normal = distance > 1e-100 ? from_cp(cpvmult(offset, 1 / distance)) : tb_axis(0);
-  patch->count = 1;
-  patch->points[0] = (TbPatchPoint){
-      tb_add_scaled(a->pose.position, patch->normal, a->piece.radius + separation / 2), separation};
+  raw->normal = distance > 1e-100 ? from_cp(cpvmult(offset, 1 / distance)) : tb_axis(0);
+  raw->count = 1;
+  raw->points[0] = (TbRawPoint){
+      tb_add_scaled(a->pose.position, raw->normal, a->piece.radius + separation / 2), separation};
   return true;
 }
 
 // `sign` is -1 if Chipmunk has swapped the shapes.
-static void to_patch(TbPatch *patch, const struct cpCollisionInfo *info, double sign, TbVec3 origin,
-                     double margin) {
+static void to_manifold(TbRawManifold *raw, const struct cpCollisionInfo *info, double sign, TbVec3 origin,
+                        double margin) {
   struct cpContact *points = info->arr;
   // Against a circle, it moves a polygon's point inward by its rounding, where it should go outward.
   if (info->a->klass != info->b->klass)
     points[0].r2 = cpvsub(points[0].r2, cpvmult(info->n, 2 * ((const cpPolyShape *)info->b)->r));
 
-  patch->normal = tb_scale(from_cp(info->n), sign);
-  patch->count = info->count;
+  raw->normal = tb_scale(from_cp(info->n), sign);
+  raw->count = info->count;
   for (int i = 0; i < info->count; i++) {
     TbVec3 padded_middle = tb_add(origin, from_cp(cpvlerp(points[i].r1, points[i].r2, 0.5)));
-    patch->points[i].position = tb_add_scaled(padded_middle, patch->normal, -margin / 2);
-    patch->points[i].separation = cpvdot(cpvsub(points[i].r2, points[i].r1), info->n) + margin;
+    raw->points[i].position = tb_add_scaled(padded_middle, raw->normal, -margin / 2);
+    raw->points[i].separation = cpvdot(cpvsub(points[i].r2, points[i].r1), info->n) + margin;
   }
 }
 
 bool tb_chipmunk_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
-                         TbPatch *patch) {
+                         TbRawManifold *raw) {
   if (a->piece.kind == TB_SHAPE_BALL && b->piece.kind == TB_SHAPE_BALL)
-    return collide_circles(a, b, margin, patch);
+    return collide_circles(a, b, margin, raw);
   const Chipmunk *chipmunk = (Chipmunk *)backend;
   // Working around b keeps the precision far from the origin. Chipmunk reports only overlaps, so a is padded.
   TbVec3 origin = b->pose.position;
@@ -104,7 +105,7 @@ bool tb_chipmunk_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPla
     struct cpCollisionInfo info = cpCollide(first, second, 0, points);
     if (info.count == 0) break;
     if (!(cpvlengthsq(info.n) > 0.5)) continue;
-    to_patch(patch, &info, info.b == second ? 1 : -1, origin, margin);
+    to_manifold(raw, &info, info.b == second ? 1 : -1, origin, margin);
     return true;
   }
   return false;
@@ -129,7 +130,7 @@ static TbMass flat_mass(double area, cpVect center, double moment) {
   return (TbMass){area, from_cp(center), tb_mat3_diagonal(tb_vec3(0, 0, moment))};
 }
 
-static TbMass weigh_polygon(const TbPiece *piece) {
+static TbMass polygon_mass(const TbPiece *piece) {
   if (piece->count == 2) {
     const double thickness = 0.01; // a line has no area, and a dynamic one needs a mass
     cpVect a = to_cp(piece->points[0]), b = to_cp(piece->points[1]);
@@ -147,9 +148,9 @@ static TbMass weigh_polygon(const TbPiece *piece) {
   return area > 0 ? flat_mass(area, cpvadd(center, to_cp(piece->points[0])), moment) : (TbMass){0};
 }
 
-TbMass tb_chipmunk_weigh(TbBackend *backend, const TbPiece *piece) {
+TbMass tb_chipmunk_compute_mass(TbBackend *backend, const TbPiece *piece) {
   (void)backend;
-  if (piece->kind == TB_SHAPE_CONVEX) return weigh_polygon(piece);
+  if (piece->kind == TB_SHAPE_CONVEX) return polygon_mass(piece);
   // The rest are a box and a disc, either of which may be empty. A capsule has half of the disc at each end.
   double radius = piece->radius, reach = piece->half_size.y, width = 2 * (piece->half_size.x + radius);
   double box = width * 2 * reach, disc = cpAreaForCircle(0, radius);

@@ -6,24 +6,24 @@ enum { PASSES_PER_ITERATION = 5 };
 #define SLOP 0.002
 #define PUSH_OUT_PER_SUBSTEP 0.2
 
-static void load_body(cpBody *body, TbMotion *motion) {
+static void load_body(cpBody *body, TbSolverBody *sim) {
   *body = (cpBody){0}; // cpBodyInit reads some of it
   cpBodyInit(body, 1, 1);
-  body->m_inv = motion->inverse_mass.x;
-  body->i_inv = motion->inverse_inertia.z.z;
+  body->m_inv = sim->inverse_mass.x;
+  body->i_inv = sim->inverse_inertia.z.z;
   body->m = 1 / body->m_inv;
   body->i = 1 / body->i_inv;
-  body->v = to_cp(motion->velocity);
-  body->w = motion->spin.z;
-  motion->travel = motion->turn = TB_ZERO;
+  body->v = to_cp(sim->velocity);
+  body->w = sim->spin.z;
+  sim->travel = sim->turn = TB_ZERO;
 }
 
 // Each body starts the tick at the origin, so its position is its travel.
-static void store_body(const cpBody *body, TbMotion *motion) {
-  motion->velocity = from_cp(body->v);
-  motion->spin = tb_vec3(0, 0, body->w);
-  motion->travel = from_cp(body->p);
-  motion->turn = tb_vec3(0, 0, body->a);
+static void store_body(const cpBody *body, TbSolverBody *sim) {
+  sim->velocity = from_cp(body->v);
+  sim->spin = tb_vec3(0, 0, body->w);
+  sim->travel = from_cp(body->p);
+  sim->turn = tb_vec3(0, 0, body->a);
 }
 
 static void load_arbiter(Arbiter *slot, const TbContact *contact, cpBody *bodies) {
@@ -72,25 +72,25 @@ static void store_arbiter(Arbiter *slot, TbManifold *manifold) {
   tb_narrow(manifold->friction_impulse, from_cp(cpvmult(cpvperp(slot->arbiter.n), friction)));
 }
 
-// The joint solver works on the motions.
+// The joint solver works on the bodies.
 static void call_joints(Chipmunk *chipmunk, const TbSolve *solve, void (*pass)(const TbSolve *solve)) {
   const TbInts *members = &solve->joint_solver->members;
-  tb_array_each (i, members) store_body(&chipmunk->bodies.items[*i], solve->motions[*i]);
+  tb_array_each (i, members) store_body(&chipmunk->bodies.items[*i], solve->bodies[*i]);
   pass(solve);
   tb_array_each (i, members) {
-    chipmunk->bodies.items[*i].v = to_cp(solve->motions[*i]->velocity);
-    chipmunk->bodies.items[*i].w = solve->motions[*i]->spin.z;
+    chipmunk->bodies.items[*i].v = to_cp(solve->bodies[*i]->velocity);
+    chipmunk->bodies.items[*i].w = solve->bodies[*i]->spin.z;
   }
 }
 
 static void substep(Chipmunk *chipmunk, const TbSolve *solve, double h) {
   Arbiter *arbiters = chipmunk->arbiters.items;
   for (int i = 0; i < solve->contact_count; i++) aim_arbiter(&arbiters[i], solve, &solve->contacts[i], h);
-  for (int i = 1; i < solve->motion_count; i++) {
+  for (int i = 1; i < solve->body_count; i++) {
     cpBody *body = &chipmunk->bodies.items[i];
-    const TbMotion *motion = solve->motions[i];
-    double spin = body->w * tb_decay(motion->angular_damping, h) + motion->spin_acceleration.z * h;
-    cpBodyUpdateVelocity(body, to_cp(motion->acceleration), tb_decay(motion->linear_damping, h), h);
+    const TbSolverBody *sim = solve->bodies[i];
+    double spin = body->w * tb_decay(sim->angular_damping, h) + sim->spin_acceleration.z * h;
+    cpBodyUpdateVelocity(body, to_cp(sim->acceleration), tb_decay(sim->linear_damping, h), h);
     body->w = spin; // Chipmunk has one damping for both
   }
   for (int i = 0; i < solve->contact_count; i++) cpArbiterApplyCachedImpulse(&arbiters[i].arbiter, 1);
@@ -100,9 +100,9 @@ static void substep(Chipmunk *chipmunk, const TbSolve *solve, double h) {
     for (int i = 0; i < solve->contact_count; i++) cpArbiterApplyImpulse(&arbiters[i].arbiter);
   }
   for (int i = 0; i < solve->contact_count; i++) store_arbiter(&arbiters[i], solve->contacts[i].manifold);
-  for (int i = 1; i < solve->motion_count; i++) {
+  for (int i = 1; i < solve->body_count; i++) {
     cpBodyUpdatePosition(&chipmunk->bodies.items[i], h);
-    store_body(&chipmunk->bodies.items[i], solve->motions[i]);
+    store_body(&chipmunk->bodies.items[i], solve->bodies[i]);
   }
   call_joints(chipmunk, solve, tb_joints_relax);
 }
@@ -113,9 +113,9 @@ void tb_chipmunk_solve(TbBackend *backend, const TbSolve *solve) {
     return;
   }
   Chipmunk *chipmunk = (Chipmunk *)backend;
-  tb_array_resize(&chipmunk->bodies, solve->motion_count);
+  tb_array_resize(&chipmunk->bodies, solve->body_count);
   tb_array_resize(&chipmunk->arbiters, solve->contact_count);
-  for (int i = 0; i < solve->motion_count; i++) load_body(&chipmunk->bodies.items[i], solve->motions[i]);
+  for (int i = 0; i < solve->body_count; i++) load_body(&chipmunk->bodies.items[i], solve->bodies[i]);
   for (int i = 0; i < solve->contact_count; i++)
     load_arbiter(&chipmunk->arbiters.items[i], &solve->contacts[i], chipmunk->bodies.items);
   tb_joints_begin(solve);

@@ -1,7 +1,7 @@
 // 3D on ODE. It uses none of ODE's spaces, which are many times slower than the core's tree, nor its sleep.
 #pragma once
 
-#include "physics/provider.h"
+#include "physics/seam/provider.h"
 
 #include <ode/ode.h>
 
@@ -10,7 +10,7 @@ typedef struct Ode {
   dGeomID ray, box, balls[2];
   dWorldID world;
   dJointGroupID joints;
-  TB_ARRAY(dBodyID) bodies; // one for each motion; NULL for the still one
+  TB_ARRAY(dBodyID) bodies; // one for each body; NULL for the still one
   TB_ARRAY(dJointFeedback) feedback;
 } Ode;
 
@@ -21,8 +21,8 @@ static inline void to_ode(dReal *out, TbVec3 v) {
   out[2] = v.z;
 }
 
-TbMass tb_ode_weigh(TbBackend *backend, const TbPiece *piece);
+TbMass tb_ode_compute_mass(TbBackend *backend, const TbPiece *piece);
 bool tb_ode_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
-                    TbPatch *patch);
+                    TbRawManifold *raw);
 TbCastResult tb_ode_raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray, TbImpact *impact);
 void tb_ode_solve(TbBackend *backend, const TbSolve *solve);

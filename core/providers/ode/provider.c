@@ -35,7 +35,7 @@ const TbProvider tb_ode_provider = {
                     TB_CAN_CONE | TB_CAN_JOINTS | TB_CAN_CCD,
     .create = create,
     .destroy = destroy,
-    .weigh = tb_ode_weigh,
+    .compute_mass = tb_ode_compute_mass,
     .collide = tb_ode_collide,
     .raycast = tb_ode_raycast,
     .solve = tb_ode_solve,

@@ -38,7 +38,7 @@ static dGeomID place(const Ode *ode, const TbPlacedPiece *placed) {
 
 // ODE reports only overlaps, so the ball is padded by the margin. `sign` is 1 if the ball is the first piece.
 static bool collide_ball(const Ode *ode, const TbPlacedPiece *ball, const TbPlacedPiece *other, double margin,
-                         double sign, TbPatch *patch) {
+                         double sign, TbRawManifold *raw) {
   TbVec3 center = ball->pose.position;
   dGeomSetPosition(ode->balls[0], center.x, center.y, center.z);
   dGeomSphereSetRadius(ode->balls[0], ball->piece.radius + margin);
@@ -46,24 +46,24 @@ static bool collide_ball(const Ode *ode, const TbPlacedPiece *ball, const TbPlac
   if (dCollide(ode->balls[0], place(ode, other), 1, &contact, sizeof contact) == 0) return false;
   TbVec3 toward_other = tb_negate(from_ode(contact.normal));
   double separation = margin - contact.depth;
-  patch->normal = tb_scale(toward_other, sign);
-  patch->count = 1;
-  patch->points[0] =
-      (TbPatchPoint){tb_add_scaled(center, toward_other, ball->piece.radius + separation / 2), separation};
+  raw->normal = tb_scale(toward_other, sign);
+  raw->count = 1;
+  raw->points[0] =
+      (TbRawPoint){tb_add_scaled(center, toward_other, ball->piece.radius + separation / 2), separation};
   return true;
 }
 
 // ODE's point is on the padded box that does not own the face. This moves it back to the same spot on the
 // true box, and measures its separation again from there.
-static TbPatchPoint unpad(const dContactGeom *contact, const TbPlacedPiece *other, TbVec3 outward,
-                          double face_height) {
+static TbRawPoint unpad(const dContactGeom *contact, const TbPlacedPiece *other, TbVec3 outward,
+                        double face_height) {
   TbVec3 half = other->piece.half_size, local = tb_pose_unapply(other->pose, from_ode(contact->pos));
   TbVec3 point = tb_pose_apply(other->pose, tb_lowest(tb_highest(local, tb_negate(half)), half));
   double separation = tb_dot(point, outward) - face_height;
-  return (TbPatchPoint){tb_add_scaled(point, outward, -separation / 2), separation};
+  return (TbRawPoint){tb_add_scaled(point, outward, -separation / 2), separation};
 }
 
-static bool collide_boxes(const TbPlacedPiece *a, const TbPlacedPiece *b, double margin, TbPatch *patch) {
+static bool collide_boxes(const TbPlacedPiece *a, const TbPlacedPiece *b, double margin, TbRawManifold *raw) {
   dVector3 positions[2], sides[2], normal;
   dMatrix3 rotations[2];
   for (int i = 0; i < 2; i++) {
@@ -78,24 +78,24 @@ static bool collide_boxes(const TbPlacedPiece *a, const TbPlacedPiece *b, double
                             normal, &depth, &code, MOST_CONTACTS, contacts, sizeof *contacts);
   if (count == 0) return false;
   // Between two edges ODE gives one point, even where they lie along each other.
-  if (code > LAST_FACE_OF_B) return tb_patch_from_features(a, b, margin, patch);
+  if (code > LAST_FACE_OF_B) return tb_collide_by_features(a, b, margin, raw);
 
-  patch->normal = from_ode(normal);
+  raw->normal = from_ode(normal);
   bool a_has_face = code <= LAST_FACE_OF_A;
-  TbVec3 outward = a_has_face ? patch->normal : tb_negate(patch->normal);
+  TbVec3 outward = a_has_face ? raw->normal : tb_negate(raw->normal);
   double face_height = tb_dot(tb_piece_support(a_has_face ? a : b, outward), outward);
-  TbPatchPoint points[MOST_CONTACTS];
+  TbRawPoint points[MOST_CONTACTS];
   for (int i = 0; i < count; i++) points[i] = unpad(&contacts[i], a_has_face ? b : a, outward, face_height);
-  tb_patch_choose(patch, points, count, 3);
+  tb_raw_manifold_reduce(raw, points, count, 3);
   return true;
 }
 
 bool tb_ode_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
-                    TbPatch *patch) {
-  if (!is_native(&a->piece) || !is_native(&b->piece)) return tb_patch_from_features(a, b, margin, patch);
-  if (a->piece.kind == TB_SHAPE_BALL) return collide_ball((Ode *)backend, a, b, margin, 1, patch);
-  if (b->piece.kind == TB_SHAPE_BALL) return collide_ball((Ode *)backend, b, a, margin, -1, patch);
-  return collide_boxes(a, b, margin, patch);
+                    TbRawManifold *raw) {
+  if (!is_native(&a->piece) || !is_native(&b->piece)) return tb_collide_by_features(a, b, margin, raw);
+  if (a->piece.kind == TB_SHAPE_BALL) return collide_ball((Ode *)backend, a, b, margin, 1, raw);
+  if (b->piece.kind == TB_SHAPE_BALL) return collide_ball((Ode *)backend, b, a, margin, -1, raw);
+  return collide_boxes(a, b, margin, raw);
 }
 
 TbCastResult tb_ode_raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray, TbImpact *impact) {
@@ -115,7 +115,7 @@ TbCastResult tb_ode_raycast(TbBackend *backend, const TbPiece *piece, const TbRa
 }
 
 // A tetrahedron's covariance about its centre is a twentieth of the sum over its corners.
-static TbMass weigh_tetrahedron(const TbVec3 corners[4]) {
+static TbMass tetrahedron_mass(const TbVec3 corners[4]) {
   TbVec3 base = corners[0],
          center = tb_scale(tb_add(tb_add(base, corners[1]), tb_add(corners[2], corners[3])), 0.25);
   double volume =
@@ -127,24 +127,24 @@ static TbMass weigh_tetrahedron(const TbVec3 corners[4]) {
   return mass;
 }
 
-static TbMass weigh_hull(const TbPiece *piece) {
+static TbMass hull_mass(const TbPiece *piece) {
   TbMass mass = {0};
   for (const TbSpan *face = piece->faces; face < piece->faces + piece->face_count; face++) {
     const TbVec3 *points = piece->face_points + face->first;
     for (int i = 2; i < face->count; i++)
       mass = tb_mass_combine(
-          mass, weigh_tetrahedron((TbVec3[]){piece->points[0], points[0], points[i - 1], points[i]}));
+          mass, tetrahedron_mass((TbVec3[]){piece->points[0], points[0], points[i - 1], points[i]}));
   }
   return mass;
 }
 
-static TbMass weigh_cone(double radius, double height) {
+static TbMass cone_mass(double radius, double height) {
   double mass = TB_PI * radius * radius * height / 3, about_axis = 0.3 * mass * radius * radius;
   double across = about_axis / 2 + 3 * mass * height * height / 80;
   return (TbMass){mass, {0, -height / 4, 0}, tb_mat3_diagonal(tb_vec3(across, about_axis, across))};
 }
 
-TbMass tb_ode_weigh(TbBackend *backend, const TbPiece *piece) {
+TbMass tb_ode_compute_mass(TbBackend *backend, const TbPiece *piece) {
   (void)backend;
   enum { ALONG_Y = 2 };
   TbVec3 size = tb_scale(piece->half_size, 2);
@@ -154,8 +154,8 @@ TbMass tb_ode_weigh(TbBackend *backend, const TbPiece *piece) {
   case TB_SHAPE_BOX: dMassSetBox(&mass, 1, size.x, size.y, size.z); break;
   case TB_SHAPE_CAPSULE: dMassSetCapsule(&mass, 1, ALONG_Y, piece->radius, size.y); break;
   case TB_SHAPE_CYLINDER: dMassSetCylinder(&mass, 1, ALONG_Y, piece->radius, size.y); break;
-  case TB_SHAPE_CONE: return weigh_cone(piece->radius, size.y);
-  default: return piece->face_count ? weigh_hull(piece) : (TbMass){0};
+  case TB_SHAPE_CONE: return cone_mass(piece->radius, size.y);
+  default: return piece->face_count ? hull_mass(piece) : (TbMass){0};
   }
   return (TbMass){mass.mass, TB_ZERO, tb_mat3_diagonal(tb_vec3(mass.I[0], mass.I[5], mass.I[10]))};
 }

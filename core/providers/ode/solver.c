@@ -27,18 +27,17 @@ static void provide_bodies(Ode *ode, int count) {
 
 static TbVec3 nonzero(TbVec3 v) { return tb_vec3(v.x != 0, v.y != 0, v.z != 0); }
 
-static TbVec3 free_rotation(const TbMotion *motion) {
-  return nonzero(
-      tb_vec3(motion->inverse_inertia.x.x, motion->inverse_inertia.y.y, motion->inverse_inertia.z.z));
+static TbVec3 free_rotation(const TbSolverBody *sim) {
+  return nonzero(tb_vec3(sim->inverse_inertia.x.x, sim->inverse_inertia.y.y, sim->inverse_inertia.z.z));
 }
 
-static void load_mass(dBodyID body, const TbMotion *motion) {
-  if (!tb_motion_is_dynamic(motion)) {
+static void load_mass(dBodyID body, const TbSolverBody *sim) {
+  if (!tb_solver_body_is_dynamic(sim)) {
     dBodySetKinematic(body);
     return;
   }
-  TbVec3 free = free_rotation(motion), inverse = motion->inverse_mass;
-  TbMat3 inertia = tb_mat3_invert(motion->inverse_inertia, free);
+  TbVec3 free = free_rotation(sim), inverse = sim->inverse_mass;
+  TbMat3 inertia = tb_mat3_invert(sim->inverse_inertia, free);
   double lightest = tb_max(inverse.x, tb_max(inverse.y, inverse.z)),
          trace = inertia.x.x + inertia.y.y + inertia.z.z;
   double mass = lightest > 0 ? 1 / lightest : LOCKED * tb_max(trace, 1);
@@ -70,26 +69,26 @@ static void lock_translation(Ode *ode, dBodyID body, TbVec3 inverse_mass) {
 }
 
 // The inertia is in the world's axes already, so ODE's body is never turned.
-static void load_body(Ode *ode, dBodyID body, const TbMotion *motion) {
-  TbVec3 v = motion->velocity, w = motion->spin;
-  dBodySetPosition(body, motion->center.x, motion->center.y, motion->center.z);
+static void load_body(Ode *ode, dBodyID body, const TbSolverBody *sim) {
+  TbVec3 v = sim->velocity, w = sim->spin;
+  dBodySetPosition(body, sim->center.x, sim->center.y, sim->center.z);
   dBodySetQuaternion(body, (dQuaternion){1, 0, 0, 0});
   dBodySetLinearVel(body, v.x, v.y, v.z);
   dBodySetAngularVel(body, w.x, w.y, w.z);
-  lock_translation(ode, body, motion->inverse_mass);
+  lock_translation(ode, body, sim->inverse_mass);
 }
 
-static void store_body(dBodyID body, TbMotion *motion, double h) {
-  if (tb_motion_is_dynamic(motion)) {
-    motion->velocity = tb_times(from_ode(dBodyGetLinearVel(body)), nonzero(motion->inverse_mass));
-    motion->spin = tb_times(from_ode(dBodyGetAngularVel(body)), free_rotation(motion));
+static void store_body(dBodyID body, TbSolverBody *sim, double h) {
+  if (tb_solver_body_is_dynamic(sim)) {
+    sim->velocity = tb_times(from_ode(dBodyGetLinearVel(body)), nonzero(sim->inverse_mass));
+    sim->spin = tb_times(from_ode(dBodyGetAngularVel(body)), free_rotation(sim));
   }
-  motion->travel = tb_add_scaled(motion->travel, motion->velocity, h);
-  motion->turn = tb_add_scaled(motion->turn, motion->spin, h);
+  sim->travel = tb_add_scaled(sim->travel, sim->velocity, h);
+  sim->turn = tb_add_scaled(sim->turn, sim->spin, h);
 }
 
 // ODE's friction is a pyramid, which is exact only along its axes. So one follows the slip, or else the load.
-static TbVec3 choose_friction_axis(const TbMotion *a, const TbMotion *b, const TbContact *contact,
+static TbVec3 choose_friction_axis(const TbSolverBody *a, const TbSolverBody *b, const TbContact *contact,
                                    const TbContactPoint *point, TbVec3 normal) {
   TbVec3 slip =
       tb_reject(tb_add(tb_contact_velocity(a, b, point), tb_widen(contact->surface_velocity)), normal);
@@ -99,7 +98,7 @@ static TbVec3 choose_friction_axis(const TbMotion *a, const TbMotion *b, const T
 
 static void add_contact(Ode *ode, const TbSolve *solve, const TbContact *contact, const TbContactPoint *point,
                         double h) {
-  const TbMotion *a = solve->motions[contact->a], *b = solve->motions[contact->b];
+  const TbSolverBody *a = solve->bodies[contact->a], *b = solve->bodies[contact->b];
   TbVec3 normal = tb_unit_or(tb_widen(contact->manifold->normal), TB_ZERO);
   TbVec3 along = choose_friction_axis(a, b, contact, point, normal),
          surface = tb_widen(contact->surface_velocity);
@@ -147,10 +146,9 @@ static const dJointFeedback *keep_impulses(const TbContact *contact, const dJoin
   return feedback;
 }
 
-static void strike(TbMotion *motion, const float anchor[3], TbVec3 impulse) {
-  motion->velocity = tb_add(motion->velocity, tb_times(motion->inverse_mass, impulse));
-  motion->spin =
-      tb_add(motion->spin, tb_mat3_apply(motion->inverse_inertia, tb_cross(tb_widen(anchor), impulse)));
+static void strike(TbSolverBody *sim, const float anchor[3], TbVec3 impulse) {
+  sim->velocity = tb_add(sim->velocity, tb_times(sim->inverse_mass, impulse));
+  sim->spin = tb_add(sim->spin, tb_mat3_apply(sim->inverse_inertia, tb_cross(tb_widen(anchor), impulse)));
 }
 
 static void repeat_impulses(const TbSolve *solve, double sign) {
@@ -160,8 +158,8 @@ static void repeat_impulses(const TbSolve *solve, double sign) {
          point++) {
       TbVec3 impulse = tb_add_scaled(tb_scale(tb_widen(manifold->normal), point->impulse),
                                      tb_widen(manifold->friction_impulse), 1.0 / manifold->count);
-      strike(solve->motions[contact->a], point->anchor_a, tb_scale(impulse, -sign));
-      strike(solve->motions[contact->b], point->anchor_b, tb_scale(impulse, sign));
+      strike(solve->bodies[contact->a], point->anchor_a, tb_scale(impulse, -sign));
+      strike(solve->bodies[contact->b], point->anchor_b, tb_scale(impulse, sign));
     }
   }
 }
@@ -181,13 +179,13 @@ static void substep(Ode *ode, const TbSolve *solve, double h) {
   tb_each_contact (contact, solve)
     for (int i = 0; i < contact->manifold->count; i++)
       add_contact(ode, solve, contact, &contact->manifold->points[i], h);
-  for (int i = 1; i < solve->motion_count; i++) tb_motion_accelerate(solve->motions[i], h);
+  for (int i = 1; i < solve->body_count; i++) tb_solver_body_accelerate(solve->bodies[i], h);
   solve_joints(solve);
-  for (int i = 1; i < solve->motion_count; i++) load_body(ode, ode->bodies.items[i], solve->motions[i]);
+  for (int i = 1; i < solve->body_count; i++) load_body(ode, ode->bodies.items[i], solve->bodies[i]);
   dWorldQuickStep(ode->world, h);
   const dJointFeedback *feedback = ode->feedback.items;
   tb_each_contact (contact, solve) feedback = keep_impulses(contact, feedback, h);
-  for (int i = 1; i < solve->motion_count; i++) store_body(ode->bodies.items[i], solve->motions[i], h);
+  for (int i = 1; i < solve->body_count; i++) store_body(ode->bodies.items[i], solve->bodies[i], h);
   dJointGroupEmpty(ode->joints);
   tb_joints_relax(solve);
 }
@@ -198,12 +196,12 @@ void tb_ode_solve(TbBackend *backend, const TbSolve *solve) {
     return;
   }
   Ode *ode = (Ode *)backend;
-  provide_bodies(ode, solve->motion_count);
+  provide_bodies(ode, solve->body_count);
   dWorldSetQuickStepNumIterations(ode->world, solve->iterations * PASSES_PER_ITERATION);
   tb_array_reserve(&ode->feedback, solve->contact_count * TB_MAX_POINTS);
-  for (int i = 1; i < solve->motion_count; i++) {
-    load_mass(ode->bodies.items[i], solve->motions[i]);
-    solve->motions[i]->travel = solve->motions[i]->turn = TB_ZERO;
+  for (int i = 1; i < solve->body_count; i++) {
+    load_mass(ode->bodies.items[i], solve->bodies[i]);
+    solve->bodies[i]->travel = solve->bodies[i]->turn = TB_ZERO;
   }
   for (int i = 0; i < solve->contact_count; i++) solve->contacts[i].manifold->total_impulse = 0;
   // QuickStep shuffles its rows with one seed for the whole process, which would tie worlds together.

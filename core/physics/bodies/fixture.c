@@ -1,0 +1,159 @@
+#include "physics/bodies/fixture.h"
+
+#include "physics/bodies/body.h"
+#include "physics/bodies/geometry_cache.h"
+#include "physics/contacts/pair.h"
+#include "physics/state/units.h"
+#include "tumble/renderable.h"
+
+// Room in the tree for a moving fixture, in metres. More room for fast ones would save moves in the tree, but
+// costs far more in idle pairs.
+#define FAT_MARGIN 0.04
+
+static TbTree *tree_of(TbSpace *space, const TbFixture *fixture) {
+  return fixture->is_static ? &space->static_tree : &space->moving_tree;
+}
+
+int tb_fixture_create(TbSpace *space, int slot) {
+  int index = tb_pool_take(&space->fixtures);
+  const TbRecord *record = tb_record(space->world, slot);
+  *tb_fixture(space, index) =
+      (TbFixture){.entity = record->entity, .serial = record->serial, .body = TB_NONE, .first_edge = TB_NONE};
+  return index;
+}
+
+static void detach(TbSpace *space, TbFixture *fixture) {
+  if (fixture->body == TB_NONE) return;
+  if (fixture->previous == TB_NONE)
+    tb_body(space, fixture->body)->first_fixture = fixture->next;
+  else
+    tb_fixture(space, fixture->previous)->next = fixture->next;
+  if (fixture->next != TB_NONE) tb_fixture(space, fixture->next)->previous = fixture->previous;
+}
+
+static void attach(TbSpace *space, int index, int body) {
+  TbFixture *fixture = tb_fixture(space, index);
+  detach(space, fixture);
+  fixture->body = body;
+  fixture->previous = TB_NONE;
+  fixture->next = tb_body(space, body)->first_fixture;
+  if (fixture->next != TB_NONE) tb_fixture(space, fixture->next)->previous = index;
+  tb_body(space, body)->first_fixture = index;
+}
+
+static void leave_tree(TbSpace *space, TbFixture *fixture) {
+  if (fixture->is_in_tree) tb_tree_remove(tree_of(space, fixture), (int)(fixture - space->fixtures.items));
+  fixture->is_in_tree = false;
+}
+
+void tb_fixture_destroy(TbSpace *space, int index) {
+  TbFixture *fixture = tb_fixture(space, index);
+  tb_each_edge (edge, space, fixture) tb_pair_destroy(space, edge / 2, true);
+  detach(space, fixture);
+  leave_tree(space, fixture);
+  tb_geometry_give_back(space, (TbGeometry *)fixture->placed.geometry);
+  fixture->entity = TB_NO_ENTITY;
+  tb_pool_release(&space->fixtures, index);
+}
+
+void tb_fixture_follow(TbSpace *space, TbFixture *fixture, const TbBody *body) {
+  TbPose pose = tb_body_pose(body);
+  fixture->placed.pose = fixture->is_centered ? pose : tb_pose_compose(pose, fixture->local);
+  TbBounds bounds =
+      tb_bounds_grow(tb_shape_rough_bounds(&fixture->placed), TB_CONTACT_MARGIN / 2 + body->skin);
+  bounds = tb_bounds_sweep(bounds, tb_scale(body->sim.velocity, space->step_seconds));
+  fixture->swept = tb_box_from(bounds);
+
+  // A box that was stretched for speed shrinks again once the body has stopped.
+  bool snug = tb_box_half_perimeter(&fixture->fat) - tb_box_half_perimeter(&fixture->swept) < 12 * FAT_MARGIN;
+  if (fixture->is_in_tree && snug && tb_box_contains(&fixture->fat, &fixture->swept)) return;
+  fixture->fat = tb_box_from(tb_bounds_grow(bounds, fixture->is_static ? 0 : FAT_MARGIN));
+  fixture->is_in_tree = true;
+  tb_tree_put(tree_of(space, fixture), (int)(fixture - space->fixtures.items), fixture->fat);
+}
+
+void tb_fixture_disturb(TbSpace *space, int index) {
+  tb_each_edge (edge, space, tb_fixture(space, index)) tb_pair_refresh(space, edge / 2);
+}
+
+// A move in the tree has the broadphase offer all its neighbours again.
+void tb_fixture_refilter(TbSpace *space, int index) {
+  const TbFixture *fixture = tb_fixture(space, index);
+  tb_tree_put(tree_of(space, fixture), index, fixture->fat);
+  tb_fixture_disturb(space, index);
+}
+
+// Returns whether it changed.
+static bool read_shape(TbSpace *space, TbFixture *fixture, const TbCollider *trait, TbVec3 scale) {
+  const TbRenderable *drawn = tb_entity_trait(space->world, fixture->entity, TB_RENDERABLE_3D);
+  const TbGeometry *before = fixture->placed.geometry;
+  const TbGeometry *geometry =
+      tb_geometry_take(space, trait, trait->mesh || !drawn ? trait->mesh : drawn->mesh, scale);
+  bool changed = geometry != before;
+  tb_geometry_give_back(space, (TbGeometry *)before);
+  fixture->placed.geometry = geometry;
+  fixture->scale = scale;
+  if (geometry->warning && geometry->warning != fixture->last_warning) {
+    tb_world_warn(space->world, tb_slot_of(fixture->entity), "%s", geometry->warning);
+    fixture->last_warning = geometry->warning;
+  }
+  return changed;
+}
+
+static void read_material(const TbSpace *space, TbFixture *fixture, const TbCollider *trait) {
+  fixture->density = trait->density;
+  fixture->friction = trait->friction;
+  fixture->restitution = trait->restitution;
+  fixture->friction_combine = trait->friction_combine;
+  fixture->restitution_combine = trait->restitution_combine;
+  fixture->surface_speed =
+      tb_length_in(space, fixture->scale.x < 0 ? -trait->surface_speed : trait->surface_speed);
+}
+
+static void read_filter(const TbLayers *layers, TbFixture *fixture, const TbCollider *trait) {
+  int layer = trait->layer ? tb_layers_find(layers, trait->layer, NULL) : TB_NONE;
+  fixture->groups = layer == TB_NONE ? trait->groups : 1U << layer;
+  fixture->mask = layer == TB_NONE ? trait->mask : layers->collides_with[layer];
+  fixture->is_sensor = trait->is_sensor;
+  fixture->is_one_way = trait->one_way;
+}
+
+// A body hears its children's events, so when a collider changes hands its touches end and begin again.
+static void hand_over(TbSpace *space, int index, int body) {
+  TbFixture *fixture = tb_fixture(space, index);
+  TbEntity owner =
+      tb_body(space, body)->entity == fixture->entity ? TB_NO_ENTITY : tb_body(space, body)->entity;
+  if (owner != fixture->owner)
+    tb_each_edge (edge, space, fixture) tb_pair_destroy(space, edge / 2, false);
+  fixture->owner = owner;
+  attach(space, index, body);
+}
+
+bool tb_fixture_update(TbSpace *space, int index, const TbCollider *trait, int body, TbFrame frame,
+                       uint32_t dirty) {
+  TbFixture *fixture = tb_fixture(space, index);
+  TbPose local = tb_pose_in(space, frame);
+  TbVec3 scale = tb_vector_in(space, frame.scale);
+  bool is_static = tb_body(space, body)->type == TB_STATIC;
+  bool rehomed = body != fixture->body || is_static != fixture->is_static;
+  bool reshaped =
+      ((dirty & TB_DIRTY_SHAPE) || !tb_equal(scale, fixture->scale) || !fixture->placed.geometry) &&
+      read_shape(space, fixture, trait, scale);
+  bool moved = !tb_pose_equal(local, fixture->local);
+  bool reweigh = rehomed || reshaped || moved || (dirty & TB_DIRTY_MASS);
+  if (!reweigh && !(dirty & (TB_DIRTY_MATERIAL | TB_DIRTY_FILTER))) return false;
+
+  // A new leaf has the broadphase offer all its neighbours again, to pass the new filter.
+  if (rehomed || (dirty & TB_DIRTY_FILTER)) leave_tree(space, fixture);
+  if (body != fixture->body) hand_over(space, index, body);
+  fixture->is_static = is_static;
+  fixture->local = local;
+  fixture->is_centered = tb_pose_equal(local, TB_ORIGIN);
+
+  read_material(space, fixture, trait);
+  read_filter(&space->world->layers, fixture, trait);
+  tb_fixture_follow(space, fixture, tb_body(space, body));
+  tb_fixture_disturb(space, index);
+  tb_body_activate(space, body);
+  return reweigh;
+}

@@ -1,0 +1,119 @@
+// From two fixtures to the raw manifolds where they meet: piece by piece, looking ahead, without seams.
+#include "physics/contacts/filter.h"
+#include "physics/contacts/pair.h"
+#include "physics/shapes/meeting.h"
+
+// Without ccd, shapes that close by more than this in a tick, in metres, are only tested where they are.
+#define LOOK_AHEAD 0.45
+// A contact deeper than this is kept even on a seam: the body is inside, and any way out will do.
+#define SEAM_DEPTH 0.05
+// A body that is less deep than this in a one-way fixture, from its solid side, stands on it.
+#define ONE_WAY_DEPTH 0.02
+
+// Two lines keep this far apart, as neither has an inside to be pushed out of.
+#define LINE_GAP 0.005
+
+typedef struct Meeting {
+  TbSpace *space;
+  const TbFixture *fixtures[2];
+  TbVec3 travel; // of the second, as the first sees it; zero if there is no looking ahead
+  bool is_solid;
+  double margin;
+} Meeting;
+
+// Fast pieces would be deep in each other, or through, by the next tick. They get the raw manifold of the
+// moment that they meet instead. Widening the margin would do that too, but would also stop pieces that
+// merely pass close by.
+static bool look_ahead(const Meeting *meeting, const TbPlacedPiece *a, const TbPlacedPiece *b,
+                       TbRawManifold *raw) {
+  const TbSpace *space = meeting->space;
+  if (tb_is_zero(meeting->travel)) return false;
+  double length = tb_length(meeting->travel);
+  TbVec3 direction = tb_scale(meeting->travel, 1 / length);
+  TbImpact impact;
+  if (tb_gjk_cast(b, direction, length, TB_CONTACT_MARGIN / 20, a, &impact) != TB_CAST_HITS) return false;
+  TbPlacedPiece ahead = *b;
+  raw->lead = tb_scale(direction, impact.distance);
+  ahead.pose.position = tb_add(b->pose.position, raw->lead);
+  return space->provider->collide(space->backend, a, &ahead, TB_CONTACT_MARGIN, raw);
+}
+
+static bool lies_on_seam(const Meeting *meeting, const TbRawManifold *raw, int side, int piece) {
+  const TbFixture *fixture = meeting->fixtures[side];
+  if (!fixture->placed.geometry->has_parts && tb_body(meeting->space, fixture->body)->type == TB_DYNAMIC)
+    return false;
+  TbVec3 outward = side ? tb_negate(raw->normal) : raw->normal;
+  for (const TbRawPoint *point = raw->points; point < raw->points + raw->count; point++) {
+    TbVec3 position = tb_add_scaled(side ? tb_sub(point->position, raw->lead) : point->position, outward,
+                                    -point->separation / 2);
+    if (point->separation < -SEAM_DEPTH ||
+        !tb_is_on_seam(meeting->space, fixture, piece, position, outward, meeting->fixtures[1 - side]))
+      return false;
+  }
+  return true;
+}
+
+static void meet(void *context, const TbPlacedPiece *a, int index_a, const TbPlacedPiece *b, int index_b) {
+  const Meeting *meeting = context;
+  TbSpace *space = meeting->space;
+  TbRawManifold raw;
+  raw.lead = TB_ZERO;
+  if (!space->provider->collide(space->backend, a, b, meeting->margin, &raw) &&
+      !look_ahead(meeting, a, b, &raw))
+    return;
+  bool are_lines = meeting->is_solid && a->piece.count == 2 && b->piece.count == 2;
+  if (meeting->is_solid ? lies_on_seam(meeting, &raw, 0, index_a) || lies_on_seam(meeting, &raw, 1, index_b)
+                        : tb_raw_manifold_separation(&raw) >= 0)
+    return;
+  for (int i = 0; are_lines && i < raw.count; i++) raw.points[i].separation -= LINE_GAP;
+  tb_array_push(&space->raw_manifolds, raw);
+}
+
+// A body that has entered a one-way fixture passes through until it is clear of it, or on top.
+static void pass_one_way(TbSpace *space, TbPair *pair, const TbFixture *a, const TbFixture *b) {
+  bool stood = pair->manifold_count > 0;
+  int kept = 0;
+  tb_array_each (raw, &space->raw_manifolds) {
+    double separation = tb_raw_manifold_separation(raw) - tb_dot(raw->lead, raw->normal);
+    if (tb_fixture_faces(a, raw->normal) && tb_fixture_faces(b, tb_negate(raw->normal)) &&
+        (separation > -ONE_WAY_DEPTH || stood || !pair->is_passing))
+      space->raw_manifolds.items[kept++] = *raw;
+  }
+  pair->is_passing = kept == 0 && space->raw_manifolds.count > 0;
+  space->raw_manifolds.count = kept;
+}
+
+// Half of the pairs in a crowd are only near, and the balls around the two shapes show that quickly.
+static bool may_reach(const TbFixture *a, const TbFixture *b, TbVec3 travel) {
+  TbVec3 offset = tb_sub(b->placed.pose.position, a->placed.pose.position);
+  double closing = -tb_dot(offset, travel);
+  if (closing > 0) offset = tb_add_scaled(offset, travel, tb_min(closing / tb_length_squared(travel), 1));
+  double reach = a->placed.geometry->reach + b->placed.geometry->reach + TB_CONTACT_MARGIN;
+  return tb_box_overlaps(&a->swept, &b->swept) & (tb_length_squared(offset) <= reach * reach);
+}
+
+void tb_pair_collide(TbSpace *space, TbPair *pair) {
+  const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
+  Meeting meeting = {space, {a, b}, TB_ZERO, !pair->is_sensor, pair->is_sensor ? 0 : TB_CONTACT_MARGIN};
+  space->raw_manifolds.count = 0;
+  if (meeting.is_solid) {
+    const TbBody *body_a = tb_body(space, a->body), *body_b = tb_body(space, b->body);
+    TbVec3 travel = tb_scale(tb_sub(body_b->sim.velocity, body_a->sim.velocity), space->step_seconds);
+    double squared = tb_length_squared(travel);
+    if (squared > TB_CONTACT_MARGIN * TB_CONTACT_MARGIN &&
+        (squared < LOOK_AHEAD * LOOK_AHEAD || body_a->has_ccd || body_b->has_ccd))
+      meeting.travel = travel;
+  }
+  if (may_reach(a, b, meeting.travel))
+    tb_shapes_visit(&a->placed, tb_negate(meeting.travel), &b->placed, TB_CONTACT_MARGIN, meet, &meeting);
+  if (meeting.is_solid && (a->is_one_way || b->is_one_way)) pass_one_way(space, pair, a, b);
+  if (space->raw_manifolds.count > 1) tb_raw_manifolds_merge(&space->raw_manifolds, space->dimensions);
+}
+
+void tb_pair_find_nearby(TbSpace *space, const TbPair *pair, double margin) {
+  const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
+  space->raw_manifolds.count = 0;
+  if (tb_box_overlaps(&a->swept, &b->swept))
+    tb_shapes_visit(&a->placed, TB_ZERO, &b->placed, margin, meet,
+                    &(Meeting){space, {a, b}, TB_ZERO, true, margin});
+}

@@ -1,0 +1,129 @@
+// A pair's manifolds from tick to tick.
+#include "physics/contacts/pair.h"
+
+#include <string.h>
+
+// A manifold is reused until a point could have moved this far, or a body has turned this much.
+#define REUSE_DISTANCE 1e-3
+#define REUSE_TURN 5e-3
+
+static double distance_squared(const float a[3], const float b[3]) {
+  return tb_length_squared(tb_sub(tb_widen(a), tb_widen(b)));
+}
+
+// A point that slides over one body stays put on the other.
+static double drift_squared(const TbContactPoint *a, const TbContactPoint *b) {
+  return tb_min(distance_squared(a->anchor_a, b->anchor_a), distance_squared(a->anchor_b, b->anchor_b));
+}
+
+// Which of a manifold's points is nearest to `point`, and how near.
+static int nearest_point(const TbManifold *manifold, const TbContactPoint *point, double *drift) {
+  int nearest = 0;
+  *drift = drift_squared(manifold->points, point);
+  for (int i = 1; i < manifold->count; i++) {
+    double candidate = drift_squared(&manifold->points[i], point);
+    if (candidate >= *drift) continue;
+    *drift = candidate;
+    nearest = i;
+  }
+  return nearest;
+}
+
+// The new manifold that faces the same way as an old one and is nearest to it, or NULL.
+static TbManifold *find_match(TbPair *pair, const TbManifold *old) {
+  TbManifold *match = NULL;
+  double best = INFINITY, drift = 0;
+  for (int i = 0; i < pair->manifold_count; i++) {
+    TbManifold *manifold = tb_pair_manifold(pair, i);
+    if (tb_dot(tb_widen(manifold->normal), tb_widen(old->normal)) < 0.9) continue;
+    if (pair->manifold_count > 1) nearest_point(manifold, old->points, &drift);
+    if (drift >= best) continue;
+    best = drift;
+    match = manifold;
+  }
+  return match;
+}
+
+// Each impulse goes to the nearest new point, because neither library names its points in a way that lasts.
+static void carry_impulses(TbPair *pair, const TbManifold *old) {
+  TbManifold *match = find_match(pair, old);
+  if (!match) return;
+  double drift;
+  for (const TbContactPoint *point = old->points; point < old->points + old->count; point++)
+    match->points[match->count > 1 ? nearest_point(match, point, &drift) : 0].impulse += point->impulse;
+  for (int i = 0; i < 3; i++) match->friction_impulse[i] += old->friction_impulse[i];
+  match->twist_impulse += old->twist_impulse;
+}
+
+static void convert(TbManifold *manifold, const TbRawManifold *raw, TbVec3 center_a, TbVec3 center_b) {
+  TbVec3 lead = raw->lead;
+  tb_narrow(manifold->normal, raw->normal);
+  tb_narrow(manifold->friction_impulse, TB_ZERO);
+  manifold->twist_impulse = manifold->total_impulse = 0;
+  manifold->count = raw->count;
+  for (int i = 0; i < raw->count; i++) {
+    TbContactPoint *point = &manifold->points[i];
+    tb_narrow(point->anchor_a, tb_sub(raw->points[i].position, center_a));
+    tb_narrow(point->anchor_b, tb_sub(raw->points[i].position, tb_add(center_b, lead)));
+    point->separation = (float)(raw->points[i].separation - tb_dot(lead, raw->normal));
+    point->impulse = 0;
+  }
+}
+
+// The points that it does not use are left out of the cache.
+static void copy_manifold(TbManifold *to, const TbManifold *from) {
+  memcpy(to, from, offsetof(TbManifold, points[1]));
+  for (int i = 1; i < from->count; i++) to->points[i] = from->points[i];
+}
+
+void tb_pair_update_manifolds(TbSpace *space, TbPair *pair) {
+  int old_count = pair->manifold_count, count = space->raw_manifolds.count;
+  pair->manifold_count = count;
+  pair->is_cached = count == 1 && tb_is_zero(space->raw_manifolds.items->lead);
+  if (count == 0) return;
+  tb_array_resize(&space->old_manifolds, old_count);
+  TbManifold *old = space->old_manifolds.items;
+  for (int i = 0; i < old_count; i++) copy_manifold(&old[i], tb_pair_manifold(pair, i));
+  if (count > 1 && count > old_count)
+    pair->more_manifolds = tb_realloc(pair->more_manifolds, (size_t)(count - 1) * sizeof(TbManifold));
+
+  const TbSolverBody *a = &tb_body(space, pair->bodies[0])->sim, *b = &tb_body(space, pair->bodies[1])->sim;
+  for (int i = 0; i < count; i++)
+    convert(tb_pair_manifold(pair, i), &space->raw_manifolds.items[i], a->center, b->center);
+  for (int i = 0; i < old_count; i++) carry_impulses(pair, &old[i]);
+  pair->cache.offset = tb_sub(b->center, a->center);
+  pair->cache.rotations[0] = a->rotation;
+  pair->cache.rotations[1] = b->rotation;
+  for (int i = 0; i < pair->manifold.count; i++)
+    pair->cache.separations[i] = pair->manifold.points[i].separation;
+}
+
+// Exact to first order, which is all that a turn this small needs.
+static TbVec3 small_turn(TbQuat from, TbQuat to) {
+  TbQuat change = tb_quat_multiply(to, tb_quat_inverse(from));
+  return tb_scale(tb_quat_axis(change), change.w < 0 ? -2 : 2);
+}
+
+// Besides saving time, this keeps a resting face on the same points, where clipping would pick new ones.
+bool tb_pair_reuse_manifold(const TbSpace *space, TbPair *pair) {
+  if (!pair->is_cached) return false;
+  const TbBody *bodies[2] = {tb_body(space, pair->bodies[0]), tb_body(space, pair->bodies[1])};
+  TbVec3 shift = tb_sub(tb_sub(bodies[1]->sim.center, bodies[0]->sim.center), pair->cache.offset), turns[2];
+  if (tb_length_squared(shift) > REUSE_DISTANCE * REUSE_DISTANCE) return false;
+  for (int side = 0; side < 2; side++) {
+    turns[side] = small_turn(pair->cache.rotations[side], bodies[side]->sim.rotation);
+    double turn_squared = tb_length_squared(turns[side]), reach = bodies[side]->reach;
+    if (turn_squared > REUSE_TURN * REUSE_TURN ||
+        turn_squared * reach * reach > REUSE_DISTANCE * REUSE_DISTANCE)
+      return false;
+  }
+  TbVec3 normal = tb_widen(pair->manifold.normal);
+  TbVec3 lean_a = tb_cross(normal, turns[0]), lean_b = tb_cross(normal, turns[1]);
+  for (int i = 0; i < pair->manifold.count; i++) {
+    TbContactPoint *point = &pair->manifold.points[i];
+    double opened = tb_dot(shift, normal) + tb_dot(lean_b, tb_widen(point->anchor_b)) -
+                    tb_dot(lean_a, tb_widen(point->anchor_a));
+    point->separation = pair->cache.separations[i] + (float)opened;
+  }
+  return true;
+}

@@ -1,0 +1,45 @@
+// Pairs of nearby fixtures: finding them, colliding them, and reporting when they touch and part.
+#pragma once
+
+#include "physics/state/state.h"
+
+// A space may have the first number of pairs, and the others more for each fixture.
+enum { TB_MAX_PAIRS = 1 << 18, TB_MAX_PAIRS_EACH_MOVING = 16, TB_MAX_PAIRS_EACH_STATIC = 2 };
+
+// Makes a pair for each two fixtures that have come near and may meet.
+void tb_space_find_pairs(TbSpace *space);
+// Makes the pair at once if there is none. They must be allowed to meet.
+int tb_pair_between(TbSpace *space, int fixture_a, int fixture_b);
+// Reports an exit if it was touching, and wakes what leant on it.
+void tb_pair_destroy(TbSpace *space, int index, bool removed);
+// After a change to one of its fixtures. It is destroyed if they may no longer meet.
+void tb_pair_refresh(TbSpace *space, int index);
+void tb_pair_activate(TbSpace *space, int index);
+void tb_pair_deactivate(TbSpace *space, int index);
+
+// Updates the manifolds of the active solid pairs, wakes what they reach, and lists the contacts.
+void tb_space_collide(TbSpace *space);
+// Updates the active sensor pairs, and reports their enters and exits.
+void tb_space_sense(TbSpace *space);
+
+// After the solver: keeps bodies with ccd from passing through anything, and finds the sensors that they
+// cross.
+void tb_space_sweep_fast_bodies(TbSpace *space);
+
+// Fills the space's raw manifolds.
+void tb_pair_collide(TbSpace *space, TbPair *pair);
+// The same for all that is within `margin` now, whatever is one-way or moving.
+void tb_pair_find_nearby(TbSpace *space, const TbPair *pair, double margin);
+// Replaces the pair's manifolds with the space's raw manifolds, keeping the impulses of points that lasted.
+void tb_pair_update_manifolds(TbSpace *space, TbPair *pair);
+// Updates the separations and returns true, if the bodies have hardly moved since the manifolds were made.
+bool tb_pair_reuse_manifold(const TbSpace *space, TbPair *pair);
+
+// Reports an enter or an exit, if that is a change.
+void tb_pair_set_touching(TbSpace *space, TbPair *pair, bool touching, bool removed);
+// The same for a solid pair, which may also stay.
+void tb_pair_report_touch(TbSpace *space, TbPair *pair, bool touching);
+// After the solver, and before the bodies move: decides which solved pairs touch.
+void tb_space_report_contacts(TbSpace *space);
+// Sorts the queued events into the world's list.
+void tb_physics_publish_events(TbWorld *world);

@@ -1,3 +1,0 @@
-#define DIMENSIONS 2
-#define WIDE_SOLVE tb_wide_2d_avx2
-#include "physics/kernel/wide.h"

@@ -1,3 +1,0 @@
-#define DIMENSIONS 3
-#define WIDE_SOLVE tb_wide_3d_avx2
-#include "physics/kernel/wide.h"

@@ -1,0 +1,49 @@
+// Views of shapes and contacts, for drawing.
+#include "physics/physics.h"
+#include "physics/state/units.h"
+
+bool tb_entity_shape(TbWorld *world, TbEntity entity, TbShapeView *view) {
+  const TbLink *link = tb_link_require(world, entity);
+  if (!link || link->fixture == TB_NONE) return false;
+  const TbGeometry *geometry = tb_fixture(link->space, link->fixture)->placed.geometry;
+  *view = (TbShapeView){.key = geometry->key,
+                        .kind = geometry->kind,
+                        .units = tb_length_out(link->space, 1),
+                        .half_size = geometry->whole.half_size,
+                        .radius = geometry->whole.radius,
+                        .is_flipped = geometry->is_flipped,
+                        .points = geometry->polygons.points.items,
+                        .polygons = geometry->polygons.spans.items,
+                        .polygon_count = geometry->polygons.spans.count,
+                        .outline = geometry->outline};
+  return true;
+}
+
+static void add_points(const TbSpace *space, TbPair *pair, const TbManifold *manifold,
+                       TbContactViews *views) {
+  // The ground's anchors are from the origin, and so are coarse.
+  const TbBody *a = tb_body(space, pair->bodies[0]), *b = tb_body(space, pair->bodies[1]);
+  bool on_b = pair->bodies[0] == TB_GROUND;
+  for (const TbContactPoint *point = manifold->points; point < manifold->points + manifold->count; point++) {
+    TbVec3 position = tb_add((on_b ? b : a)->sim.center, tb_widen(on_b ? point->anchor_b : point->anchor_a));
+    tb_array_push(views, (TbContactView){tb_vector_out(space, position), tb_widen(manifold->normal),
+                                         tb_length_out(space, point->separation),
+                                         tb_length_out(space, manifold->total_impulse)});
+  }
+}
+
+const TbContactViews *tb_physics_contacts(TbWorld *world, int dimensions) {
+  tb_reconcile(world);
+  const TbSpace *space = &world->physics->spaces[dimensions == 3];
+  TbContactViews *views = &world->physics->contact_views;
+  views->count = 0;
+  tb_int_set_list(&space->active[0], &world->physics->found);
+  tb_array_each (index, &world->physics->found) {
+    TbPair *pair = tb_pair(space, *index);
+    bool awake =
+        tb_body(space, pair->bodies[0])->solver_index || tb_body(space, pair->bodies[1])->solver_index;
+    for (int i = 0; awake && pair->is_touching && i < pair->manifold_count; i++)
+      add_points(space, pair, tb_pair_manifold(pair, i), views);
+  }
+  return views;
+}

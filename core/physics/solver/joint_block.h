@@ -1,0 +1,218 @@
+// One joint's rows, ready to solve, with soft locks and a relaxing pass like the contact kernel's.
+//
+// Each row first loses its part along the locks before it. One pass then solves the locks exactly, and a
+// motor or a limit feels the inertia about the joint rather than about the body's centre.
+//
+// `freedoms` is how many ways a body can move, 3 or 6. It is a constant wherever these functions are inlined.
+#pragma once
+
+#include "physics/solver/solver.h"
+
+enum { MOST_LOCKS = TB_ROW_SPRING, MOST_ROWS = 8, FLAT = 3, SOLID = 6 };
+// The fastest that a joint pulls its anchors together, in m/s or rad/s.
+#define MAX_PULL 20.0
+
+// A number for each of the joint's two bodies.
+typedef double Both __attribute__((vector_size(2 * sizeof(double))));
+
+// The change of impulse is -(gain·speed + push + leak·impulse).
+typedef struct Terms {
+  double gain, push, leak;
+} Terms;
+
+typedef enum Pass { PUSH, RELAX, WARM_START } Pass;
+
+typedef struct Row {
+  Terms terms[2]; // when pushing, and when relaxing
+  double impulse, least, most;
+} Row;
+
+// What it takes to give a row's impulse back to the joint.
+typedef struct Account {
+  double shares[MOST_LOCKS]; // how much of each earlier lock was taken out of it
+  TbVec3 load;               // the force that a unit of its own impulse amounts to, or else the torque
+  bool is_torque;
+  int slot;
+} Account;
+
+typedef struct TbBlock {
+  TbSolverBody *bodies[2];
+  int count, lock_count;
+  Row rows[MOST_ROWS];
+  Both vectors[MOST_ROWS * 2 * SOLID]; // each row's gauge and response, with no gaps between them
+  Account accounts[MOST_ROWS];
+} TbBlock;
+
+// What measures a row's speed, and the velocities that a unit of its impulse gives.
+TB_INLINE Both *gauge_of(TbBlock *block, int row, int freedoms) {
+  return &block->vectors[(ptrdiff_t)2 * row * freedoms];
+}
+TB_INLINE Both *response_of(TbBlock *block, int row, int freedoms) {
+  return gauge_of(block, row, freedoms) + freedoms;
+}
+
+TB_INLINE double dot(const Both *a, const Both *b, int freedoms) {
+  Both sum = a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+  if (freedoms == SOLID) sum += a[3] * b[3] + a[4] * b[4] + a[5] * b[5];
+  return sum[0] + sum[1];
+}
+
+TB_INLINE void add_scaled(Both *sum, const Both *more, double scale, int freedoms) {
+  for (int i = 0; i < freedoms; i++) sum[i] += more[i] * scale;
+}
+
+// The linear freedoms, and then the angular ones.
+TB_INLINE void pack(Both *out, TbVec3 linear_a, TbVec3 linear_b, TbVec3 angular_a, TbVec3 angular_b,
+                    int freedoms) {
+  out[0] = (Both){linear_a.x, linear_b.x};
+  out[1] = (Both){linear_a.y, linear_b.y};
+  out[freedoms - 1] = (Both){angular_a.z, angular_b.z};
+  if (freedoms == FLAT) return;
+  out[2] = (Both){linear_a.z, linear_b.z};
+  out[3] = (Both){angular_a.x, angular_b.x};
+  out[4] = (Both){angular_a.y, angular_b.y};
+}
+
+TB_INLINE void set_velocity(TbSolverBody *sim, const Both *velocities, int side, int freedoms) {
+  sim->velocity.x = velocities[0][side];
+  sim->velocity.y = velocities[1][side];
+  sim->spin.z = velocities[freedoms - 1][side];
+  if (freedoms == FLAT) return;
+  sim->velocity.z = velocities[2][side];
+  sim->spin.x = velocities[3][side];
+  sim->spin.y = velocities[4][side];
+}
+
+// The inverse masses, beside each column of the inverse inertias in turn.
+typedef struct Weights {
+  Both of[3][SOLID];
+} Weights;
+
+TB_INLINE void weigh(Weights *weights, const TbSolverBody *a, const TbSolverBody *b, int freedoms) {
+  const TbMat3 *turn_a = &a->inverse_inertia, *turn_b = &b->inverse_inertia;
+  pack(weights->of[0], a->inverse_mass, b->inverse_mass, turn_a->x, turn_b->x, freedoms);
+  pack(weights->of[1], a->inverse_mass, b->inverse_mass, turn_a->y, turn_b->y, freedoms);
+  pack(weights->of[2], a->inverse_mass, b->inverse_mass, turn_a->z, turn_b->z, freedoms);
+}
+
+TB_INLINE void respond(Both *response, const Both *gauge, const Weights *weights, int freedoms) {
+  for (int i = 0; i < 3; i++) response[i] = weights->of[2][i] * gauge[i];
+  for (int i = 3; i < freedoms; i++)
+    response[i] = weights->of[0][i] * gauge[3] + weights->of[1][i] * gauge[4] + weights->of[2][i] * gauge[5];
+}
+
+// A gentle spring is stepped explicitly, which loses no energy. The stiffer it is, the more implicit the
+// step.
+static Terms elastic_terms(const TbConstraintRow *demand, double response, double h) {
+  double implicit = tb_min(4 * demand->stiffness * h * h * response, 1);
+  double damping = h * (demand->damping + implicit * h * demand->stiffness),
+         scale = 1 / (1 + damping * response);
+  return (Terms){scale * damping,
+                 scale * h * (demand->stiffness * demand->error - demand->damping * demand->speed), scale};
+}
+
+TB_INLINE void set_terms(Row *row, const TbConstraintRow *demand, double response, double h,
+                         TbSoftness soft) {
+  double mass = 1 / response, pull = tb_clamp(soft.rate * demand->error, -MAX_PULL, MAX_PULL);
+  row->terms[0] = (Terms){soft.mass_scale * mass, soft.mass_scale * mass * pull, soft.impulse_scale};
+  row->terms[1] = (Terms){mass, 0, 0};
+  if (demand->kind == TB_ROW_MOTOR) row->terms[0] = row->terms[1] = (Terms){mass, -mass * demand->speed, 0};
+  if (demand->kind == TB_ROW_LIMIT && demand->error > 0)
+    row->terms[0] = row->terms[1] = (Terms){mass, mass * demand->error / h, 0};
+  if (demand->kind == TB_ROW_ELASTIC) {
+    row->terms[0] = elastic_terms(demand, response, h);
+    row->terms[1] = (Terms){0};
+  }
+  row->most = demand->most_force * h;
+  row->least = demand->kind == TB_ROW_LIMIT ? 0 : -row->most;
+}
+
+// Leaves out a row that nothing can move along, as when a body's rotation is fixed already.
+TB_INLINE void add_row(TbBlock *block, TbConstraintRow *demand, double errors[MOST_LOCKS],
+                       const Weights *weights, double h, TbSoftness soft, int freedoms) {
+  const TbJacobian *j = &demand->jacobian;
+  Account *account = &block->accounts[block->count];
+  Both *gauge = gauge_of(block, block->count, freedoms), *response = gauge + freedoms, whole[SOLID],
+       rest[SOLID];
+  pack(whole, tb_negate(j->linear), j->linear, tb_negate(j->arms[0]), j->arms[1], freedoms);
+  respond(response, whole, weights, freedoms);
+  double whole_response = dot(whole, response, freedoms);
+  bool is_lock = demand->kind == TB_ROW_LOCK;
+  for (int i = 0; i < freedoms; i++) rest[i] = whole[i];
+  for (int i = 0; i < block->lock_count; i++) {
+    double share = dot(rest, response_of(block, i, freedoms), freedoms) * block->rows[i].terms[RELAX].gain;
+    add_scaled(rest, gauge_of(block, i, freedoms), -share, freedoms);
+    if (is_lock) demand->error -= share * errors[i];
+    account->shares[i] = share;
+  }
+  respond(response, rest, weights, freedoms);
+  double rest_response = dot(rest, response, freedoms);
+  if (!(rest_response > 1e-12 * whole_response)) return;
+  for (int i = 0; i < freedoms; i++) gauge[i] = is_lock ? rest[i] : whole[i];
+  account->is_torque = tb_is_zero(j->linear);
+  account->load = account->is_torque ? j->arms[1] : j->linear;
+  account->slot = demand->slot;
+  set_terms(&block->rows[block->count++], demand, rest_response, h, soft);
+  if (is_lock) errors[block->lock_count++] = demand->error;
+}
+
+TB_INLINE void build(TbBlock *block, TbConstraint *joint, double h, TbSoftness soft, int freedoms) {
+  TbPose poses[2];
+  for (int side = 0; side < 2; side++)
+    poses[side] = (TbPose){tb_add(joint->poses[side].position, block->bodies[side]->travel),
+                           tb_quat_turn(joint->poses[side].rotation, block->bodies[side]->turn)};
+  TbConstraintRow demands[TB_JOINT_ROWS];
+  Weights weights;
+  double errors[MOST_LOCKS] = {0};
+  weigh(&weights, block->bodies[0], block->bodies[1], freedoms);
+  block->count = block->lock_count = 0;
+  for (int i = 0, count = tb_constraint_rows(joint, poses, h, demands); i < count; i++)
+    add_row(block, &demands[i], errors, &weights, h, soft, freedoms);
+  // A lock's impulse here includes what was taken out of the rows after it.
+  for (int i = 0; i < block->count; i++) {
+    Row *row = &block->rows[i];
+    row->impulse = tb_clamp(joint->impulses[block->accounts[i].slot], row->least, row->most);
+    for (int lock = 0; lock < i && lock < block->lock_count; lock++)
+      block->rows[lock].impulse += block->accounts[i].shares[lock] * row->impulse;
+  }
+}
+
+TB_INLINE void keep_impulses(const TbBlock *block, TbConstraint *joint, bool count_them) {
+  double taken[MOST_ROWS] = {0};
+  for (int slot = 0; slot < TB_JOINT_ROWS; slot++) joint->impulses[slot] = 0;
+  for (int i = block->count - 1; i >= 0; i--) {
+    const Account *account = &block->accounts[i];
+    double impulse = joint->impulses[account->slot] = block->rows[i].impulse - taken[i];
+    for (int lock = 0; lock < i && lock < block->lock_count; lock++)
+      taken[lock] += account->shares[lock] * impulse;
+    TbVec3 *total = account->is_torque ? &joint->angular_impulse : &joint->linear_impulse;
+    if (count_them) *total = tb_add_scaled(*total, account->load, impulse);
+  }
+}
+
+TB_INLINE double wanted_impulse(TbBlock *block, int row, const Both *velocities, Pass pass, int freedoms) {
+  Terms terms = block->rows[row].terms[pass];
+  return block->rows[row].impulse * (1 - terms.leak) - terms.push -
+         terms.gain * dot(gauge_of(block, row, freedoms), velocities, freedoms);
+}
+
+TB_INLINE void run(TbBlock *block, Pass pass, int freedoms) {
+  TbSolverBody *a = block->bodies[0], *b = block->bodies[1];
+  Both before[SOLID], velocities[SOLID];
+  pack(before, a->velocity, b->velocity, a->spin, b->spin, freedoms);
+  for (int i = 0; i < freedoms; i++) velocities[i] = before[i];
+  for (int i = 0; i < block->count; i++) {
+    Row *row = &block->rows[i];
+    double change = row->impulse;
+    if (pass != WARM_START) {
+      // No lock feels another, so none has to wait for the one before.
+      row->impulse = i < block->lock_count ? wanted_impulse(block, i, before, pass, freedoms)
+                                           : tb_clamp(wanted_impulse(block, i, velocities, pass, freedoms),
+                                                      row->least, row->most);
+      change = row->impulse - change;
+    }
+    if (change != 0) add_scaled(velocities, response_of(block, i, freedoms), change, freedoms);
+  }
+  set_velocity(a, velocities, 0, freedoms);
+  set_velocity(b, velocities, 1, freedoms);
+}

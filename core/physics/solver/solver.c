@@ -1,0 +1,35 @@
+// What the solvers have in common.
+#include "physics/solver/solver.h"
+
+static TbVec3 at_point(TbVec3 linear, TbVec3 angular, const float anchor[3]) {
+  return tb_add(linear, tb_cross(angular, tb_widen(anchor)));
+}
+
+TbVec3 tb_contact_velocity(const TbSolverBody *a, const TbSolverBody *b, const TbContactPoint *point) {
+  return tb_sub(at_point(b->velocity, b->spin, point->anchor_b),
+                at_point(a->velocity, a->spin, point->anchor_a));
+}
+
+TbPointGoal tb_contact_goal(const TbSolve *solve, const TbContact *contact, const TbContactPoint *point,
+                            double h) {
+  const TbSolverBody *a = solve->bodies[contact->a], *b = solve->bodies[contact->b];
+  TbVec3 normal = tb_widen(contact->manifold->normal);
+  TbVec3 moved =
+      tb_sub(at_point(b->travel, b->turn, point->anchor_b), at_point(a->travel, a->turn, point->anchor_a));
+  double gap = point->separation + tb_dot(moved, normal);
+  double approach = -tb_dot(tb_contact_velocity(a, b, point), normal);
+  double pull = -tb_dot(tb_sub(b->acceleration, a->acceleration), normal);
+  bool bounces =
+      contact->restitution > 0 && approach > solve->bounce_threshold && (approach + pull * h) * h > gap;
+  return (TbPointGoal){bounces ? contact->restitution * approach : -tb_max(gap, 0) / h, tb_max(-gap, 0)};
+}
+
+// The spring's frequency is tied to the substep, so more substeps make contacts stiffer. A tall pile sways
+// too slowly for a few passes to converge, and stays calm only if softness leaks impulse faster than the push
+// adds it. That holds below sqrt(passes + 1) radians a substep; above it, piles rattle and creep apart.
+TbSoftness tb_soften(double h, int passes) {
+  double radians_per_substep = tb_min(0.8 * sqrt(passes + 1), 3), damping_ratio = 1.5;
+  double damping = 2 * damping_ratio + radians_per_substep, stiffness = radians_per_substep * damping;
+  return (TbSoftness){(float)(radians_per_substep / damping / h), (float)(stiffness / (1 + stiffness)),
+                      (float)(1 / (1 + stiffness))};
+}

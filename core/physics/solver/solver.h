@@ -1,0 +1,122 @@
+// One tick's work for a solver: bodies in, and their new velocities and how far they moved out.
+#pragma once
+
+#include "physics/constraints/constraint.h"
+#include "physics/shapes/raw_manifold.h"
+
+// The fastest that overlapping bodies are pushed apart, in m/s.
+#define TB_MAX_PUSH_OUT 3.0
+// Even a point of contact resists spinning as a spot of this radius would, or a ball could spin for ever.
+#define TB_CONTACT_SPOT 0.01
+
+// A body, in the world's axes. A kinematic one has no inverse mass, inertia, acceleration or damping.
+typedef struct TbSolverBody {
+  TbVec3 center; // of mass
+  TbQuat rotation;
+  TbVec3 velocity, spin; // the solver updates these
+  TbVec3 travel, turn;   // the solver sets these: how far the centre moved, and the axis times the angle
+  TbVec3 acceleration, spin_acceleration;
+  double linear_damping, angular_damping;
+  TbVec3 inverse_mass;    // along each axis; 0 where that is locked
+  TbMat3 inverse_inertia; // with zero rows where rotation is locked
+} TbSolverBody;
+
+// The kernel loads the floats of this and the next two structs four at a time, so their order matters.
+typedef struct TbContactPoint {
+  float anchor_a[3]; // from the centre of mass
+  float separation;
+  float anchor_b[3];
+  float impulse; // of one substep; kept, to start the next tick from
+} TbContactPoint;
+
+typedef struct TbManifold {
+  float normal[3];                          // from a to b
+  float total_impulse;                      // the solver sets this: along the normal, over the tick
+  float friction_impulse[3], twist_impulse; // on b, and kept like a point's impulse
+  int count;
+  TbContactPoint points[TB_MAX_POINTS];
+} TbManifold;
+
+// At least one of the two bodies is dynamic.
+typedef struct TbContact {
+  float surface_velocity[3]; // of b's conveyor, less a's
+  float friction;
+  float restitution;
+  int a, b;        // in TbSolve.bodies
+  int point_count; // of the manifold
+  TbManifold *manifold;
+} TbContact;
+
+typedef struct TbKernel TbKernel;
+
+typedef struct TbSolve {
+  TbSolverKind solver;
+  double seconds;
+  int substeps, iterations;
+  double bounce_threshold;
+  TbSolverBody *const *bodies; // the first stands for all that does not move, and must stay as it is
+  int body_count;
+  const TbContact *contacts;
+  int contact_count;
+  TbConstraint *const *joints;
+  int joint_count;
+  TbKernel *kernel;            // for tb_kernel_solve
+  TbJointSolver *joint_solver; // for tb_joints_begin and the rest
+} TbSolve;
+
+// With no contacts the pointer may be NULL, to which not even 0 may be added.
+#define tb_each_contact(contact, solve)                                                                      \
+  for (const TbContact *contact = (solve)->contacts;                                                         \
+       (solve)->contact_count && contact < (solve)->contacts + (solve)->contact_count; contact++)
+
+// Tumble's own solver, which a provider calls for TB_SOLVER_WIDE.
+void tb_kernel_solve(const TbSolve *solve);
+
+static inline TbVec3 tb_widen(const float v[3]) { return tb_vec3(v[0], v[1], v[2]); }
+static inline void tb_narrow(float out[3], TbVec3 v) {
+  out[0] = (float)v.x;
+  out[1] = (float)v.y;
+  out[2] = (float)v.z;
+}
+
+static inline bool tb_solver_body_is_dynamic(const TbSolverBody *sim) {
+  const TbMat3 *turns = &sim->inverse_inertia;
+  return !tb_is_zero(sim->inverse_mass) || turns->x.x + turns->y.y + turns->z.z > 0;
+}
+
+// The speed that a unit of impulse along `direction` gives its point. `lever` is the arm across the
+// direction.
+static inline double tb_solver_body_response(const TbSolverBody *sim, TbVec3 direction, TbVec3 lever) {
+  return tb_dot(direction, tb_times(direction, sim->inverse_mass)) +
+         tb_dot(lever, tb_mat3_apply(sim->inverse_inertia, lever));
+}
+
+// What a substep leaves of a velocity.
+static inline double tb_decay(double damping, double h) { return damping == 0 ? 1 : exp(-damping * h); }
+
+// Applies its damping and acceleration for one substep.
+static inline void tb_solver_body_accelerate(TbSolverBody *sim, double h) {
+  sim->velocity =
+      tb_add_scaled(tb_scale(sim->velocity, tb_decay(sim->linear_damping, h)), sim->acceleration, h);
+  sim->spin =
+      tb_add_scaled(tb_scale(sim->spin, tb_decay(sim->angular_damping, h)), sim->spin_acceleration, h);
+}
+
+// An overlap, or a joint's error, is a stiff and damped spring. These are its terms for one substep.
+typedef struct TbSoftness {
+  float rate, mass_scale, impulse_scale;
+} TbSoftness;
+
+TbSoftness tb_soften(double h, int passes);
+
+// What a library's solver must do at one point, in the substep of length `h` that begins now.
+typedef struct TbPointGoal {
+  double speed; // the least speed at which the bodies may part: negative across a gap, positive for a bounce
+  double depth;
+} TbPointGoal;
+
+// The bodies' velocity, spin, travel and turn must be up to date.
+TbPointGoal tb_contact_goal(const TbSolve *solve, const TbContact *contact, const TbContactPoint *point,
+                            double h);
+// The velocity of b's point as a's point sees it.
+TbVec3 tb_contact_velocity(const TbSolverBody *a, const TbSolverBody *b, const TbContactPoint *point);
