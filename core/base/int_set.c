@@ -4,8 +4,8 @@ static uint64_t bit_of(int number) { return (uint64_t)1 << (number % 64); }
 
 bool tb_int_set_add(TbIntSet *set, int member) {
   int word = member / 64;
-  while (set->words.count <= word) tb_array_push(&set->words, 0);
-  while (set->summary.count <= word / 64) tb_array_push(&set->summary, 0);
+  while (set->words.count <= word) tb_pooled_push(set->pools, &set->words, 0);
+  while (set->summary.count <= word / 64) tb_pooled_push(set->pools, &set->summary, 0);
   bool is_new = !(set->words.items[word] & bit_of(member));
   set->words.items[word] |= bit_of(member);
   set->summary.items[word / 64] |= bit_of(word);
@@ -31,6 +31,6 @@ void tb_int_set_list(const TbIntSet *set, TbInts *list) {
 }
 
 void tb_int_set_free(TbIntSet *set) {
-  tb_array_free(&set->words);
-  tb_array_free(&set->summary);
+  tb_pooled_free(set->pools, &set->words);
+  tb_pooled_free(set->pools, &set->summary);
 }

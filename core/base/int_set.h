@@ -1,14 +1,15 @@
 // Sets of small integers, which list their members in order at a cost that follows how many there are.
 #pragma once
 
-#include "base/memory.h"
+#include "base/pools.h"
 
 #include <stdint.h>
 
 // All zero is an empty set.
 typedef struct TbIntSet {
-  TB_ARRAY(uint64_t) words;   // a bit for each integer
-  TB_ARRAY(uint64_t) summary; // a bit for each word that is not zero
+  TB_POOLED(uint64_t) words;   // a bit for each integer
+  TB_POOLED(uint64_t) summary; // a bit for each word that is not zero
+  TbPools *pools;              // or NULL for the C heap
 } TbIntSet;
 
 // False if it was a member already.

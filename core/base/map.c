@@ -28,13 +28,13 @@ static inline TbMapEntry *probe(const TbMap *map, TbMapEntry wanted, bool by_nam
 static void grow(TbMap *map) {
   TbMap old = *map;
   map->capacity = old.capacity ? 2 * old.capacity : 16;
-  map->entries = tb_alloc((size_t)map->capacity * sizeof *map->entries);
+  map->entries = tb_pools_take(map->pools, (size_t)map->capacity * sizeof *map->entries);
   for (int i = 0; i < map->capacity; i++) map->entries[i].slot = TB_NONE;
   for (int i = 0; i < old.capacity; i++) {
     TbMapEntry entry = old.entries[i];
     if (entry.slot != TB_NONE) *probe(map, entry, false) = entry;
   }
-  free(old.entries);
+  tb_pools_give_back(map->pools, old.entries, (size_t)old.capacity * sizeof *old.entries);
 }
 
 static void put(TbMap *map, TbMapEntry entry) {
@@ -76,6 +76,6 @@ void tb_map_put_name(TbMap *map, const char *name, int slot) { put(map, of_name(
 void tb_map_remove_name(TbMap *map, const char *name) { erase(map, probe(map, of_name(name, 0), true)); }
 
 void tb_map_free(TbMap *map) {
-  free(map->entries);
-  *map = (TbMap){0};
+  tb_pools_give_back(map->pools, map->entries, (size_t)map->capacity * sizeof *map->entries);
+  *map = (TbMap){.pools = map->pools};
 }

@@ -1,6 +1,8 @@
 // Hash maps to slots. They cannot be iterated, so their order never reaches the simulation.
 #pragma once
 
+#include "base/pools.h"
+
 #include <stdint.h>
 
 typedef struct TbMapEntry {
@@ -16,6 +18,7 @@ typedef struct TbMapEntry {
 typedef struct TbMap {
   TbMapEntry *entries;
   int count, capacity;
+  TbPools *pools; // or NULL for the C heap
 } TbMap;
 
 // Look-ups give TB_NONE for a key that is absent. A key must be absent to be put, and present to be removed.

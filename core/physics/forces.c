@@ -1,6 +1,6 @@
 // Forces and impulses from scripts.
 #include "physics/bodies/body.h"
-#include "physics/physics.h"
+#include "physics/reconcile/reconcile.h"
 #include "physics/state/units.h"
 
 static const char *const verbs[] = {"applyForce", "applyImpulse", "applyTorque", "applyTorqueImpulse"};

@@ -1,100 +1,41 @@
-// A space's lifetime, and the order of its step.
-#include "physics/state/state.h"
-
-#include "base/hash.h"
+// The phases of a step, in order.
 #include "physics/bodies/body.h"
-#include "physics/bodies/fixture.h"
+#include "physics/broadphase/broadphase.h"
 #include "physics/characters/character.h"
+#include "physics/clock.h"
 #include "physics/contacts/pair.h"
 #include "physics/joints/joint.h"
+#include "physics/reconcile/reconcile.h"
+#include "physics/vehicles/vehicle.h"
 
-#include <time.h>
-
-void tb_space_init(TbSpace *space, TbWorld *world, const TbProvider *provider) {
-  *space = (TbSpace){.world = world,
-                     .dimensions = provider->dimensions,
-                     .provider = provider,
-                     .step_seconds = world->tick_length,
-                     .backend = provider->create(),
-                     .static_tree = TB_EMPTY_TREE,
-                     .moving_tree = TB_EMPTY_TREE};
-  tb_kernel_init(&space->kernel, space->dimensions);
-  int ground = tb_body_create(space, TB_NO_ENTITY);
-  tb_array_push(&space->awake, ground);
-}
-
-void tb_space_release(TbSpace *space) {
-  for (int i = 0; i < space->fixtures.count; i++)
-    if (tb_fixture(space, i)->entity) tb_fixture_destroy(space, i);
-  space->provider->destroy(space->backend);
-  tb_array_each (body, &space->bodies) tb_body_release(body);
-  tb_pool_free(&space->bodies);
-  tb_pool_free(&space->joints);
-  tb_array_free(&space->waiting_joints);
-  tb_array_free(&space->noted_joints);
-  tb_pool_free(&space->geometries);
-  tb_map_free(&space->geometry_by_key);
-  tb_pool_free(&space->fixtures);
-  tb_pool_free(&space->pairs);
-  tb_array_free(&space->awake);
-  for (int i = 0; i < 2; i++) {
-    tb_int_set_free(&space->active[i]);
-    tb_array_free(&space->queue[i]);
-  }
-  tb_map_free(&space->pair_by_fixtures);
-  tb_tree_release(&space->static_tree);
-  tb_tree_release(&space->moving_tree);
-  tb_array_free(&space->new_pairs);
-  tb_array_free(&space->raw_manifolds);
-  tb_array_free(&space->old_manifolds);
-  tb_array_free(&space->solver_bodies);
-  tb_array_free(&space->contacts);
-  tb_array_free(&space->solved_pairs);
-  tb_array_free(&space->constraints);
-  tb_array_free(&space->fast_bodies);
-  tb_array_free(&space->neighbours);
-  tb_array_free(&space->characters);
-  tb_array_free(&space->obstacles);
-  free(space->default_character);
-  tb_joints_release(&space->joint_solver);
-  tb_array_free(&space->islands);
-  tb_array_free(&space->island_rings);
-  tb_batches_release(&space->batches);
-  tb_kernel_release(&space->kernel);
-}
-
-void tb_clock_lap(double *clock, double *phase) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  double seconds = (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-  if (phase) *phase += seconds - *clock;
-  *clock = seconds;
-}
+#include <string.h>
 
 static void solve(TbSpace *space) {
   tb_space_gather_bodies(space);
   tb_space_gather_joints(space);
-  if (space->solver_bodies.count == 1) return;
-  TbSolve work = {.solver = space->settings.solver,
-                  .seconds = space->step_seconds,
+  if (space->scratch->solver_bodies.count == 1) return;
+  int forced = space->world->physics->forced_solver;
+  TbSolverKind kind = forced == TB_NONE ? space->settings.solver : (TbSolverKind)forced;
+  const TbSolver *solver = tb_provider_solver(space->provider, kind);
+  TbSolverScratch **scratch = &space->scratch->solvers[kind];
+  if (!*scratch) *scratch = solver->create(space->dimensions);
+  TbSolve work = {.seconds = space->step_seconds,
                   .substeps = (int)space->settings.substeps,
                   .iterations = (int)space->settings.iterations,
                   .bounce_threshold = space->settings.bounce_threshold,
-                  .bodies = space->solver_bodies.items,
-                  .body_count = space->solver_bodies.count,
-                  .contacts = space->contacts.items,
-                  .contact_count = space->contacts.count,
-                  .joints = space->constraints.items,
-                  .joint_count = space->constraints.count,
-                  .kernel = &space->kernel,
-                  .joint_solver = &space->joint_solver};
-  tb_batches_solve(&space->batches, space->provider, space->backend, &work);
+                  .bodies = space->scratch->solver_bodies.items,
+                  .body_count = space->scratch->solver_bodies.count,
+                  .contacts = space->scratch->contacts.items,
+                  .contact_count = space->scratch->contacts.count,
+                  .joints = space->scratch->constraints.items,
+                  .joint_count = space->scratch->constraints.count};
+  tb_batches_solve(&space->scratch->batches, solver, *scratch, &work);
   tb_space_sweep_fast_bodies(space);
 }
 
 // Contacts are found before the bodies move, so that the solver can stop them. Sensors are checked after,
 // so that what they report is true now.
-void tb_space_step(TbSpace *space, int ticks, double seconds[TB_PHASE_COUNT]) {
+static void step_space(TbSpace *space, int ticks, double seconds[TB_PHASE_COUNT]) {
   space->crowded = TB_NO_ENTITY;
   if (ticks <= 0) {
     tb_space_hold_still(space);
@@ -125,36 +66,32 @@ void tb_space_step(TbSpace *space, int ticks, double seconds[TB_PHASE_COUNT]) {
   tb_clock_lap(&clock, &seconds[TB_PHASE_NARROWPHASE]);
 }
 
-static uint64_t hash_pair(uint64_t hash, const TbSpace *space, TbPair *pair) {
-  hash = tb_hash_bits(hash, pair->is_touching);
-  for (int side = 0; side < 2; side++)
-    hash = tb_hash_bits(hash, tb_fixture(space, pair->fixtures[side])->serial);
-  for (int i = 0; i < pair->manifold_count; i++) {
-    const TbManifold *manifold = tb_pair_manifold(pair, i);
-    hash = tb_hash_number(tb_hash_vec3(hash, tb_widen(manifold->friction_impulse)), manifold->twist_impulse);
-    for (int p = 0; p < manifold->count; p++) hash = tb_hash_number(hash, manifold->points[p].impulse);
-  }
-  return hash;
+const TbEventList *tb_physics_step(TbWorld *world, int ticks) {
+  TbPhysics *physics = world->physics;
+  double clock = 0;
+  memset(physics->scratch->seconds, 0, sizeof physics->scratch->seconds);
+  tb_clock_lap(&clock, NULL);
+  tb_reconcile(world);
+  tb_clock_lap(&clock, &physics->scratch->seconds[TB_PHASE_RECONCILE]);
+  if (ticks > 0) tb_vehicles_drive(world, ticks * world->tick_length);
+  tb_clock_lap(&clock, &physics->scratch->seconds[TB_PHASE_SOLVE]);
+  for (int i = 0; i < 2; i++) step_space(&physics->spaces[i], ticks, physics->scratch->seconds);
+  tb_clock_lap(&clock, NULL);
+  if (ticks > 0) tb_vehicles_follow(world, ticks * world->tick_length);
+  tb_clock_lap(&clock, &physics->scratch->seconds[TB_PHASE_WRITE_BACK]);
+  tb_physics_publish_events(world);
+  tb_clock_lap(&clock, &physics->scratch->seconds[TB_PHASE_EVENTS]);
+  return &physics->scratch->events;
 }
 
-// What the traits do not show.
-uint64_t tb_space_hash(const TbSpace *space, uint64_t hash) {
-  tb_array_each (body, &space->bodies) {
-    if (!body->entity) continue;
-    hash = tb_hash_vec3(tb_hash_vec3(hash, body->sim.center), tb_quat_axis(body->sim.rotation));
-    hash = tb_hash_number(tb_hash_vec3(tb_hash_vec3(hash, body->force), body->torque), body->rest_time);
-  }
-  tb_array_each (character, &space->characters) {
-    hash = tb_hash_vec3(tb_hash_vec3(hash, character->footing), character->drift);
-    hash = tb_hash_bits(tb_hash_number(hash, character->jump_wait),
-                        2U * character->slips + character->walked_off);
-  }
-  tb_array_each (joint, &space->joints) {
-    for (int row = 0; joint->is_active && row < TB_JOINT_ROWS; row++)
-      hash = tb_hash_number(hash, joint->constraint.impulses[row]);
-  }
-  tb_array_each (pair, &space->pairs) {
-    if (pair->fixtures[0] != TB_NONE) hash = hash_pair(hash, space, pair);
-  }
-  return hash;
+bool tb_physics_check_room(TbWorld *world) {
+  const TbSpace *spaces = world->physics->spaces;
+  int slot = tb_world_slot(world, spaces[0].crowded ? spaces[0].crowded : spaces[1].crowded);
+  return slot == TB_NONE || tb_text_refuse(tb_world_new_error_at(world, slot),
+                                           "too many colliders overlap here. The limit is %d pairs, and %d "
+                                           "more for each that moves; spread "
+                                           "them out, or put them on a layer that ignores itself",
+                                           TB_MAX_PAIRS, TB_MAX_PAIRS_EACH_MOVING);
 }
+
+void tb_physics_catch_up(TbWorld *world) { tb_reconcile(world); }

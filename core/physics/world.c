@@ -1,103 +1,102 @@
-// A world with physics: its lifetime, its step, and what it can say about itself.
-#include "physics/physics.h"
-
-#include "base/hash.h"
-#include "physics/contacts/pair.h"
-#include "physics/vehicles/vehicle.h"
+// A world with physics: its lifetime, and what it can say about itself.
+#include "physics/bodies/body.h"
+#include "physics/reconcile/reconcile.h"
+#include "physics/solver/wide/wide_solver.h"
 
 #include <string.h>
+
+static void open_space(TbSpace *space, TbWorld *world, const TbProvider *provider) {
+  TbPools *pools = world->pools;
+  *space = (TbSpace){.world = world,
+                     .pools = pools,
+                     .scratch = tb_alloc(sizeof *space->scratch),
+                     .provider = provider,
+                     .dimensions = provider->dimensions,
+                     .step_seconds = world->tick_length,
+                     .geometry_by_key.pools = pools,
+                     .active = {{.pools = pools}, {.pools = pools}},
+                     .pair_by_fixtures.pools = pools,
+                     .static_tree = TB_POOLED_TREE(pools),
+                     .moving_tree = TB_POOLED_TREE(pools)};
+  space->scratch->backend = provider->collision.create();
+  int ground = tb_body_create(space, TB_NO_ENTITY);
+  tb_pooled_push(space->pools, &space->awake, ground);
+  tb_reconcile_settings(space);
+}
+
+// Its state goes with the world's pools.
+static void close_space(TbSpace *space) {
+  TbSpaceScratch *scratch = space->scratch;
+  tb_array_each (geometry, &space->geometries)
+    if (*geometry) tb_geometry_destroy(*geometry);
+  for (TbSolverKind kind = 0; kind < TB_SOLVER_KINDS; kind++)
+    if (scratch->solvers[kind]) tb_provider_solver(space->provider, kind)->destroy(scratch->solvers[kind]);
+  space->provider->collision.destroy(scratch->backend);
+  free(scratch->default_character);
+  for (int i = 0; i < 2; i++) tb_array_free(&scratch->queue[i]);
+  tb_array_free(&scratch->new_pairs);
+  tb_array_free(&scratch->raw_manifolds);
+  tb_array_free(&scratch->old_manifolds);
+  tb_array_free(&scratch->solver_bodies);
+  tb_array_free(&scratch->contacts);
+  tb_array_free(&scratch->solved_pairs);
+  tb_array_free(&scratch->constraints);
+  tb_array_free(&scratch->fast_bodies);
+  tb_array_free(&scratch->neighbours);
+  tb_array_free(&scratch->obstacles);
+  tb_array_free(&scratch->islands);
+  tb_array_free(&scratch->island_rings);
+  tb_batches_release(&scratch->batches);
+  free(scratch);
+}
 
 TbWorld *tb_world_create_on(const TbProvider *provider_2d, const TbProvider *provider_3d) {
   TbWorld *world = tb_alloc(sizeof *world);
   tb_world_init(world);
-  world->physics = tb_alloc(sizeof *world->physics);
+  world->physics = tb_pools_take(world->pools, sizeof *world->physics);
+  world->physics->scratch = tb_alloc(sizeof *world->physics->scratch);
+  world->physics->forced_solver = TB_NONE;
   const TbProvider *providers[] = {provider_2d, provider_3d};
   for (int i = 0; i < 2; i++) {
     world->providers[i].name = providers[i]->name;
-    world->providers[i].capabilities = providers[i]->capabilities;
-    tb_space_init(&world->physics->spaces[i], world, providers[i]);
-    tb_reconcile_settings(&world->physics->spaces[i]);
+    world->providers[i].capabilities =
+        providers[i]->capabilities | TB_CAN_WIDE_SOLVER | (providers[i]->solver ? TB_CAN_LIBRARY_SOLVER : 0);
+    open_space(&world->physics->spaces[i], world, providers[i]);
   }
   return world;
 }
 
 void tb_world_destroy(TbWorld *world) {
   if (!world) return;
-  TbPhysics *physics = world->physics;
-  for (int i = 0; i < 2; i++) tb_space_release(&physics->spaces[i]);
-  tb_array_each (link, &physics->links) {
-    if (!link->relations) continue;
-    for (int i = 0; i < 2; i++) tb_array_free(&link->relations->end_of[i]);
-    tb_array_free(&link->relations->ignored);
-    free(link->relations);
-  }
-  tb_array_free(&physics->contact_views);
-  tb_array_free(&physics->links);
-  tb_array_free(&physics->stale_masses);
-  tb_array_free(&physics->to_destroy);
-  tb_array_free(&physics->queued);
-  tb_array_free(&physics->events);
-  tb_array_free(&physics->hits);
-  tb_array_free(&physics->found);
-  free(physics);
+  TbPhysicsScratch *scratch = world->physics->scratch;
+  for (int i = 0; i < 2; i++) close_space(&world->physics->spaces[i]);
+  tb_array_free(&scratch->stale_masses);
+  tb_array_free(&scratch->to_destroy);
+  tb_array_free(&scratch->events);
+  tb_array_free(&scratch->hits);
+  tb_array_free(&scratch->contact_views);
+  tb_array_free(&scratch->found);
+  free(scratch);
   tb_world_release(world);
   free(world);
 }
 
-const TbEventList *tb_physics_step(TbWorld *world, int ticks) {
-  TbPhysics *physics = world->physics;
-  double clock = 0;
-  memset(physics->seconds, 0, sizeof physics->seconds);
-  tb_clock_lap(&clock, NULL);
-  tb_reconcile(world);
-  tb_clock_lap(&clock, &physics->seconds[TB_PHASE_RECONCILE]);
-  if (ticks > 0) tb_vehicles_drive(world, ticks * world->tick_length);
-  tb_clock_lap(&clock, &physics->seconds[TB_PHASE_SOLVE]);
-  for (int i = 0; i < 2; i++) tb_space_step(&physics->spaces[i], ticks, physics->seconds);
-  tb_clock_lap(&clock, NULL);
-  if (ticks > 0) tb_vehicles_follow(world, ticks * world->tick_length);
-  tb_clock_lap(&clock, &physics->seconds[TB_PHASE_WRITE_BACK]);
-  tb_physics_publish_events(world);
-  tb_clock_lap(&clock, &physics->seconds[TB_PHASE_EVENTS]);
-  return &physics->events;
-}
-
-bool tb_physics_check_room(TbWorld *world) {
-  const TbSpace *spaces = world->physics->spaces;
-  int slot = tb_world_slot(world, spaces[0].crowded ? spaces[0].crowded : spaces[1].crowded);
-  return slot == TB_NONE || tb_text_refuse(tb_world_new_error_at(world, slot),
-                                           "too many colliders overlap here. The limit is %d pairs, and %d "
-                                           "more for each that moves; spread "
-                                           "them out, or put them on a layer that ignores itself",
-                                           TB_MAX_PAIRS, TB_MAX_PAIRS_EACH_MOVING);
-}
-
-void tb_physics_catch_up(TbWorld *world) { tb_reconcile(world); }
-
-uint64_t tb_world_hash(TbWorld *world) {
-  tb_reconcile(world);
-  uint64_t hash = tb_vehicles_hash(world, tb_world_hash_entities(world));
-  for (int i = 0; i < 2; i++) hash = tb_space_hash(&world->physics->spaces[i], hash);
-  tb_array_each (link, &world->physics->links) {
-    if (link->relations)
-      tb_array_each (slot, &link->relations->ignored)
-        hash = tb_hash_bits(hash, tb_record(world, *slot)->serial);
-  }
-  return hash;
+void tb_physics_force_solver(TbWorld *world, TbSolverKind solver) {
+  world->physics->forced_solver = (int)solver;
 }
 
 void tb_physics_stats(TbWorld *world, TbStats *stats) {
   tb_reconcile(world);
   *stats = (TbStats){.entities = tb_pool_size(&world->records)};
-  memcpy(stats->seconds, world->physics->seconds, sizeof stats->seconds);
+  memcpy(stats->seconds, world->physics->scratch->seconds, sizeof stats->seconds);
   for (int i = 0; i < 2; i++) {
     const TbSpace *space = &world->physics->spaces[i];
-    stats->bodies += tb_pool_size(&space->bodies) - 1;
+    stats->bodies += tb_slots_size(&space->bodies) - 1;
     stats->awake_bodies += space->awake.count - 1;
-    stats->colliders += tb_pool_size(&space->fixtures);
-    stats->joints += tb_pool_size(&space->joints);
-    stats->pairs += tb_pool_size(&space->pairs);
-    stats->contacts += space->contacts.count;
+    stats->colliders += tb_slots_size(&space->fixtures);
+    stats->joints += tb_slots_size(&space->joints);
+    stats->pairs += tb_slots_size(&space->pairs);
+    stats->contacts += space->scratch->contacts.count;
   }
 }
 
@@ -109,6 +108,4 @@ const char *tb_physics_provider(const TbWorld *world, int dimensions) {
   return world->providers[dimensions == 3].name;
 }
 
-const char *tb_physics_kernel(const TbWorld *world) {
-  return world->physics->spaces[0].kernel.instruction_set;
-}
+const char *tb_physics_kernel(void) { return tb_wide_instruction_set(); }

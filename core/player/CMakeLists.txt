@@ -3,7 +3,7 @@ pkg_check_modules(PLAYER REQUIRED IMPORTED_TARGET sdl2 SDL2_ttf>=2.20 epoxy stb)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 
 # The core exports only its public API, so the player has its own copy of the arrays, maps and maths.
-add_library(tumble_player SHARED ${sources} ../base/map.c ../base/maths.c ../base/memory.c)
+add_library(tumble_player SHARED ${sources} ../base/map.c ../base/maths.c ../base/memory.c ../base/pools.c)
 target_include_directories(tumble_player PRIVATE ..)
 target_link_libraries(tumble_player PRIVATE tumble PkgConfig::PLAYER m ${CMAKE_DL_LIBS})
 target_compile_definitions(tumble_player PRIVATE TB_DEJAVU_FOLDER="${TUMBLE_DEJAVU}")

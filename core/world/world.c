@@ -8,6 +8,7 @@
 void tb_world_init(TbWorld *world) {
   tb_layers_init(&world->layers);
   world->tick_length = 1.0 / 60;
+  world->pools = tb_pools_create();
   tb_world_seed(world, 1);
   world->root = tb_path_resolve(".", &world->error);
   if (!world->root) world->root = tb_copy_text(".");
@@ -37,6 +38,7 @@ void tb_world_release(TbWorld *world) {
   tb_value_free(world->settings);
   tb_value_free(world->scene_extensions);
   free(world->root);
+  tb_pools_destroy(world->pools);
 }
 
 void *tb_world_annex(TbWorld *world, const TbAnnexType *type) {

@@ -105,6 +105,7 @@ typedef struct TbAnnex {
 } TbAnnex;
 
 struct TbWorld {
+  TbPools *pools; // of its simulation state
   TB_POOL(TbRecord) records;
   TbInts dirty;   // slots
   TbInts changed; // slots, since the last frame; kept only once the world is being drawn

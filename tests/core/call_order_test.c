@@ -10,38 +10,41 @@ static void record(const char *call) { tb_text_append(&calls, "%s%s", calls.coun
 
 static TbBackend *create(void) {
   record("create");
-  return real->create();
+  return real->collision.create();
 }
 
 static void destroy(TbBackend *backend) {
   record("destroy");
-  real->destroy(backend);
+  real->collision.destroy(backend);
 }
 
-static TbMass weigh(TbBackend *backend, const TbPiece *piece) {
-  record("weigh");
-  return real->compute_mass(backend, piece);
+static TbMass compute_mass(TbBackend *backend, const TbPiece *piece) {
+  record("compute_mass");
+  return real->collision.compute_mass(backend, piece);
 }
 
 static bool collide(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
                     TbRawManifold *raw) {
   record("collide");
-  return real->collide(backend, a, b, margin, raw);
+  return real->collision.collide(backend, a, b, margin, raw);
 }
 
 static TbCastResult raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray, TbImpact *impact) {
   record("raycast");
-  return real->raycast(backend, piece, ray, impact);
+  return real->collision.raycast(backend, piece, ray, impact);
 }
 
-static void solve(TbBackend *backend, const TbSolve *work) {
+static void solve(TbSolverScratch *scratch, const TbSolve *work) {
   tb_text_append(&calls, "%ssolve(%d,%d)", calls.count ? " " : "", work->body_count - 1, work->contact_count);
-  real->solve(backend, work);
+  real->solver->solve(scratch, work);
 }
 
-static const TbProvider fake = {"fake",  2,       TB_CAN_BOX | TB_CAN_RAYCAST | TB_CAN_WIDE_SOLVER,
-                                create,  destroy, weigh,
-                                collide, raycast, solve};
+static TbSolverScratch *create_solver(int dimensions) { return real->solver->create(dimensions); }
+static void destroy_solver(TbSolverScratch *scratch) { real->solver->destroy(scratch); }
+
+static const TbSolver fake_solver = {create_solver, destroy_solver, solve};
+static const TbProvider fake = {
+    "fake", 2, TB_CAN_BOX | TB_CAN_RAYCAST, {create, destroy, compute_mass, collide, raycast}, &fake_solver};
 
 #define assert_calls(expected)                                                                               \
   do {                                                                                                       \
@@ -55,6 +58,7 @@ static TbEntity ground, box;
 static int set_up(void **state) {
   (void)state;
   world = tb_world_create_on(&fake, &tb_ode_provider);
+  tb_physics_force_solver(world, TB_SOLVER_LIBRARY);
   ground = spawn(world, "{'Transform': {'y': 100}, 'Collider2D': {'halfW': 500}}");
   box = spawn(world, "{'RigidBody2D': {}, 'Collider2D': {}}");
   return 0;
@@ -75,7 +79,7 @@ static void settle(void) {
 TEST(shapes_are_weighed_late_then_collided_then_solved) {
   assert_calls("create");
   step(world, 1);
-  assert_calls("weigh weigh collide solve(1,1)");
+  assert_calls("compute_mass compute_mass collide solve(1,1)");
   tb_world_destroy(world);
   world = NULL;
   assert_calls("destroy");
@@ -96,7 +100,7 @@ TEST(many_writes_reach_the_provider_once) {
   for (int i = 0; i < 5; i++) set(world, box, TB_COLLIDER_2D, "halfW", 40 + i);
   assert_calls("");
   step(world, 1);
-  assert_calls("weigh collide solve(1,1)");
+  assert_calls("compute_mass collide solve(1,1)");
 }
 
 TEST(a_change_of_material_pose_or_velocity_keeps_the_shape) {
@@ -112,7 +116,7 @@ TEST(equal_colliders_share_one_geometry) {
   settle();
   for (int i = 0; i < 5; i++) spawn(world, "{'Transform': {'y': -900}, 'Collider2D': {'halfW': 9}}");
   step(world, 1);
-  assert_calls("weigh");
+  assert_calls("compute_mass");
 }
 
 TEST(a_query_reconciles_first) {
@@ -121,7 +125,7 @@ TEST(a_query_reconciles_first) {
   TbQuery query = {
       .dimensions = 2, .origin = {-200, -900, 0}, .direction = {1, 0, 0}, .max_distance = 999, .layers = ~0U};
   assert_int_equal(tb_query_ray(world, &query, false)->count, 1);
-  assert_calls("weigh raycast");
+  assert_calls("compute_mass raycast");
 }
 
 TEST(what_never_lives_to_a_step_never_reaches_the_provider) {

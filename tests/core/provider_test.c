@@ -1,7 +1,6 @@
 // The conformance suite: what the core relies on, checked on every provider through the vtable alone.
 #include "check.h"
 
-#include "physics/solver/wide/kernel.h"
 #include "providers/registry.h"
 
 static const TbProvider *provider;
@@ -14,13 +13,13 @@ static TbRawManifold last_patch;
 
 static int open_backend(void **state) {
   (void)state;
-  backend = provider->create();
+  backend = provider->collision.create();
   return 0;
 }
 
 static int close_backend(void **state) {
   (void)state;
-  provider->destroy(backend);
+  provider->collision.destroy(backend);
   return 0;
 }
 
@@ -35,17 +34,18 @@ static const TbPiece *make(int index, TbShapeKind kind, TbVec3 size, TbVec3 posi
 }
 
 static const TbRawManifold *collide(int first, double margin) {
-  return provider->collide(backend, &shapes[first], &shapes[1 - first], margin, &last_patch) ? &last_patch
-                                                                                             : NULL;
+  return provider->collision.collide(backend, &shapes[first], &shapes[1 - first], margin, &last_patch)
+             ? &last_patch
+             : NULL;
 }
 
 TEST(weighs_by_the_closed_forms) {
-  TbMass box = provider->compute_mass(backend, make(0, TB_SHAPE_BOX, tb_vec3(1, 2, 3), TB_ZERO));
+  TbMass box = provider->collision.compute_mass(backend, make(0, TB_SHAPE_BOX, tb_vec3(1, 2, 3), TB_ZERO));
   assert_near(box.mass, dimensions == 2 ? 8 : 48, 1e-9);
   assert_near(box.inertia.z.z, box.mass * (4 + 16) / 12, 1e-9);
   assert_vec3_near(box.center, TB_ZERO, 1e-12);
   if (dimensions == 3) assert_near(box.inertia.x.x, box.mass * (16 + 36) / 12, 1e-9);
-  TbMass ball = provider->compute_mass(backend, make(1, TB_SHAPE_BALL, tb_splat(2), TB_ZERO));
+  TbMass ball = provider->collision.compute_mass(backend, make(1, TB_SHAPE_BALL, tb_splat(2), TB_ZERO));
   assert_near(ball.mass, dimensions == 2 ? 4 * TB_PI : 32 * TB_PI / 3, 1e-9);
   assert_near(ball.inertia.z.z, ball.mass * 4 * (dimensions == 2 ? 0.5 : 0.4), 1e-9);
 }
@@ -121,7 +121,7 @@ TEST(weighs_every_primitive_as_counting_cells_does) {
   const int reach = (int)(2 / cell), depth = dimensions == 2 ? 0 : reach;
   for (int kind = 0; kind < 2 * dimensions - 1; kind++) {
     const TbPiece *piece = make(0, primitive(kind), tb_vec3(0.8, 1.2, 0.4), TB_ZERO);
-    TbMass counted = {0}, weighed = provider->compute_mass(backend, piece);
+    TbMass counted = {0}, weighed = provider->collision.compute_mass(backend, piece);
     for (int i = -reach; i < reach; i++) {
       for (int j = -reach; j < reach; j++) {
         for (int k = -depth; k < depth || k == 0; k++) {
@@ -183,7 +183,7 @@ TEST(casts_rays_as_marching_along_them_does) {
     int strides = 0;
     while (strides < 5000 && !holds(shape, tb_add_scaled(origin, ray.direction, strides * stride))) strides++;
     TbImpact hit;
-    TbCastResult result = provider->raycast(backend, shape, &ray, &hit);
+    TbCastResult result = provider->collision.raycast(backend, shape, &ray, &hit);
     assert_int_equal(result, strides == 0     ? TB_CAST_STARTS_INSIDE
                              : strides < 5000 ? TB_CAST_HITS
                                               : TB_CAST_MISSES);
@@ -219,23 +219,20 @@ static Rig make_rig(double lower_mass, double upper_mass, float gap) {
 }
 
 static void solve(Rig *rig, int contact_count) {
-  TbKernel kernel;
-  tb_kernel_init(&kernel, dimensions);
+  const TbSolver *chosen = tb_provider_solver(provider, solver);
+  TbSolverScratch *scratch = chosen->create(dimensions);
   TbSolverBody *bodies[] = {&rig->bodies[0], &rig->bodies[1], &rig->bodies[2]};
   rig->contact.manifold = &rig->manifold;
   rig->contact.point_count = rig->manifold.count;
-  provider->solve(backend, &(TbSolve){.solver = solver,
-                                      .seconds = 0.02,
-                                      .substeps = 4,
-                                      .iterations = 2,
-                                      .bounce_threshold = 1,
-                                      .bodies = bodies,
-                                      .body_count = 3,
-                                      .contacts = &rig->contact,
-                                      .contact_count = contact_count,
-                                      .kernel = &kernel,
-                                      .joint_solver = &(TbJointSolver){.members.count = 0}});
-  tb_kernel_release(&kernel);
+  chosen->solve(scratch, &(TbSolve){.seconds = 0.02,
+                                    .substeps = 4,
+                                    .iterations = 2,
+                                    .bounce_threshold = 1,
+                                    .bodies = bodies,
+                                    .body_count = 3,
+                                    .contacts = &rig->contact,
+                                    .contact_count = contact_count});
+  chosen->destroy(scratch);
   assert_true(tb_is_zero(rig->bodies[0].velocity) && tb_is_zero(rig->bodies[0].travel));
 }
 

@@ -358,7 +358,7 @@ function CoreWorld:stats()
     joints = stats.joints,
     pairs = stats.pairs,
     contacts = stats.contacts,
-    kernel = ffi.string(C.tb_physics_kernel(self._handle)),
+    kernel = ffi.string(C.tb_physics_kernel()),
     times = times,
   }
 end

@@ -1,6 +1,7 @@
 // Stepping, pushing bodies, and what the step found. Each call sees every earlier write.
 #pragma once
 
+#include "tumble/traits.h"
 #include "tumble/types.h"
 
 typedef enum TbEventType {
@@ -42,6 +43,8 @@ TB_API bool tb_physics_check_room(TbWorld *world);
 /// Takes in every write so far. Call it at the end of each tick: when that happens can affect the simulation,
 /// and would otherwise depend on whether something is drawn or queried before the next.
 TB_API void tb_physics_catch_up(TbWorld *world);
+/// Has both dimensions use this solver from now on, whatever the scene says.
+TB_API void tb_physics_force_solver(TbWorld *world, TbSolverKind solver);
 /// Asks for TB_COLLISION_STAY on an entity and the colliders of its body, or on all for TB_NO_ENTITY.
 TB_API void tb_physics_report_stays(TbWorld *world, TbEntity entity, bool report);
 
@@ -86,5 +89,5 @@ TB_API void tb_physics_stats(TbWorld *world, TbStats *stats);
 /// The TbCapability flags and the name of the provider for 2 or 3 dimensions.
 TB_API uint32_t tb_physics_capabilities(const TbWorld *world, int dimensions);
 TB_API const char *tb_physics_provider(const TbWorld *world, int dimensions);
-/// "avx2" or "baseline". Setting TUMBLE_KERNEL=baseline before a world is created forces the latter.
-TB_API const char *tb_physics_kernel(const TbWorld *world);
+/// "avx2" or "baseline". Setting TUMBLE_KERNEL=baseline forces the latter.
+TB_API const char *tb_physics_kernel(void);

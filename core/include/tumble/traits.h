@@ -11,7 +11,7 @@ typedef struct TbTransform {
   TbVec3 scale;
 } TbTransform;
 
-typedef enum TbSolverKind { TB_SOLVER_WIDE, TB_SOLVER_LIBRARY } TbSolverKind;
+typedef enum TbSolverKind { TB_SOLVER_WIDE, TB_SOLVER_LIBRARY, TB_SOLVER_KINDS } TbSolverKind;
 
 typedef struct TbPhysicsSettings {
   TbVec3 gravity;

@@ -1,7 +1,6 @@
 #include "physics/bodies/body.h"
 
 #include "physics/bodies/fixture.h"
-#include "physics/characters/character.h"
 
 // A body's mass and inertia are held within these, so that their inverses suit single precision.
 #define MIN_MASS 1e-9
@@ -9,7 +8,7 @@
 #define MIN_GYRATION_SQUARED 1e-10
 
 int tb_body_create(TbSpace *space, TbEntity entity) {
-  int index = tb_pool_take(&space->bodies);
+  int index = tb_slots_take(space->pools, &space->bodies);
   *tb_body(space, index) = (TbBody){.sim.rotation = TB_NO_ROTATION,
                                     .entity = entity,
                                     .type = TB_STATIC,
@@ -19,24 +18,18 @@ int tb_body_create(TbSpace *space, TbEntity entity) {
   return index;
 }
 
-TbBodyExtras *tb_body_extras(TbBody *body) {
-  if (!body->extras) body->extras = tb_alloc(sizeof *body->extras);
+TbBodyExtras *tb_body_extras(const TbSpace *space, TbBody *body) {
+  if (!body->extras) body->extras = tb_pools_take(space->pools, sizeof *body->extras);
   return body->extras;
 }
 
-void tb_body_release(TbBody *body) {
-  tb_array_free(&body->joints);
-  free(body->extras);
-  body->extras = NULL;
-}
-
 void tb_body_destroy(TbSpace *space, int index) {
-  tb_character_remove(space, index);
   tb_body_activate(space, index);
   tb_body_deactivate(space, index);
   tb_body(space, index)->entity = TB_NO_ENTITY;
-  tb_body_release(tb_body(space, index));
-  tb_pool_release(&space->bodies, index);
+  tb_pooled_free(space->pools, &tb_body(space, index)->joints);
+  tb_pools_give_back(space->pools, tb_body(space, index)->extras, sizeof(TbBodyExtras));
+  tb_slots_release(space->pools, &space->bodies, index);
 }
 
 void tb_body_place(TbSpace *space, int index, TbPose pose) {

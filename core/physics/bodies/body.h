@@ -1,15 +1,13 @@
 // Bodies: their lifetime, pose, mass and sleep.
 #pragma once
 
-#include "physics/state/state.h"
+#include "physics/state/awake.h"
 
 // A static body at the origin.
 int tb_body_create(TbSpace *space, TbEntity entity);
-// It must carry no fixtures by now.
+// It must carry no fixtures by now, and be no character.
 void tb_body_destroy(TbSpace *space, int index);
-// Frees what it holds.
-void tb_body_release(TbBody *body);
-TbBodyExtras *tb_body_extras(TbBody *body);
+TbBodyExtras *tb_body_extras(const TbSpace *space, TbBody *body);
 // Its fixtures follow.
 void tb_body_place(TbSpace *space, int index, TbPose pose);
 // Works out its mass, centre and inertia from its fixtures.
@@ -17,10 +15,6 @@ void tb_body_update_mass(TbSpace *space, int index, const TbRigidBody *trait);
 // Turns its inertia into the world's axes.
 void tb_body_orient_inertia(const TbSpace *space, TbBody *body);
 
-// Wakes it, and all that fell asleep with it. A static body stays as it is.
-void tb_body_activate(TbSpace *space, int index);
-// Takes it off the list of awake bodies, if it is there.
-void tb_body_deactivate(TbSpace *space, int index);
 // Puts to sleep each island of touching bodies that have all been at rest for long enough.
 void tb_space_sleep(TbSpace *space);
 // The same for an awake body that is in no island, as it rests on something other than contacts.
@@ -29,6 +23,9 @@ void tb_body_sleep_alone(TbSpace *space, int index);
 // Before the solver: turns forces into accelerations, and kinematic targets into velocities.
 void tb_space_aim_kinematics(TbSpace *space);
 void tb_space_gather_bodies(TbSpace *space);
+// After the solver: keeps bodies with ccd from passing through anything, and finds the sensors that they
+// cross.
+void tb_space_sweep_fast_bodies(TbSpace *space);
 // In place of a step: drops forces and targets.
 void tb_space_hold_still(TbSpace *space);
 // After it: moves the awake bodies, and writes their traits.
@@ -49,10 +46,4 @@ static inline TbLoad tb_body_load(const TbSpace *space, const TbBody *body, doub
   TbVec3 applied = tb_add_scaled(constant.force, body->force, share);
   return (TbLoad){tb_add_scaled(applied, space->settings.gravity, body->gravity_scale * body->mass),
                   tb_add_scaled(constant.torque, body->torque, share)};
-}
-
-// NULL if the entity or the trait has gone since the last reconcile.
-static inline TbRigidBody *tb_body_trait(const TbSpace *space, const TbBody *body) {
-  return (TbRigidBody *)tb_entity_trait(space->world, body->entity,
-                                        tb_twin(TB_RIGID_BODY_2D, space->dimensions));
 }

@@ -1,9 +1,10 @@
 // The second half of continuous collision, after the solver.
 //
-// Looking ahead (raw manifolds.c) stops a fast body at what lies on its course. But the solver may change
+// Looking ahead (contacts/collide.c) stops a fast body at what lies on its course. But the solver may change
 // that course, so the heart of each piece is swept along the travel that results, and the travel is cut short
 // where it would enter something. That leaves the body touching, for the next step to resolve. Turning is not
 // swept.
+#include "physics/bodies/body.h"
 #include "physics/contacts/filter.h"
 #include "physics/contacts/pair.h"
 #include "physics/shapes/meeting.h"
@@ -49,10 +50,10 @@ static void stop_at(TbSpace *space, TbSolverBody *sim, const TbFixture *fixture,
 }
 
 static void find_on_course(TbSpace *space, TbTree *tree, const TbFixture *fixture) {
-  space->neighbours.count = 0;
+  space->scratch->neighbours.count = 0;
   TbBounds course = tb_bounds_sweep(tb_shape_rough_bounds(&fixture->placed), travel_of(space, fixture));
-  tb_tree_find_overlaps(tree, tb_box_from(course), &space->neighbours);
-  tb_array_sort(&space->neighbours, tb_ints_compare);
+  tb_tree_find_overlaps(tree, tb_box_from(course), &space->scratch->neighbours);
+  tb_array_sort(&space->scratch->neighbours, tb_ints_compare);
 }
 
 // Returns whether it has a sensor, or one lies on its course.
@@ -63,7 +64,7 @@ static bool guard(TbSpace *space, TbBody *body, TbTree *tree) {
     may_sense |= fixture->is_sensor;
     if (fixture->is_sensor) continue;
     find_on_course(space, tree, fixture);
-    tb_array_each (neighbour, &space->neighbours) {
+    tb_array_each (neighbour, &space->scratch->neighbours) {
       const TbFixture *other = tb_fixture(space, *neighbour);
       may_sense |= other->is_sensor;
       if (!other->is_sensor && tb_fixtures_collide(space, fixture, other))
@@ -98,7 +99,7 @@ static void stop_at_bounce(TbSpace *space, TbBody *body) {
 static void cross_sensors(TbSpace *space, int index, TbTree *tree) {
   const TbFixture *fixture = tb_fixture(space, index);
   find_on_course(space, tree, fixture);
-  tb_array_each (neighbour, &space->neighbours) {
+  tb_array_each (neighbour, &space->scratch->neighbours) {
     const TbFixture *other = tb_fixture(space, *neighbour);
     if (!(fixture->is_sensor || other->is_sensor) || !tb_fixtures_collide(space, fixture, other)) continue;
     TbVec3 relative = tb_sub(travel_of(space, fixture), travel_of(space, other)),
@@ -117,8 +118,8 @@ static void cross_sensors(TbSpace *space, int index, TbTree *tree) {
                          .count = 1,
                          .points = {{mover_first ? tb_sub(impact.point, advance) : impact.point, 0}},
                          .lead = mover_first ? tb_negate(advance) : advance};
-    space->raw_manifolds.count = 0;
-    tb_array_push(&space->raw_manifolds, raw);
+    space->scratch->raw_manifolds.count = 0;
+    tb_array_push(&space->scratch->raw_manifolds, raw);
     tb_pair_update_manifolds(space, pair);
     tb_pair_set_touching(space, pair, true, false);
     pair->was_crossed = true;
@@ -147,14 +148,14 @@ TB_INLINE void prefetch_after(const TbSpace *space, const TbInts *fast, int posi
 }
 
 void tb_space_sweep_fast_bodies(TbSpace *space) {
-  TbInts *fast = &space->fast_bodies;
+  TbInts *fast = &space->scratch->fast_bodies;
   int kept = 0;
   for (int i = 0; i < fast->count; i++) {
     prefetch_after(space, fast, i);
     if (hold_back(space, tb_body(space, fast->items[i]))) fast->items[kept++] = fast->items[i];
   }
   fast->count = kept;
-  tb_array_each (index, &space->fast_bodies) {
+  tb_array_each (index, &space->scratch->fast_bodies) {
     tb_each_fixture (fixture, space, tb_body(space, *index)) {
       if (tb_fixture(space, fixture)->placed.geometry->kind == TB_SHAPE_PLANE) continue;
       cross_sensors(space, fixture, &space->moving_tree);

@@ -15,7 +15,7 @@ static TbTree *tree_of(TbSpace *space, const TbFixture *fixture) {
 }
 
 int tb_fixture_create(TbSpace *space, int slot) {
-  int index = tb_pool_take(&space->fixtures);
+  int index = tb_slots_take(space->pools, &space->fixtures);
   const TbRecord *record = tb_record(space->world, slot);
   *tb_fixture(space, index) =
       (TbFixture){.entity = record->entity, .serial = record->serial, .body = TB_NONE, .first_edge = TB_NONE};
@@ -53,7 +53,7 @@ void tb_fixture_destroy(TbSpace *space, int index) {
   leave_tree(space, fixture);
   tb_geometry_give_back(space, (TbGeometry *)fixture->placed.geometry);
   fixture->entity = TB_NO_ENTITY;
-  tb_pool_release(&space->fixtures, index);
+  tb_slots_release(space->pools, &space->fixtures, index);
 }
 
 void tb_fixture_follow(TbSpace *space, TbFixture *fixture, const TbBody *body) {

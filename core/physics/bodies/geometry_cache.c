@@ -1,10 +1,11 @@
 #include "physics/bodies/geometry_cache.h"
 
-static void weigh(const TbSpace *space, TbGeometry *geometry) {
+static void compute_mass(const TbSpace *space, TbGeometry *geometry) {
   TbPlacedShape shape = {geometry, TB_ORIGIN};
   for (int i = 0; geometry->kind < TB_SHAPE_TRIMESH && i < tb_geometry_piece_count(geometry); i++) {
     TbPlacedPiece placed = tb_shape_piece(&shape, i);
-    TbMass mass = tb_mass_place(space->provider->compute_mass(space->backend, &placed.piece), placed.pose, 1);
+    TbMass mass = tb_mass_place(
+        space->provider->collision.compute_mass(space->scratch->backend, &placed.piece), placed.pose, 1);
     geometry->mass = tb_mass_combine(geometry->mass, mass);
   }
 }
@@ -14,10 +15,10 @@ TbGeometry *tb_geometry_take(TbSpace *space, const TbCollider *collider, const c
   uint64_t key = tb_recipe_key(&recipe);
   int slot = tb_map_get(&space->geometry_by_key, key);
   if (slot == TB_NONE) {
-    slot = tb_pool_take(&space->geometries);
+    slot = tb_slots_take(space->pools, &space->geometries);
     TbGeometry *geometry = space->geometries.items[slot] = tb_geometry_create(&recipe);
     geometry->key = key;
-    weigh(space, geometry);
+    compute_mass(space, geometry);
     tb_map_put(&space->geometry_by_key, key, slot);
   }
   space->geometries.items[slot]->users++;
@@ -26,7 +27,9 @@ TbGeometry *tb_geometry_take(TbSpace *space, const TbCollider *collider, const c
 
 void tb_geometry_give_back(TbSpace *space, TbGeometry *geometry) {
   if (!geometry || --geometry->users > 0) return;
-  tb_pool_release(&space->geometries, tb_map_get(&space->geometry_by_key, geometry->key));
+  int slot = tb_map_get(&space->geometry_by_key, geometry->key);
+  space->geometries.items[slot] = NULL;
+  tb_slots_release(space->pools, &space->geometries, slot);
   tb_map_remove(&space->geometry_by_key, geometry->key);
   tb_geometry_destroy(geometry);
 }

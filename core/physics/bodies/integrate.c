@@ -1,7 +1,7 @@
 // Either side of the solver: forces and targets in, poses and traits out.
 #include "physics/bodies/body.h"
 #include "physics/bodies/fixture.h"
-#include "physics/physics.h"
+#include "physics/state/links.h"
 #include "physics/state/units.h"
 #include "world/hierarchy.h"
 
@@ -31,16 +31,16 @@ static void accelerate(const TbSpace *space, TbBody *body) {
 }
 
 void tb_space_gather_bodies(TbSpace *space) {
-  tb_array_resize(&space->solver_bodies, space->awake.count);
-  space->fast_bodies.count = 0;
+  tb_array_resize(&space->scratch->solver_bodies, space->awake.count);
+  space->scratch->fast_bodies.count = 0;
   for (int i = 0; i < space->awake.count; i++) {
     tb_prefetch(tb_body_ahead(space, i + 8), offsetof(TbBody, free_rotation));
     TbBody *body = tb_body(space, space->awake.items[i]);
     accelerate(space, body);
     body->velocity_before = body->sim.velocity;
     body->spin_before = body->sim.spin;
-    space->solver_bodies.items[i] = &body->sim;
-    if (body->has_ccd) tb_array_push(&space->fast_bodies, space->awake.items[i]);
+    space->scratch->solver_bodies.items[i] = &body->sim;
+    if (body->has_ccd) tb_array_push(&space->scratch->fast_bodies, space->awake.items[i]);
   }
 }
 
@@ -159,7 +159,7 @@ TB_INLINE void prefetch_after(const TbSpace *space, int position) {
 
 void tb_space_write_back(TbSpace *space) {
   TbWorld *world = space->world;
-  TbInts *parents = &world->physics->found;
+  TbInts *parents = &world->physics->scratch->found;
   parents->count = 0;
   for (int i = 1; i < space->awake.count; i++) {
     prefetch_after(space, i);

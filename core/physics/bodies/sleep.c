@@ -1,59 +1,9 @@
 // Sleep and waking. Islands are found afresh, and only in a tick when some body is ready to sleep.
 #include "physics/bodies/body.h"
-#include "physics/contacts/pair.h"
 #include "physics/solver/islands.h"
 
 #define REST_SPEED 0.02 // m/s, of the body's fastest point
 #define REST_SECONDS 0.5
-
-static void set_sleeping(const TbSpace *space, TbBody *body, bool sleeping) {
-  if (sleeping) body->sim.velocity = body->sim.spin = TB_ZERO;
-  TbRigidBody *trait = tb_body_trait(space, body);
-  if (!trait) return;
-  trait->is_sleeping = sleeping;
-  if (sleeping) trait->velocity = trait->angular_velocity = TB_ZERO;
-}
-
-static void enlist(TbSpace *space, int index) {
-  TbBody *body = tb_body(space, index);
-  body->solver_index = space->awake.count;
-  body->next_asleep = TB_NONE;
-  body->rest_time = 0;
-  tb_array_push(&space->awake, index);
-  set_sleeping(space, body, false);
-  tb_each_fixture (fixture, space, body) {
-    tb_each_edge (edge, space, tb_fixture(space, fixture)) tb_pair_activate(space, edge / 2);
-  }
-}
-
-void tb_body_activate(TbSpace *space, int index) {
-  TbBody *body = tb_body(space, index);
-  body->rest_time = 0;
-  if (body->solver_index != 0 || body->type == TB_STATIC) return;
-  for (int member = index, next; member != TB_NONE; member = next == index ? TB_NONE : next) {
-    next = tb_body(space, member)->next_asleep;
-    enlist(space, member);
-  }
-  // A kinematic body is in no island, so it wakes what hangs from it.
-  if (body->type != TB_KINEMATIC) return;
-  tb_array_each (joint, &body->joints) {
-    int other = tb_joint(space, *joint)->bodies[tb_joint(space, *joint)->bodies[0] == index];
-    if (tb_body(space, other)->type == TB_DYNAMIC) tb_body_activate(space, other);
-  }
-}
-
-void tb_body_deactivate(TbSpace *space, int index) {
-  int place = tb_body(space, index)->solver_index;
-  if (place == 0) return;
-  int last = space->awake.items[place] = tb_array_pop(&space->awake);
-  tb_body(space, last)->solver_index = place;
-  tb_body(space, index)->solver_index = 0;
-  // Sensors are checked after bodies fall asleep, and must still see this one's last move.
-  tb_each_fixture (fixture, space, tb_body(space, index)) {
-    tb_each_edge (edge, space, tb_fixture(space, fixture))
-      tb_pair(space, edge / 2)->is_stale |= tb_pair(space, edge / 2)->is_sensor;
-  }
-}
 
 static bool is_ready(const TbBody *body) {
   return body->type == TB_DYNAMIC && body->rest_time >= REST_SECONDS;
@@ -82,43 +32,43 @@ static bool drifts(const TbSolverBody *sim) {
 
 // A contact or a joint. One that is driven, by a conveyor or a motor, keeps its island awake.
 static void tie(TbSpace *space, int a, int b, bool driven) {
-  int *held = space->island_rings.items;
+  int *held = space->scratch->island_rings.items;
   held[a] = held[b] = true;
-  if (driven || (a && b)) tb_islands_join(space->islands.items, a, b);
-  if (driven) tb_islands_join(space->islands.items, a, 0);
+  if (driven || (a && b)) tb_islands_join(space->scratch->islands.items, a, b);
+  if (driven) tb_islands_join(space->scratch->islands.items, a, 0);
 }
 
 // Island 0 is the one that stays awake. Awake kinematic bodies are never ready, so they keep awake all that
 // they touch.
 static void find_islands(TbSpace *space) {
   int count = space->awake.count;
-  tb_array_resize(&space->islands, count);
-  tb_array_resize(&space->island_rings, count);
-  int *islands = space->islands.items, *held = space->island_rings.items;
+  tb_array_resize(&space->scratch->islands, count);
+  tb_array_resize(&space->scratch->island_rings, count);
+  int *islands = space->scratch->islands.items, *held = space->scratch->island_rings.items;
   for (int i = 0; i < count; i++) {
     islands[i] = is_ready(tb_body(space, space->awake.items[i])) ? i : 0;
     held[i] = false;
   }
-  tb_array_each (contact, &space->contacts)
+  tb_array_each (contact, &space->scratch->contacts)
     tie(space, contact->a, contact->b, !tb_is_zero(tb_widen(contact->surface_velocity)));
-  tb_array_each (joint, &space->constraints)
+  tb_array_each (joint, &space->scratch->constraints)
     tie(space, (*joint)->bodies[0], (*joint)->bodies[1], tb_constraint_is_driven(*joint));
   for (int i = 1; i < count; i++)
-    if (!held[i] && drifts(space->solver_bodies.items[i])) islands[i] = 0;
+    if (!held[i] && drifts(space->scratch->solver_bodies.items[i])) islands[i] = 0;
 }
 
 static void put_islands_to_sleep(TbSpace *space) {
   find_islands(space);
-  int *rings = space->island_rings.items;
+  int *rings = space->scratch->island_rings.items;
   for (int i = 1; i < space->awake.count; i++) {
-    int island = tb_island_of(space->islands.items, i), index = space->awake.items[i];
+    int island = tb_island_of(space->scratch->islands.items, i), index = space->awake.items[i];
     if (island == 0) continue;
     TbBody *body = tb_body(space, index);
     if (island == i) body->next_asleep = rings[island] = index;
     TbBody *first = tb_body(space, rings[island]);
     body->next_asleep = first->next_asleep;
     first->next_asleep = index;
-    set_sleeping(space, body, true);
+    tb_body_set_sleeping(space, body, true);
   }
 }
 
@@ -126,7 +76,7 @@ void tb_body_sleep_alone(TbSpace *space, int index) {
   TbBody *body = tb_body(space, index);
   if (!is_ready(body)) return;
   body->next_asleep = index;
-  set_sleeping(space, body, true);
+  tb_body_set_sleeping(space, body, true);
   tb_body_deactivate(space, index);
 }
 

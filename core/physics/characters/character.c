@@ -3,78 +3,23 @@
 
 #include "physics/bodies/body.h"
 #include "physics/bodies/fixture.h"
-#include "physics/physics.h"
+#include "physics/reconcile/reconcile.h"
 #include "physics/state/units.h"
 #include "world/hierarchy.h"
 #include "world/trait.h"
-
-// With less, rounding alone would put a character inside the floor.
-#define MIN_SKIN 1e-3
-
-static double skin_of(const TbSpace *space, const TbCharacter *settings) {
-  return tb_max(tb_length_in(space, settings->skin), MIN_SKIN);
-}
-
-static void set_skin(TbSpace *space, TbBody *body, double skin) {
-  if (body->skin == skin) return;
-  body->skin = skin;
-  tb_each_fixture (fixture, space, body) {
-    tb_fixture_follow(space, tb_fixture(space, fixture), body);
-    tb_fixture_refilter(space, fixture);
-  }
-}
-
-TbCharacterSim *tb_character_add(TbSpace *space, int index, const TbCharacter *settings) {
-  TbBody *body = tb_body(space, index);
-  if (body->character == TB_NONE) {
-    body->character = space->characters.count;
-    body->has_target = false;
-    tb_array_push(&space->characters, (TbCharacterSim){.body = index});
-  }
-  set_skin(space, body, skin_of(space, settings));
-  return &space->characters.items[body->character];
-}
-
-void tb_character_remove(TbSpace *space, int index) {
-  TbBody *body = tb_body(space, index);
-  if (body->character == TB_NONE) return;
-  TbCharacterSim last = space->characters.items[body->character] = tb_array_pop(&space->characters);
-  tb_body(space, last.body)->character = body->character;
-  body->character = TB_NONE;
-  set_skin(space, body, 0);
-}
-
-static TbCharacter *controller_of(const TbSpace *space, const TbBody *body) {
-  return (TbCharacter *)tb_entity_trait(space->world, body->entity,
-                                        tb_twin(TB_CHARACTER_2D, space->dimensions));
-}
-
-void tb_character_reconcile(TbSpace *space, int index, bool teleported) {
-  TbBody *body = tb_body(space, index);
-  TbCharacter *controller = controller_of(space, body);
-  if (body->type != TB_KINEMATIC)
-    tb_character_remove(space, index);
-  else if (controller)
-    tb_character_add(space, index, controller);
-  if (!teleported || body->character == TB_NONE) return;
-  space->characters.items[body->character] = (TbCharacterSim){.body = index};
-  if (!controller) return;
-  controller->velocity = controller->ground_normal = TB_ZERO;
-  controller->is_grounded = controller->is_rising = false;
-}
 
 TbVec3 tb_space_up(const TbSpace *space) {
   return tb_unit_or(tb_negate(space->settings.gravity), tb_vec3(0, space->dimensions == 2 ? -1 : 1, 0));
 }
 
 TbCharacter *tb_character_settings(TbSpace *space, const TbBody *body) {
-  TbCharacter *controller = controller_of(space, body);
+  TbCharacter *controller = tb_character_controller(space, body);
   if (controller) return controller;
-  if (!space->default_character)
-    space->default_character = tb_trait_create(tb_twin(TB_CHARACTER_2D, space->dimensions));
+  if (!space->scratch->default_character)
+    space->scratch->default_character = tb_trait_create(tb_twin(TB_CHARACTER_2D, space->dimensions));
   // The default skin is 2 cm, whatever the world's units are.
-  space->default_character->skin = tb_length_out(space, 0.02);
-  return space->default_character;
+  space->scratch->default_character->skin = tb_length_out(space, 0.02);
+  return space->scratch->default_character;
 }
 
 const TbFixture *tb_character_fixture(const TbSpace *space, TbEntity entity, const char **why) {
@@ -113,7 +58,7 @@ TbMover tb_character_begin(TbSpace *space, const TbFixture *fixture, const TbCha
                    .fixture = fixture,
                    .shape = tb_shape_piece(&fixture->placed, 0),
                    .up = tb_space_up(space),
-                   .skin = skin_of(space, settings),
+                   .skin = tb_character_skin(space, settings),
                    .step_height = tb_length_in(space, settings->step_height),
                    .step_width = tb_length_in(space, settings->step_width),
                    .snap_distance = tb_length_in(space, settings->snap_distance),

@@ -2,13 +2,7 @@
 #pragma once
 
 #include "physics/characters/mover.h"
-#include "tumble/character.h"
-
-// Makes a kinematic body a character, or gives one that is its current skin. Returns its state.
-TbCharacterSim *tb_character_add(TbSpace *space, int index, const TbCharacter *settings);
-void tb_character_remove(TbSpace *space, int index);
-// Keeps a body's standing as a character in line with its traits.
-void tb_character_reconcile(TbSpace *space, int index, bool teleported);
+#include "physics/reconcile/characters.h"
 
 // Against gravity; with none, against the default.
 TbVec3 tb_space_up(const TbSpace *space);

@@ -1,7 +1,7 @@
 // The CharacterController traits: gravity, jumps and acceleration, on top of the mover.
 #include "physics/characters/character.h"
 #include "physics/contacts/pair.h"
-#include "physics/physics.h"
+#include "physics/reconcile/reconcile.h"
 #include "physics/state/units.h"
 
 // Times are sums of ticks, which may be over by a rounding error.
@@ -130,7 +130,7 @@ void tb_space_move_characters(TbSpace *space) {
     const TbBody *body = tb_body(space, character->body);
     const TbFixture *fixture = tb_character_fixture(space, body->entity, &why);
     TbCharacter *settings = tb_character_settings(space, body);
-    if (fixture && settings == space->default_character)
+    if (fixture && settings == space->scratch->default_character)
       stand(space, fixture, settings);
     else if (fixture)
       control(space, fixture, settings, character);
@@ -143,7 +143,7 @@ static void report(TbSpace *space, TbPair *pair, const TbCharacterSim *character
   double skin = tb_max(tb_body(space, pair->bodies[0])->skin, tb_body(space, pair->bodies[1])->skin);
   tb_pair_find_nearby(space, pair, skin + (pair->is_touching ? 0.01 : 0.002));
   bool touching =
-      space->raw_manifolds.count > 0 && (!other->is_one_way || other->entity == character->ground);
+      space->scratch->raw_manifolds.count > 0 && (!other->is_one_way || other->entity == character->ground);
   if (touching) tb_pair_update_manifolds(space, pair);
   pair->is_cached = false;
   tb_pair_report_touch(space, pair, touching);

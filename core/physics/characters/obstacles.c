@@ -13,17 +13,17 @@ typedef struct Gathering {
 static void add_obstacle(void *context, const TbPlacedPiece *piece, int index) {
   (void)index;
   const Gathering *gathering = context;
-  tb_array_push(&gathering->space->obstacles, (TbObstacle){*piece, gathering->fixture});
+  tb_array_push(&gathering->space->scratch->obstacles, (TbObstacle){*piece, gathering->fixture});
 }
 
 void tb_mover_gather(TbMover *mover, double reach) {
   TbSpace *space = mover->space;
   TbBounds bounds =
       tb_bounds_grow(tb_piece_bounds(&mover->shape, space->dimensions), reach + 2 * mover->skin);
-  space->obstacles.count = 0;
+  space->scratch->obstacles.count = 0;
   tb_space_find_neighbours(space, bounds);
-  tb_array_sort(&space->neighbours, tb_ints_compare);
-  tb_array_each (index, &space->neighbours) {
+  tb_array_sort(&space->scratch->neighbours, tb_ints_compare);
+  tb_array_each (index, &space->scratch->neighbours) {
     const TbFixture *fixture = tb_fixture(space, *index);
     if (!fixture->is_sensor && tb_fixtures_collide(space, mover->fixture, fixture))
       tb_shape_visit(&fixture->placed, bounds, add_obstacle, &(Gathering){space, fixture});
@@ -48,7 +48,8 @@ static bool measure(const TbMover *mover, const TbObstacle *obstacle, TbGap *gap
   TbSimplex simplex;
   if (tb_gjk_separate(&obstacle->piece, &mover->shape, &simplex, gap)) return gap->distance < mover->skin;
   TbRawManifold raw;
-  if (!mover->space->provider->collide(mover->space->backend, &obstacle->piece, &mover->shape, 1e-6, &raw))
+  if (!mover->space->provider->collision.collide(mover->space->scratch->backend, &obstacle->piece,
+                                                 &mover->shape, 1e-6, &raw))
     return false;
   *gap = (TbGap){tb_min(tb_raw_manifold_separation(&raw), 0), raw.normal, raw.points[0].position};
   return true;
@@ -75,7 +76,7 @@ TbSurfaceHit tb_mover_sweep(const TbMover *mover, TbVec3 travel) {
   double length = tb_length(travel);
   TbSurfaceHit first = {.distance = length};
   TbVec3 direction = tb_unit_or(travel, TB_ZERO);
-  tb_array_each (obstacle, &mover->space->obstacles) {
+  tb_array_each (obstacle, &mover->space->scratch->obstacles) {
     if (length == 0 || !counts(mover, obstacle->fixture)) continue;
     // Looking a little farther lets a slow character meet a wall that it would not reach in one move.
     TbSurfaceHit blocking =
@@ -102,7 +103,7 @@ TbVec3 tb_mover_surface(const TbMover *mover, const TbSurfaceHit *hit) {
   TbPlacedPiece ray =
       tb_piece_ball(tb_add_scaled(tb_add_scaled(hit->point, inward, inset), mover->up, 10 * inset), 0);
   TbImpact first = {20 * inset, hit->normal, TB_ZERO}, impact;
-  tb_array_each (obstacle, &mover->space->obstacles) {
+  tb_array_each (obstacle, &mover->space->scratch->obstacles) {
     if (!counts(mover, obstacle->fixture)) continue;
     TbCastResult result =
         tb_gjk_cast(&ray, tb_negate(mover->up), first.distance, 0, &obstacle->piece, &impact);
@@ -127,7 +128,7 @@ static bool stands_on(const TbMover *mover, TbSurfaceHit *hit) {
 TbSurfaceHit tb_mover_probe(const TbMover *mover, double reach) {
   TbSurfaceHit ground = {.distance = INFINITY};
   double blocked = INFINITY;
-  tb_array_each (obstacle, &mover->space->obstacles) {
+  tb_array_each (obstacle, &mover->space->scratch->obstacles) {
     if (!counts(mover, obstacle->fixture)) continue;
     TbSurfaceHit hit = cast(mover, obstacle, tb_negate(mover->up), reach, mover->skin);
     if (!hit.fixture || hit.distance >= ground.distance + 1e-7) continue;
@@ -160,7 +161,7 @@ static bool push_out(TbMover *mover, bool rising, bool *moved) {
   bool was_inside = false;
   *moved = false;
 
-  tb_array_each (obstacle, &mover->space->obstacles) {
+  tb_array_each (obstacle, &mover->space->scratch->obstacles) {
     TbGap gap;
     const TbFixture *fixture = obstacle->fixture;
     if (!counts(mover, fixture) || !measure(mover, obstacle, &gap) || gap.distance > mover->skin - 1e-7 ||
@@ -191,7 +192,7 @@ static bool push_out(TbMover *mover, bool rising, bool *moved) {
 
 static bool is_buried(TbMover *mover) {
   tb_mover_gather(mover, 0);
-  tb_array_each (obstacle, &mover->space->obstacles) {
+  tb_array_each (obstacle, &mover->space->scratch->obstacles) {
     if (obstacle->fixture->is_static && !obstacle->fixture->is_one_way &&
         tb_gjk_distance(&obstacle->piece, &mover->shape) <= 0)
       return true;

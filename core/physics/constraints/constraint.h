@@ -60,19 +60,3 @@ int tb_constraint_rows(TbConstraint *joint, const TbPose poses[2], double h,
                        TbConstraintRow demands[TB_JOINT_ROWS]);
 // Whether its motor is turning or pushing it somewhere, which keeps its bodies awake.
 bool tb_constraint_is_driven(const TbConstraint *joint);
-
-typedef struct TbJointSolver {
-  TbInts members; // the bodies that joints hold, but for the still one
-  TB_ARRAY(bool) is_member;
-  TB_ARRAY(struct TbBlock) blocks; // one for each joint
-} TbJointSolver;
-
-struct TbSolve;
-
-// A solver calls these in this order, with the members' velocity, spin, travel and turn up to date each time:
-// begin; then in each substep warm_start, push in each pass, and after it has moved the bodies, relax.
-void tb_joints_begin(const struct TbSolve *solve);
-void tb_joints_warm_start(const struct TbSolve *solve);
-void tb_joints_push(const struct TbSolve *solve);
-void tb_joints_relax(const struct TbSolve *solve);
-void tb_joints_release(TbJointSolver *solver);

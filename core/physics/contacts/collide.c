@@ -1,6 +1,7 @@
 // From two fixtures to the raw manifolds where they meet: piece by piece, looking ahead, without seams.
 #include "physics/contacts/filter.h"
 #include "physics/contacts/pair.h"
+#include "physics/contacts/seams.h"
 #include "physics/shapes/meeting.h"
 
 // Without ccd, shapes that close by more than this in a tick, in metres, are only tested where they are.
@@ -35,7 +36,7 @@ static bool look_ahead(const Meeting *meeting, const TbPlacedPiece *a, const TbP
   TbPlacedPiece ahead = *b;
   raw->lead = tb_scale(direction, impact.distance);
   ahead.pose.position = tb_add(b->pose.position, raw->lead);
-  return space->provider->collide(space->backend, a, &ahead, TB_CONTACT_MARGIN, raw);
+  return space->provider->collision.collide(space->scratch->backend, a, &ahead, TB_CONTACT_MARGIN, raw);
 }
 
 static bool lies_on_seam(const Meeting *meeting, const TbRawManifold *raw, int side, int piece) {
@@ -58,7 +59,7 @@ static void meet(void *context, const TbPlacedPiece *a, int index_a, const TbPla
   TbSpace *space = meeting->space;
   TbRawManifold raw;
   raw.lead = TB_ZERO;
-  if (!space->provider->collide(space->backend, a, b, meeting->margin, &raw) &&
+  if (!space->provider->collision.collide(space->scratch->backend, a, b, meeting->margin, &raw) &&
       !look_ahead(meeting, a, b, &raw))
     return;
   bool are_lines = meeting->is_solid && a->piece.count == 2 && b->piece.count == 2;
@@ -66,21 +67,21 @@ static void meet(void *context, const TbPlacedPiece *a, int index_a, const TbPla
                         : tb_raw_manifold_separation(&raw) >= 0)
     return;
   for (int i = 0; are_lines && i < raw.count; i++) raw.points[i].separation -= LINE_GAP;
-  tb_array_push(&space->raw_manifolds, raw);
+  tb_array_push(&space->scratch->raw_manifolds, raw);
 }
 
 // A body that has entered a one-way fixture passes through until it is clear of it, or on top.
 static void pass_one_way(TbSpace *space, TbPair *pair, const TbFixture *a, const TbFixture *b) {
   bool stood = pair->manifold_count > 0;
   int kept = 0;
-  tb_array_each (raw, &space->raw_manifolds) {
+  tb_array_each (raw, &space->scratch->raw_manifolds) {
     double separation = tb_raw_manifold_separation(raw) - tb_dot(raw->lead, raw->normal);
     if (tb_fixture_faces(a, raw->normal) && tb_fixture_faces(b, tb_negate(raw->normal)) &&
         (separation > -ONE_WAY_DEPTH || stood || !pair->is_passing))
-      space->raw_manifolds.items[kept++] = *raw;
+      space->scratch->raw_manifolds.items[kept++] = *raw;
   }
-  pair->is_passing = kept == 0 && space->raw_manifolds.count > 0;
-  space->raw_manifolds.count = kept;
+  pair->is_passing = kept == 0 && space->scratch->raw_manifolds.count > 0;
+  space->scratch->raw_manifolds.count = kept;
 }
 
 // Half of the pairs in a crowd are only near, and the balls around the two shapes show that quickly.
@@ -95,7 +96,7 @@ static bool may_reach(const TbFixture *a, const TbFixture *b, TbVec3 travel) {
 void tb_pair_collide(TbSpace *space, TbPair *pair) {
   const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
   Meeting meeting = {space, {a, b}, TB_ZERO, !pair->is_sensor, pair->is_sensor ? 0 : TB_CONTACT_MARGIN};
-  space->raw_manifolds.count = 0;
+  space->scratch->raw_manifolds.count = 0;
   if (meeting.is_solid) {
     const TbBody *body_a = tb_body(space, a->body), *body_b = tb_body(space, b->body);
     TbVec3 travel = tb_scale(tb_sub(body_b->sim.velocity, body_a->sim.velocity), space->step_seconds);
@@ -107,12 +108,13 @@ void tb_pair_collide(TbSpace *space, TbPair *pair) {
   if (may_reach(a, b, meeting.travel))
     tb_shapes_visit(&a->placed, tb_negate(meeting.travel), &b->placed, TB_CONTACT_MARGIN, meet, &meeting);
   if (meeting.is_solid && (a->is_one_way || b->is_one_way)) pass_one_way(space, pair, a, b);
-  if (space->raw_manifolds.count > 1) tb_raw_manifolds_merge(&space->raw_manifolds, space->dimensions);
+  if (space->scratch->raw_manifolds.count > 1)
+    tb_raw_manifolds_merge(&space->scratch->raw_manifolds, space->dimensions);
 }
 
 void tb_pair_find_nearby(TbSpace *space, const TbPair *pair, double margin) {
   const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
-  space->raw_manifolds.count = 0;
+  space->scratch->raw_manifolds.count = 0;
   if (tb_box_overlaps(&a->swept, &b->swept))
     tb_shapes_visit(&a->placed, TB_ZERO, &b->placed, margin, meet,
                     &(Meeting){space, {a, b}, TB_ZERO, true, margin});

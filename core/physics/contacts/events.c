@@ -1,6 +1,5 @@
-// Which pairs touch, the events that say so, and the lists of what touches now.
+// Which pairs touch, and the events that say so.
 #include "physics/contacts/pair.h"
-#include "physics/physics.h"
 #include "physics/state/units.h"
 
 // Shapes that push on each other touch. So do ones this near; the wider gap to end it keeps it from
@@ -82,15 +81,15 @@ static void describe(const TbSpace *space, TbPair *pair, bool solved, TbEvent *e
 
 static void queue(TbSpace *space, TbPair *pair, TbEventType type, bool removed) {
   const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
-  TbQueuedEvent *queued = tb_array_add(&space->world->physics->queued);
-  *queued = (TbQueuedEvent){{.type = type,
-                             .removed = removed,
-                             .a = a->entity,
-                             .b = b->entity,
-                             .body_a = a->owner,
-                             .body_b = b->owner},
-                            {a->serial, b->serial}};
-  describe(space, pair, type == TB_COLLISION_ENTER || type == TB_COLLISION_STAY, &queued->event);
+  TbQueuedEvent queued = (TbQueuedEvent){{.type = type,
+                                          .removed = removed,
+                                          .a = a->entity,
+                                          .b = b->entity,
+                                          .body_a = a->owner,
+                                          .body_b = b->owner},
+                                         {a->serial, b->serial}};
+  describe(space, pair, type == TB_COLLISION_ENTER || type == TB_COLLISION_STAY, &queued.event);
+  tb_pooled_push(space->pools, &space->world->physics->queued, queued);
 }
 
 void tb_pair_set_touching(TbSpace *space, TbPair *pair, bool touching, bool removed) {
@@ -120,7 +119,7 @@ void tb_pair_report_touch(TbSpace *space, TbPair *pair, bool touching) {
 }
 
 void tb_space_report_contacts(TbSpace *space) {
-  const TbInts *solved = &space->solved_pairs;
+  const TbInts *solved = &space->scratch->solved_pairs;
   for (int i = 0; i < solved->count; i++) {
     if (i + 12 < solved->count)
       tb_prefetch(tb_pair(space, solved->items[i + 12]), offsetof(TbPair, manifold.points[1]));
@@ -130,15 +129,6 @@ void tb_space_report_contacts(TbSpace *space) {
                                                    (pair->is_touching ? TOUCH_ENDS : TOUCH_BEGINS);
     if (!pair->has_character) tb_pair_report_touch(space, pair, touching);
   }
-}
-
-void tb_physics_report_stays(TbWorld *world, TbEntity entity, bool report) {
-  TbPhysics *physics = world->physics;
-  TbLink *link = entity ? tb_link_require(world, entity) : NULL;
-  if (!entity) physics->reports_all_stays = report;
-  if (!link) return;
-  physics->stay_reporters += report - link->reports_stays;
-  link->reports_stays = report;
 }
 
 // Exits come first, since a pair may end and begin again within a tick, but never the other way round.
@@ -159,36 +149,7 @@ static int by_rank_then_creation(const void *left, const void *right) {
 void tb_physics_publish_events(TbWorld *world) {
   TbPhysics *physics = world->physics;
   tb_array_sort(&physics->queued, by_rank_then_creation);
-  physics->events.count = 0;
-  tb_array_each (queued, &physics->queued) tb_array_push(&physics->events, queued->event);
+  physics->scratch->events.count = 0;
+  tb_array_each (queued, &physics->queued) tb_array_push(&physics->scratch->events, queued->event);
   physics->queued.count = 0;
-}
-
-static void list_touches(TbWorld *world, const TbSpace *space, int fixture, bool sensors) {
-  tb_each_edge (edge, space, tb_fixture(space, fixture)) {
-    const TbPair *pair = tb_pair(space, edge / 2);
-    if (pair->is_touching && pair->is_sensor == sensors)
-      tb_array_push(&world->list, tb_fixture(space, pair->fixtures[1 - edge % 2])->entity);
-  }
-}
-
-static const TbEntityList *list_for(TbWorld *world, TbEntity entity, bool sensors) {
-  const TbLink *link = tb_link_require(world, entity);
-  if (!link) return NULL;
-  world->list.count = 0;
-  if (link->body != TB_NONE) {
-    tb_each_fixture (fixture, link->space, tb_body(link->space, link->body))
-      list_touches(world, link->space, fixture, sensors);
-  } else if (link->fixture != TB_NONE) {
-    list_touches(world, link->space, link->fixture, sensors);
-  }
-  return tb_world_order_list(world);
-}
-
-const TbEntityList *tb_entity_touching(TbWorld *world, TbEntity entity) {
-  return list_for(world, entity, false);
-}
-
-const TbEntityList *tb_entity_overlapping(TbWorld *world, TbEntity entity) {
-  return list_for(world, entity, true);
 }

@@ -77,19 +77,23 @@ static void copy_manifold(TbManifold *to, const TbManifold *from) {
 }
 
 void tb_pair_update_manifolds(TbSpace *space, TbPair *pair) {
-  int old_count = pair->manifold_count, count = space->raw_manifolds.count;
+  int old_count = pair->manifold_count, count = space->scratch->raw_manifolds.count;
   pair->manifold_count = count;
-  pair->is_cached = count == 1 && tb_is_zero(space->raw_manifolds.items->lead);
+  pair->is_cached = count == 1 && tb_is_zero(space->scratch->raw_manifolds.items->lead);
   if (count == 0) return;
-  tb_array_resize(&space->old_manifolds, old_count);
-  TbManifold *old = space->old_manifolds.items;
+  tb_array_resize(&space->scratch->old_manifolds, old_count);
+  TbManifold *old = space->scratch->old_manifolds.items;
   for (int i = 0; i < old_count; i++) copy_manifold(&old[i], tb_pair_manifold(pair, i));
-  if (count > 1 && count > old_count)
-    pair->more_manifolds = tb_realloc(pair->more_manifolds, (size_t)(count - 1) * sizeof(TbManifold));
+  if (count - 1 > pair->spare_manifolds) {
+    pair->more_manifolds = tb_pools_resize(space->pools, pair->more_manifolds,
+                                           (size_t)pair->spare_manifolds * sizeof(TbManifold),
+                                           (size_t)(count - 1) * sizeof(TbManifold));
+    pair->spare_manifolds = count - 1;
+  }
 
   const TbSolverBody *a = &tb_body(space, pair->bodies[0])->sim, *b = &tb_body(space, pair->bodies[1])->sim;
   for (int i = 0; i < count; i++)
-    convert(tb_pair_manifold(pair, i), &space->raw_manifolds.items[i], a->center, b->center);
+    convert(tb_pair_manifold(pair, i), &space->scratch->raw_manifolds.items[i], a->center, b->center);
   for (int i = 0; i < old_count; i++) carry_impulses(pair, &old[i]);
   pair->cache.offset = tb_sub(b->center, a->center);
   pair->cache.rotations[0] = a->rotation;

@@ -1,6 +1,6 @@
 // Goes through the active pairs: keeps their manifolds up to date, and lists the contacts for the solver.
-#include "physics/bodies/body.h"
 #include "physics/contacts/pair.h"
+#include "physics/state/awake.h"
 
 static void add_contacts(TbSpace *space, int index) {
   TbPair *pair = tb_pair(space, index);
@@ -17,9 +17,9 @@ static void add_contacts(TbSpace *space, int index) {
   for (int i = 0; i < pair->manifold_count; i++) {
     contact.manifold = tb_pair_manifold(pair, i);
     contact.point_count = contact.manifold->count;
-    tb_array_push(&space->contacts, contact);
+    tb_array_push(&space->scratch->contacts, contact);
   }
-  tb_array_push(&space->solved_pairs, index);
+  tb_array_push(&space->scratch->solved_pairs, index);
 }
 
 // Drops a pair that has nothing awake from the active set.
@@ -69,9 +69,9 @@ TB_INLINE void prefetch_after(const TbSpace *space, const TbInts *queue, int pos
 
 // Waking a body appends its pairs, so an island wakes whole within this one pass.
 void tb_space_collide(TbSpace *space) {
-  TbInts *queue = &space->queue[0];
+  TbInts *queue = &space->scratch->queue[0];
   tb_int_set_list(&space->active[0], queue);
-  space->contacts.count = space->solved_pairs.count = 0;
+  space->scratch->contacts.count = space->scratch->solved_pairs.count = 0;
   for (int i = 0; i < queue->count; i++) {
     prefetch_after(space, queue, i);
     collide(space, queue->items[i]);
@@ -89,13 +89,13 @@ static void sense(TbSpace *space, int index) {
   }
   if (retire_if_idle(space, index) || retire_if_apart(space, index, a, b)) return;
   tb_pair_collide(space, pair);
-  bool overlaps = space->raw_manifolds.count > 0;
+  bool overlaps = space->scratch->raw_manifolds.count > 0;
   if (overlaps && !pair->is_touching) tb_pair_update_manifolds(space, pair);
   tb_pair_set_touching(space, pair, overlaps, false);
 }
 
 void tb_space_sense(TbSpace *space) {
-  TbInts *queue = &space->queue[1];
+  TbInts *queue = &space->scratch->queue[1];
   tb_int_set_list(&space->active[1], queue);
   for (int i = 0; i < queue->count; i++) sense(space, queue->items[i]);
 }

@@ -1,30 +1,26 @@
-// Pairs of nearby fixtures: finding them, colliding them, and reporting when they touch and part.
+// Pairs of nearby fixtures: making them, colliding them, and reporting when they touch and part.
 #pragma once
 
 #include "physics/state/state.h"
 
-// A space may have the first number of pairs, and the others more for each fixture.
-enum { TB_MAX_PAIRS = 1 << 18, TB_MAX_PAIRS_EACH_MOVING = 16, TB_MAX_PAIRS_EACH_STATIC = 2 };
+static inline uint64_t tb_pair_key(int a, int b) {
+  return a < b ? (uint64_t)a << 32 | (uint64_t)b : (uint64_t)b << 32 | (uint64_t)a;
+}
 
-// Makes a pair for each two fixtures that have come near and may meet.
-void tb_space_find_pairs(TbSpace *space);
+// Whether their filters allow it, and something would come of their touching.
+bool tb_fixtures_may_pair(const TbSpace *space, const TbFixture *a, const TbFixture *b);
+void tb_pair_create(TbSpace *space, uint64_t key);
 // Makes the pair at once if there is none. They must be allowed to meet.
 int tb_pair_between(TbSpace *space, int fixture_a, int fixture_b);
 // Reports an exit if it was touching, and wakes what leant on it.
 void tb_pair_destroy(TbSpace *space, int index, bool removed);
 // After a change to one of its fixtures. It is destroyed if they may no longer meet.
 void tb_pair_refresh(TbSpace *space, int index);
-void tb_pair_activate(TbSpace *space, int index);
-void tb_pair_deactivate(TbSpace *space, int index);
 
 // Updates the manifolds of the active solid pairs, wakes what they reach, and lists the contacts.
 void tb_space_collide(TbSpace *space);
 // Updates the active sensor pairs, and reports their enters and exits.
 void tb_space_sense(TbSpace *space);
-
-// After the solver: keeps bodies with ccd from passing through anything, and finds the sensors that they
-// cross.
-void tb_space_sweep_fast_bodies(TbSpace *space);
 
 // Fills the space's raw manifolds.
 void tb_pair_collide(TbSpace *space, TbPair *pair);

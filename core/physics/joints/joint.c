@@ -2,7 +2,7 @@
 
 #include "physics/bodies/body.h"
 #include "physics/bodies/fixture.h"
-#include "physics/physics.h"
+#include "physics/state/links.h"
 #include "physics/state/units.h"
 #include "world/hierarchy.h"
 
@@ -11,7 +11,7 @@ static TbJoint *trait_of(const TbSpace *space, const TbJointSim *joint) {
 }
 
 static void note(TbSpace *space, int index) {
-  if (!tb_joint(space, index)->is_noted) tb_array_push(&space->noted_joints, index);
+  if (!tb_joint(space, index)->is_noted) tb_pooled_push(space->pools, &space->noted_joints, index);
   tb_joint(space, index)->is_noted = true;
 }
 
@@ -30,18 +30,18 @@ void tb_joints_note(TbWorld *world, int slot) {
       link->joints[i] = TB_NONE;
     }
     if (link->joints[i] == TB_NONE && tb_record_trait(record, TB_JOINT_2D + i)) {
-      link->joints[i] = tb_pool_take(&space->joints);
+      link->joints[i] = tb_slots_take(space->pools, &space->joints);
       *tb_joint(space, link->joints[i]) = (TbJointSim){.entity = record->entity, .serial = record->serial};
     }
     if (link->joints[i] != TB_NONE) note(space, link->joints[i]);
   }
 }
 
-static void enter(TbInts *list, int index, bool present) {
+static void enter(TbPools *pools, TbPooledInts *list, int index, bool present) {
   if (present)
-    tb_array_push(list, index);
+    tb_pooled_push(pools, list, index);
   else
-    tb_ints_remove(list, index);
+    tb_pooled_ints_remove(list, index);
 }
 
 // Ties it to its ends and their bodies, or unties it.
@@ -51,9 +51,11 @@ static void set_active(TbSpace *space, int index, bool active) {
   joint->is_active = active;
   for (int side = 0; side < 2; side++) {
     if (joint->ends[side])
-      enter(&tb_relations(space->world, tb_slot_of(joint->ends[side]))->end_of[space->dimensions - 2], index,
+      enter(space->pools,
+            &tb_relations(space->world, tb_slot_of(joint->ends[side]))->end_of[space->dimensions - 2], index,
             active);
-    if (joint->bodies[side] != TB_GROUND) enter(&tb_body(space, joint->bodies[side])->joints, index, active);
+    if (joint->bodies[side] != TB_GROUND)
+      enter(space->pools, &tb_body(space, joint->bodies[side])->joints, index, active);
     tb_body_activate(space, joint->bodies[side]);
   }
   int moving = joint->bodies[joint->bodies[0] == TB_GROUND];
@@ -186,11 +188,12 @@ static void refresh(TbSpace *space, int index) {
     connect(space, index, trait, ends);
   else
     set_active(space, index, false);
-  if (joint->is_waiting != (wanted && !complete)) enter(&space->waiting_joints, index, !joint->is_waiting);
+  if (joint->is_waiting != (wanted && !complete))
+    enter(space->pools, &space->waiting_joints, index, !joint->is_waiting);
   joint->is_waiting = wanted && !complete;
   joint->is_noted = false;
   if (!trait)
-    tb_pool_release(&space->joints, index);
+    tb_slots_release(space->pools, &space->joints, index);
   else
     trait->is_active = complete;
   if (trait && !complete) trait->reaction_force = trait->reaction_torque = 0;
@@ -203,26 +206,10 @@ void tb_joints_refresh(TbSpace *space, bool new_ids) {
   space->noted_joints.count = 0;
 }
 
-// The ground carries every collider that has no body, so there it is the end's own collider that counts.
-static bool is_end(const TbJointSim *joint, int side, const TbFixture *fixture) {
-  return joint->bodies[side] == fixture->body &&
-         (fixture->body != TB_GROUND || joint->ends[side] == fixture->entity);
-}
-
-bool tb_joints_separate(const TbSpace *space, const TbFixture *a, const TbFixture *b) {
-  tb_array_each (index, &tb_body(space, a->body == TB_GROUND ? b->body : a->body)->joints) {
-    const TbJointSim *joint = tb_joint(space, *index);
-    if (!joint->collides &&
-        ((is_end(joint, 0, a) && is_end(joint, 1, b)) || (is_end(joint, 0, b) && is_end(joint, 1, a))))
-      return true;
-  }
-  return false;
-}
-
 // Jointed dynamic bodies sleep and wake together, so each joint is found from the first of them.
 void tb_space_gather_joints(TbSpace *space) {
-  space->constraints.count = 0;
-  for (int i = 1; i < space->awake.count && tb_pool_size(&space->joints) > 0; i++) {
+  space->scratch->constraints.count = 0;
+  for (int i = 1; i < space->awake.count && tb_slots_size(&space->joints) > 0; i++) {
     tb_array_each (index, &tb_body(space, space->awake.items[i])->joints) {
       TbJointSim *joint = tb_joint(space, *index);
       int first = joint->bodies[tb_body(space, joint->bodies[0])->type != TB_DYNAMIC];
@@ -230,12 +217,12 @@ void tb_space_gather_joints(TbSpace *space) {
           joint->bodies[0] == joint->bodies[1])
         continue;
       aim(space, joint);
-      tb_array_push(&space->constraints, &joint->constraint);
+      tb_array_push(&space->scratch->constraints, &joint->constraint);
     }
   }
 }
 
-static TbVec3 anchor_of(const TbSpace *space, const TbJointSim *joint, int side) {
+TbVec3 tb_joint_anchor(const TbSpace *space, const TbJointSim *joint, int side) {
   return tb_vector_out(
       space, tb_pose_apply(tb_body_pose(tb_body(space, joint->bodies[side])), joint->frames[side].position));
 }
@@ -246,38 +233,20 @@ static void snap(TbSpace *space, const TbJointSim *joint, TbJoint *trait) {
                    .a = joint->ends[0],
                    .b = joint->ends[1],
                    .joint = joint->entity,
-                   .point = anchor_of(space, joint, 0),
+                   .point = tb_joint_anchor(space, joint, 0),
                    .normal = tb_unit_or(impulse, TB_ZERO),
                    .impulse = tb_length(impulse)};
-  tb_array_push(&space->world->physics->queued,
-                (TbQueuedEvent){event, {joint->serial, (uint64_t)space->dimensions}});
+  tb_pooled_push(space->pools, &space->world->physics->queued,
+                 (TbQueuedEvent){event, {joint->serial, (uint64_t)space->dimensions}});
   trait->is_broken = true;
   tb_world_mark(space->world, tb_slot_of(joint->entity), TB_DIRTY_JOINT);
 }
 
 void tb_space_report_joints(TbSpace *space) {
-  tb_array_each (constraint, &space->constraints) {
+  tb_array_each (constraint, &space->scratch->constraints) {
     const TbJointSim *joint = (const TbJointSim *)*constraint;
     TbJoint *trait = trait_of(space, joint);
     write_readings(space, *constraint, trait);
     if (trait->break_force > 0 && trait->reaction_force > trait->break_force) snap(space, joint, trait);
   }
-}
-
-bool tb_entity_joint(TbWorld *world, TbEntity entity, int dimensions, TbJointView *view) {
-  const TbLink *link = tb_link_require(world, entity);
-  int index = link ? link->joints[dimensions == 3] : TB_NONE;
-  const TbSpace *space = &world->physics->spaces[dimensions == 3];
-  if (index == TB_NONE || !tb_joint(space, index)->is_active) return false;
-  const TbJointSim *joint = tb_joint(space, index);
-  for (int side = 0; side < 2; side++) {
-    view->centers[side] = view->anchors[side] = anchor_of(space, joint, side);
-    if (joint->bodies[side] != TB_GROUND)
-      view->centers[side] = tb_vector_out(space, tb_body(space, joint->bodies[side])->sim.center);
-  }
-  int base = !joint->ends[1];
-  TbQuat rotation =
-      tb_quat_multiply(tb_body(space, joint->bodies[base])->sim.rotation, joint->frames[base].rotation);
-  view->axis = tb_rotate(rotation, joint->constraint.axis);
-  return true;
 }

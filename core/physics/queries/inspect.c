@@ -1,5 +1,6 @@
-// Views of shapes and contacts, for drawing.
-#include "physics/physics.h"
+// Views of shapes, contacts and joints, for drawing.
+#include "physics/joints/joint.h"
+#include "physics/reconcile/reconcile.h"
 #include "physics/state/units.h"
 
 bool tb_entity_shape(TbWorld *world, TbEntity entity, TbShapeView *view) {
@@ -35,10 +36,10 @@ static void add_points(const TbSpace *space, TbPair *pair, const TbManifold *man
 const TbContactViews *tb_physics_contacts(TbWorld *world, int dimensions) {
   tb_reconcile(world);
   const TbSpace *space = &world->physics->spaces[dimensions == 3];
-  TbContactViews *views = &world->physics->contact_views;
+  TbContactViews *views = &world->physics->scratch->contact_views;
   views->count = 0;
-  tb_int_set_list(&space->active[0], &world->physics->found);
-  tb_array_each (index, &world->physics->found) {
+  tb_int_set_list(&space->active[0], &world->physics->scratch->found);
+  tb_array_each (index, &world->physics->scratch->found) {
     TbPair *pair = tb_pair(space, *index);
     bool awake =
         tb_body(space, pair->bodies[0])->solver_index || tb_body(space, pair->bodies[1])->solver_index;
@@ -46,4 +47,22 @@ const TbContactViews *tb_physics_contacts(TbWorld *world, int dimensions) {
       add_points(space, pair, tb_pair_manifold(pair, i), views);
   }
   return views;
+}
+
+bool tb_entity_joint(TbWorld *world, TbEntity entity, int dimensions, TbJointView *view) {
+  const TbLink *link = tb_link_require(world, entity);
+  int index = link ? link->joints[dimensions == 3] : TB_NONE;
+  const TbSpace *space = &world->physics->spaces[dimensions == 3];
+  if (index == TB_NONE || !tb_joint(space, index)->is_active) return false;
+  const TbJointSim *joint = tb_joint(space, index);
+  for (int side = 0; side < 2; side++) {
+    view->centers[side] = view->anchors[side] = tb_joint_anchor(space, joint, side);
+    if (joint->bodies[side] != TB_GROUND)
+      view->centers[side] = tb_vector_out(space, tb_body(space, joint->bodies[side])->sim.center);
+  }
+  int base = !joint->ends[1];
+  TbQuat rotation =
+      tb_quat_multiply(tb_body(space, joint->bodies[base])->sim.rotation, joint->frames[base].rotation);
+  view->axis = tb_rotate(rotation, joint->constraint.axis);
+  return true;
 }

@@ -23,7 +23,7 @@ bool tb_search_begin(TbSearch *search, TbWorld *world, const TbQuery *query, boo
   *search = (TbSearch){space, query, .sweep.origin = tb_vector_in(space, query->origin)};
   if (has_direction) search->sweep.direction = tb_unit_or(tb_direction_in(space, query->direction), TB_ZERO);
   search->sweep.length = tb_length_in(space, tb_min(query->max_distance, 10 * TB_MAX_POSITION));
-  world->physics->hits.count = 0;
+  world->physics->scratch->hits.count = 0;
   return true;
 }
 
@@ -51,7 +51,7 @@ void tb_search_add_hit(TbSearch *search, const TbFixture *fixture, const TbImpac
       tb_add_scaled(tb_direction_in(space, search->query->origin), search->sweep.direction, distance);
   TbHit hit = {fixture->entity, position, tb_vector_out(space, impact->point), impact->normal, distance};
   // The tree gives hits nearly in order, which suits an insertion sort.
-  TbHitList *hits = &space->world->physics->hits;
+  TbHitList *hits = &space->world->physics->scratch->hits;
   tb_array_push(hits, hit);
   for (TbHit *place = &hits->items[hits->count - 1];
        place > hits->items && comes_before(space->world, &hit, place - 1); place--) {
@@ -66,5 +66,5 @@ void tb_search_add_hit(TbSearch *search, const TbFixture *fixture, const TbImpac
 const TbHitList *tb_search_sweep(TbSearch *search, TbItemVisitor *visit, void *context) {
   tb_tree_sweep(&search->space->static_tree, &search->sweep, visit, context);
   tb_tree_sweep(&search->space->moving_tree, &search->sweep, visit, context);
-  return &search->space->world->physics->hits;
+  return &search->space->world->physics->scratch->hits;
 }

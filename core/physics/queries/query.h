@@ -1,7 +1,7 @@
 // What all queries share: checks, filters, and keeping hits in order.
 #pragma once
 
-#include "physics/physics.h"
+#include "physics/reconcile/reconcile.h"
 
 typedef struct TbSearch {
   TbSpace *space;

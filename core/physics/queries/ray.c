@@ -19,7 +19,8 @@ static TbCastResult cast_at_piece(const Trace *trace, int index, TbVec3 origin, 
   TbQuat turn = placed.pose.rotation;
   TbRay ray = {tb_unrotate(turn, origin), tb_unrotate(turn, direction),
                tb_length(origin) + 2 * geometry->reach};
-  TbCastResult result = trace->space->provider->raycast(trace->space->backend, &placed.piece, &ray, impact);
+  TbCastResult result =
+      trace->space->provider->collision.raycast(trace->space->scratch->backend, &placed.piece, &ray, impact);
   if (result == TB_CAST_HITS) impact->normal = tb_rotate(turn, impact->normal);
   return result;
 }

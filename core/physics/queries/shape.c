@@ -67,7 +67,7 @@ static const TbEntityList *list_within(const TbSearch *search, TbBounds bounds, 
   TbWorld *world = space->world;
   world->list.count = 0;
   tb_space_find_neighbours(space, bounds);
-  tb_array_each (index, &space->neighbours) {
+  tb_array_each (index, &space->scratch->neighbours) {
     const TbFixture *fixture = tb_fixture(space, *index);
     if (tb_search_wants(search, fixture) && passes(context, &fixture->placed))
       tb_array_push(&world->list, fixture->entity);

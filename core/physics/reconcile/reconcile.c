@@ -1,12 +1,10 @@
-// Traits are the source of truth, and this brings the simulation into line with those that changed.
+#include "physics/reconcile/reconcile.h"
+
 #include "physics/bodies/body.h"
 #include "physics/bodies/fixture.h"
-#include "physics/characters/character.h"
-#include "physics/contacts/filter.h"
 #include "physics/joints/joint.h"
-#include "physics/physics.h"
+#include "physics/reconcile/characters.h"
 #include "physics/state/units.h"
-#include "world/hierarchy.h"
 #include "world/trait.h"
 
 enum {
@@ -14,19 +12,6 @@ enum {
   EVERYTHING = INHERITED | TB_DIRTY_VELOCITY | TB_DIRTY_BODY | TB_DIRTY_MASS | TB_DIRTY_SHAPE |
                TB_DIRTY_MATERIAL | TB_DIRTY_FILTER,
 };
-
-#define NO_LINK ((TbLink){.body = TB_NONE, .fixture = TB_NONE, .joints = {TB_NONE, TB_NONE}})
-
-TbLink *tb_link(TbWorld *world, int slot) {
-  while (world->physics->links.count <= slot) tb_array_push(&world->physics->links, NO_LINK);
-  return &world->physics->links.items[slot];
-}
-
-TbRelations *tb_relations(TbWorld *world, int slot) {
-  TbLink *link = tb_link(world, slot);
-  if (!link->relations) link->relations = tb_alloc(sizeof *link->relations);
-  return link->relations;
-}
 
 TbLink *tb_link_require(TbWorld *world, TbEntity entity) {
   int slot = tb_world_require(world, entity);
@@ -47,7 +32,6 @@ void tb_reconcile_settings(TbSpace *space) {
   TbPhysicsSettings before = space->settings, *defaults = tb_trait_create(trait);
   space->settings = *defaults;
   tb_trait_free(trait, defaults);
-  if (!(space->provider->capabilities & TB_CAN_WIDE_SOLVER)) space->settings.solver = TB_SOLVER_LIBRARY;
   tb_array_each (entry, &world->with_trait[trait].entries) {
     if (entry->entity)
       space->settings = *(const TbPhysicsSettings *)tb_entity_trait(world, entry->entity, trait);
@@ -70,7 +54,16 @@ static void mark_below(TbWorld *world, int slot, uint32_t dirty) {
 static void invalidate_mass(TbSpace *space, int index) {
   if (index == TB_GROUND || index == TB_NONE || tb_body(space, index)->needs_mass) return;
   tb_body(space, index)->needs_mass = true;
-  tb_array_push(&space->world->physics->stale_masses, (TbBodyRef){space, index});
+  tb_array_push(&space->world->physics->scratch->stale_masses, (TbBodyRef){space, index});
+}
+
+// Drops what a destroyed entity ignored, and what ignored it.
+static void forget_ignores(TbWorld *world, int slot) {
+  if (!tb_link(world, slot)->relations) return;
+  TbPooledInts *ignored = &tb_relations(world, slot)->ignored;
+  tb_array_each (other, ignored) tb_pooled_ints_remove(&tb_relations(world, *other)->ignored, slot);
+  world->physics->ignore_count -= ignored->count;
+  ignored->count = 0;
 }
 
 // Lets go of what the entity no longer has. A body waits until its fixtures have found another.
@@ -86,13 +79,13 @@ static void prune(TbWorld *world, int slot) {
     link->fixture = TB_NONE;
   }
   if (link->body != TB_NONE && !(same && tb_record_twin(record, TB_RIGID_BODY_2D))) {
-    tb_array_push(&world->physics->to_destroy, (TbBodyRef){link->space, link->body});
+    tb_array_push(&world->physics->scratch->to_destroy, (TbBodyRef){link->space, link->body});
     link->body = TB_NONE;
   }
   if (link->entity != record->entity) {
     world->physics->stay_reporters -= link->reports_stays;
     link->reports_stays = false;
-    tb_ignores_forget(world, slot);
+    forget_ignores(world, slot);
   }
   link->entity = record->entity;
   link->space = space;
@@ -128,7 +121,7 @@ static void read_body(const TbSpace *space, TbBody *body, const TbRigidBody *tra
   body->gravity_scale = trait->gravity_scale;
   if (body->extras || !tb_equal(trait->constant_force, TB_ZERO) ||
       !tb_equal(trait->constant_torque, TB_ZERO)) {
-    tb_body_extras(body)->constant_force = tb_vector_in(space, trait->constant_force);
+    tb_body_extras(space, body)->constant_force = tb_vector_in(space, trait->constant_force);
     body->extras->constant_torque = tb_torque_in(space, trait->constant_torque);
   }
   body->can_sleep = trait->can_sleep;
@@ -139,7 +132,7 @@ static void read_pose(TbSpace *space, int index, int slot, uint32_t dirty) {
   TbBody *body = tb_body(space, index);
   bool is_target = body->type == TB_KINEMATIC && body->has_stepped && body->character == TB_NONE &&
                    !(dirty & TB_DIRTY_TELEPORT);
-  if (is_target && !body->has_target) tb_body_extras(body)->other_pose = tb_body_pose(body);
+  if (is_target && !body->has_target) tb_body_extras(space, body)->other_pose = tb_body_pose(body);
   body->has_target = is_target;
   space->has_targets |= is_target;
   tb_body_place(space, index, tb_pose_in(space, tb_frame_in_world(space->world, slot)));
@@ -173,22 +166,6 @@ static void update_body(TbWorld *world, int slot) {
   tb_body_activate(space, link->body);
 }
 
-// Composing down from the body gives the same bits wherever the body is, so moving a body never looks like a
-// change to its colliders.
-int tb_find_body(const TbSpace *space, int slot, TbFrame *frame) {
-  TbWorld *world = space->world;
-  *frame = TB_WORLD_FRAME;
-  if (slot == TB_NONE) return TB_GROUND;
-  const TbLink *link = tb_link(world, slot);
-  if (link->space == space && link->body != TB_NONE) {
-    frame->scale = tb_frame_in_world(world, slot).scale;
-    return link->body;
-  }
-  int body = tb_find_body(space, tb_record(world, slot)->parent, frame);
-  *frame = tb_frame_compose(*frame, tb_frame_local(world, slot));
-  return body;
-}
-
 static void update_fixture(TbWorld *world, int slot) {
   const TbRecord *record = tb_record(world, slot);
   const TbCollider *trait = tb_record_twin(record, TB_COLLIDER_2D);
@@ -212,8 +189,11 @@ static void update_character(TbWorld *world, int slot) {
 }
 
 static void finish_bodies(TbPhysics *physics) {
-  tb_array_each (ref, &physics->to_destroy) tb_body_destroy(ref->space, ref->body);
-  tb_array_each (ref, &physics->stale_masses) {
+  tb_array_each (ref, &physics->scratch->to_destroy) {
+    tb_character_remove(ref->space, ref->body);
+    tb_body_destroy(ref->space, ref->body);
+  }
+  tb_array_each (ref, &physics->scratch->stale_masses) {
     TbBody *body = tb_body(ref->space, ref->body);
     body->needs_mass = false;
     if (!body->entity) continue;
@@ -221,7 +201,7 @@ static void finish_bodies(TbPhysics *physics) {
     tb_each_fixture (fixture, ref->space, body) tb_fixture_disturb(ref->space, fixture);
     tb_body_activate(ref->space, ref->body);
   }
-  physics->to_destroy.count = physics->stale_masses.count = 0;
+  physics->scratch->to_destroy.count = physics->scratch->stale_masses.count = 0;
 }
 
 void tb_reconcile(TbWorld *world) {

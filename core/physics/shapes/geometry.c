@@ -188,8 +188,7 @@ static void find_bounds(TbGeometry *geometry) {
     tb_tree_put(&geometry->tree, i, tb_box_from(tb_piece_bounds(&piece, geometry->dimensions)));
   }
   tb_tree_settle(&geometry->tree);
-  tb_array_free(&geometry->tree.parts);
-  tb_array_free(&geometry->tree.changed);
+  tb_pooled_free(NULL, &geometry->tree.changed);
   if (geometry->kind != TB_SHAPE_PLANE) {
     geometry->bounds = tb_shape_bounds(&shape);
     return;

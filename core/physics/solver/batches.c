@@ -78,10 +78,10 @@ static void share_constraints(TbBatches *batches, const TbSolve *whole) {
   }
 }
 
-void tb_batches_solve(TbBatches *batches, const TbProvider *provider, TbBackend *backend,
+void tb_batches_solve(TbBatches *batches, const TbSolver *solver, TbSolverScratch *scratch,
                       const TbSolve *whole) {
   if (whole->joint_count <= JOINTS_A_BATCH) {
-    provider->solve(backend, whole);
+    solver->solve(scratch, whole);
     return;
   }
   find_islands(batches, whole);
@@ -95,7 +95,7 @@ void tb_batches_solve(TbBatches *batches, const TbProvider *provider, TbBackend 
     part.contact_count = batch->contacts.count;
     part.joints = batch->joints.items;
     part.joint_count = batch->joints.count;
-    provider->solve(backend, &part);
+    solver->solve(scratch, &part);
     tb_array_each (joint, &batch->joints) {
       for (int side = 0; side < 2; side++)
         (*joint)->bodies[side] = batch->numbers.items[(*joint)->bodies[side]];

@@ -2,7 +2,7 @@
 // are solved a batch at a time, each through all its substeps while it is in the cache.
 #pragma once
 
-#include "physics/seam/provider.h"
+#include "physics/solver/solver.h"
 
 typedef struct TbBatch {
   TbInts numbers; // of its bodies, in the whole
@@ -24,7 +24,7 @@ typedef struct TbBatches {
   int count; // in use
 } TbBatches;
 
-// Has the provider solve the whole, in one call or in several.
-void tb_batches_solve(TbBatches *batches, const TbProvider *provider, TbBackend *backend,
+// Has the solver solve the whole, in one call or in several.
+void tb_batches_solve(TbBatches *batches, const TbSolver *solver, TbSolverScratch *scratch,
                       const TbSolve *whole);
 void tb_batches_release(TbBatches *batches);

@@ -47,10 +47,7 @@ typedef struct TbContact {
   TbManifold *manifold;
 } TbContact;
 
-typedef struct TbKernel TbKernel;
-
 typedef struct TbSolve {
-  TbSolverKind solver;
   double seconds;
   int substeps, iterations;
   double bounce_threshold;
@@ -60,8 +57,6 @@ typedef struct TbSolve {
   int contact_count;
   TbConstraint *const *joints;
   int joint_count;
-  TbKernel *kernel;            // for tb_kernel_solve
-  TbJointSolver *joint_solver; // for tb_joints_begin and the rest
 } TbSolve;
 
 // With no contacts the pointer may be NULL, to which not even 0 may be added.
@@ -69,8 +64,15 @@ typedef struct TbSolve {
   for (const TbContact *contact = (solve)->contacts;                                                         \
        (solve)->contact_count && contact < (solve)->contacts + (solve)->contact_count; contact++)
 
-// Tumble's own solver, which a provider calls for TB_SOLVER_WIDE.
-void tb_kernel_solve(const TbSolve *solve);
+typedef struct TbSolverScratch TbSolverScratch; // a solver's own, for one space
+
+// There are three: the wide solver, Chipmunk's and ODE's.
+typedef struct TbSolver {
+  TbSolverScratch *(*create)(int dimensions);
+  void (*destroy)(TbSolverScratch *scratch);
+  // Advances some or all of the awake islands by one tick.
+  void (*solve)(TbSolverScratch *scratch, const TbSolve *solve);
+} TbSolver;
 
 static inline TbVec3 tb_widen(const float v[3]) { return tb_vec3(v[0], v[1], v[2]); }
 static inline void tb_narrow(float out[3], TbVec3 v) {

@@ -1,10 +1,11 @@
-// The simulation of one dimension, in metres. The same code runs 2D and 3D; only the provider differs.
+// The data of the simulation, in metres. A space runs one dimension; only its provider tells 2D from 3D.
+//
+// All but the scratch structs lies in the world's pools, since it decides later results.
 #pragma once
 
 #include "base/int_set.h"
 #include "physics/seam/provider.h"
 #include "physics/solver/batches.h"
-#include "physics/solver/wide/kernel.h"
 #include "physics/tree/tree.h"
 #include "tumble/character.h"
 #include "tumble/physics.h"
@@ -49,8 +50,8 @@ typedef struct TbBody {
 
   TbVec3 free_rotation; // 1 for each axis that is not locked, else 0
   TbMat3 local_inertia;
-  TbInts joints;   // the active ones that hold it
-  int next_asleep; // the ring of bodies that fell asleep together, or TB_NONE
+  TbPooledInts joints; // the active ones that hold it
+  int next_asleep;     // the ring of bodies that fell asleep together, or TB_NONE
 } TbBody;
 
 // A collider on a body.
@@ -98,6 +99,7 @@ typedef struct TbPair {
   float friction, restitution;
   int manifold_count;
   int next_edges[2], previous_edges[2];
+  int spare_manifolds; // how many `more_manifolds` has room for
   TbManifold *more_manifolds;
   TbManifoldCache cache;
   TbManifold manifold; // the first; it outlasts the touch, to describe the exit
@@ -136,33 +138,13 @@ typedef struct TbObstacle {
   const TbFixture *fixture;
 } TbObstacle;
 
-typedef struct TbSpace {
-  TbWorld *world;
-  int dimensions;
-  const TbProvider *provider;
+// What a space uses within one step or one query.
+typedef struct TbSpaceScratch {
   TbBackend *backend;
-  TbPhysicsSettings settings;
-  double step_seconds; // of this step, or the last
-  bool has_targets;    // some body may have one
-
-  TB_POOL(TbBody) bodies;
-  TB_POOL(TbFixture) fixtures;
-  TB_POOL(TbPair) pairs;
-  TB_POOL(TbJointSim) joints;
-  TbInts waiting_joints, noted_joints;
-  TB_ARRAY(TbCharacterSim) characters;
+  TbSolverScratch *solvers[TB_SOLVER_KINDS]; // each NULL until that solver is first used
   TbCharacter *default_character;
-  TB_POOL(TbGeometry *) geometries;
-  TbMap geometry_by_key;
-  TbInts awake;       // bodies; the first is the ground, which stands for all that is still
-  TbIntSet active[2]; // the solid pairs and the sensor pairs that the next step looks at
-  TbMap pair_by_fixtures;
-  TbTree static_tree, moving_tree;
-
-  // Scratch memory of the step.
   TB_ARRAY(uint64_t) new_pairs;
-  TbInts queue[2];  // the active pairs in the order of their memory, then those that the pass activates
-  TbEntity crowded; // one of those for whose pairs this step had no room
+  TbInts queue[2]; // the active pairs in the order of their memory, then those that the pass activates
   TbRawManifolds raw_manifolds;
   TB_ARRAY(TbManifold) old_manifolds;
   TB_ARRAY(TbSolverBody *) solver_bodies;
@@ -174,10 +156,84 @@ typedef struct TbSpace {
   TB_ARRAY(TbObstacle) obstacles;
   TbInts islands, island_rings;
   TbBatches batches;
-  TbKernel kernel;
-  TbJointSolver joint_solver;
+} TbSpaceScratch;
+
+typedef struct TbSpace {
+  TbWorld *world;
+  TbPools *pools;
+  TbSpaceScratch *scratch;
+  const TbProvider *provider;
+  int dimensions;
+  TbPhysicsSettings settings;
+  double step_seconds; // of this step, or the last
+  bool has_targets;    // some body may have one
+  TbEntity crowded;    // one of those for whose pairs this step had no room
+
+  TB_SLOTS(TbBody) bodies;
+  TB_SLOTS(TbFixture) fixtures;
+  TB_SLOTS(TbPair) pairs;
+  TB_SLOTS(TbJointSim) joints;
+  TbPooledInts waiting_joints, noted_joints;
+  TB_POOLED(TbCharacterSim) characters;
+  TB_SLOTS(TbGeometry *) geometries; // which are assets, and lie outside the pools
+  TbMap geometry_by_key;
+  TbPooledInts awake; // bodies; the first is the ground, which stands for all that is still
+  TbIntSet active[2]; // the solid pairs and the sensor pairs that the next step looks at
+  TbMap pair_by_fixtures;
+  TbTree static_tree, moving_tree;
 } TbSpace;
 
+// What ties an entity to others.
+typedef struct TbRelations {
+  TbPooledInts end_of[2]; // the active joints that it is an end of, in each space
+  TbPooledInts ignored;   // slots
+} TbRelations;
+
+// What the simulation holds for the entity in a slot.
+typedef struct TbLink {
+  TbEntity entity; // may be one that has since been destroyed
+  TbSpace *space;  // NULL if it has neither a body nor a fixture
+  int body, fixture;
+  int joints[2];          // its own joints, in each space
+  TbRelations *relations; // NULL until it has any
+  bool reports_stays;
+  TbEntity warned_entity; // has been told that its character controller does nothing
+} TbLink;
+
+typedef struct TbQueuedEvent {
+  TbEvent event;
+  uint64_t serials[2];
+} TbQueuedEvent;
+
+typedef struct TbBodyRef {
+  TbSpace *space;
+  int body;
+} TbBodyRef;
+
+// What the physics uses within one call, and the lists that it returns.
+typedef struct TbPhysicsScratch {
+  TB_ARRAY(TbBodyRef) stale_masses, to_destroy;
+  TbEventList events;
+  TbHitList hits;
+  TbContactViews contact_views;
+  TbInts found;
+  double seconds[TB_PHASE_COUNT];
+} TbPhysicsScratch;
+
+typedef struct TbPhysics {
+  TbSpace spaces[2];
+  TbPhysicsScratch *scratch;
+  TB_POOLED(TbLink) links; // by slot
+  TB_POOLED(TbQueuedEvent) queued;
+  bool reports_all_stays;
+  int stay_reporters;
+  int ignore_count;  // pairs of entities
+  int forced_solver; // a TbSolverKind to use whatever the scene says, or TB_NONE
+} TbPhysics;
+
+static inline TbSpace *tb_space(const TbWorld *world, int dimensions) {
+  return &world->physics->spaces[dimensions - 2];
+}
 static inline TbBody *tb_body(const TbSpace *space, int index) { return &space->bodies.items[index]; }
 static inline TbFixture *tb_fixture(const TbSpace *space, int index) { return &space->fixtures.items[index]; }
 static inline TbPair *tb_pair(const TbSpace *space, int index) { return &space->pairs.items[index]; }
@@ -197,9 +253,9 @@ static inline const TbBody *tb_body_ahead(const TbSpace *space, int position) {
 
 // Lists in `neighbours` the fixtures, static or moving, whose boxes reach into `bounds`.
 static inline void tb_space_find_neighbours(TbSpace *space, TbBounds bounds) {
-  space->neighbours.count = 0;
-  tb_tree_find_overlaps(&space->static_tree, tb_box_from(bounds), &space->neighbours);
-  tb_tree_find_overlaps(&space->moving_tree, tb_box_from(bounds), &space->neighbours);
+  space->scratch->neighbours.count = 0;
+  tb_tree_find_overlaps(&space->static_tree, tb_box_from(bounds), &space->scratch->neighbours);
+  tb_tree_find_overlaps(&space->moving_tree, tb_box_from(bounds), &space->scratch->neighbours);
 }
 
 #define tb_each_fixture(index, space, body)                                                                  \
@@ -209,10 +265,8 @@ static inline void tb_space_find_neighbours(TbSpace *space, TbBounds bounds) {
   for (int edge = (fixture)->first_edge, after;                                                              \
        edge != TB_NONE && (after = tb_pair(space, edge / 2)->next_edges[edge % 2], true); edge = after)
 
-void tb_space_init(TbSpace *space, TbWorld *world, const TbProvider *provider);
-void tb_space_release(TbSpace *space);
-// Adds the time of each phase to `seconds`.
-void tb_space_step(TbSpace *space, int ticks, double seconds[TB_PHASE_COUNT]);
-uint64_t tb_space_hash(const TbSpace *space, uint64_t hash);
-// Adds the time since `*clock` to a phase, and restarts the clock. Times never reach the simulation.
-void tb_clock_lap(double *clock, double *phase);
+// NULL if the entity or the trait has gone since the last reconcile.
+static inline TbRigidBody *tb_body_trait(const TbSpace *space, const TbBody *body) {
+  return (TbRigidBody *)tb_entity_trait(space->world, body->entity,
+                                        tb_twin(TB_RIGID_BODY_2D, space->dimensions));
+}

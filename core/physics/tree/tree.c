@@ -9,15 +9,14 @@ enum { SPATIAL_DEPTH = 32 };
 #define LOOSE 1.3F
 
 void tb_tree_release(TbTree *tree) {
-  tb_pool_free(&tree->branches);
-  tb_array_free(&tree->leaves);
-  tb_array_free(&tree->changed);
-  tb_array_free(&tree->parts);
+  tb_slots_free(tree->pools, &tree->branches);
+  tb_pooled_free(tree->pools, &tree->leaves);
+  tb_pooled_free(tree->pools, &tree->changed);
 }
 
 static void note_change(TbTree *tree, int item, bool is_present, bool strays) {
   TbLeaf *leaf = &tree->leaves.items[item];
-  if (!leaf->is_changed) tb_array_push(&tree->changed, item);
+  if (!leaf->is_changed) tb_pooled_push(tree->pools, &tree->changed, item);
   leaf->is_changed = true;
   tree->size += is_present - leaf->is_present;
   leaf->is_present = is_present;
@@ -25,7 +24,7 @@ static void note_change(TbTree *tree, int item, bool is_present, bool strays) {
 }
 
 void tb_tree_put(TbTree *tree, int item, TbBox box) {
-  while (tree->leaves.count <= item) tb_array_push(&tree->leaves, (TbLeaf){.place = TB_NONE});
+  while (tree->leaves.count <= item) tb_pooled_push(tree->pools, &tree->leaves, (TbLeaf){.place = TB_NONE});
   TbLeaf *leaf = &tree->leaves.items[item];
   note_change(tree, item, true, !leaf->is_present || !tb_box_overlaps(&leaf->box, &box));
   leaf->box = box;
@@ -137,7 +136,7 @@ static void take_apart(TbTree *tree, int index, bool all) {
     else if (child >= 0 || !tree->leaves.items[~child].is_stray)
       add_part(tree, child, tb_branch_box(branch, lane), branch->moved >> lane & 1);
   }
-  tb_pool_release(&tree->branches, index);
+  tb_slots_release(tree->pools, &tree->branches, index);
 }
 
 // Splits at the middle of the longest axis, and returns how many parts lie before it.
@@ -202,7 +201,7 @@ static void adopt(TbTree *tree, int place, int child, bool moved) {
 }
 
 static int build(TbTree *tree, Group all, int depth) {
-  int index = tb_pool_take(&tree->branches);
+  int index = tb_slots_take(tree->pools, &tree->branches);
   TbFloat4 far = tb_float4_splat(INFINITY);
   tree->branches.items[index] =
       (TbBranch){{far, far, far}, {-far, -far, -far}, .place = TB_NONE, .height = 1};
@@ -219,7 +218,7 @@ static int build(TbTree *tree, Group all, int depth) {
 }
 
 static void rebuild(TbTree *tree, bool all) {
-  tree->parts.count = 0;
+  tb_array_reserve(&tree->parts, all ? tree->size : 4 * tree->changed.count);
   if (tree->root != TB_NONE) take_apart(tree, tree->root, all);
   // With nothing left in the pool, its slots are taken in order again, and neighbours share memory.
   if (all) tree->branches.count = tree->branches.vacant.count = 0;
@@ -231,13 +230,14 @@ static void rebuild(TbTree *tree, bool all) {
   }
   tree->changed.count = 0;
   tree->root = tree->parts.count ? build(tree, (Group){tree->parts.items, tree->parts.count}, 0) : TB_NONE;
+  tb_array_free(&tree->parts);
 }
 
 void tb_tree_settle(TbTree *tree) {
   if (tree->changed.count > 0) refit_moves(tree);
   if (tree->changed.count == 0) return;
   // With a stray for every other branch, little would be left to keep.
-  bool all = 2 * tree->changed.count > tb_pool_size(&tree->branches);
+  bool all = 2 * tree->changed.count > tb_slots_size(&tree->branches);
   if (!all) {
     tb_array_each (item, &tree->changed) {
       const TbLeaf *leaf = &tree->leaves.items[*item];

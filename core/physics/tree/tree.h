@@ -7,7 +7,7 @@
 
 #include "base/float4.h"
 #include "base/maths.h"
-#include "base/memory.h"
+#include "base/pools.h"
 
 typedef struct TbBox {
   float low[3], high[3];
@@ -66,15 +66,17 @@ typedef struct TbTreePart {
 } TbTreePart;
 
 typedef struct TbTree {
-  TB_POOL(TbBranch) branches;
+  TB_SLOTS(TbBranch) branches;
   int root;
-  int size;                // items
-  TB_ARRAY(TbLeaf) leaves; // by item
-  TbInts changed;          // items
-  TB_ARRAY(TbTreePart) parts;
+  int size;                   // items
+  TB_POOLED(TbLeaf) leaves;   // by item
+  TbPooledInts changed;       // items
+  TB_ARRAY(TbTreePart) parts; // only during a rebuild
+  TbPools *pools;             // or NULL for the C heap
 } TbTree;
 
 #define TB_EMPTY_TREE ((TbTree){.root = TB_NONE})
+#define TB_POOLED_TREE(its_pools) ((TbTree){.root = TB_NONE, .pools = (its_pools)})
 
 static inline TbBox tb_branch_box(const TbBranch *branch, unsigned lane) {
   return (TbBox){{branch->low[0][lane], branch->low[1][lane], branch->low[2][lane]},

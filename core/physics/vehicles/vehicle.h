@@ -1,7 +1,7 @@
 // Raycast vehicles. Before a step their wheels become forces, and after it they are posed.
 #pragma once
 
-#include "physics/physics.h"
+#include "physics/reconcile/reconcile.h"
 #include "tumble/vehicle.h"
 
 // A wheel during one step, in metres and the world's axes.

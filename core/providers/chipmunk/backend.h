@@ -6,16 +6,8 @@
 
 #include <chipmunk/chipmunk_private.h>
 
-typedef struct Arbiter {
-  cpArbiter arbiter;
-  struct cpContact points[CP_MAX_CONTACTS_PER_ARBITER];
-} Arbiter;
-
-// The library's solver works on copies, which last one tick.
 typedef struct Chipmunk {
   const cpShapeClass *circle_class, *polygon_class;
-  TB_ARRAY(cpBody) bodies;
-  TB_ARRAY(Arbiter) arbiters;
 } Chipmunk;
 
 static inline cpVect to_cp(TbVec3 v) { return cpv(v.x, v.y); }
@@ -27,4 +19,5 @@ bool tb_chipmunk_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPla
                          TbRawManifold *raw);
 TbCastResult tb_chipmunk_raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray,
                                  TbImpact *impact);
-void tb_chipmunk_solve(TbBackend *backend, const TbSolve *solve);
+
+extern const TbSolver tb_chipmunk_solver;

@@ -1,10 +1,23 @@
-// Solving with the wide kernel, or with Chipmunk's own arbiters.
+// Solving with Chipmunk's own arbiters.
+#include "physics/solver/row_solver.h"
 #include "providers/chipmunk/backend.h"
 
 // Chipmunk has no relaxing pass, and needs this many of its own for each that the settings ask for.
 enum { PASSES_PER_ITERATION = 5 };
 #define SLOP 0.002
 #define PUSH_OUT_PER_SUBSTEP 0.2
+
+typedef struct Arbiter {
+  cpArbiter arbiter;
+  struct cpContact points[CP_MAX_CONTACTS_PER_ARBITER];
+} Arbiter;
+
+// Chipmunk works on copies, which last one tick.
+typedef struct Solver {
+  TB_ARRAY(cpBody) bodies;
+  TB_ARRAY(Arbiter) arbiters;
+  TbRowSolver rows;
+} Solver;
 
 static void load_body(cpBody *body, TbSolverBody *sim) {
   *body = (cpBody){0}; // cpBodyInit reads some of it
@@ -73,51 +86,64 @@ static void store_arbiter(Arbiter *slot, TbManifold *manifold) {
 }
 
 // The joint solver works on the bodies.
-static void call_joints(Chipmunk *chipmunk, const TbSolve *solve, void (*pass)(const TbSolve *solve)) {
-  const TbInts *members = &solve->joint_solver->members;
-  tb_array_each (i, members) store_body(&chipmunk->bodies.items[*i], solve->bodies[*i]);
-  pass(solve);
+static void call_joints(Solver *solver, const TbSolve *solve, void (*pass)(TbRowSolver *rows)) {
+  const TbInts *members = &solver->rows.members;
+  tb_array_each (i, members) store_body(&solver->bodies.items[*i], solve->bodies[*i]);
+  pass(&solver->rows);
   tb_array_each (i, members) {
-    chipmunk->bodies.items[*i].v = to_cp(solve->bodies[*i]->velocity);
-    chipmunk->bodies.items[*i].w = solve->bodies[*i]->spin.z;
+    solver->bodies.items[*i].v = to_cp(solve->bodies[*i]->velocity);
+    solver->bodies.items[*i].w = solve->bodies[*i]->spin.z;
   }
 }
 
-static void substep(Chipmunk *chipmunk, const TbSolve *solve, double h) {
-  Arbiter *arbiters = chipmunk->arbiters.items;
+static void substep(Solver *solver, const TbSolve *solve, double h) {
+  Arbiter *arbiters = solver->arbiters.items;
   for (int i = 0; i < solve->contact_count; i++) aim_arbiter(&arbiters[i], solve, &solve->contacts[i], h);
   for (int i = 1; i < solve->body_count; i++) {
-    cpBody *body = &chipmunk->bodies.items[i];
+    cpBody *body = &solver->bodies.items[i];
     const TbSolverBody *sim = solve->bodies[i];
     double spin = body->w * tb_decay(sim->angular_damping, h) + sim->spin_acceleration.z * h;
     cpBodyUpdateVelocity(body, to_cp(sim->acceleration), tb_decay(sim->linear_damping, h), h);
     body->w = spin; // Chipmunk has one damping for both
   }
   for (int i = 0; i < solve->contact_count; i++) cpArbiterApplyCachedImpulse(&arbiters[i].arbiter, 1);
-  call_joints(chipmunk, solve, tb_joints_warm_start);
+  call_joints(solver, solve, tb_row_solver_warm_start);
   for (int pass = 0; pass < solve->iterations * PASSES_PER_ITERATION; pass++) {
-    call_joints(chipmunk, solve, tb_joints_push);
+    call_joints(solver, solve, tb_row_solver_push);
     for (int i = 0; i < solve->contact_count; i++) cpArbiterApplyImpulse(&arbiters[i].arbiter);
   }
   for (int i = 0; i < solve->contact_count; i++) store_arbiter(&arbiters[i], solve->contacts[i].manifold);
   for (int i = 1; i < solve->body_count; i++) {
-    cpBodyUpdatePosition(&chipmunk->bodies.items[i], h);
-    store_body(&chipmunk->bodies.items[i], solve->bodies[i]);
+    cpBodyUpdatePosition(&solver->bodies.items[i], h);
+    store_body(&solver->bodies.items[i], solve->bodies[i]);
   }
-  call_joints(chipmunk, solve, tb_joints_relax);
+  call_joints(solver, solve, tb_row_solver_relax);
 }
 
-void tb_chipmunk_solve(TbBackend *backend, const TbSolve *solve) {
-  if (solve->solver == TB_SOLVER_WIDE) {
-    tb_kernel_solve(solve);
-    return;
-  }
-  Chipmunk *chipmunk = (Chipmunk *)backend;
-  tb_array_resize(&chipmunk->bodies, solve->body_count);
-  tb_array_resize(&chipmunk->arbiters, solve->contact_count);
-  for (int i = 0; i < solve->body_count; i++) load_body(&chipmunk->bodies.items[i], solve->bodies[i]);
+static void solve_tick(TbSolverScratch *scratch, const TbSolve *solve) {
+  Solver *solver = (Solver *)scratch;
+  tb_array_resize(&solver->bodies, solve->body_count);
+  tb_array_resize(&solver->arbiters, solve->contact_count);
+  for (int i = 0; i < solve->body_count; i++) load_body(&solver->bodies.items[i], solve->bodies[i]);
   for (int i = 0; i < solve->contact_count; i++)
-    load_arbiter(&chipmunk->arbiters.items[i], &solve->contacts[i], chipmunk->bodies.items);
-  tb_joints_begin(solve);
-  for (int i = 0; i < solve->substeps; i++) substep(chipmunk, solve, solve->seconds / solve->substeps);
+    load_arbiter(&solver->arbiters.items[i], &solve->contacts[i], solver->bodies.items);
+  solver->rows.joints.count = 0;
+  for (int i = 0; i < solve->joint_count; i++) tb_array_push(&solver->rows.joints, solve->joints[i]);
+  tb_row_solver_begin(&solver->rows, solve);
+  for (int i = 0; i < solve->substeps; i++) substep(solver, solve, solve->seconds / solve->substeps);
 }
+
+static TbSolverScratch *create(int dimensions) {
+  (void)dimensions;
+  return tb_alloc(sizeof(Solver));
+}
+
+static void destroy(TbSolverScratch *scratch) {
+  Solver *solver = (Solver *)scratch;
+  tb_array_free(&solver->bodies);
+  tb_array_free(&solver->arbiters);
+  tb_row_solver_release(&solver->rows);
+  free(solver);
+}
+
+const TbSolver tb_chipmunk_solver = {create, destroy, solve_tick};

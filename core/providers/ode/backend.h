@@ -5,13 +5,8 @@
 
 #include <ode/ode.h>
 
-// The library's solver works on copies, which last one tick.
 typedef struct Ode {
   dGeomID ray, box, balls[2];
-  dWorldID world;
-  dJointGroupID joints;
-  TB_ARRAY(dBodyID) bodies; // one for each body; NULL for the still one
-  TB_ARRAY(dJointFeedback) feedback;
 } Ode;
 
 static inline TbVec3 from_ode(const dReal *v) { return tb_vec3(v[0], v[1], v[2]); }
@@ -25,4 +20,5 @@ TbMass tb_ode_compute_mass(TbBackend *backend, const TbPiece *piece);
 bool tb_ode_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
                     TbRawManifold *raw);
 TbCastResult tb_ode_raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray, TbImpact *impact);
-void tb_ode_solve(TbBackend *backend, const TbSolve *solve);
+
+extern const TbSolver tb_ode_solver;

@@ -14,15 +14,9 @@ static TbBackend *create(void) {
 
 static void destroy(TbBackend *backend) {
   Ode *ode = (Ode *)backend;
-  if (ode->world) {
-    dJointGroupDestroy(ode->joints);
-    dWorldDestroy(ode->world);
-  }
   dGeomDestroy(ode->ray);
   dGeomDestroy(ode->box);
   for (int i = 0; i < 2; i++) dGeomDestroy(ode->balls[i]);
-  tb_array_free(&ode->bodies);
-  tb_array_free(&ode->feedback);
   free(ode);
   dCloseODE();
 }
@@ -30,13 +24,13 @@ static void destroy(TbBackend *backend) {
 const TbProvider tb_ode_provider = {
     .name = "ODE",
     .dimensions = 3,
-    .capabilities = TB_CAN_BOX | TB_CAN_BALL | TB_CAN_RAYCAST | TB_CAN_WIDE_SOLVER | TB_CAN_LIBRARY_SOLVER |
-                    TB_CAN_AXIS_LOCKS | TB_CAN_CONVEYORS | TB_CAN_CAPSULE | TB_CAN_CONVEX | TB_CAN_CYLINDER |
-                    TB_CAN_CONE | TB_CAN_JOINTS | TB_CAN_CCD,
-    .create = create,
-    .destroy = destroy,
-    .compute_mass = tb_ode_compute_mass,
-    .collide = tb_ode_collide,
-    .raycast = tb_ode_raycast,
-    .solve = tb_ode_solve,
+    .capabilities = TB_CAN_BOX | TB_CAN_BALL | TB_CAN_RAYCAST | TB_CAN_AXIS_LOCKS | TB_CAN_CONVEYORS |
+                    TB_CAN_CAPSULE | TB_CAN_CONVEX | TB_CAN_CYLINDER | TB_CAN_CONE | TB_CAN_JOINTS |
+                    TB_CAN_CCD,
+    .collision = {.create = create,
+                  .destroy = destroy,
+                  .compute_mass = tb_ode_compute_mass,
+                  .collide = tb_ode_collide,
+                  .raycast = tb_ode_raycast},
+    .solver = &tb_ode_solver,
 };

@@ -1,4 +1,5 @@
-// Solving with the wide kernel, or with ODE's QuickStep.
+// Solving with ODE's QuickStep.
+#include "physics/solver/row_solver.h"
 #include "providers/ode/backend.h"
 
 // QuickStep starts from nothing each time, and needs this many passes for each that the settings ask for.
@@ -10,18 +11,22 @@ enum { PASSES_PER_ITERATION = 15 };
 // A locked axis gets this many times the inertia of the free ones.
 #define LOCKED 1e9
 
+// ODE works on copies, which last one tick.
+typedef struct Solver {
+  dWorldID world;
+  dJointGroupID joints;
+  TB_ARRAY(dBodyID) bodies; // one for each body; NULL for the still one
+  TB_ARRAY(dJointFeedback) feedback;
+  TbRowSolver rows;
+} Solver;
+
 // ODE visits every body in its world, so the world holds exactly as many as are awake.
-static void provide_bodies(Ode *ode, int count) {
-  if (!ode->world) {
-    ode->world = dWorldCreate();
-    ode->joints = dJointGroupCreate(0);
-    tb_array_push(&ode->bodies, NULL);
-  }
-  while (ode->bodies.count > count) dBodyDestroy(tb_array_pop(&ode->bodies));
-  while (ode->bodies.count < count) {
-    dBodyID body = dBodyCreate(ode->world);
+static void provide_bodies(Solver *solver, int count) {
+  while (solver->bodies.count > count) dBodyDestroy(tb_array_pop(&solver->bodies));
+  while (solver->bodies.count < count) {
+    dBodyID body = dBodyCreate(solver->world);
     dBodySetGyroscopicMode(body, 0);
-    tb_array_push(&ode->bodies, body);
+    tb_array_push(&solver->bodies, body);
   }
 }
 
@@ -56,11 +61,11 @@ static void load_mass(dBodyID body, const TbSolverBody *sim) {
   dBodySetMass(body, &data);
 }
 
-static void lock_translation(Ode *ode, dBodyID body, TbVec3 inverse_mass) {
+static void lock_translation(Solver *solver, dBodyID body, TbVec3 inverse_mass) {
   if (tb_is_zero(inverse_mass)) return;
   for (int axis = 0; axis < 3; axis++) {
     if (tb_component(inverse_mass, axis) != 0) continue;
-    dJointID motor = dJointCreateLMotor(ode->world, ode->joints);
+    dJointID motor = dJointCreateLMotor(solver->world, solver->joints);
     dJointAttach(motor, body, NULL);
     dJointSetLMotorNumAxes(motor, 1);
     dJointSetLMotorAxis(motor, 0, 0, axis == 0, axis == 1, axis == 2);
@@ -69,13 +74,13 @@ static void lock_translation(Ode *ode, dBodyID body, TbVec3 inverse_mass) {
 }
 
 // The inertia is in the world's axes already, so ODE's body is never turned.
-static void load_body(Ode *ode, dBodyID body, const TbSolverBody *sim) {
+static void load_body(Solver *solver, dBodyID body, const TbSolverBody *sim) {
   TbVec3 v = sim->velocity, w = sim->spin;
   dBodySetPosition(body, sim->center.x, sim->center.y, sim->center.z);
   dBodySetQuaternion(body, (dQuaternion){1, 0, 0, 0});
   dBodySetLinearVel(body, v.x, v.y, v.z);
   dBodySetAngularVel(body, w.x, w.y, w.z);
-  lock_translation(ode, body, sim->inverse_mass);
+  lock_translation(solver, body, sim->inverse_mass);
 }
 
 static void store_body(dBodyID body, TbSolverBody *sim, double h) {
@@ -96,8 +101,8 @@ static TbVec3 choose_friction_axis(const TbSolverBody *a, const TbSolverBody *b,
   return tb_length(slip) < 1e-6 ? tb_perpendicular(normal) : tb_unit_or(slip, TB_ZERO);
 }
 
-static void add_contact(Ode *ode, const TbSolve *solve, const TbContact *contact, const TbContactPoint *point,
-                        double h) {
+static void add_contact(Solver *solver, const TbSolve *solve, const TbContact *contact,
+                        const TbContactPoint *point, double h) {
   const TbSolverBody *a = solve->bodies[contact->a], *b = solve->bodies[contact->b];
   TbVec3 normal = tb_unit_or(tb_widen(contact->manifold->normal), TB_ZERO);
   TbVec3 along = choose_friction_axis(a, b, contact, point, normal),
@@ -123,10 +128,10 @@ static void add_contact(Ode *ode, const TbSolve *solve, const TbContact *contact
                                    : tb_add(a->center, tb_widen(point->anchor_a)));
   to_ode(spec.geom.normal, tb_scale(normal, sign));
   to_ode(spec.fdir1, along);
-  dJointID joint = dJointCreateContact(ode->world, ode->joints, &spec);
-  dJointAttach(joint, ode->bodies.items[contact->b ? contact->b : contact->a],
-               contact->b ? ode->bodies.items[contact->a] : NULL);
-  dJointFeedback *feedback = &ode->feedback.items[ode->feedback.count++];
+  dJointID joint = dJointCreateContact(solver->world, solver->joints, &spec);
+  dJointAttach(joint, solver->bodies.items[contact->b ? contact->b : contact->a],
+               contact->b ? solver->bodies.items[contact->a] : NULL);
+  dJointFeedback *feedback = &solver->feedback.items[solver->feedback.count++];
   *feedback = (dJointFeedback){0};
   dJointSetFeedback(joint, feedback);
 }
@@ -166,46 +171,68 @@ static void repeat_impulses(const TbSolve *solve, double sign) {
 
 // QuickStep cannot stop between its passes, so the joints have theirs before it. For that long the contacts
 // push as they last did, or a spring would see its wheel falling.
-static void solve_joints(const TbSolve *solve) {
+static void solve_joints(Solver *solver, const TbSolve *solve) {
   if (solve->joint_count == 0) return;
   repeat_impulses(solve, 1);
-  tb_joints_warm_start(solve);
-  for (int pass = 0; pass < solve->iterations; pass++) tb_joints_push(solve);
+  tb_row_solver_warm_start(&solver->rows);
+  for (int pass = 0; pass < solve->iterations; pass++) tb_row_solver_push(&solver->rows);
   repeat_impulses(solve, -1);
 }
 
-static void substep(Ode *ode, const TbSolve *solve, double h) {
-  ode->feedback.count = 0;
+static void substep(Solver *solver, const TbSolve *solve, double h) {
+  solver->feedback.count = 0;
   tb_each_contact (contact, solve)
     for (int i = 0; i < contact->manifold->count; i++)
-      add_contact(ode, solve, contact, &contact->manifold->points[i], h);
+      add_contact(solver, solve, contact, &contact->manifold->points[i], h);
   for (int i = 1; i < solve->body_count; i++) tb_solver_body_accelerate(solve->bodies[i], h);
-  solve_joints(solve);
-  for (int i = 1; i < solve->body_count; i++) load_body(ode, ode->bodies.items[i], solve->bodies[i]);
-  dWorldQuickStep(ode->world, h);
-  const dJointFeedback *feedback = ode->feedback.items;
+  solve_joints(solver, solve);
+  for (int i = 1; i < solve->body_count; i++) load_body(solver, solver->bodies.items[i], solve->bodies[i]);
+  dWorldQuickStep(solver->world, h);
+  const dJointFeedback *feedback = solver->feedback.items;
   tb_each_contact (contact, solve) feedback = keep_impulses(contact, feedback, h);
-  for (int i = 1; i < solve->body_count; i++) store_body(ode->bodies.items[i], solve->bodies[i], h);
-  dJointGroupEmpty(ode->joints);
-  tb_joints_relax(solve);
+  for (int i = 1; i < solve->body_count; i++) store_body(solver->bodies.items[i], solve->bodies[i], h);
+  dJointGroupEmpty(solver->joints);
+  tb_row_solver_relax(&solver->rows);
 }
 
-void tb_ode_solve(TbBackend *backend, const TbSolve *solve) {
-  if (solve->solver == TB_SOLVER_WIDE) {
-    tb_kernel_solve(solve);
-    return;
-  }
-  Ode *ode = (Ode *)backend;
-  provide_bodies(ode, solve->body_count);
-  dWorldSetQuickStepNumIterations(ode->world, solve->iterations * PASSES_PER_ITERATION);
-  tb_array_reserve(&ode->feedback, solve->contact_count * TB_MAX_POINTS);
+static void solve_tick(TbSolverScratch *scratch, const TbSolve *solve) {
+  Solver *solver = (Solver *)scratch;
+  provide_bodies(solver, solve->body_count);
+  dWorldSetQuickStepNumIterations(solver->world, solve->iterations * PASSES_PER_ITERATION);
+  tb_array_reserve(&solver->feedback, solve->contact_count * TB_MAX_POINTS);
   for (int i = 1; i < solve->body_count; i++) {
-    load_mass(ode->bodies.items[i], solve->bodies[i]);
+    load_mass(solver->bodies.items[i], solve->bodies[i]);
     solve->bodies[i]->travel = solve->bodies[i]->turn = TB_ZERO;
   }
   for (int i = 0; i < solve->contact_count; i++) solve->contacts[i].manifold->total_impulse = 0;
   // QuickStep shuffles its rows with one seed for the whole process, which would tie worlds together.
   dRandSetSeed(0);
-  tb_joints_begin(solve);
-  for (int i = 0; i < solve->substeps; i++) substep(ode, solve, solve->seconds / solve->substeps);
+  solver->rows.joints.count = 0;
+  for (int i = 0; i < solve->joint_count; i++) tb_array_push(&solver->rows.joints, solve->joints[i]);
+  tb_row_solver_begin(&solver->rows, solve);
+  for (int i = 0; i < solve->substeps; i++) substep(solver, solve, solve->seconds / solve->substeps);
 }
+
+static TbSolverScratch *create(int dimensions) {
+  (void)dimensions;
+  dInitODE2(0);
+  dAllocateODEDataForThread(dAllocateMaskAll);
+  Solver *solver = tb_alloc(sizeof *solver);
+  solver->world = dWorldCreate();
+  solver->joints = dJointGroupCreate(0);
+  tb_array_push(&solver->bodies, NULL);
+  return (TbSolverScratch *)solver;
+}
+
+static void destroy(TbSolverScratch *scratch) {
+  Solver *solver = (Solver *)scratch;
+  dJointGroupDestroy(solver->joints);
+  dWorldDestroy(solver->world);
+  tb_array_free(&solver->bodies);
+  tb_array_free(&solver->feedback);
+  tb_row_solver_release(&solver->rows);
+  free(solver);
+  dCloseODE();
+}
+
+const TbSolver tb_ode_solver = {create, destroy, solve_tick};

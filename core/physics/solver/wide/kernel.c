@@ -1,5 +1,7 @@
 #include "physics/solver/wide/kernel.h"
 
+#include "physics/solver/wide/wide_solver.h"
+
 #include <string.h>
 
 enum { COLORS = 64, CACHE_LINE = 64 };
@@ -14,17 +16,24 @@ static bool has_avx2(void) {
 #endif
 }
 
-void tb_kernel_init(TbKernel *kernel, int dimensions) {
+const char *tb_wide_instruction_set(void) {
   const char *wanted = getenv("TUMBLE_KERNEL");
-  bool avx2 = has_avx2() && !(wanted && strcmp(wanted, "baseline") == 0);
-  *kernel = (TbKernel){.instruction_set = avx2 ? "avx2" : "baseline"};
+  return has_avx2() && !(wanted && strcmp(wanted, "baseline") == 0) ? "avx2" : "baseline";
+}
+
+static TbSolverScratch *create(int dimensions) {
+  bool avx2 = strcmp(tb_wide_instruction_set(), "avx2") == 0;
+  TbKernel *kernel = tb_alloc(sizeof *kernel);
   if (dimensions == 2)
     kernel->solve_runs = avx2 ? tb_wide_2d_avx2 : tb_wide_2d_baseline;
   else
     kernel->solve_runs = avx2 ? tb_wide_3d_avx2 : tb_wide_3d_baseline;
+  return (TbSolverScratch *)kernel;
 }
 
-void tb_kernel_release(TbKernel *kernel) {
+static void destroy(TbSolverScratch *scratch) {
+  TbKernel *kernel = (TbKernel *)scratch;
+  tb_row_solver_release(&kernel->joints);
   tb_array_free(&kernel->index_of);
   tb_array_free(&kernel->packed);
   tb_array_free(&kernel->colors_taken);
@@ -34,6 +43,7 @@ void tb_kernel_release(TbKernel *kernel) {
   tb_array_free(&kernel->order);
   tb_array_free(&kernel->runs);
   free(kernel->scratch);
+  free(kernel);
 }
 
 void *tb_kernel_scratch(TbKernel *kernel, size_t size) {
@@ -64,7 +74,7 @@ static void pack_or_coast(TbKernel *kernel, const TbSolve *solve, double h) {
   for (int i = 0; i < solve->body_count; i++) index_of[i] = i == 0 ? 0 : TB_NONE;
   for (int i = 0; i < solve->contact_count; i++)
     index_of[solve->contacts[i].a] = index_of[solve->contacts[i].b] = 0;
-  tb_array_each (member, &solve->joint_solver->members) index_of[*member] = 0;
+  tb_array_each (member, &kernel->joints.members) index_of[*member] = 0;
   kernel->packed.count = 0;
   for (int i = 0; i < solve->body_count; i++) {
     if (i + 8 < solve->body_count) tb_prefetch(solve->bodies[i + 8], sizeof(TbSolverBody));
@@ -120,13 +130,17 @@ static void sort_into_runs(TbKernel *kernel, const TbSolve *solve) {
     kernel->order.items[next->items[kernel->run_of.items[i]]++] = i;
 }
 
-void tb_kernel_solve(const TbSolve *solve) {
-  TbKernel *kernel = solve->kernel;
+static void solve_tick(TbSolverScratch *scratch, const TbSolve *solve) {
+  TbKernel *kernel = (TbKernel *)scratch;
   double h = solve->seconds / solve->substeps;
-  tb_joints_begin(solve);
+  kernel->joints.joints.count = 0;
+  for (int i = 0; i < solve->joint_count; i++) tb_array_push(&kernel->joints.joints, solve->joints[i]);
+  tb_row_solver_begin(&kernel->joints, solve);
   pack_or_coast(kernel, solve, h);
   if (kernel->packed.count == 1) return;
   sort_into_runs(kernel, solve);
   kernel->softness = tb_soften(h, solve->iterations);
   kernel->solve_runs(kernel, solve);
 }
+
+const TbSolver tb_wide_solver = {create, destroy, solve_tick};

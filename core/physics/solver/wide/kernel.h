@@ -7,15 +7,17 @@
 #pragma once
 
 #include "base/memory.h"
-#include "physics/solver/solver.h"
+#include "physics/solver/row_solver.h"
 
 // Contacts that share no dynamic body and have the same number of points: a stretch of TbKernel.order.
 typedef struct TbRun {
   int first, count, points;
 } TbRun;
 
+typedef struct TbKernel TbKernel;
+
 struct TbKernel {
-  const char *instruction_set;
+  TbRowSolver joints;
   void (*solve_runs)(TbKernel *kernel, const TbSolve *solve);
 
   TbInts index_of;                 // for each body; TB_NONE if it touches nothing
@@ -32,9 +34,6 @@ struct TbKernel {
   size_t scratch_size;
 };
 
-// Chooses AVX2 if the processor has it, unless TUMBLE_KERNEL is "baseline".
-void tb_kernel_init(TbKernel *kernel, int dimensions);
-void tb_kernel_release(TbKernel *kernel);
 // Aligned to a cache line. It holds anything until it is written, and lasts until the next call.
 void *tb_kernel_scratch(TbKernel *kernel, size_t size);
 

@@ -62,11 +62,12 @@ static void unpack_body(const Bodies *bodies, int index, TbSolverBody *sim) {
 
 // The joint solver works on the bodies. What it adds is not the contacts' to repeat, so it counts as free
 // flight.
-static void call_joints(const Bodies *bodies, const TbSolve *solve, void (*pass)(const TbSolve *solve)) {
-  const TbInts *members = &solve->joint_solver->members;
-  const int *index_of = solve->kernel->index_of.items;
+static void call_joints(const Bodies *bodies, TbKernel *kernel, void (*pass)(TbRowSolver *solver)) {
+  const TbSolve *solve = kernel->joints.solve;
+  const TbInts *members = &kernel->joints.members;
+  const int *index_of = kernel->index_of.items;
   tb_array_each (member, members) unpack_body(bodies, index_of[*member], solve->bodies[*member]);
-  pass(solve);
+  pass(&kernel->joints);
   tb_array_each (member, members) {
     int index = index_of[*member];
     Freedoms now = to_freedoms(solve->bodies[*member]->velocity, solve->bodies[*member]->spin);

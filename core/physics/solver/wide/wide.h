@@ -177,14 +177,14 @@ void WIDE_SOLVE(TbKernel *kernel, const TbSolve *solve) {
   for (int substep = 0; substep < solve->substeps; substep++) {
     accelerate(&bodies);
     for (Bundle *bundle = first; substep == 0 && bundle < end; bundle++) warm_start(bundle, &bodies);
-    call_joints(&bodies, solve, tb_joints_warm_start);
+    call_joints(&bodies, kernel, tb_row_solver_warm_start);
     for (int pass = 0; pass < solve->iterations; pass++) {
-      call_joints(&bodies, solve, tb_joints_push);
+      call_joints(&bodies, kernel, tb_row_solver_push);
       for (Bundle *bundle = first; bundle < end; bundle++)
         push_apart(bundle, &bodies, kernel->softness, rate);
     }
     move(&bodies, (float)h);
-    call_joints(&bodies, solve, tb_joints_relax);
+    call_joints(&bodies, kernel, tb_row_solver_relax);
     for (Bundle *bundle = first; bundle < end; bundle++) relax(bundle, &bodies, rate);
   }
   for (int pass = 1; pass <= BOUNCE_PASSES; pass++)

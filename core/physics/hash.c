@@ -1,0 +1,49 @@
+// A digest of what the traits do not show.
+#include "base/hash.h"
+#include "physics/reconcile/reconcile.h"
+#include "physics/vehicles/vehicle.h"
+
+static uint64_t hash_pair(uint64_t hash, const TbSpace *space, TbPair *pair) {
+  hash = tb_hash_bits(hash, pair->is_touching);
+  for (int side = 0; side < 2; side++)
+    hash = tb_hash_bits(hash, tb_fixture(space, pair->fixtures[side])->serial);
+  for (int i = 0; i < pair->manifold_count; i++) {
+    const TbManifold *manifold = tb_pair_manifold(pair, i);
+    hash = tb_hash_number(tb_hash_vec3(hash, tb_widen(manifold->friction_impulse)), manifold->twist_impulse);
+    for (int p = 0; p < manifold->count; p++) hash = tb_hash_number(hash, manifold->points[p].impulse);
+  }
+  return hash;
+}
+
+static uint64_t hash_space(const TbSpace *space, uint64_t hash) {
+  tb_array_each (body, &space->bodies) {
+    if (!body->entity) continue;
+    hash = tb_hash_vec3(tb_hash_vec3(hash, body->sim.center), tb_quat_axis(body->sim.rotation));
+    hash = tb_hash_number(tb_hash_vec3(tb_hash_vec3(hash, body->force), body->torque), body->rest_time);
+  }
+  tb_array_each (character, &space->characters) {
+    hash = tb_hash_vec3(tb_hash_vec3(hash, character->footing), character->drift);
+    hash = tb_hash_bits(tb_hash_number(hash, character->jump_wait),
+                        2U * character->slips + character->walked_off);
+  }
+  tb_array_each (joint, &space->joints) {
+    for (int row = 0; joint->is_active && row < TB_JOINT_ROWS; row++)
+      hash = tb_hash_number(hash, joint->constraint.impulses[row]);
+  }
+  tb_array_each (pair, &space->pairs) {
+    if (pair->fixtures[0] != TB_NONE) hash = hash_pair(hash, space, pair);
+  }
+  return hash;
+}
+
+uint64_t tb_world_hash(TbWorld *world) {
+  tb_reconcile(world);
+  uint64_t hash = tb_vehicles_hash(world, tb_world_hash_entities(world));
+  for (int i = 0; i < 2; i++) hash = hash_space(&world->physics->spaces[i], hash);
+  tb_array_each (link, &world->physics->links) {
+    if (link->relations)
+      tb_array_each (slot, &link->relations->ignored)
+        hash = tb_hash_bits(hash, tb_record(world, *slot)->serial);
+  }
+  return hash;
+}

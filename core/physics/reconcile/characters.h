@@ -1,0 +1,15 @@
+// Which bodies are characters.
+#pragma once
+
+#include "physics/state/state.h"
+
+// Makes a kinematic body a character, or gives one that is its current skin. Returns its state.
+TbCharacterSim *tb_character_add(TbSpace *space, int index, const TbCharacter *settings);
+void tb_character_remove(TbSpace *space, int index);
+// Keeps a body's standing as a character in line with its traits.
+void tb_character_reconcile(TbSpace *space, int index, bool teleported);
+
+// NULL if it has none.
+TbCharacter *tb_character_controller(const TbSpace *space, const TbBody *body);
+// In metres.
+double tb_character_skin(const TbSpace *space, const TbCharacter *settings);
