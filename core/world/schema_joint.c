@@ -8,12 +8,25 @@
 #define AXIS WITHIN(1e9, ""), TUNE
 #define REST WITHIN(7, "rad"), TUNE
 #define PLACE WITHIN(TB_MAX_POSITION, "units or rad"), TUNE
-#define HAS_AXIS WHEN("type=revolute|prismatic|wheel|spherical")
-#define HAS_SPRING WHEN("type=spring|wheel")
-#define HAS_PLAY WHEN("type=spring|distance|rope|revolute|prismatic|wheel|spherical")
-#define JOINT_TYPES {"spring", 0}, {"distance", 0}, {"rope", 0}, {"revolute", 0}, {"prismatic", 0}, {"fixed", 0}, {"wheel", 0}
-static const TbChoice types_2d[] = {JOINT_TYPES, END};
-static const TbChoice types_3d[] = {JOINT_TYPES, {"spherical", 0}, END};
+// The text, unless a column of TB_JOINT_TYPES says NO.
+#define IF_NO(text) ""
+#define IF_YES(text) text
+#define IF_X IF_YES
+#define IF_Y IF_YES
+#define IF_Z IF_YES
+#define IF_TRAVEL IF_YES
+#define IF_ANGLE IF_YES
+#define IF_SWING IF_YES
+#define WITH_LENGTH(id, name, in_2d, length, ...) IF_##length("|" #name)
+#define WITH_SPRING(id, name, in_2d, length, spring, ...) IF_##spring("|" #name)
+#define WITH_AXIS(id, name, in_2d, length, spring, axis, ...) IF_##axis("|" #name)
+#define WITH_LIMITS(id, name, in_2d, length, spring, axis, limits, motor) IF_##limits("|" #name)
+#define WITH_MOTOR(id, name, in_2d, length, spring, axis, limits, motor) IF_##motor("|" #name)
+#define HAS(part) WHEN("type=" TB_JOINT_TYPES(WITH_##part))
+#define CHOICE_2D(id, name, in_2d, ...) {IF_##in_2d(#name), 0},
+#define CHOICE_3D(id, name, ...) {#name, 0},
+static const TbChoice types_2d[] = {TB_JOINT_TYPES(CHOICE_2D) END};
+static const TbChoice types_3d[] = {TB_JOINT_TYPES(CHOICE_3D) END};
 const TbField tb_joint_fields[] = {
   FIELD(CHOICE, "type", type, "The kind of joint.", ONLY_2D, .choices = types_2d, TUNE),
   FIELD(CHOICE, "type", type, "The kind of joint.", ONLY_3D, .choices = types_3d, TUNE),
@@ -26,23 +39,23 @@ const TbField tb_joint_fields[] = {
   FIELD(NUMBER, "anchorBY", anchors[1].y, "The same along Y.", ANCHOR),
   FIELD(NUMBER, "anchorBZ", anchors[1].z, "The same along Z.", ONLY_3D, ANCHOR),
   FIELD(NUMBER, "axisX", axis.x, "The axis, local to A. Zero is Z for a hinge, X for a slider, else Y.", AXIS,
-        HAS_AXIS),
-  FIELD(NUMBER, "axisY", axis.y, "The same along Y.", AXIS, HAS_AXIS),
-  FIELD(NUMBER, "axisZ", axis.z, "The same along Z.", ONLY_3D, AXIS, HAS_AXIS),
+        HAS(AXIS)),
+  FIELD(NUMBER, "axisY", axis.y, "The same along Y.", AXIS, HAS(AXIS)),
+  FIELD(NUMBER, "axisZ", axis.z, "The same along Z.", ONLY_3D, AXIS, HAS(AXIS)),
   FIELD(NUMBER, "axleX", axle.x, "What a wheel spins about, local to A. Zero is Z.", ONLY_3D, AXIS,
         WHEN("type=wheel")),
   FIELD(NUMBER, "axleY", axle.y, "The same along Y.", ONLY_3D, AXIS, WHEN("type=wheel")),
   FIELD(NUMBER, "axleZ", axle.z, "The same along Z.", ONLY_3D, AXIS, WHEN("type=wheel")),
   FIELD(NUMBER, "length", length, "The length at rest. A distance joint or a rope measures it if it is 0.",
-        RANGE(0, TB_MAX_SIZE, "units"), TUNE, WHEN("type=spring|distance|rope")),
+        RANGE(0, TB_MAX_SIZE, "units"), TUNE, HAS(LENGTH)),
   FIELD(NUMBER, "stiffness", stiffness, "Of a spring or a wheel's suspension.",
-        DEFAULT(50), RANGE(0, 1e15, "N/m"), TUNE, HAS_SPRING),
-  FIELD(NUMBER, "damping", damping, "Of the same.", DEFAULT(5), RANGE(0, 1e15, "N·s/m"), TUNE, HAS_SPRING),
-  FIELD(BOOL, "limitsEnabled", limits_enabled, "Holds the angle or the travel between the limits.", TUNE, HAS_PLAY),
+        DEFAULT(50), RANGE(0, 1e15, "N/m"), TUNE, HAS(SPRING)),
+  FIELD(NUMBER, "damping", damping, "Of the same.", DEFAULT(5), RANGE(0, 1e15, "N·s/m"), TUNE, HAS(SPRING)),
+  FIELD(BOOL, "limitsEnabled", limits_enabled, "Holds the angle or the travel between the limits.", TUNE, HAS(LIMITS)),
   FIELD(NUMBER, "limitMin", limit_min, "The lower limit.", PLACE, WHEN("limitsEnabled")),
   FIELD(NUMBER, "limitMax", limit_max, "The upper limit, and how far a spherical joint may swing.", PLACE,
         WHEN("limitsEnabled")),
-  FIELD(BOOL, "motorEnabled", motor_enabled, "Drives the angle or the travel.", TUNE, HAS_PLAY),
+  FIELD(BOOL, "motorEnabled", motor_enabled, "Drives the angle or the travel.", TUNE, HAS(MOTOR)),
   FIELD(NUMBER, "motorTargetVel", motor_speed, "The speed to drive at.",
         WITHIN(TB_MAX_SPEED, "units/s or rad/s"), TUNE, WHEN("motorEnabled")),
   FIELD(NUMBER, "motorTargetPos", motor_position, "The position to drive to.", PLACE, WHEN("motorEnabled")),

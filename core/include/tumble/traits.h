@@ -2,6 +2,7 @@
 // Read these in place through tb_entity_trait, and write them through tb_entity_set and its like.
 #pragma once
 
+#include "tumble/joint_types.h"
 #include "tumble/types.h"
 #include "tumble/value.h"
 
@@ -72,17 +73,6 @@ typedef struct TbCollider {
   uint32_t groups, mask;
   bool is_sensor, one_way;
 } TbCollider;
-
-typedef enum TbJointType {
-  TB_JOINT_SPRING,
-  TB_JOINT_DISTANCE,
-  TB_JOINT_ROPE,
-  TB_JOINT_REVOLUTE,
-  TB_JOINT_PRISMATIC,
-  TB_JOINT_FIXED,
-  TB_JOINT_WHEEL,
-  TB_JOINT_SPHERICAL,
-} TbJointType;
 
 typedef struct TbJoint {
   TbJointType type;

@@ -1,7 +1,7 @@
-// A joint as a solver sees it, and the one joint solver that every provider calls between its contact passes.
+// A joint as a solver sees it, and as constraint rows.
 //
-// Neither library's joints serve: Chipmunk has no weld or slider, and aborts on a stiff spring; ODE's run
-// only in QuickStep, under which stacks fall. So each joint is written once, as rows, for both dimensions.
+// A row is one scalar function C of the two poses, with its Jacobian J, so that dC/dt = J·v for the bodies'
+// velocities v. An impulse λ along it changes them by M⁻¹·Jᵀ·λ, so its effective mass is 1 / (J·M⁻¹·Jᵀ).
 #pragma once
 
 #include "base/maths.h"
@@ -29,11 +29,38 @@ typedef struct TbConstraint {
   TbVec3 linear_impulse, angular_impulse; // the solver sets these: on the second side, over the tick
 } TbConstraint;
 
-// Whether a joint's motor, or its limits, act on an angle rather than a length.
-static inline bool tb_motor_turns(TbJointType type) {
-  return type == TB_JOINT_REVOLUTE || type == TB_JOINT_WHEEL || type == TB_JOINT_SPHERICAL;
+struct TbRowBuilder;
+
+// Where a joint's frames are in the world.
+typedef struct TbJointFrames {
+  TbQuat rotations[2];
+  TbVec3 arms[2]; // from each centre of mass to its anchor
+  TbVec3 offset;  // from the first anchor to the second
+} TbJointFrames;
+
+static inline TbJointFrames tb_constraint_frames(const TbConstraint *joint, const TbPose poses[2]) {
+  TbJointFrames frames;
+  for (int side = 0; side < 2; side++) {
+    frames.rotations[side] = tb_quat_multiply(poses[side].rotation, joint->frames[side].rotation);
+    frames.arms[side] = tb_rotate(poses[side].rotation, joint->frames[side].position);
+  }
+  frames.offset =
+      tb_add(tb_sub(poses[1].position, poses[0].position), tb_sub(frames.arms[1], frames.arms[0]));
+  return frames;
 }
-static inline bool tb_limits_turn(TbJointType type) { return tb_motor_turns(type) && type != TB_JOINT_WHEEL; }
+
+// What a joint's limits or its motor act on.
+typedef enum TbCoordinate { TB_ON_NO, TB_ON_TRAVEL, TB_ON_ANGLE, TB_ON_SWING } TbCoordinate;
+
+// A row of TB_JOINT_TYPES.
+typedef struct TbJointKind {
+  TbVec3 default_axis;
+  bool has_length, has_spring;
+  TbCoordinate limits, motor;
+  void (*add_rows)(struct TbRowBuilder *builder);
+} TbJointKind;
+
+extern const TbJointKind tb_joint_kinds[TB_JOINT_TYPE_COUNT];
 
 // A direction in the space of two bodies' velocities.
 typedef struct TbJacobian {
@@ -43,7 +70,8 @@ typedef struct TbJacobian {
 
 typedef enum TbRowKind { TB_ROW_LOCK, TB_ROW_LIMIT, TB_ROW_MOTOR, TB_ROW_ELASTIC } TbRowKind;
 
-// One thing that a joint asks for. A lock holds `error` at 0, and a limit at or above it.
+// `error` is C. A lock holds it at 0, and a limit at or above 0. A motor holds dC/dt at `speed`, and an
+// elastic row pushes with -stiffness·C - damping·(dC/dt - speed).
 typedef struct TbConstraintRow {
   TbRowKind kind;
   int slot;
@@ -54,9 +82,15 @@ typedef struct TbConstraintRow {
   double most_force;
 } TbConstraintRow;
 
-// What the joint asks for with its bodies at these poses, locks first. Updates its angle and travel.
-// `h` is the length of a substep. Returns the number of demands.
+// The joint's rows with its bodies at these poses, locks first. Updates its angle and travel.
+// `h` is the length of a substep. Returns the number of rows.
 int tb_constraint_rows(TbConstraint *joint, const TbPose poses[2], double h,
-                       TbConstraintRow demands[TB_JOINT_ROWS]);
+                       TbConstraintRow rows[TB_JOINT_ROWS]);
+// Only updates its angle and travel.
+void tb_constraint_measure(TbConstraint *joint, const TbPose poses[2]);
+// The speed that its motor drives at in a substep of length `h`.
+double tb_constraint_motor_speed(const TbConstraint *joint, double h);
+// The friction of a hinge or a ball joint under its last load, or 0.
+double tb_constraint_bearing_torque(const TbConstraint *joint, double h);
 // Whether its motor is turning or pushing it somewhere, which keeps its bodies awake.
 bool tb_constraint_is_driven(const TbConstraint *joint);

@@ -63,23 +63,18 @@ static void set_active(TbSpace *space, int index, bool active) {
   tb_each_fixture (fixture, space, tb_body(space, moving)) tb_fixture_refilter(space, fixture);
 }
 
-static TbVec3 default_axis(TbJointType type) {
-  return tb_axis(type == TB_JOINT_REVOLUTE                              ? 2
-                 : type == TB_JOINT_WHEEL || type == TB_JOINT_SPHERICAL ? 1
-                                                                        : 0);
-}
-
 static void read_axes(const TbSpace *space, TbConstraint *constraint, const TbJoint *trait, TbVec3 scale) {
   TbVec3 mirror = {copysign(1, scale.x), copysign(1, scale.y), copysign(1, scale.z)};
   bool flat_hinge = space->dimensions == 2 && trait->type == TB_JOINT_REVOLUTE;
-  constraint->axis =
-      tb_unit_or(flat_hinge ? TB_ZERO : tb_times(trait->axis, mirror), default_axis(trait->type));
+  constraint->axis = tb_unit_or(flat_hinge ? TB_ZERO : tb_times(trait->axis, mirror),
+                                tb_joint_kinds[trait->type].default_axis);
   constraint->axle = tb_unit_or(trait->axle, tb_axis(2));
 }
 
 static void read_tuning(const TbSpace *space, TbConstraint *constraint, const TbJoint *trait) {
-  double meter = tb_length_in(space, 1), limit_unit = tb_limits_turn(trait->type) ? 1 : meter;
-  bool turns = tb_motor_turns(trait->type);
+  double meter = tb_length_in(space, 1),
+         limit_unit = tb_joint_kinds[trait->type].limits == TB_ON_TRAVEL ? meter : 1;
+  bool turns = tb_joint_kinds[trait->type].motor == TB_ON_ANGLE;
   constraint->type = trait->type;
   constraint->dimensions = space->dimensions;
   constraint->length = trait->length * meter;
@@ -120,6 +115,7 @@ static void write_readings(const TbSpace *space, const TbConstraint *constraint,
 
 // What a joint measures when it starts goes into its trait, so that a saved scene has the same joint.
 static void place(TbSpace *space, TbJointSim *joint, TbJoint *trait, const TbFrame frames[2]) {
+  const TbJointKind *kind = &tb_joint_kinds[trait->type];
   TbPose in_world[2];
   for (int side = 0; side < 2; side++) {
     TbFrame anchor = {trait->anchors[side], TB_NO_ROTATION, TB_ONES};
@@ -129,8 +125,7 @@ static void place(TbSpace *space, TbJointSim *joint, TbJoint *trait, const TbFra
   if (!trait->has_rest)
     trait->rest_angles =
         tb_quat_to_angles(tb_quat_multiply(tb_quat_inverse(in_world[0].rotation), in_world[1].rotation));
-  if (!trait->has_rest && trait->length == 0 &&
-      (trait->type == TB_JOINT_DISTANCE || trait->type == TB_JOINT_ROPE))
+  if (!trait->has_rest && trait->length == 0 && kind->has_length && !kind->has_spring)
     trait->length = tb_min(
         tb_length_out(space, tb_length(tb_sub(in_world[1].position, in_world[0].position))), TB_MAX_SIZE);
   trait->has_rest = true;
@@ -164,18 +159,18 @@ static void connect(TbSpace *space, int index, TbJoint *trait, const TbEntity en
   joint->collides = trait->collide_connected;
   // Of the angles that are the same pose, a joint starts at the one nearest the middle of its limits.
   if (!joint->is_active)
-    *constraint = (TbConstraint){.angle = trait->limits_enabled && trait->type == TB_JOINT_REVOLUTE
-                                              ? (trait->limit_min + trait->limit_max) / 2
-                                              : 0};
+    *constraint =
+        (TbConstraint){.angle = trait->limits_enabled && tb_joint_kinds[trait->type].limits == TB_ON_ANGLE
+                                    ? (trait->limit_min + trait->limit_max) / 2
+                                    : 0};
   place(space, joint, trait, frames);
   read_tuning(space, constraint, trait);
   read_axes(space, constraint, trait, frames[0].scale);
   set_active(space, index, true);
   for (int side = 0; side < 2; side++) tb_body_activate(space, bodies[side]);
 
-  TbConstraintRow demands[TB_JOINT_ROWS];
   aim(space, joint);
-  tb_constraint_rows(constraint, constraint->poses, space->step_seconds, demands);
+  tb_constraint_measure(constraint, constraint->poses);
   write_readings(space, constraint, trait);
 }
 

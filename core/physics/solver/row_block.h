@@ -1,7 +1,10 @@
-// One joint's rows, ready to solve, with soft locks and a relaxing pass like the contact kernel's.
+// One joint's rows, ready to solve, with soft locks and a relaxing pass like the contacts'.
 //
-// Each row first loses its part along the locks before it. One pass then solves the locks exactly, and a
-// motor or a limit feels the inertia about the joint rather than about the body's centre.
+// The rows are made orthogonal to the locks by Gram-Schmidt, in the inner product <a, b> = a·M⁻¹·bᵀ:
+//   J'ᵢ = Jᵢ - Σ sᵢₖ·J'ₖ over the locks k before i, with sᵢₖ = <Jᵢ, J'ₖ> / <J'ₖ, J'ₖ>
+// That is an LDLᵀ factoring of the joint's mass matrix. No lock then disturbs another, so one pass solves
+// them all exactly, and a motor or a limit feels the inertia about the joint rather than about the body's
+// centre. A row of which nothing is left depends on the locks, or moves nothing that is free, and is dropped.
 //
 // `freedoms` is how many ways a body can move, 3 or 6. It is a constant wherever these functions are inlined.
 #pragma once
@@ -28,27 +31,27 @@ typedef struct Row {
 } Row;
 
 // What it takes to give a row's impulse back to the joint.
-typedef struct Account {
+typedef struct Projection {
   double shares[MOST_LOCKS]; // how much of each earlier lock was taken out of it
   TbVec3 load;               // the force that a unit of its own impulse amounts to, or else the torque
   bool is_torque;
   int slot;
-} Account;
+} Projection;
 
 typedef struct TbBlock {
   TbSolverBody *bodies[2];
   int count, lock_count;
   Row rows[MOST_ROWS];
-  Both vectors[MOST_ROWS * 2 * SOLID]; // each row's gauge and response, with no gaps between them
-  Account accounts[MOST_ROWS];
+  Both vectors[MOST_ROWS * 2 * SOLID]; // each row's jacobian and response, with no gaps between them
+  Projection projections[MOST_ROWS];
 } TbBlock;
 
-// What measures a row's speed, and the velocities that a unit of its impulse gives.
-TB_INLINE Both *gauge_of(TbBlock *block, int row, int freedoms) {
+// A row's J, and its M⁻¹·Jᵀ: the velocities that a unit of its impulse gives.
+TB_INLINE Both *jacobian_of(TbBlock *block, int row, int freedoms) {
   return &block->vectors[(ptrdiff_t)2 * row * freedoms];
 }
 TB_INLINE Both *response_of(TbBlock *block, int row, int freedoms) {
-  return gauge_of(block, row, freedoms) + freedoms;
+  return jacobian_of(block, row, freedoms) + freedoms;
 }
 
 TB_INLINE double dot(const Both *a, const Both *b, int freedoms) {
@@ -84,76 +87,83 @@ TB_INLINE void set_velocity(TbSolverBody *sim, const Both *velocities, int side,
 }
 
 // The inverse masses, beside each column of the inverse inertias in turn.
-typedef struct Weights {
+typedef struct InverseMass {
   Both of[3][SOLID];
-} Weights;
+} InverseMass;
 
-TB_INLINE void weigh(Weights *weights, const TbSolverBody *a, const TbSolverBody *b, int freedoms) {
+TB_INLINE void pack_inverse_mass(InverseMass *inverse_mass, const TbSolverBody *a, const TbSolverBody *b,
+                                 int freedoms) {
   const TbMat3 *turn_a = &a->inverse_inertia, *turn_b = &b->inverse_inertia;
-  pack(weights->of[0], a->inverse_mass, b->inverse_mass, turn_a->x, turn_b->x, freedoms);
-  pack(weights->of[1], a->inverse_mass, b->inverse_mass, turn_a->y, turn_b->y, freedoms);
-  pack(weights->of[2], a->inverse_mass, b->inverse_mass, turn_a->z, turn_b->z, freedoms);
+  pack(inverse_mass->of[0], a->inverse_mass, b->inverse_mass, turn_a->x, turn_b->x, freedoms);
+  pack(inverse_mass->of[1], a->inverse_mass, b->inverse_mass, turn_a->y, turn_b->y, freedoms);
+  pack(inverse_mass->of[2], a->inverse_mass, b->inverse_mass, turn_a->z, turn_b->z, freedoms);
 }
 
-TB_INLINE void respond(Both *response, const Both *gauge, const Weights *weights, int freedoms) {
-  for (int i = 0; i < 3; i++) response[i] = weights->of[2][i] * gauge[i];
+TB_INLINE void respond(Both *response, const Both *jacobian, const InverseMass *inverse_mass, int freedoms) {
+  for (int i = 0; i < 3; i++) response[i] = inverse_mass->of[2][i] * jacobian[i];
   for (int i = 3; i < freedoms; i++)
-    response[i] = weights->of[0][i] * gauge[3] + weights->of[1][i] * gauge[4] + weights->of[2][i] * gauge[5];
+    response[i] = inverse_mass->of[0][i] * jacobian[3] + inverse_mass->of[1][i] * jacobian[4] +
+                  inverse_mass->of[2][i] * jacobian[5];
 }
 
-// A gentle spring is stepped explicitly, which loses no energy. The stiffer it is, the more implicit the
-// step.
-static Terms elastic_terms(const TbConstraintRow *demand, double response, double h) {
-  double implicit = tb_min(4 * demand->stiffness * h * h * response, 1);
-  double damping = h * (demand->damping + implicit * h * demand->stiffness),
+// Hooke's law over a substep, with the share θ of the spring taken at its end and w = J·M⁻¹·Jᵀ:
+//   λ = -h·(k·(C + θ·h·Ċ) + c·(Ċ - speed)), where Ċ gains w·Δλ
+// A gentle spring has θ near 0, which is symplectic Euler and loses no energy. θ reaches 1, implicit Euler,
+// well before that would be unstable.
+static Terms elastic_terms(const TbConstraintRow *source, double response, double h) {
+  double implicit = tb_min(4 * source->stiffness * h * h * response, 1);
+  double damping = h * (source->damping + implicit * h * source->stiffness),
          scale = 1 / (1 + damping * response);
-  return (Terms){scale * damping,
-                 scale * h * (demand->stiffness * demand->error - demand->damping * demand->speed), scale};
+  return (Terms){.gain = scale * damping,
+                 .push = scale * h * (source->stiffness * source->error - source->damping * source->speed),
+                 .leak = scale};
 }
 
-TB_INLINE void set_terms(Row *row, const TbConstraintRow *demand, double response, double h,
+TB_INLINE void set_terms(Row *row, const TbConstraintRow *source, double response, double h,
                          TbSoftness soft) {
-  double mass = 1 / response, pull = tb_clamp(soft.rate * demand->error, -MAX_PULL, MAX_PULL);
-  row->terms[0] = (Terms){soft.mass_scale * mass, soft.mass_scale * mass * pull, soft.impulse_scale};
-  row->terms[1] = (Terms){mass, 0, 0};
-  if (demand->kind == TB_ROW_MOTOR) row->terms[0] = row->terms[1] = (Terms){mass, -mass * demand->speed, 0};
-  if (demand->kind == TB_ROW_LIMIT && demand->error > 0)
-    row->terms[0] = row->terms[1] = (Terms){mass, mass * demand->error / h, 0};
-  if (demand->kind == TB_ROW_ELASTIC) {
-    row->terms[0] = elastic_terms(demand, response, h);
-    row->terms[1] = (Terms){0};
+  double mass = 1 / response, pull = tb_clamp(soft.rate * source->error, -MAX_PULL, MAX_PULL);
+  row->terms[PUSH] = (Terms){
+      .gain = soft.mass_scale * mass, .push = soft.mass_scale * mass * pull, .leak = soft.impulse_scale};
+  row->terms[RELAX] = (Terms){.gain = mass};
+  if (source->kind == TB_ROW_MOTOR)
+    row->terms[PUSH] = row->terms[RELAX] = (Terms){.gain = mass, .push = -mass * source->speed};
+  if (source->kind == TB_ROW_LIMIT && source->error > 0)
+    row->terms[PUSH] = row->terms[RELAX] = (Terms){.gain = mass, .push = mass * source->error / h};
+  if (source->kind == TB_ROW_ELASTIC) {
+    row->terms[PUSH] = elastic_terms(source, response, h);
+    row->terms[RELAX] = (Terms){0};
   }
-  row->most = demand->most_force * h;
-  row->least = demand->kind == TB_ROW_LIMIT ? 0 : -row->most;
+  row->most = source->most_force * h;
+  row->least = source->kind == TB_ROW_LIMIT ? 0 : -row->most;
 }
 
 // Leaves out a row that nothing can move along, as when a body's rotation is fixed already.
-TB_INLINE void add_row(TbBlock *block, TbConstraintRow *demand, double errors[MOST_LOCKS],
-                       const Weights *weights, double h, TbSoftness soft, int freedoms) {
-  const TbJacobian *j = &demand->jacobian;
-  Account *account = &block->accounts[block->count];
-  Both *gauge = gauge_of(block, block->count, freedoms), *response = gauge + freedoms, whole[SOLID],
+TB_INLINE void add_row(TbBlock *block, TbConstraintRow *source, double errors[MOST_LOCKS],
+                       const InverseMass *inverse_mass, double h, TbSoftness soft, int freedoms) {
+  const TbJacobian *j = &source->jacobian;
+  Projection *projection = &block->projections[block->count];
+  Both *jacobian = jacobian_of(block, block->count, freedoms), *response = jacobian + freedoms, whole[SOLID],
        rest[SOLID];
   pack(whole, tb_negate(j->linear), j->linear, tb_negate(j->arms[0]), j->arms[1], freedoms);
-  respond(response, whole, weights, freedoms);
+  respond(response, whole, inverse_mass, freedoms);
   double whole_response = dot(whole, response, freedoms);
-  bool is_lock = demand->kind == TB_ROW_LOCK;
+  bool is_lock = source->kind == TB_ROW_LOCK;
   for (int i = 0; i < freedoms; i++) rest[i] = whole[i];
   for (int i = 0; i < block->lock_count; i++) {
     double share = dot(rest, response_of(block, i, freedoms), freedoms) * block->rows[i].terms[RELAX].gain;
-    add_scaled(rest, gauge_of(block, i, freedoms), -share, freedoms);
-    if (is_lock) demand->error -= share * errors[i];
-    account->shares[i] = share;
+    add_scaled(rest, jacobian_of(block, i, freedoms), -share, freedoms);
+    if (is_lock) source->error -= share * errors[i];
+    projection->shares[i] = share;
   }
-  respond(response, rest, weights, freedoms);
+  respond(response, rest, inverse_mass, freedoms);
   double rest_response = dot(rest, response, freedoms);
   if (!(rest_response > 1e-12 * whole_response)) return;
-  for (int i = 0; i < freedoms; i++) gauge[i] = is_lock ? rest[i] : whole[i];
-  account->is_torque = tb_is_zero(j->linear);
-  account->load = account->is_torque ? j->arms[1] : j->linear;
-  account->slot = demand->slot;
-  set_terms(&block->rows[block->count++], demand, rest_response, h, soft);
-  if (is_lock) errors[block->lock_count++] = demand->error;
+  for (int i = 0; i < freedoms; i++) jacobian[i] = is_lock ? rest[i] : whole[i];
+  projection->is_torque = tb_is_zero(j->linear);
+  projection->load = projection->is_torque ? j->arms[1] : j->linear;
+  projection->slot = source->slot;
+  set_terms(&block->rows[block->count++], source, rest_response, h, soft);
+  if (is_lock) errors[block->lock_count++] = source->error;
 }
 
 TB_INLINE void build(TbBlock *block, TbConstraint *joint, double h, TbSoftness soft, int freedoms) {
@@ -161,19 +171,19 @@ TB_INLINE void build(TbBlock *block, TbConstraint *joint, double h, TbSoftness s
   for (int side = 0; side < 2; side++)
     poses[side] = (TbPose){tb_add(joint->poses[side].position, block->bodies[side]->travel),
                            tb_quat_turn(joint->poses[side].rotation, block->bodies[side]->turn)};
-  TbConstraintRow demands[TB_JOINT_ROWS];
-  Weights weights;
+  TbConstraintRow sources[TB_JOINT_ROWS];
+  InverseMass inverse_mass;
   double errors[MOST_LOCKS] = {0};
-  weigh(&weights, block->bodies[0], block->bodies[1], freedoms);
+  pack_inverse_mass(&inverse_mass, block->bodies[0], block->bodies[1], freedoms);
   block->count = block->lock_count = 0;
-  for (int i = 0, count = tb_constraint_rows(joint, poses, h, demands); i < count; i++)
-    add_row(block, &demands[i], errors, &weights, h, soft, freedoms);
+  for (int i = 0, count = tb_constraint_rows(joint, poses, h, sources); i < count; i++)
+    add_row(block, &sources[i], errors, &inverse_mass, h, soft, freedoms);
   // A lock's impulse here includes what was taken out of the rows after it.
   for (int i = 0; i < block->count; i++) {
     Row *row = &block->rows[i];
-    row->impulse = tb_clamp(joint->impulses[block->accounts[i].slot], row->least, row->most);
+    row->impulse = tb_clamp(joint->impulses[block->projections[i].slot], row->least, row->most);
     for (int lock = 0; lock < i && lock < block->lock_count; lock++)
-      block->rows[lock].impulse += block->accounts[i].shares[lock] * row->impulse;
+      block->rows[lock].impulse += block->projections[i].shares[lock] * row->impulse;
   }
 }
 
@@ -181,19 +191,19 @@ TB_INLINE void keep_impulses(const TbBlock *block, TbConstraint *joint, bool cou
   double taken[MOST_ROWS] = {0};
   for (int slot = 0; slot < TB_JOINT_ROWS; slot++) joint->impulses[slot] = 0;
   for (int i = block->count - 1; i >= 0; i--) {
-    const Account *account = &block->accounts[i];
-    double impulse = joint->impulses[account->slot] = block->rows[i].impulse - taken[i];
+    const Projection *projection = &block->projections[i];
+    double impulse = joint->impulses[projection->slot] = block->rows[i].impulse - taken[i];
     for (int lock = 0; lock < i && lock < block->lock_count; lock++)
-      taken[lock] += account->shares[lock] * impulse;
-    TbVec3 *total = account->is_torque ? &joint->angular_impulse : &joint->linear_impulse;
-    if (count_them) *total = tb_add_scaled(*total, account->load, impulse);
+      taken[lock] += projection->shares[lock] * impulse;
+    TbVec3 *total = projection->is_torque ? &joint->angular_impulse : &joint->linear_impulse;
+    if (count_them) *total = tb_add_scaled(*total, projection->load, impulse);
   }
 }
 
 TB_INLINE double wanted_impulse(TbBlock *block, int row, const Both *velocities, Pass pass, int freedoms) {
   Terms terms = block->rows[row].terms[pass];
   return block->rows[row].impulse * (1 - terms.leak) - terms.push -
-         terms.gain * dot(gauge_of(block, row, freedoms), velocities, freedoms);
+         terms.gain * dot(jacobian_of(block, row, freedoms), velocities, freedoms);
 }
 
 TB_INLINE void run(TbBlock *block, Pass pass, int freedoms) {

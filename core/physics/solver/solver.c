@@ -24,12 +24,18 @@ TbPointGoal tb_contact_goal(const TbSolve *solve, const TbContact *contact, cons
   return (TbPointGoal){bounces ? contact->restitution * approach : -tb_max(gap, 0) / h, tb_max(-gap, 0)};
 }
 
-// The spring's frequency is tied to the substep, so more substeps make contacts stiffer. A tall pile sways
-// too slowly for a few passes to converge, and stays calm only if softness leaks impulse faster than the push
-// adds it. That holds below sqrt(passes + 1) radians a substep; above it, piles rattle and creep apart.
+// An error C is a damped spring of frequency ω and damping ratio ζ on the row's effective mass m. One step of
+// implicit Euler, λ = -h·m·(ω²·(C + h·Ċ) + 2ζω·Ċ), solved for the change in λ, is
+//   Δλ = -m·mass_scale·(Ċ + rate·C) - impulse_scale·λ
+// As ω grows that becomes a rigid row that mends all its error in one substep.
+//
+// ω is tied to the substep, so more substeps make contacts stiffer. A tall pile sways too slowly for a few
+// passes to converge, and stays calm only if softness leaks impulse faster than the push adds it. That holds
+// below sqrt(passes + 1) radians a substep; above it, piles rattle and creep apart.
 TbSoftness tb_soften(double h, int passes) {
-  double radians_per_substep = tb_min(0.8 * sqrt(passes + 1), 3), damping_ratio = 1.5;
-  double damping = 2 * damping_ratio + radians_per_substep, stiffness = radians_per_substep * damping;
-  return (TbSoftness){(float)(radians_per_substep / damping / h), (float)(stiffness / (1 + stiffness)),
-                      (float)(1 / (1 + stiffness))};
+  double omega_h = tb_min(0.8 * sqrt(passes + 1), 3), zeta = 1.5;
+  double damping = 2 * zeta + omega_h, stiffness = omega_h * damping;
+  return (TbSoftness){.rate = (float)(omega_h / damping / h),
+                      .mass_scale = (float)(stiffness / (1 + stiffness)),
+                      .impulse_scale = (float)(1 / (1 + stiffness))};
 }

@@ -3,6 +3,10 @@
 //
 // Each substep applies forces, pushes overlaps apart, moves the bodies, and then relaxes: it solves once more
 // without the push, so that parting two bodies gives them no speed to keep. Bounces come last.
+//
+// A contact point is the row C = separation ≥ 0, with J = (-n, -rA × n, n, rB × n). Each pass is projected
+// Gauss-Seidel on its accumulated impulse, λ = max(λ + Δλ, 0), with Δλ as tb_soften derives it. Friction is a
+// row along each tangent, whose impulses are held within the circle of radius μ·Σλ.
 #pragma once
 
 #include "physics/solver/wide/pack.h"
