@@ -10,6 +10,7 @@
 ---@field debug? "over"|"only"
 ---@field ticks? integer
 ---@field seed? integer
+---@field solver? tumble.Solver
 ---@field screenshot? string
 ---@field record? string
 ---@field progress? string
@@ -39,6 +40,11 @@ local OPTIONS = {
   },
   ticks = { wanted = "a whole number, 0 or more", read = wholeNumber("^%d+$") },
   seed = { only = "run", wanted = "a whole number of up to 15 digits", read = wholeNumber("^%-?%d+$") },
+  solver = {
+    only = "run",
+    wanted = '"wide" or "library"',
+    read = function(text) return (text == "wide" or text == "library") and text or nil end,
+  },
   record = FILE_OF_A_RUN,
   progress = FILE_OF_A_RUN,
   screenshot = {

@@ -41,6 +41,7 @@ end
 ---@return string? fault
 function Recorder.new(world, path)
   local run = recording.new(world._firstSeed, world:hash(), world.progress:all())
+  run.solver = world._forcedSolver or nil
   local self = setmetatable({ world = world, path = path, recording = run }, Recorder)
   local header = recording.headerLine(run)
   if path then

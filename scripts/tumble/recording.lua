@@ -8,6 +8,7 @@ local value = require "tumble.ffi.value"
 ---@class tumble.Recording
 ---@field seed number
 ---@field progress table what the player had saved when it began
+---@field solver? tumble.Solver that overrode the scenes
 ---@field ticks integer
 ---@field hashes table<integer, string> of the state after each tick, from tick 0
 ---@field changes table<integer, tumble.Change[]> by the tick that they came before
@@ -27,11 +28,12 @@ end
 ---@param run tumble.Recording
 ---@return string
 function recording.headerLine(run)
-  return ('%s,"version":%d,"seed":%s,"hash":"%s"%s}\n'):format(
+  return ('%s,"version":%d,"seed":%s,"hash":"%s"%s%s}\n'):format(
     recording.SIGNATURE,
     VERSION,
     spell(run.seed),
     run.hashes[0],
+    run.solver and ',"solver":' .. spell(run.solver) or "",
     next(run.progress) and ',"progress":' .. spell(run.progress) or ""
   )
 end
@@ -71,6 +73,9 @@ local function checkHeader(header)
   local hasSeed = type(header.seed) == "number" and math.abs(header.seed) < math.huge
   if header.version ~= VERSION or not hasSeed or not isHash(header.hash) then
     return "the recording is damaged: its first line needs a version, a seed and a hash"
+  end
+  if header.solver ~= nil and header.solver ~= "wide" and header.solver ~= "library" then
+    return 'the recording is damaged: its solver must be "wide" or "library"'
   end
   if header.progress ~= nil and not progressFile.isData(header.progress) then
     return "the recording is damaged: its progress must be an object of plain data"
@@ -137,6 +142,7 @@ function recording.parse(bytes)
       local fault = checkHeader(entry)
       if fault then return nil, ("%d: %s"):format(number, fault) end
       run = recording.new(entry.seed, entry.hash, entry.progress)
+      run.solver = entry.solver
     end
   end
   return run, not run and "1: the file is empty, so it is not a recording" or nil

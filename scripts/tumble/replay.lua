@@ -17,6 +17,7 @@ Replay.__index = Replay
 ---@param run tumble.Recording
 ---@return tumble.Replay
 function Replay.new(world, run)
+  if run.solver then world:_forceSolver(run.solver) end
   local self = setmetatable({ world = world, recording = run, clock = Clock.new() }, Replay)
   world.progress:_open(run.progress)
   self:compare()

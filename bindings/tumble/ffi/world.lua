@@ -29,6 +29,7 @@ local expect, failIn = errors.expect, errors.failIn
 ---@field _slotHandles table<integer, number> of those proxies, so that finding one need not fetch it
 ---@field _slotIds table<integer, string|false> theirs, once read
 ---@field _stepEvents any
+---@field _forcedSolver tumble.Solver|false
 ---@field _departed table<number, tumble.Entity> by handle, until the events that name them are out
 ---@field _ending table<tumble.Entity, boolean>
 local CoreWorld = setmetatable({}, { __index = Queries })
@@ -57,6 +58,7 @@ local function create(setUp)
     _slotHandles = {},
     _slotIds = {},
     _stepEvents = false,
+    _forcedSolver = false,
     _departed = {},
     _ending = {},
   }
@@ -92,6 +94,15 @@ function CoreWorld:_stepPhysics(ticks)
     self._stepEvents = C.tb_physics_step(self._handle, ticks)
   end
   return self._stepEvents
+end
+
+---@alias tumble.Solver "wide"|"library"
+
+---Overrides what scenes say, from now on.
+---@param solver tumble.Solver
+function CoreWorld:_forceSolver(solver)
+  self._forcedSolver = solver
+  C.tb_physics_force_solver(self._handle, solver == "wide" and C.TB_SOLVER_WIDE or C.TB_SOLVER_LIBRARY)
 end
 
 ---@param raw ffi.cdata*|number TbEntity

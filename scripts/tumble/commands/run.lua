@@ -21,6 +21,7 @@ one tick, F5 restarts the scene and F11 fills the screen, unless the game uses t
   --shipped              play as a packed game does: with no F1 to F5 and no reloading, unless --debug is given
   --ticks N              stop after N ticks
   --seed N               seed the world's random numbers; else it is 1, or in a window a new one each time
+  --solver wide|library  use this solver, whatever the scene says
   --record FILE          write the run to FILE, for `tumble replay`
   --progress FILE        keep the player's progress in FILE; else only a run in a window keeps it
   --profile              at the end, print where the time went, by phase and by script
@@ -43,6 +44,7 @@ function run.main(args)
   -- These are the numbers that `draw` gets.
   if seed then math.randomseed(seed) end
   if not launch:open(seed) then return launch:close() end
+  if options.solver then launch.world:_forceSolver(options.solver) end
   launch.world.progress:_open(options.progress or isWatched and progressFile.usual(launch.world) or {})
   if options.record then
     recorder, fault = launch.world:_startRecorder(options.record)
