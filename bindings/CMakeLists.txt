@@ -18,6 +18,14 @@ function(tumble_add_to_runtime folder pattern place)
   endforeach()
 endfunction()
 
+# A file that has moved leaves its link behind.
+file(GLOB_RECURSE links ${TUMBLE_RUNTIME}/*.lua)
+foreach(link ${links})
+  if(NOT EXISTS ${link})
+    file(REMOVE ${link})
+  endif()
+endforeach()
+
 tumble_add_to_runtime(bindings/tumble *.lua tumble)
 tumble_add_to_runtime(scripts/tumble *.lua tumble)
 tumble_add_to_runtime(editor *.lua editor)

@@ -1,5 +1,5 @@
 -- Finds the game's folder and the scene that a path stands for.
-local files = require "tumble.project.files"
+local files = require "tumble.util.files"
 local lfs = require "lfs"
 local textFile = require "tumble.ffi.text_file"
 local value = require "tumble.ffi.value"

@@ -1,6 +1,6 @@
 -- The names of files that the editor is asked to make.
 local authoring = require "tumble.ffi.authoring"
-local copy = require "tumble.shallow_copy"
+local copy = require "tumble.util.shallow_copy"
 local disk = require "editor.disk"
 local textFile = require "tumble.ffi.text_file"
 

@@ -1,6 +1,6 @@
 -- The scene as it is authored, in a world that never runs. It follows each version with as little work as it can.
 local Draft = require "tumble.reload.draft"
-local World = require "tumble.world"
+local World = require "tumble.runtime.world"
 local authoring = require "tumble.ffi.authoring"
 local errors = require "tumble.ffi.errors"
 local layout = require "editor.json.layout"

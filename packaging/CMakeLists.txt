@@ -23,7 +23,7 @@ configure_file(tumble.pc.in tumble.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/tumble.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 set(manual ${CMAKE_CURRENT_BINARY_DIR}/tumble.1)
-file(GLOB commands CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scripts/tumble/commands/*.lua)
+file(GLOB commands CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scripts/tumble/cli/commands/*.lua)
 add_custom_command(
   OUTPUT ${manual}
   COMMAND tumble_program lua ${CMAKE_CURRENT_SOURCE_DIR}/man_page.lua ${manual}

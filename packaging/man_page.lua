@@ -1,5 +1,5 @@
 -- Writes tumble(1) from the commands' own help: tumble lua man_page.lua FILE
-local commands = require "tumble.commands"
+local commands = require "tumble.cli.commands"
 local tumble = require "tumble"
 
 local PAGE = [[

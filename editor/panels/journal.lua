@@ -1,5 +1,5 @@
 -- The events of the game that is being played. A click on one goes to its tick.
-local excerpt = require "tumble.excerpt"
+local excerpt = require "tumble.runtime.excerpt"
 local ui = require "editor.window.ui"
 
 ---@class editor.JournalPage

@@ -1,8 +1,8 @@
 -- The game being played in the editor. Its input goes onto a tape, and any tick is reached by playing that again.
-local Clock = require "tumble.clock"
+local Clock = require "tumble.time.clock"
 local Run = require "editor.play.run"
 local Tracer = require "editor.play.tracer"
-local copy = require "tumble.shallow_copy"
+local copy = require "tumble.util.shallow_copy"
 local describe = require "editor.play.describe"
 local errors = require "tumble.ffi.errors"
 local literal = require "editor.play.literal"

@@ -1,6 +1,6 @@
 -- One world that plays a take from its start, with the recorded input.
-local World = require "tumble.world"
-local changes = require "tumble.changes"
+local World = require "tumble.runtime.world"
+local changes = require "tumble.recording.changes"
 local layout = require "editor.json.layout"
 local reference = require "editor.play.reference"
 local tumble = require "tumble"

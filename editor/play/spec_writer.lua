@@ -1,6 +1,6 @@
 -- A run as a busted spec: its input and its deeds as Lua, and then how things stood.
 local Run = require "editor.play.run"
-local changes = require "tumble.changes"
+local changes = require "tumble.recording.changes"
 local layout = require "editor.json.layout"
 local literal = require "editor.play.literal"
 local reference = require "editor.play.reference"

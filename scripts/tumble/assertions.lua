@@ -1,5 +1,5 @@
 -- Assertions about worlds, for busted. Requiring this module adds them to luassert.
-local excerpt = require "tumble.excerpt"
+local excerpt = require "tumble.runtime.excerpt"
 local luassert = require "luassert"
 local say = require "say"
 local value = require "tumble.ffi.value"

@@ -1,8 +1,8 @@
 -- `require "tumble"`: worlds, the priorities of the tick, and a few helpers for scripts.
-local Pipeline = require "tumble.pipeline"
+local Pipeline = require "tumble.runtime.pipeline"
 local Replay = require "tumble.replay"
-local Timers = require "tumble.timers"
-local World = require "tumble.world"
+local Timers = require "tumble.runtime.timers"
+local World = require "tumble.runtime.world"
 local errors = require "tumble.ffi.errors"
 local library = require "tumble.ffi.library"
 

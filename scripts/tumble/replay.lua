@@ -1,7 +1,7 @@
 -- Plays a recording into a fresh world, and notes the first tick whose state differs.
-local Clock = require "tumble.clock"
-local World = require "tumble.world"
-local changes = require "tumble.changes"
+local Clock = require "tumble.time.clock"
+local World = require "tumble.runtime.world"
+local changes = require "tumble.recording.changes"
 local errors = require "tumble.ffi.errors"
 local recording = require "tumble.recording"
 

@@ -1,5 +1,5 @@
 -- Loads a map, and plays a tick. A line `=== PATH` in an input begins another file.
-local World = require "tumble.world"
+local World = require "tumble.runtime.world"
 
 local game, firstFile = ...
 io.stderr = assert(io.open("/dev/null", "w")) -- luacheck: ignore 122

@@ -1,4 +1,4 @@
-local Governor = require "tumble.governor"
+local Governor = require "tumble.time.governor"
 local Stage = require "tests.spec.support.stage"
 local scratch = require "tests.spec.support.scratch"
 local tumble = require "tumble"

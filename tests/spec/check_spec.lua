@@ -279,7 +279,7 @@ describe("tumble check", function()
   end)
 
   it("collects the warnings of the core and of Lua alike", function()
-    local data = require "tumble.check.data"
+    local data = require "tumble.cli.check.data"
     local world = data.openWorld(scratch.folder(), {})
     local warnings = data.warningsOf(world, function()
       world:_warnOnce("from Lua")

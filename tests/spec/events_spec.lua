@@ -275,7 +275,7 @@ describe("the journal", function()
   end)
 
   it("keeps the latest events once it is full", function()
-    local world, capacity = tumble.world(), require("tumble.journal").CAPACITY
+    local world, capacity = tumble.world(), require("tumble.runtime.journal").CAPACITY
     for i = 1, capacity + 10 do
       world:emit(i % 1000 == 0 and "mark" or "filler", i)
     end

@@ -1,5 +1,5 @@
 local Live = require "tests.spec.support.live"
-local World = require "tumble.world"
+local World = require "tumble.runtime.world"
 local scratch = require "tests.spec.support.scratch"
 local tumble = require "tumble"
 

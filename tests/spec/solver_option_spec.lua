@@ -1,5 +1,5 @@
 local Sandbox = require "tests.spec.support.sandbox"
-local files = require "tumble.project.files"
+local files = require "tumble.util.files"
 local scratch = require "tests.spec.support.scratch"
 
 after_each(scratch.clean)

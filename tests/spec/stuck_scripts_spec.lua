@@ -1,4 +1,4 @@
-local World = require "tumble.world"
+local World = require "tumble.runtime.world"
 local dir = require "pl.dir"
 local instrument = require "tumble.reload.instrument"
 local scratch = require "tests.spec.support.scratch"

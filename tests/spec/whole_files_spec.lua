@@ -1,6 +1,6 @@
 -- A save keeps all that was there, or leaves the old file as it was.
 local Sandbox = require "tests.spec.support.sandbox"
-local files = require "tumble.project.files"
+local files = require "tumble.util.files"
 local scratch = require "tests.spec.support.scratch"
 local tumble = require "tumble"
 

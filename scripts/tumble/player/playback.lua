@@ -1,5 +1,5 @@
 -- A world being played: the frame loop, and its pauses.
-local Clock = require "tumble.clock"
+local Clock = require "tumble.time.clock"
 local Controls = require "tumble.player.controls"
 local DebugView = require "tumble.player.debug_view"
 local Graphics = require "tumble.player.graphics"

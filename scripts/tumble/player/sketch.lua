@@ -1,5 +1,5 @@
 -- Stands in for the player and its painter where there is no window, and lists what would have been drawn.
-local copy = require "tumble.shallow_copy"
+local copy = require "tumble.util.shallow_copy"
 local ffi = require "ffi"
 local C = require("tumble.ffi.library").C
 

@@ -2,10 +2,10 @@
 -- after, and the live world is touched only once all of that has loaded.
 local Draft = require "tumble.reload.draft"
 local ffi = require "ffi"
-local game = require "tumble.game_settings"
+local game = require "tumble.runtime.game_settings"
 local origins = require "tumble.reload.origins"
 local pairing = require "tumble.reload.pairing"
-local sources = require "tumble.reload.sources"
+local sources = require "tumble.runtime.sources"
 local C = require("tumble.ffi.library").C
 
 ---The ways to use a file. An edit must not break one that worked, even if nothing is using it now.

@@ -1,5 +1,5 @@
 -- A scratch world that shows what definitions come to: prefabs expanded, and fields at their defaults left out.
-local World = require "tumble.world"
+local World = require "tumble.runtime.world"
 local ffi = require "ffi"
 local value = require "tumble.ffi.value"
 local C = require("tumble.ffi.library").C

@@ -1,8 +1,8 @@
 -- Carries the instances of behaviours through a reload.
-local Behaviours = require "tumble.behaviours"
+local Behaviours = require "tumble.runtime.behaviours"
 local ffi = require "ffi"
-local props = require "tumble.props"
-local subscriptions = require "tumble.reload.subscriptions"
+local props = require "tumble.runtime.props"
+local subscriptions = require "tumble.runtime.subscriptions"
 local value = require "tumble.ffi.value"
 local C = require("tumble.ffi.library").C
 

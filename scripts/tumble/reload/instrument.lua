@@ -1,5 +1,5 @@
 -- Puts a call at each place where Lua code can go round: loops, gotos and functions. No line moves.
-local tokenize = require "tumble.lua_tokens"
+local tokenize = require "tumble.util.lua_tokens"
 
 ---@param code string that is known to compile
 ---@param call string a statement

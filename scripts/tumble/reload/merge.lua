@@ -1,6 +1,6 @@
 -- Merges a new run of a Lua file into the old, three ways: what the edit changed is taken, and the rest stays as play
 -- has left it. Tables keep their identity, and the old and new functions come to share their locals.
-local version = require "tumble.reload.version"
+local version = require "tumble.runtime.version"
 
 ---@class tumble.Merge
 ---@field package old tumble.Version

@@ -69,7 +69,7 @@ end
 ---@return table[] definitions of its parts
 function origins.expandMap(draft, path, entity)
   local scratch = draft.scratch
-  draft.maps = draft.maps or require("tumble.tiled.maps").new(scratch)
+  draft.maps = draft.maps or require("tumble.importers.tiled.maps").new(scratch)
   return draft:describe(function(core)
     local stage = scratch:_proxy(C.tb_entity_create(core, entity and entity.id or "map", 0)) --[[@as tumble.Entity]]
     draft.maps:makeParts(stage, draft.maps:read(path), entity ~= nil and entity.Tilemap.preview, entity)

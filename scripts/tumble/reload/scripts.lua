@@ -1,11 +1,11 @@
 -- Applies edits to Lua files. Each runs again, and then so does each module that required it.
 local Successors = require "tumble.reload.successors"
-local copy = require "tumble.shallow_copy"
+local copy = require "tumble.util.shallow_copy"
 local errors = require "tumble.ffi.errors"
 local instances = require "tumble.reload.instances"
 local merge = require "tumble.reload.merge"
-local sources = require "tumble.reload.sources"
-local subscriptions = require "tumble.reload.subscriptions"
+local sources = require "tumble.runtime.sources"
+local subscriptions = require "tumble.runtime.subscriptions"
 
 ---@class tumble.ScriptEdit
 ---@field faults table<string, string> by path

@@ -1,6 +1,6 @@
 -- What takes the place of what in one reload, and the search that puts it there.
 local errors = require "tumble.ffi.errors"
-local version = require "tumble.reload.version"
+local version = require "tumble.runtime.version"
 
 ---@class tumble.Successors
 ---@field swaps table<any, any> new functions by the old, and old tables by the new ones that went into them

@@ -1,5 +1,5 @@
 -- A busted helper that prints the CPU time of each tick, but for those that load a scene or start its scripts.
-local World = require "tumble.world"
+local World = require "tumble.runtime.world"
 
 local step = World.step
 

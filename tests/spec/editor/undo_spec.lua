@@ -1,5 +1,5 @@
 local Workbench = require "tests.spec.support.workbench"
-local copy = require "tumble.shallow_copy"
+local copy = require "tumble.util.shallow_copy"
 local scratch = require "tests.spec.support.scratch"
 local templates = require "editor.templates"
 local tumble = require "tumble"

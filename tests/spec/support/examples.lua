@@ -63,7 +63,7 @@ local function behaviour(source, traits)
     ["it.lua"] = source,
     ["game.json"] = '{ "scene": "scenes/cave.json", "input": { "pause": ["p"], "quit": ["q"] } }',
   })
-  local definition = require "tumble.shallow_copy"(traits or {})
+  local definition = require "tumble.util.shallow_copy"(traits or {})
   definition.Script = { path = "it.lua" }
   return world, world:spawn(definition).script
 end

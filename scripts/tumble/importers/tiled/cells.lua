@@ -1,0 +1,89 @@
+-- The cells of a tile layer, from any of Tiled's encodings.
+local Node = require "tumble.importers.tiled.node"
+local ffi = require "ffi"
+local C = require("tumble.ffi.library").C
+
+---@class tumble.tiled.Cells
+---@field items any TbCell[], by row and then by column
+---@field count integer
+
+local MAX_CELLS = 2 ^ 24
+local GIDS = 2 ^ C.TB_GID_BITS
+
+---@param chunk tumble.tiled.Node
+---@param count integer
+---@param compression string
+---@param files tumble.tiled.Files
+---@return any gids uint32_t[]
+local function readGids(chunk, count, compression, files)
+  local data, gids = chunk.data.data, ffi.new("uint32_t[?]", count) --[[@as any]]
+  if type(data) == "string" then
+    if C.tb_gids_unpack(files.core, data, compression, gids, count) then return gids end
+    chunk:fail("the data %s", files:lastError())
+  end
+  if type(data) ~= "table" then chunk:fail('needs "data", its tiles') end
+  if #data ~= count then chunk:fail("has %d tiles, and its size calls for %d", #data, count) end
+  for i = 1, count do
+    local gid = tonumber(data[i])
+    if not (gid and gid >= 0 and gid < 2 ^ 32 and gid % 1 == 0) then
+      chunk:fail("cell %d must be a tile's number, not %s", i, Node.show(data[i]))
+    end
+    gids[i - 1] = gid
+  end
+  return gids
+end
+
+---@param layer tumble.tiled.Node
+---@param map tumble.tiled.Map
+---@return tumble.tiled.Node[]
+local function chunksOf(layer, map)
+  if layer.data.chunks then return layer:list("chunks", "chunk") end
+  local data = layer.data.data
+  local isEmpty = data == nil
+    or (type(data) == "string" and not data:find("%S"))
+    or (type(data) == "table" and #data == 0)
+  return map.isInfinite and isEmpty and {} or { layer }
+end
+
+---@param layer tumble.tiled.Node
+---@param map tumble.tiled.Map
+---@return tumble.tiled.Cells
+return function(layer, map)
+  layer:choice("encoding", { csv = true, base64 = true }, "csv")
+  local chunks, count = {}, 0
+  for i, node in ipairs(chunksOf(layer, map)) do
+    local width, height = node:integer("width", nil, 0), node:integer("height", nil, 0)
+    map.cellCount = map.cellCount + width * height
+    if map.cellCount > MAX_CELLS then node:fail("a map holds at most %d cells; split it", MAX_CELLS) end
+    local gids = readGids(node, width * height, layer:text("compression", ""):lower(), map.files)
+    chunks[i] = {
+      gids = gids,
+      width = width,
+      size = width * height,
+      x = node:integer("x", 0),
+      y = node:integer("y", 0),
+    }
+    for j = 0, width * height - 1 do
+      if gids[j] % GIDS ~= 0 then count = count + 1 end
+    end
+  end
+
+  local items = ffi.new("TbCell[?]", count) --[[@as any]]
+  local filled, tilesets = 0, map.tilesets
+  for _, chunk in ipairs(chunks) do
+    for j = 0, chunk.size - 1 do
+      local gid = chunk.gids[j]
+      if gid % GIDS ~= 0 then
+        local cell = items[filled]
+        cell.column, cell.row, cell.gid =
+          chunk.x + j % chunk.width, chunk.y + math.floor(j / chunk.width), gid
+        filled = filled + 1
+        if not tilesets:tile(gid) then
+          layer:fail("column %d, row %d: no tileset has tile %d; erase it", cell.column, cell.row, gid % GIDS)
+        end
+      end
+    end
+  end
+  if chunks[2] then C.tb_cells_sort(ffi.new("TbCells", items, count)) end
+  return { items = items, count = count }
+end

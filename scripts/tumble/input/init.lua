@@ -1,0 +1,199 @@
+-- Named input. Devices and `set` change it at any time, and each tick samples it once.
+local Devices = require "tumble.input.devices"
+local Pointer = require "tumble.input.pointer"
+local bindings = require "tumble.input.bindings"
+local errors = require "tumble.ffi.errors"
+
+---One name for one player.
+---@class tumble.Control
+---@field held number from `set`
+---@field device number
+---@field tap number what it was last pressed to since the last tick, or 0
+---@field value number
+---@field wasDown boolean at the last tick
+---@field isPressed boolean
+---@field isReleased boolean
+
+---@class tumble.Input: tumble.Pointer
+---@field _devices tumble.DeviceState
+---@field private bindings table<string, tumble.Binding>
+---@field private players table<integer, table<string, tumble.Control>>
+---@field private controls tumble.Control[]
+---@field private lastUsed table<integer, "keyboard"|"pad"> by player
+---@field private padded table<integer, boolean> by player
+local Input = setmetatable({}, { __index = Pointer })
+Input.__index = Input
+
+local SEALED = errors.sealed(Input, "world.input", "call world.input:set, or bind it in world.game.input")
+
+---@param world tumble.World
+---@param note fun(change: tumble.Change)
+---@return tumble.Input
+function Input.new(world, note)
+  local self = setmetatable({ world = world, note = note, bindings = bindings.read(world.game.input) }, Input)
+  self.players, self.controls, self.lastUsed, self.padded = {}, {}, {}, {}
+  self._devices = Devices.new(self, self.bindings)
+  self:centrePointer()
+  return (setmetatable(self, SEALED))
+end
+
+---@param player any
+---@return integer
+local function checkPlayer(player)
+  player = player or 1
+  if type(player) ~= "number" or player % 1 ~= 0 or player < 1 or player > Devices.MAX_PLAYERS then
+    errors.fail(
+      "the player must be a whole number from 1 to %d, not %s",
+      Devices.MAX_PLAYERS,
+      tostring(player)
+    )
+  end
+  return player
+end
+
+---@param name string
+---@param player? integer
+---@return tumble.Control
+---@private
+function Input:control(name, player)
+  player = player or 1
+  local control = self.players[player] and self.players[player][name]
+  if control then return control end
+  if not self.bindings[name] then self.world:_followGame() end
+  if not self.bindings[name] then
+    local advice = errors.options(name, errors.namesIn(self.bindings))
+    errors.fail('no input "%s" in the game\'s "input"%s', tostring(name), advice)
+  end
+  checkPlayer(player)
+  control =
+    { held = 0, device = 0, tap = 0, value = 0, wasDown = false, isPressed = false, isReleased = false }
+  self.players[player] = self.players[player] or {}
+  self.players[player][name] = control
+  table.insert(self.controls, control)
+  return control
+end
+
+---@param control tumble.Control
+---@return number
+local function level(control) return math.max(-1, math.min(control.held + control.device, 1)) end
+
+---@param control tumble.Control
+---@param source "held"|"device"
+---@param value number
+local function change(control, source, value)
+  local before = level(control)
+  control[source] = value
+  if before == 0 and level(control) ~= 0 then control.tap = level(control) end
+end
+
+---@param name string
+---@param player? integer
+---@return number value from -1 to 1
+function Input:axis(name, player) return self:control(name, player).value end
+
+---@param name string
+---@param player? integer
+---@return boolean
+function Input:down(name, player) return self:control(name, player).value ~= 0 end
+
+---Whether it went down in this tick. A press that is shorter than a tick is still seen, once.
+---@param name string
+---@param player? integer
+---@return boolean
+function Input:pressed(name, player) return self:control(name, player).isPressed end
+
+---@param name string
+---@param player? integer
+---@return boolean
+function Input:released(name, player) return self:control(name, player).isReleased end
+
+---Holds an input until it is set again. `pressed` and `released` follow in the next tick.
+---@param name string
+---@param value number|boolean from -1 to 1
+---@param player? integer
+function Input:set(name, value, player)
+  local control = self:control(name, player)
+  if type(value) == "boolean" then value = value and 1 or 0 end
+  if type(value) ~= "number" or value ~= value then
+    errors.fail('input "%s": the value must be a number from -1 to 1, true or false', name)
+  end
+  value = math.max(-1, math.min(value, 1))
+  change(control, "held", value)
+  control.value = level(control)
+  self.note { input = name, player = player or 1, set = value }
+end
+
+---What `set` last gave it.
+---@param name string
+---@param player? integer
+---@return number
+function Input:_held(name, player) return self:control(name, player).held end
+
+---What a player's device now gives.
+---@param name string
+---@param value number
+---@param player integer
+function Input:_drive(name, value, player)
+  local control = self:control(name, player)
+  if control.device == value then return end
+  change(control, "device", value)
+  self.note { input = name, player = player, device = value }
+end
+
+---Lets go of all that devices hold, as when a recording of them has run out.
+function Input:_letGo()
+  for player = 1, Devices.MAX_PLAYERS do
+    for _, name in ipairs(errors.namesIn(self.players[player] or {})) do
+      self:_drive(name, 0, player)
+    end
+  end
+end
+
+---What the player used last. The mouse counts as the keyboard.
+---@param player? integer
+---@return "keyboard"|"pad"
+function Input:device(player) return self.lastUsed[checkPlayer(player)] or "keyboard" end
+
+---@param device "keyboard"|"pad"
+---@param player integer
+function Input:_setDevice(device, player)
+  if self:device(player) == device then return end
+  self.lastUsed[player] = device
+  self.note { player = player, uses = device }
+end
+
+---@param player? integer
+---@return boolean
+function Input:hasPad(player) return self.padded[checkPlayer(player)] or false end
+
+---@param hasPad boolean
+---@param player integer
+function Input:_setHasPad(hasPad, player)
+  self.padded[checkPlayer(player)] = hasPad
+  self.note { player = player, hasPad = hasPad }
+end
+
+---A key or a mouse button went down or up.
+---@param key string as game.json names it, in lower case
+---@param isDown boolean
+function Input:key(key, isDown) self._devices:key(key, isDown) end
+
+function Input:releaseKeys() self._devices:releaseKeys() end
+
+---@param key string
+---@return boolean
+function Input:usesKey(key) return self._devices.keyPlayers[key] ~= nil end
+
+---Fixes what this tick sees.
+function Input:_sample()
+  self:samplePointer()
+  for _, control in ipairs(self.controls) do
+    local tapped = control.tap ~= 0
+    control.value = level(control) ~= 0 and level(control) or control.tap
+    control.isPressed = tapped
+    control.isReleased = control.wasDown and (control.value == 0 or tapped)
+    control.wasDown, control.tap = control.value ~= 0, 0
+  end
+end
+
+return Input

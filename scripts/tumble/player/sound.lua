@@ -1,0 +1,198 @@
+-- `world.sound`: what should be heard. It needs no device; player/speaker.lua follows it once a frame.
+local copy = require "tumble.util.shallow_copy"
+local errors = require "tumble.ffi.errors"
+local ffi = require "ffi"
+local C = require("tumble.ffi.library").C
+
+---@class tumble.SoundOptions
+---@field volume? number from 0 to 1
+---@field pan? number from -1, the left, to 1
+---@field pitch? number the speed, from 1/8 to 8
+---@field loop? boolean
+
+---@class tumble.Voice
+---@field path string
+---@field volume number
+---@field pan number
+---@field pitch number
+---@field loop boolean
+---@field _tick integer in which it began
+---@field _fade? number once it has been stopped
+---@field _sound tumble.Sound
+local Voice = {}
+Voice.__index = Voice
+
+---@class tumble.Track
+---@field path string
+---@field volume number
+---@field loop boolean
+
+---@class tumble.Sound
+---@field _world tumble.World
+---@field _loops tumble.Voice[]
+---@field _begun tumble.Voice[]|false the other effects, until a speaker takes them; false while none listens
+---@field _track? tumble.Track
+---@field _fade number of the last change of track
+---@field _volumes { effects: number, music: number }
+---@field _isPlayable table<string, boolean> by path
+---@field _changed table<string, boolean> files that a speaker must read afresh
+local Sound = {}
+Sound.__index = Sound
+
+local RANGES = { volume = { 0, 1 }, pan = { -1, 1 }, pitch = { 1 / 8, 8 }, fade = { 0, 600 } }
+local EFFECT = { volume = 1, pan = 0, pitch = 1, loop = false }
+local MUSIC = { volume = 1, fade = 0, loop = true }
+local ADJUSTABLE = { volume = true, pan = true, pitch = true }
+local NO_OPTIONS = {}
+
+---@param name string
+---@param given any
+---@param call string
+---@return any
+local function checked(name, given, call)
+  local range = RANGES[name]
+  errors.expect(given, range and "number" or "boolean", call, name)
+  if given ~= given then errors.fail("%s: %s must be a number, not nan", call, name) end
+  return range and math.max(range[1], math.min(given, range[2])) or given
+end
+
+---@param options any
+---@param defaults table
+---@param call string
+---@return table
+local function withDefaults(options, defaults, call)
+  errors.checkOptions(options or NO_OPTIONS, defaults, call)
+  local all = copy(defaults)
+  for name, given in pairs(options or NO_OPTIONS) do
+    all[name] = checked(name, given, call)
+  end
+  return all
+end
+
+---@param world tumble.World
+---@return tumble.Sound
+function Sound.new(world)
+  local self = { _world = world, _loops = {}, _begun = false, _fade = 0, _isPlayable = {}, _changed = {} }
+  self._volumes = { effects = 1, music = 1 }
+  return setmetatable(self, Sound)
+end
+
+---@param path string
+---@param reason string
+function Sound:_refuse(path, reason)
+  self._isPlayable[path] = false
+  self._world:_warn(reason .. "; the sound is left out")
+end
+
+---@param world tumble.World
+---@param path string
+---@return string?
+local function faultOf(world, path)
+  if C.tb_world_sound_length(world._handle, path) > 0 then return nil end
+  return ffi.string(C.tb_world_error(world._handle))
+end
+
+---Looks at a file the first time that it is named.
+---@param path any
+---@param call string
+---@private
+function Sound:examine(path, call)
+  errors.expect(path, "string", call, "the path")
+  if self._isPlayable[path] ~= nil then return end
+  self._isPlayable[path] = true
+  C.tb_world_watch(self._world._handle, C.TB_SOURCE_SOUND, path, path)
+  local fault = faultOf(self._world, path)
+  if fault then self:_refuse(path, fault) end
+end
+
+---Takes in a file that has changed, unless it will not do.
+---@param path string
+---@return string? fault
+function Sound:_refresh(path)
+  local fault = faultOf(self._world, path)
+  if fault then return fault end
+  self._isPlayable[path], self._changed[path] = true, true
+end
+
+---@param type string
+---@param fields table
+function Sound:_journal(type, fields) self._world._events.journal:addOwn(self._world.tick, type, fields) end
+
+---@param path string
+---@param options? tumble.SoundOptions
+---@return tumble.Voice
+function Sound:play(path, options)
+  local voice = withDefaults(options, EFFECT, "sound:play")
+  self:examine(path, "sound:play")
+  voice.path = path
+  self:_journal("sound", voice)
+  voice._sound, voice._tick = self, self._world.tick
+  local list = voice.loop and self._loops or self._begun
+  if list then table.insert(list, voice) end
+  return setmetatable(voice, Voice)
+end
+
+---@param options { volume?: number, pan?: number, pitch?: number }
+function Voice:set(options)
+  errors.checkOptions(options, ADJUSTABLE, "voice:set")
+  for name, given in pairs(options) do
+    self[name] = checked(name, given, "voice:set")
+  end
+end
+
+---@param fade? number seconds
+function Voice:stop(fade)
+  fade = checked("fade", fade or 0, "voice:stop")
+  if self._fade then return end
+  self._fade = fade
+  self._sound:_journal("soundStop", { path = self.path, fade = fade })
+  for i, loop in ipairs(self._sound._loops) do
+    if loop == self then table.remove(self._sound._loops, i) end
+  end
+end
+
+function Sound:_stopLoops()
+  while self._loops[1] do
+    self._loops[1]:stop()
+  end
+end
+
+---@param path string
+---@param options? { volume?: number, loop?: boolean, fade?: number }
+function Sound:music(path, options)
+  local track, old = withDefaults(options, MUSIC, "sound:music"), self._track
+  self:examine(path, "sound:music")
+  if old and old.path == path and old.loop and track.loop then
+    old.volume = track.volume
+    return
+  end
+  track.path = path
+  self:_journal("music", track)
+  self._track, self._fade = track, track.fade
+end
+
+---@param fade? number seconds
+function Sound:stopMusic(fade)
+  fade = checked("fade", fade or 0, "sound:stopMusic")
+  if not self._track then return end
+  self:_journal("musicStop", { path = self._track.path, fade = fade })
+  self._track, self._fade = nil, fade
+end
+
+---@param group "effects"|"music"
+---@return number
+function Sound:volume(group)
+  if not self._volumes[group] then
+    errors.fail('no group of sounds "%s"%s', tostring(group), errors.options(group, { "effects", "music" }))
+  end
+  return self._volumes[group]
+end
+
+---@param group "effects"|"music"
+---@param volume number from 0 to 1
+function Sound:setVolume(group, volume)
+  self:volume(group)
+  self._volumes[group] = checked("volume", volume, "sound:setVolume")
+end
+
+return Sound

@@ -1,0 +1,137 @@
+-- A game's Lua files. Each world has its own copies of them, and its own globals.
+local copy = require "tumble.util.shallow_copy"
+local ffi = require "ffi"
+local sources = require "tumble.runtime.sources"
+local subscriptions = require "tumble.runtime.subscriptions"
+local version = require "tumble.runtime.version"
+local C = require("tumble.ffi.library").C
+
+---@class tumble.Modules
+---@field private world tumble.World
+---@field globals table
+---@field loaded table<string, any> by path
+---@field versions table<string, tumble.Version> by path
+---@field edit? tumble.ScriptEdit that is being applied
+---@field private running? tumble.Version
+---@field private claimed table<table, boolean> tables that are part of some version
+local Modules = {}
+Modules.__index = Modules
+
+local LOADING = {}
+
+---@param world tumble.World
+---@return tumble.Modules
+function Modules.new(world)
+  local self = setmetatable({ world = world, globals = copy(_G), loaded = {} }, Modules)
+  local globals = self.globals
+  self.versions, self.claimed = {}, setmetatable({}, { __mode = "k" })
+  globals._G = globals
+  globals.math = copy(math)
+  self.claimed[globals], self.claimed[globals.math] = true, true
+  -- Frames come and go with the display, so `draw` must not use up the world's numbers.
+  globals.math.random = function(low, high)
+    if not world._isDrawing then return (world:random(low, high)) end
+    return high and math.random(low, high) or low and math.random(low) or math.random()
+  end
+  globals.math.randomseed = function(seed)
+    if world._isDrawing then
+      math.randomseed(seed)
+    else
+      world:seed(seed)
+    end
+  end
+  globals.require = function(name) return (self:require(name)) end
+  return self
+end
+
+---@param code string
+---@param name string of the chunk
+---@param env? table the game's globals
+---@return function? chunk
+---@return string? fault
+function Modules:compile(code, name, env)
+  local watchdog = self.world._watchdog
+  if watchdog then return watchdog:compile(code, name, env or self.globals) end
+  return load(code, name, "t", env or self.globals)
+end
+
+---@param path string
+---@return boolean
+function Modules:exists(path) return self.loaded[path] ~= nil or sources.read(self.world, path) ~= nil end
+
+---Undoes what a run assigned to the globals.
+---@param run tumble.Version
+function Modules:restoreGlobals(run)
+  for name in pairs(run.globals) do
+    self.globals[name] = run.overwritten[name]
+  end
+end
+
+---Runs a file's text, and raises its errors.
+---@param path string
+---@param text string
+---@return tumble.Version
+function Modules:run(path, text)
+  local chunk, fault = self:compile(text, "@" .. path)
+  if not chunk then error(text:find("^\27") and path .. ":1: is not Lua source" or fault, 0) end
+  local world, run = self.world, { needs = {}, globals = {}, overwritten = copy(self.globals) }
+  local outer, subscriber = self.running, world._subscriber
+  self.running, world._subscriber = run, run
+  local ok, result = pcall(chunk, (path:gsub("%.lua$", ""):gsub("/", ".")))
+  self.running, world._subscriber = outer, subscriber
+  for name, global in pairs(self.globals) do
+    if not rawequal(global, run.overwritten[name]) then
+      run.globals[name] = global
+      -- It is no doing of the module that required this one.
+      if outer and ok then outer.overwritten[name] = global end
+    end
+  end
+  if not ok then
+    self:restoreGlobals(run)
+    subscriptions.cancelAll(run)
+    error(result, 0)
+  end
+  run.result = result == nil or result
+  version.survey(run, path, self.claimed)
+  return run
+end
+
+---What a file returns. It runs only the first time, and raises its own errors.
+---@param path string
+---@return any
+function Modules:load(path)
+  if self.edit then self.edit:update(path) end
+  if self.running then table.insert(self.running.needs, path) end
+  local known = self.loaded[path]
+  if known == LOADING then error(path .. ": requires itself, directly or through another module", 0) end
+  if known ~= nil then return known end
+  local text = sources.read(self.world, path)
+  if not text then error(path .. ": cannot be read", 0) end
+  self.loaded[path] = LOADING
+  local ok, run = pcall(self.run, self, path, text)
+  self.loaded[path] = nil
+  if not ok then error(run, 0) end
+  self.loaded[path], self.versions[path] = run.result, run
+  return run.result
+end
+
+---The game's module of this name, or else the host's.
+---@param name string
+---@return any
+function Modules:require(name)
+  local stem = tostring(name):gsub("%.", "/")
+  for _, path in ipairs { stem .. ".lua", stem .. "/init.lua" } do
+    if name ~= "tumble" and self:exists(path) then return self:load(path) end
+  end
+  local ok, result = pcall(require, name)
+  if ok then return result end
+  if not tostring(result):find(("module '%s' not found"):format(name), 1, true) then error(result, 0) end
+  C.tb_world_has_file(self.world._handle, stem .. ".lua")
+  local reason = ffi.string(C.tb_world_error(self.world._handle)):match(".* letter case .*")
+  error(
+    ('no module "%s": %s'):format(name, reason or ("there is no %s.lua in the game's folder"):format(stem)),
+    3
+  )
+end
+
+return Modules
