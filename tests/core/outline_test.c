@@ -1,4 +1,4 @@
-// Case S4: any simple polygon becomes convex pieces that cover it exactly.
+// Any simple polygon becomes convex pieces that cover it exactly.
 #include "check.h"
 
 #include "physics/shapes/geometry.h"

@@ -6,7 +6,7 @@ local fails = scratch.fails
 local function within(share, expected, actual) assert.near(expected, actual, math.abs(expected) * share) end
 
 Stage.each(describe, function(newStage, dimensions, solver)
-  it("B1: a dropped box rests on the floor, sleeps, and makes one enter and no exit", function()
+  it("a dropped box rests on the floor, sleeps, and makes one enter and no exit", function()
     for _, height in ipairs { 0.5, 0.8, 2, 5, 9 } do
       local stage = newStage()
       stage:floor()
@@ -28,7 +28,7 @@ Stage.each(describe, function(newStage, dimensions, solver)
     end
   end)
 
-  describe("B2:", function()
+  describe("forces and mass:", function()
     it("free fall and gravityScale", function()
       local stage = newStage()
       local plain, heavy, rising =
@@ -105,7 +105,7 @@ Stage.each(describe, function(newStage, dimensions, solver)
     end)
   end)
 
-  it("B3: a box driven at a thin wall stays out of it", function()
+  it("a box driven at a thin wall stays out of it", function()
     local stage = newStage()
     stage:floor()
     stage:wall { x = 3, y = 5, halfW = 0.1, halfH = 5, halfD = 5 }
@@ -140,7 +140,7 @@ Stage.each(describe, function(newStage, dimensions, solver)
       return math.sqrt((t.x - x) ^ 2 + (t.y - y) ^ 2 + (t.z - z) ^ 2)
     end
 
-    it("B4: stacks and a heavy load stand for 60 s", function()
+    it("stacks and a heavy load stand for 60 s", function()
       assert.near(0, driftOfStack(10), 0.15)
       assert.near(0, driftOfStack(20, { substeps = 4 }), 0.15)
       assert.near(0, driftOfStack(2, { substeps = 4 }, 100), 0.15)
@@ -148,7 +148,7 @@ Stage.each(describe, function(newStage, dimensions, solver)
     end)
   end
 
-  it("B5: a bounce keeps the square of the restitution of its height", function()
+  it("a bounce keeps the square of the restitution of its height", function()
     for _, shape in ipairs { "ball", "box" } do
       for _, restitution in ipairs { 0.5, 1 } do
         for _, drop in ipairs { 4.93, 5, 5.07 } do
@@ -175,7 +175,7 @@ Stage.each(describe, function(newStage, dimensions, solver)
     assert.near(1.5, high.Transform.y, 0.01)
   end)
 
-  describe("B6:", function()
+  describe("friction:", function()
     it("a box slides v²/2μg in a straight line, whatever its heading and mass", function()
       for _, degrees in ipairs(dimensions == 2 and { 0, 180 } or { 0, 20, 45, 110, 250 }) do
         for _, mass in ipairs { 1, 100 } do
@@ -221,7 +221,7 @@ Stage.each(describe, function(newStage, dimensions, solver)
     end)
   end)
 
-  describe("B7: sleepers wake on the next tick when their floor", function()
+  describe("sleepers wake on the next tick when their floor", function()
     local changes = {
       ["is destroyed"] = function(_, floor) floor:destroy() end,
       ["loses its collider"] = function(stage, floor) floor:remove(stage.Collider) end,
@@ -258,7 +258,7 @@ Stage.each(describe, function(newStage, dimensions, solver)
     end
   end)
 
-  describe("B8: a sleeper moves after", function()
+  describe("a sleeper moves after", function()
     local writes = {
       ["its position is written"] = function(_, box) box.Transform.y = 3 end,
       ["its velocity is written"] = function(stage, box) stage:body(box).vy = 5 end,
@@ -297,7 +297,7 @@ Stage.each(describe, function(newStage, dimensions, solver)
     within(1e-9, 0.1, box.Transform.x)
   end)
 
-  describe("B9: a kinematic body driven by Transform writes", function()
+  describe("a kinematic body driven by Transform writes", function()
     local function ride(axis, speed)
       local stage = newStage()
       local platform, load = stage:box { bodyType = "kinematic", halfW = 3, halfD = 3 }, stage:box { y = 1 }
@@ -374,7 +374,7 @@ Stage.each(describe, function(newStage, dimensions, solver)
       assert.is_true(target.Transform.x > 0.5)
     end)
 
-    it("J5: with X and Y rotation locked, a torque about all axes spins it about Z alone", function()
+    it("with X and Y rotation locked, a torque about all axes spins it about Z alone", function()
       local stage = newStage { gravityY = 0 }
       local box = stage:box { rx = 0.3, ry = 0.5, lockRotX = true, lockRotY = true }
       box:setConstantTorque(1, 1, 1)
@@ -415,7 +415,7 @@ Stage.each(describe, function(newStage, dimensions, solver)
     end
   end)
 
-  it("B10: a reused slot has its own pose, and the old handle raises an error", function()
+  it("a reused slot has its own pose, and the old handle raises an error", function()
     local stage = newStage { gravityY = 0 }
     local old = stage:box { id = "old", x = 1, vx = 9 }
     local view = old.Transform
@@ -432,7 +432,7 @@ Stage.each(describe, function(newStage, dimensions, solver)
     assert.equal(0, stage:body(new).vx)
   end)
 
-  it("B11: a bad value names its entity and field, and the world goes on", function()
+  it("a bad value names its entity and field, and the world goes on", function()
     local stage = newStage()
     stage:floor()
     local ball = stage:ball { id = "pearl", y = 2 }

@@ -32,7 +32,7 @@ Stage.each(describe, function(newStage, dimensions)
     return math.max(math.abs(t.x), math.abs(t.y), math.abs(t.z)) < 2
   end
 
-  it("S6: a fast ball never escapes, keeps its bounce, and reports its hits", function()
+  it("a fast ball never escapes, keeps its bounce, and reports its hits", function()
     local stage, ball = pinball(true)
     local hits, body = { paddle = 0, wall = 0 }, stage:body(ball)
     local function speed()
@@ -52,7 +52,7 @@ Stage.each(describe, function(newStage, dimensions)
     assert.is_true(hits.wall > 2000 and hits.paddle > 10)
   end)
 
-  it("S6: between walls alone it keeps its speed", function()
+  it("between walls alone it keeps its speed", function()
     local stage, ball = pinball(true)
     stage.world:find("paddle"):remove(stage.Collider)
     stage:step(10000)
@@ -60,7 +60,7 @@ Stage.each(describe, function(newStage, dimensions)
     assert.near(100, math.sqrt(body.vx ^ 2 + body.vy ^ 2 + (dimensions == 3 and body.vz ^ 2 or 0)), 1)
   end)
 
-  it("S6: without ccd it escapes", function()
+  it("without ccd it escapes", function()
     local stage, ball = pinball(false)
     stage:step(60)
     assert.is_false(isInside(ball))

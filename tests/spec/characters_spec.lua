@@ -33,7 +33,7 @@ local function cases(newStage, dimensions, shape)
     return stage, hero, controller
   end
 
-  it("C1: walks at full speed and a steady height over seams, in any direction", function()
+  it("walks at full speed and a steady height over seams, in any direction", function()
     for _, degrees in ipairs(dimensions == 2 and { 0, 180 } or { 0, 45, 100, 200 }) do
       for _, snap in ipairs { 0, 0.3 } do
         local stage = newStage()
@@ -55,7 +55,7 @@ local function cases(newStage, dimensions, shape)
     end
   end)
 
-  describe("C2:", function()
+  describe("on a slope:", function()
     it("stands still on 30°, and walks down and up it on the ground", function()
       local stage = newStage()
       local ramp = slope(stage, 0, 30)
@@ -99,7 +99,7 @@ local function cases(newStage, dimensions, shape)
     end)
   end)
 
-  describe("C3:", function()
+  describe("at a step:", function()
     it("steps onto a ledge under autostepHeight, and not one over it, at any speed", function()
       for _, speed in ipairs { 0.3, 5, 15 } do
         for height, climbs in pairs { [0.29] = true, [0.31] = false } do
@@ -143,7 +143,7 @@ local function cases(newStage, dimensions, shape)
     end)
   end)
 
-  describe("C4:", function()
+  describe("jumping:", function()
     local function peakOf(stage, hero, ticks)
       local peak = -math.huge
       eachTick(stage, ticks, function() peak = math.max(peak, feet(hero)) end)
@@ -233,7 +233,7 @@ local function cases(newStage, dimensions, shape)
     end)
   end)
 
-  describe("C5: stands steady on", function()
+  describe("stands steady on", function()
     local drives = {
       ["a lift that Transform writes move"] = function(_, lift, t)
         lift.Transform.y = 2 * math.abs(t % 4 - 2) - 4.5
@@ -284,7 +284,7 @@ local function cases(newStage, dimensions, shape)
     end
   end)
 
-  it("C6: comes out of a wall that it was spawned in, and is stopped by it from then on", function()
+  it("comes out of a wall that it was spawned in, and is stopped by it from then on", function()
     for _, tiles in ipairs { false, true } do
       local stage = newStage()
       stage:floor()
@@ -308,7 +308,7 @@ local function cases(newStage, dimensions, shape)
     end
   end)
 
-  describe("C7:", function()
+  describe("among props:", function()
     it("pushes a light crate faster than a heavy one, and none without pushMass", function()
       local function pushed(mass, pushMass)
         local stage = onFloor { pushMass = pushMass, moveX = 1 }
@@ -332,7 +332,7 @@ local function cases(newStage, dimensions, shape)
     end)
   end)
 
-  it("C8: stays crouched under a low ceiling, even in a jump, and stands once it is clear", function()
+  it("stays crouched under a low ceiling, even in a jump, and stands once it is clear", function()
     local stage, hero, controller = onFloor()
     local tall, low = shape == "box" and 0.9 or 0.6, shape == "box" and 0.5 or 0.2
     stage:wall { x = 3, y = 1.9, halfW = 2, halfD = 2 }

@@ -20,7 +20,7 @@ Stage.each(describe, function(_, dimensions, solver)
   end
 
   it(
-    "B12: another process gives the same hash and events",
+    "another process gives the same hash and events",
     function() assert.equal(expected, select(2, inAnotherProcess())) end
   )
 
@@ -29,7 +29,7 @@ Stage.each(describe, function(_, dimensions, solver)
     function() assert.same({ "baseline", expected }, { inAnotherProcess("TUMBLE_KERNEL=baseline") }) end
   )
 
-  it("B12: worlds stepped in turn do not affect each other", function()
+  it("worlds stepped in turn do not affect each other", function()
     local first, second, other =
       heap.build(dimensions, solver, 1), heap.build(dimensions, solver, 1), heap.build(dimensions, solver, 2)
     for _ = 1, 150 do

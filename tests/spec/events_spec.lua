@@ -28,7 +28,7 @@ Stage.each(describe, function(newStage)
     return stage, ball, sensor
   end
 
-  describe("E1: there is exactly one exit when", function()
+  describe("there is exactly one exit when", function()
     local endings = {
       { "the ball is destroyed", true, function(_, ball) ball:destroy() end },
       {
@@ -67,7 +67,7 @@ Stage.each(describe, function(newStage)
     end
   end)
 
-  it("E2: a change during an overlap that continues makes no event", function()
+  it("a change during an overlap that continues makes no event", function()
     local stage, ball, sensor = ballInSensor()
     for _, change in ipairs {
       { "friction", 0.9 },
@@ -84,7 +84,7 @@ Stage.each(describe, function(newStage)
     assert.equal(1, #stage.world:events())
   end)
 
-  it("E3: a body that sleeps in a sensor and is woken by a hit makes no exit", function()
+  it("a body that sleeps in a sensor and is woken by a hit makes no exit", function()
     local stage = newStage()
     stage:floor()
     stage:wall { y = 2, halfW = 9, halfH = 3, halfD = 9, isSensor = true }
@@ -97,7 +97,7 @@ Stage.each(describe, function(newStage)
     assert.same({ 2, 0 }, { stage:count("sensorEnter"), stage:count("sensorExit") })
   end)
 
-  it("E4: a handler may destroy and move what is colliding", function()
+  it("a handler may destroy and move what is colliding", function()
     local stage = newStage { gravityY = 0 }
     local upper, lower =
       stage:box { id = "upper", x = 2, y = 0.55 }, stage:box { id = "lower", x = 2, y = -0.55 }
@@ -119,7 +119,7 @@ Stage.each(describe, function(newStage)
     assert.same({ 2, 2 }, { stage:count("collisionEnter"), stage:count("collisionExit") })
   end)
 
-  it("E5: the event of a teleport into overlap comes from the next step", function()
+  it("the event of a teleport into overlap comes from the next step", function()
     local stage = newStage { gravityY = 0 }
     stage:wall { x = 10 }
     stage:wall { x = 20, isSensor = true }
@@ -140,7 +140,7 @@ Stage.each(describe, function(newStage)
     assert.equal(2, #heard)
   end)
 
-  it("E6: a compound that lifts one leg is still touching, and never hears itself", function()
+  it("a compound that lifts one leg is still touching, and never hears itself", function()
     local stage = newStage()
     local floor = stage:floor()
     local trunk = stage:box { id = "trunk", y = 1.2, halfW = 1.5, fixedRotation = true }
@@ -165,7 +165,7 @@ Stage.each(describe, function(newStage)
     )
   end)
 
-  it("E7: a kinematic sensor finds dynamic, kinematic, sleeping and static bodies", function()
+  it("a kinematic sensor finds dynamic, kinematic, sleeping and static bodies", function()
     local stage = newStage { gravityY = 0 }
     stage:box { id = "dynamic", x = 3, canSleep = false }
     stage:box { id = "kinematic", x = 6, bodyType = "kinematic" }
@@ -189,7 +189,7 @@ Stage.each(describe, function(newStage)
     assert.is_true(stage:body(sleeper).isSleeping)
   end)
 
-  it("E8: each side hears a hit once, with the normal pointing at the other", function()
+  it("each side hears a hit once, with the normal pointing at the other", function()
     for _, gap in ipairs { 0.5, 0.52, 0.55 } do
       local stage = newStage { gravityY = 0 }
       local left, right = stage:ball { vx = 3, mass = 2 }, stage:ball { x = 1 + gap, vx = -1, mass = 2 }

@@ -25,7 +25,7 @@ after_each(scratch.clean)
 Stage.each(describe, function(newStage, dimensions)
   local pivot = dimensions == 2 and "revolute" or "spherical"
 
-  describe("J1:", function()
+  describe("pendulums, springs and ropes:", function()
     it("a pendulum has its period, and keeps swinging", function()
       for _, kind in ipairs { "distance", "rope", "revolute", pivot } do
         local stage = newStage()
@@ -73,7 +73,7 @@ Stage.each(describe, function(newStage, dimensions)
     end)
   end)
 
-  describe("J2:", function()
+  describe("limits and motors:", function()
     -- A bar of 1 kg, hinged at its left end, whose weight turns it with 10 N·m.
     local function hinged(fields)
       local stage = newStage()
@@ -196,7 +196,7 @@ Stage.each(describe, function(newStage, dimensions)
     end)
   end)
 
-  describe("J3:", function()
+  describe("chains:", function()
     it("a swinging chain with a heavy end stretches under 6%", function()
       local stage, links = newStage { substeps = 4 }, {}
       for i = 1, 30 do
@@ -244,7 +244,7 @@ Stage.each(describe, function(newStage, dimensions)
     end)
   end)
 
-  it("J4: a joint starts when its end comes, survives changes, and ends when that goes", function()
+  it("a joint starts when its end comes, survives changes, and ends when that goes", function()
     local stage = newStage()
     local weight = stage:box { id = "weight", y = -2 }
     local rod = stage:joint { type = "distance", entityA = "hook", entityB = "weight", length = 2 }
@@ -274,7 +274,7 @@ Stage.each(describe, function(newStage, dimensions)
     assert.near(2, distance(weight), 0.005)
   end)
 
-  it("B8: a sleeper moves when its joint is removed or motorised, or what it hangs from moves", function()
+  it("a sleeper moves when its joint is removed or motorised, or what it hangs from moves", function()
     local changes = {
       function(stage, weight) weight:remove(stage.Joint) end,
       function(stage, weight)
@@ -294,7 +294,7 @@ Stage.each(describe, function(newStage, dimensions)
     end
   end)
 
-  it("E4: a handler may destroy a bullet twice, teleport one crate and weld the other", function()
+  it("a handler may destroy a bullet twice, teleport one crate and weld the other", function()
     local stage = newStage { gravityY = 0 }
     local upper, lower = stage:box { x = 2, y = 0.55 }, stage:box { x = 2, y = -0.55 }
     stage:box { halfW = 0.2, halfH = 0.3, vx = 10 }
@@ -326,7 +326,7 @@ Stage.each(describe, function(newStage, dimensions)
     assert.near(-3, box.Transform.y, 0.01)
   end)
 
-  it("J6: a ragdoll dropped on a pyramid settles and sleeps, and the pyramid stands", function()
+  it("a ragdoll dropped on a pyramid settles and sleeps, and the pyramid stands", function()
     local stage, all = newStage(), {}
     stage:floor()
     for row = 0, 3 do

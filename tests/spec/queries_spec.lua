@@ -1,4 +1,4 @@
--- Case Q1: queries against a brute force that knows each shape only by its distance from a point.
+-- Queries against a brute force that knows each shape only by its distance from a point.
 local Stage = require "tests.spec.support.stage"
 local scratch = require "tests.spec.support.scratch"
 
@@ -296,7 +296,7 @@ Stage.each(describe, function(newStage, dimensions)
     assert.same({ "diamond", "ball" }, within({ 2.5, 9, 1 }, { -9, -9, 0 }, { sensors = true }))
   end)
 
-  it("Q2: casts and overlaps see a spawn and a move at once, start inside at 0, and exclude", function()
+  it("casts and overlaps see a spawn and a move at once, start inside at 0, and exclude", function()
     stage = newStage()
     local ball, wall = { shape = stage.round, radius = 0.5 }, stage:wall { id = "wall", x = 5 }
     local own = stage:ball { id = "own" }

@@ -29,7 +29,7 @@ Stage.each(describe, function(newStage, dimensions)
     assert.near(250, stage:query("raycast", { 0, 0 }, { 1, 0 }, { maxDistance = 251 }).distance, 1e-9)
   end)
 
-  it("Q2: it sees a spawn, a move and a destruction at once", function()
+  it("it sees a spawn, a move and a destruction at once", function()
     local stage = newStage()
     local lift = stage:box { x = 5, bodyType = "kinematic" }
     assert.equal(lift, stage:query("raycast", { 0, 0 }, { 1, 0 }).entity)
@@ -40,7 +40,7 @@ Stage.each(describe, function(newStage, dimensions)
     assert.is_nil(stage:query("raycast", { 0, 0 }, { 1, 0 }))
   end)
 
-  it("Q2: a ray from inside hits at its origin, or on its way out if it is not solid", function()
+  it("a ray from inside hits at its origin, or on its way out if it is not solid", function()
     for _, shape in ipairs { "box", "ball" } do
       local stage = newStage()
       stage[shape](stage)
@@ -52,7 +52,7 @@ Stage.each(describe, function(newStage, dimensions)
     end
   end)
 
-  it("Q2: options filter the hits, which come nearest first", function()
+  it("options filter the hits, which come nearest first", function()
     local stage = newStage(nil, { layers = { "Default", "Glass" } })
     stage:wall { id = "far", x = 8 }
     local near = stage:box { id = "near", x = 2 }

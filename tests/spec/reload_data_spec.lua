@@ -21,7 +21,7 @@ describe("reloading", function()
   describe("a scene", function()
     for _, hasIds in ipairs { true, false } do
       it(
-        "R4: changes only what was edited, added or removed, " .. (hasIds and "by id" or "with no ids"),
+        "changes only what was edited, added or removed, " .. (hasIds and "by id" or "with no ids"),
         function()
           local function id(name) return hasIds and name or nil end
           local lamp = { id = id("lamp"), tags = { "lamp" }, Transform = { x = 7 }, Renderable2D = true }

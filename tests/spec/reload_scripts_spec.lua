@@ -30,7 +30,7 @@ describe("reloading a script", function()
       ["a module that it inherits from"] = 'return setmetatable({}, { __index = require "lib.b" })',
     }
   do
-    it("R1: runs new code, adds a prop and keeps state when " .. name .. " is edited", function()
+    it("runs new code, adds a prop and keeps state when " .. name .. " is edited", function()
       local game, world, a = play(script or SCORER, { ["lib/b.lua"] = SCORER })
       world:step(7)
       game:save(script and "lib/b.lua" or "a.lua", EDITED)
@@ -43,10 +43,8 @@ describe("reloading a script", function()
   for name, onReload in
     tumble.sortedPairs { ["no onReload"] = "", ["an onReload that starts again"] = "self:start()" }
   do
-    it(
-      "R2: fires a handler, an action, a system and a timer once after ten reloads, with " .. name,
-      function()
-        local script = ([[
+    it("fires a handler, an action, a system and a timer once after ten reloads, with " .. name, function()
+      local script = ([[
         local A = {}
         function A:start()
           local world = self.world
@@ -57,27 +55,26 @@ describe("reloading a script", function()
         end
         function A:onReload() self.reloads = (self.reloads or 0) + 1 %s end
         return A -- ]]):format(onReload)
-        local actions = 'return { hit = function(context) context.world:emit("acted") end } -- '
-        local ball = { id = "a", Script = { path = "a.lua" }, RigidBody2D = true, Collider2D = true }
-        ball.OnCollision2D = { onEnter = "hit" }
-        local floor = { Transform = { y = 150 }, Collider2D = true }
-        local game, world = Live.new({ ball, floor }, { ["a.lua"] = script, ["actions.lua"] = actions })
-        world:step()
-        for i = 1, 10 do
-          game:write("actions.lua", actions .. i)
-          game:save("a.lua", script .. i)
-        end
-        world:emit("ping")
-        world:step(100)
-        for _, event in ipairs { "handled", "heard", "swept", "timed", "acted" } do
-          assert.equal(1, #world:events(event), event)
-        end
-        assert.equal(10, world:find("a").script.reloads)
+      local actions = 'return { hit = function(context) context.world:emit("acted") end } -- '
+      local ball = { id = "a", Script = { path = "a.lua" }, RigidBody2D = true, Collider2D = true }
+      ball.OnCollision2D = { onEnter = "hit" }
+      local floor = { Transform = { y = 150 }, Collider2D = true }
+      local game, world = Live.new({ ball, floor }, { ["a.lua"] = script, ["actions.lua"] = actions })
+      world:step()
+      for i = 1, 10 do
+        game:write("actions.lua", actions .. i)
+        game:save("a.lua", script .. i)
       end
-    )
+      world:emit("ping")
+      world:step(100)
+      for _, event in ipairs { "handled", "heard", "swept", "timed", "acted" } do
+        assert.equal(1, #world:events(event), event)
+      end
+      assert.equal(10, world:find("a").script.reloads)
+    end)
   end
 
-  it("R3: runs on through a syntax error, a half-written file and a save by rename", function()
+  it("runs on through a syntax error, a half-written file and a save by rename", function()
     local game, world, a = play(SCORER)
     local function runsOldCode()
       local before = a.score

@@ -90,7 +90,7 @@ local FLOORS = {
 }
 
 Stage.each(describe, function(newStage, dimensions)
-  describe("S1: at rest in 5 s, at the right height:", function()
+  describe("at rest in 5 s, at the right height:", function()
     for _, shape in ipairs(SHAPES[dimensions]) do
       local name, fields, height = unpack(shape)
       local function drop(stage, place, expected)
@@ -122,7 +122,7 @@ Stage.each(describe, function(newStage, dimensions)
     end
   end)
 
-  it("S1: shapes that are thrown in a heap stay above the floor and come to rest", function()
+  it("shapes that are thrown in a heap stay above the floor and come to rest", function()
     for floorName, floor in tumble.sortedPairs(FLOORS[dimensions]) do
       local stage, bodies = newStage(), {}
       stage:wall(with(floor, { sx = 4, sz = 4 }))
@@ -139,7 +139,7 @@ Stage.each(describe, function(newStage, dimensions)
     end
   end)
 
-  describe("S2: 25 m in 5 s with no hop, over", function()
+  describe("25 m in 5 s with no hop, over", function()
     local grounds = {
       ["separate tiles"] = function(stage)
         for i = 0, 39 do
@@ -201,7 +201,7 @@ Stage.each(describe, function(newStage, dimensions)
     end
   end)
 
-  describe("S5:", function()
+  describe("scaling:", function()
     local function extent(stage, x, y, dx, dy)
       local hit = stage:query("raycast", { x + 20 * dx, y + 20 * dy }, { -dx, -dy })
       return hit and 20 - hit.distance
@@ -291,7 +291,7 @@ Stage.each(describe, function(newStage, dimensions)
 
   if dimensions == 3 then return end
 
-  it("S3: a ball falls into a concave cup, and onto the same points as a polygon", function()
+  it("a ball falls into a concave cup, and onto the same points as a polygon", function()
     for shape, height in pairs { concave = 1, polygon = 3.5 } do
       local stage = newStage()
       stage:wall { shape = shape, points = CUP }
@@ -301,7 +301,7 @@ Stage.each(describe, function(newStage, dimensions)
     end
   end)
 
-  describe("S7: a one-way platform", function()
+  describe("a one-way platform", function()
     -- These stages have Y up, so the platform is turned over to be solid from above.
     local function jump(speed)
       local stage = newStage()
@@ -350,27 +350,24 @@ Stage.each(describe, function(newStage, dimensions)
 end)
 
 describe("points", function()
-  it(
-    "S4: that cross fall back to their hull, and degenerate ones to a ball, with one warning each",
-    function()
-      scratch.quietly(finally)
-      local stage = Stage.new(2, "wide", { gravityY = 0 })
-      assert.near(4, stage:box({ shape = "concave", points = { 0, 0, 2, 2, 2, 0, 0, 2 } }):mass(), 1e-9)
-      assert.near(
-        math.pi / 4,
-        stage:box({ x = 9, shape = "concave", points = { 0, 0, 1, 1, 2, 2 } }):mass(),
-        1e-9
-      )
-      local flat =
-        stage.world:spawn { RigidBody3D = {}, Collider3D = { shape = "convex", points = sheet(2, 2) } }
-      assert.near(math.pi / 6, flat:mass(), 1e-9)
-      stage:step(5)
-      local warnings = stage.world:events("warning")
-      assert.equal(3, #warnings)
-      assert.matches("crosses itself", warnings[1].message)
-      assert.matches("a ball is used", warnings[2].message)
-    end
-  )
+  it("that cross fall back to their hull, and degenerate ones to a ball, with one warning each", function()
+    scratch.quietly(finally)
+    local stage = Stage.new(2, "wide", { gravityY = 0 })
+    assert.near(4, stage:box({ shape = "concave", points = { 0, 0, 2, 2, 2, 0, 0, 2 } }):mass(), 1e-9)
+    assert.near(
+      math.pi / 4,
+      stage:box({ x = 9, shape = "concave", points = { 0, 0, 1, 1, 2, 2 } }):mass(),
+      1e-9
+    )
+    local flat =
+      stage.world:spawn { RigidBody3D = {}, Collider3D = { shape = "convex", points = sheet(2, 2) } }
+    assert.near(math.pi / 6, flat:mass(), 1e-9)
+    stage:step(5)
+    local warnings = stage.world:events("warning")
+    assert.equal(3, #warnings)
+    assert.matches("crosses itself", warnings[1].message)
+    assert.matches("a ball is used", warnings[2].message)
+  end)
 
   it("may be pairs, flat or named, and are read back as pairs", function()
     local collider = tumble.world():spawn({ Collider2D = {} }).Collider2D

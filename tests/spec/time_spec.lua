@@ -13,7 +13,7 @@ local function drawnX(entity, alpha)
 end
 
 describe("time", function()
-  it("T1: the same input gives the same state at 30, 60 and 144 frames a second", function()
+  it("the same input gives the same state at 30, 60 and 144 frames a second", function()
     local function play(rate, keys)
       local world, presses, hash = tumble.world(), 0, nil
       world:spawn { Transform = { y = 100 }, Collider2D = { halfW = 5000 } }
@@ -47,7 +47,7 @@ describe("time", function()
     assert.not_equal(expected.hash, play(60, false).hash)
   end)
 
-  it("T2: a stall of 5 s is not caught up", function()
+  it("a stall of 5 s is not caught up", function()
     local world = tumble.world()
     assert.equal(6, select(2, world:advance(5)))
     for _ = 1, 10 do
@@ -55,7 +55,7 @@ describe("time", function()
     end
   end)
 
-  it("T3: a Transform written at timeScale 0 stays as written, and is drawn there", function()
+  it("a Transform written at timeScale 0 stays as written, and is drawn there", function()
     for _, trait in ipairs { "RigidBody2D", "RigidBody3D" } do
       for _, bodyType in ipairs { "dynamic", "kinematic" } do
         local world = tumble.world()
@@ -134,7 +134,7 @@ describe("the frame loop", function()
   end
 
   it(
-    "T2: counts a stall as one tick",
+    "counts a stall as one tick",
     function() assert.same({ 1, 3, 1, 1 }, ticksOf { {}, { seconds = 0.05 }, { seconds = 5 }, {} }) end
   )
 

@@ -54,7 +54,7 @@ for _, solver in ipairs { "wide", "library" } do
   end
 
   describe("a vehicle on the " .. solver .. " solver", function()
-    it("V1: sags by mg/k, however stiff it is", function()
+    it("sags by mg/k, however stiff it is", function()
       for _, stiffness in ipairs { 15000, 60000, 500000 } do
         local stage, car, vehicle, wheels =
           parked { wheel = { stiffness = stiffness }, body = { canSleep = true } }
@@ -71,7 +71,7 @@ for _, solver in ipairs { "wide", "library" } do
       end
     end)
 
-    it("V1: goes straight at its acceleration, up to its top speed", function()
+    it("goes straight at its acceleration, up to its top speed", function()
       local stage, car, vehicle = parked()
       vehicle.throttle = 1
       stage:step(120)
@@ -82,7 +82,7 @@ for _, solver in ipairs { "wide", "library" } do
       assert.near(0, car.Transform.x, 0.02)
     end)
 
-    it("V1: stops in v²/2a, and stays stopped", function()
+    it("stops in v²/2a, and stays stopped", function()
       local stage, car, vehicle = parked { vehicle = { topSpeed = 20, braking = 8 } }
       vehicle.throttle = 1
       stage:step(300)
@@ -94,7 +94,7 @@ for _, solver in ipairs { "wide", "library" } do
       assert.equal(0, vehicle.speed)
     end)
 
-    it("V1: turns the right way, on the circle that its steering gives", function()
+    it("turns the right way, on the circle that its steering gives", function()
       for _, way in ipairs { 1, -1 } do
         local stage, car, vehicle, wheels =
           parked { wheel = {}, vehicle = { topSpeed = 2, maxSteerDeg = 30 } }
@@ -108,7 +108,7 @@ for _, solver in ipairs { "wide", "library" } do
       end
     end)
 
-    it("V2: rests on the floor of its own layer", function()
+    it("rests on the floor of its own layer", function()
       local stage = newStage(nil, {
         layers = { "Default", "Upper", "Lower" },
         ignore = { { "Upper", "Lower" } },
