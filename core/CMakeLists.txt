@@ -8,8 +8,8 @@ pkg_check_modules(ASSIMP REQUIRED assimp)
 string(REGEX MATCH "^[0-9]+" assimp_major ${ASSIMP_VERSION})
 set(TUMBLE_ASSIMP_MAJOR ${assimp_major} PARENT_SCOPE)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c assets/*.c world/*.c scene/*.c physics/*.c providers/*.c
-     view/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c assets/*.c world/*.c features/*.c scene/*.c physics/*.c
+     providers/*.c view/*.c)
 
 # The tests link these objects directly, to reach what the shared library hides.
 add_library(tumble_objects OBJECT ${sources})

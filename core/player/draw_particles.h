@@ -1,9 +1,9 @@
 // Particles on the canvas.
 #pragma once
 
+#include "features/particles/particles.h"
 #include "player/canvas.h"
 #include "view/lens.h"
-#include "world/particles.h"
 
 // All zero is ready for use.
 typedef struct TbParticleRenderer {

@@ -1,7 +1,7 @@
 // The JSON that Aseprite exports beside a sprite sheet.
 #include "base/path.h"
+#include "features/sprites/timeline.h"
 #include "scene/sheets.h"
-#include "scene/timeline.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // Reading a SpriteAnimator's sheet and clips.
 #pragma once
 
+#include "features/sprites/sheet.h"
 #include "scene/reader.h"
-#include "world/sheet.h"
 
 // For an entity that has all its traits: reads what its SpriteAnimator names, if it has one.
 void tb_bind_sprite(TbReader *reader, int slot);

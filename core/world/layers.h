@@ -2,11 +2,11 @@
 #pragma once
 
 #include "base/text.h"
+#include "world/schema/schema.h"
 
 #include <stdint.h>
 
 enum { TB_MAX_LAYERS = 32 };
-#define TB_DEFAULT_LAYER "Default"
 
 typedef struct TbLayers {
   char *names[TB_MAX_LAYERS];

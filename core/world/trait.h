@@ -5,26 +5,6 @@
 #include "tumble/scene.h"
 #include "world/world.h"
 
-#define TB_MAX_KEY_TIME 1e6 // seconds
-
-#define tb_each_field(field, trait)                                                                          \
-  for (const TbField *field = tb_trait_next_field(trait, NULL); field;                                       \
-       field = tb_trait_next_field(trait, field))
-
-typedef struct TbTraitSchema {
-  const char *name;
-  const char *help;
-  size_t size;
-  const TbField *fields; // a row with no name ends them
-  int dimensions;        // 0 if it serves both
-  uint32_t needs;        // TbCapability
-  uint32_t invalidates;  // when it is added or removed
-  bool is_unique;        // at most one a world
-  bool is_solid;         // it ties the entity to its dimension
-} TbTraitSchema;
-
-const TbTraitSchema *tb_trait_schema(TbTrait trait);
-
 // A new instance with the defaults, that belongs to no entity.
 void *tb_trait_create(TbTrait trait);
 

@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 #include "base/path.h"
-#include "world/particles.h"
 #include "world/trait.h"
 
 void tb_world_init(TbWorld *world) {
@@ -88,16 +87,6 @@ const char *tb_world_next_warning(TbWorld *world) {
 const char *tb_world_root(const TbWorld *world) { return world->root; }
 
 double tb_world_tick_length(const TbWorld *world) { return world->tick_length; }
-
-void tb_world_begin_tick(TbWorld *world) {
-  world->tick++;
-  world->ticking = true;
-}
-
-void tb_world_end_tick(TbWorld *world) {
-  tb_particles_tick(world);
-  world->ticking = false;
-}
 
 void tb_world_seed(TbWorld *world, double seed) { world->random_state = tb_hash_number(0, seed); }
 

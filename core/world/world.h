@@ -12,40 +12,9 @@
 #include "tumble/world.h"
 #include "world/layers.h"
 #include "world/roster.h"
+#include "world/schema/schema.h"
 
 enum { TB_MAX_ENTITIES = 1 << TB_SLOT_BITS, TB_MAX_DEPTH = 256 };
-
-// These bounds keep every product that the solvers form finite, in single precision too.
-#define TB_MAX_POSITION 1e9
-#define TB_MAX_SPEED 1e7
-#define TB_MAX_ANGLE 1e15
-#define TB_MAX_SIZE 1e7
-#define TB_MAX_SCALE 1e6
-#define TB_MAX_PUSH 1e18
-
-// What the reconciler must redo for an entity.
-typedef enum TbDirty {
-  TB_DIRTY_STRUCTURE = 1 << 0, // it was created, destroyed or reparented, or gained or lost a trait
-  TB_DIRTY_POSE = 1 << 1,
-  TB_DIRTY_TELEPORT = 1 << 2, // the new pose is not a kinematic target
-  TB_DIRTY_VELOCITY = 1 << 3,
-  TB_DIRTY_BODY = 1 << 4,
-  TB_DIRTY_MASS = 1 << 5,
-  TB_DIRTY_SHAPE = 1 << 6,
-  TB_DIRTY_MATERIAL = 1 << 7,
-  TB_DIRTY_FILTER = 1 << 8,
-  TB_DIRTY_SETTINGS = 1 << 9,
-  TB_DIRTY_CARRIED = 1 << 10, // the simulation moved something above it
-  TB_DIRTY_JOINT = 1 << 11,
-  TB_DIRTY_NEW_JOINT = 1 << 12, // a joint trait was added or removed
-} TbDirty;
-
-// The Transform trait, and what it was before this tick.
-typedef struct TbPlacement {
-  TbTransform now, before;
-  int64_t moved_tick; // when `before` was taken
-  bool jumped;        // that tick's move is not to be interpolated
-} TbPlacement;
 
 // Most entities have no traits but these few, so a record has room for them alone.
 enum { TB_USUAL_TRAIT_COUNT = 8 };

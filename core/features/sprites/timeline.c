@@ -1,6 +1,6 @@
-#include "scene/timeline.h"
+#include "features/sprites/timeline.h"
 
-#include "world/sheet.h"
+#include "features/sprites/sheet.h"
 
 #include <ctype.h>
 #include <string.h>

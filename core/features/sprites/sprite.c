@@ -1,5 +1,5 @@
 // Plays each SpriteAnimator. What it shows follows from its clip and its time alone.
-#include "world/sheet.h"
+#include "features/sprites/sheet.h"
 #include "world/trait.h"
 
 // Ticks do not sum exactly, and a frame must not come a tick late for that.

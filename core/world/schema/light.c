@@ -1,6 +1,6 @@
 // The fields of Light.
 #include "tumble/light.h"
-#include "world/schema_rows.h"
+#include "world/schema/rows.h"
 
 // clang-format off
 #define TRAIT TbLight

@@ -1,5 +1,5 @@
 // Emitters and bursts leave puffs, which are kept until their last particle has died.
-#include "world/particles.h"
+#include "features/particles/particles.h"
 
 #include "base/hash.h"
 #include "world/trait.h"

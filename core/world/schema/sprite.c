@@ -1,6 +1,6 @@
 // The fields of sprite animation.
-#include "world/schema_rows.h"
-#include "world/sheet.h"
+#include "tumble/sprite.h"
+#include "world/schema/rows.h"
 
 // clang-format off
 #define TRAIT TbSpriteAnimator

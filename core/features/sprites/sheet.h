@@ -4,13 +4,6 @@
 #include "tumble/sprite.h"
 #include "world/world.h"
 
-#define TB_MAX_PIXELS 1e6
-#define TB_MAX_FRAMES 65536
-#define TB_MIN_FPS 1e-3
-#define TB_MAX_FPS 1e3
-#define TB_MAX_TIMES 65535
-#define TB_MAX_CLIP_TIME 1e13 // seconds; no clip within the limits above is longer
-
 typedef struct TbSheetFrame {
   TbRectangle region;
   double offset[2], size[2];

@@ -1,5 +1,5 @@
 // The fields of the traits that place and script an entity.
-#include "world/schema_rows.h"
+#include "world/schema/rows.h"
 
 // clang-format off
 #define TRAIT TbTransform

@@ -1,6 +1,6 @@
 // The fields of vehicles and their wheels.
 #include "tumble/vehicle.h"
-#include "world/schema_rows.h"
+#include "world/schema/rows.h"
 
 // clang-format off
 #define TRAIT TbVehicle

@@ -1,6 +1,6 @@
 // The fields of Renderable2D and Renderable3D.
 #include "tumble/renderable.h"
-#include "world/schema_rows.h"
+#include "world/schema/rows.h"
 
 // clang-format off
 #define TRAIT TbRenderable

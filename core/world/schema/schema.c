@@ -1,6 +1,6 @@
 // The list of traits, and look-ups in it.
 #include "tumble/tumble.h"
-#include "world/schema_rows.h"
+#include "world/schema/rows.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // The fields of cameras.
 #include "tumble/camera.h"
-#include "world/schema_rows.h"
+#include "world/schema/rows.h"
 
 // clang-format off
 #define TRAIT TbCamera

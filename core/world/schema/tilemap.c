@@ -1,6 +1,6 @@
 // The fields of tile maps, and of the entities that are made from them.
 #include "tumble/tilemap.h"
-#include "world/schema_rows.h"
+#include "world/schema/rows.h"
 
 // clang-format off
 #define TRAIT TbTilemap

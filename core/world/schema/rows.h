@@ -1,7 +1,8 @@
 // Shorthand for the tables of fields. Each table first defines TRAIT as its struct.
 #pragma once
 
-#include "world/trait.h"
+#include "base/maths.h"
+#include "world/schema/schema.h"
 
 #define FIELD(kind, label, member, text, ...)                                                                \
   { .name = (label), .type = TB_FIELD_##kind, .offset = offsetof(TRAIT, member), .help = (text), __VA_ARGS__ }

@@ -1,6 +1,6 @@
 // The fields of animators.
 #include "tumble/animator.h"
-#include "world/schema_rows.h"
+#include "world/schema/rows.h"
 
 // clang-format off
 #define TRAIT TbAnimator

@@ -1,5 +1,5 @@
 // The fields of the physics settings and of rigid bodies.
-#include "world/schema_rows.h"
+#include "world/schema/rows.h"
 
 // clang-format off
 #define TRAIT TbPhysicsSettings

@@ -1,6 +1,6 @@
 // The fields of particle emitters.
 #include "tumble/particles.h"
-#include "world/schema_rows.h"
+#include "world/schema/rows.h"
 
 // clang-format off
 #define TRAIT TbParticles

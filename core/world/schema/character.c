@@ -1,6 +1,6 @@
 // The fields of character controllers.
 #include "tumble/character.h"
-#include "world/schema_rows.h"
+#include "world/schema/rows.h"
 
 // clang-format off
 #define TRAIT TbCharacter

@@ -1,6 +1,6 @@
 // Where a particle is at any time, in closed form.
 #include "base/hash.h"
-#include "world/particles.h"
+#include "features/particles/particles.h"
 
 // From 0 to 1.
 static double roll(uint64_t *state) {

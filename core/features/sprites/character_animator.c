@@ -1,6 +1,6 @@
 // Picks a sprite's clip and facing from what its character is doing.
+#include "features/sprites/sheet.h"
 #include "tumble/character.h"
-#include "world/sheet.h"
 #include "world/trait.h"
 
 #include <string.h>

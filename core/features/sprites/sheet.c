@@ -1,4 +1,4 @@
-#include "world/sheet.h"
+#include "features/sprites/sheet.h"
 
 #include "base/hash.h"
 
