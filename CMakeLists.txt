@@ -37,6 +37,7 @@ if(TUMBLE_FUZZ)
 endif()
 
 find_package(PkgConfig REQUIRED)
+include(cmake/luajit.cmake)
 
 # The program finds its libraries and Lua modules in this folder, beside itself.
 set(TUMBLE_RUNTIME ${CMAKE_BINARY_DIR}/runtime)

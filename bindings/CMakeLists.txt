@@ -1,8 +1,6 @@
-pkg_check_modules(LUAJIT REQUIRED IMPORTED_TARGET luajit)
-
 add_executable(tumble_program main.c)
 set_target_properties(tumble_program PROPERTIES OUTPUT_NAME tumble RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
-target_link_libraries(tumble_program PRIVATE PkgConfig::LUAJIT)
+target_link_libraries(tumble_program PRIVATE LuaJIT)
 add_dependencies(tumble_program tumble tumble_player tumble_ui)
 
 # Puts the files of FOLDER that match PATTERN in the runtime, under PLACE. In the build they are links, so that an
@@ -30,6 +28,15 @@ tumble_add_to_runtime(bindings/tumble *.lua tumble)
 tumble_add_to_runtime(scripts/tumble *.lua tumble)
 tumble_add_to_runtime(editor *.lua editor)
 tumble_add_to_runtime(templates * templates)
+
+# The profiler and the trace dumper must match the linked LuaJIT. They lie apart, where no other finds them.
+file(REMOVE_RECURSE ${TUMBLE_RUNTIME}/luajit)
+file(COPY ${LUAJIT_MODULES} DESTINATION ${TUMBLE_RUNTIME}/luajit)
+file(MAKE_DIRECTORY ${TUMBLE_RUNTIME}/luajit)
+foreach(licence ${LUAJIT_LICENCE})
+  configure_file(${licence} ${TUMBLE_RUNTIME}/luajit/LICENSE COPYONLY)
+endforeach()
+install(DIRECTORY ${TUMBLE_RUNTIME}/luajit DESTINATION ${TUMBLE_HOME}/runtime)
 
 configure_file(build.lua.in ${TUMBLE_RUNTIME}/tumble/build.lua @ONLY)
 configure_file(${PROJECT_SOURCE_DIR}/LICENSE ${TUMBLE_RUNTIME}/LICENSE COPYONLY)

@@ -18,9 +18,9 @@ typedef struct Launch {
 static int find_in_runtime(lua_State *lua) {
   const char *folder = lua_tostring(lua, lua_upvalueindex(1));
   const char *stem = luaL_gsub(lua, luaL_checkstring(lua, 1), ".", "/");
-  const char *const endings[] = {".lua", "/init.lua"};
-  for (int i = 0; i < 2; i++) {
-    int status = luaL_loadfile(lua, lua_pushfstring(lua, "%s/runtime/%s%s", folder, stem, endings[i]));
+  const char *const places[] = {"%s/runtime/%s.lua", "%s/runtime/%s/init.lua", "%s/runtime/luajit/%s.lua"};
+  for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+    int status = luaL_loadfile(lua, lua_pushfstring(lua, places[i], folder, stem));
     if (status == 0) return 1;
     if (status != LUA_ERRFILE) return lua_error(lua);
   }
@@ -46,6 +46,9 @@ static void add_runtime_searcher(lua_State *lua) {
 static int run(lua_State *lua) {
   Launch *launch = lua_touserdata(lua, 1);
   luaL_openlibs(lua);
+  // Tells the runtime that the build has tried this LuaJIT, whatever version it claims.
+  lua_pushboolean(lua, 1);
+  lua_setfield(lua, LUA_REGISTRYINDEX, "tumble.isLuaJitChecked");
   add_runtime_searcher(lua);
   lua_getglobal(lua, "require");
   lua_pushliteral(lua, "tumble.cli");

@@ -15,7 +15,11 @@ require("jit.opt").start("hotloop=1000", "hotexit=200")
 require("jit.opt").start("loopunroll=60")
 -- On x86 it would fuse a read of C memory into its first use, even past a call that overwrites that memory.
 require("jit.opt").start("-fuse")
-require("tumble.jit_faults").avoid()
+-- A system's LuaJIT from before the dated releases of 2023 may miscompile `pairs`, as cmake/luajit/ shows.
+if jit.version:find("beta", 1, true) and not debug.getregistry()["tumble.isLuaJitChecked"] then
+  jit.off()
+  jit.flush()
+end
 
 ---@class tumble
 local tumble = {

@@ -1,5 +1,3 @@
-pkg_check_modules(LUAJIT REQUIRED IMPORTED_TARGET luajit)
-
 # tumble_fuzzer(NAME FIRST_FILE SOURCE...): FIRST_FILE is the path in the game that an input's first part takes.
 function(tumble_fuzzer name first_file)
   add_executable(fuzz_${name} ${ARGN})
@@ -23,6 +21,6 @@ foreach(name outline scene aseprite)
   target_link_libraries(fuzz_${name} PRIVATE tumble_objects)
 endforeach()
 foreach(name tiled recording)
-  target_link_libraries(fuzz_${name} PRIVATE PkgConfig::LUAJIT)
+  target_link_libraries(fuzz_${name} PRIVATE LuaJIT)
   add_dependencies(fuzz_${name} tumble_program)
 endforeach()

@@ -87,9 +87,17 @@ describe("an install that has been moved", function()
       assert.matches("\nDejaVuSans.ttf +fonts%-dejavu%-core", index)
     end)
 
+    it("with LuaJIT inside the program, and its modules and licence", function()
+      assert.is_nil(prefix:run("ldd meshy/dist/engine/tumble"):find("luajit"))
+      assert.matches("Mike Pall", scratch.read(sent .. "/licences/luajit.txt"))
+      local source = prefix:run([[echo 'print(debug.getinfo(require("jit.v").on).source)' >which.lua
+        LUA_PATH= meshy/dist/engine/tumble lua which.lua]])
+      assert.matches("/dist/engine/runtime/luajit/jit/v.lua", source, 1, true)
+    end)
+
     it("that loads its own SDL, physics and assimp, and this machine's driver and C++ library", function()
       local loaded = prefix:run("LD_DEBUG=libs meshy/dist/play --screenshot a.png 2>&1 | grep 'calling init'")
-      for _, name in ipairs { "SDL2-", "ode", "chipmunk", "luajit", "assimp" } do
+      for _, name in ipairs { "SDL2-", "ode", "chipmunk", "assimp" } do
         assert.matches("/dist/engine/lib/lib" .. name, loaded, 1, true)
       end
       assert.matches("init: /usr/lib%S*/libstdc%+%+", loaded)

@@ -12,6 +12,7 @@ local utils = require "pl.utils"
 
 local PARTS = { "game", "engine", "licences", "play" }
 local OWN_LIBRARIES = { "libtumble.so", "libtumble_player.so" }
+local OWN_MODULES = { "/tumble", "/luajit" }
 local MESH_ENDINGS = { [".obj"] = true, [".gltf"] = true, [".glb"] = true }
 
 local LAUNCHER = [[
@@ -61,10 +62,11 @@ local function copyEngine(into, hasMeshes)
     files.copy(library.folder .. "/" .. name, into .. "/runtime/" .. name)
     table.insert(binaries, library.folder .. "/" .. name)
   end
-  for _, file in ipairs(files.list(library.folder .. "/tumble")) do
-    files.copy(library.folder .. "/tumble/" .. file, into .. "/runtime/tumble/" .. file)
+  for _, folder in ipairs(OWN_MODULES) do
+    for _, file in ipairs(files.list(library.folder .. folder)) do
+      files.copy(library.folder .. folder .. "/" .. file, into .. "/runtime" .. folder .. "/" .. file)
+    end
   end
-  borrow(assert(package.searchpath("jit.vmdef", package.path)), "runtime/jit")
   borrow(build.dejavu .. "/DejaVuSans.ttf", "fonts")
   borrow(build.dejavu .. "/DejaVuSans-Bold.ttf", "fonts")
   for _, file in ipairs(libraries.neededBy(binaries, hasMeshes and build.assimp or nil)) do

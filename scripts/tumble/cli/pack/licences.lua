@@ -10,9 +10,10 @@ local licences = {}
 local COMMON = "/usr/share/common-licenses/"
 
 local INDEX = [[
-The folder engine/ holds Tumble %s, whose licence is tumble.txt, and the files below. Each is an unchanged copy
-from the package that is named beside it. Its licence is the file of that package's name, and the texts which that
-refers to are in common/. The source code is in the source package that ends the line.
+The folder engine/ holds Tumble %s, whose licence is tumble.txt, LuaJIT, whose licence is luajit.txt, and the
+files below. Each is an unchanged copy from the package that is named beside it. Its licence is the file of that
+package's name, and the texts which that refers to are in common/. The source code is in the source package that
+ends the line.
 
 %s
 ]]
@@ -54,6 +55,11 @@ end
 function licences.write(folder, borrowed)
   local owners, sources, rows, unknown = ownersOf(borrowed), sourcesOfPackages(), {}, {}
   files.copy(library.folder .. "/LICENSE", folder .. "/tumble.txt")
+  if path.isfile(library.folder .. "/luajit/LICENSE") then
+    files.copy(library.folder .. "/luajit/LICENSE", folder .. "/luajit.txt")
+  else
+    table.insert(unknown, "LuaJIT")
+  end
   for _, file in ipairs(borrowed) do
     local name, owner = path.basename(file), (owners[file] or "?"):gsub(":.*", "")
     local copyright = ("/usr/share/doc/%s/copyright"):format(owner)
