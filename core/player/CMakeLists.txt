@@ -1,6 +1,6 @@
 pkg_check_modules(PLAYER REQUIRED IMPORTED_TARGET sdl2 SDL2_ttf>=2.20 epoxy stb)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 
 # The core exports only its public API, so the player has its own copy of the arrays, maps and maths.
 add_library(tumble_player SHARED ${sources} ../base/map.c ../base/maths.c ../base/memory.c ../base/pools.c)

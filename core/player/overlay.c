@@ -1,8 +1,8 @@
 // What scripts and the runtime draw over the world.
 #include "physics/shapes/polygons.h"
-#include "player/draw_2d.h"
-#include "player/lettering.h"
+#include "player/draw2d/draw_2d.h"
 #include "player/player.h"
+#include "player/text/layout.h"
 
 static double zoom_of(const TbPlayer *player, const TbPen *pen) {
   return player->pixel_scale * (pen->is_in_world ? player->view_2d.zoom : 1);
@@ -14,7 +14,7 @@ static TbVec3 pixel_of(const TbPlayer *player, const TbPen *pen, double x, doubl
 }
 
 // Readies the canvas for the pen, and returns its colour.
-static TbColor take_up(TbPlayer *player, const TbPen *pen) {
+static TbColor use_pen(TbPlayer *player, const TbPen *pen) {
   player->canvas.blend = pen->blend;
   return tb_color_fade(pen->color, pen->opacity);
 }
@@ -27,14 +27,15 @@ static bool is_in_sight(const TbPlayer *player, const TbVec3 *points, int count,
 
 // What is thinner than a pixel grows fainter instead.
 static void stroke(TbPlayer *player, TbColor color, double width) {
-  tb_canvas_rim(&player->canvas, &player->outline, tb_color_fade(color, tb_min(1, width)), tb_max(1, width));
+  tb_canvas_stroke(&player->canvas, &player->outline, tb_color_fade(color, tb_min(1, width)),
+                   tb_max(1, width));
 }
 
 void tb_player_draw_rectangle(TbPlayer *player, const TbPen *pen, double x, double y, double width,
                               double height, double radius) {
   TbVec3 ends[] = {pixel_of(player, pen, x, y), pixel_of(player, pen, x + width, y + height)};
   if (width <= 0 || height <= 0 || !is_in_sight(player, ends, 2, 0)) return;
-  TbColor color = take_up(player, pen);
+  TbColor color = use_pen(player, pen);
   TbBounds area = {ends[0], ends[1]};
   double zoom = zoom_of(player, pen), depth = tb_min(width, height) / 2;
   bool is_hollow = pen->stroke > 0 && pen->stroke < depth;
@@ -53,7 +54,7 @@ void tb_player_draw_line(TbPlayer *player, const TbPen *pen, double x1, double y
   TbVec3 ends[] = {pixel_of(player, pen, x1, y1), pixel_of(player, pen, x2, y2)};
   double width = pen->stroke * zoom_of(player, pen);
   if (width <= 0 || !is_in_sight(player, ends, 2, width)) return;
-  TbColor color = tb_color_fade(take_up(player, pen), tb_min(1, width));
+  TbColor color = tb_color_fade(use_pen(player, pen), tb_min(1, width));
   tb_canvas_line(&player->canvas, ends[0], ends[1], color, tb_max(1, width));
 }
 
@@ -86,7 +87,7 @@ static void trace_polygon(TbPlayer *player, TbColor color, double width, bool is
 }
 
 void tb_player_draw_polygon(TbPlayer *player, const TbPen *pen, const double *coordinates, int count) {
-  TbColor color = take_up(player, pen);
+  TbColor color = use_pen(player, pen);
   TbOutline *outline = &player->outline;
   TbPoints tidy = {0};
   outline->count = 0;
@@ -118,7 +119,7 @@ void tb_player_draw_image(TbPlayer *player, const TbPen *pen, const TbImage *ima
       .look = look,
       .pose = {pixel_of(player, pen, x, y), {0, 0, sin(rotation / 2), cos(rotation / 2)}},
       .scale = tb_splat(scale * zoom_of(player, pen)),
-      .color = take_up(player, pen),
+      .color = use_pen(player, pen),
   };
   tb_drawable_show_image(&sprite, image);
   tb_draw_sprite(&player->canvas, &sprite);
@@ -134,14 +135,14 @@ static TbTextStyle in_pixels(TbTextStyle style, double zoom) {
 void tb_player_draw_text(TbPlayer *player, const TbPen *pen, const char *text, double x, double y,
                          const TbTextStyle *style) {
   TbTextStyle scaled = in_pixels(*style, zoom_of(player, pen));
-  scaled.color = take_up(player, pen);
+  scaled.color = use_pen(player, pen);
   TbPose pose = {pixel_of(player, pen, x, y), TB_NO_ROTATION};
-  tb_lettering_draw(&player->glyphs, &player->canvas, text, pose, &scaled);
+  tb_layout_draw(&player->glyphs, &player->canvas, text, pose, &scaled);
 }
 
 void tb_player_measure_text(TbPlayer *player, const TbPen *pen, const char *text, const TbTextStyle *style,
                             TbVec3 *size) {
   double zoom = zoom_of(player, pen);
   TbTextStyle scaled = in_pixels(*style, zoom);
-  *size = tb_scale(tb_lettering_measure(&player->glyphs, text, &scaled), 1 / zoom);
+  *size = tb_scale(tb_layout_measure(&player->glyphs, text, &scaled), 1 / zoom);
 }

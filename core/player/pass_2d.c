@@ -1,8 +1,9 @@
 // The 2D world in one frame.
-#include "player/debug.h"
-#include "player/draw_2d.h"
-#include "player/draw_tiles.h"
+#include "player/debug/debug.h"
+#include "player/draw2d/draw_2d.h"
+#include "player/draw2d/tiles.h"
 #include "player/player.h"
+#include "player/text/map_text.h"
 #include "tumble/entity.h"
 
 static void draw_art(TbPlayer *player, TbWorld *world, TbDrawable *drawable, const TbLens *lens) {

@@ -1,5 +1,5 @@
 // The 3D world in one frame.
-#include "player/debug.h"
+#include "player/debug/debug.h"
 #include "player/player.h"
 #include "tumble/entity.h"
 #include "tumble/world.h"
@@ -19,7 +19,7 @@ static TbLighting lighting_of(const TbPlayer *player, TbWorld *world, TbColor ba
   lighting.has_sky = light || (is_plain && !player->background.is_set);
   lighting.has_shadows &= is_plain;
   // An editor looks from further off than the game does.
-  if (player->aim.imposed) lighting.fog_rate = 0;
+  if (player->views.imposed) lighting.fog_rate = 0;
   if (!lighting.has_sky)
     lighting.haze = tb_scale(tb_vec3(background.r, background.g, background.b), 1.0 / 255);
   return lighting;
@@ -46,12 +46,12 @@ void tb_pass_3d(TbPlayer *player, TbWorld *world, double alpha) {
   if (!is_plain) tb_drawables_gather_colliders(&player->colliders, world, 3);
   TbLens lens = tb_player_lens(player, world, 3, alpha);
   bool has_art = lens.views->deep.aimed || player->art.count > 0;
-  if (!tb_aim_shows(&player->aim, 3) || (!has_art && player->colliders.count == 0)) {
+  if (!tb_player_views_show(&player->views, 3) || (!has_art && player->colliders.count == 0)) {
     tb_clear(background);
     return;
   }
   renderer->lighting = lighting_of(player, world, background);
-  renderer->stock = (TbStock){world, &player->textures, &renderer->models};
+  renderer->resources = (TbResources){world, &player->textures, &renderer->models};
   player->picture_3d.has_hard_edges = renderer->quality.is_fast;
   tb_target_use(&player->picture_3d, player->picture.width, player->picture.height, true);
   tb_clear(background);

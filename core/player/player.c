@@ -1,6 +1,6 @@
 #include "player/player.h"
 
-#include "player/debug.h"
+#include "player/debug/debug.h"
 
 // Closing SDL clears its own copy.
 static char last_error[1024];
@@ -57,6 +57,18 @@ void tb_player_restyle(TbPlayer *player, const char *title, const TbColor *backg
   player->background = *background;
 }
 
+void tb_player_set_cursor(TbPlayer *player, TbCursor cursor) {
+  tb_window_set_cursor(&player->window, cursor);
+}
+
+void tb_player_set_fullscreen(TbPlayer *player, bool fullscreen) {
+  tb_window_set_fullscreen(&player->window, fullscreen);
+}
+
+bool tb_player_poll(TbPlayer *player, TbPlayerEvent *event) { return tb_window_poll(&player->window, event); }
+
+void tb_player_pointer(const TbPlayer *player, TbVec3 *point) { tb_window_pointer(&player->window, point); }
+
 void tb_player_set_debug_view(TbPlayer *player, TbDebugView view) { player->debug = view; }
 
 int tb_player_model_count(const TbPlayer *player) { return player->renderer_3d.models.count; }
@@ -77,10 +89,10 @@ void tb_player_draw_world(TbPlayer *player, TbWorld *world, double alpha) {
   // Contacts and joints are known only at ticks, and the bodies must line up with them.
   if (player->debug != TB_DEBUG_OFF) alpha = 1;
   tb_pass_3d(player, world, alpha);
-  if (tb_aim_shows(&player->aim, 2)) tb_pass_2d(player, world, alpha);
+  if (tb_player_views_show(&player->views, 2)) tb_pass_2d(player, world, alpha);
   if (player->debug == TB_DEBUG_OFF) return;
   for (int dimensions = 3; dimensions >= 2; dimensions--) {
-    if (!tb_aim_shows(&player->aim, dimensions)) continue;
+    if (!tb_player_views_show(&player->views, dimensions)) continue;
     TbLens lens = tb_player_lens(player, world, dimensions, alpha);
     tb_debug_draw_marks(&player->canvas, world, &lens);
   }

@@ -1,13 +1,13 @@
 // The inside of the player.
 #pragma once
 
-#include "player/aim.h"
-#include "player/canvas.h"
-#include "player/draw_3d.h"
-#include "player/draw_particles.h"
-#include "player/glyphs.h"
-#include "player/target.h"
-#include "player/window.h"
+#include "player/draw2d/canvas.h"
+#include "player/draw2d/particles.h"
+#include "player/draw3d/renderer.h"
+#include "player/gpu/target.h"
+#include "player/text/glyphs.h"
+#include "player/views.h"
+#include "player/window/window.h"
 #include "tumble/player.h"
 
 struct TbPlayer {
@@ -16,14 +16,14 @@ struct TbPlayer {
   double pixel_scale; // pixels to a unit of screen space
   bool is_panel;      // those two were set from outside
   TbColor background;
-  TbTarget picture, picture_3d;
+  TbRenderTarget picture, picture_3d;
   TbTextures textures;
   TbCanvas canvas;
   TbRenderer3D renderer_3d;
   TbGlyphs glyphs;
   TbParticleRenderer particles;
   TbOutline outline; // scratch
-  TbAim aim;
+  TbPlayerViews views;
   TbView2D view_2d; // as last drawn
   TbFrameStats stats;
   TbDrawables art, colliders;

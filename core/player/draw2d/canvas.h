@@ -1,0 +1,77 @@
+// Flat triangles in pixels, with Y down, batched into one draw call for each run that shares a texture.
+#pragma once
+
+#include "player/draw2d/canvas_layer.h"
+
+typedef enum TbCanvasShader {
+  TB_SHADER_PLAIN,
+  TB_SHADER_EXACT,
+  TB_SHADER_FILTERED,
+  TB_SHADER_REPEATED,
+  TB_SHADER_COUNT
+} TbCanvasShader;
+
+typedef struct TbCanvas {
+  GLuint programs[TB_SHADER_COUNT], vertex_array, vertex_buffer;
+  TbTextures *textures;
+  int width, height; // of the target
+  TbBlend blend;     // of what is drawn next. Only multiplying costs a draw call
+  int draw_calls;
+
+  TbCanvasLayer layers[3];
+  int depth; // how many groups are open
+  TbTessellator tessellator;
+} TbCanvas;
+
+bool tb_canvas_init(TbCanvas *canvas, TbTextures *textures);
+void tb_canvas_free(TbCanvas *canvas);
+// Draws all that waits to the bound framebuffer. Until then, its textures must not change.
+void tb_canvas_flush(TbCanvas *canvas);
+
+// A part of a texture, laid on a parallelogram.
+typedef struct TbImageQuad {
+  TbVec3 corner;       // where the region's top left goes
+  TbVec3 across, down; // its top edge and its left edge
+  TbRectangle region;  // in texels. Nothing outside it is read
+  TbColor tint;
+  TbSampling filter;
+  bool repeat[2]; // without end, across and down
+  bool is_loose;  // it is nothing that a shape could abut, such as a letter or a spark
+} TbImageQuad;
+
+// Quads that share an edge meet with no seam. One that is out of sight is dropped.
+void tb_canvas_image(TbCanvas *canvas, TbTexture *texture, const TbImageQuad *quad);
+
+// Fills a convex outline of either winding, with smooth edges and no seam where it abuts another or a quad.
+// The rim lies inside it, and may be 0 wide.
+void tb_canvas_fill(TbCanvas *canvas, const TbOutline *outline, TbColor fill, TbColor rim, double rim_width);
+// The same for a circle, which is spared the search for neighbours.
+void tb_canvas_disc(TbCanvas *canvas, const TbOutline *outline, TbColor fill, TbColor rim, double rim_width);
+// Fills a convex outline with hard edges, so that the pieces of a shape meet with no seam.
+void tb_canvas_piece(TbCanvas *canvas, const TbOutline *outline, TbColor fill);
+// Smooths the edge of a shape that was filled in pieces.
+void tb_canvas_fringe(TbCanvas *canvas, const TbOutline *outline, TbColor fill);
+// The rim alone, of an outline that need not be convex.
+void tb_canvas_stroke(TbCanvas *canvas, const TbOutline *outline, TbColor rim, double width);
+// A smooth line with square ends.
+void tb_canvas_line(TbCanvas *canvas, TbVec3 from, TbVec3 to, TbColor color, double width);
+
+// What is drawn between these two fades and blends as one thing, so no part of it shows through another. It
+// is cut off at `bounds`. A group may hold groups, but those may not.
+void tb_canvas_begin_group(TbCanvas *canvas, TbBounds bounds);
+void tb_canvas_end_group(TbCanvas *canvas, double opacity);
+// Whether parts of this colour would show where they overlap, and so need a group.
+static inline bool tb_canvas_shows_overlap(const TbCanvas *canvas, TbColor color) {
+  return color.a < 255 || canvas->blend != TB_BLEND_ALPHA;
+}
+
+static inline TbColor tb_color_opaque(TbColor color) {
+  return (TbColor){color.r, color.g, color.b, 255, true};
+}
+
+// The rest is for the canvas's own files.
+
+static inline TbCanvasLayer *tb_canvas_layer(TbCanvas *canvas) { return &canvas->layers[canvas->depth]; }
+
+// The layer's last batch if that will do, or else a new one.
+TbBatch *tb_canvas_batch(TbCanvas *canvas, TbTexture *texture, TbBatchKind kind);

@@ -1,0 +1,112 @@
+#include "player/draw2d/draw_2d.h"
+
+static const double LINE_WIDTH = 2, POLYLINE_WIDTH = 3;
+
+TbBounds tb_view_bounds(const TbLens *lens) {
+  const TbView2D *camera = &lens->views->flat;
+  double zoom = camera->zoom * lens->pixel_scale;
+  TbVec3 corner = {camera->corner.x, camera->corner.y, 0}, size = tb_times(lens->screen, tb_vec3(1, 1, 0));
+  TbBounds view = {corner, tb_add_scaled(corner, size, 1 / camera->zoom)};
+  return tb_bounds_grow(view, (POLYLINE_WIDTH * lens->pixel_scale + 1) / zoom);
+}
+
+void tb_drawable_to_pixels(TbDrawable *drawable, const TbLens *lens) {
+  const TbView2D *camera = &lens->views->flat;
+  double zoom = camera->zoom * lens->pixel_scale;
+  drawable->pose.position = tb_scale(tb_sub(drawable->pose.position, camera->corner), zoom);
+  drawable->scale = tb_scale(drawable->scale, zoom);
+  drawable->shape.units *= zoom;
+}
+
+void tb_drawables_to_pixels(TbDrawables *list, const TbLens *lens) {
+  TbBounds view = tb_view_bounds(lens);
+  int shown = 0;
+  tb_array_each (drawable, list) {
+    if (!tb_bounds_overlap(tb_drawable_bounds(drawable), view)) continue;
+    tb_drawable_to_pixels(drawable, lens);
+    list->items[shown++] = *drawable;
+  }
+  list->count = shown;
+}
+
+// Shows how a ball is turned.
+static void draw_spoke(TbCanvas *canvas, const TbDrawable *drawable, TbColor color, double width) {
+  double radius = drawable->shape.radius * drawable->shape.units;
+  if (!drawable->can_turn || width == 0 || radius < 2 * width) return;
+  TbVec3 tip = tb_pose_apply(drawable->pose, tb_vec3(copysign(radius - width, drawable->scale.x), 0, 0));
+  tb_canvas_line(canvas, drawable->pose.position, tip, color, width);
+}
+
+void tb_draw_shape_2d(TbCanvas *canvas, TbOutline *outline, const TbDrawable *drawable, TbColor fill,
+                      TbColor rim, double rim_width) {
+  const TbShapeView *shape = &drawable->shape;
+  for (int i = 0; shape->kind == TB_SHAPE_CONCAVE && i < shape->polygon_count; i++) {
+    tb_outline_trace_piece(outline, shape, i, drawable->pose);
+    tb_canvas_piece(canvas, outline, fill);
+  }
+  tb_outline_trace(outline, shape, drawable->pose);
+  if (shape->kind == TB_SHAPE_POLYLINE) {
+    for (int i = 1; i < outline->count && rim_width > 0; i++)
+      tb_canvas_line(canvas, outline->items[i - 1], outline->items[i], rim, rim_width);
+  } else if (shape->kind == TB_SHAPE_CONCAVE) {
+    if (rim_width > 0)
+      tb_canvas_stroke(canvas, outline, rim, rim_width);
+    else
+      tb_canvas_fringe(canvas, outline, fill);
+  } else if (shape->kind == TB_SHAPE_BALL) {
+    tb_canvas_disc(canvas, outline, fill, rim, rim_width);
+    draw_spoke(canvas, drawable, rim, rim_width);
+  } else {
+    tb_canvas_fill(canvas, outline, fill, rim, rim_width);
+  }
+}
+
+// A solid shape has a darker edge, and one that can be seen through has a firmer one.
+static TbColor line_color(TbColor fill) {
+  if (fill.a < 255) return (TbColor){fill.r, fill.g, fill.b, (uint8_t)tb_min(255, fill.a * 2), true};
+  return (TbColor){fill.r * 0.68, fill.g * 0.68, fill.b * 0.74, 255, true};
+}
+
+// Whether it is drawn in parts that lie over each other.
+static bool has_overlaps(const TbDrawable *drawable, double line_width) {
+  TbShapeKind kind = drawable->shape.kind;
+  bool has_spoke = kind == TB_SHAPE_BALL && drawable->can_turn;
+  return line_width > 0 && (kind == TB_SHAPE_POLYLINE || kind == TB_SHAPE_CONCAVE || has_spoke);
+}
+
+void tb_draw_figure(TbCanvas *canvas, TbOutline *outline, const TbDrawable *drawable, const TbLens *lens) {
+  const TbRenderable *look = drawable->look;
+  bool is_line = drawable->shape.kind == TB_SHAPE_POLYLINE;
+  double width = tb_max(1, (is_line ? POLYLINE_WIDTH : LINE_WIDTH) * lens->pixel_scale);
+  // What has no collider is scenery, and is left plain.
+  if (!is_line && !(drawable->has_collider && look->outline)) width = 0;
+  TbColor fill = drawable->color, rim = is_line ? tb_color_opaque(fill) : line_color(fill);
+  double opacity = look->opacity * (is_line ? fill.a / 255.0 : 1);
+  if (has_overlaps(drawable, width) && tb_canvas_shows_overlap(canvas, tb_color_fade(TB_WHITE, opacity))) {
+    tb_outline_trace(outline, &drawable->shape, drawable->pose);
+    tb_canvas_begin_group(canvas, tb_outline_reach(outline, width));
+    tb_draw_shape_2d(canvas, outline, drawable, fill, rim, width);
+    tb_canvas_end_group(canvas, opacity);
+  } else {
+    tb_draw_shape_2d(canvas, outline, drawable, tb_color_fade(fill, opacity), tb_color_fade(rim, opacity),
+                     width);
+  }
+}
+
+void tb_draw_sprite(TbCanvas *canvas, const TbDrawable *drawable) {
+  const TbRenderable *look = drawable->look;
+  TbMat3 axes = tb_mat3_from_quat(drawable->pose.rotation);
+  TbVec3 x = tb_scale(tb_vec3(axes.x.x, axes.x.y, 0), drawable->scale.x);
+  TbVec3 y = tb_scale(tb_vec3(axes.y.x, axes.y.y, 0), drawable->scale.y);
+  TbRectangle area = drawable->area;
+  TbImageQuad quad = {
+      .corner = tb_add_scaled(tb_add_scaled(drawable->pose.position, x, area.x), y, area.y),
+      .across = tb_scale(x, area.width),
+      .down = tb_scale(y, area.height),
+      .region = drawable->region,
+      .tint = drawable->color,
+      .filter = look->filter,
+      .repeat = {look->repeat[0], look->repeat[1]},
+  };
+  tb_canvas_image(canvas, tb_textures_get_keyed(canvas->textures, drawable->image, look->color_key), &quad);
+}

@@ -1,0 +1,239 @@
+#include "player/draw3d/model.h"
+
+#include "base/hash.h"
+#include "base/map.h"
+
+enum { SIDES = 32 };
+
+static bool is_stretched_to_fit(TbShapeKind kind) {
+  return kind == TB_SHAPE_BOX || kind == TB_SHAPE_BALL || kind == TB_SHAPE_CYLINDER ||
+         kind == TB_SHAPE_CONE || kind == TB_SHAPE_PLANE;
+}
+
+// A capsule's model has a radius of 1.
+static double capsule_half_height(const TbShapeView *shape) {
+  return shape->half_size.y / tb_max(shape->radius, 1e-30);
+}
+
+// The low bits keep the sorts of key apart.
+uint64_t tb_model_key(const TbDrawable *drawable) {
+  const TbShapeView *shape = &drawable->shape;
+  if (drawable->mesh) return drawable->mesh->key << 2;
+  if (is_stretched_to_fit(shape->kind)) return (uint64_t)shape->kind << 2 | 1;
+  if (shape->kind == TB_SHAPE_CAPSULE) return tb_hash_number(0, (float)capsule_half_height(shape)) << 2 | 3;
+  return shape->key << 2 | 2;
+}
+
+TbVec3 tb_model_scale(const TbDrawable *drawable) {
+  const TbShapeView *shape = &drawable->shape;
+  if (drawable->mesh) return drawable->scale;
+  switch (shape->kind) {
+  case TB_SHAPE_BOX: return tb_scale(shape->half_size, shape->units);
+  case TB_SHAPE_CAPSULE:
+  case TB_SHAPE_BALL: return tb_splat(shape->radius * shape->units);
+  case TB_SHAPE_CYLINDER:
+  case TB_SHAPE_CONE:
+    return tb_scale(tb_vec3(shape->radius, shape->half_size.y, shape->radius), shape->units);
+  default: return tb_splat(shape->units);
+  }
+}
+
+static TbModelVertex vertex_at(TbVec3 position, TbVec3 normal, double u, double v) {
+  return (TbModelVertex){{position.x, position.y, position.z},
+                         {{normal.x, normal.y, normal.z}, {u, v}, {255, 255, 255, 255}}};
+}
+
+// With the image laid over the bounds from above.
+static TbModelVertex draped_vertex(TbVec3 position, TbVec3 normal, TbBounds bounds) {
+  TbVec3 size = tb_highest(tb_sub(bounds.high, bounds.low), tb_splat(1e-30));
+  TbVec3 fraction = tb_over(tb_sub(position, bounds.low), size);
+  return vertex_at(position, normal, fraction.x, fraction.z);
+}
+
+static void add_triangle(TbIndices *faces, int a, int b, int c) {
+  const int corners[] = {a, b, c};
+  for (int i = 0; i < 3; i++) tb_array_push(faces, corners[i]);
+}
+
+static void add_edge(TbModel *model, int a, int b) {
+  tb_array_push(&model->edges, a);
+  tb_array_push(&model->edges, b);
+}
+
+// A flat, convex face.
+static void add_face(TbModel *model, const TbVec3 *points, int count) {
+  TbVec3 area = tb_polygon_area(points, count);
+  int first = model->vertices.count;
+  for (int i = 0; i < count; i++) {
+    tb_array_push(&model->vertices, draped_vertex(points[i], tb_unit_or(area, tb_axis(1)), model->bounds));
+    add_edge(model, first + i, first + (i + 1) % count);
+    if (i >= 2) add_triangle(&model->faces, first, first + i - 1, first + i);
+  }
+}
+
+// A square that reaches 1 each way from its centre, with the image upright on it.
+static void add_square(TbModel *model, TbVec3 center, TbVec3 normal) {
+  TbVec3 across = {fabs(normal.y) + normal.z, 0, -normal.x}, up = tb_cross(normal, across);
+  TbVec3 low = tb_sub(center, up), high = tb_add(center, up);
+  TbVec3 corners[] = {tb_sub(low, across), tb_add(low, across), tb_add(high, across), tb_sub(high, across)};
+  add_face(model, corners, TB_COUNT(corners));
+  TbModelVertex *added = &model->vertices.items[model->vertices.count - 4];
+  for (int i = 0; i < 4; i++) added[i] = vertex_at(corners[i], normal, i == 1 || i == 2, i < 2);
+}
+
+// A point of a round shape's profile, from the bottom up. `tilt` is the angle of its normal above the level.
+typedef struct Station {
+  double radius, y, tilt;
+  double v; // how far down the image it is, or FLAT_END
+  bool has_hoop;
+} Station;
+
+enum { FLAT_END = -1, RING = SIDES + 1 };
+
+// Joins two rings of vertices, given by the first of each.
+static void add_band(TbIndices *faces, int low, int high, int step) {
+  for (int i = 0; i < SIDES; i += step) {
+    add_triangle(faces, low + i, low + i + step, high + i + step);
+    add_triangle(faces, low + i, high + i + step, high + i);
+  }
+}
+
+// Turns a profile about Y, from -Z round to -Z. Its edges are the hoops, and the profile at each quarter
+// turn.
+static void add_turned(TbModel *model, const Station *profile, int count) {
+  for (int row = 0; row < count; row++) {
+    Station at = profile[row];
+    for (int i = 0; i < RING; i++) {
+      double angle = 2 * TB_PI * (i % SIDES) / SIDES;
+      TbVec3 out = {-sin(angle), 0, -cos(angle)}, point = tb_add_scaled(tb_vec3(0, at.y, 0), out, at.radius);
+      TbVec3 normal = tb_add_scaled(tb_vec3(0, sin(at.tilt), 0), out, cos(at.tilt));
+      tb_array_push(&model->vertices, at.v == FLAT_END ? draped_vertex(point, normal, model->bounds)
+                                                       : vertex_at(point, normal, (double)i / SIDES, at.v));
+      if (i == SIDES) continue;
+      int here = row * RING + i;
+      if (at.has_hoop) add_edge(model, here, here + 1);
+      if (row > 0 && i % (SIDES / 4) == 0) add_edge(model, here - RING, here);
+    }
+    bool has_area = row > 0 && (at.y != profile[row - 1].y || at.radius != profile[row - 1].radius);
+    if (has_area) add_band(&model->faces, (row - 1) * RING, row * RING, 1);
+  }
+}
+
+// With no half height, a sphere.
+static void add_capsule(TbModel *model, double half_height) {
+  enum { STEPS = SIDES / 4, COUNT = 2 * (STEPS + 1) };
+  Station profile[COUNT];
+  for (int i = 0; i <= STEPS; i++) {
+    double tilt = TB_PI / 2 * i / STEPS, y = half_height + sin(tilt);
+    double rise = (half_height + tilt) / (2 * half_height + TB_PI);
+    profile[STEPS - i] = (Station){cos(tilt), -y, -tilt, 0.5 + rise, i == 0 && half_height > 0};
+    profile[STEPS + 1 + i] = (Station){cos(tilt), y, tilt, 0.5 - rise, i == 0};
+  }
+  model->bounds = tb_bounds_around(TB_ZERO, tb_vec3(1, 1 + half_height, 1));
+  add_turned(model, profile, COUNT);
+  for (int row = 0, step; row + 1 < COUNT; row += step) {
+    step = row == STEPS ? 1 : 2;
+    add_band(&model->coarse_faces, row * RING, (row + step) * RING, 2);
+  }
+}
+
+// A cylinder if the top's radius is 1, and a cone if it is 0.
+static void add_drum(TbModel *model, double top) {
+  double tilt = atan2(1 - top, 2);
+  Station profile[] = {
+      {0, -1, -TB_PI / 2, FLAT_END, false},
+      {1, -1, -TB_PI / 2, FLAT_END, false},
+      {1, -1, tilt, 1, true},
+      {top, 1, tilt, 0, true},
+      {top, 1, TB_PI / 2, FLAT_END, false},
+      {0, 1, TB_PI / 2, FLAT_END, false},
+  };
+  add_turned(model, profile, top > 0 ? 6 : 4);
+}
+
+static TbBounds include(TbBounds bounds, const TbVec3 *points, int count) {
+  for (int i = 0; i < count; i++) bounds = tb_bounds_union(bounds, (TbBounds){points[i], points[i]});
+  return bounds;
+}
+
+static void add_polygons(TbModel *model, const TbShapeView *shape) {
+  const TbSpan *polygons = shape->polygons;
+  model->bounds = TB_NO_BOUNDS;
+  for (int i = 0; i < shape->polygon_count; i++)
+    model->bounds = include(model->bounds, shape->points + polygons[i].first, polygons[i].count);
+  for (int i = 0; i < shape->polygon_count; i++)
+    add_face(model, shape->points + polygons[i].first, polygons[i].count);
+}
+
+static void add_shape(TbModel *model, const TbShapeView *shape) {
+  model->bounds = tb_bounds_around(TB_ZERO, tb_vec3(1, shape->kind != TB_SHAPE_PLANE, 1));
+  switch (shape->kind) {
+  case TB_SHAPE_BOX:
+    for (int face = 0; face < 6; face++) {
+      TbVec3 normal = tb_scale(tb_axis(face / 2), face % 2 ? 1 : -1);
+      add_square(model, normal, normal);
+    }
+    break;
+  case TB_SHAPE_PLANE: add_square(model, TB_ZERO, tb_axis(1)); break;
+  case TB_SHAPE_BALL: add_capsule(model, 0); break;
+  case TB_SHAPE_CAPSULE: add_capsule(model, capsule_half_height(shape)); break;
+  case TB_SHAPE_CYLINDER: add_drum(model, 1); break;
+  case TB_SHAPE_CONE: add_drum(model, 0); break;
+  default: add_polygons(model, shape); break;
+  }
+}
+
+// Equal vertices become one, which the driver then transforms once.
+static int share_vertex(TbModel *model, TbMap *known, TbModelVertex vertex) {
+  uint64_t key = tb_hash_bytes(0, &vertex, sizeof vertex);
+  int index = tb_map_get(known, key);
+  if (index != TB_NONE) return index;
+  tb_map_put(known, key, model->vertices.count);
+  tb_array_push(&model->vertices, vertex);
+  return model->vertices.count - 1;
+}
+
+static void add_mesh_triangle(TbModel *model, TbMap *known, const TbMesh *mesh, int first, bool has_uvs) {
+  TbVec3 flat = tb_unit_or(tb_polygon_area(mesh->points + first, 3), tb_axis(1));
+  int indices[3];
+  double agreement = 0;
+  for (int i = 0; i < 3; i++) {
+    const TbCorner *corner = &mesh->finish->corners.items[first + i];
+    TbVec3 normal = {corner->normal[0], corner->normal[1], corner->normal[2]};
+    normal = tb_within(normal, 1e30) ? tb_unit_or(normal, flat) : flat;
+    agreement += tb_dot(normal, flat);
+    TbModelVertex vertex = draped_vertex(mesh->points[first + i], normal, model->bounds);
+    if (has_uvs) memcpy(vertex.corner.uv, corner->uv, sizeof corner->uv);
+    memcpy(vertex.corner.color, corner->color, sizeof corner->color);
+    indices[i] = share_vertex(model, known, vertex);
+  }
+  // A mirrored node leaves its triangles wound against their normals.
+  bool is_reversed = agreement < 0;
+  add_triangle(&model->faces, indices[is_reversed], indices[!is_reversed], indices[2]);
+}
+
+static void add_mesh(TbModel *model, const TbMesh *mesh) {
+  TbMap known = {0};
+  model->bounds = include(TB_NO_BOUNDS, mesh->points, mesh->point_count);
+  tb_array_each (material, &mesh->finish->materials) {
+    for (int i = 0; i < material->points.count; i += 3)
+      add_mesh_triangle(model, &known, mesh, material->points.first + i, material->has_uvs);
+  }
+  tb_map_free(&known);
+}
+
+TbModel tb_model_create(const TbDrawable *drawable) {
+  TbModel model = {0};
+  if (drawable->mesh)
+    add_mesh(&model, drawable->mesh);
+  else
+    add_shape(&model, &drawable->shape);
+  return model;
+}
+
+void tb_model_free(TbModel *model) {
+  tb_array_free(&model->vertices);
+  tb_array_free(&model->faces);
+  tb_array_free(&model->coarse_faces);
+  tb_array_free(&model->edges);
+}

@@ -1,0 +1,30 @@
+// The models that the graphics driver holds. Each is made when it is first drawn, and freed once it is not.
+#pragma once
+
+#include "base/map.h"
+#include "player/draw3d/model.h"
+#include "player/gpu/gl.h"
+
+// The locations of a model's vertex attributes.
+enum { TB_MODEL_POSITION, TB_MODEL_NORMAL, TB_MODEL_UV, TB_MODEL_COLOR, TB_MODEL_ATTRIBUTES };
+
+typedef struct TbCachedModel {
+  uint64_t key;
+  GLuint vertex_array, vertex_buffer;
+  TbSpan faces, coarse_faces, edges; // in its buffer of indices
+  TbBounds bounds;
+  int idle_frames;
+} TbCachedModel;
+
+// All zero is an empty cache.
+typedef struct TbModelCache {
+  TbCachedModel *items;
+  int count, capacity;
+  TbMap slots; // by key
+} TbModelCache;
+
+// The slot of the drawable's model. It holds until the next sweep.
+int tb_model_cache_find(TbModelCache *cache, const TbDrawable *drawable);
+// Call once a frame.
+void tb_model_cache_sweep(TbModelCache *cache);
+void tb_model_cache_free(TbModelCache *cache);

@@ -1,0 +1,28 @@
+// 3D shapes, lit by a sun and the sky, with one instanced draw call for each opaque model and material.
+#pragma once
+
+#include "player/draw3d/draw_list.h"
+#include "player/gpu/quality.h"
+
+// Set `lighting`, and `resources` before drawing.
+typedef struct TbRenderer3D {
+  TbLighting lighting;
+  TbResources resources;
+  TbQuality quality;
+  TbModelCache models;
+  TbPrograms3D programs;
+  TbShadows shadows;
+  TbDrawList items;
+  GLuint instance_buffer, samplers[TB_WRAP_COUNT][TB_WRAP_COUNT][2];
+  TB_ARRAY(TbInstance) instances;
+  int draw_calls; // of items and their shadows, since it was last zeroed
+} TbRenderer3D;
+
+bool tb_renderer_3d_init(TbRenderer3D *renderer);
+void tb_renderer_3d_free(TbRenderer3D *renderer);
+
+// The bound framebuffer must have a depth buffer.
+// Faces that wires will lie on stand back a little, so that those show.
+void tb_draw_3d(TbRenderer3D *renderer, const TbDrawables *list, const TbView3D *view, bool under_wires);
+// The shapes' edges, unlit, and faint where something is in front of them.
+void tb_draw_wires_3d(TbRenderer3D *renderer, const TbDrawables *list, const TbView3D *view, double width);
