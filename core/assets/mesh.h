@@ -15,7 +15,7 @@ typedef struct TbCorner {
   uint8_t color[4]; // sRGB: the vertex's colour times its material's
 } TbCorner;
 
-typedef enum TbWrap { TB_WRAP_REPEAT, TB_WRAP_CLAMP, TB_WRAP_MIRROR, TB_WRAP_COUNT } TbWrap;
+typedef enum TbWrap { TB_WRAP_REPEAT, TB_WRAP_CLAMP, TB_WRAP_MIRROR } TbWrap;
 
 // An image that lay inside the mesh's file.
 typedef struct TbEmbeddedImage {

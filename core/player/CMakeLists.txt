@@ -2,8 +2,16 @@ pkg_check_modules(PLAYER REQUIRED IMPORTED_TARGET sdl2 SDL2_ttf>=2.20 epoxy stb)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 
+file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
+set(embed ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake)
+add_custom_command(
+  OUTPUT shaders.c
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/shaders -DOUTPUT=shaders.c -P ${embed}
+  DEPENDS ${shaders} ${embed}
+  VERBATIM)
+
 # The core exports only its public API, so the player has its own copy of the arrays, maps and maths.
-add_library(tumble_player SHARED ${sources} ../base/map.c ../base/maths.c ../base/memory.c ../base/pools.c)
+add_library(tumble_player SHARED ${sources} shaders.c ../base/map.c ../base/maths.c ../base/memory.c ../base/pools.c)
 target_include_directories(tumble_player PRIVATE ..)
 target_link_libraries(tumble_player PRIVATE tumble PkgConfig::PLAYER m ${CMAKE_DL_LIBS})
 target_compile_definitions(tumble_player PRIVATE TB_DEJAVU_FOLDER="${TUMBLE_DEJAVU}")

@@ -47,15 +47,18 @@ void tb_pass_3d(TbPlayer *player, TbWorld *world, double alpha) {
   TbLens lens = tb_player_lens(player, world, 3, alpha);
   bool has_art = lens.views->deep.aimed || player->art.count > 0;
   if (!tb_player_views_show(&player->views, 3) || (!has_art && player->colliders.count == 0)) {
-    tb_clear(background);
+    tb_target_clear(tb_color_opaque(background));
     return;
   }
   renderer->lighting = lighting_of(player, world, background);
   renderer->resources = (TbResources){world, &player->textures, &renderer->models};
-  player->picture_3d.has_hard_edges = renderer->quality.is_fast;
-  tb_target_use(&player->picture_3d, player->picture.width, player->picture.height, true);
-  tb_clear(background);
+  TbTargetBinding picture = tb_target_binding();
+  TbTargetFormat format = {
+      .color = TB_ATTACH_BUFFER, .depth = TB_ATTACH_BUFFER, .is_multisampled = !renderer->quality.is_fast};
+  tb_target_use(&player->picture_3d, format, player->picture.width, player->picture.height);
+  tb_target_clear(tb_color_opaque(background));
   if (shows_art) tb_draw_3d(renderer, &player->art, &lens.views->deep, !is_plain);
   if (!is_plain) tb_debug_draw_colliders_3d(renderer, &player->colliders, &lens, !shows_art);
-  tb_target_copy(&player->picture_3d, player->picture.framebuffer, 0, 0);
+  tb_target_restore(picture);
+  tb_target_copy_from(&player->picture_3d, 0, 0);
 }

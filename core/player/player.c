@@ -2,6 +2,8 @@
 
 #include "player/debug/debug.h"
 
+static const TbTargetFormat PICTURE_FORMAT = {.color = TB_ATTACH_BUFFER};
+
 // Closing SDL clears its own copy.
 static char last_error[1024];
 
@@ -16,7 +18,7 @@ static bool use_picture(TbPlayer *player) {
   if (!player->is_panel) player->pixel_scale = tb_min(width / player->screen.x, height / player->screen.y);
   player->canvas.width = width = (int)tb_max(1, round(player->screen.x * player->pixel_scale));
   player->canvas.height = height = (int)tb_max(1, round(player->screen.y * player->pixel_scale));
-  if (tb_target_use(&player->picture, width, height, false)) return true;
+  if (tb_target_use(&player->picture, PICTURE_FORMAT, width, height)) return true;
   SDL_SetError("the graphics driver cannot draw a picture of %d by %d; make the window smaller", width,
                height);
   return false;
@@ -33,8 +35,6 @@ TbPlayer *tb_player_open(const TbPlayerOptions *options) {
     tb_player_close(player);
     return NULL;
   }
-  glEnable(GL_BLEND);
-  tb_gl_blend(GL_SRC_ALPHA);
   return player;
 }
 
@@ -47,7 +47,7 @@ void tb_player_close(TbPlayer *player) {
   tb_glyphs_free(&player->glyphs);
   tb_renderer_3d_free(&player->renderer_3d);
   tb_canvas_free(&player->canvas);
-  tb_textures_free(&player->textures);
+  tb_texture_cache_free(&player->textures);
   tb_window_close(&player->window);
   free(player);
 }
@@ -73,16 +73,11 @@ void tb_player_set_debug_view(TbPlayer *player, TbDebugView view) { player->debu
 
 int tb_player_model_count(const TbPlayer *player) { return player->renderer_3d.models.count; }
 
-void tb_clear(TbColor color) {
-  glClearColor(color.r / 255.0f, color.g / 255.0f, color.b / 255.0f, 1);
-  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-}
-
 void tb_player_draw_world(TbPlayer *player, TbWorld *world, double alpha) {
   tb_canvas_flush(&player->canvas);
   player->stats = (TbFrameStats){0};
   player->canvas.draw_calls = player->renderer_3d.draw_calls = 0;
-  tb_textures_sweep(&player->textures);
+  tb_texture_cache_sweep(&player->textures);
   tb_model_cache_sweep(&player->renderer_3d.models);
   use_picture(player);
 
@@ -104,26 +99,19 @@ const TbFrameStats *tb_player_stats(TbPlayer *player) {
   return &player->stats;
 }
 
-bool tb_player_screenshot(TbPlayer *player, const char *path) {
-  tb_canvas_flush(&player->canvas);
-  if (tb_target_save(&player->picture, path)) return true;
-  tb_player_keep_error();
-  return false;
-}
-
 void tb_player_place_picture(TbPlayer *player, int x, int y) {
   int width, height;
   SDL_GL_GetDrawableSize(player->window.handle, &width, &height);
   tb_canvas_flush(&player->canvas);
-  glBindFramebuffer(GL_FRAMEBUFFER, 0);
-  tb_clear((TbColor){0});
-  tb_target_copy(&player->picture, 0, x, height - y - player->picture.height);
+  tb_target_use_window();
+  tb_target_clear((TbColor){.a = 255});
+  tb_target_copy_from(&player->picture, x, height - y - player->picture.height);
 }
 
 void tb_player_swap(TbPlayer *player) {
   tb_window_swap(&player->window);
   // What is drawn next goes over the last picture, even if no world is drawn first.
-  tb_target_use(&player->picture, player->picture.width, player->picture.height, false);
+  tb_target_use(&player->picture, PICTURE_FORMAT, player->picture.width, player->picture.height);
 }
 
 void tb_player_present(TbPlayer *player) {

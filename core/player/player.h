@@ -17,7 +17,7 @@ struct TbPlayer {
   bool is_panel;      // those two were set from outside
   TbColor background;
   TbRenderTarget picture, picture_3d;
-  TbTextures textures;
+  TbTextureCache textures;
   TbCanvas canvas;
   TbRenderer3D renderer_3d;
   TbGlyphs glyphs;
@@ -34,7 +34,6 @@ struct TbPlayer {
 
 // Makes SDL's error the one that tb_player_error gives.
 void tb_player_keep_error(void);
-void tb_clear(TbColor color);
 
 // The two halves of the world's picture. The first clears it.
 void tb_pass_3d(TbPlayer *player, TbWorld *world, double alpha);

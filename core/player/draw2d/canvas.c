@@ -1,69 +1,33 @@
 #include "player/draw2d/canvas.h"
 
-#include <stdio.h>
 #include <string.h>
 
-static const char VERTEX_SHADER[] = "layout(location = 0) in vec4 place;\n"
-                                    "layout(location = 1) in vec4 color;\n"
-                                    "layout(location = 2) in vec4 limits;\n"
-                                    "layout(location = 3) in vec2 slopes;\n"
-                                    "uniform vec2 size;\n"
-                                    "noperspective out vec2 at;\n"
-                                    "noperspective out vec4 shade;\n"
-                                    "flat out vec4 tint;\n"
-                                    "flat out vec4 region;\n"
-                                    "flat out vec2 sharpness;\n"
-                                    "void main() {\n"
-                                    "  at = place.zw;\n"
-                                    "  tint = shade = color;\n"
-                                    "  region = limits;\n"
-                                    "  sharpness = slopes;\n"
-                                    "  gl_Position = vec4((place.xy / size - 0.5) * vec2(2, -2), 0, 1);\n"
-                                    "}\n";
-
-// `sharpen` narrows the blend between two texels to one pixel, so that pixel art is even at any scale.
-static const char FRAGMENT_SHADER[] = "uniform sampler2D image;\n"
-                                      "uniform vec2 texel;\n"
-                                      "noperspective in vec2 at;\n"
-                                      "noperspective in vec4 shade;\n"
-                                      "flat in vec4 tint;\n"
-                                      "flat in vec4 region;\n"
-                                      "flat in vec2 sharpness;\n"
-                                      "out vec4 pixel;\n"
-                                      "vec2 sharpen(vec2 p) {\n"
-                                      "  vec2 edge = floor(p + 0.5);\n"
-                                      "  p = edge + clamp((p - edge) * sharpness, -0.5, 0.5);\n"
-                                      "  return clamp(p, region.xy, region.zw) * texel;\n"
-                                      "}\n"
-                                      "vec2 wrap(vec2 p) {\n"
-                                      "  vec2 corner = region.xy - 0.5;\n"
-                                      "  return corner + mod(p - corner, region.zw + 0.5 - corner);\n"
-                                      "}\n"
-                                      "void main() { pixel = %s; }\n";
-
-static const char *const PIXELS[TB_SHADER_COUNT] = {
-    [TB_SHADER_PLAIN] = "shade",
-    [TB_SHADER_EXACT] = "tint * texture(image, at * texel)",
-    [TB_SHADER_FILTERED] = "tint * texture(image, sharpen(at))",
-    [TB_SHADER_REPEATED] = "tint * texture(image, sharpen(wrap(at)))",
+static const TbVertexLayout VERTEX_LAYOUT = {
+    sizeof(TbCanvasVertex),
+    {
+        {0, 4, TB_FLOATS, offsetof(TbCanvasVertex, x)},
+        {1, 4, TB_NORMALIZED_BYTES, offsetof(TbCanvasVertex, color)},
+        {2, 4, TB_FLOATS, offsetof(TbCanvasVertex, region)},
+        {3, 2, TB_FLOATS, offsetof(TbCanvasVertex, sharpness)},
+    },
 };
 
 // Each is compiled when it is first needed.
-static GLuint program_for(TbCanvas *canvas, TbCanvasShader shader) {
-  if (canvas->programs[shader]) return canvas->programs[shader];
-  char source[sizeof FRAGMENT_SHADER + 64];
-  snprintf(source, sizeof source, FRAGMENT_SHADER, PIXELS[shader]);
-  return canvas->programs[shader] = tb_gl_program(VERTEX_SHADER, source);
+static TbProgram program_for(TbCanvas *canvas, TbCanvasShader shader) {
+  static const char *const defines[TB_SHADER_COUNT] = {
+      [TB_SHADER_PLAIN] = "#define PLAIN\n",
+      [TB_SHADER_EXACT] = "#define EXACT\n",
+      [TB_SHADER_FILTERED] = "#define FILTERED\n",
+      [TB_SHADER_REPEATED] = "#define REPEATED\n",
+  };
+  if (!canvas->programs[shader].handle)
+    canvas->programs[shader] = tb_program_create("canvas", defines[shader]);
+  return canvas->programs[shader];
 }
 
-bool tb_canvas_init(TbCanvas *canvas, TbTextures *textures) {
+bool tb_canvas_init(TbCanvas *canvas, TbTextureCache *textures) {
   canvas->textures = textures;
-  canvas->vertex_array = tb_gl_vertex_array(&canvas->vertex_buffer);
-  tb_gl_attribute(0, 4, GL_FLOAT, sizeof(TbCanvasVertex), offsetof(TbCanvasVertex, x));
-  tb_gl_attribute(1, 4, GL_UNSIGNED_BYTE, sizeof(TbCanvasVertex), offsetof(TbCanvasVertex, color));
-  tb_gl_attribute(2, 4, GL_FLOAT, sizeof(TbCanvasVertex), offsetof(TbCanvasVertex, region));
-  tb_gl_attribute(3, 2, GL_FLOAT, sizeof(TbCanvasVertex), offsetof(TbCanvasVertex, sharpness));
-  return program_for(canvas, TB_SHADER_PLAIN) != 0;
+  return program_for(canvas, TB_SHADER_PLAIN).handle != 0;
 }
 
 void tb_canvas_free(TbCanvas *canvas) {
@@ -103,65 +67,57 @@ static TbCanvasShader shader_for(const TbBatch *batch) {
   return batch->is_filtered ? TB_SHADER_FILTERED : TB_SHADER_EXACT;
 }
 
-static void draw_batch(TbCanvas *canvas, const TbBatch *batch) {
-  GLuint program = program_for(canvas, shader_for(batch));
-  glUseProgram(program);
-  glUniform2f(glGetUniformLocation(program, "size"), canvas->width, canvas->height);
+static TbSampler sampler_for(const TbBatch *batch) {
+  bool uses_mipmaps = batch->kind == TB_BATCH_WHOLE && batch->is_shrunk;
+  return (TbSampler){.wrap = {TB_WRAP_CLAMP, TB_WRAP_CLAMP},
+                     .mipmaps = uses_mipmaps ? TB_MIPMAPS_LINEAR : TB_MIPMAPS_UNUSED,
+                     .is_nearest = !uses_mipmaps && !batch->is_filtered};
+}
+
+static void draw_batch(TbCanvas *canvas, const TbBatch *batch, const TbRenderState *state) {
+  TbProgram program = program_for(canvas, shader_for(batch));
+  tb_program_use(program);
+  tb_uniform_vec2(program, "size", canvas->width, canvas->height);
   TbTexture *texture = batch->texture;
   if (texture) {
-    int flags = batch->is_filtered ? 0 : TB_SAMPLE_NEAREST;
-    if (batch->kind == TB_BATCH_WHOLE && batch->is_shrunk) flags = TB_SAMPLE_MIPMAPS;
-    tb_textures_bind(canvas->textures, texture, 0, flags);
-    glUniform2f(glGetUniformLocation(program, "texel"), 1.0f / texture->width, 1.0f / texture->height);
+    tb_texture_bind(texture, 0, sampler_for(batch), &canvas->textures->samplers);
+    tb_uniform_vec2(program, "texel", 1.0f / texture->width, 1.0f / texture->height);
   }
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
-  const void *first = (const void *)(batch->indices.first * sizeof(uint32_t));
-  glDrawElements(GL_TRIANGLES, batch->indices.count, GL_UNSIGNED_INT, first);
+  tb_gpu_set_state(state);
+  tb_gpu_draw(&canvas->vertex_array, TB_TRIANGLES, batch->indices);
   canvas->draw_calls++;
 }
 
 static void draw_picture(TbCanvas *canvas, const TbCanvasLayer *layer) {
   tb_array_each (batch, &layer->batches) {
-    tb_gl_blend(batch->multiplies ? GL_DST_COLOR : GL_ONE);
-    draw_batch(canvas, batch);
+    TbBlendMode blend = batch->multiplies ? TB_BLEND_MODE_MULTIPLY : TB_BLEND_MODE_PREMULTIPLIED;
+    draw_batch(canvas, batch, &(TbRenderState){.blend = blend});
   }
 }
 
 static void draw_groups(TbCanvas *canvas, TbCanvasLayer *layer) {
-  GLint picture = 0, area[4] = {0};
-  glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &picture);
-  glGetIntegerv(GL_VIEWPORT, area);
-  glBindFramebuffer(GL_FRAMEBUFFER, layer->framebuffer);
-  if (layer->has_old_groups) glClearBufferfv(GL_COLOR, 0, (GLfloat[4]){0});
+  TbTargetBinding picture = tb_target_binding();
+  tb_target_use(&layer->target, TB_LAYER_FORMAT, layer->target.width, layer->target.height);
+  if (layer->has_old_groups) tb_target_clear((TbColor){0});
   layer->has_old_groups = false;
-  // Unlike the picture, a group keeps its alpha.
-  glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-  glEnable(GL_SCISSOR_TEST);
   tb_array_each (batch, &layer->batches) {
     TbGroupPlace place = batch->place;
-    glViewport(place.x - place.canvas_x, place.y - place.canvas_y, canvas->width, canvas->height);
-    glScissor(place.x, place.y, place.width, place.height);
-    draw_batch(canvas, batch);
+    TbPixelArea slot = {place.x, place.y, place.width, place.height};
+    tb_gpu_set_viewport(
+        (TbPixelArea){place.x - place.canvas_x, place.y - place.canvas_y, canvas->width, canvas->height});
+    draw_batch(canvas, batch, &(TbRenderState){.blend = TB_BLEND_MODE_LAYER, .scissor = &slot});
   }
-  glDisable(GL_SCISSOR_TEST);
-  glBindFramebuffer(GL_FRAMEBUFFER, picture);
-  glViewport(area[0], area[1], area[2], area[3]);
+  tb_target_restore(picture);
 }
 
 static void flush_layer(TbCanvas *canvas, TbCanvasLayer *layer) {
   tb_tessellate(&canvas->tessellator, layer);
-  glBindVertexArray(canvas->vertex_array);
-  glBindBuffer(GL_ARRAY_BUFFER, canvas->vertex_buffer);
-  glBufferData(GL_ARRAY_BUFFER, layer->vertices.count * sizeof(TbCanvasVertex), layer->vertices.items,
-               GL_STREAM_DRAW);
-  glBufferData(GL_ELEMENT_ARRAY_BUFFER, layer->indices.count * sizeof(uint32_t), layer->indices.items,
-               GL_STREAM_DRAW);
+  tb_vertex_array_write(&canvas->vertex_array, &VERTEX_LAYOUT, layer->vertices.items, layer->vertices.count,
+                        layer->indices.items, layer->indices.count, TB_WRITTEN_EACH_DRAW);
   if (layer == canvas->layers)
     draw_picture(canvas, layer);
   else
     draw_groups(canvas, layer);
-  tb_gl_blend(GL_SRC_ALPHA);
-  glBindSampler(0, 0);
   layer->batches.count = layer->vertices.count = layer->indices.count = 0;
   layer->shapes.count = layer->points.count = layer->sprites.count = 0;
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "player/draw2d/canvas_layer.h"
+#include "player/gpu/program.h"
+#include "player/gpu/vertex_array.h"
 
 typedef enum TbCanvasShader {
   TB_SHADER_PLAIN,
@@ -12,8 +14,9 @@ typedef enum TbCanvasShader {
 } TbCanvasShader;
 
 typedef struct TbCanvas {
-  GLuint programs[TB_SHADER_COUNT], vertex_array, vertex_buffer;
-  TbTextures *textures;
+  TbProgram programs[TB_SHADER_COUNT];
+  TbVertexArray vertex_array;
+  TbTextureCache *textures;
   int width, height; // of the target
   TbBlend blend;     // of what is drawn next. Only multiplying costs a draw call
   int draw_calls;
@@ -23,9 +26,9 @@ typedef struct TbCanvas {
   TbTessellator tessellator;
 } TbCanvas;
 
-bool tb_canvas_init(TbCanvas *canvas, TbTextures *textures);
+bool tb_canvas_init(TbCanvas *canvas, TbTextureCache *textures);
 void tb_canvas_free(TbCanvas *canvas);
-// Draws all that waits to the bound framebuffer. Until then, its textures must not change.
+// Draws all that waits to the target in use. Until then, its textures must not change.
 void tb_canvas_flush(TbCanvas *canvas);
 
 // A part of a texture, laid on a parallelogram.

@@ -2,15 +2,10 @@
 #include "player/draw2d/canvas.h"
 
 static void fit_texture(TbCanvasLayer *layer, int width, int height) {
-  if (layer->texture.width == width && layer->texture.height == height) return;
-  GLint picture = 0;
-  glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &picture);
-  glDeleteTextures(1, &layer->texture.name);
-  layer->texture = (TbTexture){tb_gl_texture(NULL, width, height, 0), .width = width, .height = height};
-  if (!layer->framebuffer) glGenFramebuffers(1, &layer->framebuffer);
-  glBindFramebuffer(GL_FRAMEBUFFER, layer->framebuffer);
-  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, layer->texture.name, 0);
-  glBindFramebuffer(GL_FRAMEBUFFER, picture);
+  if (layer->target.width == width && layer->target.height == height) return;
+  TbTargetBinding picture = tb_target_binding();
+  tb_target_use(&layer->target, TB_LAYER_FORMAT, width, height);
+  tb_target_restore(picture);
   layer->has_old_groups = true;
 }
 
@@ -58,5 +53,5 @@ void tb_canvas_end_group(TbCanvas *canvas, double opacity) {
                       .region = {place.x, place.y, place.width, place.height},
                       .tint = tb_color_fade(TB_WHITE, opacity),
                       .is_loose = true};
-  tb_canvas_image(canvas, &layer->texture, &quad);
+  tb_canvas_image(canvas, &layer->target.texture, &quad);
 }

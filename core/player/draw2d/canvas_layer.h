@@ -3,7 +3,8 @@
 
 #include "player/draw2d/outline.h"
 #include "player/draw2d/seams.h"
-#include "player/gpu/textures.h"
+#include "player/gpu/target.h"
+#include "player/gpu/texture_cache.h"
 
 typedef struct TbCanvasVertex {
   float x, y;
@@ -41,7 +42,7 @@ typedef struct TbParallelogram {
 // What may share a draw call. Only whole images have mipmaps, which would mix a sheet's regions.
 typedef enum TbBatchKind { TB_BATCH_PLAIN, TB_BATCH_REGIONS, TB_BATCH_WHOLE, TB_BATCH_REPEATED } TbBatchKind;
 
-// Where a group lies on the canvas, and where it is drawn in its layer's texture. Y is up, as in OpenGL.
+// Where a group lies on the canvas, and where it is drawn in its layer's texture. Y is up.
 typedef struct TbGroupPlace {
   int canvas_x, canvas_y, x, y, width, height;
 } TbGroupPlace;
@@ -65,13 +66,14 @@ typedef struct TbCanvasLayer {
   TbOutline points;
   TB_ARRAY(TbParallelogram) sprites; // which shapes may abut
 
-  GLuint framebuffer;
-  TbTexture texture;
+  TbRenderTarget target;
   int shelf_x, shelf_y, shelf_height;
   bool has_old_groups; // it must be cleared before it is next drawn to
   TbGroupPlace place;  // of the open group
   TbBlend outer_blend; // with which that will be laid on the layer before
 } TbCanvasLayer;
+
+#define TB_LAYER_FORMAT ((TbTargetFormat){.color = TB_ATTACH_TEXTURE})
 
 // A stretch of a shape's outline that is all smooth or all hard.
 typedef struct TbSide {

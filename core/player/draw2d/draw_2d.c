@@ -108,5 +108,6 @@ void tb_draw_sprite(TbCanvas *canvas, const TbDrawable *drawable) {
       .filter = look->filter,
       .repeat = {look->repeat[0], look->repeat[1]},
   };
-  tb_canvas_image(canvas, tb_textures_get_keyed(canvas->textures, drawable->image, look->color_key), &quad);
+  tb_canvas_image(canvas, tb_texture_cache_get_keyed(canvas->textures, drawable->image, look->color_key),
+                  &quad);
 }

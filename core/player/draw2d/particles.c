@@ -3,7 +3,7 @@
 enum { SIDE = 64 };
 
 static TbTexture *round_texture(TbTexture *texture, bool is_soft) {
-  if (texture->name) return texture;
+  if (texture->handle) return texture;
   uint32_t pixels[SIDE * SIDE];
   for (int y = 0; y < SIDE; y++) {
     for (int x = 0; x < SIDE; x++) {
@@ -12,14 +12,13 @@ static TbTexture *round_texture(TbTexture *texture, bool is_soft) {
       pixels[y * SIDE + x] = 0x01010101 * (uint32_t)lround(255 * (is_soft ? soft * soft : hard));
     }
   }
-  *texture =
-      (TbTexture){tb_gl_texture(pixels, SIDE, SIDE, SIDE * sizeof *pixels), .width = SIDE, .height = SIDE};
+  *texture = tb_texture_create(TB_TEXTURE_COLOR, SIDE, SIDE, pixels);
   return texture;
 }
 
 // NULL for a square.
 static TbTexture *texture_of(TbParticleRenderer *renderer, TbCanvas *canvas, const TbSpray *spray) {
-  if (spray->image) return tb_textures_get(canvas->textures, spray->image);
+  if (spray->image) return tb_texture_cache_get(canvas->textures, spray->image);
   switch (spray->fields.shape) {
   case TB_SPECK_SQUARE: return NULL;
   case TB_SPECK_DOT: return round_texture(&renderer->dot, true);

@@ -33,7 +33,7 @@ static void draw_cell(const Brush *brush, const TbCell *cell) {
                       .region = frame->region,
                       .tint = brush->tint,
                       .filter = brush->filter};
-  TbTexture *texture = tb_textures_get_keyed(brush->canvas->textures, frame->image, frame->color_key);
+  TbTexture *texture = tb_texture_cache_get_keyed(brush->canvas->textures, frame->image, frame->color_key);
   tb_canvas_image(brush->canvas, texture, &quad);
 }
 

@@ -72,9 +72,10 @@ static TbTexture *texture_of(const TbResources *resources, const TbRenderable *l
                              const TbMaterial *material) {
   const TbImage *image = look->image ? tb_world_image(resources->world, look->image) : NULL;
   const TbEmbeddedImage *inside = material->embedded;
-  if (image) return tb_textures_get(resources->textures, image);
-  if (material->image) return tb_textures_get_as_stored(resources->textures, material->image, NULL, 0);
-  return inside ? tb_textures_get_as_stored(resources->textures, &inside->image, inside->bytes, inside->size)
+  if (image) return tb_texture_cache_get(resources->textures, image);
+  if (material->image) return tb_texture_cache_get_as_stored(resources->textures, material->image, NULL, 0);
+  return inside ? tb_texture_cache_get_as_stored(resources->textures, &inside->image, inside->bytes,
+                                                 inside->size)
                 : NULL;
 }
 
@@ -83,7 +84,7 @@ static void cover(TbDrawItem *item, const TbResources *resources, const TbRender
   item->texture = texture_of(resources, look, material);
   if (!item->texture) return;
   if (!item->texture->is_opaque) item->cutoff = look->image ? 0.5f : material->cutoff;
-  item->sampler.is_pixelated = look->filter == TB_SAMPLING_PIXEL || (!look->image && material->is_pixelated);
+  item->sampler.is_nearest = look->filter == TB_SAMPLING_PIXEL || (!look->image && material->is_pixelated);
   bool repeats = look->tile_size > 0 || tb_drawable_is_plane(item->drawable);
   for (int i = 0; i < 2 && !repeats; i++)
     item->sampler.wrap[i] = material->has_uvs ? material->wrap[i] : TB_WRAP_CLAMP;

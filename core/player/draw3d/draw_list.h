@@ -4,7 +4,7 @@
 #include "assets/mesh.h"
 #include "player/draw3d/model_cache.h"
 #include "player/draw3d/shadows.h"
-#include "player/gpu/textures.h"
+#include "player/gpu/texture_cache.h"
 
 typedef struct TbInstance {
   float position[3]; // from the eye, which keeps floats precise far from the origin
@@ -24,11 +24,6 @@ typedef enum TbRenderQueue {
 
 // Bit n of an item's `passes` is cascade n, and then comes the view.
 enum { TB_VIEW_PASS = TB_CASCADES };
-
-typedef struct TbSampler {
-  uint8_t wrap[2]; // TbWrap
-  bool is_pixelated;
-} TbSampler;
 
 // One material's share of a drawable.
 typedef struct TbDrawItem {
@@ -56,7 +51,7 @@ typedef struct TbDrawList {
 // Where items get their models and textures.
 typedef struct TbResources {
   TbWorld *world;
-  TbTextures *textures;
+  TbTextureCache *textures;
   TbModelCache *models;
 } TbResources;
 

@@ -3,27 +3,31 @@
 // Long enough that a mesh which blinks is not made anew each time.
 enum { MOST_IDLE_FRAMES = 60 };
 
-static TbSpan upload_indices(const TbIndices *indices, TbSpan previous) {
-  TbSpan span = {previous.first + previous.count, indices->count};
-  glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, span.first * sizeof(uint32_t), span.count * sizeof(uint32_t),
-                  indices->items);
+// As shaders/mesh.vert.glsl declares them.
+static const TbVertexLayout VERTEX_LAYOUT = {
+    sizeof(TbModelVertex),
+    {
+        {0, 3, TB_FLOATS, offsetof(TbModelVertex, position)},
+        {1, 3, TB_FLOATS, offsetof(TbModelVertex, corner.normal)},
+        {2, 2, TB_FLOATS, offsetof(TbModelVertex, corner.uv)},
+        {3, 4, TB_NORMALIZED_BYTES, offsetof(TbModelVertex, corner.color)},
+    },
+};
+
+static TbSpan append(TbIndices *all, const TbIndices *part) {
+  TbSpan span = {all->count, part->count};
+  tb_array_each (index, part) tb_array_push(all, *index);
   return span;
 }
 
-static TbCachedModel upload(const TbModel *model, uint64_t key) {
-  TbCachedModel cached = {.key = key, .bounds = model->bounds};
-  size_t indices = (size_t)model->faces.count + model->coarse_faces.count + model->edges.count;
-  size_t stride = sizeof(TbModelVertex);
-  cached.vertex_array = tb_gl_vertex_array(&cached.vertex_buffer);
-  glBufferData(GL_ARRAY_BUFFER, model->vertices.count * stride, model->vertices.items, GL_STATIC_DRAW);
-  glBufferData(GL_ELEMENT_ARRAY_BUFFER, indices * sizeof(uint32_t), NULL, GL_STATIC_DRAW);
-  cached.faces = upload_indices(&model->faces, (TbSpan){0});
-  cached.coarse_faces = upload_indices(&model->coarse_faces, cached.faces);
-  cached.edges = upload_indices(&model->edges, cached.coarse_faces);
-  tb_gl_attribute(TB_MODEL_POSITION, 3, GL_FLOAT, stride, offsetof(TbModelVertex, position));
-  tb_gl_attribute(TB_MODEL_NORMAL, 3, GL_FLOAT, stride, offsetof(TbModelVertex, corner.normal));
-  tb_gl_attribute(TB_MODEL_UV, 2, GL_FLOAT, stride, offsetof(TbModelVertex, corner.uv));
-  tb_gl_attribute(TB_MODEL_COLOR, 4, GL_UNSIGNED_BYTE, stride, offsetof(TbModelVertex, corner.color));
+// The model's other indices join its faces, to share one buffer.
+static TbCachedModel upload(TbModel *model, uint64_t key) {
+  TbIndices *all = &model->faces;
+  TbCachedModel cached = {.key = key, .faces = {0, all->count}, .bounds = model->bounds};
+  cached.coarse_faces = append(all, &model->coarse_faces);
+  cached.edges = append(all, &model->edges);
+  tb_vertex_array_write(&cached.vertex_array, &VERTEX_LAYOUT, model->vertices.items, model->vertices.count,
+                        all->items, all->count, TB_WRITTEN_ONCE);
   return cached;
 }
 
@@ -45,7 +49,7 @@ void tb_model_cache_sweep(TbModelCache *cache) {
   for (int slot = cache->count - 1; slot >= 0; slot--) {
     TbCachedModel *model = &cache->items[slot];
     if (model->idle_frames++ < MOST_IDLE_FRAMES) continue;
-    tb_gl_free_vertex_array(model->vertex_array, model->vertex_buffer);
+    tb_vertex_array_free(&model->vertex_array);
     tb_map_remove(&cache->slots, model->key);
     *model = tb_array_pop(cache);
     if (slot == cache->count) continue;

@@ -3,14 +3,11 @@
 
 #include "base/map.h"
 #include "player/draw3d/model.h"
-#include "player/gpu/gl.h"
-
-// The locations of a model's vertex attributes.
-enum { TB_MODEL_POSITION, TB_MODEL_NORMAL, TB_MODEL_UV, TB_MODEL_COLOR, TB_MODEL_ATTRIBUTES };
+#include "player/gpu/vertex_array.h"
 
 typedef struct TbCachedModel {
   uint64_t key;
-  GLuint vertex_array, vertex_buffer;
+  TbVertexArray vertex_array;
   TbSpan faces, coarse_faces, edges; // in its buffer of indices
   TbBounds bounds;
   int idle_frames;

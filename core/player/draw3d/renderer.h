@@ -2,7 +2,7 @@
 #pragma once
 
 #include "player/draw3d/draw_list.h"
-#include "player/gpu/quality.h"
+#include "player/draw3d/quality.h"
 
 // Set `lighting`, and `resources` before drawing.
 typedef struct TbRenderer3D {
@@ -13,7 +13,7 @@ typedef struct TbRenderer3D {
   TbPrograms3D programs;
   TbShadows shadows;
   TbDrawList items;
-  GLuint instance_buffer, samplers[TB_WRAP_COUNT][TB_WRAP_COUNT][2];
+  TbInstanceBuffer instance_buffer;
   TB_ARRAY(TbInstance) instances;
   int draw_calls; // of items and their shadows, since it was last zeroed
 } TbRenderer3D;
@@ -21,7 +21,7 @@ typedef struct TbRenderer3D {
 bool tb_renderer_3d_init(TbRenderer3D *renderer);
 void tb_renderer_3d_free(TbRenderer3D *renderer);
 
-// The bound framebuffer must have a depth buffer.
+// The target in use must have a depth buffer.
 // Faces that wires will lie on stand back a little, so that those show.
 void tb_draw_3d(TbRenderer3D *renderer, const TbDrawables *list, const TbView3D *view, bool under_wires);
 // The shapes' edges, unlit, and faint where something is in front of them.

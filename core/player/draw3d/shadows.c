@@ -3,26 +3,6 @@
 // Each slice ends this many times as far away as the one before. The shaders know it too.
 static const double GROWTH = 3;
 
-static void resize(TbShadows *shadows, int side) {
-  if (side == shadows->side) return;
-  shadows->side = side;
-  if (!shadows->texture) glGenTextures(1, &shadows->texture);
-  if (!shadows->framebuffer) glGenFramebuffers(1, &shadows->framebuffer);
-  glBindTexture(GL_TEXTURE_2D, shadows->texture);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT16, TB_CASCADES * side, side, 0, GL_DEPTH_COMPONENT,
-               GL_UNSIGNED_SHORT, NULL);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-  glBindTexture(GL_TEXTURE_2D, 0);
-  glBindFramebuffer(GL_FRAMEBUFFER, shadows->framebuffer);
-  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, shadows->texture, 0);
-  glDrawBuffer(GL_NONE);
-  glReadBuffer(GL_NONE);
-}
-
 static TbVec3 along(TbMat3 axes, TbVec3 v) {
   return tb_vec3(tb_dot(v, axes.x), tb_dot(v, axes.y), tb_dot(v, axes.z));
 }
@@ -54,7 +34,7 @@ static double first_end(const TbView3D *view, const TbLighting *lighting, TbDept
 
 void tb_shadows_fit(TbShadows *shadows, const TbView3D *view, const TbLighting *lighting, TbDepthRange extent,
                     int side) {
-  resize(shadows, side);
+  shadows->side = side;
   TbVec3 across = tb_unit_or(tb_cross(tb_axis(1), lighting->to_sun), tb_axis(0));
   shadows->axes = (TbMat3){across, tb_cross(lighting->to_sun, across), lighting->to_sun};
   double start = 0, end = first_end(view, lighting, extent);
@@ -78,9 +58,10 @@ int tb_shadows_reached_by(const TbShadows *shadows, TbBounds bounds) {
   return reached;
 }
 
-void tb_shadows_clear(const TbShadows *shadows) {
-  glBindFramebuffer(GL_FRAMEBUFFER, shadows->framebuffer);
-  glClear(GL_DEPTH_BUFFER_BIT);
+void tb_shadows_clear(TbShadows *shadows) {
+  TbTargetFormat depth_alone = {.depth = TB_ATTACH_TEXTURE};
+  tb_target_use(&shadows->maps, depth_alone, TB_CASCADES * shadows->side, shadows->side);
+  tb_target_clear((TbColor){0});
 }
 
 static void pack(const TbCascade *cascade, float packed[4]) {
@@ -90,25 +71,23 @@ static void pack(const TbCascade *cascade, float packed[4]) {
   packed[3] = 1 / cascade->radius;
 }
 
-void tb_shadows_draw_into(const TbShadows *shadows, GLuint program, int cascade) {
+void tb_shadows_draw_into(const TbShadows *shadows, TbProgram program, int cascade) {
   float packed[4];
   pack(&shadows->cascades[cascade], packed);
-  glViewport(cascade * shadows->side, 0, shadows->side, shadows->side);
-  tb_uniform_axes(program, "sun_axes", shadows->axes);
-  glUniform4fv(glGetUniformLocation(program, "cascade"), 1, packed);
+  tb_gpu_set_viewport((TbPixelArea){cascade * shadows->side, 0, shadows->side, shadows->side});
+  tb_uniform_mat3(program, "sun_axes", shadows->axes);
+  tb_uniform_vec4s(program, "cascade", packed, 1);
 }
 
-void tb_shadows_bind(const TbShadows *shadows, GLuint program) {
+void tb_shadows_bind(TbShadows *shadows, TbProgram program, TbSamplerCache *samplers) {
   const TbCascade *cascades = shadows->cascades;
   float packed[TB_CASCADES][4];
   for (int i = 0; i < TB_CASCADES; i++) pack(&cascades[i], packed[i]);
-  tb_uniform_axes(program, "sun_axes", shadows->axes);
-  glUniform4fv(glGetUniformLocation(program, "cascades"), TB_CASCADES, (const float *)packed);
-  tb_uniform_number(program, "first_end", cascades[0].end);
-  tb_uniform_number(program, "texel", 1.0 / shadows->side);
-  glUniform1i(glGetUniformLocation(program, "shadow_map"), TB_SHADOW_UNIT);
-  glActiveTexture(GL_TEXTURE0 + TB_SHADOW_UNIT);
-  glBindTexture(GL_TEXTURE_2D, shadows->texture);
-  glBindSampler(TB_SHADOW_UNIT, 0);
-  glActiveTexture(GL_TEXTURE0);
+  tb_uniform_mat3(program, "sun_axes", shadows->axes);
+  tb_uniform_vec4s(program, "cascades", (const float *)packed, TB_CASCADES);
+  tb_uniform_float(program, "first_end", cascades[0].end);
+  tb_uniform_float(program, "texel", 1.0 / shadows->side);
+  tb_uniform_texture_unit(program, "shadow_map", TB_SHADOW_UNIT);
+  TbSampler sampler = {.wrap = {TB_WRAP_CLAMP, TB_WRAP_CLAMP}, .compares_depth = true};
+  tb_texture_bind(&shadows->maps.texture, TB_SHADOW_UNIT, sampler, samplers);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "player/draw3d/programs.h"
+#include "player/gpu/target.h"
 
 enum { TB_CASCADES = 3 };
 
@@ -14,9 +15,9 @@ typedef struct TbCascade {
 
 // All zero is ready to be fitted.
 typedef struct TbShadows {
-  GLuint framebuffer, texture; // the maps lie side by side
-  int side;                    // of each, in texels
-  TbMat3 axes;                 // z is toward the sun
+  TbRenderTarget maps; // side by side
+  int side;            // of each, in texels
+  TbMat3 axes;         // z is toward the sun
   TbCascade cascades[TB_CASCADES];
 } TbShadows;
 
@@ -30,9 +31,9 @@ void tb_shadows_fit(TbShadows *shadows, const TbView3D *view, const TbLighting *
 // Bit n is set if something within these bounds, which are from the eye, may shade cascade n.
 int tb_shadows_reached_by(const TbShadows *shadows, TbBounds bounds);
 
-// Binds the maps as the framebuffer, and clears them.
-void tb_shadows_clear(const TbShadows *shadows);
+// Makes the maps the target in use, and clears them.
+void tb_shadows_clear(TbShadows *shadows);
 // Points the program in use at one map, to draw it.
-void tb_shadows_draw_into(const TbShadows *shadows, GLuint program, int cascade);
+void tb_shadows_draw_into(const TbShadows *shadows, TbProgram program, int cascade);
 // Lets the program in use read the maps.
-void tb_shadows_bind(const TbShadows *shadows, GLuint program);
+void tb_shadows_bind(TbShadows *shadows, TbProgram program, TbSamplerCache *samplers);

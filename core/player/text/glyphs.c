@@ -90,18 +90,13 @@ TbGlyph *tb_face_glyph(TbFace *face, uint32_t code) {
   return &face->glyphs.items[face->glyphs.count - 1];
 }
 
-// Starts again with an empty atlas, a larger one while it can grow. It holds only coverage, which reads as
-// white.
+// Starts again with an empty atlas, a larger one while it can grow.
 static void renew_atlas(TbGlyphs *glyphs, TbCanvas *canvas) {
   tb_canvas_flush(canvas);
-  GLint largest = 0;
-  glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
-  TbTexture *atlas = &glyphs->atlas;
-  atlas->width = atlas->height = SDL_clamp(2 * atlas->width, FIRST_ATLAS, SDL_min(largest, LARGEST_ATLAS));
-  if (!atlas->name) glGenTextures(1, &atlas->name);
-  glBindTexture(GL_TEXTURE_2D, atlas->name);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, atlas->width, atlas->height, 0, GL_RED, GL_UNSIGNED_BYTE, NULL);
-  glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, (GLint[]){GL_RED, GL_RED, GL_RED, GL_RED});
+  int largest = tb_gpu_largest_texture();
+  int side = SDL_clamp(2 * glyphs->atlas.width, FIRST_ATLAS, SDL_min(largest, LARGEST_ATLAS));
+  tb_texture_free(&glyphs->atlas);
+  glyphs->atlas = tb_texture_create(TB_TEXTURE_COVERAGE, side, side, NULL);
   glyphs->atlas_serial++;
   glyphs->shelf_x = glyphs->shelf_y = glyphs->shelf_height = 0;
 }
@@ -141,13 +136,10 @@ static SDL_Rect inked_part(const SDL_Surface *surface) {
 }
 
 static void upload(const TbGlyphs *glyphs, const SDL_Surface *surface, SDL_Rect part, SDL_Rect room) {
-  int pitch = (part.w + 3) / 4 * 4;
-  uint8_t *pixels = tb_alloc((size_t)pitch * part.h);
+  uint8_t *pixels = tb_alloc((size_t)part.w * part.h);
   for (int y = 0; y < part.h; y++)
-    for (int x = 0; x < part.w; x++) pixels[y * pitch + x] = coverage(surface, part.x + x, part.y + y);
-  glBindTexture(GL_TEXTURE_2D, glyphs->atlas.name);
-  glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
-  glTexSubImage2D(GL_TEXTURE_2D, 0, room.x, room.y, room.w, room.h, GL_RED, GL_UNSIGNED_BYTE, pixels);
+    for (int x = 0; x < part.w; x++) pixels[y * part.w + x] = coverage(surface, part.x + x, part.y + y);
+  tb_texture_write(&glyphs->atlas, (TbPixelArea){room.x, room.y, room.w, room.h}, pixels);
   free(pixels);
 }
 

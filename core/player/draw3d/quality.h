@@ -4,8 +4,7 @@
 #include <stdbool.h>
 
 typedef struct TbQuality {
-  bool is_fast;     // hard edges and coarser shadows, for much less work
-  bool is_software; // there is no graphics card
+  bool is_fast; // hard edges and coarser shadows, for much less work
 } TbQuality;
 
 // Fast for a window on a software renderer, unless TUMBLE_QUALITY says otherwise. It needs the context.

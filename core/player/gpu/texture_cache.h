@@ -1,0 +1,35 @@
+// Images as textures. Their colours are multiplied by their alpha, so filtering leaves no dark fringes.
+#pragma once
+
+#include "base/map.h"
+#include "base/memory.h"
+#include "player/gpu/texture.h"
+#include "tumble/image.h"
+#include "tumble/renderable.h"
+
+typedef struct TbCachedTexture {
+  TbTexture texture; // none for an image that could not be loaded. Its first row is the top of the image
+  uint64_t key;
+  int idle_frames;
+} TbCachedTexture;
+
+// All zero is ready for use.
+typedef struct TbTextureCache {
+  TB_ARRAY(TbCachedTexture *) all;
+  TbMap by_key;
+  TbTexture placeholder;
+  TbSamplerCache samplers;
+} TbTextureCache;
+
+// Never NULL: a checkered placeholder stands in for what cannot be loaded. It lasts until the next sweep.
+// Loading changes what unit 0 is bound to.
+TbTexture *tb_texture_cache_get(TbTextureCache *textures, const TbImage *image);
+// The same, with the pixels of one colour made clear if that is set.
+TbTexture *tb_texture_cache_get_keyed(TbTextureCache *textures, const TbImage *image, TbColor clear);
+// The same for a mesh's own texture, which modelling programs do not turn by its EXIF orientation. The bytes
+// of a PNG or JPEG, if they are given, take the place of the image's file.
+TbTexture *tb_texture_cache_get_as_stored(TbTextureCache *textures, const TbImage *image, const void *bytes,
+                                          int size);
+// Once a frame: frees what has long gone unused, such as an image from before its file changed.
+void tb_texture_cache_sweep(TbTextureCache *textures);
+void tb_texture_cache_free(TbTextureCache *textures);

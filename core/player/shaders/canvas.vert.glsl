@@ -1,0 +1,21 @@
+// The canvas's triangles, which come in pixels with Y down.
+layout(location = 0) in vec4 position_uv; // u and v are in texels
+layout(location = 1) in vec4 color;
+layout(location = 2) in vec4 vertex_region;
+layout(location = 3) in vec2 vertex_sharpness;
+
+uniform vec2 size; // of the canvas
+
+noperspective out vec2 uv;
+noperspective out vec4 shade;
+flat out vec4 tint;
+flat out vec4 region;
+flat out vec2 sharpness;
+
+void main() {
+  uv = position_uv.zw;
+  tint = shade = color;
+  region = vertex_region;
+  sharpness = vertex_sharpness;
+  gl_Position = vec4((position_uv.xy / size - 0.5) * vec2(2, -2), 0, 1);
+}
