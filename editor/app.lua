@@ -4,8 +4,8 @@ local Player = require "tumble.ffi.player"
 local Tiling = require "editor.window.tiling"
 local ffi = require "ffi"
 local realTime = require "tumble.ffi.real_time"
-local registry = require "editor.registry"
-local ui = require "editor.window.ui"
+local registry = require "editor.commands.registry"
+local ui = require "tumble.ffi.ui"
 
 ---What is being dragged from one panel to another: a file, or else the selection.
 ---@alias editor.Carried { text: string, path?: string }

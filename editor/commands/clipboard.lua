@@ -1,12 +1,12 @@
 -- Copy, cut and paste. The clipboard holds the text of a scene, so entities go between scenes and editors.
-local Outline = require "editor.outline"
-local anchors = require "editor.anchors"
+local Outline = require "editor.model.outline"
+local anchors = require "editor.model.anchors"
 local layout = require "editor.json.layout"
 local meaning = require "editor.json.meaning"
 local needs = require "editor.commands.needs"
-local nodes = require "editor.nodes"
+local nodes = require "editor.model.nodes"
 local parse = require "editor.json.parse"
-local poses = require "editor.poses"
+local poses = require "editor.model.poses"
 local spell = require "editor.json.print"
 
 ---@type table<string, editor.Command>

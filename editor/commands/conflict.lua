@@ -1,8 +1,8 @@
 -- The answers when there are two versions of a file: the editor's and the disk's. The one that loses is copied first.
-local DiskFile = require "editor.disk_file"
-local Outline = require "editor.outline"
-local disk = require "editor.disk"
-local upkeep = require "editor.upkeep"
+local DiskFile = require "editor.model.disk_file"
+local Outline = require "editor.model.outline"
+local disk = require "editor.model.disk"
+local upkeep = require "editor.model.upkeep"
 
 ---@type table<string, editor.Command>
 local commands = {}

@@ -1,17 +1,17 @@
 -- Making, copying, moving and deleting the scene's entities.
-local Outline = require "editor.outline"
-local anchors = require "editor.anchors"
+local Outline = require "editor.model.outline"
+local anchors = require "editor.model.anchors"
 local errors = require "tumble.ffi.errors"
 local layout = require "editor.json.layout"
 local needs = require "editor.commands.needs"
-local nodes = require "editor.nodes"
-local paths = require "editor.paths"
+local nodes = require "editor.model.nodes"
+local paths = require "editor.model.paths"
 local picking = require "editor.view.picking"
-local poses = require "editor.poses"
+local poses = require "editor.model.poses"
 local schema = require "tumble.ffi.schema"
-local templates = require "editor.templates"
-local vector = require "editor.view.vector"
-local writeFields = require "editor.write_fields"
+local templates = require "editor.model.templates"
+local vector = require "editor.model.vector"
+local writeFields = require "editor.model.write_fields"
 
 ---@type table<string, editor.Command>
 local commands = {}

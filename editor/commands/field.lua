@@ -1,12 +1,12 @@
 -- The traits of the selection, their fields, a script's props, and the points of a shape.
-local anchors = require "editor.anchors"
+local anchors = require "editor.model.anchors"
 local authoring = require "tumble.ffi.authoring"
 local errors = require "tumble.ffi.errors"
 local layout = require "editor.json.layout"
 local needs = require "editor.commands.needs"
-local nodes = require "editor.nodes"
+local nodes = require "editor.model.nodes"
 local schema = require "tumble.ffi.schema"
-local writeFields = require "editor.write_fields"
+local writeFields = require "editor.model.write_fields"
 
 ---@type table<string, editor.Command>
 local commands = {}

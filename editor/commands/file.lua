@@ -1,10 +1,10 @@
 -- Saving, opening and quitting, and the answering of questions.
 local comments = require "editor.json.comments"
-local disk = require "editor.disk"
+local disk = require "editor.model.disk"
 local layout = require "editor.json.layout"
 local needs = require "editor.commands.needs"
-local paths = require "editor.paths"
-local upkeep = require "editor.upkeep"
+local paths = require "editor.model.paths"
+local upkeep = require "editor.model.upkeep"
 
 ---@type table<string, editor.Command>
 local commands = {}

@@ -1,8 +1,8 @@
 -- The game's physics layers, and which of them collide.
 local layout = require "editor.json.layout"
 local needs = require "editor.commands.needs"
-local nodes = require "editor.nodes"
-local layers = require "editor.layers"
+local nodes = require "editor.model.nodes"
+local layers = require "editor.model.layers"
 
 ---@type table<string, editor.Command>
 local commands = {}

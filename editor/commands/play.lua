@@ -1,17 +1,17 @@
 -- Playing, tuning, and the timeline.
 local Play = require "editor.play.play"
 local console = require "editor.play.console"
-local disk = require "editor.disk"
+local disk = require "editor.model.disk"
 local literal = require "editor.play.literal"
 local needs = require "editor.commands.needs"
-local nodes = require "editor.nodes"
-local paths = require "editor.paths"
+local nodes = require "editor.model.nodes"
+local paths = require "editor.model.paths"
 local picking = require "editor.view.picking"
-local poses = require "editor.poses"
+local poses = require "editor.model.poses"
 local reference = require "editor.play.reference"
 local tumble = require "tumble"
-local upkeep = require "editor.upkeep"
-local vector = require "editor.view.vector"
+local upkeep = require "editor.model.upkeep"
+local vector = require "editor.model.vector"
 local writeSpec = require "editor.play.spec_writer"
 
 ---@type table<string, editor.Command>

@@ -1,13 +1,13 @@
 -- From an entity to a prefab's file, and back.
-local Outline = require "editor.outline"
+local Outline = require "editor.model.outline"
 local comments = require "editor.json.comments"
-local disk = require "editor.disk"
+local disk = require "editor.model.disk"
 local layout = require "editor.json.layout"
 local needs = require "editor.commands.needs"
-local nodes = require "editor.nodes"
+local nodes = require "editor.model.nodes"
 local parse = require "editor.json.parse"
-local paths = require "editor.paths"
-local prefabs = require "editor.prefabs"
+local paths = require "editor.model.paths"
+local prefabs = require "editor.model.prefabs"
 local spell = require "editor.json.print"
 local textFile = require "tumble.ffi.text_file"
 

@@ -2,9 +2,9 @@
 -- its steps do not add up their roundings.
 local authoring = require "tumble.ffi.authoring"
 local needs = require "editor.commands.needs"
-local poses = require "editor.poses"
-local vector = require "editor.view.vector"
-local writeFields = require "editor.write_fields"
+local poses = require "editor.model.poses"
+local vector = require "editor.model.vector"
+local writeFields = require "editor.model.write_fields"
 
 ---@type table<string, editor.Command>
 local commands = {}

@@ -1,6 +1,6 @@
 -- The viewport's camera, its tools and what it shows.
 local picking = require "editor.view.picking"
-local vector = require "editor.view.vector"
+local vector = require "editor.model.vector"
 
 ---@type table<string, editor.Command>
 local commands = {}

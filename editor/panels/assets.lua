@@ -1,5 +1,5 @@
 -- The game's files, to drag into the scene.
-local ui = require "editor.window.ui"
+local ui = require "tumble.ffi.ui"
 
 ---@class editor.AssetList
 ---@field app editor.App

@@ -1,6 +1,6 @@
 -- The editor's messages, and a line for Lua.
 local ffi = require "ffi"
-local ui = require "editor.window.ui"
+local ui = require "tumble.ffi.ui"
 
 ---@class editor.Console
 ---@field app editor.App

@@ -1,8 +1,8 @@
 -- What comes up over the panels: a question, and the list of all commands.
 local actions = require "editor.window.actions"
 local ffi = require "ffi"
-local registry = require "editor.registry"
-local ui = require "editor.window.ui"
+local registry = require "editor.commands.registry"
+local ui = require "tumble.ffi.ui"
 
 ---@class editor.Dialogs
 ---@field app editor.App

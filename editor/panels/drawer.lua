@@ -1,5 +1,5 @@
 -- The tabs under the viewport.
-local ui = require "editor.window.ui"
+local ui = require "tumble.ffi.ui"
 
 ---@class editor.Drawer
 ---@field private pages table<string, any>

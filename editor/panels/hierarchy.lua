@@ -1,9 +1,9 @@
 -- The scene's entities as a tree, to search, select and rearrange.
 local actions = require "editor.window.actions"
-local paths = require "editor.paths"
+local paths = require "editor.model.paths"
 local realTime = require "tumble.ffi.real_time"
 local schema = require "tumble.ffi.schema"
-local ui = require "editor.window.ui"
+local ui = require "tumble.ffi.ui"
 
 ---@class editor.Hierarchy
 ---@field app editor.App

@@ -6,7 +6,7 @@ local errors = require "tumble.ffi.errors"
 local layout = require "editor.json.layout"
 local props = require "editor.panels.props"
 local schema = require "tumble.ffi.schema"
-local ui = require "editor.window.ui"
+local ui = require "tumble.ffi.ui"
 local widgets = require "editor.panels.widgets"
 
 ---@class editor.Inspector

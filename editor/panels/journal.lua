@@ -1,6 +1,6 @@
 -- The events of the game that is being played. A click on one goes to its tick.
 local excerpt = require "tumble.runtime.excerpt"
-local ui = require "editor.window.ui"
+local ui = require "tumble.ffi.ui"
 
 ---@class editor.JournalPage
 ---@field app editor.App

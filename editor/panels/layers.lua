@@ -1,6 +1,6 @@
 -- The game's layers, and a matrix of which collide. It is symmetric, so only half of it shows.
-local layers = require "editor.layers"
-local ui = require "editor.window.ui"
+local layers = require "editor.model.layers"
+local ui = require "tumble.ffi.ui"
 
 ---@class editor.LayersPage
 ---@field app editor.App

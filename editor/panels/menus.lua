@@ -1,6 +1,6 @@
 -- The menu bar.
 local actions = require "editor.window.actions"
-local ui = require "editor.window.ui"
+local ui = require "tumble.ffi.ui"
 
 ---@class editor.Menus
 ---@field app editor.App

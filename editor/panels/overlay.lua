@@ -3,8 +3,8 @@ local Mouse = require "editor.view.mouse"
 local authoring = require "tumble.ffi.authoring"
 local gizmo = require "editor.view.gizmo"
 local picking = require "editor.view.picking"
-local ui = require "editor.window.ui"
-local vector = require "editor.view.vector"
+local ui = require "tumble.ffi.ui"
+local vector = require "editor.model.vector"
 
 local overlay = {}
 

@@ -1,6 +1,6 @@
 -- The line at the foot of the window: the latest message, or else what the mouse would do.
 local realTime = require "tumble.ffi.real_time"
-local ui = require "editor.window.ui"
+local ui = require "tumble.ffi.ui"
 
 ---@class editor.Status
 ---@field app editor.App

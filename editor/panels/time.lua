@@ -1,6 +1,6 @@
 -- Where a tick's time goes, and how much the world holds.
 local PHASES = require("tumble.ffi.world")._PHASES
-local ui = require "editor.window.ui"
+local ui = require "tumble.ffi.ui"
 
 ---@class editor.TimePage
 ---@field app editor.App

@@ -1,6 +1,6 @@
 -- The run so far, as a bar to drag along.
 local actions = require "editor.window.actions"
-local ui = require "editor.window.ui"
+local ui = require "tumble.ffi.ui"
 
 ---@class editor.Timeline
 ---@field app editor.App

@@ -1,6 +1,6 @@
 -- The row of buttons under the menus.
 local actions = require "editor.window.actions"
-local ui = require "editor.window.ui"
+local ui = require "tumble.ffi.ui"
 
 ---@class editor.Toolbar
 ---@field app editor.App

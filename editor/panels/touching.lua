@@ -1,5 +1,5 @@
 -- What the selected entity is in contact with now. A click on one selects it.
-local ui = require "editor.window.ui"
+local ui = require "tumble.ffi.ui"
 
 ---@class editor.Touching
 ---@field app editor.App

@@ -6,8 +6,8 @@ local actions = require "editor.window.actions"
 local layout = require "editor.json.layout"
 local overlay = require "editor.panels.overlay"
 local picking = require "editor.view.picking"
-local ui = require "editor.window.ui"
-local vector = require "editor.view.vector"
+local ui = require "tumble.ffi.ui"
+local vector = require "editor.model.vector"
 
 ---@class editor.Viewport
 ---@field app editor.App

@@ -1,12 +1,12 @@
 -- A widget for each type of field. Each returns the new value if it has been changed.
 local errors = require "tumble.ffi.errors"
-local layers = require "editor.layers"
+local layers = require "editor.model.layers"
 local layout = require "editor.json.layout"
 local parse = require "editor.json.parse"
-local poses = require "editor.poses"
+local poses = require "editor.model.poses"
 local spell = require "editor.json.print"
-local ui = require "editor.window.ui"
-local vector = require "editor.view.vector"
+local ui = require "tumble.ffi.ui"
+local vector = require "editor.model.vector"
 
 ---@type table<string, fun(app: editor.App, field: tumble.FieldFacts, value: any): any>
 local widgets = {}

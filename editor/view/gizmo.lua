@@ -1,6 +1,6 @@
 -- The handles that move, turn and scale the selection.
-local poses = require "editor.poses"
-local vector = require "editor.view.vector"
+local poses = require "editor.model.poses"
+local vector = require "editor.model.vector"
 
 ---@class editor.Pointer
 ---@field x number

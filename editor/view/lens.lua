@@ -1,5 +1,5 @@
 -- Between the world and the viewport's points, whose origin is its top left. 2D is a view straight along Z.
-local vector = require "editor.view.vector"
+local vector = require "editor.model.vector"
 
 ---@class editor.Lens
 ---@field dimensions 2|3

@@ -1,7 +1,7 @@
 -- What is where in the viewport.
 local authoring = require "tumble.ffi.authoring"
 local schema = require "tumble.ffi.schema"
-local vector = require "editor.view.vector"
+local vector = require "editor.model.vector"
 
 local picking = {}
 

@@ -1,8 +1,8 @@
 -- The handles on the selected entity's own shape: its sizes, its points, and its joint's anchors.
 local authoring = require "tumble.ffi.authoring"
-local poses = require "editor.poses"
+local poses = require "editor.model.poses"
 local schema = require "tumble.ffi.schema"
-local vector = require "editor.view.vector"
+local vector = require "editor.model.vector"
 
 local SHAPE_COLOR, ANCHOR_COLORS = 0x6fe3d2ff, { A = 0xff9f43ff, B = 0xc792eaff }
 local AXIS_OF = { halfW = "x", halfH = "y", halfD = "z", halfHeight = "y", radius = "x" }

@@ -1,7 +1,7 @@
 -- Where the viewport looks from, and what it shows.
 local Lens = require "editor.view.lens"
 local picking = require "editor.view.picking"
-local vector = require "editor.view.vector"
+local vector = require "editor.model.vector"
 
 ---@class editor.Standpoint
 ---@field center editor.Vector what it looks at

@@ -1,8 +1,8 @@
 -- Commands as menu items and buttons, and the lists of them that several panels show.
-local registry = require "editor.registry"
+local registry = require "editor.commands.registry"
 local schema = require "tumble.ffi.schema"
-local templates = require "editor.templates"
-local ui = require "editor.window.ui"
+local templates = require "editor.model.templates"
+local ui = require "tumble.ffi.ui"
 
 local actions = {}
 

@@ -2,7 +2,7 @@
 local Controls = require "tumble.player.controls"
 local Speaker = require "tumble.player.speaker"
 local tumble = require "tumble"
-local ui = require "editor.window.ui"
+local ui = require "tumble.ffi.ui"
 
 ---@class editor.GameLink
 ---@field isPointedAt boolean whether the pointer is on the viewport

@@ -1,5 +1,5 @@
 -- Shares the window out among the panels, along seams that can be dragged.
-local ui = require "editor.window.ui"
+local ui = require "tumble.ffi.ui"
 
 ---@class editor.Tiling
 ---@field private sizes table<string, number>

@@ -1,5 +1,5 @@
 -- What an earlier version saved still opens.
-local Recovery = require "editor.recovery"
+local Recovery = require "editor.model.recovery"
 local fixture = require "tests.spec.support.fixture"
 local recording = require "tumble.recording"
 local scratch = require "tests.spec.support.scratch"

@@ -5,7 +5,7 @@ local ffi = require "ffi"
 local game = require "tumble.runtime.game_settings"
 local origins = require "tumble.reload.origins"
 local pairing = require "tumble.reload.pairing"
-local sources = require "tumble.runtime.sources"
+local sources = require "tumble.ffi.sources"
 local C = require("tumble.ffi.library").C
 
 ---The ways to use a file. An edit must not break one that worked, even if nothing is using it now.

@@ -1,7 +1,7 @@
 -- The part of a world that follows its files.
 local CoreWorld = require "tumble.ffi.world"
 local ffi = require "ffi"
-local sources = require "tumble.runtime.sources"
+local sources = require "tumble.ffi.sources"
 local C = require("tumble.ffi.library").C
 
 ---@class tumble.World

@@ -4,7 +4,7 @@ local applyData = require "tumble.reload.data"
 local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
 local instances = require "tumble.reload.instances"
-local sources = require "tumble.runtime.sources"
+local sources = require "tumble.ffi.sources"
 local textFile = require "tumble.ffi.text_file"
 local C = require("tumble.ffi.library").C
 

@@ -4,7 +4,7 @@ local copy = require "tumble.util.shallow_copy"
 local errors = require "tumble.ffi.errors"
 local instances = require "tumble.reload.instances"
 local merge = require "tumble.reload.merge"
-local sources = require "tumble.runtime.sources"
+local sources = require "tumble.ffi.sources"
 local subscriptions = require "tumble.runtime.subscriptions"
 
 ---@class tumble.ScriptEdit

@@ -2,7 +2,7 @@
 -- then for each side to the entity's handlers, its behaviour and its OnCollision action.
 local Journal = require "tumble.runtime.journal"
 local Listeners = require "tumble.runtime.listeners"
-local contact = require "tumble.runtime.contact"
+local contact = require "tumble.ffi.contact"
 local errors = require "tumble.ffi.errors"
 local C = require("tumble.ffi.library").C
 

@@ -1,5 +1,5 @@
 -- The latest events, in a ring. Physics events stay packed until someone asks for them.
-local contact = require "tumble.runtime.contact"
+local contact = require "tumble.ffi.contact"
 local copy = require "tumble.util.shallow_copy"
 local ffi = require "ffi"
 

@@ -1,5 +1,5 @@
 -- The methods that the runtime calls on a behaviour. One that is misspelt would never be called.
-local contact = require "tumble.runtime.contact"
+local contact = require "tumble.ffi.contact"
 local errors = require "tumble.ffi.errors"
 
 local methodNames = {}

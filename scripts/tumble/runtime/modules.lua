@@ -1,7 +1,7 @@
 -- A game's Lua files. Each world has its own copies of them, and its own globals.
 local copy = require "tumble.util.shallow_copy"
 local ffi = require "ffi"
-local sources = require "tumble.runtime.sources"
+local sources = require "tumble.ffi.sources"
 local subscriptions = require "tumble.runtime.subscriptions"
 local version = require "tumble.runtime.version"
 local C = require("tumble.ffi.library").C

@@ -1,7 +1,7 @@
 -- A behaviour's props: its own defaults, under the Script's.
 local errors = require "tumble.ffi.errors"
 local methodNames = require "tumble.runtime.method_names"
-local sources = require "tumble.runtime.sources"
+local sources = require "tumble.ffi.sources"
 local value = require "tumble.ffi.value"
 
 local props = {}

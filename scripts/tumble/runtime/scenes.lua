@@ -3,7 +3,7 @@ local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
 local hooks = require "tumble.runtime.hooks"
 local plainData = require "tumble.util.plain_data"
-local sources = require "tumble.runtime.sources"
+local sources = require "tumble.ffi.sources"
 local C = require("tumble.ffi.library").C
 
 ---@class tumble.World

@@ -1,10 +1,10 @@
 local Workbench = require "tests.spec.support.workbench"
 local dir = require "pl.dir"
 local json = require "dkjson"
-local registry = require "editor.registry"
+local registry = require "editor.commands.registry"
 local schema = require "tumble.ffi.schema"
 local scratch = require "tests.spec.support.scratch"
-local templates = require "editor.templates"
+local templates = require "editor.model.templates"
 local tumble = require "tumble"
 
 after_each(Workbench.closeAll)

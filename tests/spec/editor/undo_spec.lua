@@ -1,7 +1,7 @@
 local Workbench = require "tests.spec.support.workbench"
 local copy = require "tumble.util.shallow_copy"
 local scratch = require "tests.spec.support.scratch"
-local templates = require "editor.templates"
+local templates = require "editor.model.templates"
 local tumble = require "tumble"
 
 after_each(Workbench.closeAll)

@@ -1,5 +1,5 @@
 local Workbench = require "tests.spec.support.workbench"
-local vector = require "editor.view.vector"
+local vector = require "editor.model.vector"
 
 after_each(Workbench.closeAll)
 

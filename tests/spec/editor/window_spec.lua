@@ -4,7 +4,7 @@ local Workbench = require "tests.spec.support.workbench"
 local json = require "dkjson"
 local schema = require "tumble.ffi.schema"
 local tumble = require "tumble"
-local ui = require "editor.window.ui"
+local ui = require "tumble.ffi.ui"
 
 after_each(Workbench.closeAll)
 

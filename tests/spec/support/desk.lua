@@ -1,6 +1,6 @@
 -- The editor's whole window, offscreen, worked by made-up mouse and key events.
 local App = require "editor.app"
-local ui = require "editor.window.ui"
+local ui = require "tumble.ffi.ui"
 
 local Desk = {}
 Desk.__index = Desk

@@ -5,7 +5,7 @@ local dir = require "pl.dir"
 local json = require "dkjson"
 local path = require "pl.path"
 local scratch = require "tests.spec.support.scratch"
-local vector = require "editor.view.vector"
+local vector = require "editor.model.vector"
 
 local Workbench = {}
 Workbench.__index = Workbench

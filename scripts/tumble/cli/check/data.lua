@@ -4,7 +4,7 @@ local authoring = require "tumble.ffi.authoring"
 local ffi = require "ffi"
 local hooks = require "tumble.runtime.hooks"
 local schema = require "tumble.ffi.schema"
-local sources = require "tumble.runtime.sources"
+local sources = require "tumble.ffi.sources"
 local value = require "tumble.ffi.value"
 local C = require("tumble.ffi.library").C
 

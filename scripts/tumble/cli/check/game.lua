@@ -6,7 +6,7 @@ local data = require "tumble.cli.check.data"
 local errors = require "tumble.ffi.errors"
 local files = require "tumble.util.files"
 local path = require "pl.path"
-local sources = require "tumble.runtime.sources"
+local sources = require "tumble.ffi.sources"
 
 local DATA_ENDINGS = { [".json"] = true, [".tmx"] = true, [".tmj"] = true }
 

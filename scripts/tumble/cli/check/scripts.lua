@@ -6,7 +6,7 @@ local methodNames = require "tumble.runtime.method_names"
 local props = require "tumble.runtime.props"
 local readScript = require "tumble.cli.check.script"
 local schema = require "tumble.ffi.schema"
-local sources = require "tumble.runtime.sources"
+local sources = require "tumble.ffi.sources"
 local C = require("tumble.ffi.library").C
 
 ---@class tumble.check.Scripts

@@ -2,7 +2,7 @@
 local CoreWorld = require "tumble.ffi.world"
 local data = require "tumble.cli.check.data"
 local ffi = require "ffi"
-local sources = require "tumble.runtime.sources"
+local sources = require "tumble.ffi.sources"
 local C = require("tumble.ffi.library").C
 
 local FILE = "game.json"

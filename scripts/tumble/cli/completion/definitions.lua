@@ -2,7 +2,7 @@
 -- and the rest from the runtime's own annotations.
 local World = require "tumble.runtime.world"
 local annotations = require "tumble.cli.completion.annotations"
-local contact = require "tumble.runtime.contact"
+local contact = require "tumble.ffi.contact"
 local errors = require "tumble.ffi.errors"
 local fields = require "tumble.cli.completion.fields"
 local schema = require "tumble.ffi.schema"

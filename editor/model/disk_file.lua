@@ -1,7 +1,7 @@
 -- One of the JSON files that the editor has open, as it last was on the disk.
 local authoring = require "tumble.ffi.authoring"
 local comments = require "editor.json.comments"
-local disk = require "editor.disk"
+local disk = require "editor.model.disk"
 local layout = require "editor.json.layout"
 local meaning = require "editor.json.meaning"
 local parse = require "editor.json.parse"

@@ -1,10 +1,10 @@
 -- What of an entity goes into a prefab, and what stays with the instance.
-local Outline = require "editor.outline"
-local anchors = require "editor.anchors"
+local Outline = require "editor.model.outline"
+local anchors = require "editor.model.anchors"
 local layout = require "editor.json.layout"
-local nodes = require "editor.nodes"
-local paths = require "editor.paths"
-local poses = require "editor.poses"
+local nodes = require "editor.model.nodes"
+local paths = require "editor.model.paths"
+local poses = require "editor.model.poses"
 local schema = require "tumble.ffi.schema"
 
 local prefabs = {}

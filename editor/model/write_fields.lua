@@ -1,6 +1,6 @@
 -- The one way that the editor writes entities' fields.
-local anchors = require "editor.anchors"
-local nodes = require "editor.nodes"
+local anchors = require "editor.model.anchors"
+local nodes = require "editor.model.nodes"
 
 ---@alias editor.Write { key: editor.Key, trait: string, fields: table<string, any> }
 

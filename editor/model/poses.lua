@@ -1,8 +1,8 @@
 -- Where entities are in the world.
 local authoring = require "tumble.ffi.authoring"
 local layout = require "editor.json.layout"
-local nodes = require "editor.nodes"
-local vector = require "editor.view.vector"
+local nodes = require "editor.model.nodes"
+local vector = require "editor.model.vector"
 
 ---@class editor.Pose
 ---@field position editor.Vector

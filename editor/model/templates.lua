@@ -1,5 +1,5 @@
 -- What the Create menu offers. Sizes are in metres.
-local poses = require "editor.poses"
+local poses = require "editor.model.poses"
 
 ---@class editor.Template
 ---@field name string

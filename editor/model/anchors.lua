@@ -1,8 +1,8 @@
 -- Joints to the world. Their anchor B is a point in the world, so it has to be taken along with their entity A.
 local layout = require "editor.json.layout"
-local nodes = require "editor.nodes"
-local poses = require "editor.poses"
-local vector = require "editor.view.vector"
+local nodes = require "editor.model.nodes"
+local poses = require "editor.model.poses"
+local vector = require "editor.model.vector"
 
 ---@class editor.Pin
 ---@field holder tumble.Entity that has the joint

@@ -1,7 +1,7 @@
 -- The names of files that the editor is asked to make.
 local authoring = require "tumble.ffi.authoring"
 local copy = require "tumble.util.shallow_copy"
-local disk = require "editor.disk"
+local disk = require "editor.model.disk"
 local textFile = require "tumble.ffi.text_file"
 
 local paths = {}
