@@ -57,16 +57,18 @@ static bool describe(TbDrawable *drawable, TbWorld *world, TbEntity entity, int 
   return true;
 }
 
+#define FIGURE_KIND(id, name_2d, name_3d, needs, source, ...) TB_IF_PRIMITIVE(source, TB_SHAPE_##id, )
+
 // A round shape stays round, as a collider does.
 static TbShapeView figure_of(const TbRenderable *look, TbVec3 scale) {
-  static const TbShapeKind kinds[] = {TB_SHAPE_BOX,     TB_SHAPE_BOX,      TB_SHAPE_BALL,
-                                      TB_SHAPE_CAPSULE, TB_SHAPE_CYLINDER, TB_SHAPE_CONE};
+  static const TbShapeKind kinds[] = {[TB_FIGURE_COLLIDER] = TB_SHAPE_BOX, TB_SHAPE_TYPES(FIGURE_KIND)};
   TbShapeView figure = {.kind = kinds[look->shape], .units = 1, .is_flipped = scale.y < 0};
+  TbShapeHeight height = tb_shape_type(figure.kind)->height;
   scale = tb_abs(scale);
   double across = tb_max(scale.x, scale.z);
   figure.half_size = tb_times(look->half_size, scale);
-  figure.radius = look->radius * (figure.kind == TB_SHAPE_BALL ? tb_max(across, scale.y) : across);
-  if (look->shape >= TB_FIGURE_CAPSULE) figure.half_size.y = look->half_height * scale.y;
+  figure.radius = look->radius * (height == TB_HEIGHT_NO ? tb_max(across, scale.y) : across);
+  if (height == TB_HEIGHT_STEM) figure.half_size.y = look->half_height * scale.y;
   return figure;
 }
 
@@ -126,12 +128,10 @@ static bool has_size(const TbDrawable *drawable, bool is_figure, int dimensions)
     return tb_min(tb_min(look->size[0], look->size[1]), tb_min(look->region.width, look->region.height)) >= 0;
   if (!is_figure || drawable->mesh) return true;
   TbVec3 half_size = look->half_size;
-  switch (drawable->shape.kind) {
-  case TB_SHAPE_BOX: return half_size.x > 0 && half_size.y > 0 && (dimensions == 2 || half_size.z > 0);
-  case TB_SHAPE_CYLINDER:
-  case TB_SHAPE_CONE: return look->radius > 0 && look->half_height > 0;
-  default: return look->radius > 0;
-  }
+  TbShapeRadius radius = tb_shape_type(drawable->shape.kind)->radius;
+  if (radius == TB_RADIUS_NO)
+    return half_size.x > 0 && half_size.y > 0 && (dimensions == 2 || half_size.z > 0);
+  return look->radius > 0 && (radius == TB_RADIUS_ALL || look->half_height > 0);
 }
 
 bool tb_drawable_describe(TbDrawable *drawable, TbWorld *world, TbEntity entity, int dimensions,
@@ -202,18 +202,15 @@ TbBounds tb_drawable_bounds(const TbDrawable *drawable) {
   if (drawable->kind != TB_DRAWN_SHAPE) return bounds_of_area(drawable);
   if (mesh) return include(bounds, mesh->points, mesh->point_count, drawable->scale, pose);
 
-  TbVec3 half_size = tb_scale(shape->half_size, shape->units);
-  double radius = shape->radius * shape->units;
-  switch (shape->kind) {
-  case TB_SHAPE_BOX: break;
-  case TB_SHAPE_BALL: return tb_bounds_around(pose.position, tb_splat(radius));
-  case TB_SHAPE_CAPSULE: half_size = tb_vec3(radius, half_size.y + radius, radius); break;
-  case TB_SHAPE_CYLINDER:
-  case TB_SHAPE_CONE: half_size = tb_vec3(radius, half_size.y, radius); break;
-  default:
+  const TbShapeType *type = tb_shape_type(shape->kind);
+  if (type->source != TB_FROM_SIZES) {
     for (const TbSpan *span = shape->polygons; span < shape->polygons + shape->polygon_count; span++)
       bounds = include(bounds, shape->points + span->first, span->count, tb_splat(shape->units), pose);
     return bounds;
   }
+  TbVec3 half_size = tb_scale(shape->half_size, shape->units);
+  double radius = shape->radius * shape->units, cap = type->radius == TB_RADIUS_ALL ? radius : 0;
+  if (type->height == TB_HEIGHT_NO) return tb_bounds_around(pose.position, tb_splat(radius));
+  if (type->height == TB_HEIGHT_STEM) half_size = tb_vec3(radius, half_size.y + cap, radius);
   return tb_bounds_place(tb_bounds_around(TB_ZERO, half_size), pose);
 }

@@ -11,8 +11,6 @@ local writeFields = require "editor.model.write_fields"
 ---@type table<string, editor.Command>
 local commands = {}
 
-local FEWEST_POINTS = { polygon = 3, concave = 3, polyline = 2, convex = 4 }
-
 ---@param editor editor.Editor
 ---@param trait string
 ---@param has boolean
@@ -72,13 +70,14 @@ commands["trait.remove"] = {
 local function pointsFor(entity, trait, shape)
   local collider, art = entity[trait], entity.Renderable3D
   local hasMesh = trait == "Collider3D" and (collider.mesh ~= "" or art and art.mesh ~= "")
-  if hasMesh and (shape == "convex" or shape == "trimesh") then
-    local keepsOwn = collider.shape == shape or collider.shape == "trimesh"
+  local new, old = schema.shape(trait, shape), schema.shape(trait, collider.shape)
+  if hasMesh and new.takesMesh then
+    local keepsOwn = collider.shape == shape or old.takesMesh and not old.fewestPoints
     return not keepsOwn and collider.points[1] and layout.list() or nil
   end
-  if not FEWEST_POINTS[shape] or collider.points[1] then return nil end
+  if not new.fewestPoints or collider.points[1] then return nil end
   local w, h, points = collider.halfW, collider.halfH, {}
-  for _, depth in ipairs(shape == "convex" and { -collider.halfD, collider.halfD } or { false }) do
+  for _, depth in ipairs(trait == "Collider3D" and { -collider.halfD, collider.halfD } or { false }) do
     for _, corner in ipairs { { -w, -h }, { w, -h }, { w, h }, { -w, h } } do
       points[#points + 1] = { corner[1], corner[2], depth or nil }
     end
@@ -142,7 +141,8 @@ local function editPoints(editor, label, change)
   ---@cast key editor.Key
   ---@cast entity tumble.Entity
   local trait = entity.Collider3D and "Collider3D" or "Collider2D"
-  local fewest = entity[trait] and FEWEST_POINTS[entity[trait].shape] or error("Its shape has no points.", 0)
+  local fewest = entity[trait] and schema.shape(trait, entity[trait].shape).fewestPoints
+    or error("Its shape has no points.", 0)
   local points = authoring.read(entity, trait, "points")
   change(points, fewest)
   writeFields(editor, label, { { key = key, trait = trait, fields = { points = points } } })

@@ -7,7 +7,6 @@ local vector = require "editor.model.vector"
 local SHAPE_COLOR, ANCHOR_COLORS = 0x6fe3d2ff, { A = 0xff9f43ff, B = 0xc792eaff }
 local AXIS_OF = { halfW = "x", halfH = "y", halfD = "z", halfHeight = "y", radius = "x" }
 local SIZES = { "halfW", "halfH", "halfD", "halfHeight", "radius" }
-local IS_OPEN = { polygon = false, concave = false, polyline = true }
 local MOST_POINTS = 2000
 local WORLD =
   { position = vector.new(0, 0, 0), rotation = { x = 0, y = 0, z = 0, w = 1 }, scale = vector.new(1, 1, 1) }
@@ -55,7 +54,8 @@ end
 local function addSize(shaping, trait, field, side)
   local editor, pose, fields, axis = shaping.editor, shaping.pose, shaping.entity[trait], AXIS_OF[field]
   local size, scale = fields[field], math.abs(pose.scale[axis])
-  local cap = fields.shape == "capsule" and field ~= "radius" and fields.radius or 0
+  local shape = schema.shape(trait, fields.shape)
+  local cap = shape.hasCaps and field ~= "radius" and fields.radius or 0
   local point = poses.apply(pose, vector.along(axis) * (side * (size + cap)))
   local outward = vector.unit(point - pose.position)
   ---@param from editor.Pointer
@@ -65,7 +65,7 @@ local function addSize(shaping, trait, field, side)
     return function(to)
       local now = shaping.lens:alongLine(to.x, to.y, point, outward)
       if not (start and now) or scale == 0 then return end
-      local step, isOneSided = editor.view:rounding(point, to.ctrl), fields.shape == "box" and not to.alt
+      local step, isOneSided = editor.view:rounding(point, to.ctrl), shape.isBox and not to.alt
       local growth = vector.snap(now - start, step) / (isOneSided and 2 or 1)
       growth = math.max(growth, step / 2 - size * scale)
       editor:run("field.set", { trait = trait, field = field, value = poses.tidy(size + growth / scale) })
@@ -79,8 +79,8 @@ end
 ---@param shaping editor.Shaping
 ---@param trait string
 local function addPoints(shaping, trait)
-  local editor, pose, shape = shaping.editor, shaping.pose, shaping.entity[trait].shape
-  local points = shape ~= "trimesh" and authoring.read(shaping.entity, trait, "points") or {}
+  local editor, pose, shape = shaping.editor, shaping.pose, schema.shape(trait, shaping.entity[trait].shape)
+  local points = shape.fewestPoints and authoring.read(shaping.entity, trait, "points") or {}
   if #points > MOST_POINTS then return end
   for i, numbers in ipairs(points) do
     local point = poses.apply(pose, vector.new(unpack(numbers)))
@@ -92,8 +92,8 @@ local function addPoints(shaping, trait)
       drag = function() return move end,
       altClick = function() editor:run("points.delete", { index = i }) end,
     }, point)
-    local following = points[i + 1] or IS_OPEN[shape] == false and points[1]
-    local path = IS_OPEN[shape] ~= nil
+    local following = points[i + 1] or shape.outline == "closed" and points[1]
+    local path = shape.outline
       and following
       and shaping.lens:segment(point, poses.apply(pose, vector.new(unpack(following))))
     ---@param at editor.Pointer

@@ -40,6 +40,39 @@ function schema.trait(name, call)
   return trait
 end
 
+---@class tumble.ShapeType
+---@field fewestPoints? integer of a shape whose points can be edited one by one
+---@field outline? "open"|"closed" if its points are joined in order
+---@field takesMesh? boolean
+---@field isBox? boolean
+---@field hasCaps? boolean its radius adds to its height
+
+---By dimensions, and then by name.
+---@type table<integer, table<string, tumble.ShapeType>>
+local shapes = { [2] = {}, [3] = {} }
+
+for kind = 0, C.TB_SHAPE_KIND_COUNT - 1 do
+  local row = C.tb_shape_type(kind)
+  local isHull, isChain = row.source == C.TB_FROM_HULL, row.source == C.TB_FROM_CHAIN
+  for dimensions = 2, 3 do
+    local isClosed = row.source == C.TB_FROM_LOOP or isHull and dimensions == 2
+    shapes[dimensions][ffi.string(row.names[dimensions - 2])] = {
+      fewestPoints = isChain and 2 or (isClosed or isHull) and dimensions + 1 or nil,
+      outline = isChain and "open" or isClosed and "closed" or nil,
+      takesMesh = dimensions == 3 and (isHull or row.source == C.TB_FROM_TRIANGLES),
+      isBox = row.height == C.TB_HEIGHT_BOX,
+      hasCaps = row.radius == C.TB_RADIUS_ALL,
+    }
+    shapes[dimensions][""] = nil
+  end
+end
+
+---What the core's table says of a shape. It is empty for a name that the trait's dimension lacks.
+---@param traitName string
+---@param name any
+---@return tumble.ShapeType
+function schema.shape(traitName, name) return shapes[traitName:find "3D$" and 3 or 2][name] or {} end
+
 ---Whether a field has any effect, going by the trait's other fields.
 ---@param traitName string
 ---@param fieldName string

@@ -5,14 +5,9 @@
 #include "tumble/traits.h"
 #include "tumble/types.h"
 
-typedef enum TbFigure {
-  TB_FIGURE_COLLIDER,
-  TB_FIGURE_BOX,
-  TB_FIGURE_BALL,
-  TB_FIGURE_CAPSULE,
-  TB_FIGURE_CYLINDER,
-  TB_FIGURE_CONE,
-} TbFigure;
+/// The entity's collider, or one of the primitives.
+#define TB_FIGURE_ENUM(id, name_2d, name_3d, needs, source, ...) TB_IF_PRIMITIVE(source, TB_FIGURE_##id, )
+typedef enum TbFigure { TB_FIGURE_COLLIDER, TB_SHAPE_TYPES(TB_FIGURE_ENUM) } TbFigure;
 
 typedef enum TbSampling { TB_SAMPLING_SMOOTH, TB_SAMPLING_PIXEL } TbSampling;
 typedef enum TbBlend { TB_BLEND_ALPHA, TB_BLEND_ADD, TB_BLEND_MULTIPLY } TbBlend;

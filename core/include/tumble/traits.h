@@ -3,6 +3,7 @@
 #pragma once
 
 #include "tumble/joint_types.h"
+#include "tumble/shape_types.h"
 #include "tumble/types.h"
 #include "tumble/value.h"
 
@@ -36,20 +37,6 @@ typedef struct TbRigidBody {
   bool ccd;
   bool can_sleep, is_sleeping;
 } TbRigidBody;
-
-typedef enum TbShapeKind {
-  TB_SHAPE_BOX,
-  TB_SHAPE_BALL, ///< a circle or a sphere
-  TB_SHAPE_CAPSULE,
-  TB_SHAPE_CONVEX, ///< in 2D, a polygon
-  TB_SHAPE_POLYLINE,
-  TB_SHAPE_CONCAVE,
-  TB_SHAPE_CYLINDER,
-  TB_SHAPE_CONE,
-  TB_SHAPE_TRIMESH, ///< this and the rest have no volume, so no dynamic body can carry them
-  TB_SHAPE_PLANE,
-  TB_SHAPE_HEIGHTFIELD,
-} TbShapeKind;
 
 /// When two colliders disagree, the later rule wins.
 typedef enum TbCombine { TB_COMBINE_AVERAGE, TB_COMBINE_MIN, TB_COMBINE_MULTIPLY, TB_COMBINE_MAX } TbCombine;

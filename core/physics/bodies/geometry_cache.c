@@ -1,8 +1,9 @@
 #include "physics/bodies/geometry_cache.h"
 
 static void compute_mass(const TbSpace *space, TbGeometry *geometry) {
+  if (!tb_shape_type(geometry->kind)->has_volume) return;
   TbPlacedShape shape = {geometry, TB_ORIGIN};
-  for (int i = 0; geometry->kind < TB_SHAPE_TRIMESH && i < tb_geometry_piece_count(geometry); i++) {
+  for (int i = 0; i < tb_geometry_piece_count(geometry); i++) {
     TbPlacedPiece placed = tb_shape_piece(&shape, i);
     TbMass mass = tb_mass_place(
         space->provider->collision.compute_mass(space->scratch->backend, &placed.piece), placed.pose, 1);

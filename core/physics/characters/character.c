@@ -179,13 +179,13 @@ int tb_character_resize(TbWorld *world, TbEntity entity, double half_height) {
   const TbFixture *fixture = require_character(world, entity, "resize", &space);
   if (!fixture) return -1;
   int slot = tb_slot_of(entity);
-  TbShapeKind kind = fixture->placed.geometry->kind;
+  const TbShapeType *type = tb_shape_type(fixture->placed.geometry->kind);
   TbTrait trait = tb_twin(TB_COLLIDER_2D, space->dimensions);
   const TbField *field =
-      tb_trait_field(trait, kind == TB_SHAPE_BOX || space->dimensions == 2 ? "halfH" : "halfHeight");
+      tb_trait_field(trait, type->height == TB_HEIGHT_BOX || space->dimensions == 2 ? "halfH" : "halfHeight");
   TbText *why = tb_world_new_error_at(world, slot);
   tb_text_append(why, "resize: the half height ");
-  if (kind != TB_SHAPE_BOX && kind != TB_SHAPE_CAPSULE && kind != TB_SHAPE_CYLINDER) {
+  if (type->height == TB_HEIGHT_NO || type->has_top) {
     tb_text_append(why, "can be changed only on a box, a capsule or a cylinder");
     return -1;
   }

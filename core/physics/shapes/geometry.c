@@ -22,17 +22,18 @@ static void make_primitive(TbGeometry *geometry, const TbRecipe *recipe) {
   if (recipe->dimensions == 2) size.z = size.x;
   TbPiece *piece = &geometry->whole;
   piece->kind = geometry->kind;
-  if (piece->kind == TB_SHAPE_BOX) {
+  const TbShapeType *type = tb_shape_type(piece->kind);
+  if (type->radius == TB_RADIUS_NO) {
     TbVec3 half = tb_times(collider->half_size, size);
     piece->half_size = tb_vec3(sane(half.x), sane(half.y), recipe->dimensions == 2 ? 0 : sane(half.z));
     return;
   }
   double across = tb_max(size.x, size.z);
-  bool has_round_ends = piece->kind == TB_SHAPE_BALL || piece->kind == TB_SHAPE_CAPSULE;
+  bool has_round_ends = type->radius == TB_RADIUS_ALL, has_stem = type->height == TB_HEIGHT_STEM;
   if (differ(size.x, size.z) || (has_round_ends && differ(across, size.y))) geometry->warning = UNEVEN;
-  piece->radius = sane(collider->radius * (piece->kind == TB_SHAPE_BALL ? tb_max(across, size.y) : across));
+  piece->radius = sane(collider->radius * (has_stem ? across : tb_max(across, size.y)));
   double half_height = recipe->dimensions == 2 ? collider->half_size.y : collider->half_height;
-  if (piece->kind != TB_SHAPE_BALL) piece->half_size.y = sane(half_height * size.y);
+  if (has_stem) piece->half_size.y = sane(half_height * size.y);
 }
 
 static TbVec3 scale_point(const TbRecipe *recipe, TbVec3 point) {
@@ -159,26 +160,26 @@ static bool make_heightfield(TbGeometry *geometry, const TbRecipe *recipe) {
   return geometry->has_parts = geometry->polygons.spans.count > 0;
 }
 
-static bool make_from_points(TbGeometry *geometry, const TbRecipe *recipe) {
+// False if the points make no such shape.
+static bool make(TbGeometry *geometry, const TbRecipe *recipe) {
+  TbShapeSource source = tb_shape_type(geometry->kind)->source;
+  if (source == TB_FROM_SIZES) make_primitive(geometry, recipe);
+  if (source == TB_FROM_SIZES || source == TB_FROM_NOTHING) return true;
   TbPoints points = scaled_points(recipe);
   bool made;
-  switch (geometry->kind) {
-  case TB_SHAPE_CONVEX:
+  switch (source) {
+  case TB_FROM_HULL:
     made = recipe->dimensions == 2 ? make_polygon(geometry, &points) : make_hull(geometry, &points);
     break;
-  case TB_SHAPE_CONCAVE: made = make_concave(geometry, recipe, &points); break;
-  case TB_SHAPE_POLYLINE: made = make_polyline(geometry, &points); break;
-  case TB_SHAPE_TRIMESH: made = make_trimesh(geometry, recipe, &points); break;
+  case TB_FROM_LOOP: made = make_concave(geometry, recipe, &points); break;
+  case TB_FROM_CHAIN: made = make_polyline(geometry, &points); break;
+  case TB_FROM_TRIANGLES: made = make_trimesh(geometry, recipe, &points); break;
   default:
     made = points.count > 0 && recipe->collider->heights.rows == 0 ? make_trimesh(geometry, recipe, &points)
                                                                    : make_heightfield(geometry, recipe);
   }
   tb_array_free(&points);
   return made;
-}
-
-static bool is_primitive(TbShapeKind kind) {
-  return kind <= TB_SHAPE_CAPSULE || kind == TB_SHAPE_CYLINDER || kind == TB_SHAPE_CONE;
 }
 
 static void find_bounds(TbGeometry *geometry) {
@@ -203,14 +204,13 @@ TbGeometry *tb_geometry_create(const TbRecipe *recipe) {
                            .dimensions = recipe->dimensions,
                            .is_flipped = recipe->scale.y < 0,
                            .tree = TB_EMPTY_TREE};
-  if (is_primitive(geometry->kind)) {
-    make_primitive(geometry, recipe);
-  } else if (geometry->kind != TB_SHAPE_PLANE && !make_from_points(geometry, recipe)) {
+  if (!make(geometry, recipe)) {
     geometry->kind = TB_SHAPE_BALL;
     geometry->outline.count = 0;
     make_primitive(geometry, recipe);
     geometry->warning = DEGENERATE;
   }
+  geometry->is_upside_down = geometry->is_flipped && tb_shape_type(geometry->kind)->has_top;
   find_bounds(geometry);
   TbVec3 corner = tb_highest(tb_abs(geometry->bounds.low), tb_abs(geometry->bounds.high));
   geometry->reach = geometry->kind == TB_SHAPE_BALL ? geometry->whole.radius : tb_length(corner);
@@ -231,7 +231,7 @@ uint64_t tb_recipe_key(const TbRecipe *recipe) {
       tb_hash_bits((uint64_t)recipe->dimensions, tb_hash_scramble(collider->shape + 1U)), recipe->scale);
   key = tb_hash_number(tb_hash_number(tb_hash_vec3(key, collider->half_size), collider->radius),
                        collider->half_height);
-  if (is_primitive(collider->shape)) return key;
+  if (tb_shape_type(collider->shape)->source == TB_FROM_SIZES) return key;
   key = tb_hash_bits(key, recipe->mesh ? recipe->mesh->key : 0);
   return tb_hash_table(tb_hash_table(key, &collider->points), &collider->heights);
 }

@@ -22,9 +22,10 @@ TbMass tb_mass_place(TbMass mass, TbPose pose, double density);
 typedef struct TbGeometry {
   TbShapeKind kind;
   int dimensions;
-  bool is_flipped; // local Y is mirrored
-  bool has_parts;  // its pieces are the polygons, rather than `whole`
-  double reach;    // from its origin, at most
+  bool is_flipped;     // local Y is mirrored
+  bool is_upside_down; // it is flipped, and has a top
+  bool has_parts;      // its pieces are the polygons, rather than `whole`
+  double reach;        // from its origin, at most
   TbPiece whole;
   TbBounds bounds; // in its own axes
 

@@ -5,14 +5,13 @@ static const TbQuat UPSIDE_DOWN = {1, 0, 0, 0};
 
 static TbPose upright(const TbPlacedShape *shape) {
   TbPose pose = shape->pose;
-  if (shape->geometry->is_flipped) pose.rotation = tb_quat_multiply(pose.rotation, UPSIDE_DOWN);
+  if (shape->geometry->is_upside_down) pose.rotation = tb_quat_multiply(pose.rotation, UPSIDE_DOWN);
   return pose;
 }
 
 TbPlacedPiece tb_shape_piece(const TbPlacedShape *shape, int index) {
   const TbGeometry *geometry = shape->geometry;
-  if (!geometry->has_parts)
-    return (TbPlacedPiece){geometry->whole, geometry->kind == TB_SHAPE_CONE ? upright(shape) : shape->pose};
+  if (!geometry->has_parts) return (TbPlacedPiece){geometry->whole, upright(shape)};
   TbSpan span = geometry->polygons.spans.items[index];
   return (TbPlacedPiece){
       {.kind = TB_SHAPE_CONVEX, .count = span.count, .points = geometry->polygons.points.items + span.first},

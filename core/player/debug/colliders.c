@@ -54,7 +54,7 @@ static void mark_edge(Walk *walk, TbVec3 from, TbVec3 to, TbVec3 bristle, TbColo
 }
 
 static int edge_count(const TbOutline *outline, const TbDrawable *drawable) {
-  return outline->count - (drawable->shape.kind == TB_SHAPE_POLYLINE);
+  return outline->count - (tb_shape_type(drawable->shape.kind)->source == TB_FROM_CHAIN);
 }
 
 static void draw_dashes(Walk walk, const TbOutline *outline, const TbDrawable *drawable, TbColor color) {
@@ -70,7 +70,8 @@ static void draw_solid_side(Walk walk, const TbOutline *outline, const TbDrawabl
   for (int i = 0; i < edge_count(outline, drawable); i++) {
     TbVec3 from = outline->items[i], to = outline->items[(i + 1) % outline->count];
     double facing = winding * tb_cross(up, tb_unit_or(tb_sub(to, from), TB_ZERO)).z;
-    if ((drawable->shape.kind == TB_SHAPE_POLYLINE ? fabs(facing) : facing) < 0.1) continue;
+    if ((tb_shape_type(drawable->shape.kind)->source == TB_FROM_CHAIN ? fabs(facing) : facing) < 0.1)
+      continue;
     tb_canvas_line(walk.canvas, from, to, color, walk.width);
     mark_edge(&walk, from, to, tb_scale(up, walk.step / 2), color);
   }
@@ -84,7 +85,7 @@ void tb_debug_draw_colliders_2d(TbCanvas *canvas, TbDrawables *list, const TbLen
     const TbShapeView *shape = &drawable->shape;
     TbColor color = tb_debug_color(drawable->role);
     bool is_sensor = drawable->role == TB_ROLE_SENSOR;
-    for (int i = 0; shape->kind == TB_SHAPE_CONCAVE && i < shape->polygon_count; i++) {
+    for (int i = 0; tb_shape_type(shape->kind)->source == TB_FROM_LOOP && i < shape->polygon_count; i++) {
       tb_outline_trace_piece(&outline, shape, i, drawable->pose);
       tb_canvas_stroke(canvas, &outline, tb_color_fade(color, 0.55), 1);
     }

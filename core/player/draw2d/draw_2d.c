@@ -40,15 +40,15 @@ static void draw_spoke(TbCanvas *canvas, const TbDrawable *drawable, TbColor col
 void tb_draw_shape_2d(TbCanvas *canvas, TbOutline *outline, const TbDrawable *drawable, TbColor fill,
                       TbColor rim, double rim_width) {
   const TbShapeView *shape = &drawable->shape;
-  for (int i = 0; shape->kind == TB_SHAPE_CONCAVE && i < shape->polygon_count; i++) {
+  for (int i = 0; tb_shape_type(shape->kind)->source == TB_FROM_LOOP && i < shape->polygon_count; i++) {
     tb_outline_trace_piece(outline, shape, i, drawable->pose);
     tb_canvas_piece(canvas, outline, fill);
   }
   tb_outline_trace(outline, shape, drawable->pose);
-  if (shape->kind == TB_SHAPE_POLYLINE) {
+  if (tb_shape_type(shape->kind)->source == TB_FROM_CHAIN) {
     for (int i = 1; i < outline->count && rim_width > 0; i++)
       tb_canvas_line(canvas, outline->items[i - 1], outline->items[i], rim, rim_width);
-  } else if (shape->kind == TB_SHAPE_CONCAVE) {
+  } else if (tb_shape_type(shape->kind)->source == TB_FROM_LOOP) {
     if (rim_width > 0)
       tb_canvas_stroke(canvas, outline, rim, rim_width);
     else
@@ -71,12 +71,13 @@ static TbColor line_color(TbColor fill) {
 static bool has_overlaps(const TbDrawable *drawable, double line_width) {
   TbShapeKind kind = drawable->shape.kind;
   bool has_spoke = kind == TB_SHAPE_BALL && drawable->can_turn;
-  return line_width > 0 && (kind == TB_SHAPE_POLYLINE || kind == TB_SHAPE_CONCAVE || has_spoke);
+  return line_width > 0 && (tb_shape_type(kind)->source == TB_FROM_CHAIN ||
+                            tb_shape_type(kind)->source == TB_FROM_LOOP || has_spoke);
 }
 
 void tb_draw_figure(TbCanvas *canvas, TbOutline *outline, const TbDrawable *drawable, const TbLens *lens) {
   const TbRenderable *look = drawable->look;
-  bool is_line = drawable->shape.kind == TB_SHAPE_POLYLINE;
+  bool is_line = tb_shape_type(drawable->shape.kind)->source == TB_FROM_CHAIN;
   double width = tb_max(1, (is_line ? POLYLINE_WIDTH : LINE_WIDTH) * lens->pixel_scale);
   // What has no collider is scenery, and is left plain.
   if (!is_line && !(drawable->has_collider && look->outline)) width = 0;

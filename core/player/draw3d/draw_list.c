@@ -46,7 +46,7 @@ static double place(TbDrawItem *item, const TbRenderable *look, TbBounds local, 
   TbShapeKind kind = drawable->shape.kind;
   TbPose pose = {tb_sub(drawable->pose.position, eye), drawable->pose.rotation};
   TbVec3 size = tb_model_scale(drawable);
-  if (!drawable->mesh && drawable->shape.is_flipped && (kind == TB_SHAPE_CONE || kind == TB_SHAPE_PLANE))
+  if (!drawable->mesh && drawable->shape.is_flipped && tb_shape_type(kind)->has_top)
     pose.rotation = tb_quat_multiply(pose.rotation, upside_down);
   double height = tb_drawable_is_plane(drawable) ? spread_plane(item, &pose, &size, look) : 0;
 

@@ -5,9 +5,11 @@
 
 enum { SIDES = 32 };
 
+// Stretching would spoil the caps of a stem.
 static bool is_stretched_to_fit(TbShapeKind kind) {
-  return kind == TB_SHAPE_BOX || kind == TB_SHAPE_BALL || kind == TB_SHAPE_CYLINDER ||
-         kind == TB_SHAPE_CONE || kind == TB_SHAPE_PLANE;
+  const TbShapeType *type = tb_shape_type(kind);
+  bool has_caps = type->height == TB_HEIGHT_STEM && type->radius == TB_RADIUS_ALL;
+  return type->source == TB_FROM_NOTHING || (type->source == TB_FROM_SIZES && !has_caps);
 }
 
 // A capsule's model has a radius of 1.
@@ -27,15 +29,11 @@ uint64_t tb_model_key(const TbDrawable *drawable) {
 TbVec3 tb_model_scale(const TbDrawable *drawable) {
   const TbShapeView *shape = &drawable->shape;
   if (drawable->mesh) return drawable->scale;
-  switch (shape->kind) {
-  case TB_SHAPE_BOX: return tb_scale(shape->half_size, shape->units);
-  case TB_SHAPE_CAPSULE:
-  case TB_SHAPE_BALL: return tb_splat(shape->radius * shape->units);
-  case TB_SHAPE_CYLINDER:
-  case TB_SHAPE_CONE:
-    return tb_scale(tb_vec3(shape->radius, shape->half_size.y, shape->radius), shape->units);
-  default: return tb_splat(shape->units);
-  }
+  const TbShapeType *type = tb_shape_type(shape->kind);
+  if (type->source != TB_FROM_SIZES) return tb_splat(shape->units);
+  if (type->radius == TB_RADIUS_NO) return tb_scale(shape->half_size, shape->units);
+  double height = type->radius == TB_RADIUS_ALL ? shape->radius : shape->half_size.y;
+  return tb_scale(tb_vec3(shape->radius, height, shape->radius), shape->units);
 }
 
 static TbModelVertex vertex_at(TbVec3 position, TbVec3 normal, double u, double v) {

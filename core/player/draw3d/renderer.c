@@ -34,8 +34,8 @@ void tb_renderer_3d_free(TbRenderer3D *renderer) {
 }
 
 static bool is_two_sided(const TbDrawable *drawable) {
-  TbShapeKind kind = drawable->shape.kind;
-  return drawable->mesh || kind == TB_SHAPE_TRIMESH || kind == TB_SHAPE_HEIGHTFIELD;
+  TbShapeSource source = tb_shape_type(drawable->shape.kind)->source;
+  return drawable->mesh || source == TB_FROM_TRIANGLES || source == TB_FROM_GRID;
 }
 
 // Clear pixels of a blended texture cast no shadow either.

@@ -1,5 +1,5 @@
 // The fields of colliders.
-#include "world/schema/rows.h"
+#include "world/schema/shapes.h"
 
 // clang-format off
 #define TRAIT TbCollider
@@ -8,38 +8,33 @@
 #define DENSITY(units) DEFAULT(1), RANGE(1e-6, 1e9, units), REDO(MASS)
 #define COMBINE .choices = combine_rules, REDO(MATERIAL)
 #define BITS RANGE(INT32_MIN, UINT32_MAX, ""), REDO(FILTER)
-static const TbChoice shapes_2d[] = {
-  {"box", TB_CAN_BOX}, {"circle", TB_CAN_BALL}, {"capsule", TB_CAN_CAPSULE}, {"polygon", TB_CAN_CONVEX},
-  {"polyline", TB_CAN_CONVEX}, {"concave", TB_CAN_CONVEX}, END,
-};
-static const TbChoice shapes_3d[] = {
-  {"box", TB_CAN_BOX}, {"sphere", TB_CAN_BALL}, {"capsule", TB_CAN_CAPSULE}, {"convex", TB_CAN_CONVEX},
-  {"", 0}, {"", 0}, {"cylinder", TB_CAN_CYLINDER}, {"cone", TB_CAN_CONE}, {"trimesh", TB_CAN_CONVEX},
-  {"plane", TB_CAN_BOX}, {"heightfield", TB_CAN_CONVEX}, END,
-};
+#define CHOICE_2D(id, name_2d, name_3d, needs, ...) {name_2d, TB_CAN_##needs},
+#define CHOICE_3D(id, name_2d, name_3d, needs, ...) {name_3d, TB_CAN_##needs},
+static const TbChoice shapes_2d[] = {TB_SHAPE_TYPES(CHOICE_2D) END};
+static const TbChoice shapes_3d[] = {TB_SHAPE_TYPES(CHOICE_3D) END};
 static const TbChoice combine_rules[] = {{"average", 0}, {"min", 0}, {"multiply", 0}, {"max", 0}, END};
 const TbField tb_collider_fields[] = {
   FIELD(CHOICE, "shape", shape, "The kind of shape.", ONLY_2D, .choices = shapes_2d, REDO(SHAPE)),
   FIELD(CHOICE, "shape", shape, "The kind of shape.", ONLY_3D, .choices = shapes_3d, REDO(SHAPE)),
-  FIELD(NUMBER, "halfW", half_size.x, "Half the width of a box.", SIZE_2D, WHEN("shape=box")),
+  FIELD(NUMBER, "halfW", half_size.x, "Half the width of a box.", SIZE_2D, WHEN(SHAPE_HAS(SPAN))),
   FIELD(NUMBER, "halfH", half_size.y, "Half the height of a box, or of a capsule without its caps.", SIZE_2D,
-        WHEN("shape=box|capsule")),
-  FIELD(NUMBER, "radius", radius, "The radius of a round shape.", SIZE_2D, WHEN("shape=circle|capsule")),
+        WHEN(SHAPE_HAS(BOX_HEIGHT) TB_SHAPE_TYPES(WITH_STEM))),
+  FIELD(NUMBER, "radius", radius, "The radius of a round shape.", SIZE_2D, WHEN(SHAPE_HAS(RADIUS))),
   FIELD(POINTS, "points", points, "Of a polygon, polyline or concave shape: [[x, y], ...], or flat.",
-        ONLY_2D, .max = 10000, REDO(SHAPE), WHEN("shape=polygon|polyline|concave")),
-  FIELD(NUMBER, "halfW", half_size.x, "Half the width of a box.", SIZE_3D, WHEN("shape=box|heightfield")),
-  FIELD(NUMBER, "halfH", half_size.y, "Half the height of a box.", SIZE_3D, WHEN("shape=box")),
-  FIELD(NUMBER, "halfD", half_size.z, "Half the depth of a box.", SIZE_3D, WHEN("shape=box|heightfield")),
+        ONLY_2D, .max = 10000, REDO(SHAPE), WHEN(SHAPE_HAS(POINTS))),
+  FIELD(NUMBER, "halfW", half_size.x, "Half the width of a box.", SIZE_3D, WHEN(SHAPE_HAS(SPAN))),
+  FIELD(NUMBER, "halfH", half_size.y, "Half the height of a box.", SIZE_3D, WHEN(SHAPE_HAS(BOX_HEIGHT))),
+  FIELD(NUMBER, "halfD", half_size.z, "Half the depth of a box.", SIZE_3D, WHEN(SHAPE_HAS(SPAN))),
   FIELD(NUMBER, "radius", radius, "The radius of a round shape.", SIZE_3D,
-        WHEN("shape=sphere|capsule|cylinder|cone")),
+        WHEN(SHAPE_HAS(RADIUS))),
   FIELD(NUMBER, "halfHeight", half_height, "Half the height of a cylinder, a cone, or a capsule without its caps.",
-        ONLY_3D, DEFAULT(0.5), RANGE(0, TB_MAX_SIZE, "units"), REDO(SHAPE), WHEN("shape=capsule|cylinder|cone")),
+        ONLY_3D, DEFAULT(0.5), RANGE(0, TB_MAX_SIZE, "units"), REDO(SHAPE), WHEN(SHAPE_HAS(STEM))),
   FIELD(POINTS, "points", points, "Of a convex shape, or a trimesh's triangles: [[x, y, z], ...], or flat.",
-        ONLY_3D, .max = 3e6, REDO(SHAPE), WHEN("shape=convex|trimesh mesh=")),
+        ONLY_3D, .max = 3e6, REDO(SHAPE), WHEN(SHAPE_HAS(POINTS) " mesh=")),
   FIELD(MESH, "mesh", mesh, "An OBJ or glTF file, in place of points. Empty uses the Renderable3D's.",
-        ONLY_3D, REDO(SHAPE), WHEN("shape=convex|trimesh")),
+        ONLY_3D, REDO(SHAPE), WHEN(SHAPE_HAS(POINTS))),
   FIELD(GRID, "heights", heights, "A heightfield's rows along Z, of heights along X. They span halfW and halfD.",
-        ONLY_3D, .max = 4097, REDO(SHAPE), WHEN("shape=heightfield")),
+        ONLY_3D, .max = 4097, REDO(SHAPE), WHEN(SHAPE_HAS(HEIGHTS))),
   FIELD(NUMBER, "density", density, "Mass for each square metre.", ONLY_2D, DENSITY("kg/m²")),
   FIELD(NUMBER, "density", density, "Mass for each cubic metre.", ONLY_3D, DENSITY("kg/m³")),
   FIELD(NUMBER, "friction", friction, "0 is ice, and 1 is rubber.", DEFAULT(0.5), RANGE(0, 1e3, ""), REDO(MATERIAL)),

@@ -1,6 +1,6 @@
 // The fields of Renderable2D and Renderable3D.
 #include "tumble/renderable.h"
-#include "world/schema/rows.h"
+#include "world/schema/shapes.h"
 
 // clang-format off
 #define TRAIT TbRenderable
@@ -12,8 +12,8 @@
 #define FACTOR(initial) ONLY_2D, DEFAULT(initial), WITHIN(1e3, "")
 #define HAS_PICTURE WHEN("image|SpriteAnimator|TileLayer|MapObject")
 static const TbChoice figures_2d[] = {{"collider", 0}, {"box", 0}, {"circle", 0}, END};
-static const TbChoice figures_3d[] = {{"collider", 0}, {"box", 0}, {"sphere", 0}, {"capsule", 0}, {"cylinder", 0},
-                                      {"cone", 0}, END};
+#define FIGURE_3D(id, name_2d, name_3d, needs, source, ...) TB_IF_PRIMITIVE(source, {name_3d, 0},)
+static const TbChoice figures_3d[] = {{"collider", 0}, TB_SHAPE_TYPES(FIGURE_3D) END};
 static const TbChoice filters[] = {{"smooth", 0}, {"pixel", 0}, END};
 static const TbChoice blends[] = {{"alpha", 0}, {"add", 0}, {"multiply", 0}, END};
 const TbField tb_renderable_fields[] = {
@@ -32,9 +32,9 @@ const TbField tb_renderable_fields[] = {
   FIELD(NUMBER, "halfD", half_size.z, "Half the depth of a box.", ONLY_3D, DEFAULT(0.5), EXTENT,
         WHEN("shape=box mesh=")),
   FIELD(NUMBER, "radius", radius, "The radius of a round shape.", ONLY_3D, DEFAULT(0.5), EXTENT,
-        WHEN("shape=sphere|capsule|cylinder|cone mesh=")),
+        WHEN(SHAPE_HAS(RADIUS) " mesh=")),
   FIELD(NUMBER, "halfHeight", half_height, "Half the height of a cylinder, a cone, or a capsule less its caps.", ONLY_3D, DEFAULT(0.5), EXTENT,
-        WHEN("shape=capsule|cylinder|cone mesh=")),
+        WHEN(SHAPE_HAS(STEM) " mesh=")),
   FIELD(MESH, "mesh", mesh, "An OBJ or glTF file to draw in place of the shape.", ONLY_3D, REDO(SHAPE)),
   FIELD(IMAGE, "image", image, "A PNG or JPEG file to draw in place of the shape.", ONLY_2D),
   FIELD(IMAGE, "image", image, "A PNG or JPEG file to cover the shape or the mesh with.", ONLY_3D),
