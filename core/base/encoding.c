@@ -2,28 +2,45 @@
 
 #include "tumble/files.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <string.h>
 
-static char *put_utf8(char *out, uint32_t code) {
-  static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-  int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-  *out++ = (char)(leads[more] | code >> 6 * more);
-  while (more-- > 0) *out++ = (char)(0x80 | (code >> 6 * more & 0x3f));
-  return out;
+#define NO_CONVERTER ((iconv_t)-1) // NOLINT: POSIX has it so
+
+// By the mark, or as RFC 4627 has it by the zero byte of the first character, which is always ASCII.
+static const char *encoding_of(const uint8_t *bytes, int size) {
+  int first = size >= 2 ? bytes[0] << 8 | bytes[1] : 0;
+  if (first == 0xfeff || (first && !bytes[0])) return "UTF-16BE";
+  return first == 0xfffe || (first && !bytes[1]) ? "UTF-16LE" : NULL;
 }
 
-// `high` is the index of each unit's high byte. Half a pair, or half a unit, comes out as invalid UTF-8.
-static char *put_utf16(char *out, const uint8_t *in, const uint8_t *end, int high) {
-  for (; end - in >= 2; in += 2) {
-    uint32_t code = (uint32_t)in[high] << 8 | in[!high];
-    if (code >> 10 == 0xd800 >> 10 && end - in >= 4 && in[2 + high] >> 2 == 0xdc >> 2) {
-      in += 2;
-      code = 0x10000 + ((code & 0x3ff) << 10 | (in[high] & 3U) << 8 | in[!high]);
-    }
-    out = put_utf8(out, code);
+static int drop_marks(char *text, int length) {
+  int marks = 0;
+  while (length >= marks + 3 && memcmp(text + marks, "\xef\xbb\xbf", 3) == 0) marks += 3;
+  memmove(text, text + marks, (size_t)(length - marks));
+  return length - marks;
+}
+
+int tb_text_transcode(const char *bytes, int size, char *text) {
+  const char *encoding = encoding_of((const uint8_t *)bytes, size);
+  iconv_t converter = encoding ? iconv_open("UTF-8", encoding) : NO_CONVERTER;
+  if (converter == NO_CONVERTER) {
+    memcpy(text, bytes, (size_t)size);
+    return size;
   }
-  if (in < end) *out++ = '\xff';
-  return out;
+  char *in = (char *)bytes, *out = text;
+  size_t left = (size_t)size, room = left + left / 2;
+  // Half a pair, or half a unit, comes out as a byte that is not UTF-8, whose line the reader can name.
+  while (iconv(converter, &in, &left, &out, &room) == (size_t)-1) {
+    size_t skipped = left < 2 ? left : 2;
+    in += skipped;
+    left -= skipped;
+    *out++ = '\xff';
+    room--;
+  }
+  iconv_close(converter);
+  return drop_marks(text, (int)(out - text));
 }
 
 static char *unify_line_ends(char *text, char *end) {
@@ -34,39 +51,21 @@ static char *unify_line_ends(char *text, char *end) {
   return out;
 }
 
-// With no mark, UTF-16 shows by the zero byte of its first character, which all our formats take from ASCII.
-static bool is_utf16(const uint8_t *in, int size, int high) {
-  return size >= 2 && ((in[high] == 0xfe && in[!high] == 0xff) || (in[high] == 0 && in[!high] != 0));
-}
-
 int tb_text_decode(const char *bytes, int size, char *text) {
-  const uint8_t *in = (const uint8_t *)bytes;
-  char *end = is_utf16(in, size, 0) || is_utf16(in, size, 1)
-                  ? put_utf16(text, in, in + size, is_utf16(in, size, 1))
-                  : (char *)memcpy(text, bytes, (size_t)size) + size;
-  int mark = 0;
-  while (end - text >= mark + 3 && memcmp(text + mark, "\xef\xbb\xbf", 3) == 0) mark += 3;
-  end -= mark;
-  memmove(text, text + mark, (size_t)(end - text));
-  end = unify_line_ends(text, end);
+  char *end = unify_line_ends(text, text + drop_marks(text, tb_text_transcode(bytes, size, text)));
   *end = '\0';
   return (int)(end - text);
 }
 
 const char *tb_text_find_non_utf8(const TbText *text) {
-  static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
-  const uint8_t *at = (const uint8_t *)tb_text_get(text), *end = at + text->count;
-  for (; at < end; at++) {
-    if (*at < 0x80) continue;
-    int more = (*at >= 0xc0) + (*at >= 0xe0) + (*at >= 0xf0), found = 0;
-    uint32_t code = *at & 0x7fU >> more;
-    while (found < more && at + found + 1 < end && at[found + 1] >> 6 == 2)
-      code = code << 6 | (at[++found] & 0x3f);
-    if (more == 0 || found < more || code < least[more] || code > 0x10ffff || code >> 11 == 0xd800 >> 11)
-      return (const char *)at;
-    at += more;
-  }
-  return NULL;
+  char *at = text->items, discarded[1 << 16];
+  size_t left = (size_t)text->count, room = sizeof discarded;
+  iconv_t converter = iconv_open("UTF-16LE", "UTF-8");
+  if (converter == NO_CONVERTER) return NULL;
+  while (left && iconv(converter, &at, &left, &(char *){discarded}, &room) == (size_t)-1 && errno == E2BIG)
+    room = sizeof discarded;
+  iconv_close(converter);
+  return left ? at : NULL;
 }
 
 int tb_text_line_at(const TbText *text, const char *place) {

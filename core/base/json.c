@@ -37,7 +37,7 @@ static void apply_notes(TbValue *value, Notes *notes, bool is_foreign) {
   const TbJsonSource *source = notes->source;
   if (notes->number < source->numbers.count && source->numbers.items[notes->number].value == notes->value) {
     const TbJsonNumber *number = &source->numbers.items[notes->number++];
-    value->valuedouble = strtod(number->spelling, NULL);
+    value->valuedouble = number->exact;
     if (is_foreign) value->valuestring = strndup(number->spelling, (size_t)number->length);
   }
   value->valueint = source->lines.items[notes->value++];

@@ -8,6 +8,7 @@ enum { TB_MAX_JSON_DEPTH = 1000, TB_MAX_JSON_VALUES = 1 << 23 };
 
 typedef struct TbJsonNumber {
   int value; // its place in `lines`
+  double exact;
   const char *spelling;
   int length;
 } TbJsonNumber;

@@ -1,10 +1,10 @@
--- JSON text to values that keep its layout. The core checks it first, so the two accept the same files.
+-- JSON text to values that keep its layout. The core gives both the values and the tokens, and this only notes
+-- beside each value how it was written.
 local layout = require "editor.json.layout"
 local value = require "tumble.ffi.value"
 
-local WORDS = { ["true"] = true, ["false"] = false, null = layout.null }
 local MARK = "\239\187\191"
-local SLASH, STAR, QUOTE, BACKSLASH, COMMA = ('/*"\\,'):byte(1, -1)
+local COMMA, END_OF_LIST, END_OF_OBJECT = (",]}"):byte(1, -1)
 
 ---How a file is laid out around and within its value.
 ---@class editor.Style
@@ -20,44 +20,37 @@ local text, at, indent, lastBreak, comments = "", 1, "", 0, {}
 ---@return integer? noteLength of the comments that end the line on which it began
 local function skipSpace()
   local from, noteLength, hasComment, hasBreak = at, nil, false, false
-  while true do
-    local stop = text:find("[^\1- ]", at) or #text + 1
-    local newIndent = stop > at and text:sub(at, stop - 1):match("\n([ \t]*)[^\n]*$")
-    if newIndent then
+  local kind, after = value.tokenAt(text, at)
+  while kind == "space" or kind == "comment" do
+    local piece = text:sub(at, after - 1)
+    local isBroken = piece:find("\n", 1, true)
+    if kind == "comment" then
+      comments[#comments + 1], hasComment = piece, true
+    elseif isBroken then
       if hasComment and not hasBreak then noteLength = at - from end
-      indent, lastBreak, hasBreak = newIndent, at, true
+      indent, hasBreak = piece:match("\n([ \t]*)[^\n]*$"), true
     end
-    at = stop
-    if text:byte(at) ~= SLASH then return text:sub(from, at - 1), noteLength end
-    at = text:byte(at + 1) == STAR and text:find("*/", at + 2, true) + 2
-      or text:find("\n", at, true)
-      or #text + 1
-    comments[#comments + 1], hasComment = text:sub(stop, at - 1), true
-    if comments[#comments]:find("\n") then lastBreak = stop end
+    at, lastBreak = after, isBroken and at or lastBreak
+    kind, after = value.tokenAt(text, at)
   end
+  return text:sub(from, at - 1), noteLength
 end
 
----@return string
-local function readString()
-  local from, isPlain = at, true
-  repeat
-    at = text:find('["\\]', at + 1) --[[@as integer]]
-    local byte = text:byte(at)
-    if byte == BACKSLASH then
-      at, isPlain = at + 1, false
-    end
-  until byte == QUOTE
-  at = at + 1
-  return isPlain and text:sub(from + 1, at - 2) or value.parse(text:sub(from, at - 1))
+---@return string spelling
+local function readToken()
+  local from, _ = at, nil
+  _, at = value.tokenAt(text, at)
+  return text:sub(from, at - 1)
 end
 
----@type fun(): any, string?
-local readValue
+---@type fun(item: any): any, string?
+local annotate
 
 ---@param shape editor.Layout
 ---@return string
 local function readKey(shape)
-  local key, from = readString(), at
+  local quoted = readToken()
+  local key, from = quoted:find("\\", 1, true) and value.parse(quoted) or quoted:sub(2, -2), at
   skipSpace()
   at = at + 1
   skipSpace()
@@ -85,19 +78,20 @@ local function readSeparator(shape, key)
   return space:sub(noteLength + 1)
 end
 
----@param isList boolean
----@return table
-local function readContainer(isList)
+---@param items table
+---@return table items with their layout
+local function annotateContainer(items)
+  local isList = text:sub(at, at) == "["
   ---@type editor.Layout
   local shape = { isList = isList, keys = not isList and {} or nil, leads = {}, indent = indent, from = at }
-  local items, closer, count = {}, isList and 93 or 125, 0
+  local closer, count = isList and END_OF_LIST or END_OF_OBJECT, 0
   at = at + 1
   local space = skipSpace()
   while text:byte(at) ~= closer do
     count = count + 1
     shape.leads[count] = space
     local key = isList and count or readKey(shape)
-    local item, spelling = readValue()
+    local item, spelling = annotate(items[key])
     items[key] = item
     if spelling then
       shape.spellings = shape.spellings or {}
@@ -110,18 +104,13 @@ local function readContainer(isList)
   return setmetatable(items, shape)
 end
 
-function readValue()
-  local byte, from = text:byte(at), at
-  if byte == 123 or byte == 91 then return (readContainer(byte == 91)) end
-  if byte == QUOTE then
-    local item = readString()
-    return item, (#item ~= at - from - 2 or item:find("\\", 1, true)) and text:sub(from, at - 1) or nil
-  end
-  local word = text:match("^[%w.+-]*", at)
-  at = at + #word
-  if WORDS[word] ~= nil then return WORDS[word] end
-  local number = tonumber(word) or value.parse(word)
-  return number, tostring(number) ~= word and word or nil
+---Takes the value that the text goes on to spell. Gives it back, with its spelling if that is not the usual one.
+function annotate(item)
+  if type(item) == "table" then return (annotateContainer(item)) end
+  local spelling = readToken()
+  if item == nil then return layout.null end
+  if type(item) == "string" then return item, spelling:find("\\", 1, true) and spelling or nil end
+  return item, tostring(item) ~= spelling and spelling or nil
 end
 
 ---Raises an error that begins with the line, as in `3: cause`.
@@ -139,11 +128,12 @@ return function(source)
     local _, breaks = text:sub(1, zero):gsub("\n", "")
     error(("%d: has a zero byte, which no text has; remove it"):format(breaks + 1), 0)
   end
-  local reason, line = value.findFault(text:sub(at))
+  local json = text:sub(at)
+  local reason, line = value.findFault(json)
   if reason then error(("%d: %s"):format(line, reason), 0) end
   skipSpace()
   style.before, style.step = text:sub(1, at - 1), text:match('\n([ \t]+)["{[]') or "  "
-  local item = readValue()
+  local item = annotate(value.parse(json))
   style.after = skipSpace()
   return item, style
 end

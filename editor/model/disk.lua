@@ -16,10 +16,7 @@ end
 ---Its mark and its line ends stay as they are, but UTF-16 becomes UTF-8.
 ---@param bytes? string
 ---@return string? text
-function disk.decode(bytes)
-  if not (bytes and bytes:sub(1, 4):find("\0", 1, true)) then return bytes end
-  return (textFile.decode(bytes):gsub("\n", bytes:find("\r\0\n", 1, true) and "\r\n" or "\n"))
-end
+function disk.decode(bytes) return bytes and textFile.transcode(bytes) end
 
 ---Raises an error if the file holds anything but `seen`.
 ---@param editor editor.Editor

@@ -189,6 +189,16 @@ describe("a game", function()
 end)
 
 describe("what is ambiguous or wrong", function()
+  it("in UTF-16, as half a pair, has its line in JSON and is harmless in a script's comment", function()
+    local function damaged(text) return "\255\254" .. text:gsub(".", "%0\0"):gsub("~%z", "\0\216") end
+    local folder = scratch.folder {
+      ["scene.json"] = damaged('{ "entities": [\n{ "id": "~" }] }'),
+      ["a.lua"] = damaged("-- ~\nprint('after')"),
+    }
+    fails(function() tumble.load(folder .. "/scene.json") end, "scene.json:2:", "is not UTF-8")
+    assert.same({ 0, "after\n", "" }, { scratch.tumble { "lua", folder .. "/a.lua" } })
+  end)
+
   local CASE = "differs in letter case from the file"
   for _, case in ipairs {
     { SCENE, '"patience": 2.5', '"name": "x"', 'duplicate key: "name"' },

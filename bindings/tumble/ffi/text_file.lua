@@ -13,6 +13,14 @@ function textFile.decode(bytes)
   return ffi.string(text, C.tb_text_decode(bytes, #bytes, text))
 end
 
+---UTF-16 becomes UTF-8. Line ends stay as they are, and so does the mark of UTF-8.
+---@param bytes string
+---@return string text
+function textFile.transcode(bytes)
+  local text = ffi.new("char[?]", #bytes * 1.5 + 1)
+  return ffi.string(text, C.tb_text_transcode(bytes, #bytes, text))
+end
+
 ---@param path string
 ---@param mostMegabytes? integer in place of the usual limit
 ---@return string? bytes

@@ -124,6 +124,28 @@ function value.findFault(text)
   return line > 0 and ffi.string(reason) or nil, line
 end
 
+local TOKEN_KINDS = {
+  [C.TB_TOKEN_END] = "end",
+  [C.TB_TOKEN_SPACE] = "space",
+  [C.TB_TOKEN_COMMENT] = "comment",
+  [C.TB_TOKEN_STRING] = "string",
+  [C.TB_TOKEN_WORD] = "word",
+  [C.TB_TOKEN_PUNCTUATION] = "punctuation",
+  [C.TB_TOKEN_UNCLOSED] = "unclosed",
+}
+local token = ffi.new("TbToken") --[[@as any]]
+
+---The token of JSON text that begins at a place.
+---@param text string
+---@param at integer
+---@return "end"|"space"|"comment"|"string"|"word"|"punctuation"|"unclosed" kind
+---@return integer after where the next begins
+function value.tokenAt(text, at)
+  token["end"] = at - 1
+  C.tb_token_next(token, text)
+  return TOKEN_KINDS[tonumber(token.kind)], token["end"] + 1
+end
+
 ---A number, even if it is in quotes.
 ---@param item any
 ---@return number?

@@ -8,6 +8,8 @@ enum { TB_MAX_FILE_MEGABYTES = 256, TB_MAX_EFFECT_SECONDS = 120 };
 /// Turns a file's bytes, in UTF-8 or UTF-16, into UTF-8 with no byte-order mark and "\n" between its lines.
 /// `text` needs room for one and a half times `size`, and a zero. Returns its length.
 TB_API int tb_text_decode(const char *bytes, int size, char *text);
+/// The first half of that: UTF-16 becomes UTF-8 with no mark, and all else is copied. It adds no zero.
+TB_API int tb_text_transcode(const char *bytes, int size, char *text);
 /// Spells a path with "/" between its names. `tidy` needs room for twice its length, and a zero.
 TB_API void tb_path_tidy_into(const char *path, char *tidy);
 

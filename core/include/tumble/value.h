@@ -35,3 +35,22 @@ TB_API int tb_value_line(const TbValue *container);
 TB_API const char *tb_value_key(const TbValue *value);
 /// The item after `previous`, or the first if that is NULL. NULL at the end.
 TB_API const TbValue *tb_value_next(const TbValue *container, const TbValue *previous);
+
+typedef enum TbTokenKind {
+  TB_TOKEN_END,
+  TB_TOKEN_SPACE,
+  TB_TOKEN_COMMENT,
+  TB_TOKEN_STRING,
+  TB_TOKEN_WORD,        ///< a number, true, false or null, if the text is valid
+  TB_TOKEN_PUNCTUATION, ///< any other byte
+  TB_TOKEN_UNCLOSED,    ///< a string or a comment that never ends
+} TbTokenKind;
+
+/// A piece of JSON text, from one offset up to another. For a tool that must keep how a file is written.
+typedef struct TbToken {
+  TbTokenKind kind;
+  int start, end;
+} TbToken;
+
+/// Moves `token` on to the next in `text`. A token of zeros moves to the first.
+TB_API void tb_token_next(TbToken *token, const char *text);
