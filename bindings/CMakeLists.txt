@@ -1,6 +1,6 @@
 add_executable(tumble_program main.c)
 set_target_properties(tumble_program PROPERTIES OUTPUT_NAME tumble RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
-target_link_libraries(tumble_program PRIVATE LuaJIT)
+target_link_libraries(tumble_program PRIVATE tumble_process LuaJIT)
 add_dependencies(tumble_program tumble tumble_player tumble_ui)
 
 # Puts the files of FOLDER that match PATTERN in the runtime, under PLACE. In the build they are links, so that an

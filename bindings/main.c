@@ -1,12 +1,12 @@
 // The tumble program: starts LuaJIT and hands the arguments to the module tumble.cli.
+#include "platform/process.h"
+
 #include <lauxlib.h>
 #include <lua.h>
 #include <lualib.h>
 
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct Launch {
   int count;
@@ -30,12 +30,12 @@ static int find_in_runtime(lua_State *lua) {
 
 // The runtime is found from the program's own place, whatever the working directory is.
 static void add_runtime_searcher(lua_State *lua) {
-  char *folder = realpath("/proc/self/exe", NULL);
+  const char *fault = NULL;
+  char *folder = tb_process_folder(&fault);
   if (!folder) {
-    luaL_error(lua, "cannot find the program's own folder; is /proc mounted?");
+    luaL_error(lua, "cannot find the program's own folder; %s", fault);
     return;
   }
-  *strrchr(folder, '/') = '\0';
   luaL_loadstring(lua, "table.insert(package.loaders, 2, ...)");
   lua_pushstring(lua, folder);
   free(folder);
@@ -64,8 +64,7 @@ static int run(lua_State *lua) {
 }
 
 int main(int count, char **arguments) {
-  // A write past the limit on a file's size then fails, as on a full disk, and does not end the program.
-  signal(SIGXFSZ, SIG_IGN);
+  tb_process_prepare();
   Launch launch = {count, arguments, 1};
   lua_State *lua = luaL_newstate();
   if (!lua) {

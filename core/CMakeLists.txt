@@ -15,8 +15,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c assets/*.c world/*.c featur
 add_library(tumble_objects OBJECT ${sources})
 target_include_directories(tumble_objects PUBLIC include .)
 target_link_libraries(tumble_objects PUBLIC PkgConfig::CJSON PkgConfig::ODE PkgConfig::QHULL PkgConfig::FORMATS
-                                            ${CHIPMUNK_LIBRARY} ${CMAKE_DL_LIBS} m)
-target_compile_definitions(tumble_objects PRIVATE TB_ASSIMP_LIBRARY="libassimp.so.${assimp_major}")
+                                            ${CHIPMUNK_LIBRARY} m)
+target_compile_definitions(tumble_objects PRIVATE TB_ASSIMP_MAJOR=${assimp_major})
+add_subdirectory(platform)
 
 # The JPEG decoder shifts negative numbers.
 set_source_files_properties(assets/stb_image.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=undefined)

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/maths.h"
+#include "platform/locale.h"
 
 #include <string.h>
 
@@ -108,7 +109,7 @@ static TbValue *parse(TbText text, TbText *why) {
     return NULL;
   }
   const char *stop = text.items;
-  locale_t locale = tb_locale_suspend();
+  TbLocale *locale = tb_locale_suspend();
   TbValue *document = cJSON_ParseWithLengthOpts(text.items, text.count, &stop, false);
   tb_locale_resume(locale);
   if (!document)

@@ -8,16 +8,16 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "platform/file_system.h"
+#include "platform/library.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { STEPS = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices };
 
@@ -30,13 +30,13 @@ typedef struct Assimp {
 } Assimp;
 
 static bool load_assimp(Assimp *assimp, TbText *why) {
-  void *library = dlopen(TB_ASSIMP_LIBRARY, RTLD_LAZY | RTLD_NODELETE);
-  if (!library) return tb_text_refuse(why, "meshes need the assimp library; install it (%s)", dlerror());
-  *(void **)&assimp->import = dlsym(library, "aiImportFileEx");
-  *(void **)&assimp->import_text = dlsym(library, "aiImportFileFromMemory");
-  *(void **)&assimp->release = dlsym(library, "aiReleaseImport");
-  *(void **)&assimp->error = dlsym(library, "aiGetErrorString");
-  dlclose(library);
+  const char *fault = NULL;
+  TbLibrary *library = tb_library_load("assimp", TB_ASSIMP_MAJOR, &fault);
+  if (!library) return tb_text_refuse(why, "meshes need the assimp library; install it (%s)", fault);
+  *(void **)&assimp->import = tb_library_symbol(library, "aiImportFileEx");
+  *(void **)&assimp->import_text = tb_library_symbol(library, "aiImportFileFromMemory");
+  *(void **)&assimp->release = tb_library_symbol(library, "aiReleaseImport");
+  *(void **)&assimp->error = tb_library_symbol(library, "aiGetErrorString");
   return true;
 }
 
@@ -54,10 +54,7 @@ static size_t read_file(struct aiFile *file, char *buffer, size_t size, size_t c
 
 static size_t tell_file(struct aiFile *file) { return (size_t)ftell(stream_of(file)); }
 
-static size_t measure_file(struct aiFile *file) {
-  struct stat status;
-  return fstat(fileno(stream_of(file)), &status) == 0 ? (size_t)status.st_size : 0;
-}
+static size_t measure_file(struct aiFile *file) { return (size_t)tb_stream_size(stream_of(file)); }
 
 static enum aiReturn seek_file(struct aiFile *file, size_t offset, enum aiOrigin origin) {
   int whence = origin == aiOrigin_SET ? SEEK_SET : origin == aiOrigin_CUR ? SEEK_CUR : SEEK_END;

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/maths.h"
+#include "platform/locale.h"
 
 #define OV_EXCLUDE_STATIC_CALLBACKS
 #include <sndfile.h>
@@ -43,7 +44,7 @@ static double loop_tag(vorbis_comment *tags, const char *name, int rate) {
   }
   if (!text) return 0;
   char *end = NULL;
-  locale_t locale = tb_locale_suspend();
+  TbLocale *locale = tb_locale_suspend();
   double number = strtod(text, &end);
   while (*end == ':') number = 60 * number + strtod(end + 1, &end);
   tb_locale_resume(locale);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "platform/locale.h"
 
 #include <math.h>
 #include <string.h>
@@ -85,7 +86,7 @@ static bool spells_number(const char *word, size_t length, float *number) {
   if (length == 0 || length >= sizeof spelling) return false;
   for (size_t i = 0; i < length; i++) spelling[i] = word[i] == ',' ? '.' : word[i];
   spelling[length] = '\0';
-  locale_t locale = tb_locale_suspend();
+  TbLocale *locale = tb_locale_suspend();
   float value = strtof(spelling, &end);
   tb_locale_resume(locale);
   if (*end || !isfinite(value)) return false;

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/json_source.h"
 #include "base/map.h"
+#include "platform/locale.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -38,7 +39,9 @@ static void apply_notes(TbValue *value, Notes *notes, bool is_foreign) {
   if (notes->number < source->numbers.count && source->numbers.items[notes->number].value == notes->value) {
     const TbJsonNumber *number = &source->numbers.items[notes->number++];
     value->valuedouble = number->exact;
-    if (is_foreign) value->valuestring = strndup(number->spelling, (size_t)number->length);
+    if (is_foreign)
+      value->valuestring =
+          memcpy(tb_alloc((size_t)number->length + 1), number->spelling, (size_t)number->length);
   }
   value->valueint = source->lines.items[notes->value++];
   tb_json_each (item, value)
@@ -74,7 +77,7 @@ static const TbValue *find_repeated_key(const TbValue *value) {
 static TbValue *parse_plain(TbJsonSource *source, TbText *why) {
   const TbText *text = &source->plain;
   const char *stop = text->items;
-  locale_t locale = tb_locale_suspend();
+  TbLocale *locale = tb_locale_suspend();
   TbValue *value = cJSON_ParseWithLengthOpts(text->items, (size_t)text->count + 1, &stop, true);
   if (value) apply_notes(value, &(Notes){.source = source}, false);
   tb_locale_resume(locale);
@@ -157,7 +160,7 @@ static bool check_readable(const TbText *text, TbText *why) {
 
 bool tb_json_write(const char *path, const TbValue *value, TbText *why) {
   TbValue *exact = cJSON_Duplicate(value, true);
-  locale_t locale = tb_locale_suspend();
+  TbLocale *locale = tb_locale_suspend();
   spell_numbers(exact);
   char *printed = cJSON_Print(exact);
   tb_locale_resume(locale);
@@ -180,7 +183,7 @@ bool tb_json_number(const TbValue *value, double *number) {
   *number = cJSON_IsNumber(value) ? value->valuedouble : 0;
   if (!text || text[strspn(text, " +-.0123456789eE")]) return cJSON_IsNumber(value);
   char *end = NULL;
-  locale_t locale = tb_locale_suspend();
+  TbLocale *locale = tb_locale_suspend();
   *number = strtod(text, &end);
   tb_locale_resume(locale);
   return end > text && !end[strspn(end, " ")];

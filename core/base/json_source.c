@@ -1,5 +1,6 @@
 #include "base/json_source.h"
 
+#include "platform/locale.h"
 #include "tumble/value.h"
 
 #include <stdlib.h>
@@ -45,7 +46,7 @@ static bool set_number_aside(Rewriter *rewriter, const char *at, const char *end
   bool is_doubtful = length > 15 || memchr(at, 'e', length) || memchr(at, 'E', length);
   if (!is_doubtful || *at == '+' || *at == '.' || strspn(at, "0123456789+-.eE") != length) return false;
   char *stop = NULL;
-  locale_t locale = tb_locale_suspend();
+  TbLocale *locale = tb_locale_suspend();
   double exact = strtod(at, &stop);
   tb_locale_resume(locale);
   if (stop != end) return false;

@@ -1,17 +1,13 @@
 #include "base/path.h"
 
 #include "base/memory.h"
+#include "platform/file_system.h"
 #include "tumble/files.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
-bool tb_path_is_folder(const char *path) {
-  struct stat status;
-  return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
+bool tb_path_is_folder(const char *path) { return tb_file_status(path).kind == TB_FILE_FOLDER; }
 
 // JSON reads the backslash of "art\tree.png" as the start of a tab, which no file has in its name.
 void tb_path_tidy_into(const char *path, char *tidy) {
@@ -31,7 +27,7 @@ char *tb_path_tidy(const char *path) {
 }
 
 char *tb_path_resolve(const char *path, TbText *why) {
-  char *resolved = realpath(path, NULL);
+  char *resolved = tb_path_canonical(path);
   if (!resolved) tb_text_append(why, "%s", errno == ENOENT ? "no such file or folder" : strerror(errno));
   return resolved;
 }
@@ -40,7 +36,7 @@ char *tb_path_resolve(const char *path, TbText *why) {
 static char *resolve_below(const char *root, const char *relative) {
   TbText joined = {0};
   tb_text_append(&joined, "%s/%s", root, relative);
-  char *resolved = realpath(joined.items, NULL);
+  char *resolved = tb_path_canonical(joined.items);
   tb_array_free(&joined);
   return resolved;
 }
@@ -62,15 +58,36 @@ static bool climbs_out(const char *relative) {
   return depth < 0;
 }
 
+typedef TB_ARRAY(char *) Names;
+
+static void add_name(const char *name, void *names) { tb_array_push((Names *)names, tb_copy_text(name)); }
+
+static int compare_names(const void *a, const void *b) {
+  return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+// Sorted, so that a message is the same on any disk.
+static Names list_folder(const char *folder) {
+  Names names = {0};
+  tb_folder_list(folder, add_name, &names);
+  if (names.count > 1) qsort((void *)names.items, (size_t)names.count, sizeof *names.items, compare_names);
+  return names;
+}
+
+static void free_names(Names *names) {
+  tb_array_each (name, names) free(*name);
+  tb_array_free(names);
+}
+
 // Overwrites `name` with the folder's own spelling of it. False if the folder has none.
 static bool respell(const char *folder, char *name) {
-  DIR *listing = opendir(folder);
-  if (!listing) return false;
-  const struct dirent *entry = readdir(listing);
-  while (entry && !tb_names_match(entry->d_name, name)) entry = readdir(listing);
-  if (entry) memcpy(name, entry->d_name, strlen(name) + 1);
-  closedir(listing);
-  return entry != NULL;
+  Names names = list_folder(folder);
+  int found = 0;
+  while (found < names.count && !tb_names_match(names.items[found], name)) found++;
+  bool is_found = found < names.count;
+  if (is_found) memcpy(name, names.items[found], strlen(name) + 1);
+  free_names(&names);
+  return is_found;
 }
 
 // The path that a disk which ignores letter case would open, or NULL. The caller frees it.
@@ -96,7 +113,7 @@ static char *find_other_case(const char *root, const char *relative) {
 
 // A file that is simply not there gives NULL and no reason.
 static char *look_up(const char *root, const char *relative, TbText *why) {
-  bool is_absolute = relative[0] == '/', leaves = is_absolute || climbs_out(relative);
+  bool is_absolute = tb_path_root_length(relative) > 0, leaves = is_absolute || climbs_out(relative);
   char *resolved = leaves ? NULL : resolve_below(root, relative);
   char *other = leaves || resolved ? NULL : find_other_case(root, relative);
   if (is_absolute)
@@ -122,14 +139,13 @@ static void suggest_neighbour(const char *root, const char *relative, TbText *wh
   char *above = tb_copy_text(relative);
   above[suggestion.typed - relative] = '\0';
   char *folder = resolve_below(root, above);
-  struct dirent **entries = NULL;
-  int count = folder && lies_within(root, folder) ? scandir(folder, &entries, NULL, alphasort) : 0;
-  for (int i = 0; i < count; i++)
-    if (entries[i]->d_name[0] != '.') tb_suggestion_offer(&suggestion, entries[i]->d_name);
+  Names names = folder && lies_within(root, folder) ? list_folder(folder) : (Names){0};
+  tb_array_each (name, &names) {
+    if (**name != '.') tb_suggestion_offer(&suggestion, *name);
+  }
   // At no distance it is a broken link.
   if (suggestion.distance > 0) tb_text_append(why, " (did you mean \"%s%s\"?)", above, suggestion.best);
-  for (int i = 0; i < count; i++) free(entries[i]);
-  free((void *)entries);
+  free_names(&names);
   free(folder);
   free(above);
 }

@@ -1,17 +1,14 @@
 #include "base/text.h"
 
 #include "base/memory.h"
+#include "platform/locale.h"
 #include "tumble/schema.h"
 
 #include <stdio.h>
 #include <string.h>
 
-locale_t tb_locale_suspend(void) { return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0)); }
-
-void tb_locale_resume(locale_t suspended) { freelocale(uselocale(suspended)); }
-
 void tb_text_append_list(TbText *text, const char *format, va_list arguments) {
-  locale_t locale = tb_locale_suspend();
+  TbLocale *locale = tb_locale_suspend();
   va_list trial;
   va_copy(trial, arguments);
   int length = vsnprintf(NULL, 0, format, trial);

@@ -1,7 +1,6 @@
 // Building messages, and suggesting the name that a typo was meant to be.
 #pragma once
 
-#include <locale.h>
 #include <stdarg.h>
 #include <stdbool.h>
 
@@ -22,10 +21,6 @@ static inline const char *tb_text_get(const TbText *text) { return text->count ?
 
 // Whether they are the same but for the case of ASCII letters, in any locale.
 bool tb_names_match(const char *a, const char *b);
-
-// Numbers have a decimal point on this thread between these two, whatever locale the program has set.
-locale_t tb_locale_suspend(void);
-void tb_locale_resume(locale_t suspended);
 
 // Start with `typed` alone, offer each valid name, then append the result.
 typedef struct TbSuggestion {

@@ -2,11 +2,11 @@
 #include "physics/bodies/body.h"
 #include "physics/broadphase/broadphase.h"
 #include "physics/characters/character.h"
-#include "physics/clock.h"
 #include "physics/contacts/pair.h"
 #include "physics/joints/joint.h"
 #include "physics/reconcile/reconcile.h"
 #include "physics/vehicles/vehicle.h"
+#include "platform/clock.h"
 
 #include <string.h>
 

@@ -1,6 +1,8 @@
 // The names of the controls that game.json may bind. Those of a gamepad are SDL's.
 #include "scene/controls.h"
 
+#include "platform/locale.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -22,7 +24,7 @@ static const char *const BUTTONS[] = {
 static char *read_lower_case(TbReader *reader, const TbValue *value) {
   const char *text = tb_reader_want_text(reader, value);
   char *name = text ? tb_copy_text(text) : NULL;
-  locale_t locale = tb_locale_suspend();
+  TbLocale *locale = tb_locale_suspend();
   for (char *letter = name; letter && *letter; letter++) *letter = (char)tolower((unsigned char)*letter);
   tb_locale_resume(locale);
   return name;

@@ -1,27 +1,27 @@
 // A game's folder: finding it, opening it, and saving its game.json.
 #include "base/path.h"
+#include "platform/file_system.h"
 #include "scene/reader.h"
 #include "tumble/scene.h"
 #include "tumble/tilemap.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #define GAME_FILE "game.json"
 
 static bool has_game_file(const char *folder) {
   TbText path = {0};
   tb_text_append(&path, "%s/" GAME_FILE, folder);
-  bool found = access(path.items, F_OK) == 0;
+  bool found = tb_file_status(path.items).kind != TB_FILE_MISSING;
   tb_array_free(&path);
   return found;
 }
 
 // False at the top of the file system.
 static bool go_up(char *path) {
-  char *slash = strrchr(path, '/');
-  if (slash == path && !slash[1]) return false;
-  slash[slash == path] = '\0';
+  char *below_root = path + tb_path_root_length(path), *slash = strrchr(below_root, '/');
+  if (!*below_root) return false;
+  *(slash ? slash : below_root) = '\0';
   return true;
 }
 

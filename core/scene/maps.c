@@ -3,11 +3,10 @@
 #include "tumble/tilemap.h"
 
 #include <string.h>
-#include <strings.h>
 
 static bool is_map(TbWorld *world, const char *path) {
   const char *ending = strrchr(path, '.');
-  if (ending && (strcasecmp(ending, ".tmx") == 0 || strcasecmp(ending, ".tmj") == 0)) return true;
+  if (ending && (tb_names_match(ending, ".tmx") || tb_names_match(ending, ".tmj"))) return true;
   TbReader reader = tb_reader_begin(world, NULL);
   TbValue *json = tb_reader_open(&reader, path);
   bool found = tb_json_member(json, "layers") && tb_json_member(json, "tilewidth");

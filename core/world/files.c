@@ -2,10 +2,10 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "platform/file_system.h"
 #include "world/world.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 bool tb_world_has_file(TbWorld *world, const char *path) {
   TbText *why = tb_world_new_error(world);
@@ -31,20 +31,9 @@ const char *tb_world_relative_path(TbWorld *world, const char *path) {
   return (*resolved)[length] == '/' ? *resolved + length + 1 : NULL;
 }
 
-// One that cannot be made shows when the file is written.
-static void make_folders_above(const char *path) {
-  char *folder = tb_copy_text(path);
-  for (char *slash = strchr(folder, '/'); slash; slash = strchr(slash + 1, '/')) {
-    *slash = '\0';
-    mkdir(folder, 0777);
-    *slash = '/';
-  }
-  free(folder);
-}
-
 bool tb_world_write_file(TbWorld *world, const char *path, const char *text) {
   TbText *why = tb_world_new_error(world);
   tb_text_append(why, "%s ", path);
-  make_folders_above(path);
+  tb_folders_make_above(path);
   return tb_file_replace(path, text, why);
 }

@@ -3,11 +3,10 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "platform/file_system.h"
 #include "world/world.h"
 
 #include <string.h>
-#include <sys/stat.h>
-#include <time.h>
 
 typedef struct Entry {
   TbSource source;
@@ -54,11 +53,8 @@ static const char *file_of(TbWorld *world, const char *path) {
 
 // File times come from a coarse clock.
 static bool is_fresh(const char *file) {
-  struct stat status;
-  struct timespec now;
-  if (stat(file, &status) != 0 || !timespec_get(&now, TIME_UTC)) return false;
-  return fabs((double)(now.tv_sec - status.st_ctim.tv_sec) +
-              1e-9 * (double)(now.tv_nsec - status.st_ctim.tv_nsec)) < 0.05;
+  TbFileStatus status = tb_file_status(file);
+  return status.kind != TB_FILE_MISSING && fabs(tb_file_age(&status)) < 0.05;
 }
 
 static uint64_t digest_of(const char *file) {

@@ -5,6 +5,7 @@ local lfs = require "lfs"
 local spell = require "editor.json.print"
 local textFile = require "tumble.ffi.text_file"
 local value = require "tumble.ffi.value"
+local userFolder = require "tumble.ffi.user_folder"
 
 local FORMAT, VERSION = "tumble recovery", 1
 
@@ -23,11 +24,7 @@ local Recovery = {}
 Recovery.__index = Recovery
 
 ---@return string
-function Recovery.usualFolder()
-  local state = os.getenv("XDG_STATE_HOME") or ""
-  return (state:sub(1, 1) == "/" and state or (os.getenv("HOME") or ".") .. "/.local/state")
-    .. "/tumble/recovery"
-end
+function Recovery.usualFolder() return (userFolder("state") or ".local/state") .. "/tumble/recovery" end
 
 ---@param text? string
 ---@return string

@@ -6,7 +6,6 @@
 #include <imgui_internal.h>
 
 #include <initializer_list>
-#include <unistd.h>
 
 // ImGui 1.86 samples its input once a frame, and its SDL back end loses what is quicker than that. So events
 // wait here, and each frame takes only as many as it can tell apart.
@@ -94,7 +93,8 @@ void tb_ui_open(const char *font) {
     SDL_free(pasted);
     return pasted = SDL_GetClipboardText();
   };
-  if (access(font, R_OK) == 0) {
+  if (SDL_RWops *file = SDL_RWFromFile(font, "rb")) {
+    SDL_RWclose(file);
     io.Fonts->AddFontFromFileTTF(font, 15 * pixel_scale(), nullptr, letters);
     io.FontGlobalScale = 1 / pixel_scale();
   }

@@ -16,6 +16,7 @@
 #include "tumble/light.h"
 #include "tumble/particles.h"
 #include "tumble/physics.h"
+#include "tumble/platform.h"
 #include "tumble/query.h"
 #include "tumble/renderable.h"
 #include "tumble/scene.h"

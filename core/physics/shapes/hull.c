@@ -1,5 +1,6 @@
 // Convex hulls in space, by Qhull.
 #include "physics/shapes/polygons.h"
+#include "platform/file_system.h"
 
 #include <libqhull_r/qhull_ra.h>
 
@@ -22,7 +23,7 @@ static void add_face(qhT *qh, facetT *facet, TbPoints *corners, TbPolygons *face
 
 bool tb_hull_wrap(TbPoints *points, TbPolygons *faces) {
   // Qhull explains a failure at length to a stream. The caller has a shorter way to say it.
-  FILE *sink = points->count >= 4 ? fopen("/dev/null", "w") : NULL;
+  FILE *sink = points->count >= 4 ? tb_stream_open_null() : NULL;
   if (!sink) return false;
   double size = 0;
   tb_array_each (point, points) size = tb_max(size, tb_length(tb_sub(*point, points->items[0])));

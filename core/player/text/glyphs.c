@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 
-#include <limits.h>
 #include <stdio.h>
 
 enum { MOST_FACES = 48, FIRST_ATLAS = 512, LARGEST_ATLAS = 4096 };
@@ -14,13 +13,13 @@ static bool is_first_failure(TbGlyphs *glyphs, uint64_t key) {
 }
 
 // A packed game has its own copy, and names the folder.
-static void locate_dejavu(char path[PATH_MAX], const char *style) {
+static void locate_dejavu(char path[FILENAME_MAX], const char *style) {
   const char *folder = getenv("TUMBLE_DEJAVU");
-  snprintf(path, PATH_MAX, "%s/DejaVuSans%s.ttf", folder ? folder : TB_DEJAVU_FOLDER, style);
+  snprintf(path, FILENAME_MAX, "%s/DejaVuSans%s.ttf", folder ? folder : TB_DEJAVU_FOLDER, style);
 }
 
 static TTF_Font *open_default(TbGlyphs *glyphs, TbFaceName name) {
-  char regular[PATH_MAX], bold[PATH_MAX];
+  char regular[FILENAME_MAX], bold[FILENAME_MAX];
   locate_dejavu(regular, "");
   locate_dejavu(bold, "-Bold");
   const char *chosen = getenv("TUMBLE_FONT"), *path = chosen && *chosen ? chosen : regular;

@@ -2,6 +2,7 @@
 local ffi = require "ffi"
 local plainData = require "tumble.util.plain_data"
 local textFile = require "tumble.ffi.text_file"
+local userFolder = require "tumble.ffi.user_folder"
 local value = require "tumble.ffi.value"
 local C = require("tumble.ffi.library").C
 
@@ -9,10 +10,6 @@ local progressFile = {}
 
 local FORMAT, VERSION, MOST_MEGABYTES = "tumble progress", 1, 16
 local MOST_BYTES, NO_SUCH_FILE = MOST_MEGABYTES * 2 ^ 20, 2
-
----@param name string
----@return string?
-local function absoluteVariable(name) return (os.getenv(name) or ""):match("^/.*") end
 
 ---@param text? string
 ---@return string?
@@ -23,8 +20,7 @@ end
 ---@param world tumble.World
 ---@return string? path nil if the user has no home
 function progressFile.usual(world)
-  local home, game = absoluteVariable("HOME"), world.game
-  local folder = absoluteVariable("XDG_DATA_HOME") or home and home .. "/.local/share"
+  local folder, game = userFolder("data"), world.game
   local name = game.saveFolder or folderName(game.title) or folderName(world.root:match("[^/]*$")) or "game"
   return folder and ("%s/tumble/%s/progress.json"):format(folder, name)
 end

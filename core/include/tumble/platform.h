@@ -1,0 +1,16 @@
+// What the runtime asks of the operating system.
+#pragma once
+
+#include "tumble/types.h"
+
+/// Seconds from an arbitrary start, on a clock that never goes back.
+TB_API double tb_clock_seconds(void);
+
+typedef enum TbUserFolder {
+  TB_USER_DATA,  ///< for what the user would miss, such as a player's progress
+  TB_USER_STATE, ///< for what a program keeps between its runs, such as unsaved edits
+} TbUserFolder;
+
+/// Where programs keep this user's files, or NULL if the user has no home. The folder may not exist yet. The
+/// text lasts until the next call.
+TB_API const char *tb_user_folder(TbUserFolder kind);
