@@ -1,6 +1,10 @@
 add_subdirectory(core)
 add_subdirectory(fuzz)
 
+if(TUMBLE_SANITIZE)
+  target_sources(tumble_program PRIVATE keep_libraries.c)
+endif()
+
 # Each spec file is a test of its own, so that ctest can run them side by side.
 file(GLOB_RECURSE specs CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} spec/*_spec.lua
      ${PROJECT_SOURCE_DIR}/demos/*_spec.lua)

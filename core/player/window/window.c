@@ -1,7 +1,6 @@
 #include "player/window/window.h"
 
 #include "base/maths.h"
-#include "player/window/driver.h"
 
 // Puts advice round SDL's own reason.
 static bool refuse(const char *what, const char *remedy) {
@@ -52,7 +51,6 @@ bool tb_window_open(TbWindow *window, const TbPlayerOptions *options) {
   if (!window->context)
     return refuse("cannot open a window with OpenGL 3.3",
                   "With no graphics card, Mesa draws in software: install libgl1-mesa-dri and libegl-mesa0.");
-  tb_driver_keep_loaded();
   SDL_GL_SetSwapInterval(1);
   // Keys are controls here, so an input method must not catch them.
   SDL_StopTextInput();
