@@ -108,10 +108,8 @@ TB_INLINE void respond(Both *response, const Both *jacobian, const InverseMass *
 
 // Hooke's law over a substep, with the share θ of the spring taken at its end and w = J·M⁻¹·Jᵀ:
 //   λ = -h·(k·(C + θ·h·Ċ) + c·(Ċ - speed)), where Ċ gains w·Δλ
-// A gentle spring has θ near 0, which is symplectic Euler and loses no energy. θ reaches 1, implicit Euler,
-// well before that would be unstable.
 static Terms elastic_terms(const TbConstraintRow *source, double response, double h) {
-  double implicit = tb_min(4 * source->stiffness * h * h * response, 1);
+  double implicit = tb_spring_implicitness(source->stiffness, response, h);
   double damping = h * (source->damping + implicit * h * source->stiffness),
          scale = 1 / (1 + damping * response);
   return (Terms){.gain = scale * damping,

@@ -93,6 +93,25 @@ static inline double tb_solver_body_response(const TbSolverBody *sim, TbVec3 dir
          tb_dot(lever, tb_mat3_apply(sim->inverse_inertia, lever));
 }
 
+// Where a joint's bodies have got to within the tick.
+static inline void tb_solve_poses(const TbSolve *solve, const TbConstraint *joint, TbPose poses[2]) {
+  for (int side = 0; side < 2; side++) {
+    const TbSolverBody *body = solve->bodies[joint->bodies[side]];
+    poses[side] = (TbPose){tb_add(joint->poses[side].position, body->travel),
+                           tb_quat_turn(joint->poses[side].rotation, body->turn)};
+  }
+}
+
+// Brings the angle and the travel of each joint up to date with those.
+void tb_solve_measure_joints(const TbSolve *solve);
+
+// The share θ of a spring that is taken at the end of a substep, given its row's J·M⁻¹·Jᵀ. A gentle spring
+// has θ near 0, which is symplectic Euler and loses no energy. θ reaches 1, implicit Euler, before that is
+// unstable.
+static inline double tb_spring_implicitness(double stiffness, double response, double h) {
+  return tb_min(4 * stiffness * h * h * response, 1);
+}
+
 // What a substep leaves of a velocity.
 static inline double tb_decay(double damping, double h) { return damping == 0 ? 1 : exp(-damping * h); }
 

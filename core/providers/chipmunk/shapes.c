@@ -6,6 +6,7 @@ typedef struct Shape {
     cpShape base;
     cpCircleShape circle;
     cpPolyShape polygon;
+    cpSegmentShape segment;
   };
   struct cpSplittingPlane planes[TB_MAX_CORNERS];
 } Shape;
@@ -111,15 +112,41 @@ bool tb_chipmunk_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPla
   return false;
 }
 
+// Chipmunk tests a polygon's sides one by one, so a ray that all but meets a corner can slip between two.
+static bool grazes_corner(const cpPolyShape *polygon, const TbRay *ray) {
+  for (int i = 0; i < polygon->count; i++) {
+    cpVect offset = cpvsub(polygon->planes[i].v0, to_cp(ray->origin));
+    if (fabs(cpvcross(offset, to_cp(ray->direction))) < 1e-7 + 1e-12 * cpvlengthsq(offset)) return true;
+  }
+  return false;
+}
+
+// Below 0 inside it.
+static double distance_from(const cpShape *shape, cpVect point) {
+  cpPointQueryInfo info;
+  shape->klass->pointQuery(shape, point, &info);
+  return info.distance;
+}
+
 TbCastResult tb_chipmunk_raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray,
                                  TbImpact *impact) {
-  // Chipmunk's ray can slip between two sides at a corner, and so between two pieces.
-  if (piece->kind != TB_SHAPE_BALL) return tb_ray_by_gjk(piece, ray, impact);
-  if (tb_length(ray->origin) < piece->radius) return TB_CAST_STARTS_INSIDE;
   Shape shape;
-  const cpShape *circle = fill((Chipmunk *)backend, &shape, &(TbPlacedPiece){*piece, TB_ORIGIN}, cpvzero, 0);
+  const cpShape *filled = fill((Chipmunk *)backend, &shape, &(TbPlacedPiece){*piece, TB_ORIGIN}, cpvzero, 0);
+  if (piece->kind == TB_SHAPE_CAPSULE) {
+    cpSegmentShape *segment = cpSegmentShapeInit(&shape.segment, NULL, cpv(0, -piece->half_size.y),
+                                                 cpv(0, piece->half_size.y), piece->radius);
+    segment->ta = segment->a;
+    segment->tb = segment->b;
+    segment->tn = segment->n;
+  }
+  double distance = distance_from(filled, to_cp(ray->origin));
+  bool is_polygon = piece->kind == TB_SHAPE_BOX || piece->kind == TB_SHAPE_CONVEX;
+  // Nor does it see a surface that the ray starts on.
+  if (fabs(distance) < 1e-7 || (is_polygon && grazes_corner(&shape.polygon, ray)))
+    return tb_ray_by_gjk(piece, ray, impact);
+  if (distance < 0) return TB_CAST_STARTS_INSIDE;
   cpSegmentQueryInfo info = {.alpha = INFINITY};
-  circle->klass->segmentQuery(circle, to_cp(ray->origin),
+  filled->klass->segmentQuery(filled, to_cp(ray->origin),
                               to_cp(tb_add_scaled(ray->origin, ray->direction, ray->length)), 0, &info);
   if (!info.shape || !(cpvdot(info.normal, to_cp(ray->direction)) < 0)) return TB_CAST_MISSES;
   *impact = (TbImpact){info.alpha * ray->length, from_cp(info.normal), from_cp(info.point)};

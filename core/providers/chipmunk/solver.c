@@ -1,6 +1,7 @@
-// Solving with Chipmunk's own arbiters.
+// Solving with Chipmunk's own arbiters and constraints.
 #include "physics/solver/row_solver.h"
-#include "providers/chipmunk/backend.h"
+#include "providers/chipmunk/joints.h"
+#include "world/world.h"
 
 // Chipmunk has no relaxing pass, and needs this many of its own for each that the settings ask for.
 enum { PASSES_PER_ITERATION = 5 };
@@ -16,7 +17,8 @@ typedef struct Arbiter {
 typedef struct Solver {
   TB_ARRAY(cpBody) bodies;
   TB_ARRAY(Arbiter) arbiters;
-  TbRowSolver rows;
+  Parts parts;
+  TbRowSolver rows; // for the joints that it lacks
 } Solver;
 
 static void load_body(cpBody *body, TbSolverBody *sim) {
@@ -26,16 +28,16 @@ static void load_body(cpBody *body, TbSolverBody *sim) {
   body->i_inv = sim->inverse_inertia.z.z;
   body->m = 1 / body->m_inv;
   body->i = 1 / body->i_inv;
+  cpBodySetPosition(body, to_cp(sim->center));
   body->v = to_cp(sim->velocity);
   body->w = sim->spin.z;
   sim->travel = sim->turn = TB_ZERO;
 }
 
-// Each body starts the tick at the origin, so its position is its travel.
 static void store_body(const cpBody *body, TbSolverBody *sim) {
   sim->velocity = from_cp(body->v);
   sim->spin = tb_vec3(0, 0, body->w);
-  sim->travel = from_cp(body->p);
+  sim->travel = tb_sub(from_cp(body->p), sim->center);
   sim->turn = tb_vec3(0, 0, body->a);
 }
 
@@ -85,7 +87,7 @@ static void store_arbiter(Arbiter *slot, TbManifold *manifold) {
   tb_narrow(manifold->friction_impulse, from_cp(cpvmult(cpvperp(slot->arbiter.n), friction)));
 }
 
-// The joint solver works on the bodies.
+// The row solver works on the core's bodies.
 static void call_joints(Solver *solver, const TbSolve *solve, void (*pass)(TbRowSolver *rows)) {
   const TbInts *members = &solver->rows.members;
   tb_array_each (i, members) store_body(&solver->bodies.items[*i], solve->bodies[*i]);
@@ -96,9 +98,17 @@ static void call_joints(Solver *solver, const TbSolve *solve, void (*pass)(TbRow
   }
 }
 
+// Chipmunk aborts on NaN. A body that goes this fast is stopped by the core.
+static void keep_finite(cpBody *body) {
+  const double limit = 10 * TB_MAX_SPEED;
+  body->v = cpv(tb_clamp(body->v.x, -limit, limit), tb_clamp(body->v.y, -limit, limit));
+  body->w = tb_clamp(body->w, -limit, limit);
+}
+
 static void substep(Solver *solver, const TbSolve *solve, double h) {
   Arbiter *arbiters = solver->arbiters.items;
   for (int i = 0; i < solve->contact_count; i++) aim_arbiter(&arbiters[i], solve, &solve->contacts[i], h);
+  tb_array_each (part, &solver->parts) tb_chipmunk_prepare_part(part, h);
   for (int i = 1; i < solve->body_count; i++) {
     cpBody *body = &solver->bodies.items[i];
     const TbSolverBody *sim = solve->bodies[i];
@@ -107,13 +117,17 @@ static void substep(Solver *solver, const TbSolve *solve, double h) {
     body->w = spin; // Chipmunk has one damping for both
   }
   for (int i = 0; i < solve->contact_count; i++) cpArbiterApplyCachedImpulse(&arbiters[i].arbiter, 1);
+  tb_array_each (part, &solver->parts) part->base.klass->applyCachedImpulse(&part->base, 1);
   call_joints(solver, solve, tb_row_solver_warm_start);
   for (int pass = 0; pass < solve->iterations * PASSES_PER_ITERATION; pass++) {
     call_joints(solver, solve, tb_row_solver_push);
+    tb_array_each (part, &solver->parts) part->base.klass->applyImpulse(&part->base, h);
     for (int i = 0; i < solve->contact_count; i++) cpArbiterApplyImpulse(&arbiters[i].arbiter);
   }
+  tb_array_each (part, &solver->parts) tb_chipmunk_store_part(part);
   for (int i = 0; i < solve->contact_count; i++) store_arbiter(&arbiters[i], solve->contacts[i].manifold);
   for (int i = 1; i < solve->body_count; i++) {
+    keep_finite(&solver->bodies.items[i]);
     cpBodyUpdatePosition(&solver->bodies.items[i], h);
     store_body(&solver->bodies.items[i], solve->bodies[i]);
   }
@@ -127,10 +141,18 @@ static void solve_tick(TbSolverScratch *scratch, const TbSolve *solve) {
   for (int i = 0; i < solve->body_count; i++) load_body(&solver->bodies.items[i], solve->bodies[i]);
   for (int i = 0; i < solve->contact_count; i++)
     load_arbiter(&solver->arbiters.items[i], &solve->contacts[i], solver->bodies.items);
-  solver->rows.joints.count = 0;
-  for (int i = 0; i < solve->joint_count; i++) tb_array_push(&solver->rows.joints, solve->joints[i]);
+  double h = solve->seconds / solve->substeps;
+  solver->rows.joints.count = solver->parts.count = 0;
+  tb_array_reserve(&solver->parts, MOST_PARTS * solve->joint_count);
+  for (int i = 0; i < solve->joint_count; i++) {
+    TbConstraint *joint = solve->joints[i];
+    joint->linear_impulse = joint->angular_impulse = TB_ZERO;
+    if (!tb_chipmunk_add_joint(&solver->parts, joint, solver->bodies.items, h))
+      tb_array_push(&solver->rows.joints, joint);
+  }
   tb_row_solver_begin(&solver->rows, solve);
-  for (int i = 0; i < solve->substeps; i++) substep(solver, solve, solve->seconds / solve->substeps);
+  for (int i = 0; i < solve->substeps; i++) substep(solver, solve, h);
+  tb_solve_measure_joints(solve);
 }
 
 static TbSolverScratch *create(int dimensions) {
@@ -142,6 +164,7 @@ static void destroy(TbSolverScratch *scratch) {
   Solver *solver = (Solver *)scratch;
   tb_array_free(&solver->bodies);
   tb_array_free(&solver->arbiters);
+  tb_array_free(&solver->parts);
   tb_row_solver_release(&solver->rows);
   free(solver);
 }

@@ -6,7 +6,7 @@
 #include <ode/ode.h>
 
 typedef struct Ode {
-  dGeomID ray, box, balls[2];
+  dGeomID ray, box, cylinder, balls[2], capsules[2];
 } Ode;
 
 static inline TbVec3 from_ode(const dReal *v) { return tb_vec3(v[0], v[1], v[2]); }

@@ -8,7 +8,11 @@ static TbBackend *create(void) {
   Ode *ode = tb_alloc(sizeof *ode);
   ode->ray = dCreateRay(NULL, 1);
   ode->box = dCreateBox(NULL, 1, 1, 1);
-  for (int i = 0; i < 2; i++) ode->balls[i] = dCreateSphere(NULL, 1);
+  ode->cylinder = dCreateCylinder(NULL, 1, 1);
+  for (int i = 0; i < 2; i++) {
+    ode->balls[i] = dCreateSphere(NULL, 1);
+    ode->capsules[i] = dCreateCapsule(NULL, 1, 1);
+  }
   return (TbBackend *)ode;
 }
 
@@ -16,7 +20,11 @@ static void destroy(TbBackend *backend) {
   Ode *ode = (Ode *)backend;
   dGeomDestroy(ode->ray);
   dGeomDestroy(ode->box);
-  for (int i = 0; i < 2; i++) dGeomDestroy(ode->balls[i]);
+  dGeomDestroy(ode->cylinder);
+  for (int i = 0; i < 2; i++) {
+    dGeomDestroy(ode->balls[i]);
+    dGeomDestroy(ode->capsules[i]);
+  }
   free(ode);
   dCloseODE();
 }

@@ -1,7 +1,7 @@
 // ODE's narrowphase, rays and mass. Its geoms are resized and placed for each question, and have no body.
 //
-// It does well on balls and boxes. For capsules, cylinders and hulls it gives too few points to rest on, and
-// it has no cone, so those go to the core's own routines.
+// It is right for a ball against any primitive that it has, for two boxes and for two capsules. Other pairs
+// get too few points to rest on, and it has no cone, so those go to the core's own routines.
 #include "providers/ode/backend.h"
 
 // Two box faces can overlap in an octagon.
@@ -9,8 +9,8 @@ enum { MOST_CONTACTS = 8 };
 // dBoxBox's codes: a face of the first box, of the second, or else two edges.
 enum { LAST_FACE_OF_A = 3, LAST_FACE_OF_B = 6 };
 
-static bool is_native(const TbPiece *piece) {
-  return piece->kind == TB_SHAPE_BALL || piece->kind == TB_SHAPE_BOX;
+static bool has_geom(const TbPiece *piece) {
+  return piece->kind != TB_SHAPE_CONVEX && piece->kind != TB_SHAPE_CONE;
 }
 
 static void to_matrix(dMatrix3 out, TbQuat rotation) {
@@ -21,18 +21,28 @@ static void to_matrix(dMatrix3 out, TbQuat rotation) {
   out[3] = out[7] = out[11] = 0;
 }
 
-static dGeomID place(const Ode *ode, const TbPlacedPiece *placed) {
-  TbVec3 position = placed->pose.position, size = tb_scale(placed->piece.half_size, 2);
-  dGeomID geom = placed->piece.kind == TB_SHAPE_BALL ? ode->balls[1] : ode->box;
+// `which` picks one of the two geoms of each kind. `padding` is for round ones.
+static dGeomID place(const Ode *ode, int which, const TbPlacedPiece *placed, double padding) {
+  const TbPiece *piece = &placed->piece;
+  TbVec3 position = placed->pose.position, size = tb_scale(piece->half_size, 2);
+  dGeomID geom = piece->kind == TB_SHAPE_BALL      ? ode->balls[which]
+                 : piece->kind == TB_SHAPE_CAPSULE ? ode->capsules[which]
+                 : piece->kind == TB_SHAPE_BOX     ? ode->box
+                                                   : ode->cylinder;
   dGeomSetPosition(geom, position.x, position.y, position.z);
-  if (placed->piece.kind == TB_SHAPE_BALL) {
-    dGeomSphereSetRadius(geom, placed->piece.radius);
+  if (piece->kind == TB_SHAPE_BALL) {
+    dGeomSphereSetRadius(geom, piece->radius + padding);
     return geom;
   }
+  // Its capsules and cylinders lie along Z.
+  const TbQuat z_to_y = {-M_SQRT1_2, 0, 0, M_SQRT1_2};
   dMatrix3 rotation;
-  to_matrix(rotation, placed->pose.rotation);
+  to_matrix(rotation, piece->kind == TB_SHAPE_BOX ? placed->pose.rotation
+                                                  : tb_quat_multiply(placed->pose.rotation, z_to_y));
   dGeomSetRotation(geom, rotation);
-  dGeomBoxSetLengths(geom, size.x, size.y, size.z);
+  if (piece->kind == TB_SHAPE_BOX) dGeomBoxSetLengths(geom, size.x, size.y, size.z);
+  if (piece->kind == TB_SHAPE_CAPSULE) dGeomCapsuleSetParams(geom, piece->radius + padding, size.y);
+  if (piece->kind == TB_SHAPE_CYLINDER) dGeomCylinderSetParams(geom, piece->radius, size.y);
   return geom;
 }
 
@@ -40,16 +50,30 @@ static dGeomID place(const Ode *ode, const TbPlacedPiece *placed) {
 static bool collide_ball(const Ode *ode, const TbPlacedPiece *ball, const TbPlacedPiece *other, double margin,
                          double sign, TbRawManifold *raw) {
   TbVec3 center = ball->pose.position;
-  dGeomSetPosition(ode->balls[0], center.x, center.y, center.z);
-  dGeomSphereSetRadius(ode->balls[0], ball->piece.radius + margin);
   dContactGeom contact;
-  if (dCollide(ode->balls[0], place(ode, other), 1, &contact, sizeof contact) == 0) return false;
+  if (dCollide(place(ode, 0, ball, margin), place(ode, 1, other, 0), 1, &contact, sizeof contact) == 0)
+    return false;
   TbVec3 toward_other = tb_negate(from_ode(contact.normal));
   double separation = margin - contact.depth;
   raw->normal = tb_scale(toward_other, sign);
   raw->count = 1;
   raw->points[0] =
       (TbRawPoint){tb_add_scaled(center, toward_other, ball->piece.radius + separation / 2), separation};
+  return true;
+}
+
+// Its point is midway through the overlap of the padded capsule and the other.
+static bool collide_capsules(const Ode *ode, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
+                             TbRawManifold *raw) {
+  // It gives a second point only if they are all but exactly parallel.
+  double alignment = tb_dot(tb_rotate(a->pose.rotation, tb_axis(1)), tb_rotate(b->pose.rotation, tb_axis(1)));
+  if (fabs(alignment) >= 0.999) return tb_collide_by_features(a, b, margin, raw);
+  dContactGeom contact;
+  if (dCollide(place(ode, 0, a, margin), place(ode, 1, b, 0), 1, &contact, sizeof contact) == 0) return false;
+  raw->normal = tb_negate(from_ode(contact.normal));
+  raw->count = 1;
+  raw->points[0] =
+      (TbRawPoint){tb_add_scaled(from_ode(contact.pos), raw->normal, -margin / 2), margin - contact.depth};
   return true;
 }
 
@@ -92,22 +116,32 @@ static bool collide_boxes(const TbPlacedPiece *a, const TbPlacedPiece *b, double
 
 bool tb_ode_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
                     TbRawManifold *raw) {
-  if (!is_native(&a->piece) || !is_native(&b->piece)) return tb_collide_by_features(a, b, margin, raw);
+  if (!has_geom(&a->piece) || !has_geom(&b->piece)) return tb_collide_by_features(a, b, margin, raw);
   if (a->piece.kind == TB_SHAPE_BALL) return collide_ball((Ode *)backend, a, b, margin, 1, raw);
   if (b->piece.kind == TB_SHAPE_BALL) return collide_ball((Ode *)backend, b, a, margin, -1, raw);
-  return collide_boxes(a, b, margin, raw);
+  if (a->piece.kind == TB_SHAPE_BOX && b->piece.kind == TB_SHAPE_BOX) return collide_boxes(a, b, margin, raw);
+  if (a->piece.kind == TB_SHAPE_CAPSULE && b->piece.kind == TB_SHAPE_CAPSULE)
+    return collide_capsules((Ode *)backend, a, b, margin, raw);
+  return tb_collide_by_features(a, b, margin, raw);
+}
+
+static bool holds(const TbPiece *piece, TbVec3 point) {
+  TbVec3 beyond = tb_sub(tb_abs(point), piece->half_size);
+  if (piece->kind == TB_SHAPE_BOX) return beyond.x < 0 && beyond.y < 0 && beyond.z < 0;
+  return tb_length(tb_highest(beyond, TB_ZERO)) < piece->radius;
 }
 
 TbCastResult tb_ode_raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray, TbImpact *impact) {
-  if (!is_native(piece)) return tb_ray_by_gjk(piece, ray, impact);
+  // Its ray misses the caps of a cylinder at a slant.
+  if (!has_geom(piece) || piece->kind == TB_SHAPE_CYLINDER) return tb_ray_by_gjk(piece, ray, impact);
   const Ode *ode = (Ode *)backend;
-  TbVec3 o = ray->origin, d = ray->direction, room = tb_sub(piece->half_size, tb_abs(o));
-  if (piece->kind == TB_SHAPE_BALL ? tb_length(o) < piece->radius : room.x > 0 && room.y > 0 && room.z > 0)
-    return TB_CAST_STARTS_INSIDE;
+  TbVec3 o = ray->origin, d = ray->direction;
+  if (holds(piece, o)) return TB_CAST_STARTS_INSIDE;
   dGeomRaySet(ode->ray, o.x, o.y, o.z, d.x, d.y, d.z);
   dGeomRaySetLength(ode->ray, ray->length);
   dContactGeom contact;
-  if (dCollide(ode->ray, place(ode, &(TbPlacedPiece){*piece, TB_ORIGIN}), 1, &contact, sizeof contact) == 0 ||
+  if (dCollide(ode->ray, place(ode, 1, &(TbPlacedPiece){*piece, TB_ORIGIN}, 0), 1, &contact,
+               sizeof contact) == 0 ||
       tb_dot(from_ode(contact.normal), d) >= 0)
     return TB_CAST_MISSES;
   *impact = (TbImpact){contact.depth, from_ode(contact.normal), from_ode(contact.pos)};

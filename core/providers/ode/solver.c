@@ -1,6 +1,6 @@
 // Solving with ODE's QuickStep.
 #include "physics/solver/row_solver.h"
-#include "providers/ode/backend.h"
+#include "providers/ode/joints.h"
 
 // QuickStep starts from nothing each time, and needs this many passes for each that the settings ask for.
 enum { PASSES_PER_ITERATION = 15 };
@@ -13,18 +13,18 @@ enum { PASSES_PER_ITERATION = 15 };
 
 // ODE works on copies, which last one tick.
 typedef struct Solver {
-  dWorldID world;
-  dJointGroupID joints;
-  TB_ARRAY(dBodyID) bodies; // one for each body; NULL for the still one
+  Joints joints;
+  TB_ARRAY(dBodyID) bodies; // one for each body
   TB_ARRAY(dJointFeedback) feedback;
-  TbRowSolver rows;
+  TB_ARRAY(TbConstraint *) own_joints;
+  TbRowSolver rows; // for the rest
 } Solver;
 
 // ODE visits every body in its world, so the world holds exactly as many as are awake.
 static void provide_bodies(Solver *solver, int count) {
   while (solver->bodies.count > count) dBodyDestroy(tb_array_pop(&solver->bodies));
   while (solver->bodies.count < count) {
-    dBodyID body = dBodyCreate(solver->world);
+    dBodyID body = dBodyCreate(solver->joints.world);
     dBodySetGyroscopicMode(body, 0);
     tb_array_push(&solver->bodies, body);
   }
@@ -65,7 +65,7 @@ static void lock_translation(Solver *solver, dBodyID body, TbVec3 inverse_mass) 
   if (tb_is_zero(inverse_mass)) return;
   for (int axis = 0; axis < 3; axis++) {
     if (tb_component(inverse_mass, axis) != 0) continue;
-    dJointID motor = dJointCreateLMotor(solver->world, solver->joints);
+    dJointID motor = dJointCreateLMotor(solver->joints.world, solver->joints.group);
     dJointAttach(motor, body, NULL);
     dJointSetLMotorNumAxes(motor, 1);
     dJointSetLMotorAxis(motor, 0, 0, axis == 0, axis == 1, axis == 2);
@@ -73,10 +73,13 @@ static void lock_translation(Solver *solver, dBodyID body, TbVec3 inverse_mass) 
   }
 }
 
+static TbVec3 center_of(const TbSolverBody *sim) { return tb_add(sim->center, sim->travel); }
+
 // The inertia is in the world's axes already, so ODE's body is never turned.
 static void load_body(Solver *solver, dBodyID body, const TbSolverBody *sim) {
   TbVec3 v = sim->velocity, w = sim->spin;
-  dBodySetPosition(body, sim->center.x, sim->center.y, sim->center.z);
+  TbVec3 center = center_of(sim);
+  dBodySetPosition(body, center.x, center.y, center.z);
   dBodySetQuaternion(body, (dQuaternion){1, 0, 0, 0});
   dBodySetLinearVel(body, v.x, v.y, v.z);
   dBodySetAngularVel(body, w.x, w.y, w.z);
@@ -124,11 +127,11 @@ static void add_contact(Solver *solver, const TbSolve *solve, const TbContact *c
     spec.surface.rho = spec.surface.rho2 = -1;
     spec.surface.rhoN = spec.surface.mu * TB_CONTACT_SPOT;
   }
-  to_ode(spec.geom.pos, contact->b ? tb_add(b->center, tb_widen(point->anchor_b))
-                                   : tb_add(a->center, tb_widen(point->anchor_a)));
+  to_ode(spec.geom.pos, contact->b ? tb_add(center_of(b), tb_widen(point->anchor_b))
+                                   : tb_add(center_of(a), tb_widen(point->anchor_a)));
   to_ode(spec.geom.normal, tb_scale(normal, sign));
   to_ode(spec.fdir1, along);
-  dJointID joint = dJointCreateContact(solver->world, solver->joints, &spec);
+  dJointID joint = dJointCreateContact(solver->joints.world, solver->joints.group, &spec);
   dJointAttach(joint, solver->bodies.items[contact->b ? contact->b : contact->a],
                contact->b ? solver->bodies.items[contact->a] : NULL);
   dJointFeedback *feedback = &solver->feedback.items[solver->feedback.count++];
@@ -169,10 +172,10 @@ static void repeat_impulses(const TbSolve *solve, double sign) {
   }
 }
 
-// QuickStep cannot stop between its passes, so the joints have theirs before it. For that long the contacts
-// push as they last did, or a spring would see its wheel falling.
+// QuickStep cannot stop between its passes, so the joints that ODE lacks have theirs before it. For that long
+// the contacts push as they last did, or a spring would see its wheel falling.
 static void solve_joints(Solver *solver, const TbSolve *solve) {
-  if (solve->joint_count == 0) return;
+  if (solver->rows.joints.count == 0) return;
   repeat_impulses(solve, 1);
   tb_row_solver_warm_start(&solver->rows);
   for (int pass = 0; pass < solve->iterations; pass++) tb_row_solver_push(&solver->rows);
@@ -187,18 +190,22 @@ static void substep(Solver *solver, const TbSolve *solve, double h) {
   for (int i = 1; i < solve->body_count; i++) tb_solver_body_accelerate(solve->bodies[i], h);
   solve_joints(solver, solve);
   for (int i = 1; i < solve->body_count; i++) load_body(solver, solver->bodies.items[i], solve->bodies[i]);
-  dWorldQuickStep(solver->world, h);
+  solver->joints.parts.count = 0;
+  tb_array_each (joint, &solver->own_joints)
+    tb_ode_add_joint(&solver->joints, *joint, solver->bodies.items, solve, h);
+  dWorldQuickStep(solver->joints.world, h);
+  tb_array_each (part, &solver->joints.parts) tb_ode_store_part(part, h);
   const dJointFeedback *feedback = solver->feedback.items;
   tb_each_contact (contact, solve) feedback = keep_impulses(contact, feedback, h);
   for (int i = 1; i < solve->body_count; i++) store_body(solver->bodies.items[i], solve->bodies[i], h);
-  dJointGroupEmpty(solver->joints);
+  dJointGroupEmpty(solver->joints.group);
   tb_row_solver_relax(&solver->rows);
 }
 
 static void solve_tick(TbSolverScratch *scratch, const TbSolve *solve) {
   Solver *solver = (Solver *)scratch;
   provide_bodies(solver, solve->body_count);
-  dWorldSetQuickStepNumIterations(solver->world, solve->iterations * PASSES_PER_ITERATION);
+  dWorldSetQuickStepNumIterations(solver->joints.world, solve->iterations * PASSES_PER_ITERATION);
   tb_array_reserve(&solver->feedback, solve->contact_count * TB_MAX_POINTS);
   for (int i = 1; i < solve->body_count; i++) {
     load_mass(solver->bodies.items[i], solve->bodies[i]);
@@ -207,10 +214,19 @@ static void solve_tick(TbSolverScratch *scratch, const TbSolve *solve) {
   for (int i = 0; i < solve->contact_count; i++) solve->contacts[i].manifold->total_impulse = 0;
   // QuickStep shuffles its rows with one seed for the whole process, which would tie worlds together.
   dRandSetSeed(0);
-  solver->rows.joints.count = 0;
-  for (int i = 0; i < solve->joint_count; i++) tb_array_push(&solver->rows.joints, solve->joints[i]);
+  solver->rows.joints.count = solver->own_joints.count = 0;
+  tb_array_reserve(&solver->joints.parts, TB_JOINT_ROWS * solve->joint_count);
+  for (int i = 0; i < solve->joint_count; i++) {
+    TbConstraint *joint = solve->joints[i];
+    joint->linear_impulse = joint->angular_impulse = TB_ZERO;
+    if (tb_ode_has_joint(joint))
+      tb_array_push(&solver->own_joints, joint);
+    else
+      tb_array_push(&solver->rows.joints, joint);
+  }
   tb_row_solver_begin(&solver->rows, solve);
   for (int i = 0; i < solve->substeps; i++) substep(solver, solve, solve->seconds / solve->substeps);
+  tb_solve_measure_joints(solve);
 }
 
 static TbSolverScratch *create(int dimensions) {
@@ -218,18 +234,21 @@ static TbSolverScratch *create(int dimensions) {
   dInitODE2(0);
   dAllocateODEDataForThread(dAllocateMaskAll);
   Solver *solver = tb_alloc(sizeof *solver);
-  solver->world = dWorldCreate();
-  solver->joints = dJointGroupCreate(0);
-  tb_array_push(&solver->bodies, NULL);
+  solver->joints.world = dWorldCreate();
+  solver->joints.group = dJointGroupCreate(0);
+  provide_bodies(solver, 1);
+  dBodySetKinematic(solver->bodies.items[0]);
   return (TbSolverScratch *)solver;
 }
 
 static void destroy(TbSolverScratch *scratch) {
   Solver *solver = (Solver *)scratch;
-  dJointGroupDestroy(solver->joints);
-  dWorldDestroy(solver->world);
+  dJointGroupDestroy(solver->joints.group);
+  dWorldDestroy(solver->joints.world);
   tb_array_free(&solver->bodies);
   tb_array_free(&solver->feedback);
+  tb_array_free(&solver->own_joints);
+  tb_array_free(&solver->joints.parts);
   tb_row_solver_release(&solver->rows);
   free(solver);
   dCloseODE();
