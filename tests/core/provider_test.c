@@ -176,7 +176,7 @@ TEST(finds_a_normal_that_no_other_direction_beats_for_any_two_primitives) {
 TEST(casts_rays_as_marching_along_them_does) {
   const double stride = 1e-3;
   int hits = 0;
-  for (int trial = 0; trial < 600; trial++) {
+  for (int trial = 0; trial < 6000; trial++) {
     const TbPiece *shape = make(0, primitive(trial), tb_vec3(1, 0.6, 0.8), TB_ZERO);
     TbVec3 origin = random_point(dimensions, 2);
     TbRay ray = {origin, tb_unit_or(tb_sub(random_point(dimensions, 1.2), origin), TB_ZERO), 5};

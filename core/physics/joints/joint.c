@@ -156,6 +156,7 @@ static void connect(TbSpace *space, int index, TbJoint *trait, const TbEntity en
     joint->ends[side] = ends[side];
     joint->bodies[side] = bodies[side];
   }
+  joint->trait = trait;
   joint->collides = trait->collide_connected;
   // Of the angles that are the same pose, a joint starts at the one nearest the middle of its limits.
   if (!joint->is_active)
@@ -238,10 +239,13 @@ static void snap(TbSpace *space, const TbJointSim *joint, TbJoint *trait) {
 }
 
 void tb_space_report_joints(TbSpace *space) {
-  tb_array_each (constraint, &space->scratch->constraints) {
-    const TbJointSim *joint = (const TbJointSim *)*constraint;
-    TbJoint *trait = trait_of(space, joint);
-    write_readings(space, *constraint, trait);
+  TbConstraint *const *constraints = space->scratch->constraints.items;
+  for (int i = 0, count = space->scratch->constraints.count; i < count; i++) {
+    if (i + 8 < count) tb_prefetch(&constraints[i + 8]->angle, 128);
+    if (i + 4 < count) tb_prefetch(&((const TbJointSim *)constraints[i + 4])->trait->break_force, 48);
+    const TbJointSim *joint = (const TbJointSim *)constraints[i];
+    TbJoint *trait = joint->trait;
+    write_readings(space, constraints[i], trait);
     if (trait->break_force > 0 && trait->reaction_force > trait->break_force) snap(space, joint, trait);
   }
 }

@@ -6,6 +6,7 @@ enum { MOST_ITERATIONS = 64 };
 #define TOUCHING 1e-10
 // A cast ends within this of its goal.
 #define CAST_TOLERANCE 1e-8
+#define NOISY_GAP 1e-6
 
 // The part of a simplex that is nearest the origin.
 typedef struct Nearest {
@@ -146,6 +147,7 @@ TbCastResult tb_gjk_cast(const TbPlacedPiece *mover, TbVec3 direction, double le
   if (balls_miss(mover, direction, length, clearance, target)) return TB_CAST_MISSES;
   TbPlacedPiece moved = *mover;
   TbImpact found = {0};
+  double last_closing = 0;
   for (int i = 0; i < MOST_ITERATIONS; i++) {
     moved.pose.position = tb_add_scaled(mover->pose.position, direction, found.distance);
     TbSimplex simplex;
@@ -160,6 +162,9 @@ TbCastResult tb_gjk_cast(const TbPlacedPiece *mover, TbVec3 direction, double le
     if (i == 0 || gap.distance + tb_piece_padding(&mover->piece) + tb_piece_padding(&target->piece) > 1e-6)
       found.normal = tb_negate(gap.normal);
     if (i > 0 && room < CAST_TOLERANCE) break;
+    // So near a curved surface, rounding can turn the normal away from a mover that is heading straight in.
+    if (i > 0 && room < NOISY_GAP && closing < last_closing / 2 && last_closing > 0.1) break;
+    last_closing = closing;
     if (closing < 1e-9) return TB_CAST_MISSES;
     if (room < CAST_TOLERANCE) break;
     found.distance += room / closing;

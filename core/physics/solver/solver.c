@@ -24,14 +24,6 @@ TbPointGoal tb_contact_goal(const TbSolve *solve, const TbContact *contact, cons
   return (TbPointGoal){bounces ? contact->restitution * approach : -tb_max(gap, 0) / h, tb_max(-gap, 0)};
 }
 
-void tb_solve_measure_joints(const TbSolve *solve) {
-  for (int i = 0; i < solve->joint_count; i++) {
-    TbPose poses[2];
-    tb_solve_poses(solve, solve->joints[i], poses);
-    tb_constraint_measure(solve->joints[i], poses);
-  }
-}
-
 // An error C is a damped spring of frequency ω and damping ratio ζ on the row's effective mass m. One step of
 // implicit Euler, λ = -h·m·(ω²·(C + h·Ċ) + 2ζω·Ċ), solved for the change in λ, is
 //   Δλ = -m·mass_scale·(Ċ + rate·C) - impulse_scale·λ

@@ -102,8 +102,12 @@ static inline void tb_solve_poses(const TbSolve *solve, const TbConstraint *join
   }
 }
 
-// Brings the angle and the travel of each joint up to date with those.
-void tb_solve_measure_joints(const TbSolve *solve);
+// Brings its angle and travel up to date with those.
+static inline void tb_solve_measure(const TbSolve *solve, TbConstraint *joint) {
+  TbPose poses[2];
+  tb_solve_poses(solve, joint, poses);
+  tb_constraint_measure(joint, poses);
+}
 
 // The share θ of a spring that is taken at the end of a substep, given its row's J·M⁻¹·Jᵀ. A gentle spring
 // has θ near 0, which is symplectic Euler and loses no energy. θ reaches 1, implicit Euler, before that is

@@ -110,6 +110,7 @@ typedef struct TbJointSim {
   TbConstraint constraint; // first, so that the solver's pointer leads back here
   TbEntity entity;
   uint64_t serial;
+  TbJoint *trait;   // while it is active
   TbEntity ends[2]; // the second is TB_NO_ENTITY for the world
   int bodies[2];
   TbPose frames[2]; // on the bodies

@@ -1,9 +1,13 @@
 #include "providers/chipmunk/joints.h"
 
-#define ERROR_LEFT_PER_SUBSTEP 0.95
-#define MAX_PULL 20.0 // m/s or rad/s
-#define ENDLESS 1e6   // metres of groove
-#define STRUT 1000.0  // metres from a wheel to the far end of its spring, which so keeps to the axis
+#define ERROR_LEFT_PER_SUBSTEP 0.9
+// Mending an error is real speed here. Were all of the last impulse kept, the two would feed each other.
+#define WARM_START_SHARE 0.9
+#define LIMIT_SLOP 0.001 // rad
+#define MAX_PULL 20.0    // m/s or rad/s
+#define MOST_PARTS 3
+#define ENDLESS 1e6  // metres of groove
+#define STRUT 1000.0 // metres from a wheel to the far end of its spring, which so keeps to the axis
 
 // A joint in the axes that its cpBodies have as the tick begins, which are the world's.
 typedef struct Builder {
@@ -17,7 +21,12 @@ typedef struct Builder {
 
 static Part *add(const Builder *builder, PartKind kind, int slot) {
   Part *part = &builder->parts->items[builder->parts->count++];
-  *part = (Part){.joint = builder->joint, .kind = kind, .slot = slot, .angle = builder->joint->angle};
+  part->joint = builder->joint;
+  part->kind = kind;
+  part->slot = slot;
+  part->angle = builder->joint->angle;
+  part->total = cpvzero;
+  part->is_groove = part->may_stretch = false;
   return part;
 }
 
@@ -42,6 +51,7 @@ static void add_groove(const Builder *b) {
   cpVect from = cpvadd(b->anchor_a, cpvmult(b->axis, joint->has_limits ? joint->lower : -ENDLESS));
   cpVect to = cpvadd(b->anchor_a, cpvmult(b->axis, joint->has_limits ? joint->upper : ENDLESS));
   part->impulse = &cpGrooveJointInit(&part->groove, b->a, b->b, from, to, b->anchor_b)->jAcc.x;
+  part->is_groove = true;
   part->groove.grv_n = cpvperp(b->axis); // it finds none for a groove of no length
 }
 
@@ -89,20 +99,13 @@ static bool distance(const Builder *b) {
   return true;
 }
 
-// Its limit acts only while it is passed, and forgets its impulse as soon as it is not. So it begins this
-// early, and pushes back only from the true limit, and a joint can rest on it.
-static double limit_slop(const TbConstraint *joint) {
-  return tb_min(0.005, (joint->upper - joint->lower) / 2);
-}
-
 static bool revolute(const Builder *b) {
   const TbConstraint *joint = b->joint;
   add_motor(b);
   if (joint->has_limits && can_turn(b)) {
-    double slop = limit_slop(joint);
     Part *stop = add(b, ANGLE_PART, TB_ROW_UPPER);
-    cpRotaryLimitJointInit(&stop->limit, b->a, b->b, joint->lower + slop - joint->angle,
-                           joint->upper - slop - joint->angle);
+    cpRotaryLimitJointInit(&stop->limit, b->a, b->b, joint->lower - joint->angle,
+                           joint->upper - joint->angle);
     stop->impulse = &stop->limit.jAcc;
   }
   Part *part = add(b, POINT_PART, TB_ROW_LOCKS);
@@ -133,12 +136,21 @@ static bool (*const BUILDERS[TB_JOINT_TYPE_COUNT])(const Builder *builder) = {
     [TB_JOINT_REVOLUTE] = revolute, [TB_JOINT_PRISMATIC] = prismatic, [TB_JOINT_WHEEL] = wheel,
 };
 
+void tb_chipmunk_clear_parts(Parts *parts, int joint_count, double h) {
+  parts->count = 0;
+  tb_array_reserve(parts, MOST_PARTS * joint_count);
+  parts->error_bias = tb_max(pow(ERROR_LEFT_PER_SUBSTEP, 1 / h), 1e-300);
+}
+
 bool tb_chipmunk_add_joint(Parts *parts, TbConstraint *joint, cpBody *bodies, double h) {
   // Its only motor holds a speed of turning.
   bool lacks_motor =
       joint->has_motor && (tb_joint_kinds[joint->type].motor != TB_ON_ANGLE || joint->motor_stiffness > 0);
   if (!BUILDERS[joint->type] || lacks_motor) return false;
-  if (joint->has_limits || joint->has_motor) tb_constraint_measure(joint, joint->poses);
+  // The angle is as the last tick left it, unless a kinematic body has been put back to travel to its target.
+  for (int side = 0; side < 2; side++)
+    if (joint->bodies[side] && bodies[joint->bodies[side]].m_inv == 0)
+      tb_constraint_measure(joint, joint->poses);
   Builder builder = {.parts = parts,
                      .joint = joint,
                      .a = &bodies[joint->bodies[0]],
@@ -155,9 +167,8 @@ bool tb_chipmunk_add_joint(Parts *parts, TbConstraint *joint, cpBody *bodies, do
   double reach = tb_length(builder.frames.arms[0]) + tb_length(builder.frames.arms[1]) +
                  tb_length(builder.frames.offset);
   if (!is_well_conditioned(builder.a, builder.b, reach) || !BUILDERS[joint->type](&builder)) return false;
-  double error_left = tb_max(pow(ERROR_LEFT_PER_SUBSTEP, 1 / h), 1e-300);
   for (Part *part = parts->items + first; part < parts->items + parts->count; part++) {
-    part->base.errorBias = error_left;
+    part->base.errorBias = parts->error_bias;
     part->base.maxBias = MAX_PULL;
     for (int i = 0; i < (part->kind == POINT_PART ? 2 : 1); i++)
       part->impulse[i] = joint->impulses[part->slot + i];
@@ -167,32 +178,34 @@ bool tb_chipmunk_add_joint(Parts *parts, TbConstraint *joint, cpBody *bodies, do
 
 void tb_chipmunk_prepare_part(Part *part, double h) {
   TbConstraint *joint = part->joint;
-  // A groove's arm grows with its travel.
   const cpBody *a = part->base.a, *b = part->base.b;
-  if (part->is_prepared && joint->bodies[0] && joint->bodies[1] &&
-      !is_well_conditioned(a, b, cpvdist(a->p, b->p)))
-    return;
+  if (part->may_stretch && !is_well_conditioned(a, b, cpvdist(a->p, b->p))) return;
   part->base.klass->preStep(&part->base, h);
-  part->is_prepared = true;
+  // A groove's arm grows with its travel.
+  part->may_stretch = part->is_groove && a->m_inv > 0;
+  if (part->slot != TB_ROW_MOTORS && part->slot != TB_ROW_SPRING)
+    for (int i = 0; i < (part->kind == POINT_PART ? 2 : 1); i++) part->impulse[i] *= WARM_START_SHARE;
   if (part->slot == TB_ROW_MOTORS) {
     joint->angle = part->angle + part->base.b->a - part->base.a->a;
     part->motor.rate = joint->has_motor ? -tb_constraint_motor_speed(joint, h) : 0;
     part->base.maxForce = joint->has_motor ? joint->motor_force : tb_constraint_bearing_torque(joint, h);
   } else if (part->kind == ANGLE_PART && part->slot == TB_ROW_UPPER && part->limit.bias != 0) {
-    double within_slop = (1 - ERROR_LEFT_PER_SUBSTEP) * limit_slop(joint) / h;
+    // It forgets its impulse whenever it is not passed, so a joint can rest on it only if it stays so.
+    double within_slop = (1 - ERROR_LEFT_PER_SUBSTEP) * LIMIT_SLOP / h;
     part->limit.bias = copysign(tb_max(fabs(part->limit.bias) - within_slop, 1e-12), part->limit.bias);
   }
 }
 
-void tb_chipmunk_store_part(const Part *part) {
+void tb_chipmunk_store_part(const Part *part, const TbSolve *solve) {
   TbConstraint *joint = part->joint;
-  joint->impulses[part->slot] = *part->impulse;
-  if (part->kind == ANGLE_PART) {
-    joint->angular_impulse.z += *part->impulse;
-  } else if (part->kind == LINE_PART) {
-    joint->linear_impulse = tb_add_scaled(joint->linear_impulse, from_cp(*part->way), *part->impulse);
-  } else {
-    joint->impulses[part->slot + 1] = part->impulse[1];
-    joint->linear_impulse = tb_add(joint->linear_impulse, tb_vec3(part->impulse[0], part->impulse[1], 0));
-  }
+  if (joint->type == TB_JOINT_REVOLUTE)
+    joint->angle = part->angle + part->base.b->a - part->base.a->a;
+  else
+    tb_solve_measure(solve, joint);
+  for (int i = 0; i < (part->kind == POINT_PART ? 2 : 1); i++)
+    joint->impulses[part->slot + i] = part->impulse[i];
+  if (part->kind == ANGLE_PART)
+    joint->angular_impulse.z += part->total.x;
+  else
+    joint->linear_impulse = tb_add(joint->linear_impulse, from_cp(part->total));
 }

@@ -6,7 +6,6 @@ typedef struct Shape {
     cpShape base;
     cpCircleShape circle;
     cpPolyShape polygon;
-    cpSegmentShape segment;
   };
   struct cpSplittingPlane planes[TB_MAX_CORNERS];
 } Shape;
@@ -121,24 +120,20 @@ static bool grazes_corner(const cpPolyShape *polygon, const TbRay *ray) {
   return false;
 }
 
-// Below 0 inside it.
+// Below 0 inside it. Chipmunk takes all of the line through a polygon of two corners to be inside.
 static double distance_from(const cpShape *shape, cpVect point) {
   cpPointQueryInfo info;
   shape->klass->pointQuery(shape, point, &info);
-  return info.distance;
+  const cpPolyShape *polygon = (const cpPolyShape *)shape;
+  if (shape->klass->type != CP_POLY_SHAPE || polygon->count > 2) return info.distance;
+  return cpvdist(point, cpClosetPointOnSegment(point, polygon->planes[0].v0, polygon->planes[1].v0)) -
+         polygon->r;
 }
 
 TbCastResult tb_chipmunk_raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray,
                                  TbImpact *impact) {
   Shape shape;
   const cpShape *filled = fill((Chipmunk *)backend, &shape, &(TbPlacedPiece){*piece, TB_ORIGIN}, cpvzero, 0);
-  if (piece->kind == TB_SHAPE_CAPSULE) {
-    cpSegmentShape *segment = cpSegmentShapeInit(&shape.segment, NULL, cpv(0, -piece->half_size.y),
-                                                 cpv(0, piece->half_size.y), piece->radius);
-    segment->ta = segment->a;
-    segment->tb = segment->b;
-    segment->tn = segment->n;
-  }
   double distance = distance_from(filled, to_cp(ray->origin));
   bool is_polygon = piece->kind == TB_SHAPE_BOX || piece->kind == TB_SHAPE_CONVEX;
   // Nor does it see a surface that the ray starts on.

@@ -124,7 +124,7 @@ static void substep(Solver *solver, const TbSolve *solve, double h) {
     tb_array_each (part, &solver->parts) part->base.klass->applyImpulse(&part->base, h);
     for (int i = 0; i < solve->contact_count; i++) cpArbiterApplyImpulse(&arbiters[i].arbiter);
   }
-  tb_array_each (part, &solver->parts) tb_chipmunk_store_part(part);
+  tb_array_each (part, &solver->parts) tb_chipmunk_count_impulse(part);
   for (int i = 0; i < solve->contact_count; i++) store_arbiter(&arbiters[i], solve->contacts[i].manifold);
   for (int i = 1; i < solve->body_count; i++) {
     keep_finite(&solver->bodies.items[i]);
@@ -142,9 +142,10 @@ static void solve_tick(TbSolverScratch *scratch, const TbSolve *solve) {
   for (int i = 0; i < solve->contact_count; i++)
     load_arbiter(&solver->arbiters.items[i], &solve->contacts[i], solver->bodies.items);
   double h = solve->seconds / solve->substeps;
-  solver->rows.joints.count = solver->parts.count = 0;
-  tb_array_reserve(&solver->parts, MOST_PARTS * solve->joint_count);
+  solver->rows.joints.count = 0;
+  tb_chipmunk_clear_parts(&solver->parts, solve->joint_count, h);
   for (int i = 0; i < solve->joint_count; i++) {
+    if (i + 4 < solve->joint_count) tb_prefetch(solve->joints[i + 4], sizeof(TbConstraint));
     TbConstraint *joint = solve->joints[i];
     joint->linear_impulse = joint->angular_impulse = TB_ZERO;
     if (!tb_chipmunk_add_joint(&solver->parts, joint, solver->bodies.items, h))
@@ -152,7 +153,7 @@ static void solve_tick(TbSolverScratch *scratch, const TbSolve *solve) {
   }
   tb_row_solver_begin(&solver->rows, solve);
   for (int i = 0; i < solve->substeps; i++) substep(solver, solve, h);
-  tb_solve_measure_joints(solve);
+  tb_array_each (part, &solver->parts) tb_chipmunk_store_part(part, solve);
 }
 
 static TbSolverScratch *create(int dimensions) {

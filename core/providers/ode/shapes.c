@@ -128,12 +128,12 @@ bool tb_ode_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPi
 static bool holds(const TbPiece *piece, TbVec3 point) {
   TbVec3 beyond = tb_sub(tb_abs(point), piece->half_size);
   if (piece->kind == TB_SHAPE_BOX) return beyond.x < 0 && beyond.y < 0 && beyond.z < 0;
+  if (piece->kind == TB_SHAPE_CYLINDER && beyond.y >= 0) return false;
   return tb_length(tb_highest(beyond, TB_ZERO)) < piece->radius;
 }
 
 TbCastResult tb_ode_raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray, TbImpact *impact) {
-  // Its ray misses the caps of a cylinder at a slant.
-  if (!has_geom(piece) || piece->kind == TB_SHAPE_CYLINDER) return tb_ray_by_gjk(piece, ray, impact);
+  if (!has_geom(piece)) return tb_ray_by_gjk(piece, ray, impact);
   const Ode *ode = (Ode *)backend;
   TbVec3 o = ray->origin, d = ray->direction;
   if (holds(piece, o)) return TB_CAST_STARTS_INSIDE;

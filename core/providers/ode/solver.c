@@ -226,7 +226,7 @@ static void solve_tick(TbSolverScratch *scratch, const TbSolve *solve) {
   }
   tb_row_solver_begin(&solver->rows, solve);
   for (int i = 0; i < solve->substeps; i++) substep(solver, solve, solve->seconds / solve->substeps);
-  tb_solve_measure_joints(solve);
+  tb_array_each (joint, &solver->own_joints) tb_solve_measure(solve, *joint);
 }
 
 static TbSolverScratch *create(int dimensions) {
