@@ -4,9 +4,16 @@
 
 #include <string.h>
 
+const char *tb_map_extension(int index) {
+  static const char *const EXTENSIONS[] = {"tmx", "tmj"};
+  return index >= 0 && index < (int)(sizeof EXTENSIONS / sizeof *EXTENSIONS) ? EXTENSIONS[index] : NULL;
+}
+
 static bool is_map(TbWorld *world, const char *path) {
-  const char *ending = strrchr(path, '.');
-  if (ending && (tb_names_match(ending, ".tmx") || tb_names_match(ending, ".tmj"))) return true;
+  const char *dot = strrchr(path, '.');
+  for (int i = 0; dot && tb_map_extension(i); i++) {
+    if (tb_names_match(dot + 1, tb_map_extension(i))) return true;
+  }
   TbReader reader = tb_reader_begin(world, NULL);
   TbValue *json = tb_reader_open(&reader, path);
   bool found = tb_json_member(json, "layers") && tb_json_member(json, "tilewidth");

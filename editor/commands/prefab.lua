@@ -8,6 +8,7 @@ local nodes = require "editor.model.nodes"
 local parse = require "editor.json.parse"
 local paths = require "editor.model.paths"
 local prefabs = require "editor.model.prefabs"
+local sources = require "tumble.ffi.sources"
 local spell = require "editor.json.print"
 local textFile = require "tumble.ffi.text_file"
 
@@ -91,7 +92,7 @@ commands["prefab.make"] = {
 ---@param path string
 local function readShown(editor, path)
   local bytes = disk.read(editor.root .. "/" .. path)
-  if bytes and textFile.decode(bytes) == editor.stage.world:_sourceTexts()[path] then
+  if bytes and textFile.decode(bytes) == sources.texts(editor.stage.world)[path] then
     return read(path, bytes)
   end
   editor.stage:invalidate()

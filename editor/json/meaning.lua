@@ -1,12 +1,11 @@
 -- Gives the values of a file that has just been parsed the form that the runtime takes them to have, such as a
 -- number for "3". Each keeps its spelling in the file until it is edited.
+local ffi = require "ffi"
 local layout = require "editor.json.layout"
 local schema = require "tumble.ffi.schema"
 local spell = require "editor.json.print"
 local textFile = require "tumble.ffi.text_file"
 local value = require "tumble.ffi.value"
-local C = require("tumble.ffi.library").C
-local ffi = require "ffi"
 
 local meaning = {}
 
@@ -39,15 +38,15 @@ local function choice(text, field)
 end
 
 local BY_TYPE = {
-  [C.TB_FIELD_NUMBER] = value.number,
-  [C.TB_FIELD_INTEGER] = value.number,
-  [C.TB_FIELD_BITS] = value.number,
-  [C.TB_FIELD_POINTS] = value.number,
-  [C.TB_FIELD_GRID] = value.number,
-  [C.TB_FIELD_CHOICE] = choice,
-  [C.TB_FIELD_FILE] = textFile.tidyPath,
-  [C.TB_FIELD_IMAGE] = textFile.tidyPath,
-  [C.TB_FIELD_MESH] = textFile.tidyPath,
+  number = value.number,
+  integer = value.number,
+  bits = value.number,
+  points = value.number,
+  grid = value.number,
+  choice = choice,
+  file = textFile.tidyPath,
+  image = textFile.tidyPath,
+  mesh = textFile.tidyPath,
 }
 
 ---@param list any
@@ -63,7 +62,7 @@ function meaning.ofEntity(node)
   for name, fields in pairs(node) do
     for key, item in pairs(schema.traits[name] and layout.isObject(fields) and fields or {}) do
       local field = type(item) ~= "number" and schema.traits[name].fields[key]
-      local interpret = field and BY_TYPE[tonumber(field.type)]
+      local interpret = BY_TYPE[schema.typeOf(field)]
       if interpret then settle(fields, key, interpret, field) end
     end
   end

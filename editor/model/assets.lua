@@ -1,5 +1,6 @@
 -- The files in the game's folder that a scene can use.
 local authoring = require "tumble.ffi.authoring"
+local importers = require "tumble.importers"
 local lfs = require "lfs"
 local textFile = require "tumble.ffi.text_file"
 
@@ -18,18 +19,6 @@ Assets.__index = Assets
 
 local MOST_FILES, MOST_DEPTH = 5000, 8
 local RANKS = { scene = 1, prefab = 2, map = 3, mesh = 4, sheet = 5, image = 6, script = 7, sound = 8 }
-local KINDS = {}
-for kind, endings in pairs {
-  script = "lua",
-  image = "png jpg jpeg",
-  mesh = "obj gltf glb",
-  map = "tmx tmj",
-  sound = "wav ogg",
-} do
-  for ending in endings:gmatch("%S+") do
-    KINDS[ending] = kind
-  end
-end
 
 ---@param root string
 ---@return editor.Assets
@@ -57,7 +46,10 @@ end
 ---@return editor.AssetKind?
 function Assets:kindOf(path)
   local ending = path:lower():match("%.(%w+)$")
-  if ending ~= "json" or path == "game.json" then return KINDS[ending] end
+  if ending ~= "json" or path == "game.json" then
+    local kind = ending == "lua" and "script" or importers.kindOf(path)
+    return RANKS[kind] and kind or nil --[[@as editor.AssetKind?]]
+  end
   local stamp, known = authoring.stamp(self.root .. "/" .. path), self.sniffed[path]
   if not known or known.stamp ~= stamp then
     self.sniffed[path] = { stamp = stamp, kind = sniff(self.root .. "/" .. path) }

@@ -4,7 +4,6 @@ local meaning = require "editor.json.meaning"
 local parse = require "editor.json.parse"
 local schema = require "tumble.ffi.schema"
 local spell = require "editor.json.print"
-local C = require("tumble.ffi.library").C
 
 local nodes = {}
 
@@ -98,8 +97,7 @@ function nodes.rename(node, renamed)
   local result = renamed[node.id] and layout.with(node, "id", renamed[node.id]) or node
   for name, fields in pairs(node) do
     for field, item in pairs(schema.traits[name] and layout.isObject(fields) and fields or {}) do
-      local known = schema.traits[name].fields[field]
-      local isId = known and known.type == C.TB_FIELD_ENTITY and type(item) == "string"
+      local isId = schema.typeOf(schema.traits[name].fields[field]) == "entity" and type(item) == "string"
       result = layout.with(
         result,
         name,

@@ -1,6 +1,6 @@
 -- The scene as it is authored, in a world that never runs. It follows each version with as little work as it can.
 local Draft = require "tumble.reload.draft"
-local World = require "tumble.runtime.world"
+local Game = require "tumble.game"
 local authoring = require "tumble.ffi.authoring"
 local errors = require "tumble.ffi.errors"
 local layout = require "editor.json.layout"
@@ -12,7 +12,7 @@ local schema = require "tumble.ffi.schema"
 ---@field parent? integer
 
 ---@class editor.Stage
----@field world tumble.World
+---@field world tumble.Game
 ---@field faults table<integer, string> by uid; such an entity stands in the world with no traits
 ---@field uidOf table<tumble.Entity, integer>
 ---@field private root string
@@ -45,7 +45,7 @@ end
 ---@param game table
 ---@private
 function Stage:reset(game)
-  local world = World._open {
+  local world = Game._open {
     root = self.root,
     game = layout.plain(game),
     isInert = true,
@@ -92,7 +92,8 @@ end
 ---@return string? fault
 function Stage:propsOf(path)
   if path ~= "" and not self.behaviours[path] then
-    local ok, behaviour = pcall(self.world._modules.load, self.world._modules, path)
+    local modules = self.world:_scripting().modules
+    local ok, behaviour = pcall(modules.load, modules, path)
     local props = ok and type(behaviour) == "table" and behaviour.props
     self.behaviours[path] =
       { type(props) == "table" and props or NOTHING, not ok and tostring(behaviour) or nil }
@@ -103,7 +104,7 @@ end
 
 ---@return string[] names of the functions in actions.lua
 function Stage:actionNames()
-  local modules = self.world._modules
+  local modules = self.world:_scripting().modules
   local ok, actions = pcall(modules.load, modules, "actions.lua")
   return errors.namesIn(ok and type(actions) == "table" and actions or NOTHING)
 end

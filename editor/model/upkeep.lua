@@ -1,6 +1,7 @@
 -- What the editor does unasked: it follows the files on the disk, and keeps unsaved work safe.
 local DiskFile = require "editor.model.disk_file"
 local Recovery = require "editor.model.recovery"
+local sources = require "tumble.ffi.sources"
 
 local upkeep = {}
 
@@ -106,7 +107,7 @@ function upkeep.poll(editor, withAssets)
   upkeep.backUp(editor)
   if editor.question or upkeep.followOwnFiles(editor) then return end
   local mayBeMended = withAssets and editor.assets:scan() and next(editor.stage.faults)
-  if editor.stage.world:_isStale() or mayBeMended then
+  if sources.isStale(editor.stage.world) or mayBeMended then
     editor.stage:invalidate()
     editor:show(editor.history.current)
   end

@@ -26,7 +26,7 @@ end
 ---@param world tumble.World
 ---@private
 function Journal:read(world)
-  local editor, journal, ids = self.app.editor, world._events.journal, {}
+  local editor, journal, ids = self.app.editor, world:_scripting().events.journal, {}
   local filter = self.search .. (self.isOfSelection and "\n" .. table.concat(editor.selection, "\n") or "")
   if world ~= self.world or filter ~= self.filter or #self.rows > 2 * MOST_READ then
     self.world, self.filter, self.rows, self.count = world, filter, {}, 0

@@ -113,7 +113,7 @@ function Viewport:drawGame(play, box)
     y = math.floor(box.y + (box.height - height * scale) / 2),
   }
   player:setPanel(width, height, scale * ui.frame.pixel_scale)
-  if self.framed ~= world and world.tick > world._sceneTick then
+  if self.framed ~= world and world.tick > world:_scene().tick then
     self.framed = world
     player:frameWorld(world)
   end

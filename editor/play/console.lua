@@ -57,7 +57,11 @@ local function stepPlay(editor, code, method)
     end
   end
   play.isRunning = false
-  return callWith(world, { step = step }, assert(world._modules:compile(code, "=console", play.run.scope)))
+  return callWith(
+    world,
+    { step = step },
+    assert(world:_scripting().modules:compile(code, "=console", play.run.scope))
+  )
 end
 
 ---@param play editor.Play
@@ -87,7 +91,7 @@ local function runOnStage(editor, code, output)
   local scope, before = Run.scopeFor(world), world:hash()
   scope.print, scope.editor = output, editor
   local version = editor.history.current
-  local results = callWith(world, {}, assert(world._modules:compile(code, "=console", scope)))
+  local results = callWith(world, {}, assert(world:_scripting().modules:compile(code, "=console", scope)))
   if version == editor.history.current and world == editor.stage.world and world:hash() ~= before then
     editor.stage:invalidate()
     editor:show(version)

@@ -3,6 +3,7 @@ local Clock = require "tumble.time.clock"
 local Run = require "editor.play.run"
 local Tracer = require "editor.play.tracer"
 local copy = require "tumble.util.shallow_copy"
+local coreSources = require "tumble.ffi.sources"
 local describe = require "editor.play.describe"
 local errors = require "tumble.ffi.errors"
 local literal = require "editor.play.literal"
@@ -10,7 +11,7 @@ local realTime = require "tumble.ffi.real_time"
 local reference = require "editor.play.reference"
 
 ---@class editor.Play
----@field world tumble.World
+---@field world tumble.Game
 ---@field run editor.Run
 ---@field tape editor.Tape
 ---@field take editor.Take
@@ -75,7 +76,7 @@ function Play:isLive() return self.isRunning and not self:isRewound() end
 ---Puts the game's words in the console, unless the tick is only being passed on the way to another.
 ---@private
 function Play:stepAloud()
-  local editor, journal = self.editor, self.world._events.journal
+  local editor, journal = self.editor, self.world:_scripting().events.journal
   local count = journal.count
   self.run.onPrint = not self.goal and function(...) editor:say(describe(...)) end or nil
   self.fault = self.run:step(self.take, self.tape)
@@ -135,7 +136,7 @@ end
 ---@param take editor.Take
 ---@private
 function Play:pinSources(take)
-  for path, text in pairs(self.world:_sourceTexts()) do
+  for path, text in pairs(coreSources.texts(self.world)) do
     take.sources[path] = take.sources[path] or text
   end
 end
@@ -226,7 +227,7 @@ function Play:reload(given)
   if not applied[1] then return end
   self.editor:say("Reloaded " .. table.concat(applied, ", "))
   local isSceneNew = given and given[self.take.scene] and not faults[1]
-  self:change { sources = self.world:_sourceTexts(), outline = isSceneNew and self.editor.outline or nil }
+  self:change { sources = coreSources.texts(self.world), outline = isSceneNew and self.editor.outline or nil }
   self.run:bind(self.take)
   if self.fault and not self:isRewound() then
     self.fault, self.isRunning = nil, true

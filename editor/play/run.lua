@@ -1,10 +1,10 @@
 -- One world that plays a take from its start, with the recorded input.
-local World = require "tumble.runtime.world"
+local Game = require "tumble.game"
 local changes = require "tumble.recording.changes"
 local layout = require "editor.json.layout"
 local reference = require "editor.play.reference"
-local tumble = require "tumble"
 local textFile = require "tumble.ffi.text_file"
+local tumble = require "tumble"
 local value = require "tumble.ffi.value"
 
 ---Something that the editor did to the world between two ticks.
@@ -26,7 +26,7 @@ local value = require "tumble.ffi.value"
 ---@field changes table<integer, tumble.Change[]> by the tick that they came before
 
 ---@class editor.Run
----@field world tumble.World
+---@field world tumble.Game
 ---@field onPrint? fun(...) hears what scripts print, which is otherwise dropped
 ---@field scope table the globals of deeds and of the console
 ---@field entities table<integer, tumble.Entity> by uid
@@ -43,7 +43,7 @@ Run.__index = Run
 ---@return editor.Run
 function Run.new(editor, take)
   local game = value.parse(textFile.decode(take.sources["game.json"]))
-  local world = World._open {
+  local world = Game._open {
     root = editor.root,
     game = game,
     scene = take.scene,
@@ -51,7 +51,7 @@ function Run.new(editor, take)
     interrupted = editor.interrupted,
   }
   local self = setmetatable({ world = world, scope = Run.scopeFor(world), stage = editor.stage }, Run)
-  function world._modules.globals.print(...)
+  world:_scripting().modules.globals.print = function(...)
     if self.onPrint then self.onPrint(...) end
   end
   self:redo(take)
@@ -63,7 +63,7 @@ end
 function Run.scopeFor(world)
   return setmetatable(
     { world = world, tumble = tumble, unnamed = reference.finder(world) },
-    { __index = world._modules.globals }
+    { __index = world:_scripting().modules.globals }
   )
 end
 
@@ -81,10 +81,10 @@ end
 ---@param take editor.Take
 function Run:bind(take)
   local world, stage = self.world, self.stage
-  if self.handles == world._sceneHandles and self.outline == take.outline then return end
-  self.entities, self.uids, self.handles, self.outline = {}, {}, world._sceneHandles, take.outline
+  if self.handles == world:_scene().handles and self.outline == take.outline then return end
+  self.entities, self.uids, self.handles, self.outline = {}, {}, world:_scene().handles, take.outline
   if textFile.tidyPath(world.scene) ~= take.scene then return end
-  local made, place = world:_sceneEntities(), 1
+  local made, place = world:_scene():entities(), 1
   for _, entry in ipairs(take.outline.entries) do
     local entity = made[place]
     if entity then
@@ -107,11 +107,11 @@ end
 ---@return any ... its results, or its error
 function Run:perform(code)
   local world = self.world
-  local chunk, fault = world._modules:compile(code, "=console", self.scope)
+  local chunk, fault = world:_scripting().modules:compile(code, "=console", self.scope)
   if not chunk then return false, fault end
-  world._repeats = true
+  world:_setRepeating(true)
   local results = { pcall(chunk) }
-  world._repeats = false
+  world:_setRepeating(false)
   return unpack(results, 1, table.maxn(results))
 end
 
@@ -133,7 +133,7 @@ function Run:step(take, tape)
   local world = self.world
   local tick = world.tick + 1
   if tick > tape.length then
-    tape.length, tape.changes[tick] = tick, world._changes[1] and world._changes or nil
+    tape.length, tape.changes[tick] = tick, world:_pendingChanges()
   else
     for _, change in ipairs(tape.changes[tick] or {}) do
       pcall(changes.apply, world, change)

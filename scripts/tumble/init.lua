@@ -1,8 +1,8 @@
 -- `require "tumble"`: worlds, the priorities of the tick, and a few helpers for scripts.
+local Game = require "tumble.game"
 local Pipeline = require "tumble.runtime.pipeline"
 local Replay = require "tumble.replay"
 local Timers = require "tumble.runtime.timers"
-local World = require "tumble.runtime.world"
 local errors = require "tumble.ffi.errors"
 local library = require "tumble.ffi.library"
 
@@ -34,8 +34,8 @@ local tumble = {
   PHYSICS = Pipeline.PHYSICS,
   TRANSFORM = Pipeline.TRANSFORM,
   PROJECTION = Pipeline.PROJECTION,
-  world = World._create,
-  load = World._loadGame,
+  world = Game._create,
+  load = Game._load,
   replay = Replay.run,
   wait = Timers.wait,
 }

@@ -1,19 +1,19 @@
 -- Plays a recording into a fresh world, and notes the first tick whose state differs.
 local Clock = require "tumble.time.clock"
-local World = require "tumble.runtime.world"
+local Game = require "tumble.game"
 local changes = require "tumble.recording.changes"
 local errors = require "tumble.ffi.errors"
 local recording = require "tumble.recording"
 
 ---@class tumble.Replay
----@field world tumble.World
+---@field world tumble.Game
 ---@field recording tumble.Recording
 ---@field differsAt? integer the first tick that differed; 0 is the world as loaded
 ---@field private clock tumble.Clock
 local Replay = {}
 Replay.__index = Replay
 
----@param world tumble.World at tick 0, with the recording's seed
+---@param world tumble.Game at tick 0, with the recording's seed
 ---@param run tumble.Recording
 ---@return tumble.Replay
 function Replay.new(world, run)
@@ -85,7 +85,7 @@ end
 ---@param path string a game's folder or a scene file
 ---@param file string
 ---@param options? { ticks?: integer, verify?: boolean } where to stop; false to play on whatever the state
----@return tumble.World
+---@return tumble.Game
 function Replay.run(path, file, options)
   options = options or {}
   errors.expect(file, "string", "tumble.replay", "the recording's path")
@@ -94,8 +94,7 @@ function Replay.run(path, file, options)
   local run, fault = recording.read(file)
   if not run then errors.fail("tumble.replay: %s", fault) end
   ---@cast run tumble.Recording
-  local replay, ticks =
-    Replay.new(World._loadGame(path, { seed = run.seed }), run), options.ticks or run.ticks
+  local replay, ticks = Replay.new(Game._load(path, { seed = run.seed }), run), options.ticks or run.ticks
   if options.verify == false then
     replay:step(ticks)
   else

@@ -1,5 +1,5 @@
 -- Loads a map, and plays a tick. A line `=== PATH` in an input begins another file.
-local World = require "tumble.runtime.world"
+local Game = require "tumble.game"
 
 local game, firstFile = ...
 io.stderr = assert(io.open("/dev/null", "w")) -- luacheck: ignore 122
@@ -10,7 +10,7 @@ return function(input)
     sources[path], path, from = input:sub(from, mark), name, after
   end
   sources[path] = input:sub(from)
-  local world = World._open { root = game, game = { layers = { "Ghost" } }, sources = sources }
+  local world = Game._open { root = game, game = { layers = { "Ghost" } }, sources = sources }
   local ok, fault =
     pcall(world.spawn, world, { id = "level", Tilemap = { path = firstFile, preview = true } })
   if ok then

@@ -166,7 +166,7 @@ describe("adaptive stepping", function()
   -- The world's clock is replaced by one on which the first 100 ticks are slow.
   local function overloaded(folder)
     local world, now = tumble.load(folder), 0
-    world._now = function() return now end
+    world._pacer.now = function() return now end
     world:system { update = function() now = now + (world.tick <= 100 and 2 or 0.1) * DT end }
     return world
   end

@@ -26,7 +26,7 @@ describe("reloading", function()
           local function id(name) return hasIds and name or nil end
           local lamp = { id = id("lamp"), tags = { "lamp" }, Transform = { x = 7 }, Renderable2D = true }
           local game, world = Live.new { ball(id("gone"), 0), ball(id("edited"), 100), ball(id("kept"), 200) }
-          local gone, edited, kept = unpack(world:_sceneEntities())
+          local gone, edited, kept = unpack(world:_scene():entities())
           local spawned = world:spawn { Transform = { x = 300 }, RigidBody2D = {} }
           edited.Collider2D.friction = 0.1
           world:step(30)
@@ -60,7 +60,7 @@ describe("reloading", function()
       assert.same({ "new", { "b", "played", "c" } }, { entity.parent.id, entity.tags })
       assert.same({ 0.5, 3 }, { entity.Collider2D.friction, entity:mass(), entity.Renderable2D })
       assert.same({}, { world:find("old"), world:find("dead") })
-      assert.is_false(world:_sceneEntities()[3].alive)
+      assert.is_false(world:_scene():entities()[3].alive)
     end)
 
     it("moves a kinematic body without sweeping it through others", function()
@@ -178,7 +178,7 @@ describe("reloading", function()
       end
       local function describeAll(world)
         local lines, places = {}, {}
-        for i, e in ipairs(world:_sceneEntities()) do
+        for i, e in ipairs(world:_scene():entities()) do
           places[e] = i
           lines[i] = {
             e.id:match("^e.*"),
@@ -254,7 +254,7 @@ describe("reloading", function()
         scene[i] = { prefab = "p.json", Transform = { x = i } }
       end
       local game, world = Live.new(scene, { ["p.json"] = ball(nil, 0) })
-      local before = world:_sceneEntities()
+      local before = world:_scene():entities()
       game:save("p.json", ball(nil, 0, 4))
       for i, entity in ipairs(before) do
         assert.same({ i, 4 }, { entity.Transform.x, entity.Collider2D.radius })

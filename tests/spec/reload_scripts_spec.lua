@@ -1,6 +1,7 @@
+local Game = require "tumble.game"
 local Live = require "tests.spec.support.live"
-local World = require "tumble.runtime.world"
 local scratch = require "tests.spec.support.scratch"
+local sources = require "tumble.ffi.sources"
 local tumble = require "tumble"
 
 describe("reloading a script", function()
@@ -96,7 +97,7 @@ describe("reloading a script", function()
       game:spoil("a.lua", text, fault)
       runsOldCode()
     end
-    assert.is_nil(world._modules.globals.score)
+    assert.is_nil(world:_scripting().modules.globals.score)
     game:write("a.lua~", EDITED)
     os.remove(game.folder .. "/a.lua")
     assert.same({}, world:reload())
@@ -200,7 +201,7 @@ describe("reloading a script", function()
     game:edit("levels.lua", "1", "2")
     assert.equal(2, a.get()())
     game:edit("b.lua", "easy", "hard")
-    assert.same({ 9, 2 }, { a.get()(), a.world._modules:require("levels").easy.speed })
+    assert.same({ 9, 2 }, { a.get()(), a.world:_scripting().modules:require("levels").easy.speed })
   end)
 
   it("applies a file once the module that it lacked is there", function()
@@ -253,7 +254,7 @@ describe("reloading a script", function()
 
   it("takes actions as they are added, changed and removed", function()
     local game, world = play("return {}")
-    local actions = world._events.actions
+    local actions = world:_scripting().events.actions
     game:save("actions.lua", "return { a = function() return 1 end, b = function() end, c = function() end }")
     world:action("c", print)
     game:save("actions.lua", "return { a = function() return 2 end, d = function() return 3 end, c = type }")
@@ -276,13 +277,13 @@ describe("reloading a script", function()
   it("takes texts in place of the disk's, until that changes", function()
     local game, world, a = play("return { n = 1 }")
     assert.same({ {}, { "a.lua" } }, { world:_reload { ["a.lua"] = "return { n = 2 }" } })
-    assert.same({ {}, false, 2 }, { world:reload(), world:_isStale(), a.n })
-    local texts = world:_sourceTexts()
+    assert.same({ {}, false, 2 }, { world:reload(), sources.isStale(world), a.n })
+    local texts = sources.texts(world)
     game:write("a.lua", "return { n = 3 }")
     os.remove(game.folder .. "/scene.json")
-    assert.is_true(world:_isStale())
-    local again = World._open { root = game.folder, scene = "scene.json", sources = texts }
-    assert.same({ {}, 3, 2 }, { world:reload(), a.n, again:_sceneEntities()[1].script.n })
+    assert.is_true(sources.isStale(world))
+    local again = Game._open { root = game.folder, scene = "scene.json", sources = texts }
+    assert.same({ {}, 3, 2 }, { world:reload(), a.n, again:_scene():entities()[1].script.n })
   end)
 
   for _, demo in ipairs { "ember_hop", "hollow_star", "sundown_farm" } do
@@ -294,12 +295,12 @@ describe("reloading a script", function()
           world:hold("moveX", 1, 60)
         end
         assert.equal(plain:hash(), edited:hash())
-        local texts = edited:_sourceTexts()
+        local texts = sources.texts(edited)
         for path, text in pairs(texts) do
           texts[path] = text .. "\n"
         end
         assert.same({}, (edited:_reload(texts)))
-        assert.same(texts, edited:_sourceTexts())
+        assert.same(texts, sources.texts(edited))
       end
     end)
   end

@@ -1,4 +1,4 @@
-local World = require "tumble.runtime.world"
+local Game = require "tumble.game"
 local dir = require "pl.dir"
 local instrument = require "tumble.reload.instrument"
 local scratch = require "tests.spec.support.scratch"
@@ -9,7 +9,7 @@ describe("a script that is stuck", function()
   local function open(script, interrupted)
     local sources =
       { ["a.lua"] = script, ["b.lua"] = "return { update = function(self) self.ran = true end }" }
-    local world = World._open { sources = sources, interrupted = interrupted or function() return true end }
+    local world = Game._open { sources = sources, interrupted = interrupted or function() return true end }
     -- So that the tests need not wait.
     world._watchdog.patience = 0.01
     return world
@@ -42,7 +42,10 @@ describe("a script that is stuck", function()
     local world = open("return { update = function(self) self.tick = self.world.tick end }")
     local script = world:spawn({ Script = { path = "a.lua" } }).script
     assert.matches("a.lua:2: stopped", world:_reload({ ["a.lua"] = "\nwhile true do end" })[1])
-    scratch.fails(world._modules:compile("while true do w:step() end", "=console", { w = world }), "stopped")
+    scratch.fails(
+      world:_scripting().modules:compile("while true do w:step() end", "=console", { w = world }),
+      "stopped"
+    )
     world:step()
     assert.equal(world.tick, script.tick)
   end)
@@ -80,7 +83,7 @@ describe("a script that is stuck", function()
   it("leaves a game's results as they are", function()
     local root = "demos/ember_hop"
     local game = value.parse(scratch.read(root .. "/game.json"))
-    local watched = World._open { root = root, game = game, scene = game.scene, interrupted = function() end }
+    local watched = Game._open { root = root, game = game, scene = game.scene, interrupted = function() end }
     local plain = tumble.load(root)
     for _, world in ipairs { watched, plain } do
       world:hold("moveX", 1, 200)

@@ -25,18 +25,10 @@ function authoring.write(file, bytes)
   if fault ~= nil then error(("%s cannot be written: %s"):format(file, ffi.string(fault)), 0) end
 end
 
----@param item ffi.cdata* TbValue *, which it frees
----@return any
-local function take(item)
-  local decoded = value.decode(item)
-  C.tb_value_free(item)
-  return decoded
-end
-
 ---A Lua value as a scene would have it. It raises an error if a scene cannot.
 ---@param item any
 ---@return any
-function authoring.asData(item) return take(value.encode(item, "the value")) end
+function authoring.asData(item) return value.take(value.encode(item, "the value")) end
 
 ---A field as a scene would have it, with ids in place of entities.
 ---@param entity tumble.Entity
@@ -45,7 +37,7 @@ function authoring.asData(item) return take(value.encode(item, "the value")) end
 ---@return any
 function authoring.read(entity, traitName, fieldName)
   local trait = schema.traits[traitName]
-  return take(C.tb_entity_get(entity._core, entity._handle, trait.index, trait.fields[fieldName]))
+  return value.take(C.tb_entity_get(entity._core, entity._handle, trait.index, trait.fields[fieldName]))
 end
 
 ---@param entity tumble.Entity

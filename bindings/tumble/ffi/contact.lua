@@ -90,4 +90,19 @@ function contact.of(event, sign, collider, joint)
   }
 end
 
+---@param world tumble.CoreWorld
+---@param entity tumble.Entity? all of them if nil
+---@param isWanted boolean
+function contact.reportStays(world, entity, isWanted)
+  C.tb_physics_report_stays(world._handle, entity and entity._handle or 0, isWanted)
+end
+
+---Whether any entity has an OnCollision trait.
+---@param world tumble.CoreWorld
+---@return boolean
+function contact.hasTriggers(world)
+  local core = world._handle
+  return C.tb_world_count(core, C.TB_ON_COLLISION_2D) + C.tb_world_count(core, C.TB_ON_COLLISION_3D) > 0
+end
+
 return contact

@@ -61,7 +61,7 @@ function Entity:add(name, fields)
   local added = C.tb_entity_add(self._core, self._handle, trait.index, item)
   C.tb_value_free(item)
   if not added then failIn(self._core) end
-  self._world._hooks.changed(self, name)
+  self._world._listener.changed(self, name)
   return self[name]
 end
 
@@ -73,7 +73,7 @@ function Entity:remove(name)
   end
   if self._views[name] then view.close(self._views[name], name) end
   self._views[name] = nil
-  self._world._hooks.changed(self, name)
+  self._world._listener.changed(self, name)
 end
 
 ---Takes the children too, and may be called twice.
@@ -84,7 +84,7 @@ end
 ---@param event string
 ---@param handler fun(self: tumble.Entity, other: tumble.Entity, contact: tumble.Contact)
 ---@return fun() unsubscribe
-function Entity:on(event, handler) return (self._world._hooks.subscribe(self, event, handler)) end
+function Entity:on(event, handler) return (self._world._listener.subscribe(self, event, handler)) end
 
 ---The fields that are worked out when they are read.
 local properties = {}
@@ -92,7 +92,7 @@ local properties = {}
 function properties.alive() return true end
 
 ---@param self tumble.Entity
-function properties.script(self) return self._world._hooks.scriptOf(self) end
+function properties.script(self) return self._world._listener.scriptOf(self) end
 
 ---@param self tumble.Entity
 function properties.parent(self) return self._world:_proxy(C.tb_entity_parent(self._core, self._handle)) end

@@ -35,6 +35,11 @@ function errors.expect(value, kind, call, name)
   if type(value) ~= kind then errors.fail("%s: %s must be a %s, not %s", call, name, kind, type(value)) end
 end
 
+---@param typed string
+---@param name string
+---@return integer slips between them, or -1 if they are far apart
+function errors.distance(typed, name) return C.tb_spelling_distance(typed, name) end
+
 ---The name that `typed` was likely meant to be.
 ---@param typed any
 ---@param names string[]

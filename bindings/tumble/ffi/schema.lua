@@ -14,6 +14,9 @@ local schema = {
   traits = {},
   ---@type string[]
   traitNames = {},
+  ---Of scenes, prefabs and game.json.
+  ---@type integer
+  FORMAT_VERSION = C.TB_FORMAT_VERSION,
 }
 
 for index = 0, C.TB_TRAIT_COUNT - 1 do
@@ -113,6 +116,10 @@ for name in
 do
   TYPES[C["TB_FIELD_" .. name:upper()]] = name
 end
+
+---@param field any TbField *, or nil
+---@return string? type such as "number"
+function schema.typeOf(field) return field and TYPES[tonumber(field.type)] end
 
 ---@param text ffi.cdata*?
 ---@return string

@@ -78,4 +78,12 @@ function Screen:screenRay(x, y)
   return point.x, point.y, point.z, direction.x, direction.y, direction.z
 end
 
+---@return number width of screen space
+---@return number height
+function Screen:_screenSize()
+  local size = ffi.new("TbVec3") --[[@as any]]
+  C.tb_screen_size(self._handle, size)
+  return size.x, size.y
+end
+
 return Screen

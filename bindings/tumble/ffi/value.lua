@@ -103,6 +103,22 @@ function value.decode(item, world, lines)
   return items
 end
 
+---As `encode`, but the collector frees the result.
+---@param item any
+---@param source string
+---@return ffi.cdata* TbValue *
+function value.hold(item, source) return ffi.gc(value.encode(item, source), C.tb_value_free) end
+
+---As `decode`, and frees it.
+---@param item ffi.cdata* TbValue *
+---@param lines? table<table, integer>
+---@return any
+function value.take(item, lines)
+  local decoded = value.decode(item, nil, lines)
+  C.tb_value_free(item)
+  return decoded
+end
+
 ---@param text string
 ---@return any item nil unless the text is one JSON value
 function value.parse(text)

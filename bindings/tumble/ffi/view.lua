@@ -47,7 +47,7 @@ local function writeAny(self, trait, key, new)
   local written = C.tb_entity_set(entity._core, entity._handle, trait.index, field, item)
   C.tb_value_free(item)
   if not written then errors.failIn(entity._core) end
-  entity._world._hooks.changed(entity, trait.name, key)
+  entity._world._listener.changed(entity, trait.name, key)
 end
 
 ---@param trait tumble.TraitSchema

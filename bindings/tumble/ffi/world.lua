@@ -10,20 +10,19 @@ local C = require("tumble.ffi.library").C
 local expect, failIn = errors.expect, errors.failIn
 
 ---How the runtime hears of what scripts do to entities.
----@class tumble.Hooks
+---@class tumble.EntityListener
 ---@field spawned fun(root: tumble.Entity): string? a message undoes the spawn
 ---@field changed fun(entity: tumble.Entity, trait: string, field?: string) added, removed, or text or data set
 ---@field ending fun(entity: tumble.Entity, isLatecomer: boolean) it is about to be destroyed, and can still be used
 ---@field ended fun() after each destruction
 ---@field subscribe fun(entity: tumble.Entity, event: string, handler: function): fun()
----@field tileAt fun(x: number, y: number, layer?: string): tumble.Tile?
 ---@field scriptOf fun(entity: tumble.Entity): table?
 
 ---@class tumble.CoreWorld: tumble.Queries
 ---@field game table game.json
 ---@field root string the game's folder
 ---@field _handle ffi.cdata* TbWorld *
----@field _hooks tumble.Hooks
+---@field _listener tumble.EntityListener
 ---@field _noViews table what its entities have for views until they open one
 ---@field _bySlot table<integer, tumble.Entity>
 ---@field _slotHandles table<integer, number> of those proxies, so that finding one need not fetch it
@@ -66,12 +65,12 @@ local function create(setUp)
   return world
 end
 
----The fields of a world with no scene. The caller gives it a metatable and hooks.
+---The fields of a world with no scene. The caller gives it a metatable and a listener.
 ---@param root string
 ---@param settings table in the form of game.json
 ---@return tumble.CoreWorld
 function CoreWorld._configure(root, settings)
-  local item = ffi.gc(value.encode(settings, "tumble.world"), C.tb_value_free)
+  local item = value.hold(settings, "tumble.world")
   return create(function(core) return C.tb_game_configure(core, root, item) end)
 end
 
@@ -80,6 +79,46 @@ end
 ---@return tumble.CoreWorld
 function CoreWorld._open(path)
   return create(function(core) return C.tb_game_open(core, path) end)
+end
+
+---Reads files as another world does, with the texts that are in force there.
+---@param lender tumble.CoreWorld
+function CoreWorld:_borrowFiles(lender) C.tb_world_borrow_files(self._handle, lender._handle) end
+
+function CoreWorld:_allowMissingFiles() C.tb_world_allow_missing_files(self._handle) end
+
+---@return boolean
+function CoreWorld._isReleased(self) return rawget(self, "_handle") == nil end
+
+---@return string reason why the last call to the core failed
+function CoreWorld:_lastError() return ffi.string(C.tb_world_error(self._handle)) end
+
+---Checks game.json, as it is in force.
+---@return table? settings
+---@return any source the same as a TbValue *, which holds more than Lua can; or else the file's faults
+function CoreWorld:_readGame()
+  local read = C.tb_game_read(self._handle)
+  if read == nil then return nil, self:_lastError() end
+  return value.decode(read), ffi.gc(read, C.tb_value_free)
+end
+
+---Raises the faults of the settings themselves.
+---@param settings table in the form of game.json
+---@param source? ffi.cdata* TbValue * whose `extensions` replace the world's
+---@return table? applied as the core spells them
+---@return string? reason why a running world cannot take them
+function CoreWorld:_reviseGame(settings, source)
+  local model = CoreWorld._configure(self.root, settings)
+  local applied, isRevised = model.game, C.tb_game_revise(self._handle, model._handle, source)
+  CoreWorld._release(model)
+  if not isRevised then return nil, self:_lastError() end
+  return applied
+end
+
+---Drops what the cameras and the particles keep from one tick to the next.
+function CoreWorld:_resetView()
+  C.tb_cameras_reset(self._handle)
+  C.tb_particles_clear(self._handle)
 end
 
 local stepOnly = ffi.cast("void (*)(TbWorld *, int)", C.tb_physics_step) --[[@as function]]
@@ -103,6 +142,14 @@ end
 function CoreWorld:_forceSolver(solver)
   self._forcedSolver = solver
   C.tb_physics_force_solver(self._handle, solver == "wide" and C.TB_SOLVER_WIDE or C.TB_SOLVER_LIBRARY)
+end
+
+---@return tumble.Solver?
+function CoreWorld:_solverForced() return self._forcedSolver or nil end
+
+---Call it once the last step's events have their proxies.
+function CoreWorld:_forgetDeparted()
+  if next(self._departed) then self._departed = {} end
 end
 
 ---@param raw ffi.cdata*|number TbEntity
@@ -139,17 +186,6 @@ function CoreWorld:_proxies(list)
   return proxies
 end
 
----@param list any TbEntityList *
----@param handles? number[] to add to
----@return number[] handles which cost less than proxies
-function CoreWorld._handles(list, handles)
-  handles = handles or {}
-  for i = 0, list.count - 1 do
-    handles[#handles + 1] = tonumber(list.items[i])
-  end
-  return handles
-end
-
 ---@param proxy any
 ---@param what string names the argument in an error
 ---@return number TbEntity
@@ -164,12 +200,13 @@ end
 ---@return tumble.Entity[]
 local function subtree(self, root) return self:_proxies(C.tb_entity_subtree(self._handle, root._handle)) end
 
----The entities at or below `roots` that have a trait.
----@param roots tumble.Entity[]
----@param trait integer TbTrait
+---The entities that have a trait.
+---@param traitName string
+---@param roots? tumble.Entity[] only those at or below these
 ---@return tumble.Entity[]
-function CoreWorld:_within(roots, trait)
-  local core, found = self._handle, {}
+function CoreWorld:_having(traitName, roots)
+  local core, trait, found = self._handle, schema.traits[traitName].index, {}
+  if not roots then return self:_proxies(C.tb_world_with_trait(core, trait)) end
   for _, root in ipairs(roots) do
     local members = C.tb_entity_subtree(core, root._handle)
     for i = 0, members.count - 1 do
@@ -181,7 +218,7 @@ function CoreWorld:_within(roots, trait)
   return found
 end
 
----Destroys it with no word to the hooks.
+---Destroys it with no word to the listener.
 ---@param root tumble.Entity
 function CoreWorld:_discard(root)
   for _, member in ipairs(subtree(self, root)) do
@@ -192,24 +229,24 @@ function CoreWorld:_discard(root)
   C.tb_entity_destroy(self._handle, root._handle)
 end
 
----A hook may destroy, spawn or reparent anything, so the subtree is listed again until all of it has been told.
+---The listener may destroy, spawn or reparent anything, so the subtree is listed again until all of it has been told.
 ---@param root tumble.Entity
 function CoreWorld:_destroy(root)
   if self._ending[root] then return end
-  local hooks, ending, told = self._hooks, self._ending, {}
+  local listener, ending, told = self._listener, self._ending, {}
   repeat
     local before = #told
     for _, member in ipairs(subtree(self, root)) do
       if member.alive and not ending[member] then
         ending[member], told[#told + 1] = true, member
-        hooks.ending(member, before > 0)
+        listener.ending(member, before > 0)
       end
     end
   until #told == before or not root.alive
   for _, member in ipairs(told) do
     if member.alive then self:_discard(member) end
   end
-  hooks.ended()
+  listener.ended()
 end
 
 ---Creates an entity, and its children, from a definition in the form that scenes use.
@@ -223,7 +260,7 @@ function CoreWorld:spawn(definition, parent)
   C.tb_value_free(item)
   if not spawned then failIn(core) end
   ---@cast spawned tumble.Entity
-  local fault = self._hooks.spawned(spawned)
+  local fault = self._listener.spawned(spawned)
   if fault then
     self:_discard(spawned)
     errors.fail("spawn: %s", fault)
@@ -243,18 +280,6 @@ end
 function CoreWorld:tagged(tag)
   expect(tag, "string", "tagged", "the tag")
   return self:_proxies(C.tb_world_with_tag(self._handle, tag))
-end
-
----The topmost tile of any map at a point in the world.
----@param x number
----@param y number
----@param layer? string looks only in layers of this name
----@return tumble.Tile?
-function CoreWorld:tileAt(x, y, layer)
-  expect(x, "number", "tileAt", "x")
-  expect(y, "number", "tileAt", "y")
-  expect(layer or "", "string", "tileAt", "the layer")
-  return self._hooks.tileAt(x, y, layer)
 end
 
 ---How many entities have a trait.
@@ -321,7 +346,7 @@ end
 ---@param path string
 ---@return string? fault unless it names a file that can be read, within the game's folder
 function CoreWorld:_faultOfFile(path)
-  return not C.tb_world_has_file(self._handle, path) and ffi.string(C.tb_world_error(self._handle)) or nil
+  return not C.tb_world_has_file(self._handle, path) and self:_lastError() or nil
 end
 
 ---A digest of all simulation state. Equal runs give equal digests.

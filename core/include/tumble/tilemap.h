@@ -69,6 +69,9 @@ typedef struct TbTiles {
   int frame_count, layer_count;
 } TbTiles;
 
+/// One of the extensions that mark a file as a map, without its dot, or NULL past the last.
+TB_API const char *tb_map_extension(int index);
+
 /// As tb_scene_load, but a Tiled map becomes an entity with the id "map" that previews it.
 TB_API bool tb_scene_or_map_load(TbWorld *world, const char *path);
 

@@ -1,11 +1,10 @@
 local Sketch = require "tumble.player.sketch"
+local assets = require "tumble.ffi.assets"
+local entities = require "tumble.ffi.entities"
 local errors = require "tumble.ffi.errors"
-local ffi = require "ffi"
 local styles = require "tumble.player.styles"
-local C = require("tumble.ffi.library").C
 
 local isFinite = styles.isFinite
-local frame = ffi.new("TbFrame") --[[@as any]]
 
 ---What a behaviour's `draw(g)` draws with. The last argument of each drawing call is its options, or a colour.
 ---@class tumble.Graphics
@@ -50,15 +49,14 @@ end
 ---@param self tumble.Graphics
 ---@param call string
 ---@param path any
----@param find fun(core: ffi.cdata*, path: string): any
+---@param find fun(world: tumble.CoreWorld, path: string): any, string?
 ---@return any asset a TbImage * or a TbFont *
 local function asset(self, call, path, find)
   if type(path) ~= "string" or path == "" then
     errors.fail("g:%s: the path must name a file in the game's folder", call)
   end
-  local core = self.player.world._handle
-  local found = find(core, path)
-  if found == nil then errors.fail("g:%s: %s", call, ffi.string(C.tb_world_error(core))) end
+  local found, fault = find(self.player.world, path)
+  if fault then errors.fail("g:%s: %s", call, fault) end
   return found
 end
 
@@ -180,7 +178,7 @@ end
 function Graphics:image(path, x, y, style)
   check(self, "image", "x and y", x, y, 0, 0)
   local checked, hasSize = styles.check("image", style)
-  local image = asset(self, "image", path, C.tb_world_image)
+  local image = asset(self, "image", path, assets.image)
   if hasSize then self.painter:image(self.inWorld, checked, image, x, y) end
 end
 
@@ -189,7 +187,7 @@ end
 ---@return integer height
 function Graphics:imageSize(path)
   checkSelf(self, "imageSize")
-  local image = asset(self, "imageSize", path, C.tb_world_image)
+  local image = asset(self, "imageSize", path, assets.image)
   return image.width, image.height
 end
 
@@ -201,7 +199,7 @@ end
 function Graphics:text(text, x, y, style)
   check(self, "text", "x and y", x, y, 0, 0)
   local checked, hasSize = styles.check("text", style)
-  local font = checked.font and asset(self, "text", checked.font, C.tb_world_font)
+  local font = checked.font and asset(self, "text", checked.font, assets.font)
   local words = checkText("text", text)
   if hasSize then self.painter:text(self.inWorld, checked, words, x, y, font) end
 end
@@ -214,7 +212,7 @@ end
 function Graphics:measure(text, style)
   checkSelf(self, "measure")
   local checked, hasSize = styles.check("measure", style)
-  local font = checked.font and asset(self, "measure", checked.font, C.tb_world_font)
+  local font = checked.font and asset(self, "measure", checked.font, assets.font)
   local words = checkText("measure", text)
   if not hasSize then return 0, 0 end
   return self.painter:measure(self.inWorld, checked, words, font)
@@ -239,7 +237,7 @@ end
 function Graphics:position(entity)
   checkSelf(self, "position")
   local world = self.player.world
-  C.tb_entity_frame(world._handle, world:_handleOf(entity, "g:position: the argument"), self.alpha, frame)
+  local frame = entities.frameOf(world, world:_handleOf(entity, "g:position: the argument"), self.alpha)
   return frame.position.x, frame.position.y, frame.position.z
 end
 

@@ -13,7 +13,7 @@ local POLL_SECONDS = 0.04
 ---@field fault? string the error that has paused the game
 ---@field profile? tumble.Profile
 ---@field isShipped? boolean it is in a player's hands, who has no use for the designer's keys or for reloading
----@field private world tumble.World
+---@field private world tumble.Game
 ---@field private replay? tumble.Replay runs the ticks, in place of the world and the keyboard
 ---@field private isHeld boolean by the pause key, which scripts must not be able to see
 ---@field private isHidden boolean
@@ -32,7 +32,7 @@ local POLL_SECONDS = 0.04
 local Playback = {}
 Playback.__index = Playback
 
----@param world tumble.World
+---@param world tumble.Game
 ---@param player tumble.Player
 ---@param report fun(fault: string) hears of a script's error, or a broken file, as it happens
 ---@param debugMode? tumble.DebugMode
@@ -49,7 +49,7 @@ end
 
 ---Calls a method that runs scripts, unless one has failed.
 ---@private
----@param owner tumble.World|tumble.Replay
+---@param owner tumble.Game|tumble.Replay|tumble.Playback
 ---@param method string
 ---@param argument any
 ---@return any result
@@ -65,8 +65,8 @@ end
 ---@private
 function Playback:frameNewScene()
   local world = self.world
-  if self.framedScene == world._sceneTick or world.tick == world._sceneTick then return end
-  self.framedScene = world._sceneTick
+  if self.framedScene == world:_scene().tick or world.tick == world:_scene().tick then return end
+  self.framedScene = world:_scene().tick
   self.player:frameWorld(world)
 end
 
@@ -227,7 +227,7 @@ function Playback:takeEvents(limit)
       self:step(math.min(1, limit - self.world.tick))
     elseif kind == "keyDown" and key == "f5" and (isTool or self.fault) and not self.replay then
       self.fault = nil
-      self:guarded(self.world, "_restartScene")
+      self:guarded(self, "restartScene")
     elseif not self.replay then
       self.controls:take(kind, key, x, y, pad)
     end
@@ -275,7 +275,7 @@ function Playback:play(lastTick)
     if not self.replay then self.controls:endFrame(isRunning) end
     if isRunning then self:advance(now - before, limit - world.tick) end
     -- A new scene is not shown before its first tick, which starts its scripts and aims its cameras.
-    if isRunning and world._sceneTick == world.tick then self:step(math.min(1, limit - world.tick)) end
+    if isRunning and world:_scene().tick == world.tick then self:step(math.min(1, limit - world.tick)) end
     self:frameNewScene()
     before = now
     self:dressWindow(isRunning)
@@ -285,6 +285,14 @@ function Playback:play(lastTick)
     if lastTick and (self.fault or (world.tick >= lastTick and not self.isHeld)) then break end
   end
   speaker:close()
+end
+
+---@private
+function Playback:restartScene()
+  local world = self.world
+  if not world.scene then return end
+  world:_tell("diverged", "the scene was restarted")
+  world:loadScene(world.scene, world.sceneData)
 end
 
 return Playback

@@ -1,7 +1,6 @@
 -- Stands in for the player and its painter where there is no window, and lists what would have been drawn.
 local copy = require "tumble.util.shallow_copy"
 local ffi = require "ffi"
-local C = require("tumble.ffi.library").C
 
 -- Typical of the default font, as parts of its size.
 local LETTER_WIDTH, LINE_HEIGHT = 0.58, 1.17
@@ -28,10 +27,9 @@ Sketch.__index = Sketch
 ---@param world tumble.World
 ---@return tumble.Sketch
 function Sketch.new(world)
-  local size = ffi.new("TbVec3") --[[@as any]]
-  C.tb_screen_size(world._handle, size)
+  local width, height = world:_screenSize()
   local sketch =
-    setmetatable({ drawn = {}, world = world, alpha = 1, width = size.x, height = size.y }, Sketch)
+    setmetatable({ drawn = {}, world = world, alpha = 1, width = width, height = height }, Sketch)
   sketch.painter = sketch
   return sketch
 end

@@ -1,8 +1,8 @@
 -- `world.sound`: what should be heard. It needs no device; player/speaker.lua follows it once a frame.
+local assets = require "tumble.ffi.assets"
 local copy = require "tumble.util.shallow_copy"
 local errors = require "tumble.ffi.errors"
-local ffi = require "ffi"
-local C = require("tumble.ffi.library").C
+local sources = require "tumble.ffi.sources"
 
 ---@class tumble.SoundOptions
 ---@field volume? number from 0 to 1
@@ -70,11 +70,16 @@ local function withDefaults(options, defaults, call)
 end
 
 ---@param world tumble.World
----@return tumble.Sound
-function Sound.new(world)
+function Sound.attach(world)
   local self = { _world = world, _loops = {}, _begun = false, _fade = 0, _isPlayable = {}, _changed = {} }
   self._volumes = { effects = 1, music = 1 }
-  return setmetatable(self, Sound)
+  world:_provide("sound", setmetatable(self, Sound))
+  world:_hook("sceneEnded", function() Sound._stopLoops(self) end)
+  world:_hook("assetChanged", function(kind, path)
+    if kind == "sound" then
+      self._isPlayable[path], self._changed[path] = true, true
+    end
+  end)
 end
 
 ---@param path string
@@ -82,14 +87,6 @@ end
 function Sound:_refuse(path, reason)
   self._isPlayable[path] = false
   self._world:_warn(reason .. "; the sound is left out")
-end
-
----@param world tumble.World
----@param path string
----@return string?
-local function faultOf(world, path)
-  if C.tb_world_sound_length(world._handle, path) > 0 then return nil end
-  return ffi.string(C.tb_world_error(world._handle))
 end
 
 ---Looks at a file the first time that it is named.
@@ -100,23 +97,10 @@ function Sound:examine(path, call)
   errors.expect(path, "string", call, "the path")
   if self._isPlayable[path] ~= nil then return end
   self._isPlayable[path] = true
-  C.tb_world_watch(self._world._handle, C.TB_SOURCE_SOUND, path, path)
-  local fault = faultOf(self._world, path)
+  sources.watchSound(self._world, path)
+  local _, fault = assets.soundLength(self._world, path)
   if fault then self:_refuse(path, fault) end
 end
-
----Takes in a file that has changed, unless it will not do.
----@param path string
----@return string? fault
-function Sound:_refresh(path)
-  local fault = faultOf(self._world, path)
-  if fault then return fault end
-  self._isPlayable[path], self._changed[path] = true, true
-end
-
----@param type string
----@param fields table
-function Sound:_journal(type, fields) self._world._events.journal:addOwn(self._world.tick, type, fields) end
 
 ---@param path string
 ---@param options? tumble.SoundOptions
@@ -125,7 +109,7 @@ function Sound:play(path, options)
   local voice = withDefaults(options, EFFECT, "sound:play")
   self:examine(path, "sound:play")
   voice.path = path
-  self:_journal("sound", voice)
+  self._world:_journal("sound", voice)
   voice._sound, voice._tick = self, self._world.tick
   local list = voice.loop and self._loops or self._begun
   if list then table.insert(list, voice) end
@@ -145,7 +129,7 @@ function Voice:stop(fade)
   fade = checked("fade", fade or 0, "voice:stop")
   if self._fade then return end
   self._fade = fade
-  self._sound:_journal("soundStop", { path = self.path, fade = fade })
+  self._sound._world:_journal("soundStop", { path = self.path, fade = fade })
   for i, loop in ipairs(self._sound._loops) do
     if loop == self then table.remove(self._sound._loops, i) end
   end
@@ -167,7 +151,7 @@ function Sound:music(path, options)
     return
   end
   track.path = path
-  self:_journal("music", track)
+  self._world:_journal("music", track)
   self._track, self._fade = track, track.fade
 end
 
@@ -175,7 +159,7 @@ end
 function Sound:stopMusic(fade)
   fade = checked("fade", fade or 0, "sound:stopMusic")
   if not self._track then return end
-  self:_journal("musicStop", { path = self._track.path, fade = fade })
+  self._world:_journal("musicStop", { path = self._track.path, fade = fade })
   self._track, self._fade = nil, fade
 end
 

@@ -1,7 +1,7 @@
 -- Once a frame, makes the audio device play what `world.sound` says should be heard.
 
 ---@class tumble.Speaker
----@field private world tumble.World
+---@field private world tumble.Game
 ---@field private audio? tumble.Audio|false nil until the game first needs it, and false if there is none
 ---@field private playing table<tumble.Voice, integer> the device's number for each
 ---@field private started table<tumble.Voice, boolean> loops, so that one which was replaced stays ended
@@ -9,7 +9,7 @@
 local Speaker = {}
 Speaker.__index = Speaker
 
----@param world tumble.World
+---@param world tumble.Game
 ---@return tumble.Speaker
 function Speaker.new(world)
   world.sound._begun = {}

@@ -1,10 +1,9 @@
 -- Where a player's progress is kept, and the file's format. docs/game_flow.md describes both.
-local ffi = require "ffi"
 local plainData = require "tumble.util.plain_data"
+local sources = require "tumble.ffi.sources"
 local textFile = require "tumble.ffi.text_file"
 local userFolder = require "tumble.ffi.user_folder"
 local value = require "tumble.ffi.value"
-local C = require("tumble.ffi.library").C
 
 local progressFile = {}
 
@@ -76,8 +75,7 @@ end
 function progressFile.write(world, path, data)
   local text = ('{"format":"%s","version":%d,"data":%s}\n'):format(FORMAT, VERSION, plainData.spell(data))
   if #text > MOST_BYTES then return ("%s would be over the limit of %d MB"):format(path, MOST_MEGABYTES) end
-  if C.tb_world_write_file(world._handle, path, text) then return nil end
-  return ffi.string(C.tb_world_error(world._handle))
+  return sources.write(world, path, text)
 end
 
 return progressFile

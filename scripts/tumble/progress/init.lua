@@ -15,12 +15,12 @@ Progress.__index = Progress
 local SEALED = errors.sealed(Progress, "world.progress", "call world.progress:set")
 
 ---@param world tumble.World
----@return tumble.Progress
-function Progress.new(world)
-  return setmetatable(
-    { world = world, data = {}, isUnsaved = false, hasFailed = false, path = false },
-    SEALED
-  )
+function Progress.attach(world)
+  local self =
+    setmetatable({ world = world, data = {}, isUnsaved = false, hasFailed = false, path = false }, SEALED)
+  world:_provide("progress", self)
+  world:_hook("tickEnded", function() self:_save() end)
+  world:_hook("ended", function() self:_close() end)
 end
 
 ---@param source table|string the data to start with, or the file that keeps it
@@ -57,7 +57,7 @@ function Progress:set(key, item)
   -- A script that sets the same value in every tick must not wear out the disk.
   if plainData.spell(item) == plainData.spell(self.data[key]) then return end
   self.data[key], self.isUnsaved = item, true
-  if self.world._guard.depth == 0 then self:_save() end
+  if not self.world:_isInScript() then self:_save() end
 end
 
 function Progress:_save()

@@ -1,12 +1,12 @@
 -- Keeps a run as it is played, and writes each line to its file at once, so that a crash loses nothing.
-local ffi = require "ffi"
 local recording = require "tumble.recording"
+local sources = require "tumble.ffi.sources"
 local textFile = require "tumble.ffi.text_file"
-local C = require("tumble.ffi.library").C
 
 ---@class tumble.Recorder
 ---@field recording tumble.Recording the run so far
 ---@field private world tumble.World
+---@field private unhooks? fun()[] while it is running
 ---@field private path? string
 ---@field private file? file*
 ---@field private fault? string why the file was given up
@@ -31,17 +31,17 @@ local function create(world, path, header)
     return nil, ("%s exists and is not a recording; choose another name"):format(path)
   end
   -- On a full disk this fails, and the older recording stays.
-  if C.tb_world_write_file(world._handle, path, header) then return io.open(path, "ab") end
-  return nil, ffi.string(C.tb_world_error(world._handle))
+  fault = sources.write(world, path, header)
+  if fault then return nil, fault end
+  return io.open(path, "ab")
 end
 
 ---@param world tumble.World at tick 0
+---@param run tumble.Recording with no ticks yet
 ---@param path? string
 ---@return tumble.Recorder? recorder
 ---@return string? fault
-function Recorder.new(world, path)
-  local run = recording.new(world._firstSeed, world:hash(), world.progress:all())
-  run.solver = world._forcedSolver or nil
+function Recorder.attach(world, run, path)
   local self = setmetatable({ world = world, path = path, recording = run }, Recorder)
   local header = recording.headerLine(run)
   if path then
@@ -49,6 +49,14 @@ function Recorder.new(world, path)
   end
   if self.file and (self.file:seek("end") or 0) == 0 then self:write(header) end
   if self.fault then return nil, self.fault end
+  self.unhooks = {
+    world:_hook("changesTaken", function(changes) self:_noteChanges(changes) end),
+    world:_hook("tickEnded", function() self:_noteTick() end),
+    world:_hook("diverged", function(reason)
+      self:stop()
+      if reason then world:_warn(("the recording ends at tick %d, since %s"):format(world.tick, reason)) end
+    end),
+  }
   return self
 end
 
@@ -86,12 +94,18 @@ function Recorder:_noteTick()
   run.ticks, run.hashes[tick] = tick, hash
 end
 
+---@return boolean
+function Recorder:_isRunning() return self.unhooks ~= nil end
+
 ---Ends the recording. It may be called twice.
 ---@return string? fault if the file could not be written to the end
 function Recorder:stop()
-  if rawget(self.world, "_recorder") == self then
+  if self.unhooks then
     self.world:_takeChanges()
-    self.world._recorder = false
+    for _, unhook in ipairs(self.unhooks) do
+      unhook()
+    end
+    self.unhooks = nil
   end
   if self.file then self.file:close() end
   self.file = nil

@@ -1,12 +1,11 @@
 -- Applies edits to scenes, prefabs, maps, sheets and game.json. What they come to is worked out in drafts, before and
 -- after, and the live world is touched only once all of that has loaded.
 local Draft = require "tumble.reload.draft"
-local ffi = require "ffi"
-local game = require "tumble.runtime.game_settings"
+local GameSettings = require "tumble.runtime.game_settings"
+local assets = require "tumble.ffi.assets"
 local origins = require "tumble.reload.origins"
 local pairing = require "tumble.reload.pairing"
 local sources = require "tumble.ffi.sources"
-local C = require("tumble.ffi.library").C
 
 ---The ways to use a file. An edit must not break one that worked, even if nothing is using it now.
 ---@type (fun(draft: tumble.Draft, path: string))[]
@@ -22,6 +21,7 @@ local remembered = setmetatable({}, { __mode = "k" })
 
 ---@class tumble.DataEdit
 ---@field private world tumble.World
+---@field private builders tumble.Builders
 ---@field private texts table<string, string>
 ---@field private paths string[]
 ---@field private origins tumble.Origin[]
@@ -36,7 +36,7 @@ DataEdit.__index = DataEdit
 ---@param draft tumble.Draft
 ---@private
 function DataEdit:readBefore(draft)
-  local world, maps, isShared = self.world, self.world._maps, false
+  local world, maps, isShared = self.world, self.builders.made.map, false
   for _, path in ipairs(self.paths) do
     for _, mapPath in ipairs(maps and maps:madeFrom(path) or {}) do
       table.insert(self.checks, function(next) origins.expandMap(next, mapPath) end)
@@ -48,7 +48,7 @@ function DataEdit:readBefore(draft)
     end
   end
   if isShared then
-    origins.addMaps(world, self.origins)
+    origins.addMaps(world, maps, self.origins)
     origins.addSpawns(world, self.origins)
   end
   if world.scene then table.insert(self.origins, origins.scene(world)) end
@@ -66,7 +66,8 @@ function DataEdit:checkNamed(draft, definitions, seen)
   for _, definition in ipairs(definitions) do
     local script, map =
       definition.Script and definition.Script.path, definition.Tilemap and definition.Tilemap.path
-    if script and not self.world._isInert then self.world._behaviours:classOf(script) end
+    local scripting = self.world:_scripting()
+    if script and not scripting.isInert then scripting.behaviours:classOf(script) end
     if map and not seen[map] then
       seen[map] = true
       self:checkNamed(draft, origins.expandMap(draft, map), seen)
@@ -105,23 +106,22 @@ function DataEdit:prepare()
   self:inDraft(self.readBefore)
   for _, path in ipairs(self.paths) do
     sources.set(self.world, path, self.texts[path])
-    if path == game.FILE then
-      self.game, self.gameValue = game.read(self.world)
+    if path == GameSettings.FILE then
+      self.game, self.gameValue = self.world:_readGame()
+      if not self.game then error(self.gameValue, 0) end
     end
   end
   self:inDraft(self.readAfter)
-  if self.game then game.apply(self.world, self.game, self.gameValue) end
+  if self.game then self.world:_applyGame(self.game, self.gameValue) end
 end
 
 ---@return string[] faults
 ---@private
 function DataEdit:commit()
-  local world, maps, faults = self.world, self.world._maps, {}
+  local world, maps, faults = self.world, self.builders.made.map, {}
   for _, path in ipairs(self.paths) do
     if maps then maps:forget(path) end
-    if not C.tb_world_refresh_sheet(world._handle, path) then
-      table.insert(faults, ffi.string(C.tb_world_error(world._handle)))
-    end
+    faults[#faults + 1] = assets.refreshSheet(world, path)
   end
   for i, origin in ipairs(self.origins) do
     local isSame = pairing.isEqual(self.before[i], self.after[i])
@@ -138,14 +138,23 @@ end
 
 ---Applies all of the files, or none.
 ---@param world tumble.World
+---@param builders tumble.Builders
 ---@param paths string[]
 ---@param texts table<string, string>
 ---@return boolean isApplied
 ---@return string? fault why not, or else the part of the edit that the live world refused
-return function(world, paths, texts)
-  local self =
-    { world = world, paths = paths, texts = texts, origins = {}, before = {}, after = {}, checks = {} }
-  local old = world:_sourceTexts()
+return function(world, builders, paths, texts)
+  local self = {
+    world = world,
+    builders = builders,
+    paths = paths,
+    texts = texts,
+    origins = {},
+    before = {},
+    after = {},
+    checks = {},
+  }
+  local old = sources.texts(world)
   local ok, fault = pcall(DataEdit.prepare, setmetatable(self, DataEdit))
   if not ok then
     for _, path in ipairs(paths) do

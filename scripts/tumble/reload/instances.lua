@@ -1,10 +1,9 @@
 -- Carries the instances of behaviours through a reload.
 local Behaviours = require "tumble.runtime.behaviours"
-local ffi = require "ffi"
+local entities = require "tumble.ffi.entities"
 local props = require "tumble.runtime.props"
 local subscriptions = require "tumble.runtime.subscriptions"
 local value = require "tumble.ffi.value"
-local C = require("tumble.ffi.library").C
 
 local instances = {}
 
@@ -67,15 +66,14 @@ function instances.update(behaviours, defaults, renewed)
 end
 
 ---Gives an entity the props of its edited Script, and its instance just those that the edit changed.
+---@param behaviours tumble.Behaviours
 ---@param entity tumble.Entity
 ---@param given table
 ---@param changed string[]
-function instances.setProps(entity, given, changed)
-  local behaviours = entity._world._behaviours --[[@as tumble.Behaviours]]
+function instances.setProps(behaviours, entity, given, changed)
   local actor = behaviours.byEntity[entity]
   if actor then props.check(given, ('entity "%s": Script.props'):format(entity.id)) end
-  local item = ffi.gc(value.encode(given, "props"), C.tb_value_free)
-  C.tb_entity_set(entity._core, entity._handle, C.TB_SCRIPT, C.tb_trait_field(C.TB_SCRIPT, "props"), item)
+  entities.set(entity, "Script", "props", given)
   if not actor then return end
   local defaults = behaviours:defaultsOf(actor.path)
   local own = props.of(entity, defaults)
@@ -85,29 +83,29 @@ function instances.setProps(entity, given, changed)
   end
 end
 
----@param world tumble.World
+---@param scripting tumble.Scripting
 ---@param actor tumble.Actor
-local function callOnReload(world, actor)
+local function callOnReload(scripting, actor)
   local made = { subscriptions = {} }
-  world._subscriber = made
-  world._guard:call(actor.instance.onReload, actor.instance)
-  world._subscriber = false
+  scripting.subscriber = made
+  scripting.guard:call(actor.instance.onReload, actor.instance)
+  scripting.subscriber = false
   subscriptions.renew(actor, made.subscriptions)
 end
 
 ---Calls `onReload` where the code is new, and tries again each `start` that failed.
----@param world tumble.World
+---@param scripting tumble.Scripting
 ---@param renewed table<string, boolean> by path
 ---@return table<string, string> faults by path
-function instances.notify(world, renewed)
-  local behaviours, guard, faults = world._behaviours, world._guard, {}
+function instances.notify(scripting, renewed)
+  local behaviours, guard, faults = scripting.behaviours, scripting.guard, {}
   for i = 1, behaviours.startedCount do
     local actor = behaviours.actors[i]
     if actor.hasFailedToStart and not actor.ended then
       subscriptions.cancelAll(actor)
       behaviours:startOne(actor)
     elseif renewed[actor.path] and not actor.ended and actor.instance.onReload then
-      callOnReload(world, actor)
+      callOnReload(scripting, actor)
     end
     local ok, fault = pcall(guard.settle, guard)
     if not ok then faults[actor.path] = faults[actor.path] or tostring(fault) end

@@ -1,7 +1,7 @@
 -- Where the live entities came from: the scene's file, a spawn that used a prefab, or a map.
+local entities = require "tumble.ffi.entities"
+local importers = require "tumble.importers"
 local patch = require "tumble.reload.patch"
-local value = require "tumble.ffi.value"
-local C = require("tumble.ffi.library").C
 
 ---@class tumble.Origin
 ---@field expand fun(draft: tumble.Draft): table[] its definitions, under the texts that are in force
@@ -18,32 +18,30 @@ local patched = setmetatable({}, { __mode = "k" })
 ---@param world tumble.World
 ---@return tumble.Origin
 function origins.scene(world)
+  local scene = world:_scene()
   return {
-    handles = function() return world._sceneHandles end,
+    handles = function() return scene.handles end,
     expand = function(draft)
       return draft:expandScene(world.scene --[[@as string]])
     end,
     follow = function(before, after, faults)
-      world._sceneHandles =
-        patch(world, { before = before, after = after, handles = world._sceneHandles }, faults)
+      scene.handles = patch(world, { before = before, after = after, handles = scene.handles }, faults)
     end,
   }
 end
 
 ---@param world tumble.World
----@param entity tumble.Entity
----@param kept ffi.cdata* TbValue *, from tb_entity_origin
+---@param root number its handle
+---@param definition ffi.cdata* TbValue *
+---@param made number[] the handles of what it first made
 ---@return tumble.Origin
-local function ofSpawn(world, entity, kept)
-  local definition = C.tb_value_next(kept, nil)
-  local handles = patched[world][entity._handle] or value.decode(C.tb_value_next(kept, definition))
+local function ofSpawn(world, root, definition, made)
+  local handles = patched[world][root] or made
   return {
-    expand = function(draft)
-      return draft:describe(function(core) return C.tb_scene_spawn(core, definition, 0) ~= 0 end)
-    end,
+    expand = function(draft) return draft:expandSpawn(definition) end,
     follow = function(before, after, faults)
-      if not entity.alive then return end
-      patched[world][entity._handle] =
+      if not entities.find(world, root) then return end
+      patched[world][root] =
         patch(world, { before = before, after = after, handles = handles, isOneEntity = true }, faults)
     end,
   }
@@ -52,14 +50,12 @@ end
 ---@param world tumble.World
 ---@param list tumble.Origin[] to add to
 function origins.addSpawns(world, list)
-  local core, earlier = world._handle, patched[world] or {}
+  local earlier = patched[world] or {}
   patched[world] = {}
-  for _, handle in ipairs(world._handles(C.tb_world_with_trait(core, C.TB_TRANSFORM))) do
+  for _, handle in ipairs(entities.all(world)) do
     patched[world][handle] = earlier[handle]
-    local kept = C.tb_entity_origin(core, handle)
-    if kept ~= nil and C.tb_entity_trait(core, handle, C.TB_MAP_OBJECT) == nil then
-      table.insert(list, ofSpawn(world, world:_proxy(handle) --[[@as tumble.Entity]], kept))
-    end
+    local definition, made = entities.originOf(world, handle)
+    if definition and made then table.insert(list, ofSpawn(world, handle, definition, made)) end
   end
 end
 
@@ -69,19 +65,18 @@ end
 ---@return table[] definitions of its parts
 function origins.expandMap(draft, path, entity)
   local scratch = draft.scratch
-  draft.maps = draft.maps or require("tumble.importers.tiled.maps").new(scratch)
-  return draft:describe(function(core)
-    local stage = scratch:_proxy(C.tb_entity_create(core, entity and entity.id or "map", 0)) --[[@as tumble.Entity]]
+  draft.maps = draft.maps or importers.BY_KIND.map.newBuilder(scratch) --[[@as tumble.tiled.Maps]]
+  return draft:describe(function()
+    local stage = entities.create(scratch, entity and entity.id or "map")
     draft.maps:makeParts(stage, draft.maps:read(path), entity ~= nil and entity.Tilemap.preview, entity)
-    return true
   end)[1].children or {}
 end
 
 ---@param world tumble.World
+---@param maps tumble.tiled.Maps
 ---@param entity tumble.Entity
 ---@return tumble.Origin
-local function ofMap(world, entity)
-  local maps = world._maps --[[@as tumble.tiled.Maps]]
+local function ofMap(world, maps, entity)
   local path = entity.Tilemap.path
   local function follow(before, after, faults, isSame)
     if not entity.alive then return end
@@ -102,10 +97,11 @@ local function ofMap(world, entity)
 end
 
 ---@param world tumble.World
+---@param maps tumble.tiled.Maps
 ---@param list tumble.Origin[] to add to
-function origins.addMaps(world, list)
+function origins.addMaps(world, maps, list)
   for entity, tilemap in world:each("Tilemap") do
-    if tilemap.path ~= "" then table.insert(list, ofMap(world, entity)) end
+    if tilemap.path ~= "" then table.insert(list, ofMap(world, maps, entity)) end
   end
 end
 

@@ -1,11 +1,9 @@
 -- Makes the live entities of some definitions follow an edit to them, and touches nothing that the edit did not.
+local entities = require "tumble.ffi.entities"
 local errors = require "tumble.ffi.errors"
-local ffi = require "ffi"
 local instances = require "tumble.reload.instances"
 local pairing = require "tumble.reload.pairing"
 local schema = require "tumble.ffi.schema"
-local value = require "tumble.ffi.value"
-local C = require("tumble.ffi.library").C
 
 ---@class tumble.Patch
 ---@field package world tumble.World
@@ -36,7 +34,7 @@ end
 ---@package
 function Patch:entityOf(node)
   if not node then return self.parent end
-  return C.tb_entity_alive(self.world._handle, node.handle or 0) and self.world:_proxy(node.handle) or nil
+  return entities.find(self.world, node.handle or 0)
 end
 
 ---@param item any
@@ -81,9 +79,9 @@ function Patch:create(node)
   for key, member in pairs(node.definition) do
     if key ~= "children" then definition[key] = self:translate(member) end
   end
-  local item = ffi.gc(value.encode(definition, "spawn"), C.tb_value_free)
-  node.handle = tonumber(C.tb_scene_spawn(self.world._handle, item, parent and parent._handle or 0))
-  if node.handle == 0 then error(ffi.string(C.tb_world_error(self.world._handle)), 0) end
+  local handle, faults = entities.spawn(self.world, definition, "spawn", parent and entities.handleOf(parent))
+  node.handle = handle or 0
+  if faults then error(faults, 0) end
 end
 
 ---To write a kinematic body's Transform would sweep it there, and fling whatever is in its way.
@@ -118,7 +116,12 @@ function Patch:write(entity, trait, field, old, new)
   local item = self:translate(new[field])
   if item == nil then item = schema.describe(trait, field).default end
   if trait == "Script" and field == "props" then
-    instances.setProps(entity, item, differences(old.props or NOTHING, new.props or NOTHING))
+    instances.setProps(
+      self.world:_scripting().behaviours,
+      entity,
+      item,
+      differences(old.props or NOTHING, new.props or NOTHING)
+    )
   else
     entity[trait][field] = item
   end
@@ -237,8 +240,8 @@ end
 ---@package
 function Patch:awaken(node)
   local entity = self:entityOf(node)
-  if entity and entity.Tilemap then self:try(self.world._hooks.changed, entity, "Tilemap") end
-  if entity and entity.Script then self:try(self.world._hooks.changed, entity, "Script") end
+  if entity and entity.Tilemap then self:try(self.world._followTrait, self.world, entity, "Tilemap") end
+  if entity and entity.Script then self:try(self.world._followTrait, self.world, entity, "Script") end
 end
 
 ---@class tumble.Edit

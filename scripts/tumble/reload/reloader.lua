@@ -2,14 +2,14 @@
 local ScriptEdit = require "tumble.reload.scripts"
 local applyData = require "tumble.reload.data"
 local errors = require "tumble.ffi.errors"
-local ffi = require "ffi"
+local importers = require "tumble.importers"
 local instances = require "tumble.reload.instances"
 local sources = require "tumble.ffi.sources"
 local textFile = require "tumble.ffi.text_file"
-local C = require("tumble.ffi.library").C
 
 ---@class tumble.Reloader
 ---@field private world tumble.World
+---@field private builders tumble.Builders
 ---@field private waiting table<string, string> texts that are not in force; a change to any file may mend them
 ---@field private faults table<string, string> by path
 ---@field private failedCalls table<string, string> the errors of `onReload` and `start` at the last change, by path
@@ -18,29 +18,14 @@ local Reloader = {}
 Reloader.__index = Reloader
 
 ---@param world tumble.World
+---@param builders tumble.Builders
 ---@return tumble.Reloader
-function Reloader.new(world)
-  return setmetatable({ world = world, waiting = {}, faults = {}, failedCalls = {} }, Reloader)
+function Reloader.new(world, builders)
+  return setmetatable(
+    { world = world, builders = builders, waiting = {}, faults = {}, failedCalls = {} },
+    Reloader
+  )
 end
-
----@param refresh fun(core: ffi.cdata*, path: string): boolean?
----@return fun(world: tumble.World, path: string): string?
-local function inCore(refresh)
-  return function(world, path)
-    if refresh(world._handle, path) == false then return ffi.string(C.tb_world_error(world._handle)) end
-  end
-end
-
----Each returns a fault, or nothing.
-local REFRESHERS = {
-  [C.TB_SOURCE_IMAGE] = function(world, path)
-    local fault = inCore(C.tb_world_refresh_image)(world, path)
-    return fault or world._maps and world._maps:followImage(path) or nil
-  end,
-  [C.TB_SOURCE_MESH] = inCore(C.tb_world_refresh_mesh),
-  [C.TB_SOURCE_FONT] = inCore(C.tb_world_refresh_font),
-  [C.TB_SOURCE_SOUND] = function(world, path) return world.sound:_refresh(path) end,
-}
 
 ---@param file string
 ---@return boolean
@@ -52,7 +37,9 @@ end
 ---@param world tumble.World
 ---@param path string
 ---@return boolean
-local function isScript(world, path) return path:find("%.lua$") ~= nil or world._modules.versions[path] ~= nil end
+local function isScript(world, path)
+  return path:find("%.lua$") ~= nil or world:_scripting().modules.versions[path] ~= nil
+end
 
 ---Data must still lie in the game's folder.
 ---@param world tumble.World
@@ -60,9 +47,8 @@ local function isScript(world, path) return path:find("%.lua$") ~= nil or world.
 ---@return string? text
 ---@return string? fault
 local function readText(world, path)
-  if not isScript(world, path) and not C.tb_world_has_file(world._handle, path) then
-    return nil, ffi.string(C.tb_world_error(world._handle))
-  end
+  local fault = not isScript(world, path) and world:_faultOfFile(path)
+  if fault then return nil, fault end
   return textFile.read(world.root .. "/" .. path)
 end
 
@@ -76,21 +62,21 @@ function Reloader:offer(path, text, current)
 end
 
 ---A file that is gone counts for nothing, since many editors save by deleting it and renaming another.
----@return table<string, integer>? assets the kind of each that has changed; nil if no file has
+---@return table<string, tumble.ImporterKind>? assets the kind of each that has changed; nil if no file has
 ---@private
 function Reloader:collect()
   local world, assets = self.world, nil
   for source in sources.each(world) do
-    local path = C.tb_source_has_changed(world._handle, source, true) and ffi.string(source.path)
+    local path = sources.takeChange(world, source) and sources.pathOf(source)
     assets = assets or path and {} or nil
     if path and not exists(world.root .. "/" .. path) then
       self.waiting[path], self.faults[path] = nil, nil
-    elseif path and source.kind == C.TB_SOURCE_TEXT then
+    elseif path and sources.kindOf(source) == "text" then
       local text, fault = readText(world, path)
       if text then self:offer(path, text, sources.textOf(source)) end
       self.faults[path] = fault or self.faults[path]
     elseif path then
-      assets[ffi.string(source.asset)] = tonumber(source.kind)
+      assets[sources.assetOf(source)] = sources.kindOf(source)
     end
   end
   return assets
@@ -111,7 +97,7 @@ end
 ---@param paths string[]
 ---@private
 function Reloader:applyData(paths)
-  local isApplied, fault = applyData(self.world, paths, self.waiting)
+  local isApplied, fault = applyData(self.world, self.builders, paths, self.waiting)
   for _, path in ipairs(paths) do
     if isApplied or not paths[2] then
       self:note(path, isApplied, fault)
@@ -121,14 +107,15 @@ function Reloader:applyData(paths)
   end
 end
 
----@param assets table<string, integer>
+---@param assets table<string, tumble.ImporterKind>
 ---@private
 function Reloader:apply(assets)
   local world, scripts, data, affectsPlay = self.world, {}, {}, false
   for _, path in ipairs(errors.namesIn(assets)) do
-    local fault = REFRESHERS[assets[path]](world, path)
+    local importer = importers.BY_KIND[assets[path]]
+    local fault = importer.refresh(world, path) or world:_tell("assetChanged", assets[path], path)
     self:note(path, not fault, fault)
-    affectsPlay = affectsPlay or (not fault and assets[path] == C.TB_SOURCE_MESH)
+    affectsPlay = affectsPlay or (not fault and importer.affectsPlay == true)
   end
   for _, path in ipairs(errors.namesIn(self.waiting)) do
     if isScript(world, path) then
@@ -145,11 +132,11 @@ function Reloader:apply(assets)
   for path, fault in pairs(edit.faults) do
     self.faults[path] = fault
   end
-  if next(self.applied) then self.failedCalls = instances.notify(world, edit.renewed) end
+  if next(self.applied) then self.failedCalls = instances.notify(world:_scripting(), edit.renewed) end
   for path in pairs(self.applied) do
     affectsPlay = affectsPlay or not assets[path]
   end
-  if affectsPlay then world:_endRecording("the game's files have changed") end
+  if affectsPlay then world:_tell("diverged", "the game's files have changed") end
 end
 
 ---@param given table<string, string>
@@ -162,10 +149,9 @@ function Reloader:run(given)
   end
   self.applied = {}
   if assets or next(given) then
-    local repeats = world._repeats
-    world._repeats = true
+    local repeats = world:_setRepeating(true)
     self:apply(assets or {})
-    world._repeats = repeats
+    world:_setRepeating(repeats)
   end
   local faults, seen = {}, {}
   for _, byPath in ipairs { self.faults, self.failedCalls } do

@@ -11,6 +11,7 @@ local subscriptions = require "tumble.runtime.subscriptions"
 ---@field faults table<string, string> by path
 ---@field renewed table<string, boolean> the paths of those that are in force
 ---@field private world tumble.World
+---@field private scripting tumble.Scripting
 ---@field private texts table<string, string>
 ---@field private isSeen table<string, boolean>
 ---@field private successors tumble.Successors
@@ -25,19 +26,19 @@ local ACTIONS = "actions.lua"
 ---@param result any
 ---@private
 function ScriptEdit:check(path, text, result)
-  local kind = type(self.world._modules.loaded[path])
+  local kind = type(self.scripting.modules.loaded[path])
   if kind ~= "boolean" and result == true or (kind == "table" and type(result) ~= "table") then
     local _, breaks = text:gsub("%s+$", ""):gsub("\n", "")
     error(("%s:%d: must end by returning a %s, as it did before"):format(path, breaks + 1, kind), 0)
   end
-  if self.world._behaviours.classes[path] then self.world._behaviours.check(result, path) end
+  if self.scripting.behaviours.classes[path] then self.scripting.behaviours.check(result, path) end
 end
 
 ---@param path string
 ---@param text string
 ---@private
 function ScriptEdit:rerun(path, text)
-  local modules = self.world._modules
+  local modules = self.scripting.modules
   local old, new = modules.versions[path], modules:run(path, text)
   modules:restoreGlobals(new)
   local ok, fault = pcall(self.check, self, path, text, new.result)
@@ -52,7 +53,7 @@ end
 function ScriptEdit:update(path)
   if self.isSeen[path] then return end
   self.isSeen[path] = true
-  local modules, text = self.world._modules, self.texts[path]
+  local modules, text = self.scripting.modules, self.texts[path]
   local version, isDue = modules.versions[path], text ~= nil
   for _, need in ipairs(version and version.needs or {}) do
     self:update(need)
@@ -74,9 +75,9 @@ end
 ---@param before table<string, any> what the file gave
 ---@private
 function ScriptEdit:updateActions(before)
-  local world = self.world
-  local actions, after = world._events.actions, world._modules.loaded[ACTIONS]
-  if not after then return world:_loadActions() end
+  local scripting = self.scripting
+  local actions, after = scripting.events.actions, scripting.modules.loaded[ACTIONS]
+  if not after then return scripting:loadActions() end
   for name, action in pairs(before) do
     if actions[name] == self.successors:of(action) then actions[name] = nil end
   end
@@ -89,9 +90,17 @@ end
 ---@param texts table<string, string> by path
 ---@return tumble.ScriptEdit
 function ScriptEdit.apply(world, texts)
-  local modules, events, behaviours = world._modules, world._events, world._behaviours
-  local self =
-    { world = world, texts = texts, faults = {}, renewed = {}, isSeen = {}, successors = Successors.new() }
+  local scripting = world:_scripting()
+  local modules, behaviours = scripting.modules, scripting.behaviours
+  local self = {
+    world = world,
+    scripting = scripting,
+    texts = texts,
+    faults = {},
+    renewed = {},
+    isSeen = {},
+    successors = Successors.new(),
+  }
   setmetatable(self, ScriptEdit)
   if not next(texts) then return self end
   local defaults, actions = instances.defaults(behaviours), copy(modules.loaded[ACTIONS] or {})
@@ -103,8 +112,7 @@ function ScriptEdit.apply(world, texts)
   end
   modules.edit = nil
   if not next(self.renewed) then return self end
-  local roots = { modules.loaded, modules.globals, behaviours.actors, world._timers, world._pipeline }
-  self.successors:spread({ roots, events.actions, events.listeners, events.byEntity }, modules)
+  self.successors:spread(scripting:roots(), modules)
   instances.update(behaviours, defaults, self.renewed)
   if self.renewed[ACTIONS] then
     local ok, fault = pcall(self.updateActions, self, actions)

@@ -7,7 +7,7 @@ local realTime = require "tumble.ffi.real_time"
 ---@alias tumble.Interrupted fun(place: string, seconds: number): boolean
 
 ---@class tumble.Watchdog
----@field interrupted tumble.Interrupted
+---@field package interrupted tumble.Interrupted
 ---@field patience number seconds before it first asks
 ---@field package guard tumble.Guard
 ---@field package count fun()
@@ -26,10 +26,11 @@ local COUNTS_A_LOOK, PATIENCE, ASKING_PERIOD = 200, 0.5, 0.05
 -- Once one script has been stopped, others of its kind are likely stuck too. Each gets less time than the last.
 local SECOND_CHANCE = 0.2
 
----@param guard tumble.Guard
+---@param world tumble.World whose scripts have yet to load
 ---@param interrupted tumble.Interrupted
 ---@return tumble.Watchdog
-function Watchdog.new(guard, interrupted)
+function Watchdog.attach(world, interrupted)
+  local guard = world:_scripting().guard
   local self = setmetatable({ guard = guard, interrupted = interrupted, chunks = {}, depth = 0 }, Watchdog)
   self.patience = PATIENCE
   self:restart()
@@ -42,6 +43,7 @@ function Watchdog.new(guard, interrupted)
     self.stop, self.stops = nil, self.stops + 1
     self.nextAt = realTime() + SECOND_CHANCE / self.stops
   end
+  world:_scripting().modules.compiler = self
   return self
 end
 

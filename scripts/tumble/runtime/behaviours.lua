@@ -30,6 +30,7 @@ local ENDLESS =
 
 ---@class tumble.Behaviours
 ---@field private world tumble.World
+---@field private scripting tumble.Scripting
 ---@field classes table<string, metatable> by path
 ---@field byEntity table<tumble.Entity, tumble.Actor>
 ---@field private byInstance table<table, tumble.Actor>
@@ -40,10 +41,18 @@ local ENDLESS =
 local Behaviours = {}
 Behaviours.__index = Behaviours
 
----@param world tumble.World
+---@param scripting tumble.Scripting
 ---@return tumble.Behaviours
-function Behaviours.new(world)
-  local self = { world = world, classes = {}, byEntity = {}, byInstance = {}, actors = {}, instances = {} }
+function Behaviours.new(scripting)
+  local self = {
+    world = scripting.world,
+    scripting = scripting,
+    classes = {},
+    byEntity = {},
+    byInstance = {},
+    actors = {},
+    instances = {},
+  }
   self.startedCount, self.endedCount = 0, 0
   return setmetatable(self, Behaviours)
 end
@@ -63,13 +72,13 @@ end
 ---@param path string
 ---@return metatable
 function Behaviours:furnish(path)
-  local behaviour = self.world._modules:load(path)
+  local behaviour = self.scripting.modules:load(path)
   Behaviours.check(behaviour, path)
   for _, name in ipairs(errors.namesIn(behaviour)) do
     local doubt = type(behaviour[name]) == "function" and methodNames.doubt(name)
     if doubt then self.world:_warnOnce(path .. ": " .. doubt) end
   end
-  local timers, byInstance = self.world._timers, self.byInstance
+  local timers, byInstance = self.scripting.timers, self.byInstance
   local function owner(instance) return byInstance[instance] or ENDED end
   local services = {
     after = function(instance, seconds, fn, ...)
@@ -121,7 +130,7 @@ end
 ---@return tumble.Actor? actor nil if the entity has no Script, or one with no path
 function Behaviours:instantiate(entity)
   local path = entity.Script and entity.Script.path or ""
-  if path == "" or self.world._isInert then return nil end
+  if path == "" or self.scripting.isInert then return nil end
   local instance = setmetatable({ entity = entity }, self:classOf(path))
   local actor = { instance = instance, entity = entity, path = path, ended = false, place = 0 }
   setProps(actor, props.copy(self:defaultsOf(path)))
@@ -133,7 +142,7 @@ end
 ---@param actor tumble.Actor
 function Behaviours:followStays(actor)
   local stop = actor.stopStays
-  actor.stopStays = actor.instance.onCollisionStay and self.world._events:wantStays(actor.entity) or nil
+  actor.stopStays = actor.instance.onCollisionStay and self.scripting.events:wantStays(actor.entity) or nil
   if stop then stop() end
 end
 
@@ -175,9 +184,9 @@ function Behaviours:detach(entity, isLatecomer)
   local actor = self.byEntity[entity]
   if not actor or actor.ended then return end
   actor.ended, self.endedCount, self.instances[actor.place] = true, self.endedCount + 1, false
-  self.world._timers:dropAll(actor)
+  self.scripting.timers:dropAll(actor)
   if actor.instance.onDestroy and not (isLatecomer and actor.place > self.startedCount) then
-    self.world._guard:call(actor.instance.onDestroy, actor.instance)
+    self.scripting.guard:call(actor.instance.onDestroy, actor.instance)
   end
   if actor.stopStays then actor.stopStays() end
   subscriptions.leaveWorld(actor)
@@ -206,7 +215,7 @@ function Behaviours:refresh(entity, field)
   end
   self:detach(entity)
   if result and entity.alive then self:enrol(result) end
-  self.world._guard:settle()
+  self.scripting.guard:settle()
 end
 
 ---@param entity tumble.Entity
@@ -218,10 +227,10 @@ end
 
 ---@param actor tumble.Actor
 function Behaviours:startOne(actor)
-  local world, start = self.world, actor.instance.start
-  world._subscriber = actor
-  actor.hasFailedToStart = start and not world._guard:call(start, actor.instance) or nil
-  world._subscriber = false
+  local start = actor.instance.start
+  self.scripting.subscriber = actor
+  actor.hasFailedToStart = start and not self.scripting.guard:call(start, actor.instance) or nil
+  self.scripting.subscriber = false
   if actor.ended then subscriptions.leaveWorld(actor) end
 end
 
@@ -235,7 +244,7 @@ function Behaviours:start()
     self.startedCount = self.startedCount + 1
     local actor = actors[self.startedCount]
     if generation > MAX_GENERATIONS then
-      self.world._guard:call(error, ENDLESS:format(actor.path, MAX_GENERATIONS), 0)
+      self.scripting.guard:call(error, ENDLESS:format(actor.path, MAX_GENERATIONS), 0)
       actor.instance.onDestroy = false
       self:detach(actor.entity)
     elseif not actor.ended then
@@ -267,7 +276,7 @@ function Behaviours:callAll(method, argument, prepare)
   for first = 1, count, BATCH do
     local last = math.min(first + BATCH - 1, count)
     if count > FEW then prefetch(instances, first, last) end
-    self.world._guard:callEach(instances, first, last, method, argument, prepare)
+    self.scripting.guard:callEach(instances, first, last, method, argument, prepare)
   end
 end
 

@@ -4,7 +4,6 @@ local Journal = require "tumble.runtime.journal"
 local Listeners = require "tumble.runtime.listeners"
 local contact = require "tumble.ffi.contact"
 local errors = require "tumble.ffi.errors"
-local C = require("tumble.ffi.library").C
 
 ---@class tumble.ActionContext
 ---@field self tumble.Entity
@@ -17,6 +16,7 @@ local C = require("tumble.ffi.library").C
 ---@field journal tumble.Journal
 ---@field actions table<string, fun(context: tumble.ActionContext)>
 ---@field private world tumble.World
+---@field private scripting tumble.Scripting
 ---@field listeners tumble.Listeners the world's
 ---@field byEntity table<tumble.Entity, tumble.Listeners>
 ---@field private stayWanters table<tumble.Entity|tumble.World, integer>
@@ -30,10 +30,11 @@ for _, name in ipairs(contact.names) do
   IS_BUILT_IN[name] = true
 end
 
----@param world tumble.World
+---@param scripting tumble.Scripting
 ---@return tumble.Events
-function Events.new(world)
-  local self = { world = world, journal = Journal.new(), listeners = Listeners.new() }
+function Events.new(scripting)
+  local self =
+    { world = scripting.world, scripting = scripting, journal = Journal.new(), listeners = Listeners.new() }
   self.actions, self.byEntity, self.stayWanters, self.parties = {}, {}, {}, {}
   return setmetatable(self, Events)
 end
@@ -59,7 +60,7 @@ function Events:wantStays(entity)
     if entity and not entity.alive then return end
     local wanters = (self.stayWanters[key] or 0) + change
     self.stayWanters[key] = wanters > 0 and wanters or nil
-    C.tb_physics_report_stays(self.world._handle, entity and entity._handle or 0, wanters > 0)
+    contact.reportStays(self.world, entity, wanters > 0)
   end
   count(1)
   return function()
@@ -101,9 +102,9 @@ function Events:emit(name, data, ...)
   end
   self.journal:addOwn(self.world.tick, name, data)
   if select("#", ...) == 0 then
-    self.listeners:call(self.world._guard, name, data)
+    self.listeners:call(self.scripting.guard, name, data)
   else
-    self.listeners:callWith(self.world._guard, name, { n = select("#", ...) + 1, data, ... })
+    self.listeners:callWith(self.scripting.guard, name, { n = select("#", ...) + 1, data, ... })
   end
 end
 
@@ -127,7 +128,7 @@ function Events:record(list)
     )
   end
   self.pending = list
-  if next(world._departed) then world._departed = {} end
+  world:_forgetDeparted()
 end
 
 ---@param context tumble.ActionContext
@@ -141,12 +142,6 @@ local function refuseAction(context, actions, name)
   )
 end
 
----@param core ffi.cdata* TbWorld *
----@return boolean
-local function hasTriggers(core)
-  return C.tb_world_count(core, C.TB_ON_COLLISION_2D) + C.tb_world_count(core, C.TB_ON_COLLISION_3D) > 0
-end
-
 ---@param listener tumble.Entity the collider's entity, or its body's
 ---@param collider tumble.Entity
 ---@param other tumble.Entity? nil if a joint to the world broke
@@ -155,17 +150,17 @@ end
 ---@param joint? tumble.Entity
 ---@private
 function Events:tell(listener, collider, other, event, sign, joint)
-  local world, kind = self.world, contact.kinds[tonumber(event.type)]
+  local world, guard, kind = self.world, self.scripting.guard, contact.kinds[tonumber(event.type)]
   local listeners = self.byEntity[listener]
   if listeners and listeners:has(kind.name) then
-    listeners:call(world._guard, kind.name, listener, other, contact.of(event, sign, collider, joint))
+    listeners:call(guard, kind.name, listener, other, contact.of(event, sign, collider, joint))
   end
-  local instance = world._behaviours:instanceOf(listener)
+  local instance = self.scripting.behaviours:instanceOf(listener)
   if instance and instance[kind.method] then
-    world._guard:call(instance[kind.method], instance, other, contact.of(event, sign, collider, joint))
+    guard:call(instance[kind.method], instance, other, contact.of(event, sign, collider, joint))
   end
   local triggers = kind.phase
-    and hasTriggers(world._handle)
+    and contact.hasTriggers(world)
     and listener.alive
     and (listener.OnCollision2D or listener.OnCollision3D)
   local name = triggers and triggers[kind.actionField]
@@ -173,16 +168,16 @@ function Events:tell(listener, collider, other, event, sign, joint)
     local context = { self = listener, other = other, phase = kind.phase, world = world }
     context.contact = contact.of(event, sign, collider, joint)
     if self.actions[name] then
-      world._guard:call(self.actions[name], context)
+      guard:call(self.actions[name], context)
     else
-      world._guard:call(refuseAction, context, self.actions, name)
+      guard:call(refuseAction, context, self.actions, name)
     end
   end
 end
 
 ---A joint's own entity hears it break as a compound's body hears its children.
 function Events:deliver()
-  local list, parties, guard = self.pending, self.parties, self.world._guard
+  local list, parties, guard = self.pending, self.parties, self.scripting.guard
   for i = 0, (list and list.count or 0) - 1 do
     local event = list.items[i]
     local a, b, bodyA, bodyB = parties[4 * i + 1], parties[4 * i + 2], parties[4 * i + 3], parties[4 * i + 4]

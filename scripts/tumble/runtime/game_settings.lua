@@ -1,19 +1,17 @@
 -- Applies an edit to game.json, or to `world.game`, to a running world.
-local Governor = require "tumble.time.governor"
 local bindings = require "tumble.input.bindings"
 local copy = require "tumble.util.shallow_copy"
 local errors = require "tumble.ffi.errors"
-local ffi = require "ffi"
 local settings = require "tumble.runtime.settings"
 local value = require "tumble.ffi.value"
-local CoreWorld = require "tumble.ffi.world"
-local C = require("tumble.ffi.library").C
 
----@class tumble.GameInForce
----@field applied table as the core spells it
----@field seen table a copy of `world.game` as it was then
-
-local game = { FILE = "game.json" }
+---@class tumble.GameSettings
+---@field private world tumble.World
+---@field private pacer tumble.Pacer
+---@field private applied table as the core spells it
+---@field private seen table a copy of `world.game` as it was then
+local GameSettings = { FILE = "game.json" }
+GameSettings.__index = GameSettings
 
 -- These keep the values that the game started with.
 local FIXED, FIXED_IN_WINDOW = { "tickRate", "saveFolder" }, { "width", "height", "resizable" }
@@ -46,17 +44,18 @@ end
 
 ---@param applied table
 ---@param seen table
----@return tumble.GameInForce
-function game.remember(applied, seen) return { applied = deepCopy(applied), seen = deepCopy(seen) } end
+---@private
+function GameSettings:remember(applied, seen)
+  self.applied, self.seen = deepCopy(applied), deepCopy(seen)
+end
 
----Raises the file's faults.
----@param world tumble.World whose text of game.json is the new one
----@return table settings
----@return ffi.cdata* value the same as a TbValue, which holds more than Lua can
-function game.read(world)
-  local read = C.tb_game_read(world._handle)
-  if read == nil then error(ffi.string(C.tb_world_error(world._handle)), 0) end
-  return value.decode(read), ffi.gc(read, C.tb_value_free)
+---@param world tumble.World
+---@param pacer tumble.Pacer
+---@return tumble.GameSettings
+function GameSettings.new(world, pacer)
+  local self = setmetatable({ world = world, pacer = pacer }, GameSettings)
+  self:remember(world.game, world.game)
+  return self
 end
 
 ---@param old table
@@ -99,24 +98,20 @@ local function updateIgnored(world, old, new)
   end
 end
 
----@param world tumble.World
 ---@param wanted table
 ---@param source? ffi.cdata* TbValue * whose `extensions` replace the world's
 ---@return table applied
-local function revise(world, wanted, source)
-  local old, model = world._gameInForce.applied, CoreWorld._configure(world.root, wanted)
-  local new, isRevised = model.game, C.tb_game_revise(world._handle, model._handle, source)
-  CoreWorld._release(model)
-  if not isRevised then
-    error(("%s: %s; start the game again"):format(game.FILE, ffi.string(C.tb_world_error(world._handle))), 0)
-  end
+---@private
+function GameSettings:revise(wanted, source)
+  local world, old = self.world, self.applied
+  local new, reason = world:_reviseGame(wanted, source)
+  if not new then error(("%s: %s; start the game again"):format(GameSettings.FILE, reason), 0) end
   updateIgnored(world, byNames(old.ignore), byNames(new.ignore))
   if not isSame(old.input, new.input) then
     -- A replay has no keys to let go of, so it must be told of these.
-    local repeats = world._repeats
-    world._repeats = false
+    local repeats = world:_setRepeating(false)
     world.input._devices:rebind(bindings.read(new.input))
-    world._repeats = repeats
+    world:_setRepeating(repeats)
   end
   local before = settings.defaults(old.window or {})
   for name, setting in pairs(settings.defaults(new.window or {})) do
@@ -124,50 +119,53 @@ local function revise(world, wanted, source)
   end
   if (new.adaptive == true) ~= (old.adaptive == true) then
     world.strategy = "standard"
-    world._governor = new.adaptive == true and Governor.new(world.dt)
+    self.pacer:setAdaptive(new.adaptive == true)
   end
   return new
 end
 
----@param world tumble.World
----@param new table from `read`
----@param source ffi.cdata* from `read`
-function game.apply(world, new, source)
-  local wanted, waiting = holdBack(world._gameInForce.applied, new)
+---@param new table from `world:_readGame`
+---@param source ffi.cdata* from the same
+function GameSettings:apply(new, source)
+  local world = self.world
+  local wanted, waiting = holdBack(self.applied, new)
   wanted.extensions = nil
-  local applied = revise(world, wanted, source)
+  local applied = self:revise(wanted, source)
   applied.extensions = new.extensions
-  world.game, world._gameInForce = applied, game.remember(applied, applied)
+  world.game = applied
+  self:remember(applied, applied)
   if waiting[1] then
-    world:_warn(("%s: start the game again to change %s"):format(game.FILE, table.concat(waiting, ", ")))
+    world:_warn(
+      ("%s: start the game again to change %s"):format(GameSettings.FILE, table.concat(waiting, ", "))
+    )
   end
 end
 
----@param world tumble.World
 ---@param withExtensions? boolean
-local function takeWrites(world, withExtensions)
-  local inForce, wanted = world._gameInForce, copy(world.game)
-  local _, fixed = holdBack(inForce.seen, wanted)
-  if fixed[1] then error(("%s cannot change in play; set it in %s"):format(fixed[1], game.FILE), 0) end
-  local isNew = withExtensions and not isSame(wanted.extensions, inForce.seen.extensions)
-  local source = isNew
-    and ffi.gc(value.encode({ extensions = wanted.extensions }, "extensions"), C.tb_value_free)
-  local extensions = isNew and wanted.extensions or inForce.seen.extensions
+---@private
+function GameSettings:takeWrites(withExtensions)
+  local wanted = copy(self.world.game)
+  local _, fixed = holdBack(self.seen, wanted)
+  if fixed[1] then
+    error(("%s cannot change in play; set it in %s"):format(fixed[1], GameSettings.FILE), 0)
+  end
+  local isNew = withExtensions and not isSame(wanted.extensions, self.seen.extensions)
+  local source = isNew and value.hold({ extensions = wanted.extensions }, "extensions")
+  local extensions = isNew and wanted.extensions or self.seen.extensions
   wanted.extensions = nil
-  world._gameInForce = game.remember(revise(world, wanted, source or nil), wanted)
-  world._gameInForce.seen.extensions = deepCopy(extensions)
+  self:remember(self:revise(wanted, source or nil), wanted)
+  self.seen.extensions = deepCopy(extensions)
 end
 
 ---Applies what has been written to `world.game`. A bad write is an error, and is undone.
----@param world tumble.World
 ---@param withExtensions? boolean they matter only to a save, and may be large
-function game.follow(world, withExtensions)
-  local seen, except = world._gameInForce.seen, not withExtensions and "extensions" or nil
+function GameSettings:follow(withExtensions)
+  local world, seen, except = self.world, self.seen, not withExtensions and "extensions" or nil
   if isSame(seen, world.game, except) then return end
-  local ok, fault = pcall(takeWrites, world, withExtensions)
+  local ok, fault = pcall(self.takeWrites, self, withExtensions)
   if ok then return end
   world.game = deepCopy(seen)
   errors.fail("world.game: %s", (tostring(fault):gsub("tumble%.world: ", "")))
 end
 
-return game
+return GameSettings

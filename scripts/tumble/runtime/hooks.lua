@@ -1,58 +1,55 @@
--- What the runtime does when entities come, change and go.
-local subscriptions = require "tumble.runtime.subscriptions"
-local C = require("tumble.ffi.library").C
+-- The moments at which something that is attached to a world hears from it.
 
----@class tumble.World
----@field _maps tumble.tiled.Maps|false
+---A hook that returns a fault keeps it from those that were added later.
+---@alias tumble.HookName
+---| "entitiesAdded" # (roots?): faults. Before their scripts start; with no roots, all that the world has
+---| "traitChanged" # (entity, trait, field?). Added, removed, or its text or data set
+---| "entityEnding" # (entity). It can still be used
+---| "assetChanged" # (kind, path): fault. The core has read it again
+---| "changesTaken" # (changes). Those from outside, before the tick that they affect
+---| "tickEnded" # ()
+---| "sceneAsked" # (path): faults, which refuse it
+---| "sceneEnded" # ()
+---| "diverged" # (reason?). What follows could not be replayed; with no reason, the world is about to end
+---| "ended" # (). Its scripts have ended, and it is about to be freed
 
-local hooks = {}
+---@class tumble.Hooks
+---@field private byName table<tumble.HookName, function[]> a list is replaced, never changed
+local Hooks = {}
+Hooks.__index = Hooks
 
----The importer is loaded only for a game that has a map.
----@param world tumble.World
----@return tumble.tiled.Maps
-local function mapsOf(world)
-  world._maps = world._maps or require("tumble.importers.tiled.maps").new(world)
-  return world._maps --[[@as tumble.tiled.Maps]]
-end
+local NONE = {}
 
----@param world tumble.World
 ---@return tumble.Hooks
-function hooks.new(world)
-  return {
-    spawned = function(root)
-      local roots = { root }
-      local maps = C.tb_world_count(world._handle, C.TB_TILEMAP) > 0 and world:_within(roots, C.TB_TILEMAP)
-      local faults = maps and maps[1] and mapsOf(world):load(maps)
-      if faults then return faults end
-      local scripted = world:_within(roots, C.TB_SCRIPT)
-      return scripted[1] and world._behaviours:attach(scripted)
-    end,
-    changed = function(entity, trait, field)
-      if trait == "Script" then world._behaviours:refresh(entity, field) end
-      if trait == "Tilemap" then mapsOf(world):refresh(entity, field) end
-    end,
-    ending = function(entity, isLatecomer)
-      world._behaviours:detach(entity, isLatecomer)
-      world._events:forget(entity)
-      if world._maps then world._maps:drop(entity) end
-    end,
-    ended = function() world._guard:settle() end,
-    subscribe = function(entity, event, handler)
-      local cancel = world._events:subscribe(entity, event, handler)
-      return (subscriptions.note(world, "entity:on " .. event, handler, cancel))
-    end,
-    tileAt = function(x, y, layer) return mapsOf(world):tileAt(x, y, layer) end,
-    scriptOf = function(entity) return world._behaviours:instanceOf(entity) end,
-  }
+function Hooks.new() return setmetatable({ byName = {} }, Hooks) end
+
+---@param name tumble.HookName
+---@param hook function
+---@return fun() remove
+function Hooks:add(name, hook)
+  local list = { unpack(self.byName[name] or NONE) }
+  table.insert(list, hook)
+  self.byName[name] = list
+  return function()
+    local kept = {}
+    for _, other in ipairs(self.byName[name]) do
+      if other ~= hook then kept[#kept + 1] = other end
+    end
+    self.byName[name] = kept
+  end
 end
 
----Takes on the entities that the world was loaded with.
----@param world tumble.World
----@return string? faults
-function hooks.adoptScene(world)
-  local function having(trait) return world:_proxies(C.tb_world_with_trait(world._handle, trait)) end
-  local maps = having(C.TB_TILEMAP)
-  return maps[1] and mapsOf(world):load(maps) or world._behaviours:attach(having(C.TB_SCRIPT))
+---@param name tumble.HookName
+---@param a? any
+---@param b? any
+---@param c? any
+---@return string? fault
+function Hooks:call(name, a, b, c)
+  local list = self.byName[name] or NONE
+  for i = 1, #list do
+    local fault = list[i](a, b, c)
+    if fault then return fault end
+  end
 end
 
-return hooks
+return Hooks

@@ -1,16 +1,17 @@
 -- A game's Lua files. Each world has its own copies of them, and its own globals.
 local copy = require "tumble.util.shallow_copy"
-local ffi = require "ffi"
 local sources = require "tumble.ffi.sources"
 local subscriptions = require "tumble.runtime.subscriptions"
 local version = require "tumble.runtime.version"
-local C = require("tumble.ffi.library").C
 
 ---@class tumble.Modules
 ---@field private world tumble.World
+---@field private scripting tumble.Scripting
 ---@field globals table
 ---@field loaded table<string, any> by path
 ---@field versions table<string, tumble.Version> by path
+---@field isAside boolean scripts are running between two ticks, at times that no replay repeats
+---@field compiler? { compile: fun(self, code: string, name: string, env: table): function?, string? } as `load`
 ---@field edit? tumble.ScriptEdit that is being applied
 ---@field private running? tumble.Version
 ---@field private claimed table<table, boolean> tables that are part of some version
@@ -19,10 +20,14 @@ Modules.__index = Modules
 
 local LOADING = {}
 
----@param world tumble.World
+---@param scripting tumble.Scripting
 ---@return tumble.Modules
-function Modules.new(world)
-  local self = setmetatable({ world = world, globals = copy(_G), loaded = {} }, Modules)
+function Modules.new(scripting)
+  local world = scripting.world
+  local self = setmetatable(
+    { world = world, isAside = false, scripting = scripting, globals = copy(_G), loaded = {} },
+    Modules
+  )
   local globals = self.globals
   self.versions, self.claimed = {}, setmetatable({}, { __mode = "k" })
   globals._G = globals
@@ -30,11 +35,11 @@ function Modules.new(world)
   self.claimed[globals], self.claimed[globals.math] = true, true
   -- Frames come and go with the display, so `draw` must not use up the world's numbers.
   globals.math.random = function(low, high)
-    if not world._isDrawing then return (world:random(low, high)) end
+    if not self.isAside then return (world:random(low, high)) end
     return high and math.random(low, high) or low and math.random(low) or math.random()
   end
   globals.math.randomseed = function(seed)
-    if world._isDrawing then
+    if self.isAside then
       math.randomseed(seed)
     else
       world:seed(seed)
@@ -50,8 +55,7 @@ end
 ---@return function? chunk
 ---@return string? fault
 function Modules:compile(code, name, env)
-  local watchdog = self.world._watchdog
-  if watchdog then return watchdog:compile(code, name, env or self.globals) end
+  if self.compiler then return self.compiler:compile(code, name, env or self.globals) end
   return load(code, name, "t", env or self.globals)
 end
 
@@ -74,11 +78,11 @@ end
 function Modules:run(path, text)
   local chunk, fault = self:compile(text, "@" .. path)
   if not chunk then error(text:find("^\27") and path .. ":1: is not Lua source" or fault, 0) end
-  local world, run = self.world, { needs = {}, globals = {}, overwritten = copy(self.globals) }
-  local outer, subscriber = self.running, world._subscriber
-  self.running, world._subscriber = run, run
+  local run = { needs = {}, globals = {}, overwritten = copy(self.globals) }
+  local outer, subscriber = self.running, self.scripting.subscriber
+  self.running, self.scripting.subscriber = run, run
   local ok, result = pcall(chunk, (path:gsub("%.lua$", ""):gsub("/", ".")))
-  self.running, world._subscriber = outer, subscriber
+  self.running, self.scripting.subscriber = outer, subscriber
   for name, global in pairs(self.globals) do
     if not rawequal(global, run.overwritten[name]) then
       run.globals[name] = global
@@ -126,8 +130,7 @@ function Modules:require(name)
   local ok, result = pcall(require, name)
   if ok then return result end
   if not tostring(result):find(("module '%s' not found"):format(name), 1, true) then error(result, 0) end
-  C.tb_world_has_file(self.world._handle, stem .. ".lua")
-  local reason = ffi.string(C.tb_world_error(self.world._handle)):match(".* letter case .*")
+  local reason = (self.world:_faultOfFile(stem .. ".lua") or ""):match(".* letter case .*")
   error(
     ('no module "%s": %s'):format(name, reason or ("there is no %s.lua in the game's folder"):format(stem)),
     3

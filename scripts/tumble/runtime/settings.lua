@@ -1,16 +1,10 @@
 -- The fields of a world that a script may assign, and what each may hold.
+local Governor = require "tumble.time.governor"
 local errors = require "tumble.ffi.errors"
 
----@alias tumble.Strategy "standard"|"simplified"|"disabled"
 ---@alias tumble.Cursor "shown"|"hidden"|"captured"
 
 local settings = {}
-
----From the dearest to the cheapest.
----@type tumble.Strategy[]
-settings.STRATEGIES = { "standard", "simplified", "disabled" }
----@type table<tumble.Strategy, integer>
-settings.RANKS = { standard = 1, simplified = 2, disabled = 3 }
 
 local CURSORS = { shown = true, hidden = true, captured = true }
 
@@ -35,8 +29,8 @@ end
 ---@type table<string, fun(value: any): string?>
 settings.faults = {
   strategy = function(value)
-    if settings.RANKS[value] then return nil end
-    return ('there is no strategy "%s"%s'):format(tostring(value), errors.options(value, settings.STRATEGIES))
+    if Governor.RANKS[value] then return nil end
+    return ('there is no strategy "%s"%s'):format(tostring(value), errors.options(value, Governor.STRATEGIES))
   end,
   timeScale = function(value)
     if type(value) == "number" and value >= 0 and value < math.huge then return nil end

@@ -25,13 +25,13 @@ local function findCaller()
   end
 end
 
----@param world tumble.World
+---@param scripting tumble.Scripting
 ---@param kind string
 ---@param handler function
 ---@param cancel fun()
 ---@return fun() cancel
-function subscriptions.note(world, kind, handler, cancel)
-  local subscriber = world._subscriber
+function subscriptions.note(scripting, kind, handler, cancel)
+  local subscriber = scripting.subscriber
   if not subscriber then return cancel end
   subscriber.subscriptions = subscriber.subscriptions or {}
   table.insert(

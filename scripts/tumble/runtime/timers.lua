@@ -17,6 +17,8 @@ local subscriptions = require "tumble.runtime.subscriptions"
 
 ---@class tumble.Timers
 ---@field private world tumble.World
+---@field private scripting tumble.Scripting
+---@field private ticks integer played so far
 ---@field private due table<integer, tumble.Roster> by tick, in the order that they were set
 local Timers = {}
 Timers.__index = Timers
@@ -26,9 +28,18 @@ local NONE = {}
 ---The coroutines that `run` started.
 local waiters = setmetatable({}, { __mode = "k" })
 
----@param world tumble.World
+---@param scripting tumble.Scripting
 ---@return tumble.Timers
-function Timers.new(world) return setmetatable({ world = world, due = {} }, Timers) end
+function Timers.new(scripting)
+  return setmetatable({ world = scripting.world, scripting = scripting, due = {}, ticks = 0 }, Timers)
+end
+
+---Counts a tick that is about to be played.
+---@return integer ticks
+function Timers:advance()
+  self.ticks = self.ticks + 1
+  return self.ticks
+end
 
 ---@param seconds any
 ---@param call string
@@ -46,7 +57,7 @@ end
 function Timers:set(timer, start, seconds)
   local owner = timer.owner
   if seconds == math.huge or timer.cancelled or owner.ended then return end
-  local tick = math.max(start + math.ceil(seconds / self.world.dt - 1e-6), self.world._playedTicks + 1)
+  local tick = math.max(start + math.ceil(seconds / self.world.dt - 1e-6), self.ticks + 1)
   self.due[tick], owner.timers = self.due[tick] or Roster.new(), owner.timers or {}
   timer.tick, timer.entry, owner.timers[timer] = tick, self.due[tick]:add(timer), true
 end
@@ -93,8 +104,8 @@ function Timers:after(owner, seconds, fn, ...)
   errors.expect(fn, "function", "after", "the second argument")
   local arguments = { n = select("#", ...), ... }
   local timer, cancel = self:create(owner, fn, function() fn(unpack(arguments, 1, arguments.n)) end)
-  self:set(timer, self.world._playedTicks, seconds)
-  return (subscriptions.note(self.world, "after", fn, cancel))
+  self:set(timer, self.ticks, seconds)
+  return (subscriptions.note(self.scripting, "after", fn, cancel))
 end
 
 ---Each firing is counted from the start, so a period that is not a whole number of ticks does not drift.
@@ -106,7 +117,7 @@ end
 function Timers:every(owner, seconds, fn, ...)
   checkSeconds(seconds, "every")
   errors.expect(fn, "function", "every", "the second argument")
-  local start, count = self.world._playedTicks, 1
+  local start, count = self.ticks, 1
   local arguments = { n = select("#", ...), ... }
   local timer, cancel = self:create(owner, fn, function(timer)
     count = count + 1
@@ -114,7 +125,7 @@ function Timers:every(owner, seconds, fn, ...)
     fn(unpack(arguments, 1, arguments.n))
   end)
   self:set(timer, start, seconds)
-  return (subscriptions.note(self.world, "every", fn, cancel))
+  return (subscriptions.note(self.scripting, "every", fn, cancel))
 end
 
 ---Runs `fn` now, up to its first wait.
@@ -130,12 +141,10 @@ function Timers:run(owner, fn, ...)
   local timer, cancel = self:create(owner, fn, function(timer)
     local ok, result = coroutine.resume(thread, unpack(arguments, 1, arguments.n))
     if not ok then error(result, 0) end
-    if coroutine.status(thread) ~= "dead" then
-      self:set(timer, self.world._playedTicks, tonumber(result) or 0)
-    end
+    if coroutine.status(thread) ~= "dead" then self:set(timer, self.ticks, tonumber(result) or 0) end
   end)
   timer:fire()
-  return (subscriptions.note(self.world, "run", fn, cancel))
+  return (subscriptions.note(self.scripting, "run", fn, cancel))
 end
 
 ---Pauses a function that `self:run` started.
@@ -150,7 +159,7 @@ end
 
 ---@param guard tumble.Guard
 function Timers:fireDue(guard)
-  local timers = self.due[self.world._playedTicks]
+  local timers = self.due[self.ticks]
   if not timers then return end
   for _, entry in ipairs(timers.entries) do
     local timer = entry.item

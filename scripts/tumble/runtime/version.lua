@@ -33,7 +33,7 @@ function version.runtimeTest()
   for _, library in pairs(package.loaded) do
     libraries[library] = true
   end
-  return function(item) return libraries[item] or value.isEntity(item) or rawget(item, "_guard") ~= nil end
+  return function(item) return libraries[item] or value.isEntity(item) or rawget(item, "_isRuntime") ~= nil end
 end
 
 ---@param a tumble.Cell|{ line: integer, key: string }

@@ -1,31 +1,24 @@
--- A running game: the core's world, with the tick and everything that scripts hang on it.
-local Behaviours = require "tumble.runtime.behaviours"
-local Clock = require "tumble.time.clock"
+-- The core's world with a tick, behaviours, events and timers. All else attaches to it through hooks: see game.lua.
 local CoreWorld = require "tumble.ffi.world"
 local Events = require "tumble.runtime.events"
-local Governor = require "tumble.time.governor"
-local Graphics = require "tumble.player.graphics"
-local Guard = require "tumble.runtime.guard"
+local GameSettings = require "tumble.runtime.game_settings"
+local Hooks = require "tumble.runtime.hooks"
 local Input = require "tumble.input"
-local Modules = require "tumble.runtime.modules"
+local Pacer = require "tumble.time.pacer"
 local Pipeline = require "tumble.runtime.pipeline"
-local Progress = require "tumble.progress"
-local Recorder = require "tumble.recording.recorder"
-local Sound = require "tumble.player.sound"
-local Timers = require "tumble.runtime.timers"
-local Watchdog = require "tumble.reload.watchdog"
+local Scene = require "tumble.runtime.scene"
+local Scripting = require "tumble.runtime.scripting"
+local Systems = require "tumble.runtime.systems"
 local copy = require "tumble.util.shallow_copy"
+local coreTick = require "tumble.ffi.tick"
 local errors = require "tumble.ffi.errors"
-local gameSettings = require "tumble.runtime.game_settings"
-local hooks = require "tumble.runtime.hooks"
-local realTime = require "tumble.ffi.real_time"
+local excerpt = require "tumble.runtime.excerpt"
 local settings = require "tumble.runtime.settings"
-local sources = require "tumble.ffi.sources"
 local subscriptions = require "tumble.runtime.subscriptions"
-local systems = require "tumble.runtime.systems"
-local C = require("tumble.ffi.library").C
 
 local expect = errors.expect
+
+local STEP_UNTIL_LIMIT = 600
 
 ---@class tumble.World: tumble.CoreWorld
 ---@field tick integer ticks run so far; during a tick, its number
@@ -37,47 +30,23 @@ local expect = errors.expect
 ---@field fullscreen boolean
 ---@field cursor tumble.Cursor
 ---@field input tumble.Input
----@field sound tumble.Sound
----@field progress tumble.Progress
----@field _gameInForce tumble.GameInForce
----@field _playedTicks integer
----@field _settings table holds the public fields, so that assigning can be checked
----@field _clock tumble.Clock
----@field _now fun(): number real time, which only the governor hears of
----@field _governor tumble.Governor|false
----@field _physicsSeconds number of the last tick, if there is a governor
----@field _skipped integer ticks that the next physics step must make up
----@field _firstSeed number
----@field _repeats boolean what is running now will run again in a replay, and so needs no recording
----@field _changes tumble.Change[] made from outside since the last tick
----@field _recorder tumble.Recorder|false
----@field _warned table<string, boolean>|false
----@field _isDrawing boolean
----@field _isInert boolean its behaviours never run
----@field _watchdog tumble.Watchdog|false
----@field _subscriber tumble.Subscriber|false to which new handlers, systems and timers are noted
----@field _guard tumble.Guard
----@field _pipeline tumble.Pipeline
----@field _modules tumble.Modules
----@field _timers tumble.Timers
----@field _events tumble.Events
----@field _behaviours tumble.Behaviours
+---@field scene? string the path of the current scene, from the game's folder
+---@field sceneData table what `loadScene` passed to it
+---@field hasQuit boolean
+---@field package _settings table holds the public fields, so that assigning can be checked
+---@field package _scripts tumble.Scripting
+---@field package _sceneState tumble.Scene
+---@field package _gameSettings tumble.GameSettings
+---@field package _systems tumble.Systems
+---@field package _pacer tumble.Pacer
+---@field package _hooks tumble.Hooks
+---@field package _changes tumble.Change[] made from outside since the last tick
+---@field package _repeats boolean what is running now will run again in a replay, and so is not among those
+---@field package _warned table<string, boolean>|false
+---@field package _onWarning fun(message: string)|false
+---@field package _isRuntime true
 local World = setmetatable({}, { __index = CoreWorld })
-local METATABLE = { __index = World }
-
-for _, part in ipairs {
-  require "tumble.runtime.stepping",
-  require "tumble.reload.methods",
-  (require "tumble.runtime.scenes"),
-} do
-  for name, method in pairs(part) do
-    World[name] = method
-  end
-end
 World.burst = require "tumble.ffi.burst"
-
-local WORLD_OPTIONS =
-  { seed = true, root = true, layers = true, ignore = true, input = true, tickRate = true, progress = true }
 
 ---@param self tumble.World
 ---@param change tumble.Change
@@ -94,9 +63,9 @@ function World:_changeSetting(name, value)
   note(self, { [name] = value })
   if name ~= "strategy" then return end
   self._repeats = true
-  self._events:emit("strategyChange", { from = before, to = value })
+  self._scripts.events:emit("strategyChange", { from = before, to = value })
   self._repeats = repeats
-  self._guard:settle()
+  self._scripts.guard:settle()
 end
 
 ---@param self tumble.World
@@ -113,7 +82,7 @@ local function assign(self, name, value)
   end
   local fault = settings.faults[name](value)
   if fault then errors.fail("world: %s", fault) end
-  if name == "strategy" and self._governor then self._governor:choose(value) end
+  if name == "strategy" and self._pacer.governor then self._pacer.governor:choose(value) end
   if type(value) == "table" then
     self._settings[name] = value
   else
@@ -121,212 +90,290 @@ local function assign(self, name, value)
   end
 end
 
----Applies what has been written to `world.game`.
-function World:_followGame() gameSettings.follow(self) end
-
----Writes the game's settings, with the layer matrix as it is now.
----@param path? string "game.json"
-function World:saveGame(path)
-  gameSettings.follow(self, true)
-  CoreWorld.saveGame(self, path)
-end
-
-function World:_loadActions()
-  if self._isInert or not self._modules:exists("actions.lua") then return end
-  local actions = self._modules:load("actions.lua")
-  if type(actions) ~= "table" then error("actions.lua: must end by returning a table of functions", 0) end
-  for _, name in ipairs(errors.namesIn(actions)) do
-    if type(actions[name]) == "function" then self:action(name, actions[name]) end
-  end
-end
-
----@class tumble.Opening
----@field seed? number
----@field progress? table|string
----@field isInert? boolean for a world that is only looked at
----@field interrupted? tumble.Interrupted lets a script that is stuck be stopped
----@field root? string this and the rest are for `_open` alone
----@field game? table in the form of game.json
----@field scene? string
----@field sources? table<string, string> texts to use in place of the disk's, by path
----@field lender? tumble.World for a scratch world, which reads that one's files
-
 ---Compiled code holds on to the functions that it calls, and through them to their worlds, however long ago those
 ---were dropped.
 local function releaseOlderWorlds() jit.flush() end
 
----@param core tumble.CoreWorld
+---@class tumble.Opening
+---@field path? string a game's folder or a scene file, in place of `root` and `game`
+---@field root? string
+---@field game? table in the form of game.json
+---@field scene? string to load, from the game's folder
+---@field seed? number
+---@field isInert? boolean for a world that is only looked at
+---@field lender? tumble.World for a scratch world, which reads that one's files
+
 ---@param options tumble.Opening
+---@return tumble.CoreWorld
+local function openCore(options)
+  if options.path then return CoreWorld._open(options.path) end
+  -- Extensions may hold what Lua cannot hand back, such as a list with a null in it.
+  local game = copy(options.game or {})
+  game.extensions = nil
+  return CoreWorld._configure(options.root or ".", game)
+end
+
+---A world that has yet to `_begin`, so that hooks can be added first.
+---@param options tumble.Opening
+---@param class? table has the methods of World, and more
 ---@return tumble.World
-local function start(core, options)
+function World._new(options, class)
+  local core = openCore(options)
   if not options.lender and not options.isInert then releaseOlderWorlds() end
-  local seed, progress = options.seed, options.progress
-  local values = setmetatable(settings.defaults(core.game.window or {}), METATABLE)
+  local values = setmetatable(settings.defaults(core.game.window or {}), { __index = class or World })
   values.game, values.root, core.game, core.root = core.game, core.root, nil, nil
-  values.tick, values.time, values.dt = 0, 0, C.tb_world_tick_length(core._handle)
+  values.tick, values.time, values.dt = 0, 0, coreTick.length(core)
   values.scene, values.sceneData, values.hasQuit = options.scene, {}, false
   local self = setmetatable(core, { __index = values, __newindex = assign }) --[[@as tumble.World]]
-  self._settings, self._gameInForce = values, gameSettings.remember(values.game, values.game)
-  self._clock, self._now, self._skipped = Clock.new(), realTime, 0
-  self._governor, self._physicsSeconds = self.game.adaptive == true and Governor.new(self.dt), 0
-  self._firstSeed, self._repeats, self._changes, self._recorder = seed or 1, false, {}, false
-  self._isDrawing, self._subscriber, self._reloader, self._maps = false, false, false, false
+  if options.lender then self:_borrowFiles(options.lender) end
+  if options.isInert then self:_allowMissingFiles() end
+  self._settings, self._repeats, self._changes, self._isRuntime = values, false, {}, true
+  self._warned, self._onWarning = not options.lender and {}, false
+  self._hooks, self._pacer = Hooks.new(), Pacer.new(self)
+  self._gameSettings = GameSettings.new(self, self._pacer)
   values.input = Input.new(self, function(change) note(self, change) end)
-  values.sound, values.progress, self._playedTicks = Sound.new(self), Progress.new(self), 0
-  self._nextScene, self._sceneEndings = false, {}
-  self._sceneTick, self._isInert, self._warned = 0, options.isInert or false, not options.lender and {}
-  self._sceneHandles = CoreWorld._handles(C.tb_world_with_trait(self._handle, C.TB_TRANSFORM))
-  self._guard, self._pipeline, self._hooks = Guard.new(), Pipeline.new(), hooks.new(self)
-  self._watchdog = options.interrupted and Watchdog.new(self._guard, options.interrupted) or false
-  self._modules, self._timers = Modules.new(self), Timers.new(self)
-  self._events, self._behaviours = Events.new(self), Behaviours.new(self)
-  systems.install(self)
-  self:seed(seed or 1)
-  if progress then self.progress:_open(progress) end
+  self._scripts = Scripting.new(self, options.isInert or false)
+  self._listener = self._scripts:listener(self._hooks)
+  self._sceneState = Scene.new(self._scripts, function(path) values.scene = path end)
+  self._systems = Systems.install(self._scripts, self._pacer)
+  self:seed(options.seed or 1)
+  return self
+end
 
+---Loads its actions and its scene. If either has faults, it frees the world and raises them all.
+---@param options tumble.Opening
+function World:_begin(options)
   local faults = {}
-  local ok, fault = pcall(self._loadActions, self)
+  local ok, fault = pcall(self._scripts.loadActions, self._scripts)
   if not ok then faults[1] = tostring(fault) end
   if options.scene then
-    faults[#faults + 1] = self:_addScene(options.scene)
+    faults[#faults + 1] = self._sceneState:add(options.scene)
   else
-    faults[#faults + 1] = hooks.adoptScene(self)
+    faults[#faults + 1] = self:_adopt()
   end
   if #faults > 0 then
     self:_release()
     error(table.concat(faults, "\n"), 0)
   end
-  return self
+  if options.path then self._sceneState:nameFirst(options.path) end
 end
 
----A world from parts that need not be on the disk.
----@param options tumble.Opening
----@return tumble.World
-function World._open(options)
-  -- Extensions may hold what Lua cannot hand back, such as a list with a null in it.
-  local game = copy(options.game or {})
-  game.extensions = nil
-  local core = CoreWorld._configure(options.root or ".", game)
-  if options.lender then C.tb_world_borrow_files(core._handle, options.lender._handle) end
-  if options.isInert then C.tb_world_allow_missing_files(core._handle) end
-  for path, text in pairs(options.sources or {}) do
-    sources.set(core, path, text)
-  end
-  if not options.isInert and not options.lender then sources.read(core, "game.json") end
-  return (start(core, options))
-end
+---@param name tumble.HookName
+---@param hook function
+---@return fun() remove
+function World:_hook(name, hook) return self._hooks:add(name, hook) end
 
----Loads a scene into a world of its own, so that this one runs no risk.
----@param path string
----@return string? faults
-function World:_tryScene(path)
-  local trial = World._open {
-    root = self.root,
-    game = { layers = self.game.layers },
-    lender = self,
-    interrupted = self._watchdog and self._watchdog.interrupted or nil,
-  }
-  local faults = trial:_addScene(path)
-  trial:_release()
-  return faults
-end
-
----@class tumble.WorldOptions
----@field seed? number
----@field progress? table|string what the player has saved, or the file that keeps it
----@field root? string the game's folder
----@field layers? string[] this and the rest are as in game.json
----@field ignore? string[][]
----@field input? table
----@field tickRate? number
-
----An empty world.
----@param options? tumble.WorldOptions
----@return tumble.World
-function World._create(options)
-  options = options or {}
-  errors.checkOptions(options, WORLD_OPTIONS, "tumble.world")
-  expect(options.root or ".", "string", "tumble.world", "root")
-  local game =
-    { layers = options.layers, ignore = options.ignore, input = options.input, tickRate = options.tickRate }
-  return (
-    start(
-      CoreWorld._configure(options.root or ".", game),
-      { seed = options.seed, progress = options.progress }
-    )
-  )
-end
-
----A world from a game's folder or a scene file. The error lists every fault that was found.
----@param path string
----@param options? { seed?: number, progress?: table|string }
----@return tumble.World
-function World._loadGame(path, options)
-  expect(path, "string", "tumble.load", "the path")
-  options = options or {}
-  errors.checkOptions(options, { seed = true, progress = true }, "tumble.load")
-  return (World._load(path, options))
-end
-
----@param path string
----@param options tumble.Opening
----@return tumble.World
-function World._load(path, options)
-  local world = start(CoreWorld._open(path), options)
-  world:_nameFirstScene(path)
-  return world
-end
-
----@param path? string
----@return tumble.Recorder? recorder
+---@param name tumble.HookName
+---@param a? any
+---@param b? any
 ---@return string? fault
-function World:_startRecorder(path)
-  if self.tick > 0 then return nil, "a recording must begin before the first tick" end
-  if self._recorder then return nil, "this world is being recorded already" end
-  local recorder, fault = Recorder.new(self, path)
-  self._recorder = recorder or false
-  return recorder, fault
+function World:_tell(name, a, b) return self._hooks:call(name, a, b) end
+
+---Gives it a field that scripts can read, and not assign.
+---@param name string
+---@param part table
+function World:_provide(name, part) self._settings[name] = part end
+
+---@return tumble.Scripting
+function World:_scripting() return self._scripts end
+
+---@return tumble.Scene
+function World:_scene() return self._sceneState end
+
+---Takes on entities that the core has made.
+---@param roots? tumble.Entity[] all of them if left out
+---@return string? faults
+function World:_adopt(roots)
+  local faults = self._hooks:call("entitiesAdded", roots)
+  if faults then return faults end
+  local scripted = self:_having("Script", roots)
+  return scripted[1] and self._scripts.behaviours:attach(scripted)
 end
 
----For what a replay could not do again.
----@param reason string
-function World:_endRecording(reason)
-  if not self._recorder then return end
-  self._recorder:stop()
-  self:_warn(("the recording ends at tick %d, since %s"):format(self.tick, reason))
+---Does for one of its traits what a script's write to it would.
+---@param entity tumble.Entity
+---@param trait string
+function World:_followTrait(entity, trait) self._listener.changed(entity, trait) end
+
+---Applies what has been written to `world.game`.
+function World:_followGame() self._gameSettings:follow() end
+
+---@param game table from `_readGame`
+---@param source ffi.cdata* from the same
+function World:_applyGame(game, source) self._gameSettings:apply(game, source) end
+
+---Writes the game's settings, with the layer matrix as it is now.
+---@param path? string "game.json"
+function World:saveGame(path)
+  self._gameSettings:follow(true)
+  CoreWorld.saveGame(self, path)
 end
 
----Records the run from its start, until the recorder's `stop` or the world's end.
----@param path? string a file to write it to, as well as keeping it in memory
----@return tumble.Recorder
-function World:record(path)
-  expect(path or "", "string", "record", "the path")
-  local recorder, fault = self:_startRecorder(path)
-  if not recorder then errors.fail("record: %s", fault) end
-  return recorder --[[@as tumble.Recorder]]
+---Writes the current state as a scene. If that is the current scene, later edits to it apply to what was written.
+---@param path string absolute, or relative to the game's folder
+function World:save(path)
+  CoreWorld.save(self, path)
+  self._sceneState:followSave(path)
 end
 
----Calls each behaviour's `draw`, outside the tick.
----@param g? table with none, it needs no window
----@return table[]? drawn what would have been drawn, if there is no `g`
-function World:draw(g)
-  local drawn
-  if g == nil then
-    g, drawn = Graphics.headless(self)
+---@param repeats boolean what runs from now on will run again in a replay, so its changes need no noting
+---@return boolean before
+function World:_setRepeating(repeats)
+  local before = self._repeats
+  self._repeats = repeats
+  return before
+end
+
+---Hands the hooks what has been done from outside since it was last called.
+function World:_takeChanges()
+  local changes = self._changes
+  if not changes[1] then return end
+  self._changes = {}
+  self._hooks:call("changesTaken", changes)
+end
+
+---@return tumble.Change[]? changes that the next tick will take, if there are any so far
+function World:_pendingChanges() return self._changes[1] and self._changes or nil end
+
+---@return boolean
+function World:_isInScript() return self._scripts.guard.depth > 0 end
+
+---@param call string
+function World:_refuseFromScript(call)
+  if self:_isInScript() then
+    errors.fail("%s cannot be called from the world's own scripts or handlers", call)
   end
-  self._isDrawing = true
-  self._behaviours:callAll("draw", g, Graphics.reset)
-  self._isDrawing = false
-  self._guard:settle()
-  return drawn
+end
+
+---@param count any
+---@param call string
+---@param name string
+local function expectTicks(count, call, name)
+  expect(count, "number", call, name)
+  if count % 1 ~= 0 or count < 0 then
+    errors.fail("%s: %s must be a whole number of ticks, not %s", call, name, count)
+  end
+end
+
+---@param self tumble.World
+local function runPipeline(self)
+  local scripts = self._scripts
+  self._settings.time = scripts.timers:advance() * self.dt
+  coreTick.begin(self)
+  scripts.pipeline:run(scripts.guard, self, self.dt)
+  coreTick.finish(self)
+end
+
+---The core does not hear of a paused tick, so all that it times stands still.
+---@param self tumble.World
+local function runPaused(self)
+  self.input:_sample()
+  self._scripts.behaviours:start()
+  self._scripts.behaviours:callAll("pausedUpdate", self.dt)
+end
+
+---Runs whole ticks. If a script fails, its tick is finished first, and then its error is raised.
+---@param count? integer 1
+function World:step(count)
+  count = count or 1
+  expectTicks(count, "step", "the count")
+  self:_refuseFromScript("step")
+  for _ = 1, count do
+    self:_followGame()
+    self:_takeChanges()
+    self._settings.tick, self._repeats = self.tick + 1, true
+    if self.paused then
+      self._scripts.guard:call(runPaused, self)
+    else
+      runPipeline(self)
+    end
+    self._sceneState:changeIfAsked()
+    coreTick.catchUp(self)
+    self._repeats = false
+    self._hooks:call("tickEnded")
+    self._scripts.guard:settle()
+  end
+end
+
+---@param count integer
+function World:_stepUnlessQuit(count)
+  for _ = 1, count do
+    if self.hasQuit then return end
+    self:step()
+  end
+end
+
+---Steps until a condition holds, which it may do at once.
+---@param condition fun(world: tumble.World): any
+---@param limit? integer the ticks after which it is an error, 600
+---@return integer ticks that it took
+function World:stepUntil(condition, limit)
+  limit = limit or STEP_UNTIL_LIMIT
+  expect(condition, "function", "stepUntil", "the condition")
+  expectTicks(limit, "stepUntil", "the limit")
+  local ticks = 0
+  while not condition(self) do
+    if ticks == limit then
+      errors.fail("stepUntil: the condition was still false after %d ticks.\n%s", limit, excerpt.latest(self))
+    end
+    self:step()
+    ticks = ticks + 1
+  end
+  return ticks
+end
+
+---Steps with an input held, and then puts it back as it was.
+---@param name string
+---@param value number|boolean
+---@param ticks integer
+---@param player? integer
+function World:hold(name, value, ticks, player)
+  expectTicks(ticks, "hold", "the third argument")
+  self:_refuseFromScript("hold")
+  local before = self.input:_held(name, player)
+  self.input:set(name, value, player)
+  local ok, fault = pcall(self.step, self, ticks)
+  self.input:set(name, before, player)
+  if not ok then error(fault, 0) end
+end
+
+---Runs the ticks that are due after `seconds` of real time, six at most.
+---@param seconds number
+---@return number alpha the part of a tick left over, to draw with
+---@return integer ticks
+function World:advance(seconds)
+  expect(seconds, "number", "advance", "seconds")
+  local passed, before = seconds * self.timeScale / self.dt, self.tick
+  if seconds < 0 or passed ~= passed or passed == math.huge then
+    errors.fail("advance: seconds must be finite and 0 or more, not %s", seconds)
+  end
+  self:_refuseFromScript("advance")
+  local alpha = self._pacer:advance(passed)
+  return alpha, self.tick - before
+end
+
+---Replaces every entity, at the end of this tick. A broken scene is an error here, and changes nothing.
+---@param path string a scene or a Tiled map, from the game's folder
+---@param data? table becomes `sceneData`
+function World:loadScene(path, data)
+  errors.expect(path, "string", "loadScene", "the path")
+  errors.expect(data or {}, "table", "loadScene", "the data")
+  self._sceneState:ask(path, data or {})
+end
+
+---Ends `tumble run` after this tick.
+function World:quit()
+  if self.hasQuit then return end
+  self._settings.hasQuit = true
+  self:_journal("quit", nil)
 end
 
 ---@param event string one from physics, or one that the game emits
 ---@param handler fun(a: any, b: tumble.Entity, contact: tumble.Contact) a game's own event passes only its data
 ---@return fun() unsubscribe
 function World:on(event, handler)
-  local cancel = self:_tieToScene(self._events:subscribe(nil, event, handler))
-  return (subscriptions.note(self, "world:on " .. event, handler, cancel))
+  local cancel = self._sceneState:tie(self._scripts.events:subscribe(nil, event, handler))
+  return (subscriptions.note(self._scripts, "world:on " .. event, handler, cancel))
 end
 
 ---Names a function for OnCollision traits to run.
@@ -335,7 +382,7 @@ end
 function World:action(name, action)
   expect(name, "string", "action", "the name")
   expect(action, "function", "action", "the second argument")
-  self._events.actions[name] = action
+  self._scripts.events.actions[name] = action
 end
 
 ---Runs `update` in every tick, after the built-in work of the same priority.
@@ -346,8 +393,9 @@ function World:system(system)
   expect(system.priority or Pipeline.GAME, "number", "system", "priority")
   if system.priority ~= system.priority then errors.fail("system: priority must be a number, not nan") end
   expect(system.update, "function", "system", "update")
-  local remove = self:_tieToScene(self._pipeline:add(system.priority or Pipeline.GAME, system.update))
-  return (subscriptions.note(self, "world:system", system.update, remove))
+  local remove =
+    self._sceneState:tie(self._scripts.pipeline:add(system.priority or Pipeline.GAME, system.update))
+  return (subscriptions.note(self._scripts, "world:system", system.update, remove))
 end
 
 ---The journal, oldest first. It keeps the latest 131,072 events.
@@ -355,7 +403,7 @@ end
 ---@return tumble.JournalEntry[]
 function World:events(type)
   if type ~= nil then Events.checkName(type, "events") end
-  return self._events.journal:list(type)
+  return self._scripts.events.journal:list(type)
 end
 
 ---Journals an event of the game's own, and calls its handlers at once.
@@ -363,13 +411,22 @@ end
 ---@param data? any
 ---@param ... any reach the handlers after `data`, and are left out of the journal
 function World:emit(type, data, ...)
-  self._events:emit(type, data, ...)
-  self._guard:settle()
+  self._scripts.events:emit(type, data, ...)
+  self._scripts.guard:settle()
 end
+
+---Adds to the journal, and calls no handler.
+---@param type string
+---@param fields? table
+function World:_journal(type, fields) self._scripts.events.journal:addOwn(self.tick, type, fields) end
+
+---@param onWarning fun(message: string) takes each from now on, in place of the journal and the terminal
+function World:_divertWarnings(onWarning) self._onWarning = onWarning end
 
 ---@param message string
 function World:_warn(message)
-  self._events.journal:addOwn(self.tick, "warning", { message = message })
+  if self._onWarning then return self._onWarning(message) end
+  self:_journal("warning", { message = message })
   io.stderr:write("warning: ", message, "\n")
 end
 
@@ -384,26 +441,26 @@ end
 
 ---Where in the game's scripts the last error that `step` raised came from.
 ---@return string?
-function World:traceback() return self._guard.traceback end
+function World:traceback() return self._scripts.guard.traceback end
 
 ---An error that this world raised, with its traceback if a script's.
 ---@param fault any
 ---@return string
 function World:_explain(fault)
-  local traceback = rawequal(fault, self._guard.fault) and self:traceback() or ""
+  local traceback = rawequal(fault, self._scripts.guard.fault) and self:traceback() or ""
   return tostring(fault) .. (traceback ~= "" and "\n" .. traceback or "")
 end
 
 ---Ends every behaviour and frees the world. It may be called twice.
 function World:destroy()
   self:_refuseFromScript("destroy")
-  local guard, recorder, isInert = self._guard, self._recorder, self._isInert
-  if recorder then recorder:stop() end
-  self._behaviours:detachAll()
-  self.progress:_close()
+  local scripts = self._scripts
+  self._hooks:call("diverged")
+  scripts.behaviours:detachAll()
+  self._hooks:call("ended")
   self:_release()
-  if not isInert then releaseOlderWorlds() end
-  guard:settle()
+  if not scripts.isInert then releaseOlderWorlds() end
+  scripts.guard:settle()
 end
 
 return World

@@ -1,7 +1,12 @@
 -- Adaptive stepping: picks a strategy from what ticks cost. It reads no clock; the costs are handed in.
-local settings = require "tumble.runtime.settings"
 
-local STRATEGIES, RANKS = settings.STRATEGIES, settings.RANKS
+---@alias tumble.Strategy "standard"|"simplified"|"disabled"
+
+---From the dearest to the cheapest.
+---@type tumble.Strategy[]
+local STRATEGIES = { "standard", "simplified", "disabled" }
+---@type table<tumble.Strategy, integer>
+local RANKS = { standard = 1, simplified = 2, disabled = 3 }
 
 -- Costs are judged a spell at a time. One slow tick lies in one spell, so it never counts as overload.
 local SPELL_SECONDS, SPELL_TICKS, HEAVY_SPELLS = 0.5, 4, 2
@@ -28,6 +33,7 @@ local FIRST_WAIT, LONGEST_WAIT, BACKOFF, LASTING = 2, 128, 4, 10
 ---@field private awakeAtOverload integer
 local Governor = {}
 Governor.__index = Governor
+Governor.STRATEGIES, Governor.RANKS = STRATEGIES, RANKS
 
 ---@return tumble.Spell
 local function newSpell() return { ticks = 0, length = 0, cost = 0, physics = 0 } end

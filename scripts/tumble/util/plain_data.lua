@@ -1,7 +1,6 @@
 -- Data that can outlast a scene or a run: numbers, strings, booleans, and tables of those.
 local errors = require "tumble.ffi.errors"
 local value = require "tumble.ffi.value"
-local C = require("tumble.ffi.library").C
 
 local plainData = {}
 
@@ -21,9 +20,7 @@ end
 ---@param call string
 ---@return any
 function plainData.copy(item, call)
-  local encoded = value.encode(item, call)
-  local copy = value.decode(encoded)
-  C.tb_value_free(encoded)
+  local copy = value.take(value.encode(item, call))
   check(item, call)
   return copy
 end

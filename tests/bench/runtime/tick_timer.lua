@@ -1,13 +1,13 @@
 -- A busted helper that prints the CPU time of each tick, but for those that load a scene or start its scripts.
-local World = require "tumble.runtime.world"
+local Game = require "tumble.game"
 
-local step = World.step
+local step = Game.step
 
-function World:step(count)
+function Game:step(count)
   for _ = 1, count or 1 do
     local began = os.clock()
     step(self)
     local seconds = os.clock() - began
-    if self.tick > self._sceneTick + 1 then io.write("\ntick ", self.tick, " ", seconds, "\n") end
+    if self.tick > self:_scene().tick + 1 then io.write("\ntick ", self.tick, " ", seconds, "\n") end
   end
 end

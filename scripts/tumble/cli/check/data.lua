@@ -1,12 +1,11 @@
 -- Loads a scene, a prefab or a map into a world that never runs, and lists what it has and what it names.
-local World = require "tumble.runtime.world"
+local Game = require "tumble.game"
+local assets = require "tumble.ffi.assets"
 local authoring = require "tumble.ffi.authoring"
-local ffi = require "ffi"
-local hooks = require "tumble.runtime.hooks"
+local entities = require "tumble.ffi.entities"
 local schema = require "tumble.ffi.schema"
+local scrutiny = require "tumble.ffi.scrutiny"
 local sources = require "tumble.ffi.sources"
-local value = require "tumble.ffi.value"
-local C = require("tumble.ffi.library").C
 
 ---@alias tumble.check.Kind "scene"|"prefab"|"map"
 ---@alias tumble.check.Objections table<string, table<string, string>> reasons, by kind and text
@@ -73,23 +72,21 @@ end
 ---@param kind tumble.check.Kind
 ---@return string faults
 local function load(world, path, kind)
-  local core = world._handle
-  local isLoaded
+  local faults
   if kind == "prefab" then
-    isLoaded = C.tb_scene_spawn(core, ffi.gc(value.encode({ prefab = path }, path), C.tb_value_free), 0) ~= 0
+    faults = select(2, entities.spawn(world, { prefab = path }, path))
   else
-    isLoaded = C.tb_scene_or_map_load(core, path)
+    faults = entities.load(world, path)
   end
-  local faults = isLoaded and "" or ffi.string(C.tb_world_error(core)) .. "\n"
-  return faults .. (hooks.adoptScene(world) or "")
+  return (faults and faults .. "\n" or "") .. (world:_adopt() or "")
 end
 
 ---@param root string
 ---@param settings table in the form of game.json
----@return tumble.World
+---@return tumble.Game
 function data.openWorld(root, settings)
-  local world = World._open { root = root, game = settings, isInert = true }
-  C.tb_world_scrutinize(world._handle)
+  local world = Game._open { root = root, game = settings, isInert = true }
+  scrutiny.begin(world)
   return world
 end
 
@@ -98,7 +95,7 @@ end
 ---@return string[] warnings that the action gave, in the core or in Lua, none of which is printed
 function data.warningsOf(world, action)
   local warnings = {}
-  rawset(world, "_warn", function(_, warning) table.insert(warnings, warning) end)
+  world:_divertWarnings(function(warning) table.insert(warnings, warning) end)
   action()
   for warning in world._nextWarning, world do
     table.insert(warnings, warning)
@@ -115,36 +112,27 @@ function data.survey(model, path, kind, objections)
   local world = data.openWorld(model.root, model.game)
   for subject, reasons in pairs(objections or {}) do
     for text, reason in pairs(reasons) do
-      C.tb_world_object_to(world._handle, subject, text, reason)
+      scrutiny.objectTo(world, subject, text, reason)
     end
   end
   local survey = { path = path, kind = kind, ids = {}, uses = {}, images = {} }
   survey.warnings = data.warningsOf(world, function() survey.faults = load(world, path, kind) end)
   survey.named, survey.props = namesIn(world), propsIn(world)
-  survey.doubts = world._maps and world._maps:doubts() or {}
+  local maps = world:_builtBy("map")
+  survey.doubts = maps and maps:doubts() or {}
   for entity in world:each("Transform") do
     survey.ids[entity.id] = survey.ids[entity.id] or false
     if entity.parent then survey.ids[entity.parent.id] = true end
   end
   for source in sources.each(world) do
-    local used = ffi.string(source.path)
+    local used = sources.pathOf(source)
     table.insert(survey.uses, used)
-    if source.kind == C.TB_SOURCE_IMAGE and C.tb_world_image(world._handle, used) ~= nil then
+    if sources.kindOf(source) == "image" and assets.image(world, used) then
       table.insert(survey.images, used)
     end
   end
   world:_release()
   return survey
-end
-
----@param world tumble.World
----@param path string of a JSON or XML file
----@return any document
----@return string? fault
-function data.read(world, path)
-  local document = C.tb_world_read_document(world._handle, path)
-  if document == nil then return nil, ffi.string(C.tb_world_error(world._handle)) end
-  return value.decode(ffi.gc(document, C.tb_value_free))
 end
 
 ---@param path string

@@ -5,10 +5,13 @@ local checkSettings = require "tumble.cli.check.settings"
 local data = require "tumble.cli.check.data"
 local errors = require "tumble.ffi.errors"
 local files = require "tumble.util.files"
+local importers = require "tumble.importers"
 local path = require "pl.path"
 local sources = require "tumble.ffi.sources"
 
-local DATA_ENDINGS = { [".json"] = true, [".tmx"] = true, [".tmj"] = true }
+---@param file string
+---@return boolean
+local function isData(file) return path.extension(file):lower() == ".json" or importers.kindOf(file) == "map" end
 
 ---@param world tumble.World
 ---@param paths string[]
@@ -18,8 +21,8 @@ local DATA_ENDINGS = { [".json"] = true, [".tmx"] = true, [".tmj"] = true }
 local function surveyAll(world, paths, start, report)
   local surveys = {}
   for _, file in ipairs(paths) do
-    if DATA_ENDINGS[path.extension(file):lower()] and file ~= "game.json" or file == start then
-      local document, fault = data.read(world, file)
+    if isData(file) and file ~= "game.json" or file == start then
+      local document, fault = sources.readDocument(world, file)
       local kind = data.kindOf(file, document) or file == start and document ~= nil and "scene"
       report:adopt(file, fault)
       if kind then table.insert(surveys, data.survey(world, file, kind)) end
@@ -80,7 +83,7 @@ end
 ---@return integer line
 local function placeOf(world, survey, name)
   for _, file in ipairs(survey.uses) do
-    local text = DATA_ENDINGS[path.extension(file):lower()] and sources.read(world, file) or ""
+    local text = isData(file) and sources.read(world, file) or ""
     local at = text:find('"' .. name .. '"', 1, true)
     if at then return file, select(2, text:sub(1, at):gsub("\n", "")) + 1 end
   end

@@ -1,13 +1,13 @@
 -- Checks a game's Lua files, and knows which actions and ids they provide.
 local Assets = require "tumble.cli.check.assets"
 local errors = require "tumble.ffi.errors"
-local ffi = require "ffi"
+local importers = require "tumble.importers"
 local methodNames = require "tumble.runtime.method_names"
 local props = require "tumble.runtime.props"
 local readScript = require "tumble.cli.check.script"
 local schema = require "tumble.ffi.schema"
+local scrutiny = require "tumble.ffi.scrutiny"
 local sources = require "tumble.ffi.sources"
-local C = require("tumble.ffi.library").C
 
 ---@class tumble.check.Scripts
 ---@field byPath table<string, tumble.check.Script> without the specs
@@ -34,7 +34,6 @@ local function setOf(words)
   return set
 end
 
-local MAP_ENDINGS = setOf "tmx tmj"
 local DATA_ENDINGS = setOf "json lua"
 local TAKES_FILE = setOf "play music loadScene image imageSize prefab= sheet="
 local READS_INPUT = setOf "input:axis input:down input:pressed input:released input:set"
@@ -163,7 +162,7 @@ function Scripts:faultOfFile(literal)
   local text = literal.text
   local ending, isSure = (text:match("[^/]%.(%w+)$") or ""):lower(), TAKES_FILE[literal.role:match("[^:]*$")]
   local isData = DATA_ENDINGS[ending] and (isSure or literal.role == "path=")
-  if not (Assets.isAsset(text) or MAP_ENDINGS[ending] or isData) or self.saved[text] then return nil end
+  if not (importers.kindOf(text) or isData) or self.saved[text] then return nil end
   local missing = self.world:_faultOfFile(text)
   if not missing then
     return self.assets:faultOf(text) or literal.role:find(":play$") and self.assets:faultOfEffect(text) or nil
@@ -204,8 +203,7 @@ function Scripts:faultOf(literal, isAlone)
     return not isKnown and tostring(fault):gsub("^.-:%d+: ", "") or nil
   end
   if role == "physicsLayer=" and text ~= "" or role:find(":setLayersCollide$") then
-    return C.tb_world_layer_bit(world._handle, text) == 0 and ffi.string(C.tb_world_error(world._handle))
-      or nil
+    return scrutiny.faultOfLayer(world, text)
   end
   return self:faultOfFile(literal)
 end

@@ -1,9 +1,7 @@
 -- Checks game.json, and keeps as much of it as the rest of a check can use.
 local CoreWorld = require "tumble.ffi.world"
 local data = require "tumble.cli.check.data"
-local ffi = require "ffi"
 local sources = require "tumble.ffi.sources"
-local C = require("tumble.ffi.library").C
 
 local FILE = "game.json"
 
@@ -12,8 +10,8 @@ local FILE = "game.json"
 ---@param report tumble.check.Report
 local function checkFirstScene(world, scene, report)
   if scene == nil then report:add(FILE, 1, 'needs "scene", the path of the scene to start in') end
-  if type(scene) ~= "string" or C.tb_world_has_file(world._handle, scene) then return end
-  local reason = ffi.string(C.tb_world_error(world._handle))
+  local reason = type(scene) == "string" and world:_faultOfFile(scene)
+  if not reason then return end
   local before = (sources.read(world, FILE) or ""):match('^(.-)"scene"%s*:') or ""
   report:add(FILE, 1 + select(2, before:gsub("\n", "")), "scene: " .. reason)
 end
@@ -40,11 +38,10 @@ end
 ---@return string? firstScene
 return function(root, needsScene, report)
   local world = data.openWorld(root, {})
-  if not C.tb_world_has_file(world._handle, FILE) and not needsScene then return {} end
-  local sound = C.tb_game_read(world._handle)
-  if sound == nil then report:adopt(FILE, ffi.string(C.tb_world_error(world._handle))) end
-  C.tb_value_free(sound)
-  local given = data.read(world, FILE)
+  if world:_faultOfFile(FILE) and not needsScene then return {} end
+  local isSound, faults = world:_readGame()
+  if not isSound then report:adopt(FILE, faults) end
+  local given = sources.readDocument(world, FILE)
   if type(given) ~= "table" then return nil end
   if needsScene then checkFirstScene(world, given.scene, report) end
   return salvage(root, given), type(given.scene) == "string" and given.scene or nil

@@ -127,6 +127,15 @@ local function addBurst(types)
   table.insert(types["tumble.World"].methods, burst)
 end
 
+---Games know one kind of world, which has all that is attached to it.
+---@param types table<string, tumble.Annotated>
+local function mergeGame(types)
+  for _, key in ipairs { "fields", "methods" } do
+    local from, into = types["tumble.Game"][key], types["tumble.World"][key]
+    table.move(from, 1, #from, #into + 1, into)
+  end
+end
+
 ---@param name string
 ---@param annotated tumble.Annotated
 ---@return string
@@ -152,7 +161,11 @@ local function printModule()
       local found = annotations.signature(name, tumble[name] --[[@as function]])
       table.insert(
         functions,
-        ("%sfunction tumble.%s(%s) end\n"):format(found.comment, name, found.parameters)
+        ("%sfunction tumble.%s(%s) end\n"):format(
+          found.comment:gsub("tumble%.Game%f[%W]", "tumble.World"),
+          name,
+          found.parameters
+        )
       )
     else
       addField(values, name, type(tumble[name]))
@@ -167,6 +180,7 @@ function definitions.text()
   addTraits(types)
   addBehaviour(types)
   addBurst(types)
+  mergeGame(types)
   -- Only the types that a game can reach are printed. The list grows while it is walked.
   local parts = { printModule(), printType("tumble.Behaviour", types["tumble.Behaviour"]), ASSERTIONS }
   types["tumble.Behaviour"] = nil

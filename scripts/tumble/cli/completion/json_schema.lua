@@ -3,7 +3,6 @@ local errors = require "tumble.ffi.errors"
 local fields = require "tumble.cli.completion.fields"
 local json = require "dkjson"
 local schema = require "tumble.ffi.schema"
-local C = require("tumble.ffi.library").C
 
 local jsonSchema = { KINDS = { "scene", "prefab", "game" } }
 
@@ -41,7 +40,7 @@ local function described(description, base) return with(base, { description = de
 local TEXT, NUMBER, FLAG = { type = "string" }, { type = "number" }, { type = "boolean" }
 local COLOR = { type = "string", pattern = "^(#[0-9a-fA-F]{6}([0-9a-fA-F]{2})?)?$", format = "color-hex" }
 local VERSION =
-  { type = "integer", minimum = 1, maximum = C.TB_FORMAT_VERSION, default = C.TB_FORMAT_VERSION }
+  { type = "integer", minimum = 1, maximum = schema.FORMAT_VERSION, default = schema.FORMAT_VERSION }
 local EXTENSIONS = { description = fields.ENTITY_HELP.extensions }
 local ENTITIES = listOf { ["$ref"] = "#/definitions/entity" }
 

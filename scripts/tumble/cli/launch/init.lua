@@ -1,5 +1,5 @@
 -- What `tumble run` and `tumble replay` share: loading a game, showing it, and ending with a status.
-local World = require "tumble.runtime.world"
+local Game = require "tumble.game"
 local options = require "tumble.cli.launch.options"
 require "tumble"
 
@@ -9,7 +9,7 @@ local STUCK_SECONDS = 10
 ---@class tumble.Launch
 ---@field status integer of the first failure
 ---@field options tumble.RunOptions
----@field world tumble.World
+---@field world tumble.Game
 ---@field private profile? tumble.Profile
 ---@field private command string
 ---@field private player? tumble.Player
@@ -62,7 +62,7 @@ function Launch:open(seed)
   end
   local isWatched = not given.headless and not given.screenshot
   local loaded, world =
-    pcall(World._load, given.path, { seed = seed, interrupted = isWatched and interrupted or nil })
+    pcall(Game._open, { path = given.path, seed = seed, interrupted = isWatched and interrupted or nil })
   if not loaded then
     self:fail(world, tostring(world):find(": has no game.json;", 1, true) and WRONG_CALL or nil)
     return false

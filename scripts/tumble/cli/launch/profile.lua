@@ -110,15 +110,16 @@ end
 function Profile.new(world)
   local self = setmetatable({ world = world, accounts = {}, byName = {}, since = 0, ticks = 0 }, Profile)
   self.byFunction = setmetatable({}, { __mode = "k" })
-  for _, entry in ipairs(world._pipeline:inOrder()) do
+  local scripting = world:_scripting()
+  for _, entry in ipairs(scripting.pipeline:inOrder()) do
     local stage = entry.item
     self.byFunction[stage.update] = stage.phase and self:account(stage.phase)
     for _, phase in ipairs(stage.phase == "physics" and PHASES or {}) do
       self:account("physics: " .. phase)
     end
   end
-  world._pipeline:add(math.huge, function() self:endTick() end)
-  setmetatable(world._guard, timingGuard(self))
+  scripting.pipeline:add(math.huge, function() self:endTick() end)
+  setmetatable(scripting.guard, timingGuard(self))
   return self
 end
 

@@ -1,8 +1,9 @@
 -- Makes a packed game's folder.
-local World = require "tumble.runtime.world"
+local Game = require "tumble.game"
 local build = require "tumble.build"
 local check = require "tumble.cli.check.game"
 local files = require "tumble.util.files"
+local importers = require "tumble.importers"
 local libraries = require "tumble.cli.pack.libraries"
 local library = require "tumble.ffi.library"
 local licences = require "tumble.cli.pack.licences"
@@ -13,7 +14,6 @@ local utils = require "pl.utils"
 local PARTS = { "game", "engine", "licences", "play" }
 local OWN_LIBRARIES = { "libtumble.so", "libtumble_player.so" }
 local OWN_MODULES = { "/tumble", "/luajit" }
-local MESH_ENDINGS = { [".obj"] = true, [".gltf"] = true, [".glb"] = true }
 
 local LAUNCHER = [[
 #!/bin/sh
@@ -32,7 +32,7 @@ exec "$here/engine/tumble" run "$here/game" --shipped "$@"
 ---@return boolean hasMeshes
 ---@return string[] faults
 local function copyGame(root, into)
-  local world, hasMeshes, faults = World._open { root = root, isInert = true }, false, {}
+  local world, hasMeshes, faults = Game._open { root = root, isInert = true }, false, {}
   for _, file in ipairs(files.list(root)) do
     if not file:find("^spec/") and not file:find("_spec%.lua$") then
       -- A link could give away any file of this machine. Scripts are trusted, and may be shared between games.
@@ -41,7 +41,7 @@ local function copyGame(root, into)
         faults[#faults + 1] = ("%s:1: %s"):format(file, fault)
       end
       files.copy(root .. "/" .. file, into .. "/" .. file)
-      hasMeshes = hasMeshes or MESH_ENDINGS[path.extension(file):lower()] or false
+      hasMeshes = hasMeshes or importers.kindOf(file) == "mesh"
     end
   end
   world:destroy()

@@ -1,14 +1,9 @@
 -- The cells of a tile layer, from any of Tiled's encodings.
 local Node = require "tumble.importers.tiled.node"
 local ffi = require "ffi"
-local C = require("tumble.ffi.library").C
-
----@class tumble.tiled.Cells
----@field items any TbCell[], by row and then by column
----@field count integer
+local tiles = require "tumble.ffi.tiles"
 
 local MAX_CELLS = 2 ^ 24
-local GIDS = 2 ^ C.TB_GID_BITS
 
 ---@param chunk tumble.tiled.Node
 ---@param count integer
@@ -18,8 +13,9 @@ local GIDS = 2 ^ C.TB_GID_BITS
 local function readGids(chunk, count, compression, files)
   local data, gids = chunk.data.data, ffi.new("uint32_t[?]", count) --[[@as any]]
   if type(data) == "string" then
-    if C.tb_gids_unpack(files.core, data, compression, gids, count) then return gids end
-    chunk:fail("the data %s", files:lastError())
+    local fault = tiles.unpack(files.world, data, compression, gids, count)
+    if not fault then return gids end
+    chunk:fail("the data %s", fault)
   end
   if type(data) ~= "table" then chunk:fail('needs "data", its tiles') end
   if #data ~= count then chunk:fail("has %d tiles, and its size calls for %d", #data, count) end
@@ -47,7 +43,7 @@ end
 
 ---@param layer tumble.tiled.Node
 ---@param map tumble.tiled.Map
----@return tumble.tiled.Cells
+---@return tumble.Cells
 return function(layer, map)
   layer:choice("encoding", { csv = true, base64 = true }, "csv")
   local chunks, count = {}, 0
@@ -64,7 +60,7 @@ return function(layer, map)
       y = node:integer("y", 0),
     }
     for j = 0, width * height - 1 do
-      if gids[j] % GIDS ~= 0 then count = count + 1 end
+      if gids[j] % tiles.GIDS ~= 0 then count = count + 1 end
     end
   end
 
@@ -73,17 +69,23 @@ return function(layer, map)
   for _, chunk in ipairs(chunks) do
     for j = 0, chunk.size - 1 do
       local gid = chunk.gids[j]
-      if gid % GIDS ~= 0 then
+      if gid % tiles.GIDS ~= 0 then
         local cell = items[filled]
         cell.column, cell.row, cell.gid =
           chunk.x + j % chunk.width, chunk.y + math.floor(j / chunk.width), gid
         filled = filled + 1
         if not tilesets:tile(gid) then
-          layer:fail("column %d, row %d: no tileset has tile %d; erase it", cell.column, cell.row, gid % GIDS)
+          layer:fail(
+            "column %d, row %d: no tileset has tile %d; erase it",
+            cell.column,
+            cell.row,
+            gid % tiles.GIDS
+          )
         end
       end
     end
   end
-  if chunks[2] then C.tb_cells_sort(ffi.new("TbCells", items, count)) end
-  return { items = items, count = count }
+  local cells = { items = items, count = count }
+  if chunks[2] then tiles.sort(cells) end
+  return cells
 end

@@ -1,14 +1,13 @@
 -- The files of one map. Each is read once.
 local Budget = require "tumble.importers.tiled.budget"
 local Node = require "tumble.importers.tiled.node"
-local ffi = require "ffi"
+local assets = require "tumble.ffi.assets"
 local fromXml = require "tumble.importers.tiled.tmx"
+local sources = require "tumble.ffi.sources"
 local textFile = require "tumble.ffi.text_file"
-local value = require "tumble.ffi.value"
-local C = require("tumble.ffi.library").C
 
 ---@class tumble.tiled.Files
----@field core ffi.cdata* TbWorld *
+---@field world tumble.CoreWorld
 ---@field budget tumble.tiled.Budget for reading them
 ---@field read table<string, table> what each path held; a change to any of them outdates the map
 ---@field properties tumble.tiled.Node[] of their layers, tiles and objects
@@ -18,16 +17,13 @@ local C = require("tumble.ffi.library").C
 local Files = {}
 Files.__index = Files
 
----@param core ffi.cdata*
+---@param world tumble.CoreWorld
 ---@return tumble.tiled.Files
-function Files.new(core)
-  local self = { core = core, read = {}, properties = {}, imageSizes = {}, doubts = {}, warned = {} }
+function Files.new(world)
+  local self = { world = world, read = {}, properties = {}, imageSizes = {}, doubts = {}, warned = {} }
   self.budget = Budget.new()
   return setmetatable(self, Files)
 end
-
----@return string
-function Files:lastError() return ffi.string(C.tb_world_error(self.core)) end
 
 ---Only the first place that has the same thing is named.
 ---@param node tumble.tiled.Node
@@ -42,10 +38,9 @@ end
 
 ---A file that is not there is the fault of what names it.
 ---@param path string
+---@param fault string
 ---@param user? tumble.tiled.Node
----@private
-function Files:refuse(path, user)
-  local fault = self:lastError()
+local function refuse(path, fault, user)
   if user and fault:sub(1, #path + 1) ~= path .. ":" then user:fail("%s", fault) end
   error(user and ("%s; used by %s"):format(fault, user:place()) or fault, 0)
 end
@@ -57,11 +52,8 @@ end
 function Files:open(path, kind, user)
   path = textFile.tidyPath(path)
   if not self.read[path] then
-    local document = C.tb_world_read_document(self.core, path)
-    if document == nil then self:refuse(path, user) end
-    ---@cast document -nil
-    local decoded = value.decode(document, nil, Node.lines)
-    C.tb_value_free(document)
+    local decoded, fault = sources.readDocument(self.world, path, Node.lines)
+    if fault then refuse(path, fault, user) end
     local data = Node.new(decoded, path).data
     -- What stands for an element of XML is on no line of the file.
     self.read[path] = Node.lines[data] == 0 and fromXml(data, path) or data
@@ -90,7 +82,7 @@ local function sizeOf(image) return image.file == nil and "missing" or image.wid
 ---@param path string
 ---@return boolean
 function Files:isResized(path)
-  return self.imageSizes[path] ~= nil and self.imageSizes[path] ~= sizeOf(C.tb_world_image(self.core, path))
+  return self.imageSizes[path] ~= nil and self.imageSizes[path] ~= sizeOf((assets.image(self.world, path)))
 end
 
 ---The size that the node remembers counts only while the image is missing, as in Tiled.
@@ -102,9 +94,8 @@ end
 function Files:imageOf(node)
   local path = Files.embedsImage(node) and "" or node:path("image")
   if path == "" then return path, 0, 0 end
-  local image = C.tb_world_image(self.core, path)
-  if image == nil then node:fail("%s", self:lastError()) end
-  ---@cast image -nil
+  local image, fault = assets.image(self.world, path)
+  if fault then node:fail("%s", fault) end
   self.imageSizes[path] = sizeOf(image)
   -- Some exports give 0 for a size that they do not know.
   local width, height = node:integer("imagewidth", 0, 0, 1e6), node:integer("imageheight", 0, 0, 1e6)

@@ -1,6 +1,5 @@
 -- The keys of Tiled's formats. Newer versions add more, so only one that is a slip away from these is refused.
 local errors = require "tumble.ffi.errors"
-local C = require("tumble.ffi.library").C
 
 -- Those that Tumble reads and that are long enough for a slip to be told from another word.
 local READ =
@@ -25,7 +24,7 @@ end
 ---@return string?
 local function meantBy(key, data)
   local name = #key >= 4 and errors.nearest(key, names)
-  return name and data[name] == nil and C.tb_spelling_distance(key, name) <= 1 and name or nil
+  return name and data[name] == nil and errors.distance(key, name) <= 1 and name or nil
 end
 
 ---@param data table

@@ -21,7 +21,7 @@ local readObject = require "tumble.importers.tiled.object"
 ---@field filter? string
 ---@field blend? string of its tiles or its image
 ---@field order? number
----@field cells? tumble.tiled.Cells
+---@field cells? tumble.Cells
 ---@field index? integer among the tile layers, from 0
 ---@field objects? tumble.tiled.Object[]
 ---@field sortsByDepth? boolean
@@ -43,7 +43,6 @@ local readObject = require "tumble.importers.tiled.object"
 ---@field tileLayers tumble.tiled.Layer[]
 ---@field cellCount integer
 ---@field doubts tumble.tiled.Doubt[]
----@field lent? ffi.cdata*[] what the core is reading just now
 
 local MAX_DEPTH = 64
 local RENDER_ORDERS = {
@@ -167,11 +166,11 @@ local function filledExtent(map)
   return left <= right and { left, top, right - left + 1, bottom - top + 1 } or nil
 end
 
----@param core ffi.cdata* TbWorld *
+---@param world tumble.CoreWorld
 ---@param path string
 ---@return tumble.tiled.Map
-return function(core, path)
-  local files = Files.new(core)
+return function(world, path)
+  local files = Files.new(world)
   local node = files:open(path, "map")
   local orientation = node:text("orientation", "orthogonal"):lower()
   if orientation ~= "orthogonal" then

@@ -1,19 +1,16 @@
 -- Keeps the children of each Tilemap in step with its path.
 local Budget = require "tumble.importers.tiled.budget"
-local CoreWorld = require "tumble.ffi.world"
 local define = require "tumble.importers.tiled.parts"
+local entities = require "tumble.ffi.entities"
 local errors = require "tumble.ffi.errors"
-local ffi = require "ffi"
 local nameAll = require "tumble.importers.tiled.names"
 local outline = require "tumble.importers.tiled.outline"
 local preview = require "tumble.importers.tiled.preview"
 local readMap = require "tumble.importers.tiled.map"
 local tileAt = require "tumble.importers.tiled.tile_at"
 local upload = require "tumble.importers.tiled.upload"
-local value = require "tumble.ffi.value"
-local C = require("tumble.ffi.library").C
 
----@class tumble.tiled.Maps
+---@class tumble.tiled.Maps: tumble.Builder
 ---@field private world tumble.World
 ---@field private byPath table<string, tumble.tiled.Map>
 ---@field private uploaded table<string, tumble.tiled.Map> by path; these outlast `forget`
@@ -42,10 +39,10 @@ end
 ---@return tumble.tiled.Map
 function Maps:read(path)
   if not self.byPath[path] then
-    local map = readMap(self.world._handle, path)
+    local map = readMap(self.world, path)
     upload.tiles(map)
     self.byPath[path], self.uploaded[path] = map, map
-    for _, doubt in ipairs(self.world._isInert and {} or map.doubts) do
+    for _, doubt in ipairs(self.world:_scripting().isInert and {} or map.doubts) do
       self.world:_warnOnce(doubt.text)
     end
   end
@@ -98,45 +95,44 @@ end
 ---@return tumble.Tile?
 function Maps:tileAt(x, y, name) return tileAt(self.world, self.uploaded, x, y, name) end
 
+---@param world tumble.World
 ---@param entity tumble.Entity
 ---@return fun(x: number, y: number): number, number
-local function frameOf(entity)
-  local frame = ffi.new("TbFrame") --[[@as any]]
-  C.tb_entity_frame(entity._core, entity._handle, 1, frame)
+local function frameOf(world, entity)
+  local frame = entities.frameOf(world, entities.handleOf(entity), 1)
+  local originX, originY, scaleX, scaleY = frame.position.x, frame.position.y, frame.scale.x, frame.scale.y
+  local angle = 2 * math.atan2(frame.rotation.z, frame.rotation.w)
   return function(x, y)
-    x, y =
-      outline.turn(x * frame.scale.x, y * frame.scale.y, 2 * math.atan2(frame.rotation.z, frame.rotation.w))
-    return frame.position.x + x, frame.position.y + y
+    x, y = outline.turn(x * scaleX, y * scaleY, angle)
+    return originX + x, originY + y
   end
 end
 
 ---Makes no proxies, as a map may have very many colliders.
----@param core ffi.cdata*
+---@param world tumble.World
 ---@param list tumble.tiled.Part[]
----@param parent number|ffi.cdata* TbEntity
+---@param parent number its handle
 ---@param faults string[]
 ---@param budget tumble.tiled.Budget
 ---@param made? number[] gets their handles
-local function spawnAll(core, list, parent, faults, budget, made)
+local function spawnAll(world, list, parent, faults, budget, made)
   for _, part in ipairs(list) do
     if #faults == MOST_FAULTS then return end
-    local item = value.encode(part.definition, part.place)
-    local handle = C.tb_scene_spawn(core, item, parent)
-    C.tb_value_free(item)
-    if handle == 0 then
-      local reasons = "\n" .. ffi.string(C.tb_world_error(core))
+    local handle, refusal = entities.spawn(world, part.definition, part.place, parent)
+    if not handle then
+      local reasons = "\n" .. refusal
       local function placed(opening) return opening .. part.place .. ": " end
       local fault = reasons:gsub("(\n)spawn[^\n]-: ", placed):gsub("(; used by )spawn[^\n]-: ", placed):sub(2)
       if fault ~= faults[#faults] then table.insert(faults, fault) end
     else
       if part.definition.prefab then
-        budget:spend(VALUES_AN_ENTITY * C.tb_entity_subtree(core, handle).count, part.place)
+        budget:spend(VALUES_AN_ENTITY * entities.sizeOfSubtree(world, handle), part.place)
       end
       for _, tag in ipairs(part.tags) do
-        if tag ~= "" then C.tb_entity_set_tag(core, handle, tag, true) end
+        if tag ~= "" then entities.addTag(world, handle, tag) end
       end
-      if part.children then spawnAll(core, part.children, handle, faults, budget) end
-      if made then CoreWorld._handles(C.tb_entity_subtree(core, handle), made) end
+      if part.children then spawnAll(world, part.children, handle, faults, budget) end
+      if made then entities.addSubtree(world, handle, made) end
     end
   end
 end
@@ -146,9 +142,7 @@ end
 local function partsOf(entity)
   local found = {}
   for _, child in ipairs(entity:children()) do
-    if C.tb_entity_trait(child._core, child._handle, C.TB_MAP_OBJECT) ~= nil then
-      table.insert(found, child)
-    end
+    if entities.has(child, "MapObject") then table.insert(found, child) end
   end
   return found
 end
@@ -162,10 +156,10 @@ function Maps:makeParts(parent, map, isPreview, model)
   local world, faults = self.world, {}
   self.budget = self.loading[1] and self.budget or Budget.new()
   self.budget:spend(VALUES_A_MAP, map.path .. ":1")
-  local list = define(map, parent.id, frameOf(model or parent), self.budget)
+  local list = define(map, parent.id, frameOf(world, model or parent), self.budget)
   if isPreview then table.insert(list, 1, preview(map, parent.id, world.game.window or {})) end
   self.made[parent] = {}
-  spawnAll(world._handle, list, parent._handle, faults, self.budget, self.made[parent])
+  spawnAll(world, list, entities.handleOf(parent), faults, self.budget, self.made[parent])
   if faults[1] then error(table.concat(faults, "\n"), 0) end
 end
 
@@ -179,7 +173,7 @@ function Maps:build(parent, map, isPreview)
   self:makeParts(parent, map, isPreview)
   if world:count("Tilemap") == mapCount then return end
   table.insert(self.loading, map.path)
-  local fault = self:load(world:_within(partsOf(parent), C.TB_TILEMAP))
+  local fault = self:load(world:_having("Tilemap", partsOf(parent)))
   table.remove(self.loading)
   if fault then error(("%s; used by %s"):format(fault, map.path), 0) end
 end
@@ -212,11 +206,11 @@ function Maps:loadOne(entity)
 end
 
 ---Loads the maps of entities that are new. Their scripts, and undoing a fault, are left to the caller.
----@param entities tumble.Entity[]
+---@param added tumble.Entity[]
 ---@return string? faults
-function Maps:load(entities)
+function Maps:load(added)
   local faults = {}
-  for _, entity in ipairs(entities) do
+  for _, entity in ipairs(added) do
     local ok, fault = pcall(function() return entity.alive and self:loadOne(entity) end)
     if not ok then
       faults[#faults + 1], self.byPath[entity.Tilemap.path] = tostring(fault), nil
@@ -231,15 +225,15 @@ end
 ---@param map tumble.tiled.Map
 ---@private
 function Maps:rehearse(entity, map)
-  local world = self.world
+  local world, behaviours = self.world, self.world:_scripting().behaviours
   local stage = world:spawn({ id = entity.id .. " (next)" }, entity)
   local ok, fault = pcall(self.build, self, stage, map, false)
-  for _, scripted in ipairs(ok and world:_within({ stage }, C.TB_SCRIPT) or {}) do
+  for _, scripted in ipairs(ok and world:_having("Script", { stage }) or {}) do
     if ok then
-      ok, fault = pcall(world._behaviours.instantiate, world._behaviours, scripted)
+      ok, fault = pcall(behaviours.instantiate, behaviours, scripted)
     end
   end
-  for _, member in ipairs(world:_within({ stage }, C.TB_TILEMAP)) do
+  for _, member in ipairs(world:_having("Tilemap", { stage })) do
     self:drop(member)
   end
   self:drop(stage)
@@ -261,7 +255,7 @@ function Maps:replace(entity, path)
     local before = #partsOf(entity)
     local function newParts() return table.move(partsOf(entity), before + 1, #partsOf(entity), 1, {}) end
     local ok, fault = pcall(self.build, self, entity, map, entity.Tilemap.preview)
-    if ok then fault = world._behaviours:attach(world:_within(newParts(), C.TB_SCRIPT)) end
+    if ok then fault = world:_scripting().behaviours:attach(world:_having("Script", newParts())) end
     for _, part in ipairs(fault and newParts() or {}) do
       world:_discard(part)
     end
@@ -281,8 +275,7 @@ function Maps:refresh(entity, field)
   if ok then return end
   self.byPath[path] = nil
   if field then
-    local item = ffi.gc(value.encode(old and old.path or "", "path"), C.tb_value_free)
-    C.tb_entity_set(entity._core, entity._handle, C.TB_TILEMAP, C.tb_trait_field(C.TB_TILEMAP, "path"), item)
+    entities.set(entity, "Tilemap", "path", old and old.path or "")
     self:show(entity, old)
   elseif trait then
     entity:remove("Tilemap")

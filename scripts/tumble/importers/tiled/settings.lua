@@ -4,7 +4,6 @@ local properties = require "tumble.importers.tiled.properties"
 local props = require "tumble.runtime.props"
 local schema = require "tumble.ffi.schema"
 local value = require "tumble.ffi.value"
-local C = require("tumble.ffi.library").C
 
 ---@class tumble.tiled.Settings
 ---@field traits table<string, table> fields by trait
@@ -16,13 +15,13 @@ local C = require("tumble.ffi.library").C
 
 local GEOMETRY = { shape = true, radius = true, halfW = true, halfH = true }
 local SPELT_AS_JSON = {
-  [C.TB_FIELD_NUMBER] = true,
-  [C.TB_FIELD_INTEGER] = true,
-  [C.TB_FIELD_BITS] = true,
-  [C.TB_FIELD_BOOL] = true,
-  [C.TB_FIELD_DATA] = true,
-  [C.TB_FIELD_TRACKS] = true,
-  [C.TB_FIELD_POINTS] = true,
+  number = true,
+  integer = true,
+  bits = true,
+  bool = true,
+  data = true,
+  tracks = true,
+  points = true,
 }
 
 ---@param item any
@@ -41,13 +40,12 @@ end
 ---@param ids table<integer, string>
 local function setField(traits, trait, name, item, ids)
   local outer, inner = tostring(name):match("^(.-)%.(.+)$")
-  local field = schema.traits[trait].fields[name]
-  local kind = field and tonumber(field.type)
+  local kind = schema.typeOf(schema.traits[trait].fields[name])
   if outer then
     name, item = outer, { [inner] = item }
   end
   if SPELT_AS_JSON[kind] then item = parsed(item) end
-  if kind == C.TB_FIELD_ENTITY and type(item) == "number" then item = ids[item] end
+  if kind == "entity" and type(item) == "number" then item = ids[item] end
   traits[trait] = properties.merge(traits[trait] or {}, { [name] = item })
 end
 

@@ -149,7 +149,7 @@ end
 
 ---@private
 function Solids:stampCells()
-  local cells = self.layer.cells --[[@as tumble.tiled.Cells]]
+  local cells = self.layer.cells --[[@as tumble.Cells]]
   local byGid = {}
   for i = 0, cells.count - 1 do
     local cell = cells.items[i]

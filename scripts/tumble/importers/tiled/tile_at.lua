@@ -1,9 +1,9 @@
 -- The tile at a point in the world.
 local Tilesets = require "tumble.importers.tiled.tilesets"
-local ffi = require "ffi"
+local entities = require "tumble.ffi.entities"
 local outline = require "tumble.importers.tiled.outline"
 local properties = require "tumble.importers.tiled.properties"
-local C = require("tumble.ffi.library").C
+local tiles = require "tumble.ffi.tiles"
 
 ---@class tumble.Tile
 ---@field id integer within its tileset
@@ -17,9 +17,6 @@ local C = require("tumble.ffi.library").C
 ---@field flipY boolean
 ---@field flipDiagonal boolean
 
-local frame = ffi.new("TbFrame") --[[@as any]]
-local cells = ffi.new("TbCells") --[[@as any]]
-
 ---@param entity tumble.Entity
 ---@param layer tumble.tiled.Layer
 ---@param map tumble.tiled.Map
@@ -27,7 +24,7 @@ local cells = ffi.new("TbCells") --[[@as any]]
 ---@param y number
 ---@return tumble.Tile?
 local function inLayer(entity, layer, map, x, y)
-  C.tb_entity_frame(entity._core, entity._handle, 1, frame)
+  local frame = entities.frameOf(map.files.world, entities.handleOf(entity), 1)
   x, y = outline.turn(
     x - frame.position.x,
     y - frame.position.y,
@@ -36,12 +33,10 @@ local function inLayer(entity, layer, map, x, y)
   local column, row =
     math.floor(x / frame.scale.x / map.tileWidth), math.floor(y / frame.scale.y / map.tileHeight)
   if not (math.abs(column) < 2 ^ 31 and math.abs(row) < 2 ^ 31) then return nil end
-  cells.items, cells.count = layer.cells.items, layer.cells.count
-  local index = C.tb_cells_seek(cells, column, row)
-  local cell = index < cells.count and cells.items[index]
-  if not (cell and cell.column == column and cell.row == row) then return nil end
-  local tile = map.tilesets:tile(cell.gid) --[[@as tumble.tiled.Tile]]
-  local flipX, flipY, flipDiagonal = Tilesets.flips(cell.gid)
+  local gid = tiles.find(layer.cells, column, row)
+  if not gid then return nil end
+  local tile = map.tilesets:tile(gid) --[[@as tumble.tiled.Tile]]
+  local flipX, flipY, flipDiagonal = Tilesets.flips(gid)
   return {
     id = tile.id,
     tileset = tile.set.name,

@@ -2,9 +2,9 @@
 local Budget = require "tumble.importers.tiled.budget"
 local Files = require "tumble.importers.tiled.files"
 local applyTemplate = require "tumble.importers.tiled.templates"
+local coreTiles = require "tumble.ffi.tiles"
 local outline = require "tumble.importers.tiled.outline"
 local properties = require "tumble.importers.tiled.properties"
-local C = require("tumble.ffi.library").C
 
 ---@class tumble.tiled.Picture
 ---@field image string
@@ -54,7 +54,7 @@ local C = require("tumble.ffi.library").C
 local Tilesets = {}
 Tilesets.__index = Tilesets
 
-local GIDS = 2 ^ C.TB_GID_BITS
+local GIDS = coreTiles.GIDS
 local VALUES_A_TILE = 32
 local EMBEDDED = "has no image file; Tumble does not read one that is embedded"
 -- stylua: ignore
@@ -251,7 +251,7 @@ end
 ---@return boolean x, boolean y, boolean diagonal
 function Tilesets.flips(gid)
   local function has(index) return math.floor(gid / 2 ^ index) % 2 == 1 end
-  return has(C.TB_GID_FLIP_X_BIT), has(C.TB_GID_FLIP_Y_BIT), has(C.TB_GID_DIAGONAL_BIT)
+  return has(coreTiles.FLIP_X_BIT), has(coreTiles.FLIP_Y_BIT), has(coreTiles.DIAGONAL_BIT)
 end
 
 ---How a picture is drawn in a box of some size.

@@ -1,9 +1,8 @@
 -- Hands the core what it keeps of a map: the tiles to draw, and the read-only fields of Tilemap.
 local Tilesets = require "tumble.importers.tiled.tilesets"
-local ffi = require "ffi"
+local assets = require "tumble.ffi.assets"
+local coreTiles = require "tumble.ffi.tiles"
 local properties = require "tumble.importers.tiled.properties"
-local value = require "tumble.ffi.value"
-local C = require("tumble.ffi.library").C
 
 local upload = {}
 
@@ -33,7 +32,7 @@ local function framesOf(map)
       frames[#frames + 1] = {
         gid = tile.gid,
         ["end"] = time,
-        image = C.tb_world_image(map.files.core, picture.image),
+        image = assets.image(map.files.world, picture.image),
         color_key = colorOf(picture.colorKey),
         region = picture.isGone and {} or picture.region,
         size = size,
@@ -47,39 +46,34 @@ end
 
 ---@param map tumble.tiled.Map
 function upload.tiles(map)
-  local list = framesOf(map)
-  local frames = ffi.new("TbTileFrame[?]", #list) --[[@as any]]
-  local layers = ffi.new("TbCells[?]", #map.tileLayers) --[[@as any]]
-  for i, frame in ipairs(list) do
-    frames[i - 1] = frame
-  end
+  local layers = {}
   for i, layer in ipairs(map.tileLayers) do
-    layers[i - 1] = layer.cells
+    layers[i] = layer.cells
   end
-  local tiles = ffi.new("TbTiles") --[[@as any]]
-  tiles.cell_size, tiles.is_reversed = { map.tileWidth, map.tileHeight }, map.isReversed
-  tiles.frames, tiles.frame_count, tiles.layers, tiles.layer_count = frames, #list, layers, #map.tileLayers
-  -- The struct's pointers do not keep the arrays alive.
-  map.lent = { frames, layers }
-  C.tb_world_set_tiles(map.files.core, map.path, tiles)
-  map.lent = nil
+  coreTiles.upload(map.files.world, map.path, {
+    cellSize = { map.tileWidth, map.tileHeight },
+    isReversed = map.isReversed,
+    frames = framesOf(map),
+    layers = layers,
+  })
 end
 
 ---@param entity tumble.Entity
 ---@param map? tumble.tiled.Map
 ---@param ids? table<integer, string>
 function upload.facts(entity, map, ids)
-  local facts = ffi.new("TbTilemap") --[[@as any]]
-  if map then
-    local column, row, columns, rows = unpack(map.extent)
-    local width, height = map.tileWidth, map.tileHeight
-    facts.area = { column * width, row * height, columns * width, rows * height }
-    facts.columns, facts.rows, facts.tile_width, facts.tile_height = columns, rows, width, height
-    facts.background = colorOf(map.background)
-    facts.properties = value.encode(properties.resolve(map.properties, ids or {}), map.path)
-  end
-  C.tb_tilemap_describe(entity._core, entity._handle, facts)
-  C.tb_value_free(facts.properties)
+  if not map then return coreTiles.describe(entity, {}) end
+  local column, row, columns, rows = unpack(map.extent)
+  local width, height = map.tileWidth, map.tileHeight
+  local fields = {
+    area = { column * width, row * height, columns * width, rows * height },
+    columns = columns,
+    rows = rows,
+    tile_width = width,
+    tile_height = height,
+    background = colorOf(map.background),
+  }
+  coreTiles.describe(entity, fields, properties.resolve(map.properties, ids or {}), map.path)
 end
 
 return upload

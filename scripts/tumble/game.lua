@@ -1,0 +1,172 @@
+-- The world that games are given: a World with maps, sound, progress, drawing, recording and reloading attached.
+local Builders = require "tumble.importers.builders"
+local Graphics = require "tumble.player.graphics"
+local Progress = require "tumble.progress"
+local Recorder = require "tumble.recording.recorder"
+local Sound = require "tumble.player.sound"
+local Watchdog = require "tumble.reload.watchdog"
+local World = require "tumble.runtime.world"
+local copy = require "tumble.util.shallow_copy"
+local errors = require "tumble.ffi.errors"
+local recording = require "tumble.recording"
+local sources = require "tumble.ffi.sources"
+
+local expect = errors.expect
+
+---@class tumble.Game: tumble.World
+---@field sound tumble.Sound
+---@field progress tumble.Progress
+---@field package _firstSeed number
+---@field package _builders tumble.Builders
+---@field package _watchdog tumble.Watchdog|false
+---@field package _recorder tumble.Recorder|false
+---@field package _reloader tumble.Reloader|false
+local Game = setmetatable(copy(World), getmetatable(World)) -- a copy, so that a method is found no later
+
+local WORLD_OPTIONS =
+  { seed = true, root = true, layers = true, ignore = true, input = true, tickRate = true, progress = true }
+
+---@class tumble.GameOpening: tumble.Opening
+---@field progress? table|string
+---@field interrupted? tumble.Interrupted lets a script that is stuck be stopped
+---@field sources? table<string, string> texts to use in place of the disk's, by path
+
+---@type fun(options: tumble.GameOpening, followsGameFile?: boolean): tumble.Game
+local open
+
+---Loads a scene into a world of its own, so that this one runs no risk.
+---@param self tumble.Game
+---@param path string
+---@param interrupted? tumble.Interrupted
+---@return string? faults
+local function tryScene(self, path, interrupted)
+  local trial =
+    open { root = self.root, game = { layers = self.game.layers }, lender = self, interrupted = interrupted }
+  local faults = trial:_scene():add(path)
+  trial:_release()
+  return faults
+end
+
+function open(options, followsGameFile)
+  local self, interrupted =
+    World._new(options, Game), --[[@as tumble.Game]]
+    options.interrupted
+  for path, text in pairs(options.sources or {}) do
+    sources.set(self, path, text)
+  end
+  if followsGameFile then sources.read(self, "game.json") end
+  self._firstSeed, self._recorder, self._reloader = options.seed or 1, false, false
+  self._builders = Builders.attach(self)
+  self._watchdog = interrupted and Watchdog.attach(self, interrupted) or false
+  Sound.attach(self)
+  Progress.attach(self)
+  self:_hook("sceneAsked", function(path) return tryScene(self, path, interrupted) end)
+  if options.progress then self.progress:_open(options.progress) end
+  self:_begin(options)
+  return self
+end
+
+---A world from a path, or from parts that need not be on the disk.
+---@param options tumble.GameOpening
+---@return tumble.Game
+function Game._open(options) return (open(options, not options.path and not options.isInert)) end
+
+---@class tumble.WorldOptions
+---@field seed? number
+---@field progress? table|string what the player has saved, or the file that keeps it
+---@field root? string the game's folder
+---@field layers? string[] this and the rest are as in game.json
+---@field ignore? string[][]
+---@field input? table
+---@field tickRate? number
+
+---An empty world.
+---@param options? tumble.WorldOptions
+---@return tumble.Game
+function Game._create(options)
+  options = options or {}
+  errors.checkOptions(options, WORLD_OPTIONS, "tumble.world")
+  expect(options.root or ".", "string", "tumble.world", "root")
+  local game =
+    { layers = options.layers, ignore = options.ignore, input = options.input, tickRate = options.tickRate }
+  return (open { root = options.root, game = game, seed = options.seed, progress = options.progress })
+end
+
+---A world from a game's folder or a scene file. The error lists every fault that was found.
+---@param path string
+---@param options? { seed?: number, progress?: table|string }
+---@return tumble.Game
+function Game._load(path, options)
+  expect(path, "string", "tumble.load", "the path")
+  options = options or {}
+  errors.checkOptions(options, { seed = true, progress = true }, "tumble.load")
+  return (open { path = path, seed = options.seed, progress = options.progress })
+end
+
+---@param kind tumble.ImporterKind
+---@return any builder nil until an entity has needed it
+function Game:_builtBy(kind) return self._builders.made[kind] end
+
+---The topmost tile of any map at a point in the world.
+---@param x number
+---@param y number
+---@param layer? string looks only in layers of this name
+---@return tumble.Tile?
+function Game:tileAt(x, y, layer)
+  expect(x, "number", "tileAt", "x")
+  expect(y, "number", "tileAt", "y")
+  expect(layer or "", "string", "tileAt", "the layer")
+  return self._builders:get("map"):tileAt(x, y, layer)
+end
+
+---@param path? string
+---@return tumble.Recorder? recorder
+---@return string? fault
+function Game:_startRecorder(path)
+  if self.tick > 0 then return nil, "a recording must begin before the first tick" end
+  if self._recorder and self._recorder:_isRunning() then
+    return nil, "this world is being recorded already"
+  end
+  local run = recording.new(self._firstSeed, self:hash(), self.progress:all())
+  run.solver = self:_solverForced()
+  local recorder, fault = Recorder.attach(self, run, path)
+  self._recorder = recorder or false
+  return recorder, fault
+end
+
+---Records the run from its start, until the recorder's `stop` or the world's end.
+---@param path? string a file to write it to, as well as keeping it in memory
+---@return tumble.Recorder
+function Game:record(path)
+  expect(path or "", "string", "record", "the path")
+  local recorder, fault = self:_startRecorder(path)
+  if not recorder then errors.fail("record: %s", fault) end
+  return recorder --[[@as tumble.Recorder]]
+end
+
+---Calls each behaviour's `draw`, outside the tick.
+---@param g? table with none, it needs no window
+---@return table[]? drawn what would have been drawn, if there is no `g`
+function Game:draw(g)
+  local drawn
+  if g == nil then
+    g, drawn = Graphics.headless(self)
+  end
+  self:_scripting():callAside("draw", g, Graphics.reset)
+  return drawn
+end
+
+---@param given? table<string, string> texts to use in place of the disk's, until that changes
+---@return string[] faults of all the files that are still broken
+---@return string[] applied the paths of those that have just come into force
+function Game:_reload(given)
+  self:_refuseFromScript("reload")
+  self._reloader = self._reloader or require("tumble.reload.reloader").new(self, self._builders)
+  return self._reloader:run(given or {})
+end
+
+---Applies the files that have changed on the disk. One that is broken leaves its old version running.
+---@return string[] faults a message for each such file, until it is mended
+function Game:reload() return (self:_reload()) end
+
+return Game
