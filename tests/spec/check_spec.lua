@@ -272,10 +272,39 @@ describe("tumble check", function()
       ["b.png"] = cut,
       ["a.obj"] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nl 1 2",
     }, {
-      { "a.lua:1", '"b.png" is cut short' },
       { "a.lua:2", "lines (l) at line 5" },
+      { "a.lua:1", '"b.png" is cut short' },
       { "scenes/main.json:2", '"a.png" is cut short' },
     })
+  end)
+
+  describe("of what Tumble cannot show", function()
+    local function makeShowyGame(material)
+      return makeGame {
+        ["scenes/main.json"] = scene('{"Renderable3D": {"mesh": "a.obj"}}', '{"Tilemap": {"path": "a.tmx"}}'),
+        ["a.obj"] = "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n",
+        ["a.mtl"] = material,
+        ["a.tmx"] = tmx('<object id="1"><text fontfamily="Zapf">hi</text></object>'),
+      }
+    end
+
+    it("only warns, and lets the game be packed", function()
+      local game, packed = makeShowyGame("newmtl m\nnorm bumps.png\n"), scratch.folder() .. "/out"
+      for _, call in ipairs { { "check", game }, { "pack", game, "-o", packed } } do
+        local status, _, messages = scratch.tumble(call)
+        assert.equal(0, status, messages)
+        assert.matches('a%.tmx:3: warning: [^\n]*font family "Zapf"', messages)
+        assert.matches("scenes/main%.json:2: warning: [^\n]*cannot show[^\n]*norm", messages)
+      end
+      assert.equal(scratch.read(game .. "/a.obj"), scratch.read(packed .. "/game/a.obj"))
+    end)
+
+    it("still fails a mesh that also lacks its texture", function()
+      local status, _, messages =
+        scratch.tumble { "check", makeShowyGame("newmtl m\nnorm b.png\nmap_Kd gone.png\n") }
+      assert.equal(1, status)
+      assert.matches('main%.json:2: "a%.obj": it is drawn without a texture', messages)
+    end)
   end)
 
   it("collects the warnings of the core and of Lua alike", function()

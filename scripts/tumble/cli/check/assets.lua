@@ -6,6 +6,7 @@ local importers = require "tumble.importers"
 ---@class tumble.check.Assets
 ---@field private world tumble.World
 ---@field private faults table<string, string|false> by path
+---@field warnings table<string, string> by path, of those that `faultOf` has found no fault in
 local Assets = {}
 Assets.__index = Assets
 
@@ -18,7 +19,7 @@ end
 
 ---@param world tumble.World
 ---@return tumble.check.Assets
-function Assets.new(world) return setmetatable({ world = world, faults = {} }, Assets) end
+function Assets.new(world) return setmetatable({ world = world, faults = {}, warnings = {} }, Assets) end
 
 ---@param path string
 ---@return string? fault
@@ -27,7 +28,9 @@ function Assets:faultOf(path)
   if verify and self.faults[path] == nil then
     local refusal
     local warnings = data.warningsOf(self.world, function() refusal = verify(self.world, path) end)
-    self.faults[path] = refusal or warnings[1] and table.concat(warnings, "; ") or false
+    local warning = warnings[1] and table.concat(warnings, "; ")
+    self.faults[path] = refusal or warning and data.isFault(warning) and warning or false
+    self.warnings[path] = not self.faults[path] and warning or nil
   end
   return self.faults[path] or nil
 end

@@ -103,6 +103,25 @@ function data.warningsOf(world, action)
   return warnings
 end
 
+-- What the core says when it does without a file that is missing or broken.
+local LACKS = {
+  "it is drawn without a texture: ",
+  "it is drawn without its materials: ",
+  "an image inside it ",
+  "; a placeholder is drawn for the image",
+  "; the default font stands in",
+}
+
+---Any other warning is of something that a game can ship with, such as a feature that Tumble cannot show.
+---@param warning string
+---@return boolean
+function data.isFault(warning)
+  for _, lack in ipairs(LACKS) do
+    if warning:find(lack, 1, true) then return true end
+  end
+  return false
+end
+
 ---@param model tumble.World has the game's folder and settings
 ---@param path string
 ---@param kind tumble.check.Kind

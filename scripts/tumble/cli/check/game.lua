@@ -96,18 +96,20 @@ end
 ---@param assets tumble.check.Assets
 ---@param report tumble.check.Report
 local function judgeWarnings(world, survey, assets, report)
-  local warnings = table.move(survey.warnings, 1, #survey.warnings, 1, {})
-  for _, image in ipairs(survey.images) do
-    warnings[#warnings + 1] = assets:faultOf(image)
+  ---@param message string
+  ---@param isWarning boolean
+  local function place(message, isWarning)
+    local subject = message:match('^"(.-)"') or message:match('^entity "(.-)"')
+    if not subject then return report:adopt(survey.path, message, isWarning) end
+    local file, line = placeOf(world, survey, subject)
+    report:add(file, line, message, isWarning)
   end
-  for _, warning in ipairs(warnings) do
-    local subject = warning:match('^"(.-)"') or warning:match('^entity "(.-)"')
-    if subject then
-      local file, line = placeOf(world, survey, subject)
-      report:add(file, line, warning)
-    else
-      report:adopt(survey.path, warning)
-    end
+  for _, warning in ipairs(survey.warnings) do
+    place(warning, not data.isFault(warning))
+  end
+  for _, image in ipairs(survey.images) do
+    local fault = assets:faultOf(image)
+    if fault then place(fault, false) end
   end
 end
 
@@ -117,7 +119,9 @@ end
 ---@param report tumble.check.Report
 local function judgeProps(world, survey, scripts, report)
   for _, doubt in ipairs(survey.doubts) do
-    if not (doubt.name and scripts:uses(doubt.name)) then report:adopt(survey.path, doubt.text) end
+    if not (doubt.name and scripts:uses(doubt.name)) then
+      report:adopt(survey.path, doubt.text, doubt.isHarmless)
+    end
   end
   for behaviour, names in pairs(survey.props) do
     for name in pairs(names) do
@@ -181,6 +185,7 @@ end
 ---@param given string a game's folder, or one file of it
 ---@param options { isAlone?: boolean } alone, a game has none of the Lua modules that are installed here
 ---@return string[] faults
+---@return string[] warnings
 return function(given, options)
   local root, only = locate(given)
   local report = Report.new()
@@ -198,12 +203,12 @@ return function(given, options)
     scripts:check(file, options.isAlone)
   end
   if not only then scripts.assets:checkUnnamed(own, report) end
-  local faults = {}
-  for _, fault in ipairs(report:lines()) do
+  local faults, found, warnings = {}, report:lines()
+  for _, fault in ipairs(found) do
     -- With game.json unread, every layer and input would seem unknown.
     if settings or not (fault:find('no layer "') or fault:find('no input "')) then
       table.insert(faults, fault)
     end
   end
-  return faults
+  return faults, warnings
 end

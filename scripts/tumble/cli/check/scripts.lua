@@ -222,7 +222,8 @@ function Scripts:check(path, isAlone)
   end
   for _, literal in ipairs(script.literals) do
     local fault = self:faultOf(literal, isAlone)
-    if fault then self.report:add(path, literal.line, fault) end
+    local message = fault or self.assets.warnings[literal.text]
+    if message then self.report:add(path, literal.line, message, not fault) end
   end
   for _, method in ipairs(script.methods) do
     local fault = self:faultOfMethod(method.name)

@@ -82,7 +82,8 @@ local function assemble(root, into)
   local hasMeshes, strays = copyGame(root, into .. "/game")
   if strays[1] then return strays end
   -- The copy is checked, and not the game, in case it needs something that was left out.
-  local faults = check(into .. "/game", { isAlone = true })
+  local faults, warnings = check(into .. "/game", { isAlone = true })
+  if warnings[1] then io.stderr:write(table.concat(warnings, "\n"), "\n") end
   if faults[1] then return faults end
   licences.write(into .. "/licences", copyEngine(into .. "/engine", hasMeshes))
   files.write(into .. "/play", LAUNCHER)

@@ -2,7 +2,10 @@
 local errors = require "tumble.ffi.errors"
 local schema = require "tumble.ffi.schema"
 
----@alias tumble.tiled.Doubt { text: string, name?: string } a message with its place, and the name if it is in doubt
+---@class tumble.tiled.Doubt
+---@field text string a message with its place
+---@field name? string of a property, if that is what is in doubt
+---@field isHarmless? boolean it is of how the map looks, so `check` only warns
 
 local SHORTEST = 6 -- "pass" is no slip for "mass"
 

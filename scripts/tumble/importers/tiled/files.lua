@@ -33,7 +33,7 @@ function Files:warn(node, format, ...)
   local message = format:format(...)
   if self.warned[message] then return end
   self.warned[message] = true
-  table.insert(self.doubts, { text = node:place() .. ": " .. message })
+  table.insert(self.doubts, { text = node:place() .. ": " .. message, isHarmless = true })
 end
 
 ---A file that is not there is the fault of what names it.
