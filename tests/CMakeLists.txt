@@ -2,7 +2,7 @@ add_subdirectory(core)
 add_subdirectory(fuzz)
 
 if(TUMBLE_SANITIZE)
-  target_sources(tumble_program PRIVATE keep_libraries.c)
+  target_sources(tumble_program PRIVATE leak_checker.c)
 endif()
 
 # Each spec file is a test of its own, so that ctest can run them side by side.
