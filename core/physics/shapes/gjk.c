@@ -6,7 +6,7 @@ enum { MOST_ITERATIONS = 64 };
 #define TOUCHING 1e-10
 // A cast ends within this of its goal.
 #define CAST_TOLERANCE 1e-8
-#define NOISY_GAP 1e-6
+#define NOISY_GAP 1e-7
 
 // The part of a simplex that is nearest the origin.
 typedef struct Nearest {
