@@ -1,4 +1,4 @@
-// Allocation, growable arrays and pools.
+// Allocation and growable arrays, on the C heap.
 #pragma once
 
 #include <stdbool.h>
@@ -51,22 +51,6 @@ void *tb_array_grow(void *items, int *capacity, int needed, size_t item_size);
 #define tb_array_each(item, array)                                                                           \
   for (__typeof__(*(array)->items) *item = (array)->items;                                                   \
        (array)->count && item < (array)->items + (array)->count; item++)
-
-// An array whose items keep their index, because the slots of released ones are reused.
-#define TB_POOL(Type)                                                                                        \
-  struct {                                                                                                   \
-    Type *items;                                                                                             \
-    int count, capacity;                                                                                     \
-    TbInts vacant;                                                                                           \
-  }
-
-// Returns a slot, whose contents are stale or uninitialised.
-#define tb_pool_take(pool)                                                                                   \
-  ((pool)->vacant.count > 0 ? tb_array_pop(&(pool)->vacant)                                                  \
-                            : (tb_array_reserve(pool, (pool)->count + 1), (pool)->count++))
-#define tb_pool_release(pool, slot) tb_array_push(&(pool)->vacant, slot)
-#define tb_pool_size(pool) ((pool)->count - (pool)->vacant.count)
-#define tb_pool_free(pool) (tb_array_free(&(pool)->vacant), tb_array_free(pool))
 
 // GCC drops a call to a function that only prefetches, unless it is inlined first.
 #define TB_INLINE static inline __attribute__((always_inline))

@@ -120,9 +120,12 @@ void *tb_pools_resize(TbPools *pools, void *block, size_t size, size_t new_size)
   return moved;
 }
 
+void *tb_pools_copy(TbPools *pools, const void *bytes, size_t size) {
+  return size ? memcpy(tb_pools_take(pools, size), bytes, size) : NULL;
+}
+
 char *tb_pools_copy_text(TbPools *pools, const char *text) {
-  size_t size = strlen(text) + 1;
-  return memcpy(tb_pools_take(pools, size), text, size);
+  return tb_pools_copy(pools, text, strlen(text) + 1);
 }
 
 void tb_pools_give_back_text(TbPools *pools, char *text) {
@@ -130,6 +133,7 @@ void tb_pools_give_back_text(TbPools *pools, char *text) {
 }
 
 const TbPage *tb_pools_pages(const TbPools *pools, int *count) {
+  tb_array_each (page, &pools->pages) ASAN_UNPOISON_MEMORY_REGION(page->bytes, page->size);
   *count = pools->pages.count;
   return pools->pages.items;
 }

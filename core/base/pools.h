@@ -1,4 +1,5 @@
-// The memory of one world's simulation state: a free list for each size of block, over pages that never move.
+// The memory of one world's simulation state: a free list for each size of block, over pages. A block stays
+// where it is until it is resized.
 //
 // Nothing else is kept there, and the free lists lie in the first page. So the pages are the whole state, and
 // freeing them frees it. Each function also takes NULL for `pools`, and then uses the C heap, so that a
@@ -19,6 +20,8 @@ void *tb_pools_take(TbPools *pools, size_t size);
 void tb_pools_give_back(TbPools *pools, void *block, size_t size);
 // As `realloc`.
 void *tb_pools_resize(TbPools *pools, void *block, size_t size, size_t new_size);
+// NULL if `size` is 0.
+void *tb_pools_copy(TbPools *pools, const void *bytes, size_t size);
 // The text must keep its length until it is given back.
 char *tb_pools_copy_text(TbPools *pools, const char *text);
 void tb_pools_give_back_text(TbPools *pools, char *text);
@@ -28,7 +31,9 @@ typedef struct TbPage {
   size_t size;
 } TbPage;
 
-// The list lasts until the next block is taken or given back.
+// The list lasts until the next block is taken or given back. Every byte of each page may then be read and
+// written, under AddressSanitizer too. A block of over 2 KB is a page of its own, which goes when it is given
+// back and may move when it is resized.
 const TbPage *tb_pools_pages(const TbPools *pools, int *count);
 
 // As TB_ARRAY, and its macros that only read serve here too. Those that allocate do not compile on this.

@@ -27,8 +27,6 @@ static void open_space(TbSpace *space, TbWorld *world, const TbProvider *provide
 // Its state goes with the world's pools.
 static void close_space(TbSpace *space) {
   TbSpaceScratch *scratch = space->scratch;
-  tb_array_each (geometry, &space->geometries)
-    if (*geometry) tb_geometry_destroy(*geometry);
   for (TbSolverKind kind = 0; kind < TB_SOLVER_KINDS; kind++)
     if (scratch->solvers[kind]) tb_provider_solver(space->provider, kind)->destroy(scratch->solvers[kind]);
   space->provider->collision.destroy(scratch->backend);
@@ -51,8 +49,7 @@ static void close_space(TbSpace *space) {
 }
 
 TbWorld *tb_world_create_on(const TbProvider *provider_2d, const TbProvider *provider_3d) {
-  TbWorld *world = tb_alloc(sizeof *world);
-  tb_world_init(world);
+  TbWorld *world = tb_world_allocate();
   world->physics = tb_pools_take(world->pools, sizeof *world->physics);
   world->physics->scratch = tb_alloc(sizeof *world->physics->scratch);
   world->physics->forced_solver = TB_NONE;
@@ -77,8 +74,7 @@ void tb_world_destroy(TbWorld *world) {
   tb_array_free(&scratch->contact_views);
   tb_array_free(&scratch->found);
   free(scratch);
-  tb_world_release(world);
-  free(world);
+  tb_world_free(world);
 }
 
 void tb_physics_force_solver(TbWorld *world, TbSolverKind solver) {
@@ -87,7 +83,7 @@ void tb_physics_force_solver(TbWorld *world, TbSolverKind solver) {
 
 void tb_physics_stats(TbWorld *world, TbStats *stats) {
   tb_reconcile(world);
-  *stats = (TbStats){.entities = tb_pool_size(&world->records)};
+  *stats = (TbStats){.entities = tb_slots_size(&world->records)};
   memcpy(stats->seconds, world->physics->scratch->seconds, sizeof stats->seconds);
   for (int i = 0; i < 2; i++) {
     const TbSpace *space = &world->physics->spaces[i];

@@ -58,34 +58,34 @@ static bool is_finite_throughout(const TbValue *value) {
 }
 
 // With `merge`, keys that `value` lacks keep what they had, as when an entity overrides its prefab.
-static bool parse_data(const TbValue *value, bool merge, TbValue **data, TbText *why) {
+static bool parse_data(TbPools *pools, const TbValue *value, bool merge, TbValue **data, TbText *why) {
   if (!tb_json_is_object(value)) return wrong_kind("an object", value, why);
   if (!is_finite_throughout(value))
     return tb_text_refuse(why, "cannot hold NaN or infinity, which JSON lacks");
-  if (!merge) {
-    tb_value_free(*data);
-    *data = NULL;
-  }
-  if (!*data) {
-    if (value->child) *data = cJSON_Duplicate(value, true);
+  if (!merge || !*data) {
+    tb_json_store(pools, data, value->child ? value : NULL);
     return true;
   }
-  tb_json_each (member, value) tb_json_put(*data, member->string, cJSON_Duplicate(member, true));
+  TbValue *merged = cJSON_Duplicate(*data, true);
+  tb_json_each (member, value) tb_json_put(merged, member->string, cJSON_Duplicate(member, true));
+  tb_json_store(pools, data, merged);
+  tb_value_free(merged);
   return true;
 }
 
-static bool parse_text(TbWorld *world, const TbField *field, const char *text, void *data, TbText *why) {
+static bool parse_text(TbWorld *world, TbPools *pools, const TbField *field, const char *text, void *data,
+                       TbText *why) {
   bool is_path =
       field->type == TB_FIELD_FILE || field->type == TB_FIELD_IMAGE || field->type == TB_FIELD_MESH;
   char *path = is_path ? tb_path_tidy(text) : NULL;
   bool is_sound = tb_field_check_text(world, field, path ? path : text, why);
-  if (is_sound) tb_field_store_text(field, data, path ? path : text);
+  if (is_sound) tb_field_store_text(pools, field, data, path ? path : text);
   free(path);
   return is_sound;
 }
 
-static bool parse(TbWorld *world, TbTrait trait, const TbField *field, const TbValue *value, bool merge,
-                  void *data, TbText *why) {
+static bool parse(TbWorld *world, TbPools *pools, TbTrait trait, const TbField *field, const TbValue *value,
+                  bool merge, void *data, TbText *why) {
   if (world->is_scrutinized && !tb_passes_scrutiny(world, field, value, why)) return false;
   if (tb_field_is_scalar(field)) {
     double scalar = 0;
@@ -96,12 +96,12 @@ static bool parse(TbWorld *world, TbTrait trait, const TbField *field, const TbV
   }
   if (field->read_only) return tb_text_refuse(why, "is read-only");
   if (field->type == TB_FIELD_COLOR) return tb_color_parse(value, tb_field_place(field, data), why);
-  if (field->type == TB_FIELD_DATA) return parse_data(value, merge, tb_field_place(field, data), why);
-  if (tb_field_is_table(field)) return tb_table_parse(field, value, tb_field_place(field, data), why);
+  if (field->type == TB_FIELD_DATA) return parse_data(pools, value, merge, tb_field_place(field, data), why);
+  if (tb_field_is_table(field)) return tb_table_parse(pools, field, value, tb_field_place(field, data), why);
   if (field->type == TB_FIELD_ENTITY && tb_json_member(value, TB_ENTITY_KEY))
     value = tb_json_member(value, TB_ENTITY_KEY);
   if (!cJSON_IsString(value)) return wrong_kind("a string", value, why);
-  return parse_text(world, field, value->valuestring, data, why);
+  return parse_text(world, pools, field, value->valuestring, data, why);
 }
 
 static void explain_unknown_field(TbTrait trait, const char *name, TbText *why) {
@@ -117,7 +117,9 @@ void tb_read_fields(TbReader *reader, TbTrait trait, void *data, const TbValue *
   tb_json_each (member, fields) {
     const TbField *field = tb_trait_field(trait, member->string);
     bool is_tracks = field && field->type == TB_FIELD_TRACKS;
-    if (field && !is_tracks && parse(reader->world, trait, field, member, true, data, &reader->why)) continue;
+    if (field && !is_tracks &&
+        parse(reader->world, reader->pools, trait, field, member, true, data, &reader->why))
+      continue;
     if (!field) explain_unknown_field(trait, member->string, &reader->why);
     int mark = tb_reader_enter_key(reader, member->string);
     if (is_tracks)
@@ -171,10 +173,11 @@ static bool set_tracks(TbWorld *world, TbEntity entity, const TbValue *list, TbT
 
 static bool set_sprite_field(TbWorld *world, int slot, const TbField *field, const TbValue *value) {
   TbSpriteAnimator draft = {0};
-  bool is_set = parse(world, TB_SPRITE_ANIMATOR, field, value, false, &draft, tb_world_new_error(world))
-                    ? tb_sprite_set(world, slot, field, &draft)
-                    : tb_record_blame(world, slot, TB_SPRITE_ANIMATOR, field);
-  tb_field_release(field, &draft);
+  bool is_set =
+      parse(world, world->pools, TB_SPRITE_ANIMATOR, field, value, false, &draft, tb_world_new_error(world))
+          ? tb_sprite_set(world, slot, field, &draft)
+          : tb_record_blame(world, slot, TB_SPRITE_ANIMATOR, field);
+  tb_field_release(world->pools, field, &draft);
   return is_set;
 }
 
@@ -195,7 +198,7 @@ bool tb_entity_set(TbWorld *world, TbEntity entity, TbTrait trait, const TbField
   double scalar = 0;
   if (tb_field_is_scalar(field) && parse_scalar(field, value, &scalar, tb_world_new_error(world)))
     return tb_record_set_scalar(world, slot, trait, field, scalar);
-  if (!parse(world, trait, field, value, false, data, tb_world_new_error(world)))
+  if (!parse(world, world->pools, trait, field, value, false, data, tb_world_new_error(world)))
     return tb_record_blame(world, slot, trait, field);
   tb_world_mark(world, slot, field->invalidates);
   return true;
@@ -223,8 +226,10 @@ bool tb_entity_add(TbWorld *world, TbEntity entity, TbTrait trait, const TbValue
 }
 
 void *tb_trait_parse(TbWorld *world, TbTrait trait, const TbValue *fields) {
-  void *data = tb_trait_create(trait);
-  if (read_trait(tb_reader_begin(world, "the shape"), TB_NONE, trait, data, fields)) return data;
+  void *data = tb_trait_create(NULL, trait);
+  TbReader reader = tb_reader_begin(world, "the shape");
+  reader.pools = NULL;
+  if (read_trait(reader, TB_NONE, trait, data, fields)) return data;
   tb_trait_free(trait, data);
   return NULL;
 }

@@ -36,18 +36,12 @@ static char *find_root(const char *file) {
   return folder;
 }
 
-// Takes `root`.
-static void set_root(TbWorld *world, char *root) {
-  free(world->root);
-  world->root = root;
-}
-
 // Takes `settings`, which may be NULL.
 static bool adopt(TbReader *reader, TbValue *settings) {
   TbWorld *world = reader->world;
   if (settings) tb_read_settings(reader, settings);
-  tb_value_free(world->settings);
-  world->settings = settings;
+  tb_json_store(world->pools, &world->settings, settings);
+  tb_value_free(settings);
   return tb_reader_end(reader);
 }
 
@@ -62,14 +56,14 @@ bool tb_game_configure(TbWorld *world, const char *root, const TbValue *settings
   if (!folder) return false;
   TbReader reader = tb_reader_begin(world, "tumble.world");
   if (!tb_path_is_folder(folder)) tb_reader_fault(&reader, "root: \"%s\" is not a folder", root);
-  set_root(world, folder);
+  tb_world_set_root(world, folder);
   return adopt(&reader, cJSON_Duplicate(settings, true));
 }
 
 static bool open_folder(TbWorld *world, char *root) {
   TbReader reader = tb_reader_begin(world, NULL);
-  set_root(world, root);
-  TbValue *settings = has_game_file(root) ? tb_reader_open(&reader, GAME_FILE) : NULL;
+  tb_world_set_root(world, root);
+  TbValue *settings = has_game_file(world->root) ? tb_reader_open(&reader, GAME_FILE) : NULL;
   tb_reader_enter_file(&reader, GAME_FILE, settings);
   return adopt(&reader, settings);
 }
@@ -126,14 +120,14 @@ bool tb_game_revise(TbWorld *world, const TbWorld *model, const TbValue *source)
   for (int i = 0; i < model->layers.count; i++) {
     const char *name = model->layers.names[i];
     if (tb_layers_find(&world->layers, name, NULL) == TB_NONE &&
-        !tb_layers_add(&world->layers, name, tb_world_new_error(world)))
+        !tb_layers_add(world->pools, &world->layers, name, tb_world_new_error(world)))
       return false;
   }
   TbValue *settings = cJSON_Duplicate(model->settings, true);
   const TbValue *extensions = tb_json_member(source ? source : world->settings, "extensions");
   if (extensions) tb_json_put(settings, "extensions", cJSON_Duplicate(extensions, true));
-  tb_value_free(world->settings);
-  world->settings = settings;
+  tb_json_store(world->pools, &world->settings, settings);
+  tb_value_free(settings);
   return true;
 }
 

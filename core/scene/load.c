@@ -115,11 +115,8 @@ static void read_definition(Loader *loader, const TbValue *definition, int slot,
     if (key != TB_NONE && key < TB_TRAIT_COUNT) read_trait(reader, (TbTrait)key, member, slot, scope);
     if (key == KEY_TAGS) read_tags(reader, member, slot);
     if (key == KEY_CHILDREN && !overrides.children) read_entities(loader, member, slot, scope, NULL);
-    if (key == KEY_EXTENSIONS) {
-      TbRecord *record = tb_record(reader->world, slot);
-      tb_value_free(record->extensions);
-      record->extensions = cJSON_Duplicate(member, true);
-    }
+    if (key == KEY_EXTENSIONS)
+      tb_json_store(reader->pools, &tb_record(reader->world, slot)->extensions, member);
     tb_reader_leave(reader, mark);
   }
 }
@@ -157,9 +154,11 @@ static void list_subtree(const TbWorld *world, int slot, TbValue *list) {
 
 // So that an edit to a prefab can reach this instance.
 static void keep_origin(TbWorld *world, int slot, const TbValue *definition) {
-  TbValue *origin = tb_record(world, slot)->origin = cJSON_CreateObject();
+  TbValue *origin = cJSON_CreateObject();
   cJSON_AddItemToObject(origin, "definition", cJSON_Duplicate(definition, true));
   list_subtree(world, slot, cJSON_AddArrayToObject(origin, "made"));
+  tb_json_store(world->pools, &tb_record(world, slot)->origin, origin);
+  tb_value_free(origin);
 }
 
 const TbValue *tb_entity_origin(const TbWorld *world, TbEntity entity) {
@@ -203,10 +202,8 @@ bool tb_scene_load(TbWorld *world, const char *path) {
   tb_reader_enter_file(&loader.reader, path, scene);
   if (scene) read_scene(&loader, scene, &made);
   bool loaded = finish(&loader, made.items, made.count, last_serial);
-  if (loaded && tb_json_member(scene, "extensions")) {
-    tb_value_free(world->scene_extensions);
-    world->scene_extensions = cJSON_DetachItemFromObjectCaseSensitive(scene, "extensions");
-  }
+  const TbValue *extensions = tb_json_member(scene, "extensions");
+  if (loaded && extensions) tb_json_store(world->pools, &world->scene_extensions, extensions);
   tb_value_free(scene);
   tb_array_free(&made);
   return loaded;

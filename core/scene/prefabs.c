@@ -95,7 +95,7 @@ static TbBulk gather(TbPrefabs *prefabs, TbReader *reader, const TbValue *defini
 bool tb_prefabs_gather(TbPrefabs *prefabs, TbReader *reader, const TbValue *definitions) {
   TbBulk bulk = gather(prefabs, reader, definitions);
   if (prefabs->is_too_deep) return false;
-  double entities = bulk.entities + tb_pool_size(&reader->world->records);
+  double entities = bulk.entities + tb_slots_size(&reader->world->records);
   if (entities > TB_MAX_ENTITIES)
     return tb_reader_fault(reader, "would bring the world to %.0f entities, and the limit is %d%s", entities,
                            TB_MAX_ENTITIES, bulk.depth > 1 ? "; look for prefabs that multiply" : "");

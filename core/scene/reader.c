@@ -13,7 +13,7 @@ enum { MOST_FAULTS_PLACED = 1000 };
 TbReader tb_reader_begin(TbWorld *world, const char *call) { return tb_reader_begin_for(world, call, NULL); }
 
 TbReader tb_reader_begin_for(TbWorld *world, const char *call, const char *id) {
-  return (TbReader){.world = world, .call = call, .id = id};
+  return (TbReader){.world = world, .pools = world->pools, .call = call, .id = id};
 }
 
 void tb_reader_release(TbReader *reader) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/pooled_json.h"
 #include "world/trait.h"
 
 // Into a file, to a member by its key, or to an item by its index.
@@ -15,6 +16,7 @@ typedef struct TbStep {
 
 typedef struct TbReader {
   TbWorld *world;
+  TbPools *pools; // of the traits that it fills in
   const char *call, *id;
   TB_ARRAY(TbStep) trail;
   TbText why; // the reason for the next fault
@@ -66,7 +68,7 @@ bool tb_passes_scrutiny(TbWorld *world, const TbField *field, const TbValue *val
 bool tb_color_parse(const TbValue *value, TbColor *color, TbText *why);
 TbValue *tb_field_to_value(const TbField *field, const void *data);
 
-bool tb_table_parse(const TbField *field, const TbValue *value, TbTable *table, TbText *why);
+bool tb_table_parse(TbPools *pools, const TbField *field, const TbValue *value, TbTable *table, TbText *why);
 TbValue *tb_table_to_value(const TbTable *table);
 
 // Replaces `tracks`, unless there is a fault.

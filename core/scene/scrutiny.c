@@ -7,7 +7,7 @@ typedef TbValue *Objections;
 
 static void release(void *annex) { tb_value_free(*(Objections *)annex); }
 
-static const TbAnnexType OBJECTIONS = {sizeof(Objections), release};
+static const TbAnnexType OBJECTIONS = {.size = sizeof(Objections), .release = release};
 
 void tb_world_scrutinize(TbWorld *world) {
   world->is_scrutinized = true;

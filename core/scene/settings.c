@@ -117,7 +117,7 @@ static void read_layer(TbReader *reader, TbValue *layer) {
   if (!name || (is_first && strcmp(name, TB_DEFAULT_LAYER) == 0)) return;
   if (strcmp(name, TB_DEFAULT_LAYER) == 0)
     tb_reader_fault(reader, "\"%s\" must be the first layer", name);
-  else if (!tb_layers_add(&reader->world->layers, name, &reader->why))
+  else if (!tb_layers_add(reader->world->pools, &reader->world->layers, name, &reader->why))
     tb_reader_report(reader);
 }
 

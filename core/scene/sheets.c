@@ -28,7 +28,7 @@ static void release(void *annex) {
   tb_map_free(&sheets->by_digest);
 }
 
-static const TbAnnexType SHEETS = {sizeof(Sheets), release};
+static const TbAnnexType SHEETS = {.size = sizeof(Sheets), .release = release};
 
 // Replaces `sheet`, unless there is a fault.
 static bool read_sheet(TbReader *reader, const char *path, const TbValue *clips, TbSheet *sheet) {
@@ -50,12 +50,10 @@ static uint64_t digest_of(const char *path, const TbValue *clips) {
 }
 
 // NULL after a fault. Reading may respell `clips`, and they may then prove to be known already.
-static const TbSheet *load_sheet(TbReader *reader, const char *path, const TbValue *clips) {
-  Sheets *sheets = tb_world_annex(reader->world, &SHEETS);
-  int index = tb_map_get(&sheets->by_digest, digest_of(path, clips));
+static const TbSheet *add_sheet(TbReader *reader, Sheets *sheets, const char *path, TbValue *clips) {
   TbSheet sheet = {0};
-  if (index == TB_NONE && !read_sheet(reader, path, clips, &sheet)) return NULL;
-  if (index == TB_NONE) index = tb_map_get(&sheets->by_digest, digest_of(path, clips));
+  if (!read_sheet(reader, path, clips, &sheet)) return NULL;
+  int index = tb_map_get(&sheets->by_digest, digest_of(path, clips));
   if (index != TB_NONE) {
     tb_sheet_release(&sheet);
     return &sheets->all.items[index]->sheet;
@@ -65,6 +63,18 @@ static const TbSheet *load_sheet(TbReader *reader, const char *path, const TbVal
   tb_map_put(&sheets->by_digest, digest_of(path, clips), sheets->all.count);
   tb_array_push(&sheets->all, entry);
   return &entry->sheet;
+}
+
+// NULL after a fault. It leaves `clips` spelt as a clean file would have them.
+static const TbSheet *load_sheet(TbReader *reader, const char *path, TbValue **clips) {
+  Sheets *sheets = tb_world_annex(reader->world, &SHEETS);
+  int index = tb_map_get(&sheets->by_digest, digest_of(path, *clips));
+  if (index != TB_NONE) return &sheets->all.items[index]->sheet;
+  TbValue *respelt = cJSON_Duplicate(*clips, true);
+  const TbSheet *sheet = add_sheet(reader, sheets, path, respelt);
+  if (sheet) tb_json_store(reader->pools, clips, respelt);
+  tb_value_free(respelt);
+  return sheet;
 }
 
 static bool want_clip(TbReader *reader, const TbSheet *sheet, const char *name) {
@@ -83,26 +93,27 @@ static void use_sheet(TbWorld *world, int slot, const TbSheet *sheet) {
   animator->clip = tb_sheet_find(sheet, animator->clip_name);
   animator->has_warned = false;
   tb_clip_warn(world, animator->clip);
-  if (!animator->clip) tb_field_store_text(tb_trait_field(TB_SPRITE_ANIMATOR, "clip"), animator, "");
+  if (!animator->clip)
+    tb_field_store_text(world->pools, tb_trait_field(TB_SPRITE_ANIMATOR, "clip"), animator, "");
   tb_sprite_settle(world, slot);
 }
 
 void tb_bind_sprite(TbReader *reader, int slot) {
-  const TbSpriteAnimator *animator = tb_record_trait(tb_record(reader->world, slot), TB_SPRITE_ANIMATOR);
+  TbSpriteAnimator *animator = tb_record_trait(tb_record(reader->world, slot), TB_SPRITE_ANIMATOR);
   if (!animator) return;
   int mark = tb_reader_enter_key(reader, "SpriteAnimator");
-  const TbSheet *sheet = load_sheet(reader, animator->sheet_path, animator->clips);
+  const TbSheet *sheet = load_sheet(reader, animator->sheet_path, &animator->clips);
   if (sheet && want_clip(reader, sheet, animator->clip_name)) use_sheet(reader->world, slot, sheet);
   tb_reader_leave(reader, mark);
 }
 
 static void set_source(TbReader *reader, int slot, const TbField *field, TbSpriteAnimator *draft) {
-  TbSpriteAnimator *animator = tb_record_trait(tb_record(reader->world, slot), TB_SPRITE_ANIMATOR),
-                   old = *animator;
+  TbSpriteAnimator *animator = tb_record_trait(tb_record(reader->world, slot), TB_SPRITE_ANIMATOR);
   bool is_path = field->type == TB_FIELD_FILE;
-  const TbSheet *sheet =
-      load_sheet(reader, is_path ? draft->sheet_path : old.sheet_path, is_path ? old.clips : draft->clips);
+  const TbSheet *sheet = is_path ? load_sheet(reader, draft->sheet_path, &animator->clips)
+                                 : load_sheet(reader, animator->sheet_path, &draft->clips);
   if (!sheet) return;
+  TbSpriteAnimator old = *animator;
   if (is_path) {
     animator->sheet_path = draft->sheet_path;
     draft->sheet_path = old.sheet_path;

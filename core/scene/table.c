@@ -39,7 +39,7 @@ static bool read_rows(Numbers *numbers, const TbValue *list, int columns, bool a
          tb_text_refuse(why, "has %d numbers, and each point needs %d", row, columns);
 }
 
-bool tb_table_parse(const TbField *field, const TbValue *value, TbTable *table, TbText *why) {
+bool tb_table_parse(TbPools *pools, const TbField *field, const TbValue *value, TbTable *table, TbText *why) {
   if (!tb_json_is_list(value)) return tb_text_refuse(why, "must be a list, not %s", tb_json_kind(value));
   bool are_points = field->type == TB_FIELD_POINTS;
   int columns = are_points ? field->dimensions : cJSON_GetArraySize(value->child);
@@ -48,13 +48,9 @@ bool tb_table_parse(const TbField *field, const TbValue *value, TbTable *table, 
   int rows = read && columns > 0 ? numbers.count / columns : 0;
   if (rows > field->max)
     read = tb_text_refuse(why, "has %d rows, and the limit is %.0f; split the shape", rows, field->max);
-  if (!read) {
-    tb_array_free(&numbers);
-    return false;
-  }
-  free(table->numbers);
-  *table = (TbTable){numbers.items, rows, rows ? columns : 0};
-  return true;
+  if (read) tb_table_store(pools, table, (TbTable){numbers.items, rows, rows ? columns : 0});
+  tb_array_free(&numbers);
+  return read;
 }
 
 TbValue *tb_table_to_value(const TbTable *table) {

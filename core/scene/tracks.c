@@ -118,6 +118,17 @@ static void read_track(TbReader *reader, const TbValue *value, TbTracks *tracks)
   if (track->key_count) tracks->duration = tb_max(tracks->duration, track->keys[track->key_count - 1].time);
 }
 
+static void store(TbPools *pools, TbTracks *place, const TbTracks *tracks) {
+  tb_tracks_release(pools, place);
+  *place = (TbTracks){.items = tb_pools_copy(pools, tracks->items, (size_t)tracks->count * sizeof(TbTrack)),
+                      .count = tracks->count,
+                      .duration = tracks->duration};
+  tb_json_store(pools, &place->source, tracks->source);
+  tb_array_each (track, place)
+    track->keys = tb_pools_copy(pools, track->keys, (size_t)track->key_count * sizeof(TbKey));
+}
+
+// Reading respells the source, so it works on a copy, on the C heap.
 void tb_read_tracks(TbReader *reader, const TbValue *list, TbTracks *tracks) {
   int faults_before = reader->fault_count;
   if (!tb_reader_want_list(reader, list)) return;
@@ -131,12 +142,8 @@ void tb_read_tracks(TbReader *reader, const TbValue *list, TbTracks *tracks) {
     read_track(reader, track, &read);
     tb_reader_leave(reader, mark);
   }
-  if (reader->fault_count > faults_before) {
-    tb_tracks_release(&read);
-    return;
-  }
-  tb_tracks_release(tracks);
-  *tracks = read;
+  if (reader->fault_count == faults_before) store(reader->pools, tracks, &read);
+  tb_tracks_release(NULL, &read);
 }
 
 void tb_check_track_targets(TbReader *reader, int slot) {

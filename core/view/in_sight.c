@@ -15,7 +15,7 @@ typedef struct Entry {
 typedef struct Index {
   TB_ARRAY(Entry) entries; // by slot
   TbTree tree;
-  TbInts loose, found; // slots
+  TbInts loose, found, changed; // slots
 } Index;
 
 static void release(void *annex) {
@@ -24,9 +24,10 @@ static void release(void *annex) {
   tb_array_free(&index->entries);
   tb_array_free(&index->loose);
   tb_array_free(&index->found);
+  tb_array_free(&index->changed);
 }
 
-static const TbAnnexType INDEX = {sizeof(Index), release};
+static const TbAnnexType INDEX = {.size = sizeof(Index), .release = release};
 
 static void loosen(Index *index, const TbWorld *world, int slot) {
   const TbRecord *record = tb_record(world, slot);
@@ -42,17 +43,17 @@ static void loosen(Index *index, const TbWorld *world, int slot) {
 static void catch_up(Index *index, TbWorld *world) {
   if (index->entries.count == 0) index->tree = TB_EMPTY_TREE;
   while (index->entries.count < world->records.count) tb_array_push(&index->entries, (Entry){0});
-  if (!world->notes_changes) {
-    world->notes_changes = true;
+  if (!world->scratch->notes_changes) {
+    world->scratch->notes_changes = true;
     tb_array_each (member, &world->with_trait[TB_RENDERABLE_2D].entries) {
       if (member->entity) tb_world_note_change(world, tb_slot_of(member->entity));
     }
   }
-  tb_array_each (slot, &world->changed) {
-    tb_record(world, *slot)->has_changed = false;
+  tb_int_set_list(&world->scratch->changed, &index->changed);
+  tb_array_each (slot, &index->changed) {
+    tb_int_set_remove(&world->scratch->changed, *slot);
     loosen(index, world, *slot);
   }
-  world->changed.count = 0;
 }
 
 static bool is_between_poses(const TbWorld *world, int slot) {
@@ -95,7 +96,7 @@ static void sort(TbDrawables *list) {
 
 int tb_drawables_gather_in_sight(TbDrawables *list, TbWorld *world, TbBounds view, double alpha) {
   list->count = 0;
-  if (tb_world_count(world, TB_RENDERABLE_2D) == 0 && !world->notes_changes) return 0;
+  if (tb_world_count(world, TB_RENDERABLE_2D) == 0 && !world->scratch->notes_changes) return 0;
   Index *index = tb_world_annex(world, &INDEX);
   catch_up(index, world);
   view.low.z = -TB_MAX_POSITION;

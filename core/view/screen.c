@@ -2,7 +2,7 @@
 #include "base/json.h"
 #include "view/camera.h"
 
-static const TbAnnexType DEFAULT_VIEWS = {sizeof(TbViews), NULL};
+static const TbAnnexType DEFAULT_VIEWS = {.size = sizeof(TbViews), .is_state = true};
 
 TbVec3 tb_screen_of(const TbWorld *world) {
   const TbValue *window = tb_json_member(world->settings, "window");

@@ -1,4 +1,5 @@
 // Creating, naming and destroying entities.
+#include "base/pooled_json.h"
 #include "world/hierarchy.h"
 #include "world/trait.h"
 
@@ -13,13 +14,13 @@ int tb_world_require(TbWorld *world, TbEntity entity) {
 }
 
 int tb_record_create(TbWorld *world, int parent, TbText *why) {
-  if (tb_pool_size(&world->records) == TB_MAX_ENTITIES) {
+  if (tb_slots_size(&world->records) == TB_MAX_ENTITIES) {
     tb_text_append(why, "a world holds at most %d entities; destroy those that are done", TB_MAX_ENTITIES);
     return TB_NONE;
   }
   if (!tb_hierarchy_has_room(world, parent, 1, why)) return TB_NONE;
   bool fresh = world->records.vacant.count == 0;
-  int slot = tb_pool_take(&world->records);
+  int slot = tb_slots_take(world->pools, &world->records);
   TbRecord *record = tb_record(world, slot);
   uint32_t generation = fresh ? 1 : record->generation % LAST_GENERATION + 1;
   *record = (TbRecord){.entity = (TbEntity)generation << TB_SLOT_BITS | (TbEntity)slot,
@@ -40,7 +41,7 @@ bool tb_record_name(TbWorld *world, int slot, const char *id, TbText *why) {
   if (tb_world_find(world, id))
     return tb_text_refuse(why, "\"%s\" is taken; each entity needs its own id", id);
   TbRecord *record = tb_record(world, slot);
-  record->id = tb_copy_text(id);
+  record->id = tb_pools_copy_text(world->pools, id);
   tb_map_put_name(&world->slot_by_id, record->id, slot);
   return true;
 }
@@ -63,17 +64,18 @@ void tb_entity_destroy(TbWorld *world, TbEntity entity) {
     tb_entity_destroy(world, tb_record(world, record->last_child)->entity);
   for (TbTrait trait = 0; trait < TB_TRAIT_COUNT; trait++)
     if (tb_record_trait(record, trait)) tb_record_remove_trait(world, slot, trait);
-  if (record->other_traits != tb_no_traits) free((void *)record->other_traits);
+  if (record->other_traits != tb_no_traits)
+    tb_pools_give_back(world->pools, (void *)record->other_traits, sizeof tb_no_traits);
   record->other_traits = tb_no_traits;
   tb_hierarchy_detach(world, slot);
   tb_record_clear_tags(world, slot);
-  tb_array_free(&record->tags);
+  tb_pooled_free(world->pools, &record->tags);
   if (record->id) tb_map_remove_name(&world->slot_by_id, record->id);
-  free(record->id);
-  tb_value_free(record->extensions);
-  tb_value_free(record->origin);
+  tb_pools_give_back_text(world->pools, record->id);
+  tb_json_store(world->pools, &record->extensions, NULL);
+  tb_json_store(world->pools, &record->origin, NULL);
   record->entity = TB_NO_ENTITY;
-  tb_pool_release(&world->records, slot);
+  tb_slots_release(world->pools, &world->records, slot);
 }
 
 bool tb_entity_alive(const TbWorld *world, TbEntity entity) {
@@ -89,7 +91,8 @@ const char *tb_entity_id(TbWorld *world, TbEntity entity) {
   tb_text_append(&id, "#%s%" PRIu64, world->lender ? "?" : "", record->serial);
   // A saved scene may have brought in an id that an earlier world generated.
   while (tb_world_find(world, id.items)) tb_text_append(&id, "+");
-  record->id = id.items;
+  record->id = tb_pools_copy_text(world->pools, id.items);
+  tb_array_free(&id);
   record->id_is_generated = true;
   tb_map_put_name(&world->slot_by_id, record->id, slot);
   return record->id;

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "base/json.h"
+#include "base/pooled_json.h"
 
 double tb_field_scalar(const TbField *field, const void *data) {
   const void *place = tb_field_place(field, data);
@@ -31,10 +32,10 @@ const char *tb_field_text(const TbField *field, const void *data) {
 }
 
 // A default is not copied for each entity: the field points at the schema's own.
-void tb_field_store_text(const TbField *field, void *data, const char *text) {
+void tb_field_store_text(TbPools *pools, const TbField *field, void *data, const char *text) {
   char **place = tb_field_place(field, data), *old = *place;
-  *place = !*text ? NULL : text == field->initial_text ? (char *)text : tb_copy_text(text);
-  if (old != field->initial_text) free(old);
+  *place = !*text ? NULL : text == field->initial_text ? (char *)text : tb_pools_copy_text(pools, text);
+  if (old != field->initial_text) tb_pools_give_back_text(pools, old);
 }
 
 bool tb_check_capability(const TbWorld *world, TbTrait trait, uint32_t needs, TbText *why) {
@@ -99,15 +100,27 @@ uint64_t tb_field_hash(uint64_t hash, const TbField *field, const void *data) {
                       2U * color->a + color->is_set);
 }
 
-void tb_tracks_release(TbTracks *tracks) {
-  for (int i = 0; i < tracks->count; i++) free(tracks->items[i].keys);
-  free(tracks->items);
-  tb_value_free(tracks->source);
+void tb_tracks_release(TbPools *pools, TbTracks *tracks) {
+  tb_array_each (track, tracks)
+    tb_pools_give_back(pools, track->keys, (size_t)track->key_count * sizeof(TbKey));
+  tb_pools_give_back(pools, tracks->items, (size_t)tracks->count * sizeof(TbTrack));
+  tb_json_store(pools, &tracks->source, NULL);
 }
 
-void tb_field_release(const TbField *field, void *data) {
-  if (field->type == TB_FIELD_TRACKS) tb_tracks_release(tb_field_place(field, data));
-  if (tb_field_is_text(field)) tb_field_store_text(field, data, "");
-  if (tb_field_is_table(field)) free(((TbTable *)tb_field_place(field, data))->numbers);
-  if (field->type == TB_FIELD_DATA) tb_value_free(*(TbValue **)tb_field_place(field, data));
+static size_t size_of(const TbTable *table) {
+  return (size_t)table->rows * (size_t)table->columns * sizeof(double);
+}
+
+void tb_table_store(TbPools *pools, TbTable *place, TbTable table) {
+  table.numbers = tb_pools_copy(pools, table.numbers, size_of(&table));
+  tb_pools_give_back(pools, place->numbers, size_of(place));
+  *place = table;
+}
+
+void tb_field_release(TbPools *pools, const TbField *field, void *data) {
+  void *place = tb_field_place(field, data);
+  if (field->type == TB_FIELD_TRACKS) tb_tracks_release(pools, place);
+  if (tb_field_is_text(field)) tb_field_store_text(pools, field, data, "");
+  if (tb_field_is_table(field)) tb_table_store(pools, place, (TbTable){0});
+  if (field->type == TB_FIELD_DATA) tb_json_store(pools, (TbValue **)place, NULL);
 }

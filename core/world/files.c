@@ -19,7 +19,7 @@ bool tb_world_has_file(TbWorld *world, const char *path) {
 
 static void release_path(void *annex) { free(*(char **)annex); }
 
-static const TbAnnexType LAST_PATH = {sizeof(char *), release_path};
+static const TbAnnexType LAST_PATH = {.size = sizeof(char *), .release = release_path};
 
 const char *tb_world_relative_path(TbWorld *world, const char *path) {
   char **resolved = tb_world_annex(world, &LAST_PATH);

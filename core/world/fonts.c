@@ -18,7 +18,7 @@ static void release(void *annex) {
   tb_array_free(fonts);
 }
 
-static const TbAnnexType FONTS = {sizeof(Fonts), release};
+static const TbAnnexType FONTS = {.size = sizeof(Fonts), .release = release};
 
 static TbFont *find(TbWorld *world, const char *path) {
   Fonts *fonts = tb_world_annex(world, &FONTS);

@@ -78,20 +78,20 @@ bool tb_entity_set_parent(TbWorld *world, TbEntity entity, TbEntity parent) {
 const TbEntityList *tb_entity_children(TbWorld *world, TbEntity entity) {
   int slot = tb_world_require(world, entity);
   if (slot == TB_NONE) return NULL;
-  world->list.count = 0;
-  tb_each_child (child, world, slot) tb_array_push(&world->list, tb_record(world, child)->entity);
-  return &world->list;
+  world->scratch->list.count = 0;
+  tb_each_child (child, world, slot) tb_array_push(&world->scratch->list, tb_record(world, child)->entity);
+  return &world->scratch->list;
 }
 
 static void list_subtree(TbWorld *world, int slot) {
-  tb_array_push(&world->list, tb_record(world, slot)->entity);
+  tb_array_push(&world->scratch->list, tb_record(world, slot)->entity);
   tb_each_child (child, world, slot) list_subtree(world, child);
 }
 
 const TbEntityList *tb_entity_subtree(TbWorld *world, TbEntity entity) {
   int slot = tb_world_require(world, entity);
   if (slot == TB_NONE) return NULL;
-  world->list.count = 0;
+  world->scratch->list.count = 0;
   list_subtree(world, slot);
-  return &world->list;
+  return &world->scratch->list;
 }

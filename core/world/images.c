@@ -24,7 +24,7 @@ static void release(void *annex) {
   tb_map_free(&images->by_path);
 }
 
-static const TbAnnexType IMAGES = {sizeof(Images), release};
+static const TbAnnexType IMAGES = {.size = sizeof(Images), .release = release};
 
 static bool can_be_decoded(const TbImage *image, TbText *why) {
   TbPixels pixels = {0};

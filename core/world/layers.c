@@ -6,22 +6,18 @@
 
 void tb_layers_init(TbLayers *layers) {
   memset(layers->collides_with, 0xff, sizeof layers->collides_with);
-  layers->names[0] = tb_copy_text(TB_DEFAULT_LAYER);
+  layers->names[0] = TB_DEFAULT_LAYER;
   layers->count = 1;
 }
 
-void tb_layers_release(TbLayers *layers) {
-  for (int i = 0; i < layers->count; i++) free(layers->names[i]);
-}
-
-bool tb_layers_add(TbLayers *layers, const char *name, TbText *why) {
+bool tb_layers_add(TbPools *pools, TbLayers *layers, const char *name, TbText *why) {
   if (!*name) return tb_text_refuse(why, "a layer needs a name");
   if (tb_layers_find(layers, name, NULL) != TB_NONE)
     return tb_text_refuse(why, "\"%s\" is listed twice", name);
   if (layers->count == TB_MAX_LAYERS)
     return tb_text_refuse(why, "\"%s\" is one too many: a game has at most %d layers, \"%s\" included", name,
                           TB_MAX_LAYERS, TB_DEFAULT_LAYER);
-  layers->names[layers->count++] = tb_copy_text(name);
+  layers->names[layers->count++] = tb_pools_copy_text(pools, name);
   return true;
 }
 
@@ -30,7 +26,7 @@ int tb_layers_find(const TbLayers *layers, const char *name, TbText *why) {
     if (strcmp(layers->names[i], name) == 0) return i;
   if (why) {
     tb_text_append(why, "no layer \"%s\" in the game's \"layers\"", name);
-    tb_text_append_options(why, name, (const char *const *)layers->names, layers->count);
+    tb_text_append_options(why, name, layers->names, layers->count);
   }
   return TB_NONE;
 }

@@ -5,6 +5,28 @@
 
 #include <string.h>
 
+typedef struct LoadedMesh {
+  char *path;
+  TbMesh *mesh;
+} LoadedMesh;
+
+typedef struct Meshes {
+  TB_ARRAY(LoadedMesh) all;
+  TbMap by_path;
+} Meshes;
+
+static void release(void *annex) {
+  Meshes *meshes = annex;
+  tb_array_each (loaded, &meshes->all) {
+    free(loaded->path);
+    tb_mesh_free(loaded->mesh);
+  }
+  tb_array_free(&meshes->all);
+  tb_map_free(&meshes->by_path);
+}
+
+static const TbAnnexType MESHES = {.size = sizeof(Meshes), .release = release};
+
 static bool names(const char *field, const char *path) { return field && strcmp(field, path) == 0; }
 
 // A path that several materials share is warned of once.
@@ -41,13 +63,13 @@ static TbMesh *read_mesh(TbWorld *world, const char *path, TbText *why) {
 
 const TbMesh *tb_world_load_mesh(TbWorld *world, const char *path, TbText *why) {
   world = tb_world_owner(world);
-  int index = tb_map_get_name(&world->mesh_by_path, path);
-  if (index != TB_NONE) return world->meshes.items[index].mesh;
+  Meshes *meshes = tb_world_annex(world, &MESHES);
+  int index = tb_map_get_name(&meshes->by_path, path);
+  if (index != TB_NONE) return meshes->all.items[index].mesh;
   TbMesh *mesh = read_mesh(world, path, why);
   if (!mesh) return NULL;
-  tb_array_push(&world->meshes, (TbLoadedMesh){tb_copy_text(path), mesh});
-  tb_map_put_name(&world->mesh_by_path, world->meshes.items[world->meshes.count - 1].path,
-                  world->meshes.count - 1);
+  tb_array_push(&meshes->all, (LoadedMesh){tb_copy_text(path), mesh});
+  tb_map_put_name(&meshes->by_path, meshes->all.items[meshes->all.count - 1].path, meshes->all.count - 1);
   return mesh;
 }
 
@@ -66,23 +88,15 @@ static void reshape_colliders(TbWorld *world, const char *path) {
 }
 
 bool tb_world_refresh_mesh(TbWorld *world, const char *path) {
-  int index = tb_map_get_name(&world->mesh_by_path, path);
+  Meshes *meshes = tb_world_annex(world, &MESHES);
+  int index = tb_map_get_name(&meshes->by_path, path);
   if (index == TB_NONE) return true;
   TbMesh *fresh = read_mesh(world, path, tb_world_new_error(world));
   if (!fresh) return false;
-  TbMesh *kept = world->meshes.items[index].mesh, stale = *kept;
+  TbMesh *kept = meshes->all.items[index].mesh, stale = *kept;
   *kept = *fresh;
   *fresh = stale;
   tb_mesh_free(fresh);
   reshape_colliders(world, path);
   return true;
-}
-
-void tb_world_release_meshes(TbWorld *world) {
-  tb_array_each (loaded, &world->meshes) {
-    free(loaded->path);
-    tb_mesh_free(loaded->mesh);
-  }
-  tb_array_free(&world->meshes);
-  tb_map_free(&world->mesh_by_path);
 }

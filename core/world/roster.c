@@ -16,10 +16,10 @@ static int search(const TbRoster *roster, uint64_t serial) {
   return low;
 }
 
-void tb_roster_add(TbRoster *roster, uint64_t serial, TbEntity entity) {
+void tb_roster_add(TbPools *pools, TbRoster *roster, uint64_t serial, TbEntity entity) {
   int at = search(roster, serial), later = roster->entries.count - at;
   if (later == 0 || roster->entries.items[at].serial != serial) {
-    tb_array_reserve(&roster->entries, roster->entries.count + 1);
+    tb_pooled_reserve(pools, &roster->entries, roster->entries.count + 1);
     roster->entries.count++;
     TbRosterEntry *place = &roster->entries.items[at];
     memmove(place + 1, place, (size_t)later * sizeof *place);

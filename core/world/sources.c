@@ -36,7 +36,7 @@ static void release(void *annex) {
   tb_array_free(&sources->file);
 }
 
-static const TbAnnexType SOURCES = {sizeof(Sources), release};
+static const TbAnnexType SOURCES = {.size = sizeof(Sources), .release = release};
 
 static Sources *sources_of(TbWorld *world) { return tb_world_annex(tb_world_owner(world), &SOURCES); }
 

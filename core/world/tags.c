@@ -13,12 +13,12 @@ static int position_of(const TbWorld *world, const TbRecord *record, const char 
 static void add(TbWorld *world, TbRecord *record, const char *name) {
   int tag = tb_map_get_name(&world->tag_by_name, name);
   if (tag == TB_NONE) {
-    tag = tb_pool_take(&world->tags);
-    world->tags.items[tag] = (TbTag){.name = tb_copy_text(name)};
+    tag = tb_slots_take(world->pools, &world->tags);
+    world->tags.items[tag] = (TbTag){.name = tb_pools_copy_text(world->pools, name)};
     tb_map_put_name(&world->tag_by_name, world->tags.items[tag].name, tag);
   }
-  tb_roster_add(&world->tags.items[tag].members, record->serial, record->entity);
-  tb_array_push(&record->tags, tag);
+  tb_roster_add(world->pools, &world->tags.items[tag].members, record->serial, record->entity);
+  tb_pooled_push(world->pools, &record->tags, tag);
 }
 
 static void drop(TbWorld *world, TbRecord *record, int position) {
@@ -27,9 +27,9 @@ static void drop(TbWorld *world, TbRecord *record, int position) {
   tb_roster_remove(&tag->members, record->serial);
   if (tag->members.size == 0) {
     tb_map_remove_name(&world->tag_by_name, tag->name);
-    free(tag->name);
-    tb_array_free(&tag->members.entries);
-    tb_pool_release(&world->tags, *link);
+    tb_pools_give_back_text(world->pools, tag->name);
+    tb_pooled_free(world->pools, &tag->members.entries);
+    tb_slots_release(world->pools, &world->tags, *link);
   }
   memmove(link, link + 1, (size_t)(--record->tags.count - position) * sizeof *link);
 }
@@ -62,7 +62,7 @@ const char *tb_entity_tag(const TbWorld *world, TbEntity entity, int index) {
 
 const TbEntityList *tb_world_with_tag(TbWorld *world, const char *tag) {
   int found = tb_map_get_name(&world->tag_by_name, tag);
-  world->list.count = 0;
-  if (found != TB_NONE) tb_roster_list(&world->tags.items[found].members, &world->list);
-  return &world->list;
+  world->scratch->list.count = 0;
+  if (found != TB_NONE) tb_roster_list(&world->tags.items[found].members, &world->scratch->list);
+  return &world->scratch->list;
 }

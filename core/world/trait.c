@@ -2,27 +2,29 @@
 
 #include "world/hierarchy.h"
 
-void *tb_trait_create(TbTrait trait) {
-  void *data = tb_alloc(tb_trait_schema(trait)->size);
+void *tb_trait_create(TbPools *pools, TbTrait trait) {
+  void *data = tb_pools_take(pools, tb_trait_schema(trait)->size);
   tb_each_field (field, trait) {
     if (field->initial != 0) tb_field_store_scalar(field, data, field->initial);
-    if (field->initial_text) tb_field_store_text(field, data, field->initial_text);
+    if (field->initial_text) tb_field_store_text(pools, field, data, field->initial_text);
   }
   return data;
 }
 
-void tb_trait_free(TbTrait trait, void *data) {
-  tb_each_field (field, trait) tb_field_release(field, data);
-  free(data);
+static void give_back(TbPools *pools, TbTrait trait, void *data) {
+  tb_each_field (field, trait) tb_field_release(pools, field, data);
+  tb_pools_give_back(pools, data, tb_trait_schema(trait)->size);
 }
+
+void tb_trait_free(TbTrait trait, void *data) { give_back(NULL, trait, data); }
 
 void *tb_no_traits[TB_TRAIT_COUNT];
 
-static void **place_of(TbRecord *record, TbTrait trait) {
+static void **place_of(TbPools *pools, TbRecord *record, TbTrait trait) {
   int usual = tb_usual_place(trait);
   if (usual != TB_NONE) return &record->usual_traits[usual];
   if (record->other_traits == tb_no_traits)
-    record->other_traits = (void **)tb_alloc(TB_TRAIT_COUNT * sizeof(void *));
+    record->other_traits = (void **)tb_pools_take(pools, sizeof tb_no_traits);
   return &record->other_traits[trait];
 }
 
@@ -42,16 +44,16 @@ static bool can_add(const TbWorld *world, const TbRecord *record, TbTrait trait,
 void *tb_record_add_trait(TbWorld *world, int slot, TbTrait trait, TbText *why) {
   TbRecord *record = tb_record(world, slot);
   if (!can_add(world, record, trait, why)) return NULL;
-  *place_of(record, trait) = tb_trait_create(trait);
-  tb_roster_add(&world->with_trait[trait], record->serial, record->entity);
+  *place_of(world->pools, record, trait) = tb_trait_create(world->pools, trait);
+  tb_roster_add(world->pools, &world->with_trait[trait], record->serial, record->entity);
   tb_world_mark(world, slot, tb_trait_schema(trait)->invalidates);
   return tb_record_trait(record, trait);
 }
 
 void tb_record_remove_trait(TbWorld *world, int slot, TbTrait trait) {
   TbRecord *record = tb_record(world, slot);
-  tb_trait_free(trait, tb_record_trait(record, trait));
-  *place_of(record, trait) = NULL;
+  give_back(world->pools, trait, tb_record_trait(record, trait));
+  *place_of(world->pools, record, trait) = NULL;
   tb_roster_remove(&world->with_trait[trait], record->serial);
   tb_world_mark(world, slot, tb_trait_schema(trait)->invalidates);
 }
@@ -92,7 +94,7 @@ bool tb_entity_remove_trait(TbWorld *world, TbEntity entity, TbTrait trait) {
   if (trait == TB_TRANSFORM)
     return tb_text_refuse(tb_world_new_error_at(world, slot), "every entity keeps its Transform");
   if (!tb_record_trait(tb_record(world, slot), trait)) return true;
-  void **place = place_of(tb_record(world, slot), trait), *data = *place;
+  void **place = place_of(world->pools, tb_record(world, slot), trait), *data = *place;
   // Its colliders would fall to the next body above.
   *place = NULL;
   bool allowed = trait != TB_RIGID_BODY_3D || check_shapes(world, slot);

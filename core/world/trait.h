@@ -5,8 +5,8 @@
 #include "tumble/scene.h"
 #include "world/world.h"
 
-// A new instance with the defaults, that belongs to no entity.
-void *tb_trait_create(TbTrait trait);
+// A new instance with the defaults, that belongs to no entity yet. With no pools, tb_trait_free frees it.
+void *tb_trait_create(TbPools *pools, TbTrait trait);
 
 // Returns the new trait's data, or NULL.
 void *tb_record_add_trait(TbWorld *world, int slot, TbTrait trait, TbText *why);
@@ -53,9 +53,12 @@ bool tb_field_check_scalar(const TbWorld *world, TbTrait trait, const TbField *f
                            TbText *why);
 bool tb_field_check_text(TbWorld *world, const TbField *field, const char *text, TbText *why);
 void tb_field_store_scalar(const TbField *field, void *data, double value);
-void tb_field_store_text(const TbField *field, void *data, const char *text);
+// `pools` are those that hold `data`, here and below.
+void tb_field_store_text(TbPools *pools, const TbField *field, void *data, const char *text);
+// It copies the numbers.
+void tb_table_store(TbPools *pools, TbTable *place, TbTable table);
 
 bool tb_field_is_default(const TbField *field, const void *data);
 uint64_t tb_field_hash(uint64_t hash, const TbField *field, const void *data);
-void tb_field_release(const TbField *field, void *data);
-void tb_tracks_release(TbTracks *tracks);
+void tb_field_release(TbPools *pools, const TbField *field, void *data);
+void tb_tracks_release(TbPools *pools, TbTracks *tracks);

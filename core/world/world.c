@@ -4,56 +4,59 @@
 #include "base/path.h"
 #include "world/trait.h"
 
-void tb_world_init(TbWorld *world) {
-  tb_layers_init(&world->layers);
-  world->tick_length = 1.0 / 60;
-  world->pools = tb_pools_create();
-  tb_world_seed(world, 1);
-  world->root = tb_path_resolve(".", &world->error);
-  if (!world->root) world->root = tb_copy_text(".");
+void tb_world_set_root(TbWorld *world, char *root) {
+  tb_pools_give_back_text(world->pools, world->root);
+  world->root = tb_pools_copy_text(world->pools, root);
+  free(root);
 }
 
-void tb_world_release(TbWorld *world) {
-  for (int slot = 0; slot < world->records.count; slot++)
-    tb_entity_destroy(world, tb_record(world, slot)->entity);
-  tb_array_each (annex, &world->annexes) {
+TbWorld *tb_world_allocate(void) {
+  TbPools *pools = tb_pools_create();
+  TbWorld *world = tb_pools_take(pools, sizeof *world);
+  *world = (TbWorld){.pools = pools,
+                     .scratch = tb_alloc(sizeof *world->scratch),
+                     .slot_by_id.pools = pools,
+                     .tag_by_name.pools = pools,
+                     .tick_length = 1.0 / 60};
+  tb_layers_init(&world->layers);
+  tb_world_seed(world, 1);
+  char *root = tb_path_resolve(".", &world->scratch->error);
+  tb_world_set_root(world, root ? root : tb_copy_text("."));
+  return world;
+}
+
+void tb_world_free(TbWorld *world) {
+  TbWorldScratch *scratch = world->scratch;
+  tb_array_each (annex, &scratch->annexes) {
     if (annex->type->release) annex->type->release(annex->data);
     free(annex->data);
   }
-  tb_array_free(&world->annexes);
-  for (int trait = 0; trait < TB_TRAIT_COUNT; trait++) tb_array_free(&world->with_trait[trait].entries);
-  tb_array_each (warning, &world->warnings) free(*warning);
-  tb_array_free(&world->warnings);
-  tb_pool_free(&world->records);
-  tb_pool_free(&world->tags);
-  tb_array_free(&world->dirty);
-  tb_array_free(&world->changed);
-  tb_array_free(&world->error);
-  tb_array_free(&world->list);
-  tb_map_free(&world->slot_by_id);
-  tb_map_free(&world->tag_by_name);
-  tb_world_release_meshes(world);
-  tb_layers_release(&world->layers);
-  tb_value_free(world->settings);
-  tb_value_free(world->scene_extensions);
-  free(world->root);
+  tb_pooled_free(NULL, &scratch->annexes);
+  tb_int_set_free(&scratch->changed);
+  tb_array_each (warning, &scratch->warnings) free(*warning);
+  tb_array_free(&scratch->warnings);
+  tb_array_free(&scratch->error);
+  tb_array_free(&scratch->list);
+  free(scratch);
   tb_pools_destroy(world->pools);
 }
 
 void *tb_world_annex(TbWorld *world, const TbAnnexType *type) {
-  tb_array_each (annex, &world->annexes) {
+  TbAnnexes *annexes = type->is_state ? &world->annexes : &world->scratch->annexes;
+  tb_array_each (annex, annexes) {
     if (annex->type == type) return annex->data;
   }
-  void *data = tb_alloc(type->size);
-  tb_array_push(&world->annexes, (TbAnnex){type, data});
+  TbPools *pools = type->is_state ? world->pools : NULL;
+  void *data = tb_pools_take(pools, type->size);
+  tb_pooled_push(pools, annexes, (TbAnnex){type, data});
   return data;
 }
 
-const char *tb_world_error(const TbWorld *world) { return tb_text_get(&world->error); }
+const char *tb_world_error(const TbWorld *world) { return tb_text_get(&world->scratch->error); }
 
 TbText *tb_world_new_error(TbWorld *world) {
-  tb_text_truncate(&world->error, 0);
-  return &world->error;
+  tb_text_truncate(&world->scratch->error, 0);
+  return &world->scratch->error;
 }
 
 static TbText *name_entity(TbWorld *world, int slot, TbText *text) {
@@ -72,15 +75,16 @@ void tb_world_warn(TbWorld *world, int slot, const char *format, ...) {
   if (slot != TB_NONE) name_entity(world, slot, &warning);
   tb_text_append_list(&warning, format, arguments);
   va_end(arguments);
-  tb_array_push(&world->warnings, warning.items);
+  tb_array_push(&world->scratch->warnings, warning.items);
 }
 
-bool tb_world_has_warnings(const TbWorld *world) { return world->warnings.count > 0; }
+bool tb_world_has_warnings(const TbWorld *world) { return world->scratch->warnings.count > 0; }
 
 const char *tb_world_next_warning(TbWorld *world) {
-  if (world->warnings_taken < world->warnings.count) return world->warnings.items[world->warnings_taken++];
-  tb_array_each (warning, &world->warnings) free(*warning);
-  world->warnings.count = world->warnings_taken = 0;
+  if (world->scratch->warnings_taken < world->scratch->warnings.count)
+    return world->scratch->warnings.items[world->scratch->warnings_taken++];
+  tb_array_each (warning, &world->scratch->warnings) free(*warning);
+  world->scratch->warnings.count = world->scratch->warnings_taken = 0;
   return NULL;
 }
 
@@ -99,8 +103,8 @@ double tb_world_random(TbWorld *world) {
 int tb_world_count(const TbWorld *world, TbTrait trait) { return world->with_trait[trait].size; }
 
 const TbEntityList *tb_world_with_trait(TbWorld *world, TbTrait trait) {
-  tb_roster_list(&world->with_trait[trait], &world->list);
-  return &world->list;
+  tb_roster_list(&world->with_trait[trait], &world->scratch->list);
+  return &world->scratch->list;
 }
 
 static int by_serial(const void *a, const void *b) {
@@ -108,19 +112,19 @@ static int by_serial(const void *a, const void *b) {
 }
 
 const TbEntityList *tb_world_order_list(TbWorld *world) {
-  if (world->list.count < 2) return &world->list;
+  if (world->scratch->list.count < 2) return &world->scratch->list;
   TB_ARRAY(TbRosterEntry) sorted = {0};
-  tb_array_each (entity, &world->list) {
+  tb_array_each (entity, &world->scratch->list) {
     tb_array_push(&sorted, (TbRosterEntry){tb_record(world, tb_slot_of(*entity))->serial, *entity});
   }
   tb_array_sort(&sorted, by_serial);
-  world->list.count = 0;
+  world->scratch->list.count = 0;
   tb_array_each (entry, &sorted) {
     if (entry == sorted.items || entry->entity != entry[-1].entity)
-      tb_array_push(&world->list, entry->entity);
+      tb_array_push(&world->scratch->list, entry->entity);
   }
   tb_array_free(&sorted);
-  return &world->list;
+  return &world->scratch->list;
 }
 
 static uint64_t hash_record(uint64_t hash, const TbWorld *world, const TbRecord *record) {

@@ -1,6 +1,9 @@
 // The inside of a world: entities and their traits. Physics learns of changes through the dirty list.
+//
+// The world itself and all that it points to lie in its pools, but for `scratch` and what that holds.
 #pragma once
 
+#include "base/int_set.h"
 #include "base/map.h"
 #include "base/maths.h"
 #include "base/memory.h"
@@ -43,11 +46,10 @@ typedef struct TbRecord {
   uint32_t dirty; // TbDirty; it outlives the entity, until the reconciler has seen it
   int parent, first_child, last_child, previous_sibling, next_sibling;
   bool id_is_generated;
-  bool has_changed; // it is in the world's `changed`
   void *usual_traits[TB_USUAL_TRAIT_COUNT];
   void **other_traits; // by trait; tb_no_traits until it has one
   char *id;
-  TbInts tags;
+  TbPooledInts tags;
   TbValue *extensions;
   TbValue *origin; // see tb_entity_origin
 } TbRecord;
@@ -57,15 +59,11 @@ typedef struct TbTag {
   TbRoster members;
 } TbTag;
 
-typedef struct TbLoadedMesh {
-  char *path;
-  TbMesh *mesh;
-} TbLoadedMesh;
-
-// What a higher layer keeps with a world, such as a cache. The address of its type names it.
+// What a higher layer keeps with a world. The address of its type names it.
 typedef struct TbAnnexType {
   size_t size;
-  void (*release)(void *annex); // of what it holds, after the last entity has gone
+  bool is_state; // it lies in the pools, as must all that it holds; else it is a cache or an asset
+  void (*release)(void *annex); // of what it holds outside the pools
 } TbAnnexType;
 
 typedef struct TbAnnex {
@@ -73,16 +71,28 @@ typedef struct TbAnnex {
   void *data;
 } TbAnnex;
 
-struct TbWorld {
-  TbPools *pools; // of its simulation state
-  TB_POOL(TbRecord) records;
-  TbInts dirty;   // slots
-  TbInts changed; // slots, since the last frame; kept only once the world is being drawn
+typedef TB_POOLED(TbAnnex) TbAnnexes;
+
+// What a world holds that is not state: its caches and assets, and what it has to tell its caller.
+typedef struct TbWorldScratch {
+  TbAnnexes annexes;
+  TbIntSet changed; // slots, since the last frame; kept only once the world is being drawn
   bool notes_changes;
+  TbText error;
+  TB_ARRAY(char *) warnings;
+  int warnings_taken;
+  TbEntityList list; // the last one returned
+} TbWorldScratch;
+
+struct TbWorld {
+  TbPools *pools;
+  TbWorldScratch *scratch;
+  TB_SLOTS(TbRecord) records;
+  TbPooledInts dirty; // slots
   uint64_t last_serial;
   TbRoster with_trait[TB_TRAIT_COUNT];
   TbMap slot_by_id;
-  TB_POOL(TbTag) tags;
+  TB_SLOTS(TbTag) tags;
   TbMap tag_by_name;
   TbLayers layers;
 
@@ -97,24 +107,20 @@ struct TbWorld {
   bool is_scrutinized;
   TbValue *settings; // game.json
   TbValue *scene_extensions;
-  TB_ARRAY(TbLoadedMesh) meshes;
-  TbMap mesh_by_path;
-  TB_ARRAY(TbAnnex) annexes;
+  TbAnnexes annexes; // those that are state
 
   struct TbPhysics *physics;
   struct {
     const char *name;
     uint32_t capabilities;
   } providers[2]; // 2D, 3D
-
-  TbText error;
-  TB_ARRAY(char *) warnings;
-  int warnings_taken;
-  TbEntityList list; // the last one returned
 };
 
-void tb_world_init(TbWorld *world);
-void tb_world_release(TbWorld *world);
+// A world with no physics yet.
+TbWorld *tb_world_allocate(void);
+void tb_world_free(TbWorld *world);
+// Frees `root`.
+void tb_world_set_root(TbWorld *world, char *root);
 
 // All zero at first use. It never moves.
 void *tb_world_annex(TbWorld *world, const TbAnnexType *type);
@@ -129,7 +135,6 @@ bool tb_world_read_data(TbWorld *world, const char *path, TbText *text, TbText *
 
 const struct TbImage *tb_world_load_image(TbWorld *world, const char *path, TbText *why);
 const TbMesh *tb_world_load_mesh(TbWorld *world, const char *path, TbText *why);
-void tb_world_release_meshes(TbWorld *world);
 
 // Empties the error text and returns it, to be written.
 TbText *tb_world_new_error(TbWorld *world);
@@ -160,15 +165,13 @@ static inline int tb_world_slot(const TbWorld *world, TbEntity entity) {
 int tb_world_require(TbWorld *world, TbEntity entity);
 
 static inline void tb_world_note_change(TbWorld *world, int slot) {
-  if (!world->notes_changes || tb_record(world, slot)->has_changed) return;
-  tb_record(world, slot)->has_changed = true;
-  tb_array_push(&world->changed, slot);
+  if (world->scratch->notes_changes) tb_int_set_add(&world->scratch->changed, slot);
 }
 
 static inline void tb_world_mark(TbWorld *world, int slot, uint32_t dirty) {
   tb_world_note_change(world, slot);
   TbRecord *record = tb_record(world, slot);
-  if (!record->dirty && dirty) tb_array_push(&world->dirty, slot);
+  if (!record->dirty && dirty) tb_pooled_push(world->pools, &world->dirty, slot);
   record->dirty |= dirty;
 }
 

@@ -15,7 +15,7 @@ static TbGeometry *make_concave(void) {
     numbers[2 * i + 1] = outline[i].y;
   }
   TbCollider collider = {.shape = TB_SHAPE_CONCAVE, .radius = 1, .points = {numbers, count, 2}};
-  return tb_geometry_create(&(TbRecipe){&collider, NULL, TB_ONES, 2});
+  return tb_geometry_create(NULL, &(TbRecipe){&collider, NULL, TB_ONES, 2});
 }
 
 static bool holds(const TbVec3 *points, int size, TbVec3 p) {
@@ -47,7 +47,7 @@ static void check_cover(void) {
       covers += holds(points + piece->first, piece->count, point);
     assert_int_equal(covers, holds(outline, count, point));
   }
-  tb_geometry_destroy(geometry);
+  tb_geometry_destroy(NULL, geometry);
 }
 
 static void reverse(int first, int last) {
@@ -88,7 +88,7 @@ TEST(a_skyline_and_a_ring_with_a_slit) {
 static void check_falls_back(void) {
   TbGeometry *geometry = make_concave();
   assert_non_null(geometry->warning);
-  tb_geometry_destroy(geometry);
+  tb_geometry_destroy(NULL, geometry);
 }
 
 TEST(an_outline_that_goes_round_a_part_twice_counts_as_crossing) {
@@ -164,7 +164,7 @@ TEST(scribbles_on_a_small_grid_never_fail) {
     assert_true(geometry->kind == TB_SHAPE_BALL || geometry->polygons.spans.count > 0);
     tb_array_each (piece, &geometry->polygons.spans)
       assert_true(tb_polygon_area(geometry->polygons.points.items + piece->first, piece->count).z > 0);
-    tb_geometry_destroy(geometry);
+    tb_geometry_destroy(NULL, geometry);
   }
 }
 

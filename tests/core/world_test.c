@@ -41,7 +41,7 @@ TEST(a_thousand_rounds_of_create_step_and_destroy_leak_nothing) {
 TEST(every_field_has_help_and_a_default_that_it_would_accept) {
   TbWorld *world = tb_world_create();
   for (TbTrait trait = 0; trait < TB_TRAIT_COUNT; trait++) {
-    void *data = tb_trait_create(trait);
+    void *data = tb_trait_create(NULL, trait);
     tb_each_field (field, trait) {
       TbText why = {0};
       assert_true(strlen(field->help) > 0 && tb_field_is_default(field, data));

@@ -66,13 +66,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   for (int i = 1; i < numbers.count; i += 2)
     tb_array_push(&outline, tb_vec3(numbers.items[i - 1], numbers.items[i], 0));
   TbCollider collider = {.shape = TB_SHAPE_CONCAVE, .radius = 1, .points = {numbers.items, outline.count, 2}};
-  TbGeometry *geometry = tb_geometry_create(&(TbRecipe){&collider, NULL, TB_ONES, 2});
+  TbGeometry *geometry = tb_geometry_create(NULL, &(TbRecipe){&collider, NULL, TB_ONES, 2});
   tb_array_each (piece, &geometry->polygons.spans) {
     if (piece->count < 3 || piece->count > TB_MAX_CORNERS)
       report_finding("a piece has too few or many corners");
   }
   if (is_grid) check_cover(&outline, geometry);
-  tb_geometry_destroy(geometry);
+  tb_geometry_destroy(NULL, geometry);
   tb_array_free(&outline);
   tb_array_free(&numbers);
   return 0;

@@ -7,8 +7,9 @@
 enum { LARGEST_BURST = 10000, MOST_ALIVE = 200000 };
 
 typedef struct Air {
-  TbPuffs puffs;
-  TB_POOL(TbSpray *) sprays;
+  TbPools *pools;
+  TB_POOLED(TbPuff) puffs;
+  TB_SLOTS(TbSpray *) sprays;
   TbMap spray_by_key;
   uint64_t last_serial, bursts;
   int alive;
@@ -21,24 +22,16 @@ static void drop(Air *air, const TbPuff *puff) {
   air->alive -= puff->count;
   if (--spray->users > 0) return;
   tb_map_remove(&air->spray_by_key, spray->key);
-  tb_pool_release(&air->sprays, slot);
-  free(spray);
+  tb_slots_release(air->pools, &air->sprays, slot);
+  tb_pools_give_back(air->pools, spray, sizeof *spray);
 }
 
-static void drop_all(Air *air) {
-  tb_array_each (puff, &air->puffs) drop(air, puff);
-  air->puffs.count = 0;
+static Air *air_of(TbWorld *world) {
+  static const TbAnnexType type = {.size = sizeof(Air), .is_state = true};
+  Air *air = tb_world_annex(world, &type);
+  air->pools = air->spray_by_key.pools = world->pools;
+  return air;
 }
-
-static void release(void *annex) {
-  Air *air = annex;
-  drop_all(air);
-  tb_array_free(&air->puffs);
-  tb_pool_free(&air->sprays);
-  tb_map_free(&air->spray_by_key);
-}
-
-static const TbAnnexType AIR = {sizeof(Air), release};
 
 static double reach_of(const TbParticles *fields, const TbImage *image) {
   double life = fields->lifetime, pull = hypot(fields->gravity[0], fields->gravity[1]);
@@ -59,10 +52,10 @@ static TbSpray *spray_of(Air *air, TbWorld *world, const TbParticles *fields) {
   int slot = tb_map_get(&air->spray_by_key, key);
   if (slot != TB_NONE) return air->sprays.items[slot];
   const TbImage *image = fields->image && *fields->image ? tb_world_image(world, fields->image) : NULL;
-  TbSpray *spray = tb_alloc(sizeof *spray);
+  TbSpray *spray = tb_pools_take(air->pools, sizeof *spray);
   *spray = (TbSpray){*fields, image, reach_of(fields, image), key, ++air->last_serial, 0};
   spray->fields.image = NULL;
-  slot = tb_pool_take(&air->sprays);
+  slot = tb_slots_take(air->pools, &air->sprays);
   tb_map_put(&air->spray_by_key, key, slot);
   return air->sprays.items[slot] = spray;
 }
@@ -74,7 +67,7 @@ static void add(Air *air, TbWorld *world, const TbParticles *fields, TbPuff puff
   puff.spray = spray;
   puff.serial = ++air->last_serial;
   air->alive += puff.count;
-  tb_array_push(&air->puffs, puff);
+  tb_pooled_push(air->pools, &air->puffs, puff);
 }
 
 static TbPuff puff_at(TbFrame frame) {
@@ -93,7 +86,7 @@ static bool burst(TbWorld *world, const TbParticles *fields, TbFrame frame, doub
   if (!(count >= 0 && count <= LARGEST_BURST))
     return tb_text_refuse(tb_world_new_error(world), "burst: the count must be from 0 to %d, not %g",
                           LARGEST_BURST, count);
-  Air *air = tb_world_annex(world, &AIR);
+  Air *air = air_of(world);
   TbPuff puff = puff_at(frame);
   puff.start = tb_particles_time(world, world->ticking ? 0 : 1);
   puff.count = (int)lround(count);
@@ -143,12 +136,16 @@ static void emit(Air *air, TbWorld *world, const TbRecord *record) {
   }
 }
 
-void tb_particles_clear(TbWorld *world) { drop_all(tb_world_annex(world, &AIR)); }
+void tb_particles_clear(TbWorld *world) {
+  Air *air = air_of(world);
+  tb_array_each (puff, &air->puffs) drop(air, puff);
+  air->puffs.count = 0;
+}
 
-void tb_particles_show(TbWorld *world) { ((Air *)tb_world_annex(world, &AIR))->is_shown = true; }
+void tb_particles_show(TbWorld *world) { air_of(world)->is_shown = true; }
 
 void tb_particles_tick(TbWorld *world) {
-  Air *air = tb_world_annex(world, &AIR);
+  Air *air = air_of(world);
   double time = tb_particles_time(world, 0);
   int kept = 0;
   tb_array_each (puff, &air->puffs) {
@@ -174,7 +171,7 @@ static int compare(const void *first, const void *second) {
 }
 
 void tb_puffs_gather(TbPuffs *list, TbWorld *world, TbBounds view) {
-  Air *air = tb_world_annex(world, &AIR);
+  Air *air = air_of(world);
   list->count = 0;
   tb_array_each (puff, &air->puffs) {
     TbBounds path = {tb_lowest(puff->from, puff->to), tb_highest(puff->from, puff->to)};

@@ -35,7 +35,7 @@ void tb_sheet_release(TbSheet *sheet) {
 
 static void release_digests(void *annex) { tb_map_free(annex); }
 
-static const TbAnnexType WARNED = {sizeof(TbMap), release_digests};
+static const TbAnnexType WARNED = {.size = sizeof(TbMap), .release = release_digests};
 
 void tb_sheet_warn(TbWorld *world, const char *format, ...) {
   TbMap *warned = tb_world_annex(world, &WARNED);

@@ -118,8 +118,8 @@ void tb_sprite_settle(TbWorld *world, int slot) {
 void tb_sprite_play(TbWorld *world, int slot, const TbClip *clip) {
   TbSpriteAnimator *animator = tb_record_trait(tb_record(world, slot), TB_SPRITE_ANIMATOR);
   if (animator->clip == clip) return;
-  free(animator->clip_name);
-  animator->clip_name = clip ? tb_copy_text(clip->name) : NULL;
+  tb_pools_give_back_text(world->pools, animator->clip_name);
+  animator->clip_name = clip ? tb_pools_copy_text(world->pools, clip->name) : NULL;
   animator->clip = clip;
   animator->time = 0;
   tb_clip_warn(world, clip);

@@ -1,5 +1,5 @@
 // The tiles of each loaded map, which every layer that names the map shares.
-#include "base/json.h"
+#include "base/pooled_json.h"
 #include "tumble/tilemap.h"
 #include "world/trait.h"
 
@@ -33,7 +33,7 @@ static void release(void *annex) {
   tb_map_free(&store->by_path);
 }
 
-static const TbAnnexType STORE = {sizeof(Store), release};
+static const TbAnnexType STORE = {.size = sizeof(Store), .release = release};
 
 static LoadedTiles *find(TbWorld *world, const char *path) {
   Store *store = tb_world_annex(world, &STORE);
@@ -108,7 +108,7 @@ static TbRectangle measure(const TbWorld *world, const TbTiles *tiles, const TbC
 }
 
 static void *copy_items(const void *items, int count, size_t size) {
-  return count > 0 ? memcpy(tb_alloc((size_t)count * size), items, (size_t)count * size) : NULL;
+  return tb_pools_copy(NULL, items, (size_t)count * size);
 }
 
 void tb_world_set_tiles(TbWorld *world, const char *path, const TbTiles *tiles) {
@@ -147,13 +147,12 @@ void tb_tilemap_describe(TbWorld *world, TbEntity entity, const TbTilemap *facts
   int slot = tb_world_slot(world, entity);
   TbTilemap *map = slot == TB_NONE ? NULL : tb_record_trait(tb_record(world, slot), TB_TILEMAP);
   if (!map) return;
-  char *path = map->path;
-  bool is_preview = map->is_preview;
-  free(map->loaded);
-  tb_value_free(map->properties);
+  TbTilemap old = *map;
   *map = *facts;
-  map->path = path;
-  map->is_preview = is_preview;
-  map->loaded = path ? tb_copy_text(path) : NULL;
-  map->properties = cJSON_Duplicate(facts->properties, true);
+  map->path = old.path;
+  map->is_preview = old.is_preview;
+  map->loaded = old.path ? tb_pools_copy_text(world->pools, old.path) : NULL;
+  map->properties = old.properties;
+  tb_json_store(world->pools, &map->properties, facts->properties);
+  tb_pools_give_back_text(world->pools, old.loaded);
 }

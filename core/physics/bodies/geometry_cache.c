@@ -17,7 +17,7 @@ TbGeometry *tb_geometry_take(TbSpace *space, const TbCollider *collider, const c
   int slot = tb_map_get(&space->geometry_by_key, key);
   if (slot == TB_NONE) {
     slot = tb_slots_take(space->pools, &space->geometries);
-    TbGeometry *geometry = space->geometries.items[slot] = tb_geometry_create(&recipe);
+    TbGeometry *geometry = space->geometries.items[slot] = tb_geometry_create(space->pools, &recipe);
     geometry->key = key;
     compute_mass(space, geometry);
     tb_map_put(&space->geometry_by_key, key, slot);
@@ -32,5 +32,5 @@ void tb_geometry_give_back(TbSpace *space, TbGeometry *geometry) {
   space->geometries.items[slot] = NULL;
   tb_slots_release(space->pools, &space->geometries, slot);
   tb_map_remove(&space->geometry_by_key, geometry->key);
-  tb_geometry_destroy(geometry);
+  tb_geometry_destroy(space->pools, geometry);
 }

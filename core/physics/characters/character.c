@@ -16,7 +16,7 @@ TbCharacter *tb_character_settings(TbSpace *space, const TbBody *body) {
   TbCharacter *controller = tb_character_controller(space, body);
   if (controller) return controller;
   if (!space->scratch->default_character)
-    space->scratch->default_character = tb_trait_create(tb_twin(TB_CHARACTER_2D, space->dimensions));
+    space->scratch->default_character = tb_trait_create(NULL, tb_twin(TB_CHARACTER_2D, space->dimensions));
   // The default skin is 2 cm, whatever the world's units are.
   space->scratch->default_character->skin = tb_length_out(space, 0.02);
   return space->scratch->default_character;

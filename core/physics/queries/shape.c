@@ -65,12 +65,12 @@ static const TbEntityList *list_within(const TbSearch *search, TbBounds bounds, 
                                        const void *context) {
   TbSpace *space = search->space;
   TbWorld *world = space->world;
-  world->list.count = 0;
+  world->scratch->list.count = 0;
   tb_space_find_neighbours(space, bounds);
   tb_array_each (index, &space->scratch->neighbours) {
     const TbFixture *fixture = tb_fixture(space, *index);
     if (tb_search_wants(search, fixture) && passes(context, &fixture->placed))
-      tb_array_push(&world->list, fixture->entity);
+      tb_array_push(&world->scratch->list, fixture->entity);
   }
   return tb_world_order_list(world);
 }

@@ -14,14 +14,14 @@ static void list_touches(TbWorld *world, const TbSpace *space, int fixture, bool
   tb_each_edge (edge, space, tb_fixture(space, fixture)) {
     const TbPair *pair = tb_pair(space, edge / 2);
     if (pair->is_touching && pair->is_sensor == sensors)
-      tb_array_push(&world->list, tb_fixture(space, pair->fixtures[1 - edge % 2])->entity);
+      tb_array_push(&world->scratch->list, tb_fixture(space, pair->fixtures[1 - edge % 2])->entity);
   }
 }
 
 static const TbEntityList *list_for(TbWorld *world, TbEntity entity, bool sensors) {
   const TbLink *link = tb_link_require(world, entity);
   if (!link) return NULL;
-  world->list.count = 0;
+  world->scratch->list.count = 0;
   if (link->body != TB_NONE) {
     tb_each_fixture (fixture, link->space, tb_body(link->space, link->body))
       list_touches(world, link->space, fixture, sensors);

@@ -29,7 +29,7 @@ static void mark_all(TbWorld *world, TbTrait trait, uint32_t dirty) {
 void tb_reconcile_settings(TbSpace *space) {
   TbWorld *world = space->world;
   TbTrait trait = tb_twin(TB_PHYSICS_2D, space->dimensions);
-  TbPhysicsSettings before = space->settings, *defaults = tb_trait_create(trait);
+  TbPhysicsSettings before = space->settings, *defaults = tb_trait_create(NULL, trait);
   space->settings = *defaults;
   tb_trait_free(trait, defaults);
   tb_array_each (entry, &world->with_trait[trait].entries) {
@@ -205,7 +205,7 @@ static void finish_bodies(TbPhysics *physics) {
 }
 
 void tb_reconcile(TbWorld *world) {
-  TbInts *dirty = &world->dirty;
+  TbPooledInts *dirty = &world->dirty;
   if (dirty->count == 0) return;
   uint32_t any = 0;
   bool new_ids = false;

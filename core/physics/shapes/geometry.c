@@ -74,8 +74,7 @@ static bool make_polygon(TbGeometry *geometry, TbPoints *points) {
   keep_outline(geometry, points);
   geometry->kind = TB_SHAPE_CONVEX;
   geometry->has_parts = geometry->polygons.spans.count > 1;
-  geometry->whole =
-      (TbPiece){.kind = TB_SHAPE_CONVEX, .count = points->count, .points = geometry->polygons.points.items};
+  geometry->whole = (TbPiece){.kind = TB_SHAPE_CONVEX, .count = points->count};
   return true;
 }
 
@@ -114,13 +113,8 @@ static bool make_hull(TbGeometry *geometry, TbPoints *points) {
     tb_array_push(&geometry->face_normals,
                   tb_unit_or(tb_polygon_area(faces->points.items + face->first, face->count), TB_ZERO));
   }
-  geometry->whole = (TbPiece){.kind = TB_SHAPE_CONVEX,
-                              .count = points->count,
-                              .points = geometry->corners.items,
-                              .faces = faces->spans.items,
-                              .face_points = faces->points.items,
-                              .face_normals = geometry->face_normals.items,
-                              .face_count = faces->spans.count};
+  geometry->whole =
+      (TbPiece){.kind = TB_SHAPE_CONVEX, .count = points->count, .face_count = faces->spans.count};
   return true;
 }
 
@@ -189,7 +183,7 @@ static void find_bounds(TbGeometry *geometry) {
     tb_tree_put(&geometry->tree, i, tb_box_from(tb_piece_bounds(&piece, geometry->dimensions)));
   }
   tb_tree_settle(&geometry->tree);
-  tb_pooled_free(NULL, &geometry->tree.changed);
+  tb_pooled_free(geometry->tree.pools, &geometry->tree.changed);
   if (geometry->kind != TB_SHAPE_PLANE) {
     geometry->bounds = tb_shape_bounds(&shape);
     return;
@@ -198,12 +192,36 @@ static void find_bounds(TbGeometry *geometry) {
   *(geometry->is_flipped ? &geometry->bounds.low.y : &geometry->bounds.high.y) = 0;
 }
 
-TbGeometry *tb_geometry_create(const TbRecipe *recipe) {
-  TbGeometry *geometry = tb_alloc(sizeof *geometry);
+// The arrays grow on the C heap while a geometry is made, and then move to the pools at their final size.
+static void *move_items(TbPools *pools, void *items, size_t size) {
+  void *moved = tb_pools_copy(pools, items, size);
+  free(items);
+  return moved;
+}
+
+#define size_of(array) ((size_t)(array).count * sizeof *(array).items)
+
+static void move_to_pools(TbPools *pools, TbGeometry *geometry) {
+  TbPolygons *polygons = &geometry->polygons;
+  polygons->points.items = move_items(pools, polygons->points.items, size_of(polygons->points));
+  polygons->spans.items = move_items(pools, polygons->spans.items, size_of(polygons->spans));
+  geometry->corners.items = move_items(pools, geometry->corners.items, size_of(geometry->corners));
+  geometry->face_normals.items =
+      move_items(pools, geometry->face_normals.items, size_of(geometry->face_normals));
+  TbPiece *whole = &geometry->whole;
+  if (whole->kind != TB_SHAPE_CONVEX) return;
+  whole->points = whole->face_count > 0 ? geometry->corners.items : polygons->points.items;
+  whole->faces = polygons->spans.items;
+  whole->face_points = polygons->points.items;
+  whole->face_normals = geometry->face_normals.items;
+}
+
+TbGeometry *tb_geometry_create(TbPools *pools, const TbRecipe *recipe) {
+  TbGeometry *geometry = tb_pools_take(pools, sizeof *geometry);
   *geometry = (TbGeometry){.kind = recipe->collider->shape,
                            .dimensions = recipe->dimensions,
                            .is_flipped = recipe->scale.y < 0,
-                           .tree = TB_EMPTY_TREE};
+                           .tree = TB_POOLED_TREE(pools)};
   if (!make(geometry, recipe)) {
     geometry->kind = TB_SHAPE_BALL;
     geometry->outline.count = 0;
@@ -211,18 +229,20 @@ TbGeometry *tb_geometry_create(const TbRecipe *recipe) {
     geometry->warning = DEGENERATE;
   }
   geometry->is_upside_down = geometry->is_flipped && tb_shape_type(geometry->kind)->has_top;
+  move_to_pools(pools, geometry);
   find_bounds(geometry);
   TbVec3 corner = tb_highest(tb_abs(geometry->bounds.low), tb_abs(geometry->bounds.high));
   geometry->reach = geometry->kind == TB_SHAPE_BALL ? geometry->whole.radius : tb_length(corner);
   return geometry;
 }
 
-void tb_geometry_destroy(TbGeometry *geometry) {
-  tb_polygons_free(&geometry->polygons);
-  tb_array_free(&geometry->corners);
-  tb_array_free(&geometry->face_normals);
+void tb_geometry_destroy(TbPools *pools, TbGeometry *geometry) {
+  tb_pools_give_back(pools, geometry->polygons.points.items, size_of(geometry->polygons.points));
+  tb_pools_give_back(pools, geometry->polygons.spans.items, size_of(geometry->polygons.spans));
+  tb_pools_give_back(pools, geometry->corners.items, size_of(geometry->corners));
+  tb_pools_give_back(pools, geometry->face_normals.items, size_of(geometry->face_normals));
   tb_tree_release(&geometry->tree);
-  free(geometry);
+  tb_pools_give_back(pools, geometry, sizeof *geometry);
 }
 
 uint64_t tb_recipe_key(const TbRecipe *recipe) {

@@ -18,7 +18,8 @@ TbMass tb_mass_combine(TbMass a, TbMass b);
 // A mass that is given in the axes of `pose`, seen from outside and at another density.
 TbMass tb_mass_place(TbMass mass, TbPose pose, double density);
 
-// It never changes once it is made, so equal colliders share one.
+// It never changes once it is made, so equal colliders share one. It comes and goes with them, so it is
+// state.
 typedef struct TbGeometry {
   TbShapeKind kind;
   int dimensions;
@@ -51,8 +52,8 @@ typedef struct TbRecipe {
 // Equal for recipes that give the same geometry.
 uint64_t tb_recipe_key(const TbRecipe *recipe);
 // Never fails: points that make no such shape give a simpler one, and a warning.
-TbGeometry *tb_geometry_create(const TbRecipe *recipe);
-void tb_geometry_destroy(TbGeometry *geometry);
+TbGeometry *tb_geometry_create(TbPools *pools, const TbRecipe *recipe);
+void tb_geometry_destroy(TbPools *pools, TbGeometry *geometry);
 
 typedef struct TbPlacedShape {
   const TbGeometry *geometry;

@@ -176,7 +176,7 @@ typedef struct TbSpace {
   TB_SLOTS(TbJointSim) joints;
   TbPooledInts waiting_joints, noted_joints;
   TB_POOLED(TbCharacterSim) characters;
-  TB_SLOTS(TbGeometry *) geometries; // which are assets, and lie outside the pools
+  TB_SLOTS(TbGeometry *) geometries;
   TbMap geometry_by_key;
   TbPooledInts awake; // bodies; the first is the ground, which stands for all that is still
   TbIntSet active[2]; // the solid pairs and the sensor pairs that the next step looks at
