@@ -10,7 +10,7 @@ local COUNT_KEYS = [[
 local countKeys = assert(load(COUNT_KEYS:format((", _"):rep(40))))()
 
 local function countAfterCallToC()
-  os.time()
+  local _ = os.time()
   return (countKeys())
 end
 
