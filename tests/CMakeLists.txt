@@ -1,8 +1,9 @@
 add_subdirectory(core)
 add_subdirectory(fuzz)
 
+add_library(leak_checker OBJECT leak_checker.c)
 if(TUMBLE_SANITIZE)
-  target_sources(tumble_program PRIVATE leak_checker.c)
+  target_link_libraries(tumble_program PRIVATE leak_checker)
 endif()
 
 # Each spec file is a test of its own, so that ctest can run them side by side.
