@@ -43,6 +43,7 @@ static bool push(const TbLink *link, TbPush kind, TbVec3 linear, TbVec3 angular)
   if (body->type != TB_DYNAMIC || (tb_is_zero(linear) && tb_is_zero(angular))) return true;
   tb_body_activate(link->space, link->body);
   if (kind == TB_PUSH_IMPULSE || kind == TB_PUSH_TORQUE_IMPULSE) return strike(link, kind, linear, angular);
+  body->is_forced = true;
   body->force = tb_add(body->force, linear);
   body->torque = tb_add(body->torque, angular);
   return true;

@@ -62,10 +62,9 @@ typedef struct TbJointKind {
 
 extern const TbJointKind tb_joint_kinds[TB_JOINT_TYPE_COUNT];
 
-// A direction in the space of two bodies' velocities.
+// J·v is the second side's linear·velocity + arms·spin, less the first side's.
 typedef struct TbJacobian {
-  TbVec3 linear;  // of the second less the first
-  TbVec3 arms[2]; // likewise, for each one's spin
+  TbVec3 linear[2], arms[2];
 } TbJacobian;
 
 typedef enum TbRowKind { TB_ROW_LOCK, TB_ROW_LIMIT, TB_ROW_MOTOR, TB_ROW_ELASTIC } TbRowKind;

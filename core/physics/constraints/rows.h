@@ -18,20 +18,21 @@ typedef struct TbRowBuilder {
 //   dC/dt = n·(vB + ωB × rB - vA - ωA × rA) = n·(vB - vA) + (rB × n)·ωB - (rA × n)·ωA
 // It serves for C = |d| too, with n = d / |d|, since a unit vector changes only across itself.
 static inline TbJacobian along(const TbRowBuilder *b, TbVec3 n) {
-  return (TbJacobian){n, {tb_cross(b->frames.arms[0], n), tb_cross(b->frames.arms[1], n)}};
+  return (TbJacobian){{n, n}, {tb_cross(b->frames.arms[0], n), tb_cross(b->frames.arms[1], n)}};
 }
 
 // For a direction n that turns with A. That adds d·(ωA × n) = -(d × n)·ωA to dC/dt, so A's arm is rA + d.
 static inline TbJacobian along_rail(const TbRowBuilder *b, TbVec3 n) {
   return (TbJacobian){
-      n, {tb_cross(tb_add(b->frames.arms[0], b->frames.offset), n), tb_cross(b->frames.arms[1], n)}};
+      {n, n}, {tb_cross(tb_add(b->frames.arms[0], b->frames.offset), n), tb_cross(b->frames.arms[1], n)}};
 }
 
 // For an angle about an axis u: dC/dt = u·(ωB - ωA).
-static inline TbJacobian about(TbVec3 u) { return (TbJacobian){TB_ZERO, {u, u}}; }
+static inline TbJacobian about(TbVec3 u) { return (TbJacobian){{TB_ZERO, TB_ZERO}, {u, u}}; }
 
 static inline TbJacobian reversed(TbJacobian j) {
-  return (TbJacobian){tb_negate(j.linear), {tb_negate(j.arms[0]), tb_negate(j.arms[1])}};
+  return (TbJacobian){{tb_negate(j.linear[0]), tb_negate(j.linear[1])},
+                      {tb_negate(j.arms[0]), tb_negate(j.arms[1])}};
 }
 
 TB_INLINE void add_row(TbRowBuilder *b, TbConstraintRow row) { b->rows[b->count++] = row; }

@@ -142,7 +142,7 @@ TB_INLINE void add_row(TbBlock *block, TbConstraintRow *source, double errors[MO
   Projection *projection = &block->projections[block->count];
   Both *jacobian = jacobian_of(block, block->count, freedoms), *response = jacobian + freedoms, whole[SOLID],
        rest[SOLID];
-  pack(whole, tb_negate(j->linear), j->linear, tb_negate(j->arms[0]), j->arms[1], freedoms);
+  pack(whole, tb_negate(j->linear[0]), j->linear[1], tb_negate(j->arms[0]), j->arms[1], freedoms);
   respond(response, whole, inverse_mass, freedoms);
   double whole_response = dot(whole, response, freedoms);
   bool is_lock = source->kind == TB_ROW_LOCK;
@@ -157,8 +157,8 @@ TB_INLINE void add_row(TbBlock *block, TbConstraintRow *source, double errors[MO
   double rest_response = dot(rest, response, freedoms);
   if (!(rest_response > 1e-12 * whole_response)) return;
   for (int i = 0; i < freedoms; i++) jacobian[i] = is_lock ? rest[i] : whole[i];
-  projection->is_torque = tb_is_zero(j->linear);
-  projection->load = projection->is_torque ? j->arms[1] : j->linear;
+  projection->is_torque = tb_is_zero(j->linear[1]);
+  projection->load = projection->is_torque ? j->arms[1] : j->linear[1];
   projection->slot = source->slot;
   set_terms(&block->rows[block->count++], source, rest_response, h, soft);
   if (is_lock) errors[block->lock_count++] = source->error;

@@ -31,6 +31,7 @@ typedef struct TbBody {
   int character; // in TbSpace.characters, or TB_NONE
   int first_fixture;
   bool has_ccd, can_sleep;
+  bool is_forced;   // by a force that was worked out from this tick's pose, as a script's is
   bool has_target;  // a kinematic body whose Transform was written; `extras->other_pose` holds
   bool has_stepped; // before that, a Transform write only places it
   bool needs_mass;

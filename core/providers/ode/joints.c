@@ -46,7 +46,7 @@ static void put_at_rest(const Builder *builder, TbVec3 anchor) {
 static double compliance(const Builder *b, const TbConstraintRow *row) {
   double response = 0;
   for (int side = 0; side < 2; side++)
-    response += tb_solver_body_response(b->solve->bodies[b->joint->bodies[side]], row->jacobian.linear,
+    response += tb_solver_body_response(b->solve->bodies[b->joint->bodies[side]], row->jacobian.linear[side],
                                         row->jacobian.arms[side]);
   return 1 /
          tb_max(tb_spring_implicitness(row->stiffness, response, b->h) * b->h * row->stiffness + row->damping,
@@ -137,7 +137,7 @@ static double least_speed(const TbConstraintRow *row, double h) {
 static void add_buffer(const Builder *b, const TbConstraintRow *row) {
   dContact contact = {.surface = {.mode = dContactMotionN, .motionN = least_speed(row, b->h)}};
   to_ode(contact.geom.pos, b->anchor_b);
-  to_ode(contact.geom.normal, row->jacobian.linear);
+  to_ode(contact.geom.normal, row->jacobian.linear[1]);
   attach(b, dJointCreateContact(b->joints->world, b->joints->group, &contact));
 }
 
@@ -158,11 +158,11 @@ static void add_stop(const Builder *b, const TbConstraintRow *row) {
 }
 
 static void add_motor(const Builder *b, const TbConstraintRow *row) {
-  bool turns = tb_is_zero(row->jacobian.linear);
+  bool turns = tb_is_zero(row->jacobian.linear[1]);
   dJointID id = turns ? add_angular_motor(b, row) : CREATE(LMotor, b);
   if (!turns) {
     dJointSetLMotorNumAxes(id, 1);
-    dJointSetLMotorAxis(id, 0, 0, XYZ(row->jacobian.linear));
+    dJointSetLMotorAxis(id, 0, 0, XYZ(row->jacobian.linear[1]));
   }
   void (*set)(dJointID, int, dReal) = turns ? dJointSetAMotorParam : dJointSetLMotorParam;
   set(id, dParamFMax, row->most_force);
@@ -178,13 +178,13 @@ static void add_motor(const Builder *b, const TbConstraintRow *row) {
 static void warm_start(const Builder *b, Part *part, const TbConstraintRow *lock) {
   double force = (b->joint->impulses[lock->slot] *= WARM_START_SHARE) / b->h;
   for (int side = 0; side < 2; side++) {
-    TbVec3 linear = tb_scale(lock->jacobian.linear, side ? force : -force),
+    TbVec3 linear = tb_scale(lock->jacobian.linear[side], side ? force : -force),
            angular = tb_scale(lock->jacobian.arms[side], side ? force : -force);
     dBodyAddForce(side ? b->b : b->a, XYZ(linear));
     dBodyAddTorque(side ? b->b : b->a, XYZ(angular));
   }
-  bool turns = tb_is_zero(lock->jacobian.linear);
-  part->locks[part->lock_count++] = (Lock){turns ? lock->jacobian.arms[1] : lock->jacobian.linear, turns};
+  bool turns = tb_is_zero(lock->jacobian.linear[1]);
+  part->locks[part->lock_count++] = (Lock){turns ? lock->jacobian.arms[1] : lock->jacobian.linear[1], turns};
 }
 
 void tb_ode_add_joint(Joints *joints, TbConstraint *joint, const dBodyID *bodies, const TbSolve *solve,
@@ -215,7 +215,7 @@ void tb_ode_add_joint(Joints *joints, TbConstraint *joint, const dBodyID *bodies
     if (row->kind == TB_ROW_LOCK)
       warm_start(&builder, main_part, row);
     else if (row->kind == TB_ROW_LIMIT)
-      (tb_is_zero(row->jacobian.linear) ? add_stop : add_buffer)(&builder, row);
+      (tb_is_zero(row->jacobian.linear[1]) ? add_stop : add_buffer)(&builder, row);
     else if (row->slot >= TB_ROW_MOTORS && row->most_force > 0)
       add_motor(&builder, row);
   }
