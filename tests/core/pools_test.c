@@ -174,6 +174,20 @@ TEST(ten_thousand_entities_take_pages_and_no_blocks_of_their_own) {
   tb_world_destroy(world);
 }
 
+// A leak checker sees only the pages, so it cannot tell of a block that is never given back.
+TEST(entities_that_come_and_go_give_all_their_blocks_back) {
+  TbWorld *world = open_world();
+  int pages = 0;
+  for (int i = 0; i < 20000; i++) {
+    TbEntity entity = spawn_thing(world, 10000 + i, 0);
+    play(world);
+    tb_entity_destroy(world, entity);
+    if (i == 1000) pages = count_pages(world->pools);
+  }
+  assert_int_equal(count_pages(world->pools), pages);
+  tb_world_destroy(world);
+}
+
 enum { CROWD = 60, TICKS = 90 };
 
 typedef struct Game {
@@ -246,6 +260,7 @@ int main(void) {
       cmocka_unit_test(blocks_are_zeroed_and_aligned_and_keep_what_is_written_in_them),
       cmocka_unit_test(a_stored_value_equals_its_source_and_gives_all_its_blocks_back),
       cmocka_unit_test(ten_thousand_entities_take_pages_and_no_blocks_of_their_own),
+      cmocka_unit_test(entities_that_come_and_go_give_all_their_blocks_back),
       cmocka_unit_test(copying_the_pages_back_repeats_the_run_under_the_wide_solver),
       cmocka_unit_test(copying_the_pages_back_repeats_the_run_under_the_libraries),
   };
