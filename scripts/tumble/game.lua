@@ -14,8 +14,6 @@ local sources = require "tumble.ffi.sources"
 local expect = errors.expect
 
 ---@class tumble.Game: tumble.World
----@field sound tumble.Sound
----@field progress tumble.Progress
 ---@field package _firstSeed number
 ---@field package _builders tumble.Builders
 ---@field package _watchdog tumble.Watchdog|false
@@ -48,9 +46,8 @@ local function tryScene(self, path, interrupted)
 end
 
 function open(options, followsGameFile)
-  local self, interrupted =
-    World._new(options, Game), --[[@as tumble.Game]]
-    options.interrupted
+  local self = World._new(options, Game) --[[@as tumble.Game]]
+  local interrupted = options.interrupted
   for path, text in pairs(options.sources or {}) do
     sources.set(self, path, text)
   end

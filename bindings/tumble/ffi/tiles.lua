@@ -54,7 +54,7 @@ local lent = {}
 
 ---@param world tumble.CoreWorld
 ---@param path string of the map
----@param map { cellSize: number[], isReversed: boolean, frames: table[], layers: tumble.Cells[] } with TbTileFrames
+---@param map { cellSize: number[], isReversed: boolean[], frames: table[], layers: tumble.Cells[] } with TbTileFrames
 function tiles.upload(world, path, map)
   local set = ffi.new("TbTiles") --[[@as any]]
   lent.frames, lent.layers = ffi.new("TbTileFrame[?]", #map.frames), ffi.new("TbCells[?]", #map.layers)

@@ -12,7 +12,7 @@ local Systems = {}
 Systems.__index = Systems
 
 ---@param world tumble.World
----@private
+---@package
 function Systems:runPhysics(world)
   local pacer = self.pacer
   self.scripting.behaviours:start()

@@ -30,6 +30,8 @@ local STEP_UNTIL_LIMIT = 600
 ---@field fullscreen boolean
 ---@field cursor tumble.Cursor
 ---@field input tumble.Input
+---@field sound tumble.Sound
+---@field progress tumble.Progress
 ---@field scene? string the path of the current scene, from the game's folder
 ---@field sceneData table what `loadScene` passed to it
 ---@field hasQuit boolean
@@ -169,8 +171,8 @@ function World:_hook(name, hook) return self._hooks:add(name, hook) end
 ---@return string? fault
 function World:_tell(name, a, b) return self._hooks:call(name, a, b) end
 
----Gives it a field that scripts can read, and not assign.
----@param name string
+---Sets a field that scripts can read, and that the World itself never does.
+---@param name "sound"|"progress"
 ---@param part table
 function World:_provide(name, part) self._settings[name] = part end
 
