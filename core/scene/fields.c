@@ -130,6 +130,15 @@ void tb_read_fields(TbReader *reader, TbTrait trait, void *data, const TbValue *
   }
 }
 
+void tb_check_sizes(TbReader *reader, TbTrait trait, const void *data) {
+  const TbField *flat = data ? tb_trait_find_flat_size(trait, data, &reader->why) : NULL;
+  if (!flat) return;
+  int mark = tb_reader_enter_key(reader, tb_trait_name(trait));
+  tb_reader_enter_key(reader, flat->name);
+  tb_reader_report(reader);
+  tb_reader_leave(reader, mark);
+}
+
 static TbValue *color_to_value(TbColor color) {
   char text[sizeof "#rrggbbaa"] = "";
   if (color.is_set) snprintf(text, sizeof text, "#%02x%02x%02x%02x", color.r, color.g, color.b, color.a);
@@ -209,6 +218,7 @@ static bool read_trait(TbReader reader, int slot, TbTrait trait, void *data, con
   int mark = tb_reader_enter_key(&reader, tb_trait_name(trait));
   tb_read_fields(&reader, trait, data, fields);
   tb_reader_leave(&reader, mark);
+  tb_check_sizes(&reader, trait, data);
   if (trait == TB_SPRITE_ANIMATOR && slot != TB_NONE && reader.fault_count == 0)
     tb_bind_sprite(&reader, slot);
   return tb_reader_end(&reader);

@@ -132,6 +132,8 @@ static int read_entity(Loader *loader, const TbValue *definition, int parent, Tb
   int faults_before = reader->fault_count;
   read_definition(loader, definition, slot, scope, (Overrides){0});
   tb_check_track_targets(reader, slot);
+  for (TbTrait trait = TB_COLLIDER_2D; trait <= TB_COLLIDER_3D; trait++)
+    tb_check_sizes(reader, trait, tb_record_trait(tb_record(reader->world, slot), trait));
   if (reader->fault_count == faults_before) tb_bind_sprite(reader, slot);
   return slot;
 }

@@ -63,6 +63,8 @@ TbValue *tb_reader_open(TbReader *reader, const char *path);
 
 // Overlays a trait's data with the fields in an object.
 void tb_read_fields(TbReader *reader, TbTrait trait, void *data, const TbValue *fields);
+// For a trait that has all its fields, with the trail at its entity. `data` may be NULL.
+void tb_check_sizes(TbReader *reader, TbTrait trait, const void *data);
 // False if tb_world_object_to has ruled out something that the value names.
 bool tb_passes_scrutiny(TbWorld *world, const TbField *field, const TbValue *value, TbText *why);
 bool tb_color_parse(const TbValue *value, TbColor *color, TbText *why);

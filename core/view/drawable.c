@@ -57,6 +57,11 @@ static bool describe(TbDrawable *drawable, TbWorld *world, TbEntity entity, int 
   return true;
 }
 
+static void move_to_collider(TbDrawable *drawable, TbWorld *world, int dimensions) {
+  const TbCollider *collider = tb_entity_trait(world, drawable->entity, tb_twin(TB_COLLIDER_2D, dimensions));
+  drawable->pose.position = tb_pose_apply(drawable->pose, tb_times(collider->offset, drawable->scale));
+}
+
 #define FIGURE_KIND(id, name_2d, name_3d, needs, source, ...) TB_IF_PRIMITIVE(source, TB_SHAPE_##id, )
 
 // A round shape stays round, as a collider does.
@@ -145,6 +150,7 @@ bool tb_drawable_describe(TbDrawable *drawable, TbWorld *world, TbEntity entity,
     is_figure = !borrows || !tb_entity_shape(world, entity, &drawable->shape);
     if (is_figure) drawable->shape = figure_of(look, drawable->scale);
     if (look->mesh && *look->mesh) drawable->mesh = tb_world_mesh(world, look->mesh);
+    if (!is_figure && !drawable->mesh) move_to_collider(drawable, world, dimensions);
   }
   drawable->color = look->color.is_set ? look->color : automatic_color(drawable, entity);
   return has_size(drawable, is_figure, dimensions);
@@ -163,7 +169,10 @@ void tb_drawables_gather_art(TbDrawables *list, TbWorld *world, int dimensions, 
 
 bool tb_drawable_describe_collider(TbDrawable *drawable, TbWorld *world, TbEntity entity, int dimensions) {
   *drawable = (TbDrawable){0};
-  return tb_entity_shape(world, entity, &drawable->shape) && describe(drawable, world, entity, dimensions, 1);
+  if (!tb_entity_shape(world, entity, &drawable->shape) || !describe(drawable, world, entity, dimensions, 1))
+    return false;
+  move_to_collider(drawable, world, dimensions);
+  return true;
 }
 
 void tb_drawables_gather_colliders(TbDrawables *list, TbWorld *world, int dimensions) {

@@ -56,6 +56,7 @@ static bool check_choice(const TbWorld *world, TbTrait trait, const TbField *fie
 
 static bool check_range(const TbField *field, double value, TbText *why) {
   if (isnan(value)) return tb_text_refuse(why, "must be a number, not NaN (look for 0/0 or the like)");
+  if (value == 0 && field->may_be_zero) return true;
   if (value < field->min || value > field->max)
     return tb_text_refuse(why, "must be from %.10g to %.10g, not %.10g", field->min, field->max, value);
   return field->type == TB_FIELD_NUMBER || value == floor(value) ||

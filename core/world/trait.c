@@ -112,6 +112,12 @@ bool tb_record_set_scalar(TbWorld *world, int slot, TbTrait trait, const TbField
   if (trait == TB_TRANSFORM) tb_placement_move(world, slot);
   double before = tb_field_scalar(field, data);
   tb_field_store_scalar(field, data, value);
+  bool may_flatten = field->type == TB_FIELD_CHOICE || (field->may_be_zero && value == 0);
+  const TbField *flat = may_flatten ? tb_trait_find_flat_size(trait, data, tb_world_new_error(world)) : NULL;
+  if (flat) {
+    tb_field_store_scalar(field, data, before);
+    return tb_record_blame(world, slot, trait, flat);
+  }
   if (field->type == TB_FIELD_CHOICE && tb_trait_schema(trait)->is_solid && !check_shapes(world, slot)) {
     tb_field_store_scalar(field, data, before);
     return tb_record_blame(world, slot, trait, field);

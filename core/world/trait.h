@@ -23,6 +23,9 @@ static inline int tb_record_dimensions(const TbRecord *record) {
   return tb_record_trait(record, TB_RIGID_BODY_3D) || tb_record_trait(record, TB_COLLIDER_3D) ? 3 : 0;
 }
 
+// The size of a collider that is 0 although its shape uses it, with the reason in `why`; else NULL, as for
+// any other trait.
+const TbField *tb_trait_find_flat_size(TbTrait trait, const void *data, TbText *why);
 // Checks that no dynamic body would carry a shape without volume, if the entity were under `above`.
 bool tb_record_check_shapes(TbWorld *world, int slot, int above, TbText *why);
 // A checked write of a number, a boolean or a choice's index.

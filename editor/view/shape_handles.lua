@@ -15,7 +15,7 @@ local WORLD =
 ---@field editor editor.Editor
 ---@field lens editor.Lens
 ---@field entity tumble.Entity
----@field pose editor.Pose
+---@field pose editor.Pose of the shape
 ---@field handles editor.Handle[]
 
 ---@param shaping editor.Shaping
@@ -149,6 +149,25 @@ local function addAnchors(shaping, trait)
   end
 end
 
+---Puts the other handles where the collider's shape is. Once that is off the entity's origin, which the gizmo
+---holds, it gets a handle of its own.
+---@param shaping editor.Shaping
+---@param trait string
+local function addOffset(shaping, trait)
+  local collider, own = shaping.entity[trait], poses.of(shaping.entity)
+  local offset =
+    vector.new(collider.offsetX, collider.offsetY, trait == "Collider3D" and collider.offsetZ or 0)
+  if vector.dot(offset, offset) == 0 then return end
+  local point = poses.apply(own, offset)
+  shaping.pose.position = point
+  ---@param to editor.Pointer
+  local function move(to)
+    local x, y, z = unpack(locate(shaping, own, point, to))
+    shaping.editor:run("field.set", { trait = trait, fields = { offsetX = x, offsetY = y, offsetZ = z } })
+  end
+  add(shaping, { name = "offset", look = "dot", drag = function() return move end }, point)
+end
+
 ---@param editor editor.Editor
 ---@return editor.Handle[]
 return function(editor)
@@ -159,6 +178,7 @@ return function(editor)
   if entity["Joint" .. suffix] then addAnchors(shaping, "Joint" .. suffix) end
   local trait = (entity["Collider" .. suffix] and "Collider" or "Renderable") .. suffix
   local fields = entity[trait]
+  if entity["Collider" .. suffix] then addOffset(shaping, trait) end
   for _, field in ipairs(fields and SIZES or {}) do
     if schema.applies(trait, field, fields) then
       addSize(shaping, trait, field, 1)

@@ -9,6 +9,7 @@ local recording = require "tumble.recording"
 ---@field world tumble.Game
 ---@field recording tumble.Recording
 ---@field differsAt? integer the first tick that differed; 0 is the world as loaded
+---@field isChecked boolean false if the hashes are from another version of the simulation, and so tell nothing
 ---@field private clock tumble.Clock
 local Replay = {}
 Replay.__index = Replay
@@ -19,6 +20,7 @@ Replay.__index = Replay
 function Replay.new(world, run)
   if run.solver then world:_forceSolver(run.solver) end
   local self = setmetatable({ world = world, recording = run, clock = Clock.new() }, Replay)
+  self.isChecked = run.simulation == recording.SIMULATION
   world.progress:_open(run.progress)
   self:compare()
   return self
@@ -27,7 +29,7 @@ end
 ---@private
 function Replay:compare()
   local world = self.world
-  if not self.differsAt and world:hash() ~= self.recording.hashes[world.tick] then
+  if self.isChecked and not self.differsAt and world:hash() ~= self.recording.hashes[world.tick] then
     self.differsAt = world.tick
   end
 end
@@ -81,6 +83,15 @@ function Replay:difference()
   return ("the replay first differs from the recording at tick %d: %s"):format(self.differsAt, cause)
 end
 
+---@return string? message nil if the hashes are compared
+function Replay:whyUnchecked()
+  if self.isChecked then return nil end
+  return (
+    "the recording's hashes are from another version of Tumble's simulation (%.0f, and this is %d), so its input "
+    .. "is played unchecked, and the run may go differently; record it again to check it"
+  ):format(self.recording.simulation, recording.SIMULATION)
+end
+
 ---Loads a game and plays a recording into it. The first tick that differs is an error.
 ---@param path string a game's folder or a scene file
 ---@param file string
@@ -98,6 +109,7 @@ function Replay.run(path, file, options)
   if options.verify == false then
     replay:step(ticks)
   else
+    if not replay.isChecked then replay.world:_warn(("%s: %s"):format(file, replay:whyUnchecked())) end
     replay:verify(ticks)
     if replay.differsAt then errors.fail("%s: %s", file, replay:difference()) end
   end

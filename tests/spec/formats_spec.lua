@@ -50,6 +50,18 @@ describe("version 1", function()
     assert.equal(120, world.progress:get("best"))
   end)
 
+  it("of a recording is said to have another version's hashes, and the game is not blamed", function()
+    local file = folder .. "/run.replay"
+    local world = tumble.replay(folder, file)
+    assert.equal(5, world.tick)
+    assert.matches("hashes are from another version", world:events("warning")[1].message)
+    local status, out, said = scratch.tumble { "replay", folder, file, "--headless" }
+    said = out .. (said or "")
+    assert.equal(0, status)
+    assert.matches("hashes are from another version.*5 of 5 ticks played, unchecked", said)
+    assert.not_matches("differs", said)
+  end)
+
   it("of saved progress opens", function()
     local progress = tumble.world({ progress = folder .. "/progress.json" }).progress
     assert.same(

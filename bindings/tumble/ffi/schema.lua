@@ -103,6 +103,7 @@ end
 ---@field default any
 ---@field min number
 ---@field max number
+---@field mayBeZero boolean below its range, while its shape does not use it
 ---@field unit string
 ---@field help string
 ---@field choices string[]
@@ -131,6 +132,7 @@ local function describe(field)
   local facts =
     { name = textOf(field.name), type = TYPES[tonumber(field.type)], isReadOnly = field.read_only }
   facts.min, facts.max, facts.unit, facts.help = field.min, field.max, textOf(field.unit), textOf(field.help)
+  facts.mayBeZero = field.may_be_zero
   facts.names, facts.choices, facts.default = textOf(field.names), {}, field.initial
   if facts.type == "bool" then
     facts.default = field.initial ~= 0

@@ -51,9 +51,10 @@ typedef struct TbCollider {
   TbShapeKind shape;
   TbVec3 half_size;
   double radius, half_height;
+  TbVec3 offset;
   TbTable points, heights;
   char *mesh;
-  double density, friction, restitution;
+  double density, friction, restitution, rolling_resistance;
   TbCombine friction_combine, restitution_combine;
   double surface_speed;
   char *layer;

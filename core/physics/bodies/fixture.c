@@ -104,6 +104,7 @@ static void read_material(const TbSpace *space, TbFixture *fixture, const TbColl
   fixture->density = trait->density;
   fixture->friction = trait->friction;
   fixture->restitution = trait->restitution;
+  fixture->rolling_resistance = trait->rolling_resistance;
   fixture->friction_combine = trait->friction_combine;
   fixture->restitution_combine = trait->restitution_combine;
   fixture->surface_speed =
@@ -134,6 +135,7 @@ bool tb_fixture_update(TbSpace *space, int index, const TbCollider *trait, int b
   TbFixture *fixture = tb_fixture(space, index);
   TbPose local = tb_pose_in(space, frame);
   TbVec3 scale = tb_vector_in(space, frame.scale);
+  if (!tb_is_zero(trait->offset)) local.position = tb_pose_apply(local, tb_times(trait->offset, scale));
   bool is_static = tb_body(space, body)->type == TB_STATIC;
   bool rehomed = body != fixture->body || is_static != fixture->is_static;
   bool reshaped =

@@ -29,6 +29,7 @@ static bool begin(ShapeSearch *self, TbWorld *world, const TbQuery *query, const
   self->placed = (TbPlacedShape){
       self->geometry,
       tb_pose_in(space, (TbFrame){query->origin, tb_quat_from_angles(query->angles), TB_ONES})};
+  self->placed.pose.position = tb_pose_apply(self->placed.pose, tb_vector_in(space, shape->offset));
   return true;
 }
 

@@ -73,7 +73,7 @@ typedef struct TbFixture {
   TbPose local;
   const char *last_warning;
   TbVec3 scale;
-  double density, friction, restitution, surface_speed;
+  double density, friction, restitution, rolling_resistance, surface_speed;
   TbCombine friction_combine, restitution_combine;
 } TbFixture;
 

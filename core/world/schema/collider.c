@@ -3,8 +3,9 @@
 
 // clang-format off
 #define TRAIT TbCollider
-#define SIZE_2D ONLY_2D, DEFAULT(50), LENGTH, REDO(SHAPE)
-#define SIZE_3D ONLY_3D, DEFAULT(0.5), LENGTH, REDO(SHAPE)
+#define SIZE_2D ONLY_2D, DEFAULT(50), LENGTH, .may_be_zero = true, REDO(SHAPE)
+#define SIZE_3D ONLY_3D, DEFAULT(0.5), LENGTH, .may_be_zero = true, REDO(SHAPE)
+#define OFFSET WITHIN(TB_MAX_SIZE, "units"), REDO(SHAPE)
 #define DENSITY(units) DEFAULT(1), RANGE(1e-6, 1e9, units), REDO(MASS)
 #define COMBINE .choices = combine_rules, REDO(MATERIAL)
 #define BITS RANGE(INT32_MIN, UINT32_MAX, ""), REDO(FILTER)
@@ -35,11 +36,16 @@ const TbField tb_collider_fields[] = {
         ONLY_3D, REDO(SHAPE), WHEN(SHAPE_HAS(POINTS))),
   FIELD(GRID, "heights", heights, "A heightfield's rows along Z, of heights along X. They span halfW and halfD.",
         ONLY_3D, .max = 4097, REDO(SHAPE), WHEN(SHAPE_HAS(HEIGHTS))),
+  FIELD(NUMBER, "offsetX", offset.x, "Moves the shape along the entity's own X.", OFFSET),
+  FIELD(NUMBER, "offsetY", offset.y, "The same along Y.", OFFSET),
+  FIELD(NUMBER, "offsetZ", offset.z, "The same along Z.", ONLY_3D, OFFSET),
   FIELD(NUMBER, "density", density, "Mass for each square metre.", ONLY_2D, DENSITY("kg/m²")),
   FIELD(NUMBER, "density", density, "Mass for each cubic metre.", ONLY_3D, DENSITY("kg/m³")),
   FIELD(NUMBER, "friction", friction, "0 is ice, and 1 is rubber.", DEFAULT(0.5), RANGE(0, 1e3, ""), REDO(MATERIAL)),
   FIELD(NUMBER, "restitution", restitution, "The share of speed that a bounce keeps.",
         RANGE(0, 10, ""), REDO(MATERIAL)),
+  FIELD(NUMBER, "rollingResistance", rolling_resistance,
+        "A round body that rolls on the level slows by this times gravity.", RANGE(0, 1e3, ""), REDO(MATERIAL)),
   FIELD(CHOICE, "frictionCombine", friction_combine, "How two frictions mix. The later rule wins.", COMBINE),
   FIELD(CHOICE, "restitutionCombine", restitution_combine, "How two restitutions mix.", COMBINE),
   FIELD(NUMBER, "surfaceSpeed", surface_speed, "Makes a conveyor that runs along local X.",
@@ -50,8 +56,9 @@ const TbField tb_collider_fields[] = {
   FIELD(LAYER, "physicsLayer", layer, "One of the game's layers. Empty uses the two fields of bits instead.",
         .initial_text = TB_DEFAULT_LAYER, REDO(FILTER)),
   FIELD(BITS, "collisionGroups", groups, "The bits that it has. Bit n is the game's layer n.", BITS,
+        DEFAULT(1), WHEN("physicsLayer=")),
+  FIELD(BITS, "collisionMask", mask, "The bits that it collides with.", BITS, DEFAULT(UINT32_MAX),
         WHEN("physicsLayer=")),
-  FIELD(BITS, "collisionMask", mask, "The bits that it collides with.", BITS, WHEN("physicsLayer=")),
   END,
 };
 // clang-format on

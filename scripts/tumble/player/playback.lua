@@ -124,6 +124,9 @@ function Playback:drawNotice()
   local player, differsAt, parts = self.player, self.replay and self.replay.differsAt, {}
   if self.isHeld then parts[1] = ("Paused at tick %d. F2 resumes, F3 steps."):format(self.world.tick) end
   if differsAt then parts[#parts + 1] = ("Differs from the recording since tick %d."):format(differsAt) end
+  if self.replay and not self.replay.isChecked then
+    parts[#parts + 1] = "Recorded by another version of Tumble, so it may go differently."
+  end
   if not parts[1] then return end
   player:rectangle(0, 0, player.width, 8 + 18 * #parts, differsAt and "#c8384ce0" or "#0c0e16e0")
   player:text(table.concat(parts, "\n"), player.width / 2, 4, 14, "#ffffff", "center")

@@ -6,6 +6,7 @@ local textFile = require "tumble.ffi.text_file"
 local value = require "tumble.ffi.value"
 
 ---@class tumble.Recording
+---@field simulation integer the version of the simulation that gave its hashes
 ---@field seed number
 ---@field progress table what the player had saved when it began
 ---@field solver? tumble.Solver that overrode the scenes
@@ -17,20 +18,31 @@ local recording = { SIGNATURE = '{"format":"tumble recording"' }
 
 local VERSION = 1
 
+-- Raise it in each release in which the same game and input give other hashes.
+recording.SIMULATION = 2
+
 ---@param seed number
 ---@param hash string
 ---@param progress? table
 ---@return tumble.Recording
 function recording.new(seed, hash, progress)
-  return { seed = seed, progress = progress or {}, ticks = 0, hashes = { [0] = hash }, changes = {} }
+  return {
+    simulation = recording.SIMULATION,
+    seed = seed,
+    progress = progress or {},
+    ticks = 0,
+    hashes = { [0] = hash },
+    changes = {},
+  }
 end
 
 ---@param run tumble.Recording
 ---@return string
 function recording.headerLine(run)
-  return ('%s,"version":%d,"seed":%s,"hash":"%s"%s%s}\n'):format(
+  return ('%s,"version":%d,"simulation":%d,"seed":%s,"hash":"%s"%s%s}\n'):format(
     recording.SIGNATURE,
     VERSION,
+    run.simulation,
     spell(run.seed),
     run.hashes[0],
     run.solver and ',"solver":' .. spell(run.solver) or "",
@@ -73,6 +85,10 @@ local function checkHeader(header)
   local hasSeed = type(header.seed) == "number" and math.abs(header.seed) < math.huge
   if header.version ~= VERSION or not hasSeed or not isHash(header.hash) then
     return "the recording is damaged: its first line needs a version, a seed and a hash"
+  end
+  local simulation = header.simulation
+  if simulation ~= nil and not (type(simulation) == "number" and simulation >= 1 and simulation % 1 == 0) then
+    return "the recording is damaged: its simulation must be a whole number from 1"
   end
   if header.solver ~= nil and header.solver ~= "wide" and header.solver ~= "library" then
     return 'the recording is damaged: its solver must be "wide" or "library"'
@@ -142,7 +158,7 @@ function recording.parse(bytes)
       local fault = checkHeader(entry)
       if fault then return nil, ("%d: %s"):format(number, fault) end
       run = recording.new(entry.seed, entry.hash, entry.progress)
-      run.solver = entry.solver
+      run.solver, run.simulation = entry.solver, entry.simulation or 1
     end
   end
   return run, not run and "1: the file is empty, so it is not a recording" or nil

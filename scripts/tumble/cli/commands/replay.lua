@@ -27,10 +27,14 @@ return {
     launch:refuse(fault)
     if run and launch:open(run.seed) then
       local replay = Replay.new(launch.world, run)
+      if not replay.isChecked then
+        launch.world:_warn(replay:whyUnchecked() --[[@as string]])
+      end
       launch:play(math.min(launch.options.ticks or run.ticks, run.ticks), replay)
       launch:fail(replay:difference())
       if launch.status == 0 then
-        io.stderr:write(("%d of %d ticks replayed exactly\n"):format(launch.world.tick, run.ticks))
+        local how = replay.isChecked and "replayed exactly" or "played, unchecked"
+        io.stderr:write(("%d of %d ticks %s\n"):format(launch.world.tick, run.ticks, how))
       end
     end
     return launch:close()

@@ -64,7 +64,7 @@ local function ofField(field)
   if type(field.default) ~= "table" then rule.default = field.default end
   if field.type == "choice" then rule.enum = field.choices end
   if field.type == "number" or field.type == "integer" then
-    rule.minimum, rule.maximum = field.min, field.max
+    rule.minimum, rule.maximum = field.mayBeZero and 0 or field.min, field.max
   end
   return rule
 end

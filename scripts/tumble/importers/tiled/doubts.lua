@@ -11,7 +11,9 @@ local SHORTEST = 6 -- "pass" is no slip for "mass"
 
 local MEANINGFUL = { "prefab", "collides", "tags", "script" }
 for _, names in ipairs { schema.traits.RigidBody2D.fieldNames, schema.traits.Collider2D.fieldNames } do
-  table.move(names, 1, #names, #MEANINGFUL + 1, MEANINGFUL)
+  for _, name in ipairs(names) do
+    if not name:find("^offset") then MEANINGFUL[#MEANINGFUL + 1] = name end
+  end
 end
 
 ---@param name string

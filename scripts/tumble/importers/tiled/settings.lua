@@ -57,7 +57,9 @@ local function fieldNamed(name)
   if schema.traits[trait] then return trait, field end
   if name == "script" then return "Script", "path" end
   if schema.traits.RigidBody2D.fields[name] then return "RigidBody2D", name end
-  if schema.traits.Collider2D.fields[name] and name ~= "points" then return "Collider2D", name end
+  if schema.traits.Collider2D.fields[name] and name ~= "points" and not name:find("^offset") then
+    return "Collider2D", name
+  end
 end
 
 ---@param given table<string, any> an item's properties
