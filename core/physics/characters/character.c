@@ -67,7 +67,7 @@ TbMover tb_character_begin(TbSpace *space, const TbFixture *fixture, const TbCha
                    .slide_cosine = cos(settings->slide_degrees * TB_PI / 180) - 1e-7,
                    .ignored_body = TB_NONE};
   const TbFixture *ground = ground_of(space, character);
-  if (ground && tb_within(tb_sub(mover.shape.pose.position, character->position), 1e-6))
+  if (ground && tb_within(tb_sub(tb_body(space, fixture->body)->origin, character->position), 1e-6))
     ride(&mover, character, ground);
   tb_mover_gather(&mover, mover.skin);
   tb_mover_recover(&mover, rising);
@@ -105,7 +105,9 @@ static void place(TbSpace *space, int index, TbVec3 position) {
 void tb_character_finish(TbMover *mover, TbCharacter *settings, TbVec3 velocity) {
   TbSpace *space = mover->space;
   const TbFixture *ground = mover->ground.fixture;
-  place(space, mover->fixture->body, mover->shape.pose.position);
+  TbVec3 offset =
+      tb_rotate(tb_body(space, mover->fixture->body)->sim.rotation, mover->fixture->local.position);
+  place(space, mover->fixture->body, tb_sub(mover->shape.pose.position, offset));
   for (int i = 0; i < mover->pushed_count && settings->push_mass > 0; i++)
     push(space, &mover->pushed[i], settings->push_mass, velocity);
 
