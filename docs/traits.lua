@@ -5,7 +5,7 @@ local schema = require "tumble.ffi.schema"
 ---@return string default
 ---@return string values
 local function describe(field)
-  if field.isReadOnly then return "read-only", field.unit end
+  if field.isReadOnly then return field.isKept and "read-only, saved" or "read-only", field.unit end
   if type(field.default) == "table" then return "", "" end
   if type(field.default) ~= "number" then
     return tostring(field.default), table.concat(field.choices, ", ")

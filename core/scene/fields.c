@@ -89,7 +89,10 @@ static bool parse(TbWorld *world, TbPools *pools, TbTrait trait, const TbField *
   if (world->is_scrutinized && !tb_passes_scrutiny(world, field, value, why)) return false;
   if (tb_field_is_scalar(field)) {
     double scalar = 0;
-    if (!parse_scalar(field, value, &scalar, why) || !tb_field_check_scalar(world, trait, field, scalar, why))
+    TbField given = *field;
+    given.read_only &= !field->is_kept;
+    if (!parse_scalar(field, value, &scalar, why) ||
+        !tb_field_check_scalar(world, trait, &given, scalar, why))
       return false;
     tb_field_store_scalar(field, data, scalar);
     return true;

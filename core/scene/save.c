@@ -1,4 +1,4 @@
-// The current state as a scene: creation order, and no field that is read-only or at its default.
+// The current state as a scene: creation order, and no field that is derived or at its default.
 #include "scene/reader.h"
 #include "tumble/scene.h"
 #include "world/hierarchy.h"
@@ -8,7 +8,7 @@
 static TbValue *write_trait(TbTrait trait, const void *data) {
   TbValue *fields = cJSON_CreateObject();
   tb_each_field (field, trait) {
-    if (!field->read_only && !tb_field_is_default(field, data))
+    if ((!field->read_only || field->is_kept) && !tb_field_is_default(field, data))
       cJSON_AddItemToObject(fields, field->name, tb_field_to_value(field, data));
   }
   return fields;

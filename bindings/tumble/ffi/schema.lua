@@ -100,6 +100,7 @@ end
 ---@field name string
 ---@field type string a TbFieldType, such as "number"
 ---@field isReadOnly boolean
+---@field isKept boolean it is read-only, and yet a scene saves it
 ---@field default any
 ---@field min number
 ---@field max number
@@ -131,6 +132,7 @@ local function textOf(text) return text ~= nil and ffi.string(text) or "" end
 local function describe(field)
   local facts =
     { name = textOf(field.name), type = TYPES[tonumber(field.type)], isReadOnly = field.read_only }
+  facts.isKept = field.is_kept
   facts.min, facts.max, facts.unit, facts.help = field.min, field.max, textOf(field.unit), textOf(field.help)
   facts.mayBeZero = field.may_be_zero
   facts.names, facts.choices, facts.default = textOf(field.names), {}, field.initial

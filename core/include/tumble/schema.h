@@ -89,7 +89,8 @@ typedef struct TbField {
   TbFieldType type;
   int offset;       ///< in bytes, within the trait's struct
   int dimensions;   ///< 2 or 3 if only that twin has the field, else 0
-  bool read_only;   ///< the simulation writes it, and it is never saved
+  bool read_only;   ///< the simulation writes it, and scripts cannot
+  bool is_kept;     ///< a read-only scalar that decides play, so a scene saves it and may give it
   bool saturates;   ///< a write beyond its range gives the nearer end, and is no error
   bool is_size;     ///< of something drawn: a write under 0 gives 0, and is no error
   bool may_be_zero; ///< a size that may be 0, below its range, while its shape does not use it

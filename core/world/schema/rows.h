@@ -18,6 +18,7 @@
 #define LENGTH RANGE(1e-6, TB_MAX_SIZE, "units")
 #define DRAWN_SIZE(high, units) RANGE(0, high, units), .is_size = true
 #define READING(units) .read_only = true, .unit = (units)
+#define KEPT .read_only = true, .is_kept = true
 #define WHEN(terms) .when = (terms)
 #define NAMES(kind) .names = (kind)
 #define REDO(what) .invalidates = TB_DIRTY_##what

@@ -79,7 +79,7 @@ local function entityDefinitions()
   for _, trait in ipairs(schema.traitNames) do
     local properties = {}
     for _, field in ipairs(fields.of(trait)) do
-      if not field.isReadOnly then properties[field.name] = ofField(field) end
+      if not field.isReadOnly or field.isKept then properties[field.name] = ofField(field) end
     end
     all[trait], keys[trait] =
       described(schema.help(trait), object(properties)), { ["$ref"] = "#/definitions/" .. trait }
