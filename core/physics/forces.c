@@ -1,5 +1,6 @@
 // Forces and impulses from scripts.
 #include "physics/bodies/body.h"
+#include "physics/reconcile/characters.h"
 #include "physics/reconcile/reconcile.h"
 #include "physics/state/units.h"
 
@@ -40,6 +41,9 @@ static bool strike(const TbLink *link, TbPush kind, TbVec3 linear, TbVec3 angula
 // A push of zero lets the body sleep, as scripts often apply their input on every tick.
 static bool push(const TbLink *link, TbPush kind, TbVec3 linear, TbVec3 angular) {
   TbBody *body = tb_body(link->space, link->body);
+  if (body->character != TB_NONE)
+    tb_character_knock(link->space, body,
+                       kind == TB_PUSH_FORCE ? tb_scale(linear, link->space->world->tick_length) : linear);
   if (body->type != TB_DYNAMIC || (tb_is_zero(linear) && tb_is_zero(angular))) return true;
   tb_body_activate(link->space, link->body);
   if (kind == TB_PUSH_IMPULSE || kind == TB_PUSH_TORQUE_IMPULSE) return strike(link, kind, linear, angular);
@@ -77,5 +81,8 @@ bool tb_body_wake(TbWorld *world, TbEntity entity) {
 
 double tb_body_mass(TbWorld *world, TbEntity entity) {
   const TbLink *link = require_body(world, entity, "mass");
-  return link ? tb_body(link->space, link->body)->mass : -1;
+  if (!link) return -1;
+  const TbBody *body = tb_body(link->space, link->body);
+  const TbCharacter *heavy = tb_heavy_controller(link->space, body);
+  return heavy ? heavy->mass : body->mass;
 }

@@ -15,17 +15,27 @@ static uint64_t hash_pair(uint64_t hash, const TbSpace *space, TbPair *pair) {
   return hash;
 }
 
+static uint64_t hash_character(uint64_t hash, const TbCharacterSim *character) {
+  hash = tb_hash_vec3(tb_hash_vec3(hash, character->footing), tb_quat_axis(character->ground_rotation));
+  hash = tb_hash_vec3(tb_hash_vec3(hash, character->carried), character->ridden);
+  hash = tb_hash_vec3(tb_hash_vec3(hash, character->last_origin), character->real_velocity);
+  hash = tb_hash_bits(tb_hash_number(hash, character->squeeze_time),
+                      2U * character->is_crushed + character->is_new);
+  tb_array_each (leg, &character->trail) hash = tb_hash_vec3(tb_hash_vec3(hash, leg->from), leg->travel);
+  for (const TbManifold *held = character->supports; held < character->supports + TB_MOST_SUPPORTS; held++)
+    hash = tb_hash_vec3(
+        tb_hash_number(tb_hash_number(hash, held->points[0].impulse), held->points[0].separation),
+        tb_widen(held->friction_impulse));
+  return hash;
+}
+
 static uint64_t hash_space(const TbSpace *space, uint64_t hash) {
   tb_array_each (body, &space->bodies) {
     if (!body->entity) continue;
     hash = tb_hash_vec3(tb_hash_vec3(hash, body->sim.center), tb_quat_axis(body->sim.rotation));
     hash = tb_hash_number(tb_hash_vec3(tb_hash_vec3(hash, body->force), body->torque), body->rest_time);
   }
-  tb_array_each (character, &space->characters) {
-    hash = tb_hash_vec3(tb_hash_vec3(hash, character->footing), character->drift);
-    hash = tb_hash_bits(tb_hash_number(hash, character->jump_wait),
-                        2U * character->slips + character->walked_off);
-  }
+  tb_array_each (character, &space->characters) hash = hash_character(hash, character);
   tb_array_each (joint, &space->joints) {
     for (int row = 0; joint->is_active && row < TB_JOINT_ROWS; row++)
       hash = tb_hash_number(hash, joint->constraint.impulses[row]);

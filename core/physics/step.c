@@ -39,17 +39,21 @@ static void step_space(TbSpace *space, int ticks, double seconds[TB_PHASE_COUNT]
   space->crowded = TB_NO_ENTITY;
   if (ticks <= 0) {
     tb_space_hold_still(space);
+    tb_space_hold_characters(space);
     return;
   }
   space->step_seconds = ticks * space->world->tick_length;
   double clock = 0;
   tb_clock_lap(&clock, NULL);
   tb_space_aim_kinematics(space);
+  tb_space_ready_characters(space);
   tb_space_find_pairs(space);
   tb_clock_lap(&clock, &seconds[TB_PHASE_BROADPHASE]);
   tb_space_collide(space);
   tb_clock_lap(&clock, &seconds[TB_PHASE_NARROWPHASE]);
+  tb_space_lend_characters(space);
   solve(space);
+  tb_space_reclaim_characters(space);
   tb_clock_lap(&clock, &seconds[TB_PHASE_SOLVE]);
   tb_space_report_contacts(space);
   tb_space_report_joints(space);
@@ -61,6 +65,7 @@ static void step_space(TbSpace *space, int ticks, double seconds[TB_PHASE_COUNT]
   tb_clock_lap(&clock, &seconds[TB_PHASE_SOLVE]);
   tb_space_find_pairs(space);
   tb_clock_lap(&clock, &seconds[TB_PHASE_BROADPHASE]);
+  tb_space_follow_trails(space);
   tb_space_sense(space);
   tb_space_report_characters(space);
   tb_clock_lap(&clock, &seconds[TB_PHASE_NARROWPHASE]);

@@ -23,6 +23,7 @@ local C = require("tumble.ffi.library").C
 ---@field method? string of a behaviour
 ---@field phase? "enter"|"exit"
 ---@field actionField? string of OnCollision
+---@field isOneSided? boolean of the two entities, only the first hears it
 
 local contact = {}
 
@@ -55,6 +56,7 @@ contact.kinds = {
     actionField = "onExit",
   },
   [C.TB_JOINT_BREAK] = { name = "jointBreak", method = "onJointBreak" },
+  [C.TB_CRUSHED] = { name = "crushed", method = "onCrushed", isOneSided = true },
 }
 
 ---@type string[]

@@ -12,6 +12,7 @@ local expect, failIn = errors.expect, errors.failIn
 ---@field id string stays readable after `destroy`
 ---@field alive boolean
 ---@field parent tumble.Entity? setting it keeps the entity where it is in the world
+---@field body tumble.Entity? itself if it has a body, else the one whose body carries its collider
 ---@field script table? the instance of its behaviour
 ---@field tags string[] a copy; like `hasTag`, it stays readable after `destroy`
 ---@field [string] any a live view of each trait that it has
@@ -96,6 +97,9 @@ function properties.script(self) return self._world._listener.scriptOf(self) end
 
 ---@param self tumble.Entity
 function properties.parent(self) return self._world:_proxy(C.tb_entity_parent(self._core, self._handle)) end
+
+---@param self tumble.Entity
+function properties.body(self) return self._world:_proxy(C.tb_entity_body(self._core, self._handle)) end
 
 ---@param self tumble.Entity
 function properties.id(self) return (self._world:_idOf(self._handle)) end

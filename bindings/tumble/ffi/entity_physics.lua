@@ -8,9 +8,12 @@ local expect, failIn = errors.expect, errors.failIn
 ---@class tumble.Entity
 local Entity = {}
 
+local TOUCHING_OPTIONS = { bodies = true }
+
 local frame = ffi.new("TbFrame") --[[@as any]]
 local moved = ffi.new("TbMove") --[[@as any]]
 local push, point = ffi.new("TbVec3"), ffi.new("TbVec3")
+local velocity = ffi.new("TbVec3") --[[@as any]]
 
 ---@param self tumble.Entity
 ---@return boolean
@@ -178,6 +181,16 @@ function Entity:mass()
   return mass
 end
 
+---How fast it really moved in the last step, in the world.
+---@return number vx
+---@return number vy
+---@return number? vz in 3D
+function Entity:velocity()
+  if not C.tb_entity_velocity(self._core, self._handle, velocity) then failIn(self._core) end
+  if is3D(self) then return velocity.x, velocity.y, velocity.z end
+  return velocity.x, velocity.y
+end
+
 ---A character's collide-and-slide, at once and with no gravity.
 ---@param dx number
 ---@param dy number
@@ -230,8 +243,16 @@ function Entity:ignore(other, ignore)
 end
 
 ---What it is in solid contact with now.
+---@param options? { bodies?: boolean } with `bodies`, each body stands for all of its colliders
 ---@return tumble.Entity[]
-function Entity:touching() return self._world:_proxies(C.tb_entity_touching(self._core, self._handle)) end
+function Entity:touching(options)
+  if options ~= nil then
+    errors.checkOptions(options, TOUCHING_OPTIONS, "touching")
+    if options.bodies ~= nil then expect(options.bodies, "boolean", "touching", "bodies") end
+  end
+  local list = options and options.bodies and C.tb_entity_touching_bodies or C.tb_entity_touching
+  return self._world:_proxies(list(self._core, self._handle))
+end
 
 ---The sensors that it is in, or what is in it if it is a sensor.
 ---@return tumble.Entity[]

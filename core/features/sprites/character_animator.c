@@ -27,8 +27,9 @@ static TbGait pick_gait(const TbWorld *world, const TbCharacter *controller) {
   // Before its first step a character is not grounded, though it may well stand on the ground.
   if (!controller->is_grounded && controller->air_time > 0)
     return is_descending(world, controller) ? TB_GAIT_FALL : TB_GAIT_JUMP;
-  bool walks =
-      fabs(controller->move.x) > STANDING || fabs(controller->velocity.x) > STANDING * controller->speed;
+  // Only a top-down character has a velocity along Y and no air time.
+  double pace = controller->is_grounded ? fabs(controller->velocity.x) : tb_length(controller->velocity);
+  bool walks = fabs(controller->move.x) > STANDING || pace > STANDING * controller->speed;
   return walks ? TB_GAIT_WALK : TB_GAIT_IDLE;
 }
 

@@ -3,9 +3,9 @@
 
 #include "tumble/types.h"
 
-/// The CharacterController traits. Up is against gravity.
+/// The CharacterController traits. Up is against gravity; with none, a character is top-down.
 typedef struct TbCharacter {
-  TbVec3 move; ///< x and z, from -1 to 1
+  TbVec3 move; ///< each from -1 to 1
   bool jump, jump_held, drop;
   double player;
   double speed, acceleration, air_acceleration;
@@ -13,11 +13,15 @@ typedef struct TbCharacter {
   double gravity_scale, max_fall_speed;
   double skin, climb_degrees, slide_degrees;
   double step_height, step_width, snap_distance;
-  double push_mass;
+  double push_mass, mass, grip;
+  bool turns_with_ground;
 
-  bool is_grounded, is_rising;
+  bool is_grounded, is_rising, is_slipping, is_crushed;
+  bool has_stood; ///< since its last jump
   TbVec3 velocity, ground_normal;
-  double air_time, air_jumps_used;
+  TbVec3 drift; ///< its ground's velocity, which it keeps in the air
+  TbVec3 knock; ///< what hits have given it, over its ground
+  double air_time, air_jumps_used, jump_wait;
 } TbCharacter;
 
 /// What a move did.

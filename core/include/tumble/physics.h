@@ -11,9 +11,11 @@ typedef enum TbEventType {
   TB_SENSOR_ENTER,
   TB_SENSOR_EXIT,
   TB_JOINT_BREAK,
+  TB_CRUSHED,
 } TbEventType;
 
 /// One for each pair of collider entities. In a sensor event, `a` is the sensor.
+/// In TB_CRUSHED, `a` is the character.
 /// In a joint's, `a` and `b` are its ends, and `b` is TB_NO_ENTITY for the world.
 typedef struct TbEvent {
   TbEventType type;
@@ -59,12 +61,20 @@ TB_API bool tb_body_wake(TbWorld *world, TbEntity entity);
 /// In kilograms, or -1 with an error if the entity has no body.
 TB_API double tb_body_mass(TbWorld *world, TbEntity entity);
 
+/// How fast its body's centre of mass moved in the last step; for a collider on a body, that spot of the
+/// body.
+TB_API bool tb_entity_velocity(TbWorld *world, TbEntity entity, TbVec3 *velocity);
+/// Itself if it has a body, else the entity whose body carries its collider, else TB_NO_ENTITY.
+TB_API TbEntity tb_entity_body(TbWorld *world, TbEntity entity);
+
 /// Lets two entities, and the colliders of their bodies, pass through each other.
 TB_API bool tb_entity_ignore(TbWorld *world, TbEntity entity, TbEntity other, bool ignore);
 
 /// The collider entities that this entity, or any collider of its body, is in contact with. Creation order.
 TB_API const TbEntityList *tb_entity_touching(TbWorld *world, TbEntity entity);
-/// The same for sensor overlaps.
+/// The same, with each body in place of its colliders.
+TB_API const TbEntityList *tb_entity_touching_bodies(TbWorld *world, TbEntity entity);
+/// The colliders in sensor overlap with it.
 TB_API const TbEntityList *tb_entity_overlapping(TbWorld *world, TbEntity entity);
 
 typedef enum TbPhase {

@@ -8,9 +8,7 @@
 #include "world/hierarchy.h"
 #include "world/trait.h"
 
-TbVec3 tb_space_up(const TbSpace *space) {
-  return tb_unit_or(tb_negate(space->settings.gravity), tb_vec3(0, space->dimensions == 2 ? -1 : 1, 0));
-}
+TbVec3 tb_space_up(const TbSpace *space) { return tb_unit_or(tb_negate(space->settings.gravity), TB_ZERO); }
 
 TbCharacter *tb_character_settings(TbSpace *space, const TbBody *body) {
   TbCharacter *controller = tb_character_controller(space, body);
@@ -33,28 +31,45 @@ const TbFixture *tb_character_fixture(const TbSpace *space, TbEntity entity, con
   return geometry->has_parts || geometry->kind == TB_SHAPE_PLANE || fixture->is_sensor ? NULL : fixture;
 }
 
-static const TbFixture *ground_of(const TbSpace *space, const TbCharacterSim *character) {
+const TbFixture *tb_character_ground_of(const TbSpace *space, const TbCharacterSim *character) {
   int slot = tb_world_slot(space->world, character->ground);
   const TbLink *link = slot == TB_NONE ? NULL : tb_link(space->world, slot);
   return link && link->space == space && link->fixture != TB_NONE ? tb_fixture(space, link->fixture) : NULL;
 }
 
-// It goes where the spot that it stood over has gone. That is the same however often it is asked in a tick.
-static void ride(TbMover *mover, TbCharacterSim *character, const TbFixture *ground) {
-  TbVec3 carry = tb_sub(tb_pose_apply(ground->placed.pose, character->footing), character->position);
-  mover->ground = (TbSurfaceHit){ground, 0, mover->up, tb_add(character->contact, carry)};
-  if (tb_within(carry, 1e-9) || ground->is_static) return;
-  character->carried = tb_add(character->carried, carry);
-  mover->ignored_body = ground->body;
-  tb_mover_gather(mover, tb_length(carry));
-  tb_mover_glide(mover, carry);
-  mover->ignored_body = TB_NONE;
+// In 3D it stays upright. It does not turn into a wall.
+static void turn_with(TbMover *mover, const TbCharacterSim *character, const TbFixture *ground) {
+  TbVec3 turn = tb_quat_turn_between(character->ground_rotation, ground->placed.pose.rotation);
+  if (mover->space->dimensions == 3) turn = tb_scale(mover->up, tb_dot(turn, mover->up));
+  if (tb_within(turn, 1e-12)) return;
+  TbQuat before = mover->shape.pose.rotation;
+  mover->shape.pose.rotation = tb_quat_turn(before, turn);
+  if (tb_mover_is_buried(mover))
+    mover->shape.pose.rotation = before;
+  else
+    mover->turn = turn;
 }
 
-TbMover tb_character_begin(TbSpace *space, const TbFixture *fixture, const TbCharacter *settings,
-                           bool rising) {
-  TbCharacterSim *character = tb_character_add(space, fixture->body, settings);
-  TbMover mover = {.space = space,
+// It goes where the spot that it stood over has gone. That is the same however often it is asked in a tick.
+static void ride(TbMover *mover, TbCharacterSim *character, const TbFixture *ground, bool turns) {
+  TbVec3 start = mover->shape.pose.position;
+  TbVec3 carry = tb_sub(tb_pose_apply(ground->placed.pose, character->footing), character->position);
+  mover->ground = (TbSurfaceHit){ground, 0, mover->up, tb_add(character->contact, carry)};
+  if (ground->is_static) return;
+  if (!tb_within(carry, 1e-9)) {
+    mover->ignored_body = ground->body;
+    tb_mover_gather(mover, tb_length(carry));
+    tb_mover_glide(mover, carry);
+    mover->ignored_body = TB_NONE;
+    mover->waypoint_count = 0;
+    character->carried = tb_add(character->carried, carry);
+    character->ridden = tb_add(character->ridden, tb_sub(mover->shape.pose.position, start));
+  }
+  if (turns) turn_with(mover, character, ground);
+}
+
+TbMover tb_character_mover(TbSpace *space, const TbFixture *fixture, const TbCharacter *settings) {
+  return (TbMover){.space = space,
                    .fixture = fixture,
                    .shape = tb_shape_piece(&fixture->placed, 0),
                    .up = tb_space_up(space),
@@ -66,9 +81,16 @@ TbMover tb_character_begin(TbSpace *space, const TbFixture *fixture, const TbCha
                    .climb_cosine = cos(settings->climb_degrees * TB_PI / 180) - 1e-7,
                    .slide_cosine = cos(settings->slide_degrees * TB_PI / 180) - 1e-7,
                    .ignored_body = TB_NONE};
-  const TbFixture *ground = ground_of(space, character);
-  if (ground && tb_within(tb_sub(tb_body(space, fixture->body)->origin, character->position), 1e-6))
-    ride(&mover, character, ground);
+}
+
+TbMover tb_character_begin(TbSpace *space, const TbFixture *fixture, const TbCharacter *settings,
+                           bool rising) {
+  TbCharacterSim *character = tb_character_add(space, fixture->body, settings);
+  TbMover mover = tb_character_mover(space, fixture, settings);
+  const TbFixture *ground = tb_mover_is_top_down(&mover) ? NULL : tb_character_ground_of(space, character);
+  if (ground && tb_within(tb_sub(mover.shape.pose.position, character->position), 1e-6))
+    ride(&mover, character, ground, settings->turns_with_ground);
+  tb_mover_mark(&mover);
   tb_mover_gather(&mover, mover.skin);
   tb_mover_recover(&mover, rising);
   return mover;
@@ -86,17 +108,33 @@ static void push(TbSpace *space, const TbSurfaceHit *hit, double mass, TbVec3 ve
   tb_world_mark(space->world, tb_slot_of(body->entity), TB_DIRTY_VELOCITY);
 }
 
+// A turn about Y alone is added to its angle, where a conversion would flip the other two past a quarter
+// turn.
+static void write_turn(TbSpace *space, const TbBody *body, TbVec3 turn) {
+  int slot = tb_slot_of(body->entity);
+  if (tb_is_zero(turn) || tb_record(space->world, slot)->parent != TB_NONE) return;
+  TbVec3 *angles = &tb_placement_move(space->world, slot)->angles;
+  if (space->dimensions == 2)
+    angles->z = tb_angle_add(angles->z, turn.z);
+  else if (turn.x == 0 && turn.z == 0 && angles->x == 0 && angles->z == 0)
+    angles->y = tb_angle_add(angles->y, turn.y);
+  else
+    *angles = tb_quat_to_angles(body->sim.rotation);
+}
+
 // The body is placed rather than given a target, so it shoves nothing with a kinematic body's endless mass.
-static void place(TbSpace *space, int index, TbVec3 position) {
+static void place(TbSpace *space, int index, TbVec3 position, TbVec3 turn) {
   TbBody *body = tb_body(space, index);
   TbVec3 before = body->origin;
-  if (tb_within(tb_sub(position, before), 1e-9)) return;
+  if (tb_within(tb_sub(position, before), 1e-9) && tb_is_zero(turn)) return;
   double edge = tb_length_in(space, TB_MAX_POSITION);
   if (!tb_within(position, edge) && tb_within(before, edge * (1 - 1e-12)))
     tb_world_warn(space->world, tb_slot_of(body->entity),
                   "is held at %g units from the origin; give it a floor, or destroy it sooner",
                   TB_MAX_POSITION);
-  tb_body_place(space, index, (TbPose){tb_limit(position, edge), body->sim.rotation});
+  TbQuat rotation = tb_is_zero(turn) ? body->sim.rotation : tb_quat_turn(body->sim.rotation, turn);
+  tb_body_place(space, index, (TbPose){tb_limit(position, edge), rotation});
+  write_turn(space, body, turn);
   tb_each_fixture (fixture, space, body) tb_fixture_disturb(space, fixture);
   tb_body_write_position(space, body, before);
   if (body->joints.count > 0) tb_body_activate(space, index);
@@ -105,22 +143,35 @@ static void place(TbSpace *space, int index, TbVec3 position) {
 void tb_character_finish(TbMover *mover, TbCharacter *settings, TbVec3 velocity) {
   TbSpace *space = mover->space;
   const TbFixture *ground = mover->ground.fixture;
-  TbVec3 offset =
-      tb_rotate(tb_body(space, mover->fixture->body)->sim.rotation, mover->fixture->local.position);
-  place(space, mover->fixture->body, tb_sub(mover->shape.pose.position, offset));
-  for (int i = 0; i < mover->pushed_count && settings->push_mass > 0; i++)
-    push(space, &mover->pushed[i], settings->push_mass, velocity);
-
   const TbBody *body = tb_body(space, mover->fixture->body);
   TbCharacterSim *character = &space->characters.items[body->character];
+  TbVec3 offset = tb_sub(mover->fixture->placed.pose.position, body->origin);
+  if (!tb_is_zero(mover->turn)) offset = tb_rotate(tb_quat_turn(TB_NO_ROTATION, mover->turn), offset);
+  tb_mover_mark(mover);
+  tb_character_extend_trail(mover, character, offset);
+  place(space, mover->fixture->body, tb_sub(mover->shape.pose.position, offset), mover->turn);
+  double push_mass = settings->push_mass > 0 ? settings->push_mass : settings->mass;
+  for (int i = 0; i < mover->pushed_count && push_mass > 0; i++)
+    push(space, &mover->pushed[i], push_mass, velocity);
+
+  character->is_new = false;
   character->ground = ground ? ground->entity : TB_NO_ENTITY;
-  character->position = body->origin;
+  character->position = mover->fixture->placed.pose.position;
   character->contact = mover->ground.point;
-  character->slips = mover->slips;
   if (!tb_is_zero(velocity)) character->velocity = velocity;
-  if (ground) character->footing = tb_pose_unapply(ground->placed.pose, body->origin);
+  if (ground) {
+    character->footing = tb_pose_unapply(ground->placed.pose, character->position);
+    character->ground_rotation = ground->placed.pose.rotation;
+  }
+  settings->is_slipping = mover->slips;
   settings->is_grounded = ground != NULL;
   settings->ground_normal = ground ? tb_add(mover->ground.normal, TB_ZERO) : TB_ZERO;
+}
+
+void tb_character_lift_off(TbCharacter *controller, TbCharacterSim *character) {
+  controller->is_grounded = controller->has_stood = controller->is_rising = false;
+  controller->ground_normal = TB_ZERO;
+  character->ground = TB_NO_ENTITY;
 }
 
 static const TbFixture *require_character(TbWorld *world, TbEntity entity, const char *call,
@@ -166,12 +217,8 @@ bool tb_character_launch(TbWorld *world, TbEntity entity, double x, double y, do
                           TB_MAX_SPEED, x, y, z);
   controller->velocity = velocity;
   controller->is_rising = false;
-  if (tb_dot(velocity, tb_space_up(space)) > 0) {
-    TbCharacterSim *character = &space->characters.items[tb_body(space, fixture->body)->character];
-    controller->is_grounded = character->walked_off = false;
-    controller->ground_normal = TB_ZERO;
-    character->ground = TB_NO_ENTITY;
-  }
+  if (tb_dot(velocity, tb_space_up(space)) > 0)
+    tb_character_lift_off(controller, &space->characters.items[tb_body(space, fixture->body)->character]);
   return true;
 }
 
@@ -198,12 +245,17 @@ int tb_character_resize(TbWorld *world, TbEntity entity, double half_height) {
   double growth = (half_height - tb_field_scalar(field, tb_entity_trait(world, entity, trait))) *
                   fabs(fixture->scale.y),
          lowered = 0;
+  TbVec3 up = tb_unit_or(mover.up, tb_vec3(0, space->dimensions == 2 ? -1 : 1, 0));
   if (growth > 0) {
     tb_mover_gather(&mover, 2 * growth);
-    lowered = 2 * growth - tb_mover_sweep(&mover, tb_scale(mover.up, 2 * growth)).distance;
-    if (lowered > 0 && tb_mover_sweep(&mover, tb_scale(mover.up, -lowered)).fixture) return 0;
+    lowered = 2 * growth - tb_mover_sweep(&mover, tb_scale(up, 2 * growth)).distance;
+    if (lowered > 0 && tb_mover_sweep(&mover, tb_scale(up, -lowered)).fixture) return 0;
   }
-  tb_mover_shift(&mover, mover.up, growth - lowered);
+  tb_mover_shift(&mover, up, growth - lowered);
+  // Its centre moves, but it has gone nowhere.
+  TbCharacterSim *character = &space->characters.items[tb_body(space, fixture->body)->character];
+  character->last_origin = tb_add_scaled(character->last_origin, up, growth - lowered);
+  mover.waypoint_count = 0;
   if (mover.ground.fixture) mover.ground.normal = settings->ground_normal;
   tb_character_finish(&mover, settings, TB_ZERO);
   tb_placement_jump(world, slot);
@@ -214,6 +266,6 @@ TbEntity tb_character_ground(TbWorld *world, TbEntity entity) {
   const TbLink *link = tb_link_require(world, entity);
   int index = link && link->body != TB_NONE ? tb_body(link->space, link->body)->character : TB_NONE;
   const TbFixture *ground =
-      index == TB_NONE ? NULL : ground_of(link->space, &link->space->characters.items[index]);
+      index == TB_NONE ? NULL : tb_character_ground_of(link->space, &link->space->characters.items[index]);
   return ground ? ground->entity : TB_NO_ENTITY;
 }

@@ -13,11 +13,13 @@ typedef struct TbSurfaceHit {
   TbVec3 point;
 } TbSurfaceHit;
 
+enum { TB_MOST_WAYPOINTS = 24 };
+
 typedef struct TbMover {
   TbSpace *space;
   const TbFixture *fixture;
   TbPlacedPiece shape; // where it has got to
-  TbVec3 up;
+  TbVec3 up;           // zero for a top-down one, to which everything is a wall
   double skin, step_height, step_width, snap_distance;
   double climb_cosine, slide_cosine;
 
@@ -31,12 +33,31 @@ typedef struct TbMover {
   bool hit_ceiling, hit_wall;
   TbSurfaceHit pushed[4]; // dynamic bodies that were in the way
   int pushed_count;
+  TbVec3 wall;     // the normal of the last one that it met
+  bool is_pinched; // the last recovery may have left it in something
+  TbVec3 turn;     // with its ground
+  int waypoint_count;
+  TbVec3 waypoints[TB_MOST_WAYPOINTS]; // where it has been since it rode
 } TbMover;
+
+static inline bool tb_mover_is_top_down(const TbMover *mover) { return tb_is_zero(mover->up); }
+
+// Notes where it is, if it has moved.
+static inline void tb_mover_mark(TbMover *mover) {
+  int count = mover->waypoint_count;
+  if (count > 0 && tb_within(tb_sub(mover->shape.pose.position, mover->waypoints[count - 1]), 1e-9)) return;
+  mover->waypoint_count += count < TB_MOST_WAYPOINTS;
+  mover->waypoints[mover->waypoint_count - 1] = mover->shape.pose.position;
+}
 
 // ---- obstacles.c
 
 // Lists the pieces within `reach` of where it is, for the rest to look at.
 void tb_mover_gather(TbMover *mover, double reach);
+// False if it is over a skin away. The normal is toward the character.
+bool tb_mover_measure(const TbMover *mover, const TbObstacle *obstacle, TbGap *gap);
+// Whether it is in something static. This gathers anew.
+bool tb_mover_is_buried(TbMover *mover);
 // The first thing in the way of `travel`. Its distance is how far the character can go.
 TbSurfaceHit tb_mover_sweep(const TbMover *mover, TbVec3 travel);
 // What it would land on within `reach`, if that can be stood on.

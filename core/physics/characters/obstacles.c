@@ -43,8 +43,7 @@ static double lowest_standing_cosine(const TbMover *mover) {
   return tb_min(mover->climb_cosine, mover->slide_cosine);
 }
 
-// False if it is over a skin away. The normal is toward the character.
-static bool measure(const TbMover *mover, const TbObstacle *obstacle, TbGap *gap) {
+bool tb_mover_measure(const TbMover *mover, const TbObstacle *obstacle, TbGap *gap) {
   TbSimplex simplex;
   if (tb_gjk_separate(&obstacle->piece, &mover->shape, &simplex, gap)) return gap->distance < mover->skin;
   TbRawManifold raw;
@@ -62,13 +61,14 @@ static TbSurfaceHit cast(const TbMover *mover, const TbObstacle *obstacle, TbVec
   const TbFixture *fixture = obstacle->fixture;
   TbCastResult result = tb_gjk_cast(&mover->shape, direction, length, clearance, &obstacle->piece, &impact);
   // What it is already in stops it only from going deeper.
-  if (result == TB_CAST_STARTS_INSIDE && !fixture->is_one_way && measure(mover, obstacle, &gap) &&
+  if (result == TB_CAST_STARTS_INSIDE && !fixture->is_one_way && tb_mover_measure(mover, obstacle, &gap) &&
       tb_dot(gap.normal, direction) < -1e-3)
     return (TbSurfaceHit){fixture, 0, gap.normal, gap.point};
   if (result != TB_CAST_HITS) return (TbSurfaceHit){0};
-  if (fixture->is_one_way && !(tb_fixture_faces(fixture, impact.normal) &&
-                               tb_dot(impact.normal, mover->up) > lowest_standing_cosine(mover)))
-    return (TbSurfaceHit){0};
+  bool is_solid_side =
+      tb_fixture_faces(fixture, impact.normal) &&
+      (tb_mover_is_top_down(mover) || tb_dot(impact.normal, mover->up) > lowest_standing_cosine(mover));
+  if (fixture->is_one_way && !is_solid_side) return (TbSurfaceHit){0};
   return (TbSurfaceHit){fixture, impact.distance, impact.normal, impact.point};
 }
 
@@ -128,6 +128,7 @@ static bool stands_on(const TbMover *mover, TbSurfaceHit *hit) {
 TbSurfaceHit tb_mover_probe(const TbMover *mover, double reach) {
   TbSurfaceHit ground = {.distance = INFINITY};
   double blocked = INFINITY;
+  if (tb_mover_is_top_down(mover)) return (TbSurfaceHit){0};
   tb_array_each (obstacle, &mover->space->scratch->obstacles) {
     if (!counts(mover, obstacle->fixture)) continue;
     TbSurfaceHit hit = cast(mover, obstacle, tb_negate(mover->up), reach, mover->skin);
@@ -159,14 +160,13 @@ static bool repels(const TbMover *mover, const TbFixture *fixture, const TbGap *
 // slopes.
 static bool push_out(TbMover *mover, bool rising, bool *moved) {
   bool was_inside = false;
-  *moved = false;
-
+  *moved = mover->is_pinched = false;
   tb_array_each (obstacle, &mover->space->scratch->obstacles) {
     TbGap gap;
     const TbFixture *fixture = obstacle->fixture;
-    if (!counts(mover, fixture) || !measure(mover, obstacle, &gap) || gap.distance > mover->skin - 1e-7 ||
-        !repels(mover, fixture, &gap, rising))
-      continue;
+    if (!counts(mover, fixture) || !tb_mover_measure(mover, obstacle, &gap)) continue;
+    mover->is_pinched |= gap.distance < 0 && !fixture->is_one_way;
+    if (gap.distance > mover->skin - 1e-7 || !repels(mover, fixture, &gap, rising)) continue;
     double lean = tb_dot(gap.normal, mover->up), depth = mover->skin - gap.distance;
     TbVec3 push = tb_scale(gap.normal, depth);
     if (lean >= lowest_standing_cosine(mover) && gap.distance > -mover->skin)
@@ -190,7 +190,7 @@ static bool push_out(TbMover *mover, bool rising, bool *moved) {
   return was_inside;
 }
 
-static bool is_buried(TbMover *mover) {
+bool tb_mover_is_buried(TbMover *mover) {
   tb_mover_gather(mover, 0);
   tb_array_each (obstacle, &mover->space->scratch->obstacles) {
     if (obstacle->fixture->is_static && !obstacle->fixture->is_one_way &&
@@ -204,16 +204,16 @@ static bool is_buried(TbMover *mover) {
 // than where they led.
 static void dig_out(TbMover *mover, TbPlacedPiece start) {
   TbPlacedPiece led = mover->shape;
-  double farthest = is_buried(mover)
+  double farthest = tb_mover_is_buried(mover)
                         ? INFINITY
                         : tb_length(tb_sub(led.pose.position, start.pose.position)) - 2 * mover->skin;
-  TbVec3 side = tb_perpendicular(mover->up), other_side = tb_cross(mover->up, side);
-  TbVec3 ways[] = {mover->up, side, tb_negate(side), tb_negate(mover->up), other_side, tb_negate(other_side)};
+  TbVec3 up = tb_unit_or(mover->up, tb_axis(1)), side = tb_perpendicular(up), other_side = tb_cross(up, side);
+  TbVec3 ways[] = {up, side, tb_negate(side), tb_negate(up), other_side, tb_negate(other_side)};
   for (int step = 0; step < 40 && 0.02 * pow(1.2, step) < farthest; step++) {
     for (int way = 0; way < 2 * mover->space->dimensions; way++) {
       mover->shape = start;
       tb_mover_shift(mover, ways[way], 0.02 * pow(1.2, step));
-      if (!is_buried(mover)) return;
+      if (!tb_mover_is_buried(mover)) return;
     }
   }
   mover->shape = farthest == INFINITY ? start : led;
@@ -228,7 +228,9 @@ void tb_mover_recover(TbMover *mover, bool rising) {
     double pushed = tb_length(tb_sub(mover->shape.pose.position, before));
     if (pushed > mover->skin) tb_mover_gather(mover, pushed + mover->step_height + mover->snap_distance);
   }
-  if (!was_inside) return;
-  dig_out(mover, start);
-  tb_mover_gather(mover, mover->step_height + mover->snap_distance);
+  if (was_inside) {
+    dig_out(mover, start);
+    tb_mover_gather(mover, mover->step_height + mover->snap_distance);
+  }
+  tb_mover_mark(mover);
 }

@@ -1,9 +1,10 @@
 // Rays: the trees find the fixtures and their pieces, and the provider tests each piece.
 #include "physics/contacts/filter.h"
-#include "physics/queries/query.h"
+#include "physics/queries/seams.h"
 
 typedef struct Trace {
   const TbSpace *space;
+  const TbSearch *search; // whose seams it must not see, or NULL
   const TbFixture *fixture;
   TbSweep sweep; // in the fixture's own axes
   TbImpact first;
@@ -25,13 +26,48 @@ static TbCastResult cast_at_piece(const Trace *trace, int index, TbVec3 origin, 
   return result;
 }
 
+// Most rays land in the middle of a face, where no neighbour need be looked for. The point is in its own
+// axes.
+static bool may_be_at_edge(const TbPiece *piece, TbVec3 point, int dimensions) {
+  const double near = 1e-3;
+  if (piece->kind == TB_SHAPE_BOX) {
+    TbVec3 room = tb_sub(piece->half_size, tb_abs(point));
+    return (room.x < near) + (room.y < near) + (dimensions == 3 && room.z < near) > 1;
+  }
+  if (piece->kind != TB_SHAPE_CONVEX || piece->face_count > 0) return piece->kind != TB_SHAPE_BALL;
+  for (int i = 0; i < piece->count; i++) {
+    TbVec3 offset = tb_sub(point, piece->points[i]);
+    if (dimensions == 3)
+      offset = tb_reject(
+          offset, tb_unit_or(tb_sub(piece->points[(i + 1) % piece->count], piece->points[i]), TB_ZERO));
+    if (tb_within(offset, near)) return true;
+  }
+  return false;
+}
+
+// The impact is in the fixture's own axes.
+static bool mend_hit(const Trace *trace, int index, TbImpact *impact) {
+  const TbSearch *search = trace->search;
+  const TbFixture *fixture = trace->fixture;
+  if (!search || !tb_may_have_seams(fixture)) return true;
+  TbPlacedPiece piece = tb_shape_piece(&fixture->placed, index);
+  TbVec3 local = tb_add_scaled(trace->sweep.origin, trace->sweep.direction, impact->distance);
+  if (search->query->solid && !may_be_at_edge(&piece.piece, local, trace->space->dimensions)) return true;
+  TbPose pose = fixture->placed.pose;
+  TbImpact mended = {impact->distance, tb_rotate(pose.rotation, impact->normal), tb_pose_apply(pose, local)};
+  TbPlacedPiece ray = tb_piece_ball(search->sweep.origin, 0);
+  if (!tb_search_mend_hit(search, &(TbStrike){&ray, &piece, fixture, index}, &mended)) return false;
+  impact->normal = tb_unrotate(pose.rotation, mended.normal);
+  return true;
+}
+
 static void trace_piece(void *context, int index) {
   Trace *trace = context;
   TbImpact impact;
   TbCastResult result = cast_at_piece(trace, index, trace->sweep.origin, trace->sweep.direction, &impact);
   if (result == TB_CAST_STARTS_INSIDE) trace->inside = index;
   if (result != TB_CAST_HITS || impact.distance > trace->sweep.length ||
-      impact.distance >= trace->first.distance ||
+      impact.distance >= trace->first.distance || !mend_hit(trace, index, &impact) ||
       !tb_fixture_faces(trace->fixture, tb_rotate(trace->fixture->placed.pose.rotation, impact.normal)))
     return;
   trace->first = impact;
@@ -48,11 +84,13 @@ static void trace_plane(Trace *trace) {
     trace->first = (TbImpact){fabs(height) / closing, normal, TB_ZERO};
 }
 
-static Trace trace_fixture(const TbSpace *space, const TbFixture *fixture, TbRay ray) {
+static Trace trace_fixture(const TbSpace *space, const TbSearch *search, const TbFixture *fixture,
+                           TbRay ray) {
   TbPose pose = fixture->placed.pose;
   const TbGeometry *geometry = fixture->placed.geometry;
   Trace trace = {
       space,
+      search,
       fixture,
       {tb_pose_unapply(pose, ray.origin), tb_unrotate(pose.rotation, ray.direction), TB_ZERO, ray.length},
       {.distance = INFINITY},
@@ -66,8 +104,9 @@ static Trace trace_fixture(const TbSpace *space, const TbFixture *fixture, TbRay
   return trace;
 }
 
-TbCastResult tb_fixture_raycast(const TbSpace *space, const TbFixture *fixture, TbRay ray, TbImpact *impact) {
-  Trace trace = trace_fixture(space, fixture, ray);
+static TbCastResult raycast(const TbSpace *space, const TbSearch *search, const TbFixture *fixture, TbRay ray,
+                            TbImpact *impact) {
+  Trace trace = trace_fixture(space, search, fixture, ray);
   if (trace.inside != TB_NONE && !fixture->is_one_way) return TB_CAST_STARTS_INSIDE;
   if (trace.first.distance == INFINITY) return TB_CAST_MISSES;
   *impact = (TbImpact){trace.first.distance, tb_rotate(fixture->placed.pose.rotation, trace.first.normal),
@@ -75,11 +114,15 @@ TbCastResult tb_fixture_raycast(const TbSpace *space, const TbFixture *fixture, 
   return TB_CAST_HITS;
 }
 
+TbCastResult tb_fixture_raycast(const TbSpace *space, const TbFixture *fixture, TbRay ray, TbImpact *impact) {
+  return raycast(space, NULL, fixture, ray, impact);
+}
+
 // The way out of a convex piece is the way in from the far side. From there the ray may be in the next piece.
 static TbImpact find_way_out(const TbSpace *space, const TbFixture *fixture, TbRay ray) {
   const TbGeometry *geometry = fixture->placed.geometry;
   const double nudge = 1e-6, across = 2 * tb_length(tb_sub(geometry->bounds.high, geometry->bounds.low));
-  Trace trace = trace_fixture(space, fixture, ray);
+  Trace trace = trace_fixture(space, NULL, fixture, ray);
   TbImpact out = geometry->kind == TB_SHAPE_PLANE ? trace.first : (TbImpact){.distance = -nudge};
   for (int i = 0;
        geometry->kind != TB_SHAPE_PLANE && trace.inside != TB_NONE && i < tb_geometry_piece_count(geometry);
@@ -91,11 +134,28 @@ static TbImpact find_way_out(const TbSpace *space, const TbFixture *fixture, TbR
     out =
         (TbImpact){out.distance + nudge + tb_max(across - back.distance, 0), tb_negate(back.normal), TB_ZERO};
     trace = trace_fixture(
-        space, fixture,
+        space, NULL, fixture,
         (TbRay){tb_add_scaled(ray.origin, ray.direction, out.distance + nudge), ray.direction, 0});
   }
   return (TbImpact){out.distance, tb_rotate(fixture->placed.pose.rotation, out.normal),
                     tb_add_scaled(ray.origin, ray.direction, out.distance)};
+}
+
+// The same through all the fixtures of one surface. `fixture` becomes the last of them.
+static TbImpact find_way_through(const TbSearch *search, const TbFixture **fixture, TbRay ray) {
+  const double nudge = 1e-5;
+  TbImpact out = find_way_out(search->space, *fixture, ray);
+  while (!search->all && !(*fixture)->is_sensor && out.distance <= ray.length) {
+    TbRay beyond = {tb_add_scaled(out.point, ray.direction, nudge), ray.direction, ray.length};
+    const TbFixture *next = tb_search_find_holder(search, *fixture, beyond.origin);
+    if (!next) break;
+    TbImpact farther = find_way_out(search->space, next, beyond);
+    if (farther.distance < 0) break;
+    farther.distance += out.distance + nudge;
+    out = farther;
+    *fixture = next;
+  }
+  return out;
 }
 
 static void visit(void *context, int index) {
@@ -106,11 +166,11 @@ static void visit(void *context, int index) {
   TbRay ray = {search->sweep.origin, search->sweep.direction, search->sweep.length};
   TbImpact impact;
   TbCastResult result = tb_search_wants(search, fixture)
-                            ? tb_fixture_raycast(search->space, fixture, ray, &impact)
+                            ? raycast(search->space, search, fixture, ray, &impact)
                             : TB_CAST_MISSES;
   if (result == TB_CAST_STARTS_INSIDE)
     impact = search->query->solid ? (TbImpact){0, tb_negate(ray.direction), ray.origin}
-                                  : find_way_out(search->space, fixture, ray);
+                                  : find_way_through(search, &fixture, ray);
   if (result != TB_CAST_MISSES) tb_search_add_hit(search, fixture, &impact);
 }
 

@@ -1,7 +1,7 @@
 // Queries with a shape, a point or a box.
 #include "physics/bodies/geometry_cache.h"
 #include "physics/contacts/filter.h"
-#include "physics/queries/query.h"
+#include "physics/queries/seams.h"
 #include "physics/shapes/meeting.h"
 #include "physics/state/units.h"
 
@@ -33,6 +33,18 @@ static bool begin(ShapeSearch *self, TbWorld *world, const TbQuery *query, const
   return true;
 }
 
+typedef struct Target {
+  const TbSearch *search;
+  const TbFixture *fixture;
+} Target;
+
+static bool mend_hit(void *context, const TbPlacedPiece *mover, const TbPlacedPiece *piece, int index,
+                     TbImpact *impact) {
+  const Target *target = context;
+  return !tb_may_have_seams(target->fixture) ||
+         tb_search_mend_hit(target->search, &(TbStrike){mover, piece, target->fixture, index}, impact);
+}
+
 static void cast_at(void *context, int index) {
   ShapeSearch *self = context;
   TbSearch *search = &self->search;
@@ -41,7 +53,8 @@ static void cast_at(void *context, int index) {
   TbImpact impact;
   TbVec3 direction = search->sweep.direction;
   TbCastResult result =
-      tb_shapes_cast(&self->placed, direction, search->sweep.length, &fixture->placed, &impact);
+      tb_shapes_cast_sifted(&self->placed, direction, search->sweep.length, &fixture->placed, mend_hit,
+                            &(Target){search, fixture}, &impact);
   if (result == TB_CAST_STARTS_INSIDE && search->query->solid && !fixture->is_one_way)
     impact = (TbImpact){0, tb_negate(direction), self->placed.pose.position};
   else if (result != TB_CAST_HITS || !tb_fixture_faces(fixture, impact.normal))

@@ -11,5 +11,9 @@ void tb_character_reconcile(TbSpace *space, int index, bool teleported);
 
 // NULL if it has none.
 TbCharacter *tb_character_controller(const TbSpace *space, const TbBody *body);
+// NULL unless it is a character with a mass.
+TbCharacter *tb_heavy_controller(const TbSpace *space, const TbBody *body);
+// Throws a character that has a mass, by an impulse in kg·m/s. Does nothing to any other body.
+void tb_character_knock(const TbSpace *space, const TbBody *body, TbVec3 impulse);
 // In metres.
 double tb_character_skin(const TbSpace *space, const TbCharacter *settings);

@@ -74,17 +74,21 @@ typedef struct Cast {
   double length;
   TbImpact first;
   bool starts_inside;
+  TbImpactSieve *sift; // or NULL
+  void *context;
 } Cast;
 
 static void cast_piece(void *context, const TbPlacedPiece *a, int index_a, const TbPlacedPiece *b,
                        int index_b) {
-  (void)index_a, (void)index_b;
+  (void)index_a;
   Cast *cast = context;
   TbImpact impact;
   TbCastResult result =
       tb_gjk_cast(a, cast->direction, tb_min(cast->length, cast->first.distance), 0, b, &impact);
   cast->starts_inside |= result == TB_CAST_STARTS_INSIDE;
-  if (result == TB_CAST_HITS && impact.distance < cast->first.distance) cast->first = impact;
+  if (result == TB_CAST_HITS && impact.distance < cast->first.distance &&
+      (!cast->sift || cast->sift(cast->context, a, b, index_b, &impact)))
+    cast->first = impact;
 }
 
 // An endless cast must end before pieces can be gathered along it.
@@ -102,8 +106,15 @@ static double useful_length(const TbPlacedShape *mover, TbVec3 direction, const 
 
 TbCastResult tb_shapes_cast(const TbPlacedShape *mover, TbVec3 direction, double length,
                             const TbPlacedShape *target, TbImpact *impact) {
+  return tb_shapes_cast_sifted(mover, direction, length, target, NULL, NULL, impact);
+}
+
+TbCastResult tb_shapes_cast_sifted(const TbPlacedShape *mover, TbVec3 direction, double length,
+                                   const TbPlacedShape *target, TbImpactSieve *sift, void *context,
+                                   TbImpact *impact) {
   Cast cast = {
-      direction, tb_min(length, useful_length(mover, direction, target)), {.distance = INFINITY}, false};
+      direction, tb_min(length, useful_length(mover, direction, target)), {.distance = INFINITY}, false, sift,
+      context};
   tb_shapes_visit(mover, tb_scale(direction, cast.length), target, 1e-6, cast_piece, &cast);
   *impact = cast.first;
   return cast.starts_inside               ? TB_CAST_STARTS_INSIDE

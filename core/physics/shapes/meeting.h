@@ -18,3 +18,9 @@ bool tb_shapes_overlap(const TbPlacedShape *a, const TbPlacedShape *b);
 // with an infinite distance if they have none.
 TbCastResult tb_shapes_cast(const TbPlacedShape *mover, TbVec3 direction, double length,
                             const TbPlacedShape *target, TbImpact *impact);
+// The same, with only the impacts that `sift` passes, as it leaves them. `index` is the target's piece.
+typedef bool TbImpactSieve(void *context, const TbPlacedPiece *mover, const TbPlacedPiece *target, int index,
+                           TbImpact *impact);
+TbCastResult tb_shapes_cast_sifted(const TbPlacedShape *mover, TbVec3 direction, double length,
+                                   const TbPlacedShape *target, TbImpactSieve *sift, void *context,
+                                   TbImpact *impact);

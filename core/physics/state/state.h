@@ -119,19 +119,37 @@ typedef struct TbJointSim {
   bool is_active, is_waiting, is_noted;
 } TbJointSim;
 
-// What a character keeps from one move to the next.
+// A straight part of a character's own way in one tick.
+typedef struct TbLeg {
+  TbVec3 from, travel;
+} TbLeg;
+
+// The ground and the walls that hold a character with a mass, for the solver.
+enum { TB_MOST_SUPPORTS = 4 };
+
+// What a character keeps from one move to the next. What a scene must save is in its controller instead.
 typedef struct TbCharacterSim {
   int body;
-  TbEntity ground;  // the collider that it stands on
-  TbVec3 position;  // where its last move ended
-  TbVec3 footing;   // the same, in its ground's axes
-  TbVec3 contact;   // where it met the ground
-  TbVec3 carried;   // by its ground, in this tick
-  TbVec3 drift;     // its ground's velocity when it left it
-  TbVec3 velocity;  // that it tried to move at in this tick, for events
-  double jump_wait; // how long a jump that was asked for is still wanted
-  bool slips;
-  bool walked_off; // it has not jumped since it last stood
+  TbEntity ground;        // the collider that it stands on
+  TbVec3 position;        // of its shape, where its last move ended
+  TbVec3 footing;         // the same, in its ground's axes
+  TbQuat ground_rotation; // at that moment
+  TbVec3 contact;         // where it met the ground
+  TbVec3 carried;         // how far its ground has moved under it, in this tick
+  TbVec3 ridden;          // how far that really took it
+  TB_POOLED(TbLeg) trail; // in this tick, less what it had ridden
+  TbVec3 velocity;        // that it tried to move at in this tick, for events
+  TbVec3 last_origin;     // as the last step ended
+  TbVec3 real_velocity;   // over the last step
+  double squeeze_time;
+  bool is_crushed;
+  bool is_new;     // it has made no move yet
+  bool is_weighed; // the solver has its mass in this step
+
+  // While the solver has it: the velocity that it began with, and what its body had before.
+  TbVec3 lent_velocity, own_velocity;
+  double own_mass, own_gravity_scale;
+  TbManifold supports[TB_MOST_SUPPORTS]; // the first is its ground
 } TbCharacterSim;
 
 // A piece near a character.

@@ -9,9 +9,12 @@
 #define RATE RANGE(0, 1e9, "units/s²")
 #define SECONDS RANGE(0, 60, "s")
 #define DISTANCE RANGE(0, TB_MAX_SIZE, "units")
+#define VELOCITY KEPT, WITHIN(TB_MAX_SPEED, "units/s")
+#define TIMER KEPT, RANGE(0, 1e12, "s")
 #define SLOPE DEFAULT(46), RANGE(0, 89, "degrees")
 const TbField tb_character_fields[] = {
   FIELD(NUMBER, "moveX", move.x, "Input: the share of its speed along X.", INPUT),
+  FIELD(NUMBER, "moveY", move.y, "Input: the same along Y, where there is no gravity.", INPUT),
   FIELD(NUMBER, "moveZ", move.z, "Input: the same along Z.", ONLY_3D, INPUT),
   FIELD(BOOL, "jump", jump, "Input: asks for a jump. The next step consumes it.", BOTH),
   FIELD(BOOL, "jumpHeld", jump_held, "Input: clear it to cut a jump short.", DEFAULT(true)),
@@ -37,18 +40,34 @@ const TbField tb_character_fields[] = {
   FIELD(NUMBER, "autostepHeight", step_height, "The highest ledge that it steps onto.", DISTANCE),
   FIELD(NUMBER, "autostepMinWidth", step_width, "The room that there must be on top of that ledge.", DISTANCE),
   FIELD(NUMBER, "snapToGroundDist", snap_distance, "The largest drop that it walks down without falling.", DISTANCE),
-  FIELD(NUMBER, "pushMass", push_mass, "It pushes dynamic bodies as if it had this mass. 0 does not push.",
+  FIELD(NUMBER, "pushMass", push_mass, "It pushes dynamic bodies as if it had this mass. 0 uses `mass`.",
         RANGE(0, 1e12, "kg")),
-  FIELD(BOOL, "grounded", is_grounded, "Whether it stands on ground that it does not slide down.", READING("")),
-  FIELD(NUMBER, "groundNormalX", ground_normal.x, "The normal of that ground; zero in the air.", READING("")),
-  FIELD(NUMBER, "groundNormalY", ground_normal.y, "The same along Y.", READING("")),
-  FIELD(NUMBER, "groundNormalZ", ground_normal.z, "The same along Z.", ONLY_3D, READING("")),
-  FIELD(NUMBER, "velX", velocity.x, "Its own velocity, apart from any platform's.", READING("units/s")),
-  FIELD(NUMBER, "velY", velocity.y, "The same along Y.", READING("units/s")),
-  FIELD(NUMBER, "velZ", velocity.z, "The same along Z.", ONLY_3D, READING("units/s")),
-  FIELD(BOOL, "isJumping", is_rising, "Whether it is rising in a jump that has not been cut short.", READING("")),
-  FIELD(NUMBER, "airTime", air_time, "How long it has been off the ground.", READING("s")),
-  FIELD(NUMBER, "airJumpsUsed", air_jumps_used, "Since it last stood.", READING("")),
+  FIELD(NUMBER, "mass", mass, "With a mass it presses on its ground, and hits throw it. With 0 nothing moves it.",
+        RANGE(0, 1e12, "kg")),
+  FIELD(NUMBER, "grip", grip, "With a mass: on the ground, a knock slows by this times gravity.", DEFAULT(1),
+        RANGE(0, 1e4, "")),
+  FIELD(BOOL, "turnsWithGround", turns_with_ground, "Whether it tilts as its ground does.", ONLY_2D),
+  FIELD(BOOL, "turnsWithGround", turns_with_ground, "Whether it turns about the vertical as its ground does.", ONLY_3D),
+  FIELD(BOOL, "grounded", is_grounded, "Whether it stands on ground that it does not slide down.", KEPT),
+  FIELD(NUMBER, "groundNormalX", ground_normal.x, "The normal of that ground; zero in the air.", KEPT, WITHIN(2, "")),
+  FIELD(NUMBER, "groundNormalY", ground_normal.y, "The same along Y.", KEPT, WITHIN(2, "")),
+  FIELD(NUMBER, "groundNormalZ", ground_normal.z, "The same along Z.", ONLY_3D, KEPT, WITHIN(2, "")),
+  FIELD(NUMBER, "velX", velocity.x, "Its own velocity, apart from its drift and its knock.", VELOCITY),
+  FIELD(NUMBER, "velY", velocity.y, "The same along Y.", VELOCITY),
+  FIELD(NUMBER, "velZ", velocity.z, "The same along Z.", ONLY_3D, VELOCITY),
+  FIELD(NUMBER, "driftX", drift.x, "The velocity of its ground, which it keeps in the air.", VELOCITY),
+  FIELD(NUMBER, "driftY", drift.y, "The same along Y.", VELOCITY),
+  FIELD(NUMBER, "driftZ", drift.z, "The same along Z.", ONLY_3D, VELOCITY),
+  FIELD(NUMBER, "knockX", knock.x, "The velocity that hits have given it.", VELOCITY),
+  FIELD(NUMBER, "knockY", knock.y, "The same along Y.", VELOCITY),
+  FIELD(NUMBER, "knockZ", knock.z, "The same along Z.", ONLY_3D, VELOCITY),
+  FIELD(BOOL, "isJumping", is_rising, "Whether it is rising in a jump that has not been cut short.", KEPT),
+  FIELD(BOOL, "isSlipping", is_slipping, "Whether its ground is too steep to rest on.", KEPT),
+  FIELD(BOOL, "isCrushed", is_crushed, "Whether it is squeezed between two things.", KEPT),
+  FIELD(BOOL, "hasStood", has_stood, "Whether it has stood since its last jump, as `coyoteTime` needs.", KEPT),
+  FIELD(NUMBER, "airTime", air_time, "How long it has been off the ground.", TIMER),
+  FIELD(NUMBER, "airJumpsUsed", air_jumps_used, "Since it last stood.", KEPT, RANGE(0, 1e9, "")),
+  FIELD(NUMBER, "jumpWait", jump_wait, "How much longer a jump that was asked for waits for a landing.", TIMER),
   END,
 };
 // clang-format on

@@ -11,7 +11,8 @@ local function steer(controller, input, is3D)
   local player = controller.player
   controller.moveX = input:axis("moveX", player)
   controller.jumpHeld = input:down("jump", player)
-  if is3D then controller.moveZ = input:axis("moveZ", player) end
+  local second = is3D and "moveZ" or "moveY"
+  controller[second] = input:axis(second, player)
   if not input:pressed("jump", player) then return end
   -- Down and jump together drop through a one-way platform, and elsewhere jump.
   controller.jump = true

@@ -181,14 +181,17 @@ function Events:deliver()
   for i = 0, (list and list.count or 0) - 1 do
     local event = list.items[i]
     local a, b, bodyA, bodyB = parties[4 * i + 1], parties[4 * i + 2], parties[4 * i + 3], parties[4 * i + 4]
-    local name = contact.kinds[tonumber(event.type)].name
+    local kind = contact.kinds[tonumber(event.type)]
+    local name = kind.name
     if self.listeners:has(name) then
       self.listeners:call(guard, name, a, b or nil, contact.of(event, 1, a, bodyA))
     end
     self:tell(a, a, b or nil, event, 1, bodyA)
     if bodyA and bodyA ~= a and bodyA ~= b then self:tell(bodyA, a, b or nil, event, 1, bodyA) end
-    if b then self:tell(b, b, a, event, -1, bodyA) end
-    if bodyB then self:tell(bodyB, b, a, event, -1) end
+    if not kind.isOneSided then
+      if b then self:tell(b, b, a, event, -1, bodyA) end
+      if bodyB then self:tell(bodyB, b, a, event, -1) end
+    end
   end
   self.pending = nil
 end
