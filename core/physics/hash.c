@@ -39,6 +39,8 @@ static uint64_t hash_space(const TbSpace *space, uint64_t hash) {
   tb_array_each (joint, &space->joints) {
     for (int row = 0; joint->is_active && row < TB_JOINT_ROWS; row++)
       hash = tb_hash_number(hash, joint->constraint.impulses[row]);
+    for (int side = 0; joint->is_active && joint->constraint.type == TB_JOINT_GEAR && side < 2; side++)
+      hash = tb_hash_vec3(hash, tb_quat_axis(joint->constraint.gear.measured[side]));
   }
   tb_array_each (pair, &space->pairs) {
     if (pair->fixtures[0] != TB_NONE) hash = hash_pair(hash, space, pair);

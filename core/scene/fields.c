@@ -95,6 +95,7 @@ static bool parse(TbWorld *world, TbPools *pools, TbTrait trait, const TbField *
         !tb_field_check_scalar(world, trait, &given, scalar, why))
       return false;
     tb_field_store_scalar(field, data, scalar);
+    if (trait == TB_JOINT_2D || trait == TB_JOINT_3D) tb_joint_note_write(data, field);
     return true;
   }
   if (field->read_only) return tb_text_refuse(why, "is read-only");

@@ -122,6 +122,7 @@ bool tb_record_set_scalar(TbWorld *world, int slot, TbTrait trait, const TbField
     tb_field_store_scalar(field, data, before);
     return tb_record_blame(world, slot, trait, field);
   }
+  if (trait == TB_JOINT_2D || trait == TB_JOINT_3D) tb_joint_note_write(data, field);
   if (trait == TB_ANIMATOR && field->offset == offsetof(TbAnimator, time))
     ((TbAnimator *)data)->was_sought = true;
   tb_world_mark(world, slot, field->invalidates);

@@ -202,7 +202,7 @@ commands["entity.join"] = {
     if #editor.selection > 2 then error("Select one entity, or two.", 0) end
     local trait, fields, ends, edits, taken =
       "Joint" .. editor.view.dimensions .. "D", { type = given.type }, {}, {}, {}
-    for i, uid in ipairs(editor.selection) do
+    for i, uid in ipairs(given.type == "drag" and { editor.selection[1] } or editor.selection) do
       local id = editor.outline.byUid[uid].node.id or editor.outline:freeId("entity", taken)
       fields[i == 1 and "entityA" or "entityB"], ends[i] =
         id, poses.of(editor.stage:entityOf(uid) --[[@as tumble.Entity]])
@@ -210,19 +210,24 @@ commands["entity.join"] = {
     end
     local up = vector.new(0, editor.view.dimensions == 2 and -1 or 1, 0)
       * picking.meter(editor:world(), editor.view.dimensions)
-    local spans = anchors.SPANS[given.type]
+    local spans = schema.jointType(given.type).spans
     local far = ends[2] and ends[2].position or spans and ends[1].position + up * 1.5 or ends[1].position
     local points = spans and { ends[1].position, far } or { far, far }
     if given.type == "spring" then fields.length = poses.tidy(vector.length(far - points[1])) end
-    for i, name in ipairs { "anchorA", "anchorB" } do
-      local anchor = ends[i] and poses.unapply(ends[i], points[i]) or points[i]
-      for axis in ("XYZ"):sub(1, editor.view.dimensions):gmatch(".") do
-        fields[name .. axis] = poses.tidy(anchor[axis:lower()])
+    local places = {}
+    for i, name in ipairs(given.type == "gear" and {} or { "A", "B" }) do
+      local prefix = name == "B" and given.type == "drag" and "target" or "anchor" .. name
+      places[prefix] = ends[i] and poses.unapply(ends[i], points[i]) or points[i]
+      places["ground" .. name] = given.type == "pulley" and points[i] + up * 1.5 or nil
+    end
+    for prefix, place in pairs(places) do
+      for i, field in ipairs(anchors.fields(trait, prefix)) do
+        fields[field] = poses.tidy(place[vector.AXES[i]])
       end
     end
     local node = layout.from { id = editor.outline:freeId(given.type, taken), [trait] = {} }
-    for field, value in pairs(fields) do
-      node = nodes.set(editor.stage, node, trait, field, value)
+    for _, field in ipairs(schema.traits[trait].fieldNames) do
+      node = nodes.set(editor.stage, node, trait, field, fields[field])
     end
     local scene = Outline.new(editor.outline:rewrite(edits)):insert { node }
     editor:commit("Join", { scene = scene, selection = { Outline.uidOf(node) } })

@@ -2,6 +2,7 @@
 local layout = require "editor.json.layout"
 local nodes = require "editor.model.nodes"
 local poses = require "editor.model.poses"
+local schema = require "tumble.ffi.schema"
 local vector = require "editor.model.vector"
 
 ---@class editor.Pin
@@ -10,13 +11,31 @@ local vector = require "editor.model.vector"
 ---@field body tumble.Entity its end A
 ---@field pose editor.Pose of that
 ---@field near editor.Vector anchor A, in the world
----@field far editor.Vector anchor B
+---@field far editor.Vector anchor B, or a drag joint's target
+---@field prefix string of the fields of that
+---@field isFixed boolean the scene says where that is, rather than leave it to follow A
 ---@field hangs boolean the body turns freely at a distance from the anchor
 
-local anchors = {
-  FIELDS = { Joint2D = { "anchorBX", "anchorBY" }, Joint3D = { "anchorBX", "anchorBY", "anchorBZ" } },
-  SPANS = { spring = true, distance = true, rope = true },
-}
+local anchors = {}
+
+---@param trait string
+---@param prefix string
+---@return string[] names of a point's fields
+function anchors.fields(trait, prefix)
+  return { prefix .. "X", prefix .. "Y", trait == "Joint3D" and prefix .. "Z" or nil }
+end
+
+---@param joint table
+---@param trait string
+---@param prefix string
+---@return editor.Vector
+function anchors.read(joint, trait, prefix)
+  return vector.new(
+    joint[prefix .. "X"],
+    joint[prefix .. "Y"],
+    trait == "Joint3D" and joint[prefix .. "Z"] or 0
+  )
+end
 
 ---@param holder tumble.Entity
 ---@param trait string
@@ -24,13 +43,31 @@ local anchors = {
 ---@return editor.Pin? pin if it has such a joint to the world
 function anchors.pinOf(holder, trait, world)
   local joint = holder[trait]
-  local body = joint and joint.entityB == "" and (joint.entityA == "" and holder or world:find(joint.entityA))
+  local isToWorld = joint and (joint.entityB == "" or joint.type == "drag")
+  local body = isToWorld and (joint.entityA == "" and holder or world:find(joint.entityA))
   if not body then return nil end
-  local pose, isDeep = poses.of(body), trait == "Joint3D"
-  local near = poses.apply(pose, vector.new(joint.anchorAX, joint.anchorAY, isDeep and joint.anchorAZ or 0))
-  local far = vector.new(joint.anchorBX, joint.anchorBY, isDeep and joint.anchorBZ or near.z)
-  local hangs = anchors.SPANS[joint.type] == true
-  return { holder = holder, trait = trait, body = body, pose = pose, near = near, far = far, hangs = hangs }
+  local pose, kind, isDrag = poses.of(body), schema.jointType(joint.type), joint.type == "drag"
+  local pin = { holder = holder, trait = trait, body = body, pose = pose, prefix = kind.pins or "anchorB" }
+  local isMeasured = kind.pins and not joint[isDrag and "hasTarget" or "hasAnchorB"]
+  pin.near = poses.apply(pose, anchors.read(joint, trait, "anchorA"))
+  pin.far = isMeasured and pin.near or anchors.read(joint, trait, pin.prefix)
+  pin.hangs, pin.isFixed = kind.spans or isDrag, not isMeasured and joint.type ~= "gear"
+  if trait == "Joint2D" then pin.far.z = pin.near.z end
+  return pin
+end
+
+---The fields of the point that a joint measures in the world, since the scene does not give it.
+---@param holder tumble.Entity
+---@param trait string
+---@param world tumble.World
+---@return table<string, number>
+function anchors.measured(holder, trait, world)
+  local fields, pin = {}, trait:find("^Joint") and anchors.pinOf(holder, trait, world)
+  if not pin or pin.isFixed then return fields end
+  for i, field in ipairs(anchors.fields(trait, pin.prefix)) do
+    fields[field] = poses.tidy(pin.far[vector.AXES[i]])
+  end
+  return fields
 end
 
 ---@param stage editor.Stage
@@ -57,7 +94,7 @@ function anchors.carried(stage, node, pin, from, to)
   local reach = pin.far - pin.near
   if not pin.hangs then reach = vector.rotate(to.rotation, vector.rotate(from.rotation, reach, -1)) end
   local far = poses.apply(to, poses.unapply(from, pin.near)) + reach
-  for i, field in ipairs(anchors.FIELDS[pin.trait]) do
+  for i, field in ipairs(anchors.fields(pin.trait, pin.prefix)) do
     local axis = vector.AXES[i]
     if math.abs(far[axis] - pin.far[axis]) > 1e-9 then
       node = nodes.set(stage, node, pin.trait, field, poses.tidy(far[axis]))
@@ -78,19 +115,61 @@ local function warnOfPart(editor, pin)
   if warning ~= (editor.log[#editor.log] or {}).text then editor:say(warning, true) end
 end
 
+---@param stage editor.Stage
+---@return table<string, { uid: integer, trait: string, joint: table, a: editor.Vector, b: editor.Vector }>
+local function allPulleys(stage)
+  local pulleys, world = {}, stage.world
+  for _, trait in ipairs { "Joint2D", "Joint3D" } do
+    for holder, joint in world:each(trait) do
+      local uid = joint.type == "pulley" and stage.uidOf[holder]
+      local a = uid and (joint.entityA == "" and holder or world:find(joint.entityA))
+      local b = a and (joint.entityB == "" and a or world:find(joint.entityB))
+      if a and b then
+        pulleys[trait .. uid] =
+          { uid = uid, trait = trait, joint = joint, a = poses.of(a).position, b = poses.of(b).position }
+      end
+    end
+  end
+  return pulleys
+end
+
+---A pulley's grounds stay when one load moves, and go along when both do.
+---@param stage editor.Stage
+---@param before table from `allPulleys`
+---@param edits table<integer, fun(node: table): table> to add to
+local function carryGrounds(stage, before, edits)
+  for name, pulley in pairs(allPulleys(stage)) do
+    local old, earlier = before[name] or pulley, edits[pulley.uid]
+    local shift = pulley.a - old.a
+    if vector.length(shift) > 1e-9 and vector.length(pulley.b - old.b - shift) < 1e-5 then
+      edits[pulley.uid] = function(node)
+        node = earlier and earlier(node) or node
+        for _, prefix in ipairs { "groundA", "groundB" } do
+          for i, field in ipairs(anchors.fields(pulley.trait, prefix)) do
+            local value = poses.tidy(pulley.joint[field] + shift[vector.AXES[i]])
+            node = nodes.set(stage, node, pulley.trait, field, value)
+          end
+        end
+        return node
+      end
+    end
+  end
+end
+
 ---Commits a scene in which Transforms have changed, and takes the world anchors along.
 ---@param editor editor.Editor
 ---@param label string
 ---@param scene table
 function anchors.commit(editor, label, scene)
   local stage, before = editor.stage, {}
+  local pulleys = allPulleys(stage)
   ---The stage may make an entity afresh.
   ---@param pin editor.Pin
   local function nameOf(pin) return pin.trait .. (stage.uidOf[pin.holder] or (" " .. pin.holder.id)) end
   for _, pin in ipairs(allPins(stage)) do
-    before[nameOf(pin)] = pin
+    before[nameOf(pin)] = pin.isFixed and pin or nil
   end
-  if not next(before) then return editor:commit(label, { scene = scene }) end
+  if not (next(before) or next(pulleys)) then return editor:commit(label, { scene = scene }) end
   editor:asOneStep(function()
     editor:commit(label, { scene = scene })
     local edits = {}
@@ -106,6 +185,7 @@ function anchors.commit(editor, label, scene)
         warnOfPart(editor, pin)
       end
     end
+    carryGrounds(stage, pulleys, edits)
     editor:commit(label, { scene = editor.outline:rewrite(edits) })
   end)
 end

@@ -22,6 +22,19 @@ local function inFormOf(old, new)
   return flat
 end
 
+---Whether a 0 has to be written, because the joint would otherwise measure this point.
+---@param stage editor.Stage
+---@param node table
+---@param trait string
+---@param field string
+---@return boolean
+local function isMeasured(stage, node, trait, field)
+  if trait ~= "Joint2D" and trait ~= "Joint3D" then return false end
+  if field:find("^target") then return not stage:baseline(node, trait, "hasTarget") end
+  local other = layout.isObject(node[trait]) and node[trait].entityB or stage:baseline(node, trait, "entityB")
+  return field:find("^anchorB") ~= nil and other == "" and not stage:baseline(node, trait, "hasAnchorB")
+end
+
 ---Sets a field, or leaves it out if it would have that value anyway or if `value` is nil.
 ---@param stage editor.Stage
 ---@param node table
@@ -31,7 +44,8 @@ end
 ---@return table
 function nodes.set(stage, node, trait, field, value)
   local fields = layout.isObject(node[trait]) and node[trait] or NOTHING
-  if value ~= nil and layout.equal(value, stage:baseline(node, trait, field)) then value = nil end
+  local isUsual = value ~= nil and layout.equal(value, stage:baseline(node, trait, field))
+  if isUsual and not isMeasured(stage, node, trait, field) then value = nil end
   if type(value) == "table" then value = layout.revise(fields[field], inFormOf(fields[field], value)) end
   local changed = layout.with(fields, field, value)
   if changed == fields then return node end

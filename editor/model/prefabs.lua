@@ -42,13 +42,14 @@ local function withFieldsOf(node, model, trait, names)
   return layout.with(node, trait, (next(fields) or trait ~= "Transform") and fields or nil)
 end
 
----The joints to the world that the selected entity has.
+---The joints to the world that the selected entity has, and gives an anchor.
 ---@param editor editor.Editor
 ---@return editor.Pin[]
 local function ownPins(editor)
   local pins, _, entity = {}, editor:primary()
   for _, trait in ipairs { "Joint2D", "Joint3D" } do
-    pins[#pins + 1] = anchors.pinOf(entity --[[@as tumble.Entity]], trait, editor.stage.world)
+    local pin = anchors.pinOf(entity --[[@as tumble.Entity]], trait, editor.stage.world)
+    pins[#pins + 1] = pin and pin.isFixed and pin or nil
   end
   return pins
 end
@@ -64,7 +65,7 @@ local function anchoredLike(editor, prefab, pin, transform)
   while body and body ~= pin.holder do
     body = body.parent
   end
-  for _, field in ipairs(anchors.FIELDS[pin.trait]) do
+  for _, field in ipairs(anchors.fields(pin.trait, pin.prefix)) do
     prefab = nodes.set(editor.stage, prefab, pin.trait, field, pin.holder[pin.trait][field])
   end
   if not body then return prefab end
@@ -84,7 +85,7 @@ end
 ---@return table instance
 local function keepingAnchor(instance, prefab, pin)
   local fields = layout.isObject(instance[pin.trait]) and instance[pin.trait] or layout.from {}
-  for _, field in ipairs(anchors.FIELDS[pin.trait]) do
+  for _, field in ipairs(anchors.fields(pin.trait, pin.prefix)) do
     local own = pin.holder[pin.trait][field]
     fields = layout.with(fields, field, own ~= (prefab[pin.trait][field] or 0) and own or nil)
   end
@@ -142,8 +143,8 @@ function prefabs.splitWhole(editor, node)
   overrides = withFieldsOf(overrides, {}, "Transform", PLACEMENT)
   for _, pin in ipairs(ownPins(editor)) do
     local trait, inherited = pin.trait, editor.stage:inherited(node)
-    instance = withFieldsOf(instance, node, trait, anchors.FIELDS[trait])
-    overrides = withFieldsOf(overrides, {}, trait, anchors.FIELDS[trait])
+    instance = withFieldsOf(instance, node, trait, anchors.fields(trait, pin.prefix))
+    overrides = withFieldsOf(overrides, {}, trait, anchors.fields(trait, pin.prefix))
     if not inherited[trait] then
       overrides = anchoredLike(editor, overrides, pin, inherited.Transform)
       instance = keepingAnchor(instance, overrides, pin)

@@ -4,6 +4,7 @@ local Game = require "tumble.game"
 local authoring = require "tumble.ffi.authoring"
 local errors = require "tumble.ffi.errors"
 local layout = require "editor.json.layout"
+local pins = require "tumble.reload.pins"
 local schema = require "tumble.ffi.schema"
 
 ---@class editor.Placed
@@ -161,6 +162,8 @@ function Stage:adjust(entity, old, new)
           end
           if before[field] ~= after[field] then
             local value = layout.plain(after[field])
+            -- To write the default would be to give it.
+            if value == nil and (key == "Joint2D" or key == "Joint3D") then return false end
             if value == nil then value = self:baseline(new, key, field) end
             entity[key][field] = value
           end
@@ -192,6 +195,7 @@ end
 ---@param game table
 function Stage:show(outline, game)
   if game ~= self.game then self:reset(game) end
+  local followPins = pins.watch(self.world)
   for uid in pairs(self.placed) do
     if not outline.byUid[uid] then self:remove(uid) end
   end
@@ -206,6 +210,7 @@ function Stage:show(outline, game)
   for i = first, #entries do
     self:place(entries[i])
   end
+  followPins()
 end
 
 return Stage

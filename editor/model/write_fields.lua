@@ -16,6 +16,14 @@ return function(editor, label, writes)
     moves = moves or write.trait == "Transform"
     edits[write.key] = function(node)
       node = earlier and earlier(node) or node
+      -- One coordinate gives the whole point, so the others are written as they were measured.
+      local entity = editor.stage:entityOf(write.key)
+      local measured = entity and anchors.measured(entity, write.trait, editor.stage.world) or {}
+      for given in pairs(write.fields) do
+        for field, value in pairs(measured[given] and measured or {}) do
+          node = nodes.set(editor.stage, node, write.trait, field, value)
+        end
+      end
       for field, value in pairs(write.fields) do
         node = nodes.set(editor.stage, node, write.trait, field, value)
       end

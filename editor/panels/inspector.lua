@@ -1,6 +1,7 @@
 -- The selected entity's traits, made from the schema.
 local Play = require "editor.play.play"
 local actions = require "editor.window.actions"
+local anchors = require "editor.model.anchors"
 local authoring = require "tumble.ffi.authoring"
 local errors = require "tumble.ffi.errors"
 local layout = require "editor.json.layout"
@@ -18,6 +19,7 @@ local Inspector = {}
 Inspector.__index = Inspector
 
 local LABEL_SHARE = 0.46
+local SET_BY_PLAY = { turns = true, hasAnchorB = true, hasTarget = true }
 local DEPTH_FIELDS = { z = true, rx = true, ry = true, sz = true }
 -- Loading a map makes these.
 local IS_NOT_OFFERED = { TileLayer = true, MapObject = true }
@@ -101,15 +103,18 @@ function Inspector:drawField(trait, name)
     not isSet
     and (
       isFlat
-      or (field.isReadOnly and not editor.play)
+      or ((field.isReadOnly or SET_BY_PLAY[name]) and not editor.play)
       or not schema.applies(trait, name, self.entity[trait])
     )
   then
     return
   end
-  -- A joint measures some of its own fields, even on the stage, but the scene has none of that.
+  -- A joint measures some of its own fields, even on the stage, but of those the scene has only its world anchor.
   local value = authoring.read(self.entity, trait, name)
-  if not (isSet or editor.play) then value = editor.stage:baseline(self.node, trait, name) end
+  if not (isSet or editor.play) then
+    value = anchors.measured(self.entity, trait, editor.stage.world)[name]
+      or editor.stage:baseline(self.node, trait, name)
+  end
   local changed = self:drawLine(
     trait,
     field,

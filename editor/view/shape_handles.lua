@@ -1,15 +1,14 @@
 -- The handles on the selected entity's own shape: its sizes, its points, and its joint's anchors.
 local authoring = require "tumble.ffi.authoring"
+local jointHandles = require "editor.view.joint_handles"
 local poses = require "editor.model.poses"
 local schema = require "tumble.ffi.schema"
 local vector = require "editor.model.vector"
 
-local SHAPE_COLOR, ANCHOR_COLORS = 0x6fe3d2ff, { A = 0xff9f43ff, B = 0xc792eaff }
+local SHAPE_COLOR = 0x6fe3d2ff
 local AXIS_OF = { halfW = "x", halfH = "y", halfD = "z", halfHeight = "y", radius = "x" }
 local SIZES = { "halfW", "halfH", "halfD", "halfHeight", "radius" }
 local MOST_POINTS = 2000
-local WORLD =
-  { position = vector.new(0, 0, 0), rotation = { x = 0, y = 0, z = 0, w = 1 }, scale = vector.new(1, 1, 1) }
 
 ---@class editor.Shaping
 ---@field editor editor.Editor
@@ -17,6 +16,8 @@ local WORLD =
 ---@field entity tumble.Entity
 ---@field pose editor.Pose of the shape
 ---@field handles editor.Handle[]
+---@field add fun(self: editor.Shaping, handle: table, point: editor.Vector)
+---@field locate fun(self: editor.Shaping, pose: editor.Pose, through: editor.Vector, pointer: editor.Pointer): number[]
 
 ---@param shaping editor.Shaping
 ---@param handle table
@@ -109,46 +110,6 @@ local function addPoints(shaping, trait)
   end
 end
 
----@param shaping editor.Shaping
----@param trait string
-local function addAnchors(shaping, trait)
-  local editor, joint, points = shaping.editor, shaping.entity[trait], {}
-  for name in ("AB"):gmatch(".") do
-    local id, prefix = joint["entity" .. name], "anchor" .. name
-    local owner = id ~= "" and editor:world():find(id) or name == "A" and shaping.entity
-    local pose = owner and poses.of(owner) or WORLD
-    local point = poses.apply(
-      pose,
-      vector.new(joint[prefix .. "X"], joint[prefix .. "Y"], trait == "Joint3D" and joint[prefix .. "Z"] or 0)
-    )
-    ---@param to editor.Pointer
-    local function move(to)
-      local x, y, z = unpack(locate(shaping, pose, point, to))
-      editor:run(
-        "field.set",
-        { trait = trait, fields = { [prefix .. "X"] = x, [prefix .. "Y"] = y, [prefix .. "Z"] = z } }
-      )
-    end
-    add(
-      shaping,
-      { name = prefix, look = "dot", color = ANCHOR_COLORS[name], drag = function() return move end },
-      point
-    )
-    points[name] = point
-    local path = owner and shaping.lens:segment(pose.position, point)
-    if path then
-      table.insert(
-        shaping.handles,
-        { name = "arm" .. name, look = "tie", path = path, color = ANCHOR_COLORS[name] }
-      )
-    end
-  end
-  local path = shaping.lens:segment(points.A, points.B)
-  if path then
-    table.insert(shaping.handles, { name = "tie", look = "tie", path = path, color = SHAPE_COLOR })
-  end
-end
-
 ---Puts the other handles where the collider's shape is. Once that is off the entity's origin, which the gizmo
 ---holds, it gets a handle of its own.
 ---@param shaping editor.Shaping
@@ -173,9 +134,17 @@ end
 return function(editor)
   local lens, _, entity = editor.view:lens(), editor:primary()
   if not entity or editor.selection[2] then return {} end
-  local shaping = { editor = editor, lens = lens, entity = entity, pose = poses.of(entity), handles = {} }
+  local shaping = {
+    editor = editor,
+    lens = lens,
+    entity = entity,
+    pose = poses.of(entity),
+    handles = {},
+    add = add,
+    locate = locate,
+  }
   local suffix = lens.dimensions .. "D"
-  if entity["Joint" .. suffix] then addAnchors(shaping, "Joint" .. suffix) end
+  if entity["Joint" .. suffix] then jointHandles(shaping, "Joint" .. suffix) end
   local trait = (entity["Collider" .. suffix] and "Collider" or "Renderable") .. suffix
   local fields = entity[trait]
   if entity["Collider" .. suffix] then addOffset(shaping, trait) end

@@ -168,6 +168,28 @@ describe("the debug view", function()
       assert.is_true(axis.width < 12)
     end)
 
+    it("draws a pulley's ropes, a gear's two wheels and a drag joint's pull", function()
+      local function inked(joint)
+        local a, b = block(200, 200, { gravityScale = 0 }), block(320, 200, { gravityScale = 0 })
+        b.id, a.Joint2D, joint.entityB = "b", joint, "b"
+        local found = find(draw { a, b }, INK.joint)
+        return { found.left, found.top, found.right }
+      end
+      local cases = {
+        {
+          { type = "pulley", groundAX = 150, groundAY = 40, groundBX = 400, groundBY = 60 },
+          { 147, 37, 403 },
+        },
+        { { type = "gear", ratio = 0.5 }, { 160, 120, 400 } },
+        { { type = "drag", targetX = 60, targetY = 90, motorMaxForce = 1e-6 }, { 57, 87, 203 } },
+      }
+      for _, case in ipairs(cases) do
+        for i, edge in ipairs(inked(case[1])) do
+          assert.near(case[2][i], edge, 3)
+        end
+      end
+    end)
+
     it("frames a scene in metres that has no Renderables", function()
       local floor = block(-50, 30, nil, { halfW = 4, halfH = 0.5 })
       local found = find(draw { { Physics2D = { pixelsPerMeter = 1 } }, floor }, INK.static)

@@ -170,6 +170,42 @@ function CHECKS.joints_3d(world)
   assert.near(0.5, math.asin(widest / 0.7), 0.01)
 end
 
+local function checkMachines(world, meter)
+  world:step(100)
+  assert.near(-0.5 * angle(world:find("driver")), angle(world:find("idler")), 0.01)
+  assert.near(4, math.abs(angle(world:find("follower"))), 0.05)
+  assert.equal(0, #world:events("jointBreak"))
+  local crate = world:find("crate")
+  local place, rest = crate.Transform, height(crate)
+  local x, y = world:toScreen(place.x, place.y, crate.Collider3D and place.z)
+  world.input:setPointer(x, y)
+  world.input:set("grab", 1)
+  world:step(2)
+  world.input:setPointer(x, y - 120)
+  world:step(60)
+  assert.is_true(math.abs(height(crate) - rest) > meter)
+  world.input:set("grab", 0)
+  world:step(60)
+  assert.near(rest, height(crate), 0.2 * meter)
+  assert.equal("shelf", world:events("jointBreak")[1].a)
+  world:step(600)
+  for _, id in ipairs { "heavy", "effort" } do
+    assert.near(rest, height(world:find(id)), 0.15 * meter)
+  end
+end
+
+function CHECKS.machines_2d(world) checkMachines(world, 80) end
+
+function CHECKS.machines_3d(world)
+  checkMachines(world, 1)
+  assertRange(
+    -0.8,
+    0.8,
+    watch(world, 240, { vane = function(vane) return vane.Joint3D.twist end }).vane,
+    0.02
+  )
+end
+
 function CHECKS.shapes_3d(world)
   world:step(480)
   for id, y in pairs { box = 0.45, sphere = 0.5, capsule = 0.3, cylinder = 0.5, cone = 0.55, convex = 0.4 } do

@@ -76,15 +76,31 @@ end
 ---@return tumble.ShapeType
 function schema.shape(traitName, name) return shapes[traitName:find "3D$" and 3 or 2][name] or {} end
 
----Whether a field has any effect, going by the trait's other fields.
----@param traitName string
----@param fieldName string
----@param values table the trait's view
+---@class tumble.JointType
+---@field spans? boolean its anchors are apart
+---@field pins? string the prefix of the fields of the point in the world that it measures, unless that is given
+
+local jointTypes = {
+  [C.TB_TIES_SPAN] = { spans = true },
+  [C.TB_TIES_POINT] = { pins = "anchorB" },
+  [C.TB_TIES_TARGET] = { pins = "target" },
+}
+
+---What the core's table says of a type of joint. It is empty for a name that is none.
+---@param name any
+---@return tumble.JointType
+function schema.jointType(name)
+  for index, choice in ipairs(schema.describe("Joint3D", "type").choices) do
+    if choice == name then return jointTypes[tonumber(C.tb_joint_ties(index - 1))] or {} end
+  end
+  return {}
+end
+
+---@param terms string
+---@param values table
 ---@return boolean
-function schema.applies(traitName, fieldName, values)
-  local field = schema.traits[traitName].fields[fieldName]
-  if not field then return false end
-  for term in (field.when ~= nil and ffi.string(field.when) or ""):gmatch("%S+") do
+local function allHold(terms, values)
+  for term in terms:gmatch("%S+") do
     local subject, wanted = term:match("^(%w+)=(.*)")
     local holds = subject and ("|" .. wanted .. "|"):find("|" .. values[subject] .. "|", 1, true)
     for name in (subject and "" or term):gmatch("%w+") do
@@ -94,6 +110,20 @@ function schema.applies(traitName, fieldName, values)
     if not holds then return false end
   end
   return true
+end
+
+---Whether a field has any effect, going by the trait's other fields.
+---@param traitName string
+---@param fieldName string
+---@param values table the trait's view
+---@return boolean
+function schema.applies(traitName, fieldName, values)
+  local field = schema.traits[traitName].fields[fieldName]
+  if not field or field.when == nil then return field ~= nil end
+  for terms in ffi.string(field.when):gmatch("[^,]+") do
+    if allHold(terms, values) then return true end
+  end
+  return false
 end
 
 ---@class tumble.FieldFacts

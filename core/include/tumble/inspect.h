@@ -62,6 +62,8 @@ typedef struct TbJointView {
   TbVec3 anchors[2]; ///< in the world
   TbVec3 centers[2]; ///< of each end's body, or the anchor again if it has none
   TbVec3 axis;       ///< in the world, of unit length
+  TbVec3 axle;       ///< the same for a gear's axis on B
+  TbVec3 marks[2];   ///< at right angles to the axis, on each end; they line up at an angle of 0
 } TbJointView;
 
 /// False unless the entity has a joint of that dimension, and it is active.

@@ -102,7 +102,8 @@ typedef struct TbField {
   const char *help;
   /// When the field has an effect: terms with spaces between them, which must all hold. "shape=box|capsule"
   /// or "image=" holds if that field has such a value, and "image|SpriteAnimator" if the field is true or not
-  /// empty, or the entity has the trait. NULL is always.
+  /// empty, or the entity has the trait. A comma starts another such list, which may hold instead. NULL is
+  /// always.
   const char *when;
   const char *names;    ///< what a text or a file's path stands for: "action", "script", "map" or "sheet"
   uint32_t needs;       ///< the TbCapability that a value other than the default takes

@@ -66,15 +66,20 @@ typedef struct TbJoint {
   TbJointType type;
   char *ends[2]; ///< ids
   TbVec3 anchors[2];
+  TbVec3 grounds[2], target;
   TbVec3 axis, axle;
   TbVec3 rest_angles;
   double length, stiffness, damping;
-  double limit_min, limit_max;
+  double ratio;
+  double limit_min, limit_max, twist_min, twist_max;
   double motor_speed, motor_position, motor_stiffness, motor_damping, motor_max_force;
-  double break_force;
-  double angle, travel, reaction_force, reaction_torque;
+  double break_force, break_torque;
+  double turns;
+  double angle, twist, travel, reaction_force, reaction_torque;
   bool limits_enabled, motor_enabled, collide_connected;
   bool has_rest, is_broken, is_active;
+  bool has_anchor_b, has_target; ///< it was given, and so is not measured
+  bool was_unpinned;             ///< one of those was cleared since physics last looked
 } TbJoint;
 
 typedef struct TbOnCollision {

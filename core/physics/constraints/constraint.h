@@ -10,6 +10,8 @@
 
 // A row keeps its impulse from step to step under one of these.
 enum { TB_ROW_LOCKS = 0, TB_ROW_SPRING = 6, TB_ROW_MOTORS, TB_ROW_LOWER = 10, TB_ROW_UPPER, TB_JOINT_ROWS };
+// A ball joint has three locks, and its two twist limits take the slots after them.
+enum { TB_ROW_TWIST = TB_ROW_LOCKS + 3 };
 
 // Angles, travel and motors are of the second side relative to the first.
 typedef struct TbConstraint {
@@ -20,13 +22,28 @@ typedef struct TbConstraint {
   TbPose frames[2];  // on those; their rotations are the same when the joint is at rest
   TbVec3 axis, axle; // in the first frame, of unit length
   double length, stiffness, damping;
-  bool has_limits, has_motor;
+  bool has_limits, has_motor, has_twist_limits;
   double lower, upper;
   double motor_speed, motor_position, motor_stiffness, motor_damping, motor_force;
 
   double impulses[TB_JOINT_ROWS];
   double angle, travel;                   // the solver updates these; the angle counts whole turns
   TbVec3 linear_impulse, angular_impulse; // the solver sets these: on the second side, over the tick
+
+  union {
+    struct {
+      double now, lower, upper;
+    } twist; // of a ball joint
+    struct {
+      double weights[2];
+      TbQuat measured[2]; // the frames' rotations when the angle was last updated, or all zero
+    } gear;
+    struct {
+      double weights[2];
+      TbVec3 grounds[2];
+    } pulley;
+    double dragged_mass;
+  };
 } TbConstraint;
 
 struct TbRowBuilder;
@@ -67,10 +84,11 @@ typedef struct TbJacobian {
   TbVec3 linear[2], arms[2];
 } TbJacobian;
 
-typedef enum TbRowKind { TB_ROW_LOCK, TB_ROW_LIMIT, TB_ROW_MOTOR, TB_ROW_ELASTIC } TbRowKind;
+typedef enum TbRowKind { TB_ROW_LOCK, TB_ROW_LIMIT, TB_ROW_MOTOR, TB_ROW_ELASTIC, TB_ROW_PULL } TbRowKind;
 
 // `error` is C. A lock holds it at 0, and a limit at or above 0. A motor holds dC/dt at `speed`, and an
-// elastic row pushes with -stiffness·C - damping·(dC/dt - speed).
+// elastic row pushes with -stiffness·C - damping·(dC/dt - speed). Pulls are motors at right angles to each
+// other, whose forces together are at most `most_force`. A joint that has them has no other rows.
 typedef struct TbConstraintRow {
   TbRowKind kind;
   int slot;

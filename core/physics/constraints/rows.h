@@ -8,6 +8,7 @@
 typedef struct TbRowBuilder {
   TbConstraint *joint;
   double h;
+  const TbPose *poses;
   TbJointFrames frames;
   TbConstraintRow *rows;
   int count;
@@ -75,6 +76,17 @@ static inline TbJacobian lock_to_rail(TbRowBuilder *b) {
   return along_rail(b, axis);
 }
 
+// How far `to` is turned from `from` about an axis of theirs, give or take whole turns. The rest of the
+// rotation between them is a swing about some direction across that axis.
+static inline double twist_between(TbQuat from, TbQuat to, TbVec3 local_axis) {
+  TbQuat relative = tb_quat_multiply(tb_quat_inverse(from), to);
+  return 2 * atan2(tb_dot(tb_quat_axis(relative), local_axis), relative.w);
+}
+
+static inline double within_half_turn(double angle) {
+  return fabs(angle) < TB_PI ? angle : remainder(angle, 2 * TB_PI);
+}
+
 // C = n·(uA × uB) for each n across the axis u, which is the sine of the bend about n. That leaves turning
 // about u, which it returns. The angle is the twist of the relative rotation, on the turn nearest to the
 // last.
@@ -87,9 +99,7 @@ static inline TbJacobian lock_to_hinge(TbRowBuilder *b, TbVec3 local_axis) {
     TbVec3 side = beside(b, local_axis, i);
     lock(b, about(side), tb_dot(bend, side));
   }
-  TbQuat relative = tb_quat_multiply(tb_quat_inverse(rotations[0]), rotations[1]);
-  double turned = 2 * atan2(tb_dot(tb_quat_axis(relative), local_axis), relative.w) - joint->angle;
-  joint->angle += fabs(turned) < TB_PI ? turned : remainder(turned, 2 * TB_PI);
+  joint->angle += within_half_turn(twist_between(rotations[0], rotations[1], local_axis) - joint->angle);
   return about(axis);
 }
 

@@ -63,12 +63,38 @@ static void set_active(TbSpace *space, int index, bool active) {
   tb_each_fixture (fixture, space, tb_body(space, moving)) tb_fixture_refilter(space, fixture);
 }
 
-static void read_axes(const TbSpace *space, TbConstraint *constraint, const TbJoint *trait, TbVec3 scale) {
-  TbVec3 mirror = {copysign(1, scale.x), copysign(1, scale.y), copysign(1, scale.z)};
-  bool flat_hinge = space->dimensions == 2 && trait->type == TB_JOINT_REVOLUTE;
-  constraint->axis = tb_unit_or(flat_hinge ? TB_ZERO : tb_times(trait->axis, mirror),
-                                tb_joint_kinds[trait->type].default_axis);
+static TbVec3 mirrored(TbVec3 v, TbVec3 scale) {
+  return tb_times(v, tb_vec3(copysign(1, scale.x), copysign(1, scale.y), copysign(1, scale.z)));
+}
+
+static void read_axes(const TbSpace *space, TbConstraint *constraint, const TbJoint *trait,
+                      const TbFrame frames[2]) {
+  TbVec3 usual = tb_joint_kinds[trait->type].default_axis;
+  TbVec3 axis = space->dimensions == 2 && usual.z != 0 ? TB_ZERO : trait->axis;
+  constraint->axis = tb_unit_or(mirrored(axis, frames[0].scale), usual);
   constraint->axle = tb_unit_or(trait->axle, tb_axis(2));
+  if (trait->type != TB_JOINT_GEAR) return;
+  // B's frame is turned to match A's at rest, so its own axis is turned the other way within it.
+  TbVec3 own = tb_unit_or(mirrored(tb_is_zero(trait->axle) ? axis : trait->axle, frames[1].scale), usual);
+  constraint->axle =
+      trait->ends[1] ? tb_rotate(tb_quat_from_angles(trait->rest_angles), own) : constraint->axis;
+}
+
+// What only one type has. `a` is the side that end A takes.
+static void read_particulars(const TbSpace *space, TbConstraint *constraint, const TbJoint *trait, int a) {
+  if (trait->type == TB_JOINT_GEAR) {
+    constraint->gear.weights[a] = trait->ratio;
+    constraint->gear.weights[!a] = 1;
+  } else if (trait->type == TB_JOINT_PULLEY) {
+    constraint->pulley.weights[a] = 1;
+    constraint->pulley.weights[!a] = fabs(trait->ratio);
+    constraint->pulley.grounds[a] = tb_vector_in(space, trait->grounds[0]);
+    constraint->pulley.grounds[!a] = tb_vector_in(space, trait->grounds[1]);
+  } else if (trait->type == TB_JOINT_SPHERICAL) {
+    constraint->twist.lower = tb_min(trait->twist_min, trait->twist_max);
+    constraint->twist.upper = tb_max(trait->twist_min, trait->twist_max);
+    constraint->has_twist_limits = constraint->twist.upper - constraint->twist.lower < 2 * TB_PI;
+  }
 }
 
 static void read_tuning(const TbSpace *space, TbConstraint *constraint, const TbJoint *trait) {
@@ -83,7 +109,7 @@ static void read_tuning(const TbSpace *space, TbConstraint *constraint, const Tb
   constraint->has_limits = trait->limits_enabled;
   constraint->lower = tb_min(trait->limit_min, trait->limit_max) * limit_unit;
   constraint->upper = tb_max(trait->limit_min, trait->limit_max) * limit_unit;
-  constraint->has_motor = trait->motor_enabled;
+  constraint->has_motor = trait->motor_enabled && tb_joint_kinds[trait->type].motor != TB_ON_NO;
   constraint->motor_speed = trait->motor_speed * (turns ? 1 : meter);
   constraint->motor_position = trait->motor_position * (turns ? 1 : meter);
   constraint->motor_stiffness = trait->motor_stiffness;
@@ -102,32 +128,67 @@ static void aim(const TbSpace *space, TbJointSim *joint) {
     joint->constraint.frames[side] =
         (TbPose){tb_sub(joint->frames[end].position, body->local_center), joint->frames[end].rotation};
   }
+  if (joint->constraint.type == TB_JOINT_DRAG)
+    joint->constraint.dragged_mass = tb_body(space, joint->bodies[0])->mass;
+}
+
+static double turns_of(const TbConstraint *constraint) {
+  TbJointType type = constraint->type;
+  bool counts = type == TB_JOINT_REVOLUTE || type == TB_JOINT_WHEEL || type == TB_JOINT_GEAR;
+  return counts ? tb_clamp(constraint->angle / (2 * TB_PI), -TB_MAX_TURNS, TB_MAX_TURNS) : 0;
 }
 
 static void write_readings(const TbSpace *space, const TbConstraint *constraint, TbJoint *trait) {
   double rate = 1 / space->step_seconds;
   trait->angle = constraint->angle;
+  trait->turns = turns_of(constraint);
+  trait->twist = constraint->type == TB_JOINT_SPHERICAL ? constraint->twist.now : 0;
   trait->travel = tb_length_out(space, constraint->travel);
   trait->reaction_force = tb_length_out(space, tb_length(constraint->linear_impulse)) * rate;
   trait->reaction_torque =
       tb_length_out(space, tb_length_out(space, tb_length(constraint->angular_impulse))) * rate;
 }
 
+static TbPose anchor_on_body(const TbSpace *space, TbFrame end, TbVec3 anchor) {
+  return tb_pose_in(space, tb_frame_compose(end, (TbFrame){anchor, TB_NO_ROTATION, TB_ONES}));
+}
+
+static TbPose anchor_in_world(const TbSpace *space, const TbJointSim *joint, int side) {
+  return tb_pose_compose(tb_body_pose(tb_body(space, joint->bodies[side])), joint->frames[side]);
+}
+
+// Where the world's end is not given, it is where A's anchor is now.
+static void pin(const TbSpace *space, const TbJointSim *joint, TbJoint *trait) {
+  TbTies ties = tb_joint_ties(trait->type);
+  TbVec3 here = tb_limit(tb_joint_anchor(space, joint, 0), TB_MAX_POSITION);
+  if (space->dimensions == 2) here.z = 0;
+  if (!trait->has_anchor_b) trait->anchors[1] = ties == TB_TIES_POINT && !joint->ends[1] ? here : TB_ZERO;
+  if (!trait->has_target) trait->target = ties == TB_TIES_TARGET ? here : TB_ZERO;
+  trait->was_unpinned = false;
+}
+
+static double length_now(const TbSpace *space, const TbJointSim *joint, const TbJoint *trait) {
+  TbVec3 a = anchor_in_world(space, joint, 0).position, b = anchor_in_world(space, joint, 1).position;
+  if (trait->type != TB_JOINT_PULLEY) return tb_length(tb_sub(b, a));
+  return tb_length(tb_sub(a, tb_vector_in(space, trait->grounds[0]))) +
+         tb_length(tb_sub(b, tb_vector_in(space, trait->grounds[1]))) * fabs(trait->ratio);
+}
+
 // What a joint measures when it starts goes into its trait, so that a saved scene has the same joint.
 static void place(TbSpace *space, TbJointSim *joint, TbJoint *trait, const TbFrame frames[2]) {
   const TbJointKind *kind = &tb_joint_kinds[trait->type];
-  TbPose in_world[2];
-  for (int side = 0; side < 2; side++) {
-    TbFrame anchor = {trait->anchors[side], TB_NO_ROTATION, TB_ONES};
-    joint->frames[side] = tb_pose_in(space, tb_frame_compose(frames[side], anchor));
-    in_world[side] = tb_pose_compose(tb_body_pose(tb_body(space, joint->bodies[side])), joint->frames[side]);
-  }
-  if (!trait->has_rest)
+  joint->frames[0] = anchor_on_body(space, frames[0], trait->anchors[0]);
+  if (!trait->has_rest || trait->was_unpinned) pin(space, joint, trait);
+  joint->frames[1] =
+      anchor_on_body(space, frames[1], trait->type == TB_JOINT_DRAG ? trait->target : trait->anchors[1]);
+  if (!trait->has_rest) {
     trait->rest_angles =
-        tb_quat_to_angles(tb_quat_multiply(tb_quat_inverse(in_world[0].rotation), in_world[1].rotation));
-  if (!trait->has_rest && trait->length == 0 && kind->has_length && !kind->has_spring)
-    trait->length = tb_min(
-        tb_length_out(space, tb_length(tb_sub(in_world[1].position, in_world[0].position))), TB_MAX_SIZE);
+        tb_quat_to_angles(tb_quat_multiply(tb_quat_inverse(anchor_in_world(space, joint, 0).rotation),
+                                           anchor_in_world(space, joint, 1).rotation));
+    trait->turns = 0;
+    if (trait->length == 0 && kind->has_length && !kind->has_spring)
+      trait->length = tb_min(tb_length_out(space, length_now(space, joint, trait)), TB_MAX_SIZE);
+  }
   trait->has_rest = true;
   joint->frames[1].rotation =
       tb_quat_multiply(joint->frames[1].rotation, tb_quat_inverse(tb_quat_from_angles(trait->rest_angles)));
@@ -136,8 +197,23 @@ static void place(TbSpace *space, TbJointSim *joint, TbJoint *trait, const TbFra
 // False if either is missing.
 static bool find_ends(const TbWorld *world, const TbJointSim *joint, const TbJoint *trait, TbEntity ends[2]) {
   ends[0] = trait->ends[0] ? tb_world_find(world, trait->ends[0]) : joint->entity;
-  ends[1] = trait->ends[1] ? tb_world_find(world, trait->ends[1]) : TB_NO_ENTITY;
-  return ends[0] && (ends[1] || !trait->ends[1]);
+  bool has_b = trait->ends[1] && trait->type != TB_JOINT_DRAG;
+  ends[1] = has_b ? tb_world_find(world, trait->ends[1]) : TB_NO_ENTITY;
+  return ends[0] && (ends[1] || !has_b);
+}
+
+// Of the angles that are the same pose, it takes the one nearest to `turns`. A joint that starts with none,
+// and would be well outside its limits, takes the one nearest to their middle.
+static void measure(TbConstraint *constraint, double turns, bool starts) {
+  const double give = 0.1;
+  if (turns != turns_of(constraint)) constraint->angle = 2 * TB_PI * turns;
+  tb_constraint_measure(constraint, constraint->poses);
+  bool is_limited = constraint->has_limits && tb_joint_kinds[constraint->type].limits == TB_ON_ANGLE;
+  bool is_outside =
+      constraint->angle < constraint->lower - give || constraint->angle > constraint->upper + give;
+  if (!starts || turns != 0 || !is_limited || !is_outside) return;
+  constraint->angle = (constraint->lower + constraint->upper) / 2;
+  tb_constraint_measure(constraint, constraint->poses);
 }
 
 static void connect(TbSpace *space, int index, TbJoint *trait, const TbEntity ends[2]) {
@@ -158,20 +234,19 @@ static void connect(TbSpace *space, int index, TbJoint *trait, const TbEntity en
   }
   joint->trait = trait;
   joint->collides = trait->collide_connected;
-  // Of the angles that are the same pose, a joint starts at the one nearest the middle of its limits.
-  if (!joint->is_active)
-    *constraint =
-        (TbConstraint){.angle = trait->limits_enabled && tb_joint_kinds[trait->type].limits == TB_ON_ANGLE
-                                    ? (trait->limit_min + trait->limit_max) / 2
-                                    : 0};
+  bool starts = !joint->is_active;
+  if (starts) *constraint = (TbConstraint){0};
+  if (!trait->has_rest && trait->type == TB_JOINT_GEAR)
+    constraint->gear.measured[0] = constraint->gear.measured[1] = (TbQuat){0};
   place(space, joint, trait, frames);
   read_tuning(space, constraint, trait);
-  read_axes(space, constraint, trait, frames[0].scale);
+  read_axes(space, constraint, trait, frames);
+  read_particulars(space, constraint, trait, !ends[1]);
   set_active(space, index, true);
   for (int side = 0; side < 2; side++) tb_body_activate(space, bodies[side]);
 
   aim(space, joint);
-  tb_constraint_measure(constraint, constraint->poses);
+  measure(constraint, trait->turns, starts);
   write_readings(space, constraint, trait);
 }
 
@@ -242,10 +317,12 @@ void tb_space_report_joints(TbSpace *space) {
   TbConstraint *const *constraints = space->scratch->constraints.items;
   for (int i = 0, count = space->scratch->constraints.count; i < count; i++) {
     if (i + 8 < count) tb_prefetch(&constraints[i + 8]->angle, 128);
-    if (i + 4 < count) tb_prefetch(&((const TbJointSim *)constraints[i + 4])->trait->break_force, 48);
+    if (i + 4 < count) tb_prefetch(&((const TbJointSim *)constraints[i + 4])->trait->break_force, 64);
     const TbJointSim *joint = (const TbJointSim *)constraints[i];
     TbJoint *trait = joint->trait;
     write_readings(space, constraints[i], trait);
-    if (trait->break_force > 0 && trait->reaction_force > trait->break_force) snap(space, joint, trait);
+    if ((trait->break_force > 0 && trait->reaction_force > trait->break_force) ||
+        (trait->break_torque > 0 && trait->reaction_torque > trait->break_torque))
+      snap(space, joint, trait);
   }
 }

@@ -64,5 +64,10 @@ bool tb_entity_joint(TbWorld *world, TbEntity entity, int dimensions, TbJointVie
   TbQuat rotation =
       tb_quat_multiply(tb_body(space, joint->bodies[base])->sim.rotation, joint->frames[base].rotation);
   view->axis = tb_rotate(rotation, joint->constraint.axis);
+  TbQuat other =
+      tb_quat_multiply(tb_body(space, joint->bodies[!base])->sim.rotation, joint->frames[!base].rotation);
+  view->axle = tb_rotate(other, joint->constraint.axle);
+  view->marks[base] = tb_rotate(rotation, tb_perpendicular(joint->constraint.axis));
+  view->marks[!base] = tb_rotate(other, tb_perpendicular(joint->constraint.axis));
   return true;
 }

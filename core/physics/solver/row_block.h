@@ -5,13 +5,14 @@
 // That is an LDLᵀ factoring of the joint's mass matrix. No lock then disturbs another, so one pass solves
 // them all exactly, and a motor or a limit feels the inertia about the joint rather than about the body's
 // centre. A row of which nothing is left depends on the locks, or moves nothing that is free, and is dropped.
+// Pulls are factored as locks are.
 //
 // `freedoms` is how many ways a body can move, 3 or 6. It is a constant wherever these functions are inlined.
 #pragma once
 
 #include "physics/solver/solver.h"
 
-enum { MOST_LOCKS = TB_ROW_SPRING, MOST_ROWS = 8, FLAT = 3, SOLID = 6 };
+enum { MOST_LOCKS = TB_ROW_SPRING, MOST_ROWS = 9, FLAT = 3, SOLID = 6 };
 // The fastest that a joint pulls its anchors together, in m/s or rad/s.
 #define MAX_PULL 20.0
 
@@ -41,6 +42,7 @@ typedef struct Projection {
 typedef struct TbBlock {
   TbSolverBody *bodies[2];
   int count, lock_count;
+  bool is_pull;
   Row rows[MOST_ROWS];
   Both vectors[MOST_ROWS * 2 * SOLID]; // each row's jacobian and response, with no gaps between them
   Projection projections[MOST_ROWS];
@@ -125,6 +127,8 @@ TB_INLINE void set_terms(Row *row, const TbConstraintRow *source, double respons
   row->terms[RELAX] = (Terms){.gain = mass};
   if (source->kind == TB_ROW_MOTOR)
     row->terms[PUSH] = row->terms[RELAX] = (Terms){.gain = mass, .push = -mass * source->speed};
+  if (source->kind == TB_ROW_PULL)
+    row->terms[PUSH] = row->terms[RELAX] = (Terms){.gain = mass, .push = mass * source->error};
   if (source->kind == TB_ROW_LIMIT && source->error > 0)
     row->terms[PUSH] = row->terms[RELAX] = (Terms){.gain = mass, .push = mass * source->error / h};
   if (source->kind == TB_ROW_ELASTIC) {
@@ -145,7 +149,9 @@ TB_INLINE void add_row(TbBlock *block, TbConstraintRow *source, double errors[MO
   pack(whole, tb_negate(j->linear[0]), j->linear[1], tb_negate(j->arms[0]), j->arms[1], freedoms);
   respond(response, whole, inverse_mass, freedoms);
   double whole_response = dot(whole, response, freedoms);
-  bool is_lock = source->kind == TB_ROW_LOCK;
+  block->is_pull = source->kind == TB_ROW_PULL;
+  bool is_lock = source->kind == TB_ROW_LOCK || block->is_pull;
+  if (block->is_pull) source->error = -source->speed;
   for (int i = 0; i < freedoms; i++) rest[i] = whole[i];
   for (int i = 0; i < block->lock_count; i++) {
     double share = dot(rest, response_of(block, i, freedoms), freedoms) * block->rows[i].terms[RELAX].gain;
@@ -204,17 +210,31 @@ TB_INLINE double wanted_impulse(TbBlock *block, int row, const Both *velocities,
          terms.gain * dot(jacobian_of(block, row, freedoms), velocities, freedoms);
 }
 
+// The share of what the pulls want that their cap allows. Their impulses are factored, so the force is found
+// by substituting back.
+TB_INLINE double allowed_share(TbBlock *block, const Both *velocities, Pass pass, int freedoms) {
+  double taken[MOST_LOCKS] = {0}, squared = 0;
+  for (int i = block->count - 1; i >= 0; i--) {
+    double impulse = wanted_impulse(block, i, velocities, pass, freedoms) - taken[i];
+    for (int earlier = 0; earlier < i; earlier++)
+      taken[earlier] += block->projections[i].shares[earlier] * impulse;
+    squared += impulse * impulse;
+  }
+  return squared > 0 ? tb_min(block->rows[0].most / sqrt(squared), 1) : 1;
+}
+
 TB_INLINE void run(TbBlock *block, Pass pass, int freedoms) {
   TbSolverBody *a = block->bodies[0], *b = block->bodies[1];
   Both before[SOLID], velocities[SOLID];
   pack(before, a->velocity, b->velocity, a->spin, b->spin, freedoms);
   for (int i = 0; i < freedoms; i++) velocities[i] = before[i];
+  double share = pass != WARM_START && block->is_pull ? allowed_share(block, before, pass, freedoms) : 1;
   for (int i = 0; i < block->count; i++) {
     Row *row = &block->rows[i];
     double change = row->impulse;
     if (pass != WARM_START) {
       // No lock feels another, so none has to wait for the one before.
-      row->impulse = i < block->lock_count ? wanted_impulse(block, i, before, pass, freedoms)
+      row->impulse = i < block->lock_count ? share * wanted_impulse(block, i, before, pass, freedoms)
                                            : tb_clamp(wanted_impulse(block, i, velocities, pass, freedoms),
                                                       row->least, row->most);
       change = row->impulse - change;

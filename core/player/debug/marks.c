@@ -47,24 +47,79 @@ static bool has_axis(TbJointType type, int dimensions) {
   return dimensions == 3 && (type == TB_JOINT_REVOLUTE || type == TB_JOINT_SPHERICAL);
 }
 
+static Pen faded(Pen pen) {
+  pen.color = tb_color_fade(pen.color, 0.6);
+  return pen;
+}
+
+// Turns `spoke` about `axis`, which is at right angles to it.
+static TbVec3 turned(TbVec3 spoke, TbVec3 axis, double angle) {
+  return tb_add_scaled(tb_scale(spoke, cos(angle)), tb_cross(axis, spoke), sin(angle));
+}
+
+static void draw_arc(Pen pen, TbVec3 center, TbVec3 axis, TbVec3 spoke, double from, double to) {
+  enum { PIECES = 32 };
+  for (int i = 0; i < PIECES; i++)
+    draw_line(pen, tb_add(center, turned(spoke, axis, from + (to - from) * i / PIECES)),
+              tb_add(center, turned(spoke, axis, from + (to - from) * (i + 1) / PIECES)), 1);
+}
+
+// The pitch circles, which would roll on each other.
+static void draw_gear(Pen pen, const TbJointView *view, double ratio) {
+  double span = tb_length(tb_sub(view->centers[1], view->centers[0])) / (1 + fabs(ratio));
+  for (int end = 0; end < 2; end++) {
+    TbVec3 axis = end == 0 ? view->axis : view->axle, center = view->centers[end];
+    TbVec3 way = tb_unit_or(tb_reject(view->marks[end], axis), tb_perpendicular(axis));
+    TbVec3 spoke = tb_scale(way, span * (end == 0 ? fabs(ratio) : 1));
+    draw_arc(pen, center, axis, spoke, 0, 2 * TB_PI);
+    draw_line(pen, center, tb_add(center, spoke), LINE_WIDTH);
+    draw_dot(pen, center);
+  }
+}
+
+static void draw_pulley(Pen pen, const TbJointView *view, const TbVec3 grounds[2]) {
+  draw_line(faded(pen), grounds[0], grounds[1], 1);
+  for (int end = 0; end < 2; end++) {
+    draw_line(pen, grounds[end], view->anchors[end], LINE_WIDTH);
+    draw_dot(pen, grounds[end]);
+  }
+}
+
+// The range, and a hand at the twist.
+static void draw_twist(Pen pen, const TbJointView *view, const TbJoint *joint) {
+  if (fabs(joint->twist_max - joint->twist_min) >= 2 * TB_PI) return;
+  TbVec3 at = view->anchors[0];
+  TbVec3 spoke = tb_scale(view->marks[!joint->ends[1]], AXIS_LENGTH * screen_unit(pen, at));
+  draw_arc(pen, at, view->axis, spoke, joint->twist_min, joint->twist_max);
+  draw_line(pen, at, tb_add(at, turned(spoke, view->axis, joint->twist_min)), 1);
+  draw_line(pen, at, tb_add(at, turned(spoke, view->axis, joint->twist_max)), 1);
+  draw_line(pen, at, tb_add(at, turned(spoke, view->axis, joint->twist)), LINE_WIDTH);
+}
+
+static void draw_joint(Pen pen, const TbJointView *view, const TbJoint *joint) {
+  switch (joint->type) {
+  case TB_JOINT_GEAR: draw_gear(pen, view, joint->ratio); return;
+  case TB_JOINT_PULLEY: draw_pulley(pen, view, joint->grounds); break;
+  case TB_JOINT_DRAG: draw_arrow(pen, view->anchors[0], view->anchors[1]); break;
+  default: draw_line(pen, view->anchors[0], view->anchors[1], LINE_WIDTH);
+  }
+  for (int end = 0; end < 2; end++) {
+    draw_line(faded(pen), view->centers[end], view->anchors[end], 1);
+    draw_dot(pen, view->anchors[end]);
+  }
+  if (joint->type == TB_JOINT_SPHERICAL) draw_twist(pen, view, joint);
+  if (!has_axis(joint->type, pen.lens->dimensions)) return;
+  TbVec3 at = view->anchors[0], reach = tb_scale(view->axis, AXIS_LENGTH * screen_unit(pen, at));
+  draw_arrow(pen, tb_sub(at, reach), tb_add(at, reach));
+}
+
 static void draw_joints(Pen pen, TbWorld *world) {
-  int dimensions = pen.lens->dimensions;
-  TbTrait trait = tb_twin(TB_JOINT_2D, dimensions);
+  TbTrait trait = tb_twin(TB_JOINT_2D, pen.lens->dimensions);
   const TbEntityList *entities = tb_world_with_trait(world, trait);
-  Pen faint = pen;
-  faint.color = tb_color_fade(pen.color, 0.6);
   for (int i = 0; i < entities->count; i++) {
     TbJointView view;
-    if (!tb_entity_joint(world, entities->items[i], dimensions, &view)) continue;
-    draw_line(pen, view.anchors[0], view.anchors[1], LINE_WIDTH);
-    for (int end = 0; end < 2; end++) {
-      draw_line(faint, view.centers[end], view.anchors[end], 1);
-      draw_dot(pen, view.anchors[end]);
-    }
-    const TbJoint *joint = tb_entity_trait(world, entities->items[i], trait);
-    if (!has_axis(joint->type, dimensions)) continue;
-    TbVec3 at = view.anchors[0], reach = tb_scale(view.axis, AXIS_LENGTH * screen_unit(pen, at));
-    draw_arrow(pen, tb_sub(at, reach), tb_add(at, reach));
+    if (tb_entity_joint(world, entities->items[i], pen.lens->dimensions, &view))
+      draw_joint(pen, &view, tb_entity_trait(world, entities->items[i], trait));
   }
 }
 

@@ -130,10 +130,21 @@ static bool wheel(const Builder *b) {
   return true;
 }
 
+// Chipmunk's holds ratio·b - a at a phase, and divides by the ratio.
+static bool gear(const Builder *b) {
+  const double *weights = b->joint->gear.weights;
+  if (!can_turn(b) || fabs(weights[0] * weights[1]) < 1e-6) return false;
+  Part *part = add(b, ANGLE_PART, TB_ROW_LOCKS);
+  cpGearJointInit(&part->gear, b->a, b->b, b->joint->angle / weights[0], -weights[1] / weights[0]);
+  part->impulse = &part->gear.jAcc;
+  return true;
+}
+
 // There is no weld: a pivot with a gear goes unstable in a row of four.
 static bool (*const BUILDERS[TB_JOINT_TYPE_COUNT])(const Builder *builder) = {
     [TB_JOINT_SPRING] = spring,     [TB_JOINT_DISTANCE] = distance,   [TB_JOINT_ROPE] = rope,
     [TB_JOINT_REVOLUTE] = revolute, [TB_JOINT_PRISMATIC] = prismatic, [TB_JOINT_WHEEL] = wheel,
+    [TB_JOINT_GEAR] = gear,
 };
 
 void tb_chipmunk_clear_parts(Parts *parts, int joint_count, double h) {
@@ -202,6 +213,10 @@ void tb_chipmunk_store_part(const Part *part, const TbSolve *solve) {
     joint->angle = part->angle + part->base.b->a - part->base.a->a;
   else
     tb_solve_measure(solve, joint);
+  // Poses cannot tell more than half a turn in a tick.
+  if (joint->type == TB_JOINT_GEAR)
+    joint->angle =
+        part->angle + joint->gear.weights[0] * part->base.a->a + joint->gear.weights[1] * part->base.b->a;
   for (int i = 0; i < (part->kind == POINT_PART ? 2 : 1); i++)
     joint->impulses[part->slot + i] = part->impulse[i];
   if (part->kind == ANGLE_PART)

@@ -121,7 +121,21 @@ static void (*const BUILDERS[TB_JOINT_TYPE_COUNT])(const Builder *builder) = {
     [TB_JOINT_WHEEL] = wheel,       [TB_JOINT_SPHERICAL] = spherical,
 };
 
-bool tb_ode_has_joint(const TbConstraint *joint) {
+void tb_ode_find_machines(Joints *joints, const TbSolve *solve) {
+  tb_array_resize(&joints->in_machine, solve->body_count);
+  tb_array_each (flag, &joints->in_machine) *flag = false;
+  for (int i = 0; i < solve->joint_count; i++) {
+    const TbConstraint *joint = solve->joints[i];
+    for (int side = 0; side < 2 && (joint->type == TB_JOINT_GEAR || joint->type == TB_JOINT_PULLEY); side++)
+      joints->in_machine.items[joint->bodies[side]] =
+          tb_solver_body_is_dynamic(solve->bodies[joint->bodies[side]]);
+  }
+}
+
+bool tb_ode_has_joint(const Joints *joints, const TbConstraint *joint) {
+  // It has no pulley, and its transmission works out a point of contact from where the wheels are. Rows that
+  // stand in for them would not feel a motor or a hinge of ODE's until too late, so those are rows too.
+  if (joints->in_machine.items[joint->bodies[0]] || joints->in_machine.items[joint->bodies[1]]) return false;
   // Its linear motor pushes at the centres of mass, and its hinge-2 needs two different axes.
   if (joint->has_motor && tb_joint_kinds[joint->type].has_length) return false;
   if (joint->type == TB_JOINT_WHEEL && fabs(tb_dot(joint->axis, joint->axle)) > 0.99) return false;

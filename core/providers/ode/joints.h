@@ -21,10 +21,13 @@ typedef struct Part {
 typedef struct Joints {
   dWorldID world;
   dJointGroupID group;
-  TB_ARRAY(Part) parts; // ODE holds their addresses, so there must be room for TB_JOINT_ROWS a joint
+  TB_ARRAY(Part) parts;      // ODE holds their addresses, so there must be room for TB_JOINT_ROWS a joint
+  TB_ARRAY(bool) in_machine; // for each body, whether a gear or a pulley moves it
 } Joints;
 
-bool tb_ode_has_joint(const TbConstraint *joint);
+// As a tick begins.
+void tb_ode_find_machines(Joints *joints, const TbSolve *solve);
+bool tb_ode_has_joint(const Joints *joints, const TbConstraint *joint);
 // Each of `bodies` is at its centre, unturned, and is left so.
 void tb_ode_add_joint(Joints *joints, TbConstraint *joint, const dBodyID *bodies, const TbSolve *solve,
                       double h);

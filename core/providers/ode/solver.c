@@ -215,11 +215,12 @@ static void solve_tick(TbSolverScratch *scratch, const TbSolve *solve) {
   // QuickStep shuffles its rows with one seed for the whole process, which would tie worlds together.
   dRandSetSeed(0);
   solver->rows.joints.count = solver->own_joints.count = 0;
+  tb_ode_find_machines(&solver->joints, solve);
   tb_array_reserve(&solver->joints.parts, TB_JOINT_ROWS * solve->joint_count);
   for (int i = 0; i < solve->joint_count; i++) {
     TbConstraint *joint = solve->joints[i];
     joint->linear_impulse = joint->angular_impulse = TB_ZERO;
-    if (tb_ode_has_joint(joint))
+    if (tb_ode_has_joint(&solver->joints, joint))
       tb_array_push(&solver->own_joints, joint);
     else
       tb_array_push(&solver->rows.joints, joint);
@@ -249,6 +250,7 @@ static void destroy(TbSolverScratch *scratch) {
   tb_array_free(&solver->feedback);
   tb_array_free(&solver->own_joints);
   tb_array_free(&solver->joints.parts);
+  tb_array_free(&solver->joints.in_machine);
   tb_row_solver_release(&solver->rows);
   free(solver);
   dCloseODE();

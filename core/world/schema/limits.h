@@ -17,3 +17,4 @@
 #define TB_MAX_FPS 1e3
 #define TB_MAX_TIMES 65535
 #define TB_MAX_CLIP_TIME 1e13 // seconds; no clip within the limits above is longer
+#define TB_MAX_TURNS 1e15

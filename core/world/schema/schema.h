@@ -50,3 +50,5 @@ typedef struct TbTraitSchema {
 } TbTraitSchema;
 
 const TbTraitSchema *tb_trait_schema(TbTrait trait);
+// Follows each write to a number or a flag of a joint, since some of its fields are measured unless given.
+void tb_joint_note_write(TbJoint *joint, const TbField *field);

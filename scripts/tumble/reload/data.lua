@@ -5,6 +5,7 @@ local GameSettings = require "tumble.runtime.game_settings"
 local assets = require "tumble.ffi.assets"
 local origins = require "tumble.reload.origins"
 local pairing = require "tumble.reload.pairing"
+local pins = require "tumble.reload.pins"
 local sources = require "tumble.ffi.sources"
 
 ---The ways to use a file. An edit must not break one that worked, even if nothing is using it now.
@@ -119,6 +120,7 @@ end
 ---@private
 function DataEdit:commit()
   local world, maps, faults = self.world, self.builders.made.map, {}
+  local followPins = pins.watch(world)
   for _, path in ipairs(self.paths) do
     if maps then maps:forget(path) end
     faults[#faults + 1] = assets.refreshSheet(world, path)
@@ -133,6 +135,7 @@ function DataEdit:commit()
     local handles = ok and origin.handles and origin.handles()
     if handles then remembered[handles] = self.after[i] end
   end
+  followPins()
   return faults
 end
 

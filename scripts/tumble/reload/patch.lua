@@ -3,6 +3,7 @@ local entities = require "tumble.ffi.entities"
 local errors = require "tumble.ffi.errors"
 local instances = require "tumble.reload.instances"
 local pairing = require "tumble.reload.pairing"
+local pins = require "tumble.reload.pins"
 local schema = require "tumble.ffi.schema"
 
 ---@class tumble.Patch
@@ -144,6 +145,9 @@ function Patch:editTrait(entity, trait, old, new)
   for _, field in ipairs(refused) do
     self:try(self.write, self, entity, trait, field, old or NOTHING, new)
   end
+  if trait == "Joint2D" or trait == "Joint3D" then
+    pins.followFields(entity[trait], trait, old or NOTHING, new)
+  end
   if trait == "Transform" then jump(entity) end
 end
 
@@ -183,6 +187,7 @@ function Patch:edit(node)
   local entity = not pairing.isEqual(old, new) and self:entityOf(node)
   if not entity then return end
   editTags(entity, old.tags or NOTHING, new.tags or NOTHING)
+  self:try(pins.restorePose, entity, old, new)
   for _, trait in ipairs(schema.traitNames) do
     local isKept = new[trait] or trait == "Transform"
     if isKept and entity.alive and not pairing.isEqual(old[trait], new[trait]) then

@@ -1,7 +1,6 @@
 -- Works out the anchors of a joint from where things lie in the map.
 local outline = require "tumble.importers.tiled.outline"
-
-local SPANS = { spring = true, rope = true, distance = true }
+local schema = require "tumble.ffi.schema"
 
 ---@param transform table
 ---@param x number
@@ -19,7 +18,9 @@ end
 return function(joint, object, id, build)
   local own, shape = build.transforms[id], object.outline
   local isLine = object.hasPoints and shape and shape.isOpen
-  if not isLine and joint.entityB and SPANS[tostring(joint.type or "spring"):lower()] then return end
+  if not isLine and joint.entityB and schema.jointType(tostring(joint.type or "spring"):lower()).spans then
+    return
+  end
   for side, letter in ipairs { "A", "B" } do
     local x, y, target = own.x, own.y, joint["entity" .. letter]
     if shape and isLine then
