@@ -3,6 +3,7 @@
 #include "physics/broadphase/broadphase.h"
 #include "physics/characters/character.h"
 #include "physics/contacts/pair.h"
+#include "physics/fields/fields.h"
 #include "physics/joints/joint.h"
 #include "physics/reconcile/reconcile.h"
 #include "physics/vehicles/vehicle.h"
@@ -14,8 +15,7 @@ static void solve(TbSpace *space) {
   tb_space_gather_bodies(space);
   tb_space_gather_joints(space);
   if (space->scratch->solver_bodies.count == 1) return;
-  int forced = space->world->physics->forced_solver;
-  TbSolverKind kind = forced == TB_NONE ? space->settings.solver : (TbSolverKind)forced;
+  TbSolverKind kind = tb_space_solver(space);
   const TbSolver *solver = tb_provider_solver(space->provider, kind);
   TbSolverScratch **scratch = &space->scratch->solvers[kind];
   if (!*scratch) *scratch = solver->create(space->dimensions);
@@ -52,7 +52,9 @@ static void step_space(TbSpace *space, int ticks, double seconds[TB_PHASE_COUNT]
   tb_space_collide(space);
   tb_clock_lap(&clock, &seconds[TB_PHASE_NARROWPHASE]);
   tb_space_lend_characters(space);
+  tb_fields_catch_up(space);
   solve(space);
+  tb_fields_end(space);
   tb_space_reclaim_characters(space);
   tb_clock_lap(&clock, &seconds[TB_PHASE_SOLVE]);
   tb_space_report_contacts(space);
@@ -78,6 +80,7 @@ const TbEventList *tb_physics_step(TbWorld *world, int ticks) {
   tb_clock_lap(&clock, NULL);
   tb_reconcile(world);
   tb_clock_lap(&clock, &physics->scratch->seconds[TB_PHASE_RECONCILE]);
+  for (int i = 0; i < 2 && ticks > 0; i++) tb_fields_begin(&physics->spaces[i], ticks * world->tick_length);
   if (ticks > 0) tb_vehicles_drive(world, ticks * world->tick_length);
   tb_clock_lap(&clock, &physics->scratch->seconds[TB_PHASE_SOLVE]);
   for (int i = 0; i < 2; i++) step_space(&physics->spaces[i], ticks, physics->scratch->seconds);

@@ -42,6 +42,7 @@ static void close_space(TbSpace *space) {
   tb_array_free(&scratch->fast_bodies);
   tb_array_free(&scratch->neighbours);
   tb_array_free(&scratch->obstacles);
+  tb_array_free(&scratch->loans);
   tb_array_free(&scratch->islands);
   tb_array_free(&scratch->island_rings);
   tb_batches_release(&scratch->batches);

@@ -5,7 +5,7 @@
 #include "view/wheel.h"
 #include "world/world.h"
 
-static TbColor automatic_color(const TbDrawable *drawable, TbEntity entity) {
+static TbColor automatic_color(const TbDrawable *drawable, const TbWorld *world, int dimensions) {
   static const TbColor slate = {112, 130, 160, 255, true}, ground = {176, 184, 190, 255, true};
   // Neighbours in a pile differ, so that each can be told from the next.
   static const TbColor warm[] = {
@@ -15,9 +15,11 @@ static TbColor automatic_color(const TbDrawable *drawable, TbEntity entity) {
       {240, 152, 128, 255, true},
   };
   if (drawable->kind != TB_DRAWN_SHAPE) return TB_WHITE;
+  if (tb_entity_trait(world, drawable->entity, tb_twin(TB_FLUID_2D, dimensions)))
+    return (TbColor){70, 150, 235, 130, true};
   switch (drawable->role) {
   case TB_ROLE_AWAKE:
-  case TB_ROLE_ASLEEP: return warm[entity % TB_COUNT(warm)];
+  case TB_ROLE_ASLEEP: return warm[drawable->entity % TB_COUNT(warm)];
   case TB_ROLE_KINEMATIC: return (TbColor){78, 190, 180, 255, true};
   case TB_ROLE_SENSOR: return (TbColor){255, 220, 90, 170, true};
   default: return tb_drawable_is_plane(drawable) ? ground : slate;
@@ -152,7 +154,7 @@ bool tb_drawable_describe(TbDrawable *drawable, TbWorld *world, TbEntity entity,
     if (look->mesh && *look->mesh) drawable->mesh = tb_world_mesh(world, look->mesh);
     if (!is_figure && !drawable->mesh) move_to_collider(drawable, world, dimensions);
   }
-  drawable->color = look->color.is_set ? look->color : automatic_color(drawable, entity);
+  drawable->color = look->color.is_set ? look->color : automatic_color(drawable, world, dimensions);
   return has_size(drawable, is_figure, dimensions);
 }
 

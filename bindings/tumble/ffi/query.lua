@@ -14,6 +14,11 @@ local expect = errors.expect
 ---@field sensors? boolean whether sensors count (false)
 ---@field solid? boolean whether a ray that starts inside hits at distance 0 (true), or on its way out
 
+---@class tumble.ExplosionOptions
+---@field layers? string|string[] only colliders on these are thrown
+---@field exclude? tumble.Entity|tumble.Entity[] these are not thrown, and shelter nothing
+---@field throughWalls? boolean (false)
+
 ---@class tumble.Hit
 ---@field entity tumble.Entity
 ---@field x number
@@ -31,6 +36,7 @@ local expect = errors.expect
 local Queries = setmetatable({}, { __index = Screen })
 
 local OPTIONS = { maxDistance = true, sensors = true, solid = true, layers = true, exclude = true }
+local EXPLOSION_OPTIONS = { layers = true, exclude = true, throughWalls = true }
 local NO_OPTIONS = {}
 local query = ffi.new("TbQuery") --[[@as any]]
 local excluded, excludedRoom = ffi.new("TbEntity[1]"), 1
@@ -73,10 +79,11 @@ end
 ---@param world tumble.CoreWorld
 ---@param call string
 ---@param dimensions integer
----@param options? tumble.QueryOptions
-local function begin(world, call, dimensions, options)
+---@param options? tumble.QueryOptions|tumble.ExplosionOptions
+---@param known? table<string, true> the options of this call, if they are not those of a query
+local function begin(world, call, dimensions, options, known)
   options = options or NO_OPTIONS
-  errors.checkOptions(options, OPTIONS, call)
+  errors.checkOptions(options, known or OPTIONS, call)
   if options.maxDistance ~= nil then expect(options.maxDistance, "number", call, "maxDistance") end
   if options.sensors ~= nil then expect(options.sensors, "boolean", call, "sensors") end
   if options.solid ~= nil then expect(options.solid, "boolean", call, "solid") end
@@ -127,6 +134,17 @@ local function toTable(world, hit)
   }
 end
 
+---@param world tumble.CoreWorld
+---@param hits any TbHitList
+---@return tumble.Hit[]
+local function toList(world, hits)
+  local list = {}
+  for i = 1, hits.count do
+    list[i] = toTable(world, hits.items[i - 1])
+  end
+  return list
+end
+
 ---@param world any
 ---@param call string
 ---@param dimensions integer
@@ -145,11 +163,7 @@ local function raycast(world, call, dimensions, all, options, ox, oy, oz, dx, dy
   fill(query.direction, call, "the direction", dx, dy, dz)
   local hits = succeed(world, call, C.tb_query_ray(world._handle, query, all))
   if not all then return hits.count > 0 and toTable(world, hits.items[0]) or nil end
-  local list = {}
-  for i = 1, hits.count do
-    list[i] = toTable(world, hits.items[i - 1])
-  end
-  return list
+  return toList(world, hits)
 end
 
 local ANGLES = { rx = true, ry = true, rz = true }
@@ -208,6 +222,18 @@ local function aabbQuery(world, call, dimensions, options, x0, y0, z0, x1, y1, z
   fill(query.origin, call, "the first corner", x0, y0, z0)
   fill(query.direction, call, "the second corner", x1, y1, z1)
   return world:_proxies(succeed(world, call, C.tb_query_bounds(world._handle, query, query.direction)))
+end
+
+---@return tumble.Hit[]
+local function explode(world, call, dimensions, options, x, y, z, radius, speed)
+  begin(world, call, dimensions, options, EXPLOSION_OPTIONS)
+  fill(query.origin, call, "the position", x, y, z)
+  expect(radius, "number", call, "the radius")
+  expect(speed, "number", call, "the speed")
+  local throughWalls = options and options.throughWalls or false
+  expect(throughWalls, "boolean", call, "throughWalls")
+  query.max_distance = radius
+  return toList(world, succeed(world, call, C.tb_physics_explode(world._handle, query, speed, throughWalls)))
 end
 
 ---The nearest hit along a ray.
@@ -286,6 +312,19 @@ end
 ---@return tumble.Entity[]
 function Queries:aabbQuery3D(x0, y0, z0, x1, y1, z1, options)
   return (aabbQuery(self, "aabbQuery3D", 3, options, x0, y0, z0, x1, y1, z1))
+end
+
+---Throws bodies outward: at `speed` from the centre, and not at all from `radius`.
+---@param options? tumble.ExplosionOptions
+---@return tumble.Hit[] reached one for each body, nearest first
+function Queries:explode2D(x, y, radius, speed, options)
+  return (explode(self, "explode2D", 2, options, x, y, 0, radius, speed))
+end
+
+---@param options? tumble.ExplosionOptions
+---@return tumble.Hit[]
+function Queries:explode3D(x, y, z, radius, speed, options)
+  return (explode(self, "explode3D", 3, options, x, y, z, radius, speed))
 end
 
 ---What is under a point of screen space: of several colliders, the one that is drawn in front.

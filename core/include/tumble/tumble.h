@@ -10,6 +10,7 @@
 #include "tumble/camera.h"
 #include "tumble/character.h"
 #include "tumble/entity.h"
+#include "tumble/fields.h"
 #include "tumble/files.h"
 #include "tumble/image.h"
 #include "tumble/inspect.h"

@@ -48,6 +48,16 @@ void tb_body_orient_inertia(const TbSpace *space, TbBody *body) {
   body->sim.inverse_inertia = tb_mat3_invert(inertia, body->free_rotation);
 }
 
+bool tb_body_is_held(const TbSpace *space, const TbBody *body) {
+  tb_each_fixture (fixture, space, body) {
+    tb_each_edge (edge, space, tb_fixture(space, fixture)) {
+      const TbPair *pair = tb_pair(space, edge / 2);
+      if (pair->is_touching && !pair->is_sensor) return true;
+    }
+  }
+  return body->joints.count > 0;
+}
+
 static TbMass sum_fixtures(const TbSpace *space, const TbBody *body, bool sensors) {
   TbMass sum = {0};
   tb_each_fixture (index, space, body) {

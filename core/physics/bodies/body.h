@@ -12,6 +12,8 @@ TbBodyExtras *tb_body_extras(const TbSpace *space, TbBody *body);
 void tb_body_place(TbSpace *space, int index, TbPose pose);
 // Works out its mass, centre and inertia from its fixtures.
 void tb_body_update_mass(TbSpace *space, int index, const TbRigidBody *trait);
+// Whether a joint or a contact holds it.
+bool tb_body_is_held(const TbSpace *space, const TbBody *body);
 // Turns its inertia into the world's axes.
 void tb_body_orient_inertia(const TbSpace *space, TbBody *body);
 

@@ -119,6 +119,12 @@ static void read_filter(const TbLayers *layers, TbFixture *fixture, const TbColl
   fixture->is_one_way = trait->one_way;
 }
 
+static bool has_field(const TbSpace *space, const TbFixture *fixture) {
+  const TbRecord *record = tb_record(space->world, tb_slot_of(fixture->entity));
+  return fixture->is_sensor && (tb_record_trait(record, tb_twin(TB_FORCE_FIELD_2D, space->dimensions)) ||
+                                tb_record_trait(record, tb_twin(TB_FLUID_2D, space->dimensions)));
+}
+
 // A body hears its children's events, so when a collider changes hands its touches end and begin again.
 static void hand_over(TbSpace *space, int index, int body) {
   TbFixture *fixture = tb_fixture(space, index);
@@ -155,7 +161,10 @@ bool tb_fixture_update(TbSpace *space, int index, const TbCollider *trait, int b
   read_material(space, fixture, trait);
   read_filter(&space->world->layers, fixture, trait);
   tb_fixture_follow(space, fixture, tb_body(space, body));
+  // A field that has just gone wakes what was in it too.
+  fixture->has_field |= has_field(space, fixture);
   tb_fixture_disturb(space, index);
+  fixture->has_field = has_field(space, fixture);
   tb_body_activate(space, body);
   return reweigh;
 }

@@ -71,8 +71,13 @@ int tb_pair_between(TbSpace *space, int fixture_a, int fixture_b) {
   return tb_map_get(&space->pair_by_fixtures, key);
 }
 
+static bool is_in_field(const TbSpace *space, const TbPair *pair) {
+  return pair->is_touching &&
+         (tb_fixture(space, pair->fixtures[0])->has_field || tb_fixture(space, pair->fixtures[1])->has_field);
+}
+
 static void wake_if_leaning(TbSpace *space, const TbPair *pair) {
-  if (pair->is_sensor || pair->manifold_count == 0) return;
+  if (pair->is_sensor ? !is_in_field(space, pair) : pair->manifold_count == 0) return;
   for (int side = 0; side < 2; side++)
     if (tb_body(space, pair->bodies[side])->type == TB_DYNAMIC) tb_body_activate(space, pair->bodies[side]);
 }

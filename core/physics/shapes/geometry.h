@@ -63,6 +63,10 @@ typedef struct TbPlacedShape {
 static inline int tb_geometry_piece_count(const TbGeometry *geometry) {
   return geometry->has_parts ? geometry->polygons.spans.count : 1;
 }
+// Lines and surfaces have none.
+static inline bool tb_geometry_has_inside(const TbGeometry *geometry) {
+  return !geometry->has_parts || (geometry->dimensions == 2 && geometry->kind != TB_SHAPE_POLYLINE);
+}
 // Not for a plane, which has no pieces of its own.
 TbPlacedPiece tb_shape_piece(const TbPlacedShape *shape, int index);
 

@@ -62,6 +62,7 @@ typedef struct TbFixture {
   int body;
   int next; // on its body
   bool is_sensor, is_one_way, is_static, is_centered, is_in_tree;
+  bool has_field; // it is a sensor, with a force field or a fluid
   TbPlacedShape placed;
 
   TbEntity entity;
@@ -158,6 +159,20 @@ typedef struct TbObstacle {
   const TbFixture *fixture;
 } TbObstacle;
 
+// What a body had before a fluid lent it inertia for a step.
+typedef struct TbLoan {
+  int body;
+  TbVec3 inverse_mass;
+  TbMat3 inverse_inertia;
+} TbLoan;
+
+// An explosion, for the debug view.
+typedef struct TbBlastMark {
+  TbVec3 origin;
+  double radius;
+  int64_t tick;
+} TbBlastMark;
+
 // What a space uses within one step or one query.
 typedef struct TbSpaceScratch {
   TbBackend *backend;
@@ -174,6 +189,10 @@ typedef struct TbSpaceScratch {
   TbInts fast_bodies; // awake, with ccd
   TbInts neighbours;  // fixtures
   TB_ARRAY(TbObstacle) obstacles;
+  int first_unexposed; // of the awake bodies, that fields have not pushed yet
+  TB_ARRAY(TbLoan) loans;
+  TbBlastMark blasts[16];
+  int64_t blast_count;
   TbInts islands, island_rings;
   TbBatches batches;
 } TbSpaceScratch;
@@ -253,6 +272,10 @@ typedef struct TbPhysics {
 
 static inline TbSpace *tb_space(const TbWorld *world, int dimensions) {
   return &world->physics->spaces[dimensions - 2];
+}
+static inline TbSolverKind tb_space_solver(const TbSpace *space) {
+  int forced = space->world->physics->forced_solver;
+  return forced == TB_NONE ? space->settings.solver : (TbSolverKind)forced;
 }
 static inline TbBody *tb_body(const TbSpace *space, int index) { return &space->bodies.items[index]; }
 static inline TbFixture *tb_fixture(const TbSpace *space, int index) { return &space->fixtures.items[index]; }

@@ -1,4 +1,5 @@
 // The driver's throttle, brake and steering, shared out among the wheels; and help in the air.
+#include "physics/bodies/body.h"
 #include "physics/state/units.h"
 #include "physics/vehicles/vehicle.h"
 

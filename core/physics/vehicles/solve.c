@@ -32,16 +32,6 @@ typedef struct Solver {
   TbVec3 velocity, spin;
 } Solver;
 
-bool tb_body_is_held(const TbSpace *space, const TbBody *body) {
-  tb_each_fixture (fixture, space, body) {
-    tb_each_edge (edge, space, tb_fixture(space, fixture)) {
-      const TbPair *pair = tb_pair(space, edge / 2);
-      if (pair->is_touching && !pair->is_sensor) return true;
-    }
-  }
-  return body->joints.count > 0;
-}
-
 // How much dynamic ground gives way. The wheels that are on one body share its mass.
 static double find_ground_response(const TbCar *car, const TbTyre *tyre, TbVec3 direction) {
   const TbBody *ground = tb_body(car->space, tyre->ground);

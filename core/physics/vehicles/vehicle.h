@@ -43,8 +43,6 @@ void tb_car_cast(TbCar *car);
 void tb_car_control(TbCar *car);
 // Finds each wheel's force, and applies it to the chassis.
 void tb_car_solve(TbCar *car);
-// Whether a joint or a contact holds it.
-bool tb_body_is_held(const TbSpace *space, const TbBody *body);
 
 static inline TbBody *tb_chassis(const TbCar *car) { return tb_body(car->space, car->body); }
 

@@ -1,5 +1,6 @@
 #include "player/debug/debug.h"
 #include "tumble/entity.h"
+#include "tumble/fields.h"
 #include "tumble/world.h"
 
 // Sizes in screen space.
@@ -7,6 +8,9 @@ static const double LINE_WIDTH = 2, DOT_WIDTH = 6, ARROW_HEAD = 6;
 static const double NORMAL_LENGTH = 14, AXIS_LENGTH = 22, LONGEST_ARROW = 120;
 // A velocity's arrow ends where the body would be after this many seconds.
 static const double LOOK_AHEAD = 0.1;
+
+static const double FIELD_SPACING = 44, FIELD_ARROW = 26;
+static const double BLAST_SECONDS = 0.5;
 
 typedef struct Pen {
   TbCanvas *canvas;
@@ -146,7 +150,59 @@ static void draw_contacts(Pen pen, TbWorld *world) {
   }
 }
 
+// A grid of arrows over the sensor. A still fluid has dots.
+static void draw_field(Pen pen, TbWorld *world, TbEntity entity) {
+  int dimensions = pen.lens->dimensions, counts[3] = {1, 1, 1};
+  TbDrawable sensor;
+  if (!tb_drawable_describe_collider(&sensor, world, entity, dimensions) || tb_drawable_is_plane(&sensor))
+    return;
+  TbBounds bounds = tb_drawable_bounds(&sensor);
+  TbVec3 size = tb_sub(bounds.high, bounds.low);
+  double spacing = FIELD_SPACING * screen_unit(pen, tb_lerp(bounds.low, bounds.high, 0.5));
+  for (int axis = 0; axis < dimensions; axis++)
+    counts[axis] = (int)tb_clamp(tb_component(size, axis) / spacing, 1, dimensions == 2 ? 40 : 5);
+  TbVec3 cell = tb_over(size, tb_vec3(counts[0], counts[1], counts[2]));
+  for (int i = 0; i < counts[0] * counts[1] * counts[2]; i++) {
+    int column = i % counts[0], row = i / counts[0] % counts[1], layer = i / counts[0] / counts[1];
+    TbVec3 at = tb_add(bounds.low, tb_times(cell, tb_vec3(column + 0.5, row + 0.5, layer + 0.5))), push;
+    if (!tb_entity_field_at(world, entity, &at, &push)) continue;
+    // The root keeps a weak push in sight.
+    TbVec3 half =
+        tb_scale(tb_unit_or(push, TB_ZERO), sqrt(tb_length(push)) * FIELD_ARROW / 2 * screen_unit(pen, at));
+    draw_line(pen, at, at, LINE_WIDTH);
+    draw_arrow(pen, tb_sub(at, half), tb_add(at, half));
+  }
+}
+
+static void draw_fields(Pen pen, TbWorld *world, TbTrait trait_2d) {
+  const TbEntityList *entities = tb_world_with_trait(world, tb_twin(trait_2d, pen.lens->dimensions));
+  for (int i = 0; i < entities->count; i++) draw_field(pen, world, entities->items[i]);
+}
+
+// A ring about Z, and in 3D about each axis, which fades.
+static void draw_blast(Pen pen, const TbBlastView *blast) {
+  enum { SIDES = 48 };
+  pen.color = tb_color_fade(pen.color, 1 - blast->age / BLAST_SECONDS);
+  draw_dot(pen, blast->origin);
+  for (int ring = 0; ring < (pen.lens->dimensions == 2 ? 1 : 3); ring++) {
+    TbVec3 u = tb_scale(tb_axis(ring), blast->radius), v = tb_scale(tb_axis((ring + 1) % 3), blast->radius);
+    TbVec3 from = tb_add(blast->origin, u);
+    for (int i = 1; i <= SIDES; i++) {
+      double angle = 2 * TB_PI * i / SIDES;
+      TbVec3 to = tb_add_scaled(tb_add_scaled(blast->origin, u, cos(angle)), v, sin(angle));
+      draw_line(pen, from, to, LINE_WIDTH);
+      from = to;
+    }
+  }
+}
+
 void tb_debug_draw_marks(TbCanvas *canvas, TbWorld *world, const TbLens *lens) {
+  Pen field_pen = pen_of(canvas, lens, TB_DEBUG_COLOR_FIELD);
+  draw_fields(field_pen, world, TB_FORCE_FIELD_2D);
+  draw_fields(field_pen, world, TB_FLUID_2D);
+  TbBlastView blast;
+  for (int i = 0; tb_physics_blast(world, lens->dimensions, i, &blast) && blast.age < BLAST_SECONDS; i++)
+    draw_blast(field_pen, &blast);
   draw_joints(pen_of(canvas, lens, TB_DEBUG_COLOR_JOINT), world);
   draw_velocities(pen_of(canvas, lens, TB_DEBUG_COLOR_VELOCITY), world);
   draw_contacts(pen_of(canvas, lens, TB_DEBUG_COLOR_CONTACT), world);
