@@ -51,7 +51,8 @@ TB_API int tb_drawables_gather_in_sight(TbDrawables *list, TbWorld *world, TbBou
 // An entity that has a Renderable. False if that is not visible, or has no size.
 bool tb_drawable_describe(TbDrawable *drawable, TbWorld *world, TbEntity entity, int dimensions,
                           double alpha);
-bool tb_drawable_describe_collider(TbDrawable *drawable, TbWorld *world, TbEntity entity, int dimensions);
+TB_API bool tb_drawable_describe_collider(TbDrawable *drawable, TbWorld *world, TbEntity entity,
+                                          int dimensions);
 // Makes it a sprite of the image, as its look's fields say.
 TB_API void tb_drawable_show_image(TbDrawable *drawable, const TbImage *image);
 // For qsort: by `order`, then by creation.

@@ -59,6 +59,19 @@ local function camera(dimensions)
   table.insert(templates, { name = "camera", dimensions = dimensions, make = make })
 end
 
+---@param dimensions 2|3
+local function zones(dimensions)
+  local sensor = { isSensor = true, halfW = 2, halfH = 1, halfD = dimensions == 3 and 2 or nil }
+  solid(
+    dimensions,
+    "force field",
+    sensor,
+    nil,
+    function() return { ["ForceField" .. dimensions .. "D"] = {} } end
+  )
+  solid(dimensions, "water", sensor, nil, function() return { ["Fluid" .. dimensions .. "D"] = {} } end)
+end
+
 local KINEMATIC = { bodyType = "kinematic" }
 
 solid(2, "floor", { halfW = 4, halfH = 0.2 })
@@ -73,6 +86,7 @@ solid(
 )
 solid(2, "polyline", { shape = "polyline", points = { { -1.5, -0.5 }, { 0, 0 }, { 1.5, -0.5 } } })
 solid(2, "sensor", { isSensor = true, halfW = 0.5, halfH = 0.5 })
+zones(2)
 solid(2, "character", { shape = "capsule", radius = 0.16, halfH = 0.14 }, KINEMATIC, function(meter)
   local controller = scaled({ speed = 3, jumpSpeed = 6.5, skin = 0.02, snapToGroundDist = 0.08 }, meter)
   controller.player = 1
@@ -89,6 +103,7 @@ for _, shape in ipairs { "capsule", "cylinder", "cone" } do
 end
 solid(3, "wall", { halfW = 2, halfH = 1, halfD = 0.25 })
 solid(3, "sensor", { isSensor = true, halfW = 1, halfH = 1, halfD = 1 })
+zones(3)
 solid(3, "character", { shape = "capsule", radius = 0.3, halfHeight = 0.6 }, KINEMATIC, function(meter)
   local controller =
     scaled({ speed = 5, jumpSpeed = 6, skin = 0.02, snapToGroundDist = 0.2, autostepHeight = 0.3 }, meter)

@@ -1,4 +1,5 @@
 -- The handles on the selected entity's own shape: its sizes, its points, and its joint's anchors.
+local addFieldHandles = require "editor.view.field_handles"
 local authoring = require "tumble.ffi.authoring"
 local jointHandles = require "editor.view.joint_handles"
 local poses = require "editor.model.poses"
@@ -118,7 +119,7 @@ local function addOffset(shaping, trait)
   local collider, own = shaping.entity[trait], poses.of(shaping.entity)
   local offset =
     vector.new(collider.offsetX, collider.offsetY, trait == "Collider3D" and collider.offsetZ or 0)
-  if vector.dot(offset, offset) == 0 then return end
+  if vector.length(offset) == 0 then return end
   local point = poses.apply(own, offset)
   shaping.pose.position = point
   ---@param to editor.Pointer
@@ -155,5 +156,6 @@ return function(editor)
     end
   end
   if fields and schema.applies(trait, "points", fields) then addPoints(shaping, trait) end
+  addFieldHandles(shaping)
   return shaping.handles
 end

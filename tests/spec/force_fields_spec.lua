@@ -153,6 +153,18 @@ Stage.each(describe, function(newStage, dimensions)
       end
     )
 
+    it("throws a character that has a mass, and lists one that has none", function()
+      local stage = newStage()
+      stage:floor()
+      local light, firm =
+        stage:character("capsule", { x = 2.3, mass = 70 }), stage:character("capsule", { x = -3 })
+      stage:step(10)
+      assert.equal(2, #explode(stage, { 0, 0.92, 0 }, 10, 10))
+      stage:step(120)
+      assert.near(2.3 + 8 ^ 2 / (2 * 10), light.Transform.x, 0.15)
+      assert.near(-3, firm.Transform.x, 1e-6)
+    end)
+
     it("takes layers and exclude, throws what it is inside of, and refuses nonsense", function()
       local stage = newStage(nil, { layers = { "Default", "Loose" } })
       local bomb, loose = stage:ball(), stage:ball { x = 3, physicsLayer = "Loose" }

@@ -91,6 +91,36 @@ local JOINTS = { "spring", "distance", "rope", "revolute", "prismatic", "fixed",
 
 local CHECKS = {}
 
+function CHECKS.water(world)
+  world:step(900)
+  assert.near(1, math.cos(world:find("boat").Transform.rz), 0.01)
+  assert.near(300, height(world:find("plank")), 0.5)
+  assert.is_true(height(world:find("stone")) > 440 and height(world:find("cork")) < 290)
+end
+
+function CHECKS.water_3d(world)
+  world:step(600)
+  assert.near(2.1, height(world:find("raft")), 0.01)
+  assert.near(2, height(world:find("ball")), 0.01)
+  assert.is_true(world:find("buoy").Transform.z > 0.5)
+end
+
+function CHECKS.force_fields(world)
+  local function radius(moon) return math.sqrt((moon.Transform.x - 450) ^ 2 + (moon.Transform.y - 270) ^ 2) end
+  local seen = watch(world, 240, { moon = radius, leaf1 = height, chip0 = height })
+  assertRange(120, 120, seen.moon, 20)
+  assert.is_true(seen.leaf1.last < 400 and seen.chip0.most - seen.chip0.least > 180)
+  assert.is_true(met(world, "planet").crate)
+end
+
+function CHECKS.explosion(world)
+  world:step(60)
+  world:hold("jump", 1, 1)
+  local function speed(id) return -world:find(id).RigidBody2D.vx end
+  assert.is_true(speed("open3") > speed("open6") and speed("open6") > 100)
+  assert.equal(0, speed("sheltered1"))
+end
+
 function CHECKS.playground(world)
   world:step(120)
   local ghost, ball = world:tagged("ghost")[1], world:tagged("ball")[1]

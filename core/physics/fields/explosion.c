@@ -116,6 +116,9 @@ static TbVec3 throw_body(const Blast *blast, const Reached *reached, double spee
   TbSolverBody *sim = &body->sim;
   TbVec3 way = tb_unit_or(tb_sub(sim->center, blast->origin), tb_space_up(space));
   TbVec3 change = tb_scale(way, speed * (1 - reached->distance / blast->radius));
+  TbCharacter *controller = body->character == TB_NONE ? NULL : tb_character_controller(space, body);
+  if (controller && controller->mass > 0)
+    controller->knock = tb_limit(tb_add(controller->knock, tb_vector_out(space, change)), TB_MAX_SPEED);
   if (body->type != TB_DYNAMIC || speed == 0) return way;
   TbRigidBody *trait = tb_body_trait(space, body);
   TbVec3 twist = tb_cross(tb_sub(reached->point, sim->center), tb_scale(change, body->mass));

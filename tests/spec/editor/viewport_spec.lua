@@ -160,6 +160,22 @@ describe("the gizmo", function()
 end)
 
 describe("a shape's handles", function()
+  it("follow a collider's offset, move it, and aim its field and its current", function()
+    local zone = Workbench.with([[{ "id": "zone", "Transform": { "x": 300, "y": 200 }, "Fluid2D": {},
+      "Collider2D": { "isSensor": true, "offsetX": -200 },
+      "ForceField2D": { "falloff": 1, "falloffFrom": 250 } }]]):select("zone")
+    zone:drag(zone:handle("offset"), zone:at(100, 400))
+    assert.near(zone:at(150, 400).x, zone:handle("halfW+").x, 0.01)
+    zone:drag(zone:handle("flow"), zone:at(500, 300))
+    zone:drag(zone:handle("direction"), zone:at(60, 20))
+    zone:drag(zone:handle("falloffFrom"), zone:at(300, 20))
+    local made = require("tumble").load(zone:run("file.save").folder):find("zone")
+    assert.same({ -200, 200 }, { made.Collider2D.offsetX, made.Collider2D.offsetY })
+    assert.same({ 200, 100 }, { made.Fluid2D.flowX, made.Fluid2D.flowY })
+    local field = made.ForceField2D
+    assert.same({ -0.8, -0.6, 180 }, { field.directionX, field.directionY, field.falloffFrom })
+  end)
+
   it("move one side of a box, or both with Alt, and size circles and capsules", function()
     local bench = Workbench.open():select("floor"):run("tool.shape")
     bench:drag(bench:handle("halfW+"), bench:at(700, 500))

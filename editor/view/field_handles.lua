@@ -1,0 +1,95 @@
+-- The handles of a force field and of a fluid: an arrow from the entity's origin, and a radius.
+local poses = require "editor.model.poses"
+local schema = require "tumble.ffi.schema"
+local vector = require "editor.model.vector"
+
+local COLOR = 0xbeffaaff
+local ARROW_PIXELS = 130 -- past the gizmo
+
+---@param shaping editor.Shaping
+---@param name string
+---@param point editor.Vector
+---@param write fun(offset: editor.Vector) takes the pointer's place, from the origin and in the entity's axes
+local function addTip(shaping, name, point, write)
+  local lens, own = shaping.lens, poses.of(shaping.entity)
+  local path, x, y = lens:segment(own.position, point), lens:project(point)
+  if not (path and x) then return end
+  ---@param to editor.Pointer
+  local function move(to)
+    local turned = vector.rotate(own.rotation, (lens:onPlane(to.x, to.y, point) or point) - own.position, -1)
+    write(vector.zip(function(length, scale) return scale < 0 and -length or length end, turned, own.scale))
+  end
+  table.insert(shaping.handles, { name = name .. "Line", look = "tie", path = path, color = COLOR })
+  table.insert(
+    shaping.handles,
+    { name = name, look = "dot", path = { x, y }, color = COLOR, drag = function() return move end }
+  )
+end
+
+---@param shaping editor.Shaping
+---@param offset editor.Vector in the entity's axes, which mirror it and do not scale it
+---@return editor.Vector
+local function toWorld(shaping, offset)
+  local own = poses.of(shaping.entity)
+  own.scale = vector.zip(function(scale) return scale < 0 and -1 or 1 end, own.scale, own.scale)
+  return poses.apply(own, offset)
+end
+
+---@param shaping editor.Shaping
+---@param trait string
+---@param prefix string
+---@return editor.Vector
+local function read(shaping, trait, prefix)
+  local fields = shaping.entity[trait]
+  local z = shaping.lens.dimensions == 3 and fields[prefix .. "Z"] or 0
+  return vector.new(fields[prefix .. "X"], fields[prefix .. "Y"], z)
+end
+
+---@param shaping editor.Shaping
+---@param trait string
+---@param prefix string
+---@param value editor.Vector
+local function write(shaping, trait, prefix, value)
+  local fields = {}
+  for i = 1, shaping.lens.dimensions do
+    fields[prefix .. vector.AXES[i]:upper()] = poses.tidy(vector.snap(value[vector.AXES[i]], 0.01))
+  end
+  shaping.editor:run("field.set", { trait = trait, fields = fields })
+end
+
+---@param shaping editor.Shaping
+---@param trait string
+---@param reach number of an arrow whose length means nothing
+local function addForceField(shaping, trait, reach)
+  local field, way = shaping.entity[trait], read(shaping, trait, "direction")
+  if vector.length(way) == 0 then way = vector.new(0, shaping.lens.dimensions == 2 and -1 or 1, 0) end
+  if schema.applies(trait, "directionX", field) then
+    local function aim(offset) write(shaping, trait, "direction", vector.unit(offset)) end
+    addTip(shaping, "direction", toWorld(shaping, vector.unit(way) * reach), aim)
+  end
+  if field.falloff == 0 or field.falloffFrom == 0 then return end
+  local function resize(offset)
+    local distance = poses.tidy(vector.length(offset))
+    shaping.editor:run("field.set", { trait = trait, field = "falloffFrom", value = distance })
+  end
+  local along = field.mode == "directional" and vector.unit(way) or vector.along("x")
+  addTip(shaping, "falloffFrom", toWorld(shaping, along * field.falloffFrom), resize)
+end
+
+---A current's arrow ends where it takes a thing in a second. That of a still fluid lies along X, to be pulled.
+---@param shaping editor.Shaping
+---@param trait string
+---@param reach number
+local function addFluid(shaping, trait, reach)
+  local flow = read(shaping, trait, "flow")
+  local tip = vector.length(flow) > 0 and flow or vector.along("x") * reach
+  addTip(shaping, "flow", toWorld(shaping, tip), function(offset) write(shaping, trait, "flow", offset) end)
+end
+
+---@param shaping editor.Shaping
+return function(shaping)
+  local entity, suffix = shaping.entity, shaping.lens.dimensions .. "D"
+  local reach = ARROW_PIXELS * shaping.lens:pointSize(poses.of(entity).position)
+  if entity["ForceField" .. suffix] then addForceField(shaping, "ForceField" .. suffix, reach) end
+  if entity["Fluid" .. suffix] then addFluid(shaping, "Fluid" .. suffix, reach) end
+end
