@@ -4,7 +4,7 @@ local schema = require "tumble.ffi.schema"
 local vector = require "editor.model.vector"
 
 local COLOR = 0xbeffaaff
-local ARROW_PIXELS = 130 -- past the gizmo
+local ARROW_PIXELS = 130
 
 ---@param shaping editor.Shaping
 ---@param name string

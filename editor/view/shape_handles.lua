@@ -111,15 +111,13 @@ local function addPoints(shaping, trait)
   end
 end
 
----Puts the other handles where the collider's shape is. Once that is off the entity's origin, which the gizmo
----holds, it gets a handle of its own.
+---Puts the other handles where the collider's shape is, and one at its middle to move it by.
 ---@param shaping editor.Shaping
 ---@param trait string
 local function addOffset(shaping, trait)
   local collider, own = shaping.entity[trait], poses.of(shaping.entity)
   local offset =
     vector.new(collider.offsetX, collider.offsetY, trait == "Collider3D" and collider.offsetZ or 0)
-  if vector.length(offset) == 0 then return end
   local point = poses.apply(own, offset)
   shaping.pose.position = point
   ---@param to editor.Pointer

@@ -163,7 +163,9 @@ describe("a shape's handles", function()
   it("follow a collider's offset, move it, and aim its field and its current", function()
     local zone = Workbench.with([[{ "id": "zone", "Transform": { "x": 300, "y": 200 }, "Fluid2D": {},
       "Collider2D": { "isSensor": true, "offsetX": -200 },
-      "ForceField2D": { "falloff": 1, "falloffFrom": 250 } }]]):select("zone")
+      "ForceField2D": { "falloff": 1, "falloffFrom": 250 } }]])
+      :select("zone")
+      :run("tool.shape")
     zone:drag(zone:handle("offset"), zone:at(100, 400))
     assert.near(zone:at(150, 400).x, zone:handle("halfW+").x, 0.01)
     zone:drag(zone:handle("flow"), zone:at(500, 300))
