@@ -87,16 +87,13 @@ Stage.each(describe, function(newStage, dimensions)
         alike(
           300,
           function(stage)
-            stage:box({ id = "it", x = 2, mass = 1 }):add(
-              stage.Joint,
-              {
-                type = "revolute",
-                motorEnabled = true,
-                motorStiffness = 50,
-                motorDamping = 5,
-                motorTargetPos = target,
-              }
-            )
+            stage:box({ id = "it", x = 2, mass = 1 }):add(stage.Joint, {
+              type = "revolute",
+              motorEnabled = true,
+              motorStiffness = 50,
+              motorDamping = 5,
+              motorTargetPos = target,
+            })
           end
         )
       end
@@ -105,16 +102,13 @@ Stage.each(describe, function(newStage, dimensions)
     it("a winch on its way through limits that are turns apart, which starts at 0", function()
       for _, ticks in ipairs { 0, 150 } do
         alike(ticks, function(stage)
-          local winch = stage:box({ id = "it" }):add(
-            stage.Joint,
-            {
-              type = "revolute",
-              limitsEnabled = true,
-              limitMax = 20,
-              motorEnabled = true,
-              motorTargetVel = 3,
-            }
-          )
+          local winch = stage:box({ id = "it" }):add(stage.Joint, {
+            type = "revolute",
+            limitsEnabled = true,
+            limitMax = 20,
+            motorEnabled = true,
+            motorTargetVel = 3,
+          })
           stage:query("raycast", { 0, 9 }, { 0, -1 })
           assert.equal(0, winch.angle)
         end)
