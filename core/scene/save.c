@@ -6,6 +6,11 @@
 #include <string.h>
 
 static TbValue *write_trait(TbTrait trait, const void *data) {
+  TbJoint joint;
+  if (trait == TB_JOINT_2D || trait == TB_JOINT_3D) {
+    joint = tb_joint_as_saved(data);
+    data = &joint;
+  }
   TbValue *fields = cJSON_CreateObject();
   tb_each_field (field, trait) {
     if ((!field->read_only || field->is_kept) && !tb_field_is_default(field, data))

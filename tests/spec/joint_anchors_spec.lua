@@ -13,7 +13,7 @@ end
 local function reopened(world)
   local path = scratch.folder() .. "/saved.json"
   world:save(path)
-  return tumble.load(path)
+  return tumble.load(path), scratch.read(path)
 end
 
 Stage.each(describe, function(newStage, dimensions)
@@ -46,7 +46,7 @@ Stage.each(describe, function(newStage, dimensions)
         local body = stage:box { id = "it", x = 0.5, y = 0.2, linearDamping = 5 }
         local weld = body:add(stage.Joint, { type = "fixed", anchorBX = not isWritten and 0 or nil })
         if isWritten then weld.anchorBY = 0 end
-        for _, world in ipairs { reopened(stage.world), stage.world } do
+        for _, world in ipairs { (reopened(stage.world)), stage.world } do
           world:step(120)
           assertAt(0, 0, world:find("it"))
         end
@@ -67,12 +67,26 @@ Stage.each(describe, function(newStage, dimensions)
     end)
   end)
 
+  it("a hinge that is mended in another pose starts within its limits", function()
+    local stage = newStage { gravityY = 0 }
+    local door = stage:box { spin = 0.1 }
+    local hinge =
+      door:add(stage.Joint, { type = "revolute", limitsEnabled = true, limitMin = -1, limitMax = 5 })
+    stage:step(10)
+    hinge.isBroken, door.Transform.rz = true, 4
+    stage:step()
+    hinge.isBroken = false
+    stage:step()
+    assert.near(4, hinge.angle, 0.01)
+  end)
+
   describe("world:save keeps", function()
     local function alike(ticks, build)
       local stage = newStage()
       build(stage)
       stage:step(ticks)
-      local again = reopened(stage.world)
+      local again, text = reopened(stage.world)
+      assert.equal(text, select(2, reopened(again)))
       for _, more in ipairs { 30, 270 } do
         stage:step(more)
         again:step(more)
@@ -158,7 +172,7 @@ for _, suffix in ipairs { "2D", "3D" } do
     it("is at the origin if a version 1 save of a running joint left it out", function()
       local text = scene('"x": 3', '"type": "prismatic", "hasRest": true')
       local world = tumble.load(scratch.folder { ["a.json"] = text } .. "/a.json")
-      for _, each in ipairs { reopened(world), world } do
+      for _, each in ipairs { (reopened(world)), world } do
         each:step()
         assert.near(3, each:find("it")[JOINT].travel, 1e-6)
       end

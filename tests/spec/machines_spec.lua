@@ -70,6 +70,31 @@ Stage.each(describe, function(newStage, dimensions)
       assert.near(-6, hinge.angle, 0.01)
     end)
 
+    it("drives a wheel at over a turn in each substep", function()
+      local stage = newStage()
+      local a, b = cog(stage, 0, 0.5, 1, { motorEnabled = true, motorTargetVel = 25 }), cog(stage, 2, 0.05, 1)
+      local gear = stage:joint { type = "gear", entityA = a, entityB = b, ratio = 37.3 }
+      stage:step(300)
+      within(0.001, -25 * 37.3, stage:body(b)[stage.spin])
+      assert.near(0, gear.angle, 0.001)
+    end)
+
+    it("does not slip when a motor with no cap starts a heavy wheel, and a long train stays calm", function()
+      for _, count in ipairs { 1, 60 } do
+        local stage, gears = newStage(), {}
+        local last = cog(stage, 0, 0.5, 1, { motorEnabled = true, motorTargetVel = 5 })
+        for i = 1, count do
+          local following = cog(stage, 2 * i, 0.5, count == 1 and 100 or 1)
+          gears[i], last = stage:joint { type = "gear", entityA = last, entityB = following }, following
+        end
+        for _ = 1, 600 do
+          stage:step()
+          assert.near(0, gears[1].angle, 0.03)
+        end
+        within(0.05, 5, math.abs(stage:body(last)[stage.spin]))
+      end
+    end)
+
     it("to the world holds A still", function()
       local stage = newStage()
       local a, hinge = cog(stage, 3, 0.5, 2, { motorEnabled = true, motorTargetVel = 9, motorMaxForce = 1 })

@@ -153,15 +153,23 @@ static void spherical(TbRowBuilder *b) {
 static void gear(TbRowBuilder *b) {
   TbConstraint *joint = b->joint;
   TbVec3 arms[2];
+  double change = 0;
   for (int side = 0; side < 2; side++) {
     TbVec3 axis = side == 0 ? joint->axis : joint->axle;
     TbQuat rotation = b->frames.rotations[side];
     double weight = joint->gear.weights[side];
-    joint->angle += weight * within_half_turn(twist_between(joint->gear.measured[side], rotation, axis));
+    change += weight * within_half_turn(twist_between(joint->gear.measured[side], rotation, axis));
     joint->gear.measured[side] = rotation;
     arms[side] = tb_scale(tb_rotate(rotation, axis), weight);
   }
-  lock(b, (TbJacobian){{TB_ZERO, TB_ZERO}, {tb_negate(arms[0]), arms[1]}}, joint->angle);
+  // The faster wheel may have made whole turns that its pose does not show. The slower one tells how many.
+  int faster = fabs(joint->gear.weights[1]) < fabs(joint->gear.weights[0]);
+  double turn = 2 * TB_PI * joint->gear.weights[faster];
+  joint->angle += turn != 0 && joint->bodies[faster] ? remainder(change, turn) : change;
+  // The row is in radians of the slower wheel, so that the cap on a lock's pull means the same at any ratio.
+  double scale = 1 / fabs(joint->gear.weights[!faster]);
+  lock(b, (TbJacobian){{TB_ZERO, TB_ZERO}, {tb_scale(arms[0], -scale), tb_scale(arms[1], scale)}},
+       scale * joint->angle);
 }
 
 // Each side's rope runs from its ground g to its anchor p, along the unit vector n, and has a weight w:

@@ -202,8 +202,8 @@ static bool find_ends(const TbWorld *world, const TbJointSim *joint, const TbJoi
   return ends[0] && (ends[1] || !has_b);
 }
 
-// Of the angles that are the same pose, it takes the one nearest to `turns`. A joint that starts with none,
-// and would be well outside its limits, takes the one nearest to their middle.
+// Of the angles that are the same pose, it takes the one nearest to `turns`. If that is well outside its
+// limits as it starts, and `turns` is no record of this pose, it takes the one nearest to their middle.
 static void measure(TbConstraint *constraint, double turns, bool starts) {
   const double give = 0.1;
   if (turns != turns_of(constraint)) constraint->angle = 2 * TB_PI * turns;
@@ -211,7 +211,8 @@ static void measure(TbConstraint *constraint, double turns, bool starts) {
   bool is_limited = constraint->has_limits && tb_joint_kinds[constraint->type].limits == TB_ON_ANGLE;
   bool is_outside =
       constraint->angle < constraint->lower - give || constraint->angle > constraint->upper + give;
-  if (!starts || turns != 0 || !is_limited || !is_outside) return;
+  bool is_recorded = turns != 0 && fabs(constraint->angle - 2 * TB_PI * turns) < give;
+  if (!starts || is_recorded || !is_limited || !is_outside) return;
   constraint->angle = (constraint->lower + constraint->upper) / 2;
   tb_constraint_measure(constraint, constraint->poses);
 }
@@ -277,9 +278,18 @@ void tb_joints_refresh(TbSpace *space, bool new_ids) {
   space->noted_joints.count = 0;
 }
 
+// Gears come first, which gives them the last word in a sweep that goes there and back. A motor that cannot
+// bring its load up to speed at once then lags, and the teeth do not slip.
+static void bring_forward(TbConstraint **constraints, int from, int to) {
+  TbConstraint *gear = constraints[from];
+  constraints[from] = constraints[to];
+  constraints[to] = gear;
+}
+
 // Jointed dynamic bodies sleep and wake together, so each joint is found from the first of them.
 void tb_space_gather_joints(TbSpace *space) {
   space->scratch->constraints.count = 0;
+  int gears = 0;
   for (int i = 1; i < space->awake.count && tb_slots_size(&space->joints) > 0; i++) {
     tb_array_each (index, &tb_body(space, space->awake.items[i])->joints) {
       TbJointSim *joint = tb_joint(space, *index);
@@ -289,6 +299,8 @@ void tb_space_gather_joints(TbSpace *space) {
         continue;
       aim(space, joint);
       tb_array_push(&space->scratch->constraints, &joint->constraint);
+      if (joint->constraint.type == TB_JOINT_GEAR)
+        bring_forward(space->scratch->constraints.items, space->scratch->constraints.count - 1, gears++);
     }
   }
 }

@@ -170,11 +170,19 @@ TB_INLINE void add_row(TbBlock *block, TbConstraintRow *source, double errors[MO
   if (is_lock) errors[block->lock_count++] = source->error;
 }
 
+// A soft row gives by the mass of its lighter side, and a gear's ratio can make the other far heavier. So a
+// gear hardly leaks, and mends its error slowly in return, or a long train would ring.
+static inline TbSoftness gear_softness(TbSoftness usual) {
+  const float leak = 0.002F;
+  return (TbSoftness){.rate = usual.rate / 30, .mass_scale = 1 - leak, .impulse_scale = leak};
+}
+
 TB_INLINE void build(TbBlock *block, TbConstraint *joint, double h, TbSoftness soft, int freedoms) {
   TbPose poses[2];
   for (int side = 0; side < 2; side++)
     poses[side] = (TbPose){tb_add(joint->poses[side].position, block->bodies[side]->travel),
                            tb_quat_turn(joint->poses[side].rotation, block->bodies[side]->turn)};
+  if (joint->type == TB_JOINT_GEAR) soft = gear_softness(soft);
   TbConstraintRow sources[TB_JOINT_ROWS];
   InverseMass inverse_mass;
   double errors[MOST_LOCKS] = {0};

@@ -137,6 +137,7 @@ static bool gear(const Builder *b) {
   Part *part = add(b, ANGLE_PART, TB_ROW_LOCKS);
   cpGearJointInit(&part->gear, b->a, b->b, b->joint->angle / weights[0], -weights[1] / weights[0]);
   part->impulse = &part->gear.jAcc;
+  b->parts->gear_count++;
   return true;
 }
 
@@ -148,7 +149,7 @@ static bool (*const BUILDERS[TB_JOINT_TYPE_COUNT])(const Builder *builder) = {
 };
 
 void tb_chipmunk_clear_parts(Parts *parts, int joint_count, double h) {
-  parts->count = 0;
+  parts->count = parts->gear_count = 0;
   tb_array_reserve(parts, MOST_PARTS * joint_count);
   parts->error_bias = tb_max(pow(ERROR_LEFT_PER_SUBSTEP, 1 / h), 1e-300);
 }
@@ -204,6 +205,13 @@ void tb_chipmunk_prepare_part(Part *part, double h) {
     // It forgets its impulse whenever it is not passed, so a joint can rest on it only if it stays so.
     double within_slop = (1 - ERROR_LEFT_PER_SUBSTEP) * LIMIT_SLOP / h;
     part->limit.bias = copysign(tb_max(fabs(part->limit.bias) - within_slop, 1e-12), part->limit.bias);
+  }
+}
+
+void tb_chipmunk_mesh_gears(Parts *parts, double h) {
+  for (int i = parts->count - 1; i >= 0 && parts->gear_count > 0; i--) {
+    Part *part = &parts->items[i];
+    if (part->joint->type == TB_JOINT_GEAR) part->base.klass->applyImpulse(&part->base, h);
   }
 }
 

@@ -31,6 +31,7 @@ typedef struct Part {
 typedef struct Parts {
   Part *items;
   int count, capacity;
+  int gear_count;
   double error_bias; // the share of an error that is left after a second
 } Parts;
 
@@ -40,6 +41,8 @@ void tb_chipmunk_clear_parts(Parts *parts, int joint_count, double h);
 bool tb_chipmunk_add_joint(Parts *parts, TbConstraint *joint, cpBody *bodies, double h);
 // As a substep begins.
 void tb_chipmunk_prepare_part(Part *part, double h);
+// After each pass, so that a motor lags before a gear slips.
+void tb_chipmunk_mesh_gears(Parts *parts, double h);
 // After its last pass.
 static inline void tb_chipmunk_count_impulse(Part *part) {
   cpVect impulse = cpv(part->impulse[0], part->kind == POINT_PART ? part->impulse[1] : 0);

@@ -122,6 +122,7 @@ static void substep(Solver *solver, const TbSolve *solve, double h) {
   for (int pass = 0; pass < solve->iterations * PASSES_PER_ITERATION; pass++) {
     call_joints(solver, solve, tb_row_solver_push);
     tb_array_each (part, &solver->parts) part->base.klass->applyImpulse(&part->base, h);
+    tb_chipmunk_mesh_gears(&solver->parts, h);
     for (int i = 0; i < solve->contact_count; i++) cpArbiterApplyImpulse(&arbiters[i].arbiter);
   }
   tb_array_each (part, &solver->parts) tb_chipmunk_count_impulse(part);

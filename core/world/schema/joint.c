@@ -141,3 +141,10 @@ void tb_joint_note_write(TbJoint *joint, const TbField *field) {
       (field->offset == offsetof(TbJoint, has_target) && !joint->has_target))
     joint->was_unpinned = true;
 }
+
+TbJoint tb_joint_as_saved(const TbJoint *joint) {
+  TbJoint saved = *joint;
+  saved.has_anchor_b |= joint->has_rest;
+  saved.has_target |= joint->has_rest && joint->type == TB_JOINT_DRAG;
+  return saved;
+}

@@ -52,3 +52,5 @@ typedef struct TbTraitSchema {
 const TbTraitSchema *tb_trait_schema(TbTrait trait);
 // Follows each write to a number or a flag of a joint, since some of its fields are measured unless given.
 void tb_joint_note_write(TbJoint *joint, const TbField *field);
+// A copy in which what it has measured counts as given, as it will once that is read back.
+TbJoint tb_joint_as_saved(const TbJoint *joint);
