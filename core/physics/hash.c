@@ -17,6 +17,7 @@ static uint64_t hash_pair(uint64_t hash, const TbSpace *space, TbPair *pair) {
 
 static uint64_t hash_character(uint64_t hash, const TbCharacterSim *character) {
   hash = tb_hash_vec3(tb_hash_vec3(hash, character->footing), tb_quat_axis(character->ground_rotation));
+  if (character->has_under_velocity) hash = tb_hash_vec3(hash, character->under_velocity);
   hash = tb_hash_vec3(tb_hash_vec3(hash, character->carried), character->ridden);
   hash = tb_hash_vec3(tb_hash_vec3(hash, character->last_origin), character->real_velocity);
   hash = tb_hash_bits(tb_hash_number(hash, character->squeeze_time),

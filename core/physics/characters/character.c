@@ -53,7 +53,7 @@ static void turn_with(TbMover *mover, const TbCharacterSim *character, const TbF
 // It goes where the spot that it stood over has gone. That is the same however often it is asked in a tick.
 static void ride(TbMover *mover, TbCharacterSim *character, const TbFixture *ground, bool turns) {
   TbVec3 start = mover->shape.pose.position;
-  TbVec3 carry = tb_sub(tb_pose_apply(ground->placed.pose, character->footing), character->position);
+  TbVec3 carry = tb_sub(tb_pose_apply(ground->placed.pose, character->footing), character->foot);
   mover->ground = (TbSurfaceHit){ground, 0, mover->up, tb_add(character->contact, carry)};
   if (ground->is_static) return;
   if (!tb_within(carry, 1e-9)) {
@@ -160,7 +160,11 @@ void tb_character_finish(TbMover *mover, TbCharacter *settings, TbVec3 velocity)
   character->contact = mover->ground.point;
   if (!tb_is_zero(velocity)) character->velocity = velocity;
   if (ground) {
-    character->footing = tb_pose_unapply(ground->placed.pose, character->position);
+    // One that stays upright goes with its soles. Its middle would swing wide over ground that tilts.
+    bool tilts = settings->turns_with_ground && space->dimensions == 2;
+    double drop = tilts ? 0 : tb_dot(tb_sub(character->contact, character->position), mover->up);
+    character->foot = tb_add_scaled(character->position, mover->up, drop);
+    character->footing = tb_pose_unapply(ground->placed.pose, character->foot);
     character->ground_rotation = ground->placed.pose.rotation;
   }
   settings->is_slipping = mover->slips;

@@ -119,6 +119,22 @@ static bool step_up(TbMover *mover, TbVec3 *travel, TbVec3 wall) {
   return true;
 }
 
+// It goes under an overhang if it can, or one could trap it on the edge of a step. A steep slope is an
+// upright wall here too, or the crease between the two would be a way up.
+static void duck(TbMover *mover, TbVec3 across) {
+  Slide slide = {.wish = across, .way = across};
+  for (int i = 0; i < MOST_SLIDES && !is_over(&slide); i++) {
+    TbVec3 rest = slide.way;
+    TbSurfaceHit hit = advance(mover, &rest);
+    if (!hit.fixture) return;
+    spend(&slide, rest);
+    bool is_steep = tb_dot(hit.normal, mover->up) > 0 && !can_climb(mover, hit.normal);
+    // It may be sliding down along that slope already, which its upright wall would not stop.
+    TbVec3 wall = tb_unit_or(tb_reject(hit.normal, mover->up), TB_ZERO);
+    deflect(&slide, is_steep && tb_dot(slide.way, wall) < -NOTHING ? wall : hit.normal);
+  }
+}
+
 // On a slope that it can climb it keeps its speed across the map. A steeper one is an upright wall to it.
 static void walk_across(TbMover *mover, TbVec3 across) {
   TbVec3 slope = mover->up;
@@ -134,10 +150,9 @@ static void walk_across(TbMover *mover, TbVec3 across) {
       slope = hit.normal;
     } else if (tb_dot(hit.normal, mover->up) < -0.05 &&
                tb_body(mover->space, hit.fixture->body)->type != TB_DYNAMIC) {
-      // It ducks under an overhang if it can, or one could trap it on the edge of a step.
       hit.normal = wall;
       meet_wall(mover, hit);
-      tb_mover_glide(mover, slide.wish);
+      duck(mover, slide.wish);
       return;
     } else if (!is_over(&slide) && step_up(mover, &rest, wall)) {
       spend(&slide, rest);

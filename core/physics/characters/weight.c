@@ -11,6 +11,8 @@
 #define DROP_SPEED 1.5
 #define PARTING_SPEED 0.02
 #define FLING_SPEED 1.5
+// A gap, in metres, that no step closes.
+#define FAR_OFF 1e3F
 
 static TbVec3 velocity_at(const TbBody *body, TbVec3 point) {
   return tb_add(body->sim.velocity, tb_cross(body->sim.spin, tb_sub(point, body->sim.center)));
@@ -74,7 +76,8 @@ static void add_support(TbSpace *space, const TbBody *body, TbManifold *manifold
   tb_array_push(&space->scratch->contacts, contact);
 }
 
-// Returns how many supports it has now. Dynamic bodies meet it in pairs of their own.
+// Returns how many supports it has now. Dynamic bodies meet it in pairs of their own, but from below they
+// would lift it by its skin first, and give it no speed.
 static int add_walls(TbMover *mover, TbCharacterSim *character, bool stands) {
   TbSpace *space = mover->space;
   int count = 1;
@@ -82,10 +85,10 @@ static int add_walls(TbMover *mover, TbCharacterSim *character, bool stands) {
   tb_array_each (obstacle, &space->scratch->obstacles) {
     TbGap gap;
     const TbFixture *fixture = obstacle->fixture;
-    if (count == TB_MOST_SUPPORTS || fixture->is_one_way ||
-        tb_body(space, fixture->body)->type == TB_DYNAMIC || !tb_mover_measure(mover, obstacle, &gap))
+    if (count == TB_MOST_SUPPORTS || fixture->is_one_way || !tb_mover_measure(mover, obstacle, &gap))
       continue;
-    bool is_known = stands && tb_dot(gap.normal, mover->up) >= mover->climb_cosine;
+    bool is_under = tb_dot(gap.normal, mover->up) >= mover->climb_cosine;
+    bool is_known = is_under ? stands : tb_body(space, fixture->body)->type == TB_DYNAMIC;
     for (int i = 1; i < count; i++)
       is_known |= tb_dot(tb_widen(character->supports[i].normal), gap.normal) > 0.99;
     if (!is_known)
@@ -93,17 +96,6 @@ static int add_walls(TbMover *mover, TbCharacterSim *character, bool stands) {
                   (TbSurfaceHit){fixture, 0, gap.normal, gap.point}, 0);
   }
   return count;
-}
-
-// A body that only passes by must not keep it in the solver, where it would keep that body awake.
-static bool meets_dynamic_body(const TbSpace *space, const TbBody *body) {
-  tb_each_fixture (fixture, space, body) {
-    tb_each_edge (edge, space, tb_fixture(space, fixture)) {
-      const TbPair *pair = tb_pair(space, edge / 2);
-      if (!pair->is_sensor && pair->is_solved && pair->manifold_count > 0) return true;
-    }
-  }
-  return false;
 }
 
 // Its own walking is left out, since the mover pushes what is in the way of that.
@@ -118,7 +110,11 @@ static void lend(TbSpace *space, TbCharacterSim *character, const TbFixture *gro
   velocity = tb_vector_in(space, velocity);
   if (ground) {
     character->contact = find_foothold(&mover, ground, character->contact);
-    velocity = velocity_at(tb_body(space, ground->body), character->contact);
+    // It keeps its momentum from one plank to the next, however the new one is swinging.
+    const TbBody *under = tb_body(space, ground->body);
+    velocity = character->has_under_velocity && under->type == TB_DYNAMIC
+                   ? character->under_velocity
+                   : velocity_at(under, character->contact);
     add_support(space, body, character->supports, (TbSurfaceHit){ground, 0, mover.up, character->contact},
                 controller->grip);
   } else {
@@ -137,12 +133,27 @@ static void lend(TbSpace *space, TbCharacterSim *character, const TbFixture *gro
   body->sim.inverse_mass = tb_direction_in(space, tb_splat(1 / body->mass));
 }
 
+// It rides on its ground, so ground that rises must not run into it as into a roof.
+static void give_way(const TbSpace *space, const TbCharacterSim *character, const TbFixture *ground) {
+  TbVec3 up = tb_space_up(space);
+  tb_each_fixture (fixture, space, tb_body(space, character->body)) {
+    tb_each_edge (edge, space, tb_fixture(space, fixture)) {
+      TbPair *pair = tb_pair(space, edge / 2);
+      for (int i = 0;
+           pair->bodies[1 - edge % 2] == ground->body && !pair->is_sensor && i < pair->manifold_count; i++) {
+        TbManifold *manifold = tb_pair_manifold(pair, i);
+        if (tb_dot(tb_widen(manifold->normal), up) * (edge % 2 ? 1 : -1) < 0.5) continue;
+        pair->is_cached = false;
+        for (int p = 0; p < manifold->count; p++) manifold->points[p].separation = FAR_OFF;
+      }
+    }
+  }
+}
+
 void tb_space_lend_characters(TbSpace *space) {
   tb_array_each (character, &space->characters) {
-    if (!character->is_weighed) continue;
     const TbFixture *ground = tb_character_ground_of(space, character);
-    character->is_weighed = (ground && tb_body(space, ground->body)->type == TB_DYNAMIC) ||
-                            meets_dynamic_body(space, tb_body(space, character->body));
+    if (ground && tb_body(space, ground->body)->type == TB_DYNAMIC) give_way(space, character, ground);
     if (character->is_weighed) lend(space, character, ground);
   }
 }
@@ -173,6 +184,8 @@ static void take_knock(TbSpace *space, TbCharacterSim *character, const TbBody *
     across = TB_ZERO;
   bool leaves = parting > (upward > FLING_SPEED ? PARTING_SPEED : DROP_SPEED);
   controller->knock = tb_vector_out(space, tb_add_scaled(across, up, leaves ? 0 : tb_min(parting, 0)));
+  character->under_velocity = drift;
+  character->has_under_velocity = !leaves;
   if (!leaves) return;
   tb_character_lift_off(controller, character);
   controller->drift = tb_limit(tb_vector_out(space, drift), TB_MAX_SPEED);
@@ -181,6 +194,7 @@ static void take_knock(TbSpace *space, TbCharacterSim *character, const TbBody *
 
 void tb_space_reclaim_characters(TbSpace *space) {
   tb_array_each (character, &space->characters) {
+    character->has_under_velocity = false;
     if (!character->is_weighed) continue;
     TbBody *body = tb_body(space, character->body);
     take_knock(space, character, body);

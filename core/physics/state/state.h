@@ -133,6 +133,7 @@ typedef struct TbCharacterSim {
   int body;
   TbEntity ground;        // the collider that it stands on
   TbVec3 position;        // of its shape, where its last move ended
+  TbVec3 foot;            // the spot that its ground carries it by
   TbVec3 footing;         // the same, in its ground's axes
   TbQuat ground_rotation; // at that moment
   TbVec3 contact;         // where it met the ground
@@ -142,7 +143,9 @@ typedef struct TbCharacterSim {
   TbVec3 velocity;        // that it tried to move at in this tick, for events
   TbVec3 last_origin;     // as the last step ended
   TbVec3 real_velocity;   // over the last step
+  TbVec3 under_velocity;  // of the spot that it stood on, as the solver left that
   double squeeze_time;
+  bool has_under_velocity;
   bool is_crushed;
   bool is_new;     // it has made no move yet
   bool is_weighed; // the solver has its mass in this step

@@ -132,10 +132,28 @@ static bool holds(const TbPiece *piece, TbVec3 point) {
   return tb_length(tb_highest(beyond, TB_ZERO)) < piece->radius;
 }
 
+// Whether a ray comes within rounding of a box. ODE lets one slip between two that share a face.
+static bool grazes_box(const TbPiece *box, const TbRay *ray) {
+  double first = 0, last = ray->length;
+  for (int axis = 0; axis < 3; axis++) {
+    double half = tb_component(box->half_size, axis) + 1e-9, from = tb_component(ray->origin, axis);
+    double speed = tb_component(ray->direction, axis);
+    if (speed == 0 && fabs(from) > half) return false;
+    if (speed == 0) continue;
+    first = tb_max(first, (-copysign(half, speed) - from) / speed);
+    last = tb_min(last, (copysign(half, speed) - from) / speed);
+  }
+  return first <= last;
+}
+
 TbCastResult tb_ode_raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray, TbImpact *impact) {
   if (!has_geom(piece)) return tb_ray_by_gjk(piece, ray, impact);
   const Ode *ode = (Ode *)backend;
   TbVec3 o = ray->origin, d = ray->direction;
+  // It takes a ray that starts on a box for one that is inside.
+  TbVec3 beyond = tb_sub(tb_abs(o), piece->half_size);
+  if (piece->kind == TB_SHAPE_BOX && fabs(tb_max(tb_max(beyond.x, beyond.y), beyond.z)) < 1e-9)
+    return tb_ray_by_gjk(piece, ray, impact);
   if (holds(piece, o)) return TB_CAST_STARTS_INSIDE;
   dGeomRaySet(ode->ray, o.x, o.y, o.z, d.x, d.y, d.z);
   dGeomRaySetLength(ode->ray, ray->length);
@@ -143,7 +161,8 @@ TbCastResult tb_ode_raycast(TbBackend *backend, const TbPiece *piece, const TbRa
   if (dCollide(ode->ray, place(ode, 1, &(TbPlacedPiece){*piece, TB_ORIGIN}, 0), 1, &contact,
                sizeof contact) == 0 ||
       tb_dot(from_ode(contact.normal), d) >= 0)
-    return TB_CAST_MISSES;
+    return piece->kind == TB_SHAPE_BOX && grazes_box(piece, ray) ? tb_ray_by_gjk(piece, ray, impact)
+                                                                 : TB_CAST_MISSES;
   *impact = (TbImpact){contact.depth, from_ode(contact.normal), from_ode(contact.pos)};
   return TB_CAST_HITS;
 }
