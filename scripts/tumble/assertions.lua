@@ -91,12 +91,12 @@ end
 local function rests(entity)
   local walker = entity.CharacterController2D or entity.CharacterController3D
   if walker then
-    local speed = speedOf(entity, walker.velX, walker.velY, entity.CharacterController3D and walker.velZ or 0)
-    local motion = ("It moves at %.3g m/s, %s.\n"):format(
-      speed,
-      walker.grounded and "grounded" or "in the air"
-    )
-    return walker.grounded and speed < RESTING_SPEED, motion
+    local z = entity.CharacterController3D and walker.velZ + walker.knockZ or 0
+    local speed = speedOf(entity, walker.velX + walker.knockX, walker.velY + walker.knockY, z)
+    -- Only one that is top-down is off the ground for no time.
+    local stands = walker.grounded or (walker.airTime == 0 and entity._world.tick > 0)
+    local motion = ("It moves at %.3g m/s, %s.\n"):format(speed, stands and "grounded" or "in the air")
+    return stands and speed < RESTING_SPEED, motion
   end
   local body = entity.RigidBody2D or entity.RigidBody3D
   if not body then error(("assert.resting: %s has no rigid body"):format(entity.id), 0) end

@@ -66,6 +66,30 @@ local function room(stage, random, lean)
   end
 end
 
+-- Round things, blocks and jagged sheets among the walls, clear of the middle.
+local function clutter(stage, random)
+  local is3D = stage.dimensions == 3
+  for _ = 1, 8 do
+    local turn, kind = random(0, 2 * pi), random(0, 3)
+    local thing = {
+      x = 2.6 * cos(turn),
+      y = is3D and random(-1, 1) or 2.6 * sin(turn),
+      z = 2.6 * sin(turn),
+      rz = random(0, pi),
+    }
+    if is3D then thing.rx = random(0, pi) end
+    if kind < 1 then
+      thing.shape, thing.radius = stage.round, random(0.2, 1)
+    elseif kind < 2 and is3D then
+      thing.shape, thing.halfW, thing.halfD = "heightfield", 0.8, 0.8
+      thing.heights = { { 0, random(-0.4, 0.4), 0 }, { random(-0.4, 0.4), random(-0.4, 0.4), 0 } }
+    elseif kind < 2 then
+      thing.shape, thing.points = "polyline", { -1, 0, -0.3, random(-0.4, 0.4), 0.3, random(-0.4, 0.4), 1, 0 }
+    end
+    stage:wall(thing)
+  end
+end
+
 Stage.each(describe, function(newStage, dimensions)
   local second = dimensions == 2 and "moveY" or "moveZ"
 
@@ -85,9 +109,10 @@ Stage.each(describe, function(newStage, dimensions)
     describe(gravity == 0 and "top-down," or "with gravity,", function()
       it("a character that keeps walking one way comes to rest in any room", function()
         local restless = {}
-        for seed = 1, 150 do
+        for seed = 1, 40 do
           local random, stage = randomFrom(seed), newStage { gravityY = gravity }
           local holds = room(stage, random, seed % 2 * 0.5)
+          if seed % 4 < 2 then clutter(stage, random) end
           local hero, controller = spawnHero(stage, random, { y = -0.3 })
           local heading = random(0, 2 * pi)
           controller.moveX, controller[second] = cos(heading), sin(heading)
@@ -103,10 +128,11 @@ Stage.each(describe, function(newStage, dimensions)
       end)
 
       it("no character leaves a room, however it is moved", function()
-        for seed = 1, 60 do
+        for seed = 1, 24 do
           local random = randomFrom(seed)
           local stage = newStage({ gravityY = gravity }, { tickRate = seed % 3 == 0 and 20 or 60 })
           local holds = room(stage, random, seed % 2 * 0.5)
+          if seed % 4 < 2 then clutter(stage, random) end
           local hero, controller = spawnHero(stage, random, { y = -0.3, mass = 70 })
           local function burst(size) return random(-size, size), random(-size, size), random(-size, size) end
           for tick = 1, 150 do

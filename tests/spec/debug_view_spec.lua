@@ -149,6 +149,18 @@ describe("the debug view", function()
       assert.near(18, found.height, 2)
     end)
 
+    it("marks a character's real velocity, its footing and its weight", function()
+      local function walker(mass)
+        local hero = block(100, 100, { bodyType = "kinematic" })
+        hero.CharacterController2D = { moveX = 1, speed = 600, mass = mass }
+        return draw({ hero, block(100, 142, { bodyType = "static" }, { halfW = 90 }) }, 2)
+      end
+      local light, heavy = walker(0), walker(80)
+      assert.near(180, find(light, INK.velocity).right, 3)
+      assert.near(122 + 3, find(light, INK.contact).bottom, 3)
+      assert.near(122 + 22, find(heavy, INK.contact).bottom, 3)
+    end)
+
     it("draws a velocity as the next tenth of a second's travel", function()
       local found = find(draw { block(100, 100, { gravityScale = 0, vx = 600 }) }, INK.velocity)
       assert.near(110, found.left, 2)

@@ -352,6 +352,53 @@ function CHECKS.course_2d(world)
   assert.event(world, "sensorEnter", { a = "goal", b = "hero" })
 end
 
+function CHECKS.weight_2d(world)
+  local hero, plank = world:find("hero"), world:find("plank5").Transform
+  local at = hero.Transform
+  world:step(120)
+  local unloaded = plank.y
+  world.input:set("jump", true)
+  press(world, "moveX", 1, function() return at.x > 225 end)
+  world:step(60)
+  assert.is_true(world:find("seesaw").Transform.rz > 0.15)
+  press(world, "moveX", 1, function() return at.x > 415 end)
+  world:step(60)
+  assert.is_true(plank.y > unloaded + 1)
+  press(world, "moveX", 1, function() return at.x > 660 end)
+  world:stepUntil(function() return math.abs(hero.CharacterController2D.knockX) > 80 end)
+  press(world, "moveX", 0, function() return world:find("press").Transform.y < 305 end)
+  hero:teleport(890, 396)
+  world:step(200)
+  assert.equal(1, #world:events("crushed"))
+  assert.near(45, at.x, 1e-6)
+end
+
+function CHECKS.weight_3d(world)
+  local hero = world:find("hero")
+  local at = hero.Transform
+  press(world, "moveX", 1, function() return at.x > -2.3 end)
+  world:step(60)
+  assert.is_true(world:find("seesaw").Transform.rz < -0.1)
+  press(world, "moveX", 1, function() return at.x > 1 end)
+  local facing = at.ry
+  world:step(60)
+  assert.near(facing + 1, at.ry, 1e-3)
+  press(world, "moveX", 0, function() return world:find("press").Transform.y > 2.9 end)
+  hero:teleport(5.5, 0.92, 0)
+  world:step(200)
+  assert.equal(1, #world:events("crushed"))
+end
+
+function CHECKS.top_down(world)
+  local at = world:find("hero").Transform
+  world:hold("moveX", 1, 240)
+  assert.near(305, at.y, 1e-3)
+  assert.is_true(met(world, "wire", "sensorEnter").hero)
+  assert.resting(world:find("hero"))
+  world:hold("moveY", -1, 30)
+  assert.is_true(at.y < 250 and at.x < 790)
+end
+
 function CHECKS.course_3d(world)
   local hero = world:find("hero")
   local at = hero.Transform

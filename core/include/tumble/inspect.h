@@ -58,6 +58,17 @@ typedef struct TbContactViews {
 /// The points of the contacts that touch and are awake. The list lasts until the next call.
 TB_API const TbContactViews *tb_physics_contacts(TbWorld *world, int dimensions);
 
+typedef struct TbCharacterView {
+  TbVec3 center;              ///< of its shape
+  TbVec3 velocity;            ///< that it really had in the last step
+  TbVec3 foot, ground_normal; ///< the normal is zero in the air
+  TbVec3 weight;              ///< the direction that it presses in; zero unless it has a mass and stands
+  bool is_crushed;
+} TbCharacterView;
+
+/// False unless the entity is a character.
+TB_API bool tb_entity_character(TbWorld *world, TbEntity entity, TbCharacterView *view);
+
 typedef struct TbJointView {
   TbVec3 anchors[2]; ///< in the world
   TbVec3 centers[2]; ///< of each end's body, or the anchor again if it has none

@@ -36,6 +36,8 @@ void tb_character_ready_weight(TbSpace *space, TbCharacterSim *character);
 // Around the solver, to which those are bodies of their mass for that time.
 void tb_space_lend_characters(TbSpace *space);
 void tb_space_reclaim_characters(TbSpace *space);
+// The dynamic body that has caught up with it from below as it rises, if one has.
+TbSurfaceHit tb_character_find_overtaker(const TbMover *mover, const TbCharacter *controller);
 // Has its ground take the blow of a landing at `upward`, in world units.
 void tb_character_land(const TbMover *mover, TbCharacter *controller, double upward);
 

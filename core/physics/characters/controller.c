@@ -135,9 +135,12 @@ static TbMover control(TbSpace *space, const TbFixture *fixture, TbCharacter *co
   // It may have been put on the ground, or its ground taken away.
   if (!mover.ground.fixture && tb_dot(controller->velocity, up) <= 0)
     mover.ground = tb_mover_probe(&mover, 1e-4);
+  else if (!mover.ground.fixture && character->is_weighed)
+    mover.ground = tb_character_find_overtaker(&mover, controller);
   controller->is_grounded = mover.ground.fixture != NULL;
   drop_through(&mover, controller);
 
+  bool has_arrived = controller->is_grounded;
   double arriving = tb_dot(controller->velocity, up);
   TbVec3 across = steer(space, controller, tb_reject(controller->velocity, up), up);
   double upward = launch(space, controller, character, up), after = upward;
@@ -152,7 +155,7 @@ static TbMover control(TbSpace *space, const TbFixture *fixture, TbCharacter *co
   across = stride(&mover, controller, tb_add_scaled(across, up, (upward + after) / 2), given);
 
   if (controller->is_grounded && !was_grounded)
-    tb_character_land(&mover, controller, tb_min(arriving, after));
+    tb_character_land(&mover, controller, has_arrived ? arriving : after);
   if (mover.hit_ceiling || (controller->is_grounded && (!mover.slips || mover.is_wedged)))
     after = mover.hit_ceiling ? tb_min(after, 0) : 0;
   controller->velocity = tb_add_scaled(across, up, after);

@@ -76,8 +76,7 @@ static void add_support(TbSpace *space, const TbBody *body, TbManifold *manifold
   tb_array_push(&space->scratch->contacts, contact);
 }
 
-// Returns how many supports it has now. Dynamic bodies meet it in pairs of their own, but from below they
-// would lift it by its skin first, and give it no speed.
+// Returns how many supports it has now. Dynamic bodies meet it in pairs of their own.
 static int add_walls(TbMover *mover, TbCharacterSim *character, bool stands) {
   TbSpace *space = mover->space;
   int count = 1;
@@ -85,10 +84,10 @@ static int add_walls(TbMover *mover, TbCharacterSim *character, bool stands) {
   tb_array_each (obstacle, &space->scratch->obstacles) {
     TbGap gap;
     const TbFixture *fixture = obstacle->fixture;
-    if (count == TB_MOST_SUPPORTS || fixture->is_one_way || !tb_mover_measure(mover, obstacle, &gap))
+    if (count == TB_MOST_SUPPORTS || fixture->is_one_way ||
+        tb_body(space, fixture->body)->type == TB_DYNAMIC || !tb_mover_measure(mover, obstacle, &gap))
       continue;
-    bool is_under = tb_dot(gap.normal, mover->up) >= mover->climb_cosine;
-    bool is_known = is_under ? stands : tb_body(space, fixture->body)->type == TB_DYNAMIC;
+    bool is_known = stands && tb_dot(gap.normal, mover->up) >= mover->climb_cosine;
     for (int i = 1; i < count; i++)
       is_known |= tb_dot(tb_widen(character->supports[i].normal), gap.normal) > 0.99;
     if (!is_known)
@@ -206,10 +205,22 @@ void tb_space_reclaim_characters(TbSpace *space) {
   }
 }
 
+// How fast it nears dynamic ground, in world units. 0 for any other ground, and if it has no mass.
+static double closing_speed(const TbMover *mover, const TbCharacter *controller, TbSurfaceHit ground,
+                            double upward) {
+  const TbBody *body = tb_body(mover->space, ground.fixture->body);
+  if (controller->mass == 0 || body->type != TB_DYNAMIC) return 0;
+  return tb_max(tb_length_out(mover->space, tb_dot(velocity_at(body, ground.point), mover->up)) - upward, 0);
+}
+
+TbSurfaceHit tb_character_find_overtaker(const TbMover *mover, const TbCharacter *controller) {
+  TbSurfaceHit under = tb_mover_probe(mover, 1e-4);
+  bool overtakes =
+      under.fixture && closing_speed(mover, controller, under, tb_dot(controller->velocity, mover->up)) > 0;
+  return overtakes ? under : (TbSurfaceHit){0};
+}
+
 void tb_character_land(const TbMover *mover, TbCharacter *controller, double upward) {
-  const TbBody *ground = tb_body(mover->space, mover->ground.fixture->body);
-  if (controller->mass == 0 || ground->type != TB_DYNAMIC) return;
-  double closing =
-      upward - tb_length_out(mover->space, tb_dot(velocity_at(ground, mover->ground.point), mover->up));
-  controller->knock = tb_add_scaled(controller->knock, mover->up, tb_min(closing, 0));
+  controller->knock =
+      tb_add_scaled(controller->knock, mover->up, -closing_speed(mover, controller, mover->ground, upward));
 }

@@ -1,5 +1,6 @@
 // Views of shapes, contacts and joints, for drawing.
 #include "physics/joints/joint.h"
+#include "physics/reconcile/characters.h"
 #include "physics/reconcile/reconcile.h"
 #include "physics/state/units.h"
 
@@ -47,6 +48,25 @@ const TbContactViews *tb_physics_contacts(TbWorld *world, int dimensions) {
       add_points(space, pair, tb_pair_manifold(pair, i), views);
   }
   return views;
+}
+
+bool tb_entity_character(TbWorld *world, TbEntity entity, TbCharacterView *view) {
+  const TbLink *link = tb_link_require(world, entity);
+  if (!link || link->body == TB_NONE || link->fixture == TB_NONE) return false;
+  const TbSpace *space = link->space;
+  const TbBody *body = tb_body(space, link->body);
+  if (body->character == TB_NONE) return false;
+  const TbCharacterSim *character = &space->characters.items[body->character];
+  const TbCharacter *controller = tb_character_controller(space, body);
+  TbVec3 down = character->ground ? tb_unit_or(space->settings.gravity, TB_ZERO) : TB_ZERO;
+  *view = (TbCharacterView){.center =
+                                tb_vector_out(space, tb_fixture(space, link->fixture)->placed.pose.position),
+                            .velocity = tb_vector_out(space, character->real_velocity),
+                            .foot = tb_vector_out(space, character->contact),
+                            .ground_normal = controller ? controller->ground_normal : tb_negate(down),
+                            .weight = tb_heavy_controller(space, body) ? down : TB_ZERO,
+                            .is_crushed = character->is_crushed};
+  return true;
 }
 
 bool tb_entity_joint(TbWorld *world, TbEntity entity, int dimensions, TbJointView *view) {

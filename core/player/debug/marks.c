@@ -127,17 +127,37 @@ static void draw_joints(Pen pen, TbWorld *world) {
   }
 }
 
+static void draw_velocity(Pen pen, TbVec3 from, TbVec3 velocity) {
+  if (tb_is_zero(velocity)) return;
+  double seconds = tb_min(LOOK_AHEAD, LONGEST_ARROW * screen_unit(pen, from) / tb_length(velocity));
+  draw_arrow(pen, from, tb_add_scaled(from, velocity, seconds));
+}
+
+static void draw_character(Pen pen, const TbCharacterView *view) {
+  draw_velocity(pen, view->center, view->velocity);
+  pen.color = tb_debug_color(TB_DEBUG_COLOR_CONTACT);
+  double unit = screen_unit(pen, view->center);
+  if (!tb_is_zero(view->ground_normal)) {
+    draw_line(pen, view->foot, tb_add_scaled(view->foot, view->ground_normal, NORMAL_LENGTH * unit),
+              LINE_WIDTH);
+    draw_dot(pen, view->foot);
+  }
+  draw_arrow(pen, view->foot, tb_add_scaled(view->foot, view->weight, AXIS_LENGTH * unit));
+  if (view->is_crushed) draw_line(pen, view->center, view->center, 3 * DOT_WIDTH);
+}
+
 static void draw_velocities(Pen pen, TbWorld *world) {
   TbTrait trait = tb_twin(TB_RIGID_BODY_2D, pen.lens->dimensions);
   const TbEntityList *entities = tb_world_with_trait(world, trait);
   for (int i = 0; i < entities->count; i++) {
     const TbRigidBody *body = tb_entity_trait(world, entities->items[i], trait);
+    TbCharacterView character;
     TbFrame frame;
-    if (body->type == TB_STATIC || tb_is_zero(body->velocity)) continue;
-    if (!tb_entity_frame(world, entities->items[i], 1, &frame)) continue;
-    double longest = LONGEST_ARROW * screen_unit(pen, frame.position);
-    double seconds = tb_min(LOOK_AHEAD, longest / tb_length(body->velocity));
-    draw_arrow(pen, frame.position, tb_add_scaled(frame.position, body->velocity, seconds));
+    if (body->type == TB_KINEMATIC && tb_entity_character(world, entities->items[i], &character))
+      draw_character(pen, &character);
+    else if (body->type != TB_STATIC && !tb_is_zero(body->velocity) &&
+             tb_entity_frame(world, entities->items[i], 1, &frame))
+      draw_velocity(pen, frame.position, body->velocity);
   }
 }
 
