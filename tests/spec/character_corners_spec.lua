@@ -127,6 +127,43 @@ Stage.each(describe, function(newStage, dimensions)
         assert.same({}, restless)
       end)
 
+      it("so does one that a script moves", function()
+        for seed = 1, 24 do
+          local random, stage = randomFrom(seed + 500), newStage { gravityY = gravity }
+          room(stage, random, seed % 2 * 0.5)
+          clutter(stage, random)
+          local hero = spawnHero(stage, random, { y = -0.3 })
+          hero:remove("CharacterController" .. dimensions .. "D")
+          local at, x, y, z = hero.Transform, random(-0.2, 0.2), random(-0.2, 0), random(-0.2, 0.2)
+          local path, start = 0, nil
+          for tick = 1, 260 do
+            if tick == 201 then start = { at.x, at.y, at.z } end
+            local moved = hero:move(x, y, z)
+            if start then path = path + abs(moved.x) + abs(moved.y) + abs(moved.z) end
+          end
+          local gained = abs(at.x - start[1]) + abs(at.y - start[2]) + abs(at.z - start[3])
+          assert(path - 1.5 * gained < 1e-3, ("seed %d wasted %g"):format(seed, path - gained))
+          stage.world:destroy()
+        end
+      end)
+
+      it("no paddle or boulder drives a character out of a room", function()
+        for seed = 1, 12 do
+          local random, stage = randomFrom(seed + 900), newStage { gravityY = gravity }
+          local holds = room(stage, random, seed % 2 * 0.5)
+          local hero =
+            spawnHero(stage, random, { x = 1, y = -0.3, mass = seed % 3 * 40, turnsWithGround = true })
+          local paddle = stage:box { bodyType = "kinematic", halfW = 5, halfH = 0.3, halfD = 0.3, y = 0.1 }
+          stage:body(paddle)[dimensions == 2 and "angularVel" or "avy"] = random(1, 12)
+          for tick = 1, 150 do
+            if tick % 30 == 0 then stage:ball { vx = random(-30, 30), vy = random(-9, 9), mass = 500 } end
+            stage:step()
+            assert(holds(hero.Transform), ("seed %d escaped in tick %d"):format(seed, tick))
+          end
+          stage.world:destroy()
+        end
+      end)
+
       it("no character leaves a room, however it is moved", function()
         for seed = 1, 24 do
           local random = randomFrom(seed)

@@ -19,7 +19,12 @@ describe("the docs", function()
 
   it("list the API as it is", function()
     local world, reference = tumble.load("scenes/ccd.json"), scratch.read("docs/api.md")
-    local owners = { tumble = tumble, world = world, entity = world:spawn {}, g = Graphics.headless(world) }
+    local owners = {
+      tumble = tumble,
+      world = world,
+      entity = world:spawn { RigidBody2D = {} },
+      g = Graphics.headless(world),
+    }
     owners["world.input"], owners["world.sound"], owners["world.progress"] =
       world.input, world.sound, world.progress
     for title, owner in pairs(owners) do

@@ -141,6 +141,20 @@ Stage.each(describe, function(newStage, dimensions)
     end
   end
 
+  it("a ray that runs in a sheet is stopped where that bends, either way", function()
+    for side = -1, 1, 2 do
+      local stage, row = newStage(), { 0, 0, 0, side }
+      stage:wall(
+        dimensions == 2 and { shape = "polyline", points = { -3, 0, -1, 0, 1, 0, 3, side } }
+          or { shape = "heightfield", heights = { row, row }, halfW = 3, halfD = 3 }
+      )
+      for _, height in ipairs { 0, 1e-7 * side } do
+        local hit = stage:query("raycast", { -2, height, 0.3 }, { 1, 0 })
+        assert.is_true(hit.distance < 1e-6 or math.abs(hit.distance - 3) < 1e-5)
+      end
+    end
+  end)
+
   it("nothing slips out through the corner of a room, and a shape that is left out hides nothing", function()
     local stage = newStage()
     local under = stage:wall { x = -0.5, y = -0.5 }

@@ -160,9 +160,11 @@ void tb_character_finish(TbMover *mover, TbCharacter *settings, TbVec3 velocity)
   character->contact = mover->ground.point;
   if (!tb_is_zero(velocity)) character->velocity = velocity;
   if (ground) {
-    // One that stays upright goes with its soles. Its middle would swing wide over ground that tilts.
-    bool tilts = settings->turns_with_ground && space->dimensions == 2;
-    double drop = tilts ? 0 : tb_dot(tb_sub(character->contact, character->position), mover->up);
+    // Loose ground carries an upright one by its soles. By its middle, each wobble of a plank would fling it
+    // aside.
+    bool is_upright = !settings->turns_with_ground || space->dimensions == 3;
+    bool by_soles = is_upright && tb_body(space, ground->body)->type == TB_DYNAMIC;
+    double drop = by_soles ? tb_dot(tb_sub(character->contact, character->position), mover->up) : 0;
     character->foot = tb_add_scaled(character->position, mover->up, drop);
     character->footing = tb_pose_unapply(ground->placed.pose, character->foot);
     character->ground_rotation = ground->placed.pose.rotation;

@@ -94,6 +94,11 @@ static void ask(void *context, const TbPlacedPiece *neighbour, int index) {
   double level = extent(neighbour, gap.normal),
          height = -extent(&inquiry->arrived, tb_negate(gap.normal)) - level;
   if (extent(piece, gap.normal) > level + FLUSH || height < (search->all ? -FLUSH : -SUNK)) return;
+  // A ray that lies in a sheet is on neither side of it, so a wall on either must stop it.
+  TbVec3 behind = tb_negate(gap.normal);
+  bool is_in_sheet =
+      extent(neighbour, behind) + level < FLUSH && extent(&inquiry->arrived, gap.normal) < level + FLUSH;
+  if (is_in_sheet && extent(piece, behind) + level > FLUSH) return;
   if (tb_dot(search->sweep.direction, gap.normal) > -1e-6)
     inquiry->is_hidden = true;
   else if (height < FLUSH && gap.distance < inquiry->face.distance &&
