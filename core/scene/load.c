@@ -2,6 +2,7 @@
 // wrong; physics only looks later, so it never sees the failed ones.
 #include "scene/prefabs.h"
 #include "scene/sheets.h"
+#include "scene/state.h"
 #include "tumble/scene.h"
 #include "world/hierarchy.h"
 
@@ -183,7 +184,7 @@ TbEntity tb_scene_spawn(TbWorld *world, const TbValue *definition, TbEntity pare
 }
 
 static void read_scene(Loader *loader, const TbValue *scene, TbInts *made) {
-  static const char *const keys[] = {"entities", "extensions", "version"};
+  static const char *const keys[] = {"entities", "state", "extensions", "version"};
   TbReader *reader = &loader->reader;
   if (!tb_reader_want_object(reader, scene) || !tb_reader_want_version(reader, scene)) return;
   tb_json_each (member, scene) {
@@ -191,6 +192,7 @@ static void read_scene(Loader *loader, const TbValue *scene, TbInts *made) {
     int key = tb_reader_want_name(reader, "key", member->string, keys, TB_COUNT(keys));
     if (key == 0 && tb_prefabs_gather(&loader->prefabs, reader, member))
       read_entities(loader, member, TB_NONE, NO_SCOPE, made);
+    if (key == 1) tb_state_check(reader, member);
     tb_reader_leave(reader, mark);
   }
   if (!tb_json_member(scene, "entities")) tb_reader_fault(reader, "a scene needs a list of \"entities\"");
@@ -206,6 +208,7 @@ bool tb_scene_load(TbWorld *world, const char *path) {
   bool loaded = finish(&loader, made.items, made.count, last_serial);
   const TbValue *extensions = tb_json_member(scene, "extensions");
   if (loaded && extensions) tb_json_store(world->pools, &world->scene_extensions, extensions);
+  if (loaded && tb_json_member(scene, "state")) tb_state_restore(world, tb_json_member(scene, "state"));
   tb_value_free(scene);
   tb_array_free(&made);
   return loaded;

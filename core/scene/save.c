@@ -1,5 +1,5 @@
 // The current state as a scene: creation order, and no field that is derived or at its default.
-#include "scene/reader.h"
+#include "scene/state.h"
 #include "tumble/scene.h"
 #include "world/hierarchy.h"
 
@@ -81,9 +81,10 @@ static TbValue *write_entity(const TbWorld *world, int slot, const TbMap *mentio
   return entity;
 }
 
-TbValue *tb_scene_describe(TbWorld *world) {
+static TbValue *write_entities(const TbWorld *world, const TbValue *state) {
   TbValue *entities = cJSON_CreateArray();
   TbMap mentioned = find_mentions(world);
+  note_mentions(state, &mentioned);
   tb_array_each (entry, &world->with_trait[TB_TRANSFORM].entries) {
     int slot = tb_slot_of(entry->entity);
     if (entry->entity && tb_record(world, slot)->parent == TB_NONE)
@@ -93,10 +94,13 @@ TbValue *tb_scene_describe(TbWorld *world) {
   return entities;
 }
 
+TbValue *tb_scene_describe(TbWorld *world) { return write_entities(world, NULL); }
+
 bool tb_scene_save(TbWorld *world, const char *path) {
-  TbValue *scene = cJSON_CreateObject();
+  TbValue *scene = cJSON_CreateObject(), *state = tb_state_describe(world);
   cJSON_AddNumberToObject(scene, "version", TB_FORMAT_VERSION);
-  cJSON_AddItemToObject(scene, "entities", tb_scene_describe(world));
+  cJSON_AddItemToObject(scene, "entities", write_entities(world, state));
+  if (state) cJSON_AddItemToObject(scene, "state", state);
   if (world->scene_extensions)
     cJSON_AddItemToObject(scene, "extensions", cJSON_Duplicate(world->scene_extensions, true));
   return tb_world_write_json(world, path, scene);

@@ -91,7 +91,8 @@ end
 local build = {}
 
 function build.scene()
-  local scene = object { version = VERSION, entities = ENTITIES, extensions = EXTENSIONS }
+  local state = described("what world:save keeps besides the traits", { type = "object" })
+  local scene = object { version = VERSION, entities = ENTITIES, state = state, extensions = EXTENSIONS }
   return with(scene, { required = { "entities" }, definitions = entityDefinitions() })
 end
 
