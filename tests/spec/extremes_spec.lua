@@ -43,6 +43,11 @@ local function run(newStage, seed)
       stage:box { x = i / 4, y = i / 2, points = points, parent = i == 6 and entities[2] or nil }
     if i % 2 == 0 then entities[i + 1]:add(stage.Joint, { entityB = entities[i] }) end
   end
+  for _, trait in ipairs { "ForceField", "Fluid" } do
+    stage
+      :wall({ halfW = 9, halfH = 1.2, isSensor = true, points = points })
+      :add(trait .. stage.dimensions .. "D")
+  end
   entities[#entities + 1] = stage:character("capsule", { moveX = 1, pushMass = 1 })
   for _ = 1, 4 do
     for entity in world:each("Transform") do
@@ -51,6 +56,7 @@ local function run(newStage, seed)
       end
     end
     stage:step(5)
+    stage:query("explode", { 0, 1, 0 }, world:random(2) == 1 and 2 or 1e7, 10)
     stage:query("raycastAll", { 0, 9, 0 }, { 0.1, -1, 0 }, { solid = false })
   end
   -- A scene loads only if every field is finite and in range.

@@ -102,6 +102,44 @@ Stage.each(describe, function(newStage, dimensions)
     end)
   end
 
+  it(
+    "the lift and its place are those of the points that are under, at any angle, at a pool's edge",
+    function()
+      for name, case in require("tumble").sortedPairs(SHAPES[dimensions]) do
+        local stage = newStage(nil, { seed = #name })
+        local world, fields = stage.world, require("pl.tablex").copy(case[1])
+        fields.fixedRotation, fields.mass, fields.y, fields.rz = nil, 1e4, 0.1, 6 * world:random()
+        fields.rx = dimensions == 3 and 6 * world:random() or nil
+        local body = name ~= "polyline" and stage:box(fields)
+        local cell, volume, moment = dimensions == 2 and 0.02 or 0.06, 0, 0
+        for x = -2.4 + cell / 2, body and 0.3 or -9, cell do
+          for y = -2.4 + cell / 2, 0, cell do
+            for z = dimensions == 2 and 0 or -2.9, dimensions == 2 and 0 or 2.9, cell do
+              if stage:query("pointQuery", { x, y, z }) then
+                volume, moment = volume + cell ^ dimensions, moment + x * cell ^ dimensions
+              end
+            end
+          end
+        end
+        if body then
+          -- A twin in the dry is given the same lift by hand.
+          fields.x = 100
+          local twin = stage:box(fields)
+          if dimensions == 2 then
+            twin:applyForceAt(0, 10 * volume, 100 + moment / volume, 0)
+          else
+            twin:applyForceAt(0, 10 * volume, 0, 100 + moment / volume, 0, 0)
+          end
+          pool(stage, { drag = 0 }, { x = -39.7 })
+          stage:step()
+          local wet, dry = stage:body(body), stage:body(twin)
+          assert.near(1, (wet.vy + 10 / 60) / (dry.vy + 10 / 60), 0.04, name)
+          if dimensions == 2 then assert.near(dry.angularVel, wet.angularVel, 1e-6, name) end
+        end
+      end
+    end
+  )
+
   it("a body sinks at its terminal speed, at any drag", function()
     for _, drag in ipairs { 5, 100, 1e4, 1e6 } do
       local stage = newStage()

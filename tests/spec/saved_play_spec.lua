@@ -6,7 +6,8 @@ local tumble = require "tumble"
 after_each(scratch.clean)
 
 local function reload(world)
-  local folder = scratch.folder { ["game.json"] = '{ "layers": ["Default", "A", "B"], "ignore": [["A", "Default"]] }' }
+  local folder =
+    scratch.folder { ["game.json"] = '{ "layers": ["Default", "A", "B"], "ignore": [["A", "Default"]] }' }
   world:save(folder .. "/saved.json")
   return tumble.load(folder .. "/saved.json"), folder
 end
@@ -17,7 +18,12 @@ local function assertAlike(world, again, ticks, tolerance, label)
   for _, entity in ipairs(world:tagged("watched")) do
     local a, b = { entity:worldPosition() }, { again:find(entity.id):worldPosition() }
     for axis = 1, #a do
-      assert.near(a[axis], b[axis], tolerance, ("%s, %s at tick %d"):format(label or "", entity.id, world.tick))
+      assert.near(
+        a[axis],
+        b[axis],
+        tolerance,
+        ("%s, %s at tick %d"):format(label or "", entity.id, world.tick)
+      )
     end
   end
 end
@@ -53,18 +59,35 @@ function EXHIBITS.animated(stage, x, id, random)
   local lift = stage:box { x = x, y = 1, halfW = 4, halfD = 4, bodyType = "kinematic", friction = 1 }
   local animator = lift:add("Animator", {
     mode = "pingPong",
-    tracks = { { field = "Transform.y", ease = "sine", keys = { { time = 0, value = 1 }, { time = 2 + random(), value = 6 } } } },
+    tracks = {
+      {
+        field = "Transform.y",
+        ease = "sine",
+        keys = { { time = 0, value = 1 }, { time = 2 + random(), value = 6 } },
+      },
+    },
   })
   stage:box(watch({ x = x, y = 2 }, id))
   return function()
-    if random() < 0.3 then animator.time = 0 end
+    if random() < 0.3 then animator.time = 2 end
   end
 end
 
 function EXHIBITS.target(stage, x, id, random)
   local bat = stage:box { x = x, y = 0.6, bodyType = "kinematic" }
-  stage:box(watch({ x = x + 1.005, y = 0.5 }, id))
+  stage:ball(watch({ x = x + 1.005, y = 0.5 }, id))
   return function() bat.Transform.x = x + 0.03 + 0.05 * random() end
+end
+
+function EXHIBITS.pusher(stage, x, id)
+  local ram = stage:box { x = x, y = 0.6, bodyType = "kinematic" }
+  local keys = { { time = 0, value = x }, { time = 0.5, value = x + 2 } }
+  local animator = ram:add(
+    "Animator",
+    { mode = "once", playing = false, tracks = { { field = "Transform.x", keys = keys } } }
+  )
+  stage:ball(watch({ x = x + 1.005, y = 0.5 }, id))
+  return function() animator.playing = true end
 end
 
 function EXHIBITS.force(stage, x, id, random)
@@ -79,13 +102,16 @@ function EXHIBITS.stack(stage, x, id)
 end
 
 function EXHIBITS.float(stage, x, id, random)
-  stage:wall({ x = x, y = 3, halfW = 5, halfH = 3, halfD = 5, isSensor = true }):add("Fluid" .. stage.dimensions .. "D")
+  stage
+    :wall({ x = x, y = 3, halfW = 5, halfH = 3, halfD = 5, isSensor = true })
+    :add("Fluid" .. stage.dimensions .. "D")
   stage:box(watch({ x = x, y = 7, halfW = 1, rz = random(), density = 0.4 }, id))
 end
 
 function EXHIBITS.vehicle(stage, x, id, random)
   if stage.dimensions == 2 then return end
-  local car = stage:box(watch({ x = x, y = 0.9, z = -30, halfW = 0.9, halfH = 0.25, halfD = 2, mass = 1000 }, id))
+  local car =
+    stage:box(watch({ x = x, y = 0.9, z = -30, halfW = 0.9, halfH = 0.25, halfD = 2, mass = 1000 }, id))
   car:add("Vehicle3D", { throttle = 0.3 + 0.3 * random(), steer = random() - 0.5 })
   stage:box(watch({ x = x, y = 1.4, z = -30, halfH = 0.25, mass = 600, friction = 2 }, id .. "cargo"))
 end
@@ -126,7 +152,8 @@ Stage.each(describe, function(newStage)
     again:step(3)
     assert.is_true(stage:body(again:find("box")).isSleeping)
 
-    local text = scratch.read(folder .. "/saved.json"):gsub('"shelf"', '"moved"', 1):gsub('"y":%s*2%f[^%d.]', '"x": 9')
+    local text =
+      scratch.read(folder .. "/saved.json"):gsub('"shelf"', '"moved"', 1):gsub('"y":%s*2%f[^%d.]', '"x": 9')
     scratch.write(folder, "edited.json", text)
     again = tumble.load(folder .. "/edited.json")
     again:step(120)

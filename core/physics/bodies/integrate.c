@@ -56,7 +56,8 @@ void tb_space_hold_still(TbSpace *space) {
 static void stop_runaway(TbSpace *space, TbBody *body, TbRigidBody *trait) {
   TbSolverBody *sim = &body->sim;
   double top_speed = tb_top_speed(space);
-  double edge = tb_length_in(space, TB_MAX_POSITION) - 2 * body->reach;
+  double edge =
+      tb_length_in(space, TB_MAX_POSITION) - 2 * (body->reach + tb_dot(tb_abs(body->local_center), TB_ONES));
   // A character is placed, not moved, and is held at the edge then.
   bool is_in_range = tb_within(tb_add(body->origin, sim->travel), edge) ||
                      (tb_is_zero(sim->travel) && tb_is_zero(sim->turn));

@@ -140,11 +140,6 @@ static Straddle straddle(const TbVec3 *corners, int dimensions, const TbHalfSpac
   return found;
 }
 
-// A corner this near a wall is on it, as those that a split has made must be.
-static double tolerance(const TbVec3 *corners, const TbHalfSpace *wall) {
-  return 1e-10 * (1 + fabs(wall->offset) + fabs(corners[0].x) + fabs(corners[0].y) + fabs(corners[0].z));
-}
-
 // Gives a simplex to the first basin from `index` on that holds it. One that crosses a wall is split there,
 // into two that each have one edge fewer across it.
 static void pour(TbImmersion *immersion, const TbVec3 *corners, int index) {
@@ -156,8 +151,8 @@ static void pour(TbImmersion *immersion, const TbVec3 *corners, int index) {
     for (int i = 0; i < basin->walls.count && !is_outside; i++) {
       const TbHalfSpace *wall = &immersion->walls.items[basin->walls.first + i];
       Straddle found = straddle(corners, dimensions, wall);
-      is_outside = found.low >= -tolerance(corners, wall);
-      if (cut.high == 0 && found.high > tolerance(corners, wall)) cut = found;
+      is_outside = found.low >= -immersion->tolerance;
+      if (cut.high == 0 && found.high > immersion->tolerance) cut = found;
     }
     if (is_outside) continue;
     if (cut.high == 0) {
@@ -211,6 +206,7 @@ static void finish_moments(TbBasin *basin) {
 static void measure_by_simplices(TbImmersion *immersion, const TbGeometry *geometry) {
   const TbPlacedPiece *piece = &immersion->piece;
   Pouring pouring = {immersion, 0};
+  immersion->tolerance = 1e-11 * (geometry->reach + TB_LINE_THICKNESS);
   tb_piece_visit_simplices(&piece->piece, immersion->dimensions,
                            tb_unrotate(piece->pose.rotation, immersion->up), pour_simplex, &pouring);
   tb_array_each (basin, &immersion->basins) {

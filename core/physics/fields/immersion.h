@@ -22,7 +22,8 @@ typedef struct TbBasin {
 typedef struct TbImmersion {
   TbPlacedPiece piece;
   int dimensions;
-  TbVec3 up; // of unit length
+  TbVec3 up;        // of unit length
+  double tolerance; // a corner this near a wall is on it, as those that a split has made must be
   TB_ARRAY(TbBasin) basins;
   TB_ARRAY(TbHalfSpace) walls; // in the piece's own axes
 } TbImmersion;
