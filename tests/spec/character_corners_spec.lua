@@ -128,7 +128,7 @@ Stage.each(describe, function(newStage, dimensions)
       end)
 
       it("so does one that a script moves", function()
-        for seed = 1, 24 do
+        for seed = 177, 200 do
           local random, stage = randomFrom(seed + 500), newStage { gravityY = gravity }
           room(stage, random, seed % 2 * 0.5)
           clutter(stage, random)

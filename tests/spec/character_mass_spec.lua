@@ -61,6 +61,16 @@ Stage.each(describe, function(newStage, dimensions, solver)
         assert.near(-10 * 0.75 / 2, stage:body(raft).vy, 0.15)
       end)
 
+      it("kicks away what it jumps from", function()
+        local stage = newStage()
+        local raft = stage:box { y = -0.5, mass = 800, gravityScale = 0, fixedRotation = true }
+        local _, controller = stage:character(shape, { mass = 80, gravityScale = 0 })
+        stage:step(3)
+        controller.jump = true
+        stage:step(3)
+        assert.near(-6 * 80 / 880, stage:body(raft).vy, 1e-3)
+      end)
+
       it("tips a seesaw by its torque, which another can balance", function()
         local stage = newStage()
         local plank = seesaw(stage)

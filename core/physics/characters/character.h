@@ -38,6 +38,8 @@ void tb_space_lend_characters(TbSpace *space);
 void tb_space_reclaim_characters(TbSpace *space);
 // The dynamic body that has caught up with it from below as it rises, if one has.
 TbSurfaceHit tb_character_find_overtaker(const TbMover *mover, const TbCharacter *controller);
+// Kicks its ground away as it jumps at `speed`, in world units.
+void tb_character_push_off(const TbMover *mover, const TbCharacter *controller, double speed);
 // Has its ground take the blow of a landing at `upward`, in world units.
 void tb_character_land(const TbMover *mover, TbCharacter *controller, double upward);
 

@@ -60,11 +60,13 @@ static TbVec3 velocity_out(const TbSpace *space, TbVec3 travel) {
 
 // The speed upward at the start of the step, in world units. What a platform gave it stays with it in the
 // air.
-static double launch(const TbSpace *space, TbCharacter *controller, const TbCharacterSim *character,
-                     TbVec3 up) {
+static double launch(const TbMover *mover, TbCharacter *controller, const TbCharacterSim *character) {
+  const TbSpace *space = mover->space;
+  TbVec3 up = mover->up;
   double upward = controller->is_grounded && !controller->is_slipping ? 0 : tb_dot(controller->velocity, up);
   if (controller->is_grounded) controller->drift = velocity_out(space, character->carried);
   double jump = try_jump(controller, space->step_seconds);
+  if (jump > 0 && controller->is_grounded) tb_character_push_off(mover, controller, jump);
   if (jump > 0) upward = jump + (controller->is_grounded ? tb_max(tb_dot(controller->drift, up), 0) : 0);
   if (controller->is_rising && !controller->jump_held && controller->jump_cut > 0) {
     upward *= 1 - controller->jump_cut;
@@ -143,7 +145,7 @@ static TbMover control(TbSpace *space, const TbFixture *fixture, TbCharacter *co
   bool has_arrived = controller->is_grounded;
   double arriving = tb_dot(controller->velocity, up);
   TbVec3 across = steer(space, controller, tb_reject(controller->velocity, up), up);
-  double upward = launch(space, controller, character, up), after = upward;
+  double upward = launch(&mover, controller, character), after = upward;
   if (!controller->is_grounded || controller->is_slipping || upward > 0) after -= gravity * seconds;
   after = tb_max(after, -(controller->max_fall_speed > 0 ? controller->max_fall_speed : TB_MAX_SPEED));
   TbVec3 given = controller->drift;

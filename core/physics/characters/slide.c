@@ -217,6 +217,18 @@ static void walk_top_down(TbMover *mover, TbVec3 travel) {
   stay_unless_gaining(mover, start, travel);
 }
 
+// The same for one that stood, if it can rest where it was.
+static void keep_footing(TbMover *mover, int start, TbVec3 wish) {
+  TbMover stayed = *mover;
+  if (!stay_unless_gaining(&stayed, start, wish)) return;
+  if (!mover->is_wedged) {
+    stayed.ground = tb_mover_probe(&stayed, 1e-4);
+    stayed.slips = false;
+    if (!stayed.ground.fixture || slips_on(mover, stayed.ground.normal)) return;
+  }
+  *mover = stayed;
+}
+
 static void walk_upright(TbMover *mover, TbVec3 travel) {
   int start = mover->waypoint_count - 1;
   double height = tb_dot(travel, mover->up);
@@ -240,11 +252,7 @@ static void walk_upright(TbMover *mover, TbVec3 travel) {
   mover->slips = mover->ground.fixture ? slips_on(mover, mover->ground.normal) : wedge.fixture != NULL;
   if (!mover->ground.fixture) mover->ground = wedge;
   mover->is_wedged = wedge.fixture && mover->ground.fixture == wedge.fixture && mover->slips;
-  if (!stood || !mover->ground.fixture || (mover->slips && !mover->is_wedged) ||
-      !stay_unless_gaining(mover, start, across))
-    return;
-  TbSurfaceHit under = tb_mover_probe(mover, 1e-4);
-  if (under.fixture && !mover->is_wedged) mover->ground = under;
+  if (stood && !rising && mover->hit_wall) keep_footing(mover, start, across);
 }
 
 void tb_mover_walk(TbMover *mover, TbVec3 travel) {

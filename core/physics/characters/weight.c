@@ -224,3 +224,20 @@ void tb_character_land(const TbMover *mover, TbCharacter *controller, double upw
   controller->knock =
       tb_add_scaled(controller->knock, mover->up, -closing_speed(mover, controller, mover->ground, upward));
 }
+
+// Its legs part the two at `speed`, so a light plank is kicked no faster than that.
+void tb_character_push_off(const TbMover *mover, const TbCharacter *controller, double speed) {
+  TbSpace *space = mover->space;
+  TbBody *ground = tb_body(space, mover->ground.fixture->body);
+  if (controller->mass == 0 || ground->type != TB_DYNAMIC) return;
+  TbSolverBody *sim = &ground->sim;
+  TbVec3 lever = tb_cross(tb_sub(mover->ground.point, sim->center), mover->up);
+  double impulse =
+      tb_length_in(space, speed) / (1 / controller->mass + tb_solver_body_response(sim, mover->up, lever));
+  TbRigidBody *trait = tb_body_trait(space, ground);
+  TbVec3 velocity = tb_add_scaled(sim->velocity, tb_times(sim->inverse_mass, mover->up), -impulse);
+  trait->velocity = tb_vector_out(space, tb_limit(velocity, tb_top_speed(space)));
+  trait->angular_velocity =
+      tb_limit(tb_add_scaled(sim->spin, tb_mat3_apply(sim->inverse_inertia, lever), -impulse), TB_MAX_SPEED);
+  tb_world_mark(space->world, tb_slot_of(ground->entity), TB_DIRTY_VELOCITY);
+}
