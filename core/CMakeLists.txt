@@ -25,6 +25,8 @@ set_source_files_properties(assets/stb_image.c PROPERTIES COMPILE_OPTIONS -fno-s
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   file(GLOB avx2_sources CONFIGURE_DEPENDS physics/solver/wide/*_avx2.c)
   set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS -mavx2)
+  file(GLOB avx512_sources CONFIGURE_DEPENDS physics/solver/wide/*_avx512.c)
+  set_source_files_properties(${avx512_sources} PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mavx512vl")
 endif()
 
 add_library(tumble SHARED)

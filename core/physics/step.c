@@ -3,6 +3,7 @@
 #include "physics/broadphase/broadphase.h"
 #include "physics/characters/character.h"
 #include "physics/contacts/pair.h"
+#include "physics/continuous/continuous.h"
 #include "physics/fields/fields.h"
 #include "physics/joints/joint.h"
 #include "physics/reconcile/reconcile.h"
@@ -12,14 +13,16 @@
 #include <string.h>
 
 static void solve(TbSpace *space) {
-  tb_space_gather_bodies(space);
   tb_space_gather_joints(space);
+  tb_space_gather_bodies(space);
   if (space->scratch->solver_bodies.count == 1) return;
   TbSolverKind kind = tb_space_solver(space);
   const TbSolver *solver = tb_provider_solver(space->provider, kind);
   TbSolverScratch **scratch = &space->scratch->solvers[kind];
   if (!*scratch) *scratch = solver->create(space->dimensions);
-  TbSolve work = {.seconds = space->step_seconds,
+  TbSolve work = {.dimensions = space->dimensions,
+                  .has_rolling = space->scratch->has_rolling,
+                  .seconds = space->step_seconds,
                   .substeps = (int)space->settings.substeps,
                   .iterations = (int)space->settings.iterations,
                   .bounce_threshold = space->settings.bounce_threshold,
@@ -29,8 +32,8 @@ static void solve(TbSpace *space) {
                   .contact_count = space->scratch->contacts.count,
                   .joints = space->scratch->constraints.items,
                   .joint_count = space->scratch->constraints.count};
-  tb_batches_solve(&space->scratch->batches, solver, *scratch, &work);
-  tb_space_sweep_fast_bodies(space);
+  tb_stepper_solve(&space->scratch->stepper, solver, *scratch, &work, solver == &tb_wide_solver);
+  tb_space_correct_forced(space);
 }
 
 // Contacts are found before the bodies move, so that the solver can stop them. Sensors are checked after,
@@ -60,6 +63,8 @@ static void step_space(TbSpace *space, int ticks, double seconds[TB_PHASE_COUNT]
   tb_space_report_contacts(space);
   tb_space_report_joints(space);
   tb_clock_lap(&clock, &seconds[TB_PHASE_EVENTS]);
+  tb_space_follow_fast_bodies(space);
+  tb_clock_lap(&clock, &seconds[TB_PHASE_SOLVE]);
   tb_space_write_back(space);
   tb_space_sleep(space);
   tb_clock_lap(&clock, &seconds[TB_PHASE_WRITE_BACK]);

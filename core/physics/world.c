@@ -1,5 +1,6 @@
 // A world with physics: its lifetime, and what it can say about itself.
 #include "physics/bodies/body.h"
+#include "physics/continuous/continuous.h"
 #include "physics/reconcile/reconcile.h"
 #include "physics/solver/wide/wide_solver.h"
 
@@ -18,6 +19,7 @@ static void open_space(TbSpace *space, TbWorld *world, const TbProvider *provide
                      .pair_by_fixtures.pools = pools,
                      .static_tree = TB_POOLED_TREE(pools),
                      .moving_tree = TB_POOLED_TREE(pools)};
+  space->scratch->flights.tree = TB_EMPTY_TREE;
   space->scratch->backend = provider->collision.create();
   int ground = tb_body_create(space, TB_NO_ENTITY);
   tb_pooled_push(space->pools, &space->awake, ground);
@@ -39,13 +41,15 @@ static void close_space(TbSpace *space) {
   tb_array_free(&scratch->contacts);
   tb_array_free(&scratch->solved_pairs);
   tb_array_free(&scratch->constraints);
-  tb_array_free(&scratch->fast_bodies);
+  tb_array_free(&scratch->still_contacts);
+  tb_array_free(&scratch->forced_bodies);
   tb_array_free(&scratch->neighbours);
   tb_array_free(&scratch->obstacles);
   tb_array_free(&scratch->loans);
   tb_array_free(&scratch->islands);
   tb_array_free(&scratch->island_rings);
-  tb_batches_release(&scratch->batches);
+  tb_stepper_release(&scratch->stepper);
+  tb_flights_release(&scratch->flights);
   free(scratch);
 }
 

@@ -3,7 +3,7 @@ set(system posix)
 file(GLOB sources CONFIGURE_DEPENDS ${system}/*.c)
 list(FILTER sources EXCLUDE REGEX "/process\\.c$")
 target_sources(tumble_objects PRIVATE ${sources})
-target_link_libraries(tumble_objects PUBLIC ${CMAKE_DL_LIBS})
+target_link_libraries(tumble_objects PUBLIC ${CMAKE_DL_LIBS} pthread)
 
 # The program needs this to find the library.
 add_library(tumble_process OBJECT ${system}/process.c)

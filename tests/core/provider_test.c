@@ -224,7 +224,8 @@ static void solve(Rig *rig, int contact_count) {
   TbSolverBody *bodies[] = {&rig->bodies[0], &rig->bodies[1], &rig->bodies[2]};
   rig->contact.manifold = &rig->manifold;
   rig->contact.point_count = rig->manifold.count;
-  chosen->solve(scratch, &(TbSolve){.seconds = 0.02,
+  chosen->solve(scratch, &(TbSolve){.dimensions = dimensions,
+                                    .seconds = 0.02,
                                     .substeps = 4,
                                     .iterations = 2,
                                     .bounce_threshold = 1,

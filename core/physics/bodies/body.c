@@ -26,6 +26,7 @@ TbBodyExtras *tb_body_extras(const TbSpace *space, TbBody *body) {
 void tb_body_destroy(TbSpace *space, int index) {
   tb_body_activate(space, index);
   tb_body_deactivate(space, index);
+  space->ccd_count -= tb_body(space, index)->has_ccd;
   tb_body(space, index)->entity = TB_NO_ENTITY;
   tb_pooled_free(space->pools, &tb_body(space, index)->joints);
   tb_pools_give_back(space->pools, tb_body(space, index)->extras, sizeof(TbBodyExtras));
@@ -92,6 +93,29 @@ static double find_reach(const TbSpace *space, const TbBody *body) {
   return reach;
 }
 
+// A line or a sliver is followed as if it were this thick, in metres.
+#define LEAST_INNER_RADIUS 4e-3
+
+static void measure_thickness(const TbSpace *space, TbBody *body) {
+  double inner_radius = INFINITY, core_reach = 0;
+  tb_each_fixture (index, space, body) {
+    const TbFixture *fixture = tb_fixture(space, index);
+    const TbGeometry *geometry = fixture->placed.geometry;
+    if (!fixture->is_sensor) inner_radius = tb_min(inner_radius, geometry->inner_radius);
+    double arm = tb_length(tb_sub(fixture->local.position, body->local_center));
+    core_reach = tb_max(core_reach, arm + (geometry->kind == TB_SHAPE_BALL ? 0 : geometry->reach));
+  }
+  body->inner_radius = (float)tb_max(inner_radius, LEAST_INNER_RADIUS);
+  body->core_reach = (float)core_reach;
+}
+
+static bool differs_by_axis(const TbMat3 *inertia) {
+  double mean = (inertia->x.x + inertia->y.y + inertia->z.z) / 3;
+  TbMat3 rest = tb_mat3_add(*inertia, tb_mat3_diagonal(tb_splat(-mean)));
+  return !tb_within(rest.x, 1e-6 * mean) || !tb_within(rest.y, 1e-6 * mean) ||
+         !tb_within(rest.z, 1e-6 * mean);
+}
+
 static TbVec3 unlocked(const bool locks[3]) { return tb_vec3(!locks[0], !locks[1], !locks[2]); }
 
 void tb_body_update_mass(TbSpace *space, int index, const TbRigidBody *trait) {
@@ -103,6 +127,9 @@ void tb_body_update_mass(TbSpace *space, int index, const TbRigidBody *trait) {
   body->local_center = dynamic ? mass.center : TB_ZERO;
   body->reach = find_reach(space, body);
   body->free_rotation = trait->fixed_rotation ? TB_ZERO : flat ? tb_axis(2) : unlocked(trait->lock_rotation);
+  measure_thickness(space, body);
+  body->sim.is_gyroscopic =
+      dynamic && tb_equal(body->free_rotation, TB_ONES) && differs_by_axis(&mass.inertia);
   TbVec3 free_translation = flat ? tb_vec3(1, 1, 0) : unlocked(trait->lock_translation);
   body->sim.inverse_mass = dynamic ? tb_scale(free_translation, 1 / mass.mass) : TB_ZERO;
   body->sim.inverse_inertia = tb_mat3_diagonal(TB_ZERO);

@@ -25,9 +25,8 @@ void tb_body_sleep_alone(TbSpace *space, int index);
 // Before the solver: turns forces into accelerations, and kinematic targets into velocities.
 void tb_space_aim_kinematics(TbSpace *space);
 void tb_space_gather_bodies(TbSpace *space);
-// After the solver: keeps bodies with ccd from passing through anything, and finds the sensors that they
-// cross.
-void tb_space_sweep_fast_bodies(TbSpace *space);
+// After the solver: keeps forces that depend on the pose from adding energy.
+void tb_space_correct_forced(TbSpace *space);
 // In place of a step: drops forces and targets.
 void tb_space_hold_still(TbSpace *space);
 // After it: moves the awake bodies, and writes their traits.

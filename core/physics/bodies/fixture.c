@@ -61,7 +61,8 @@ void tb_fixture_follow(TbSpace *space, TbFixture *fixture, const TbBody *body) {
   fixture->placed.pose = fixture->is_centered ? pose : tb_pose_compose(pose, fixture->local);
   TbBounds bounds =
       tb_bounds_grow(tb_shape_rough_bounds(&fixture->placed), TB_CONTACT_MARGIN / 2 + body->skin);
-  bounds = tb_bounds_sweep(bounds, tb_scale(body->sim.velocity, space->step_seconds));
+  bounds =
+      tb_bounds_sweep(bounds, tb_limit(tb_scale(body->sim.velocity, space->step_seconds), TB_LOOK_AHEAD));
   fixture->swept = tb_box_from(bounds);
 
   // A box that was stretched for speed shrinks again once the body has stopped.

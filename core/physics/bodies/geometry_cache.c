@@ -8,6 +8,8 @@ static void compute_mass(const TbSpace *space, TbGeometry *geometry) {
     TbMass mass = tb_mass_place(
         space->provider->collision.compute_mass(space->scratch->backend, &placed.piece), placed.pose, 1);
     geometry->mass = tb_mass_combine(geometry->mass, mass);
+    double inner_radius = tb_piece_inner_radius(&placed.piece, space->dimensions);
+    geometry->inner_radius = i == 0 ? inner_radius : tb_min(geometry->inner_radius, inner_radius);
   }
 }
 

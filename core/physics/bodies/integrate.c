@@ -32,7 +32,7 @@ static void accelerate(const TbSpace *space, TbBody *body) {
 
 void tb_space_gather_bodies(TbSpace *space) {
   tb_array_resize(&space->scratch->solver_bodies, space->awake.count);
-  space->scratch->fast_bodies.count = 0;
+  space->scratch->forced_bodies.count = 0;
   for (int i = 0; i < space->awake.count; i++) {
     tb_prefetch(tb_body_ahead(space, i + 8), offsetof(TbBody, free_rotation));
     TbBody *body = tb_body(space, space->awake.items[i]);
@@ -40,7 +40,35 @@ void tb_space_gather_bodies(TbSpace *space) {
     body->velocity_before = body->sim.velocity;
     body->spin_before = body->sim.spin;
     space->scratch->solver_bodies.items[i] = &body->sim;
-    if (body->has_ccd) tb_array_push(&space->scratch->fast_bodies, space->awake.items[i]);
+    if (body->is_forced) tb_array_push(&space->scratch->forced_bodies, space->awake.items[i]);
+    body->is_forced = body->was_diverted = false;
+  }
+}
+
+// The part of a change of velocity that an acceleration can have caused, and not an impact.
+static TbVec3 caused_part(TbVec3 change, TbVec3 acceleration, double seconds) {
+  double squared = tb_length_squared(change);
+  return squared > 0 ? tb_scale(change, tb_clamp(tb_dot(change, acceleration) * seconds / squared, 0, 1))
+                     : TB_ZERO;
+}
+
+// A force that is worked out once a tick from the pose adds no energy only under symplectic Euler, in which
+// the body moves for the whole tick at its last velocity. With n substeps it falls short of that by (n - 1) /
+// 2n of the change.
+void tb_space_correct_forced(TbSpace *space) {
+  double seconds = space->step_seconds;
+  tb_array_each (index, &space->scratch->forced_bodies) {
+    TbBody *body = tb_body(space, *index);
+    TbSolverBody *sim = &body->sim;
+    double substeps = space->settings.substeps * (1 << sim->refinement),
+           shortfall = seconds * (substeps - 1) / (2 * substeps);
+    sim->travel = tb_add_scaled(
+        sim->travel, caused_part(tb_sub(sim->velocity, body->velocity_before), sim->acceleration, seconds),
+        shortfall);
+    sim->turn = tb_add_scaled(
+        sim->turn, caused_part(tb_sub(sim->spin, body->spin_before), sim->spin_acceleration, seconds),
+        shortfall);
+    body->was_diverted = true;
   }
 }
 

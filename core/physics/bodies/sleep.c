@@ -54,7 +54,7 @@ static void find_islands(TbSpace *space) {
   tb_array_each (joint, &space->scratch->constraints)
     tie(space, (*joint)->bodies[0], (*joint)->bodies[1], tb_constraint_is_driven(*joint));
   for (int i = 1; i < count; i++)
-    if (!held[i] && drifts(space->scratch->solver_bodies.items[i])) islands[i] = 0;
+    if (!held[i] && drifts(&tb_body(space, space->awake.items[i])->sim)) islands[i] = 0;
 }
 
 static void put_islands_to_sleep(TbSpace *space) {

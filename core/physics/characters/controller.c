@@ -245,6 +245,10 @@ void tb_space_move_characters(TbSpace *space) {
 
 // It never quite touches anything, so what is within its skin counts.
 static void report(TbSpace *space, TbPair *pair, const TbCharacterSim *character, int side) {
+  if (pair->was_crossed) {
+    pair->was_crossed = false;
+    return;
+  }
   const TbFixture *other = tb_fixture(space, pair->fixtures[1 - side]);
   double skin = tb_max(tb_body(space, pair->bodies[0])->skin, tb_body(space, pair->bodies[1])->skin);
   tb_pair_find_nearby(space, pair, skin + (pair->is_touching ? 0.01 : 0.002));

@@ -8,6 +8,10 @@
 #include "base/memory.h"
 #include "tumble/traits.h"
 
+// A hinge or a ball joint with limits rubs as if its load bore on a pin of this radius, so that ragdolls
+// settle.
+#define TB_BEARING_RADIUS 0.01
+
 // A row keeps its impulse from step to step under one of these.
 enum { TB_ROW_LOCKS = 0, TB_ROW_SPRING = 6, TB_ROW_MOTORS, TB_ROW_LOWER = 10, TB_ROW_UPPER, TB_JOINT_ROWS };
 // A ball joint has three locks, and its two twist limits take the slots after them.
@@ -23,6 +27,8 @@ typedef struct TbConstraint {
   TbVec3 axis, axle; // in the first frame, of unit length
   double length, stiffness, damping;
   bool has_limits, has_motor, has_twist_limits;
+  bool is_plain_pivot;            // a hinge in 2D or a ball joint in 3D, with limits at most
+  float swing_sine, swing_cosine; // of `upper`
   double lower, upper;
   double motor_speed, motor_position, motor_stiffness, motor_damping, motor_force;
 

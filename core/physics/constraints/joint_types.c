@@ -1,9 +1,6 @@
 // Each type of joint, as its constraint rows. rows.h derives them.
 #include "physics/constraints/rows.h"
 
-// A hinge or a ball joint with limits rubs as if its load bore on a pin of this radius, so that ragdolls
-// settle.
-#define BEARING_RADIUS 0.01
 // A drag joint closes this share of its gap in a second, brakes with this share of its force, and has this
 // many newtons for each kilogram if it is given no cap. Contacts can bear that, so a wall still stops it.
 #define DRAG_RATE 30.0
@@ -15,7 +12,8 @@
 double tb_constraint_bearing_torque(const TbConstraint *joint, double h) {
   if (joint->has_motor || !joint->has_limits) return 0;
   const double *locks = &joint->impulses[TB_ROW_LOCKS];
-  return BEARING_RADIUS * (tb_length(tb_vec3(locks[0], locks[1], joint->dimensions == 3 ? locks[2] : 0)) / h);
+  return TB_BEARING_RADIUS *
+         (tb_length(tb_vec3(locks[0], locks[1], joint->dimensions == 3 ? locks[2] : 0)) / h);
 }
 
 static bool limits_bind_motor(const TbConstraint *joint) {

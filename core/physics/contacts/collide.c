@@ -4,13 +4,15 @@
 #include "physics/contacts/seams.h"
 #include "physics/shapes/meeting.h"
 
-// Without ccd, shapes that close by more than this in a tick, in metres, are only tested where they are.
-#define LOOK_AHEAD 0.45
 // A contact deeper than this is kept even on a seam: the body is inside, and any way out will do.
 #define SEAM_DEPTH 0.05
 // A body that is less deep than this in a one-way fixture, from its solid side, stands on it.
 #define ONE_WAY_DEPTH 0.02
 
+// Shapes that pass each other by less than this before they would touch, in metres, meet where they are
+// nearest now.
+#define CREEP 1e-3
+#define CLEARANCE 1e-4
 // Two lines keep this far apart, as neither has an inside to be pushed out of.
 #define LINE_GAP 0.005
 
@@ -20,6 +22,7 @@ typedef struct Meeting {
   TbVec3 travel; // of the second, as the first sees it; zero if there is no looking ahead
   bool is_solid;
   double margin;
+  bool is_touching;
 } Meeting;
 
 // Fast pieces would be deep in each other, or through, by the next tick. They get the raw manifold of the
@@ -28,15 +31,36 @@ typedef struct Meeting {
 static bool look_ahead(const Meeting *meeting, const TbPlacedPiece *a, const TbPlacedPiece *b,
                        TbRawManifold *raw) {
   const TbSpace *space = meeting->space;
-  if (tb_is_zero(meeting->travel)) return false;
   double length = tb_length(meeting->travel);
   TbVec3 direction = tb_scale(meeting->travel, 1 / length);
   TbImpact impact;
-  if (tb_gjk_cast(b, direction, length, TB_CONTACT_MARGIN / 20, a, &impact) != TB_CAST_HITS) return false;
+  if (tb_gjk_cast(b, direction, length, CLEARANCE, a, &impact) != TB_CAST_HITS) return false;
   TbPlacedPiece ahead = *b;
   raw->lead = tb_scale(direction, impact.distance);
   ahead.pose.position = tb_add(b->pose.position, raw->lead);
   return space->provider->collision.collide(space->scratch->backend, a, &ahead, TB_CONTACT_MARGIN, raw);
+}
+
+// A manifold across a gap is a wall without end, which would stop pieces that are about to miss each other,
+// and give the wrong normal to those that hit farther on. Two points of a 2D face span enough of a real one.
+static bool needs_second_look(const Meeting *meeting, const TbRawManifold *raw) {
+  double gap = tb_raw_manifold_separation(raw), closing = -tb_dot(meeting->travel, raw->normal);
+  if (meeting->is_touching || gap <= CLEARANCE || closing <= gap) return false;
+  double slide = tb_length(tb_reject(meeting->travel, raw->normal)) * gap / closing;
+  double span = raw->count < meeting->space->dimensions
+                    ? 0
+                    : tb_length(tb_sub(raw->points[raw->count - 1].position, raw->points[0].position));
+  return slide > CREEP && slide > span / 2;
+}
+
+static bool find_manifold(const Meeting *meeting, const TbPlacedPiece *a, const TbPlacedPiece *b,
+                          TbRawManifold *raw) {
+  const TbSpace *space = meeting->space;
+  raw->lead = TB_ZERO;
+  if (space->provider->collision.collide(space->scratch->backend, a, b, meeting->margin, raw))
+    return !needs_second_look(meeting, raw) || look_ahead(meeting, a, b, raw);
+  return tb_length_squared(meeting->travel) > TB_CONTACT_MARGIN * TB_CONTACT_MARGIN &&
+         look_ahead(meeting, a, b, raw);
 }
 
 static bool lies_on_seam(const Meeting *meeting, const TbRawManifold *raw, int side, int piece) {
@@ -58,10 +82,7 @@ static void meet(void *context, const TbPlacedPiece *a, int index_a, const TbPla
   const Meeting *meeting = context;
   TbSpace *space = meeting->space;
   TbRawManifold raw;
-  raw.lead = TB_ZERO;
-  if (!space->provider->collision.collide(space->scratch->backend, a, b, meeting->margin, &raw) &&
-      !look_ahead(meeting, a, b, &raw))
-    return;
+  if (!find_manifold(meeting, a, b, &raw)) return;
   bool are_lines = meeting->is_solid && a->piece.count == 2 && b->piece.count == 2;
   if (meeting->is_solid ? lies_on_seam(meeting, &raw, 0, index_a) || lies_on_seam(meeting, &raw, 1, index_b)
                         : tb_raw_manifold_separation(&raw) >= 0)
@@ -95,15 +116,14 @@ static bool may_reach(const TbFixture *a, const TbFixture *b, TbVec3 travel) {
 
 void tb_pair_collide(TbSpace *space, TbPair *pair) {
   const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
-  Meeting meeting = {space, {a, b}, TB_ZERO, !pair->is_sensor, pair->is_sensor ? 0 : TB_CONTACT_MARGIN};
+  Meeting meeting = {
+      space, {a, b}, TB_ZERO, !pair->is_sensor, pair->is_sensor ? 0 : TB_CONTACT_MARGIN, pair->is_touching};
   space->scratch->raw_manifolds.count = 0;
   if (meeting.is_solid) {
     const TbBody *body_a = tb_body(space, a->body), *body_b = tb_body(space, b->body);
     TbVec3 travel = tb_scale(tb_sub(body_b->sim.velocity, body_a->sim.velocity), space->step_seconds);
     double squared = tb_length_squared(travel);
-    if (squared > TB_CONTACT_MARGIN * TB_CONTACT_MARGIN &&
-        (squared < LOOK_AHEAD * LOOK_AHEAD || body_a->has_ccd || body_b->has_ccd))
-      meeting.travel = travel;
+    if (squared > CREEP * CREEP && squared < TB_LOOK_AHEAD * TB_LOOK_AHEAD) meeting.travel = travel;
   }
   if (may_reach(a, b, meeting.travel))
     tb_shapes_visit(&a->placed, tb_negate(meeting.travel), &b->placed, TB_CONTACT_MARGIN, meet, &meeting);
@@ -117,5 +137,5 @@ void tb_pair_find_nearby(TbSpace *space, const TbPair *pair, double margin) {
   space->scratch->raw_manifolds.count = 0;
   if (tb_box_overlaps(&a->swept, &b->swept))
     tb_shapes_visit(&a->placed, TB_ZERO, &b->placed, margin, meet,
-                    &(Meeting){space, {a, b}, TB_ZERO, true, margin});
+                    &(Meeting){space, {a, b}, TB_ZERO, true, margin, false});
 }

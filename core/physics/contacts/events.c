@@ -101,6 +101,27 @@ void tb_pair_set_touching(TbSpace *space, TbPair *pair, bool touching, bool remo
     queue(space, pair, touching ? TB_COLLISION_ENTER : TB_COLLISION_EXIT, removed);
 }
 
+void tb_pair_report_hit(TbSpace *space, int fixture_a, int fixture_b, const TbPairHit *hit) {
+  TbPair *pair = tb_pair(space, tb_pair_between(space, fixture_a, fixture_b));
+  if (pair->is_touching) return;
+  double sign = pair->fixtures[0] == fixture_a ? 1 : -1;
+  // The exit is described from this.
+  pair->manifold = (TbManifold){.count = 1};
+  pair->manifold_count = 0;
+  pair->is_cached = false;
+  tb_narrow(pair->manifold.normal, tb_scale(hit->normal, sign));
+  tb_narrow(pair->manifold.points->anchor_a, tb_sub(hit->point, tb_body(space, pair->bodies[0])->sim.center));
+  tb_narrow(pair->manifold.points->anchor_b, tb_sub(hit->point, tb_body(space, pair->bodies[1])->sim.center));
+  pair->was_crossed = pair->is_sensor || pair->has_character;
+  tb_pair_set_touching(space, pair, true, false);
+  TbPhysics *physics = space->world->physics;
+  TbEvent *event = &physics->queued.items[physics->queued.count - 1].event;
+  event->point = tb_vector_out(space, hit->point);
+  event->relative_velocity = tb_vector_out(space, tb_scale(hit->relative_velocity, sign));
+  event->speed = tb_length_out(space, tb_max(-tb_dot(hit->relative_velocity, hit->normal), 0));
+  event->impulse = tb_length_out(space, hit->impulse);
+}
+
 static bool reports_stays(const TbSpace *space, const TbPair *pair) {
   const TbPhysics *physics = space->world->physics;
   bool reports = physics->reports_all_stays;

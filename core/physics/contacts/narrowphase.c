@@ -2,6 +2,24 @@
 #include "physics/contacts/pair.h"
 #include "physics/state/awake.h"
 
+// A ball of radius r that rolls slows by torque / (m·r + I / r), and is to slow by the coefficient times load
+// / m.
+static float rolling_lever(const TbSpace *space, const TbPair *pair) {
+  const TbFixture *fixtures[2] = {tb_fixture(space, pair->fixtures[0]), tb_fixture(space, pair->fixtures[1])};
+  double lever = INFINITY;
+  for (int side = 0; side < 2; side++) {
+    const TbBody *body = tb_body(space, pair->bodies[side]);
+    double radius = fixtures[side]->placed.geometry->whole.radius;
+    if (body->type != TB_DYNAMIC || radius == 0) continue;
+    TbVec3 axis = space->dimensions == 2 ? tb_axis(2) : tb_rotate(fixtures[side]->local.rotation, tb_axis(1));
+    lever = tb_min(lever,
+                   radius + tb_dot(axis, tb_mat3_apply(body->local_inertia, axis)) / (body->mass * radius));
+  }
+  return lever < INFINITY
+             ? (float)(lever * tb_max(fixtures[0]->rolling_resistance, fixtures[1]->rolling_resistance))
+             : 0;
+}
+
 static void add_contacts(TbSpace *space, int index) {
   TbPair *pair = tb_pair(space, index);
   TbContact contact = {.friction = pair->friction, .restitution = pair->restitution};
@@ -9,6 +27,11 @@ static void add_contacts(TbSpace *space, int index) {
     const TbBody *body = tb_body(space, pair->bodies[side]);
     if (body->solver_index == 0 && body->type == TB_DYNAMIC) tb_body_activate(space, pair->bodies[side]);
     *(side == 0 ? &contact.a : &contact.b) = body->solver_index;
+    contact.is_landing |= body->type != TB_DYNAMIC && !pair->is_touching;
+  }
+  if (pair->resists_rolling) {
+    contact.rolling_lever = rolling_lever(space, pair);
+    space->scratch->has_rolling = true;
   }
   if (pair->is_conveyor)
     tb_narrow(contact.surface_velocity,
@@ -16,7 +39,9 @@ static void add_contacts(TbSpace *space, int index) {
                      tb_fixture_surface_velocity(tb_fixture(space, pair->fixtures[0]))));
   for (int i = 0; i < pair->manifold_count; i++) {
     contact.manifold = tb_pair_manifold(pair, i);
-    contact.point_count = contact.manifold->count;
+    contact.point_count = (uint8_t)contact.manifold->count;
+    if (!contact.a || !contact.b)
+      tb_array_push(&space->scratch->still_contacts, space->scratch->contacts.count);
     tb_array_push(&space->scratch->contacts, contact);
   }
   tb_array_push(&space->scratch->solved_pairs, index);
@@ -71,7 +96,9 @@ TB_INLINE void prefetch_after(const TbSpace *space, const TbInts *queue, int pos
 void tb_space_collide(TbSpace *space) {
   TbInts *queue = &space->scratch->queue[0];
   tb_int_set_list(&space->active[0], queue);
-  space->scratch->contacts.count = space->scratch->solved_pairs.count = 0;
+  space->scratch->contacts.count = space->scratch->solved_pairs.count = space->scratch->still_contacts.count =
+      0;
+  space->scratch->has_rolling = false;
   for (int i = 0; i < queue->count; i++) {
     prefetch_after(space, queue, i);
     collide(space, queue->items[i]);

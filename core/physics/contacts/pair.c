@@ -31,13 +31,21 @@ static float mix(double a, TbCombine rule_a, double b, TbCombine rule_b) {
   }
 }
 
+TbMaterial tb_fixtures_material(const TbFixture *a, const TbFixture *b) {
+  return (TbMaterial){
+      .friction = mix(a->friction, a->friction_combine, b->friction, b->friction_combine),
+      .restitution = mix(a->restitution, a->restitution_combine, b->restitution, b->restitution_combine)};
+}
+
 static void read_fixtures(TbSpace *space, int index) {
   TbPair *pair = tb_pair(space, index);
   const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
   pair->bodies[0] = a->body;
   pair->bodies[1] = b->body;
-  pair->friction = mix(a->friction, a->friction_combine, b->friction, b->friction_combine);
-  pair->restitution = mix(a->restitution, a->restitution_combine, b->restitution, b->restitution_combine);
+  TbMaterial material = tb_fixtures_material(a, b);
+  pair->friction = material.friction;
+  pair->restitution = material.restitution;
+  pair->resists_rolling = a->rolling_resistance > 0 || b->rolling_resistance > 0;
   pair->is_conveyor = a->surface_speed != 0 || b->surface_speed != 0;
   pair->has_character = has_character(space, a, b);
   pair->is_solved = is_solved(space, a, b);

@@ -7,6 +7,12 @@ static inline uint64_t tb_pair_key(int a, int b) {
   return a < b ? (uint64_t)a << 32 | (uint64_t)b : (uint64_t)b << 32 | (uint64_t)a;
 }
 
+typedef struct TbMaterial {
+  float friction, restitution;
+} TbMaterial;
+
+TbMaterial tb_fixtures_material(const TbFixture *a, const TbFixture *b);
+
 // Whether their filters allow it, and something would come of their touching.
 bool tb_fixtures_may_pair(const TbSpace *space, const TbFixture *a, const TbFixture *b);
 void tb_pair_create(TbSpace *space, uint64_t key);
@@ -35,6 +41,14 @@ bool tb_pair_reuse_manifold(const TbSpace *space, TbPair *pair);
 void tb_pair_set_touching(TbSpace *space, TbPair *pair, bool touching, bool removed);
 // The same for a solid pair, which may also stay.
 void tb_pair_report_touch(TbSpace *space, TbPair *pair, bool touching);
+// A meeting in the course of a tick, as the first fixture sees it, in metres.
+typedef struct TbPairHit {
+  TbVec3 point, normal, relative_velocity;
+  double impulse;
+} TbPairHit;
+
+// Reports an enter, unless they touch already. They must be allowed to meet.
+void tb_pair_report_hit(TbSpace *space, int fixture_a, int fixture_b, const TbPairHit *hit);
 // After the solver, and before the bodies move: decides which solved pairs touch.
 void tb_space_report_contacts(TbSpace *space);
 // Sorts the queued events into the world's list.

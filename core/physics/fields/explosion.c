@@ -89,7 +89,7 @@ static void look_at(void *context, const TbPlacedPiece *piece, int index) {
   Blast *blast = context;
   int dimensions = blast->search.space->dimensions;
   TbPlacedPiece origin = tb_piece_ball(blast->origin, 0);
-  TbVec3 middle = tb_piece_inner_ball(piece, dimensions).pose.position;
+  TbVec3 middle = tb_pose_apply(piece->pose, tb_piece_middle(&piece->piece));
   TbSimplex simplex;
   TbGap gap;
   bool is_apart = tb_gjk_separate(&origin, piece, &simplex, &gap) && gap.distance > 0;

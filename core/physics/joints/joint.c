@@ -138,6 +138,29 @@ static double turns_of(const TbConstraint *constraint) {
   return counts ? tb_clamp(constraint->angle / (2 * TB_PI), -TB_MAX_TURNS, TB_MAX_TURNS) : 0;
 }
 
+// The wide solver has a faster way for these, in single precision, which a speck on a long arm would defeat.
+static bool is_plain_pivot(const TbSpace *space, const TbJointSim *joint) {
+  const TbConstraint *constraint = &joint->constraint;
+  for (int side = 0; side < 2; side++) {
+    const TbBody *body = tb_body(space, joint->bodies[side]);
+    TbVec3 arm = tb_sub(joint->frames[side].position, body->local_center);
+    const TbMat3 *inertia = &body->local_inertia;
+    double least =
+        space->dimensions == 2 ? inertia->z.z : tb_min(tb_min(inertia->x.x, inertia->y.y), inertia->z.z);
+    if (body->type == TB_DYNAMIC && body->mass * tb_length_squared(arm) > 3000 * least) return false;
+  }
+  return constraint->type == (space->dimensions == 2 ? TB_JOINT_REVOLUTE : TB_JOINT_SPHERICAL) &&
+         !constraint->has_motor && !constraint->has_twist_limits;
+}
+
+void tb_joint_classify(const TbSpace *space, TbJointSim *joint) {
+  TbConstraint *constraint = &joint->constraint;
+  double swing = tb_clamp(constraint->upper, 0, TB_PI);
+  constraint->swing_sine = (float)sin(swing);
+  constraint->swing_cosine = (float)cos(swing);
+  constraint->is_plain_pivot = is_plain_pivot(space, joint);
+}
+
 static void write_readings(const TbSpace *space, const TbConstraint *constraint, TbJoint *trait) {
   double rate = 1 / space->step_seconds;
   trait->angle = constraint->angle;
@@ -246,6 +269,7 @@ static void connect(TbSpace *space, int index, TbJoint *trait, const TbEntity en
   set_active(space, index, true);
   for (int side = 0; side < 2; side++) tb_body_activate(space, bodies[side]);
 
+  tb_joint_classify(space, joint);
   aim(space, joint);
   measure(constraint, trait->turns, starts);
   write_readings(space, constraint, trait);
@@ -286,6 +310,12 @@ static void bring_forward(TbConstraint **constraints, int from, int to) {
   constraints[to] = gear;
 }
 
+// A solver adds each tick's turn to the angle, and so misses what turned a body in another way.
+static bool is_angle_stale(const TbSpace *space, const TbJointSim *joint) {
+  const TbBody *a = tb_body(space, joint->bodies[0]), *b = tb_body(space, joint->bodies[1]);
+  return a->was_diverted || b->was_diverted || a->type == TB_KINEMATIC || b->type == TB_KINEMATIC;
+}
+
 // Jointed dynamic bodies sleep and wake together, so each joint is found from the first of them.
 void tb_space_gather_joints(TbSpace *space) {
   space->scratch->constraints.count = 0;
@@ -298,6 +328,7 @@ void tb_space_gather_joints(TbSpace *space) {
           joint->bodies[0] == joint->bodies[1])
         continue;
       aim(space, joint);
+      if (is_angle_stale(space, joint)) tb_constraint_measure(&joint->constraint, joint->constraint.poses);
       tb_array_push(&space->scratch->constraints, &joint->constraint);
       if (joint->constraint.type == TB_JOINT_GEAR)
         bring_forward(space->scratch->constraints.items, space->scratch->constraints.count - 1, gears++);

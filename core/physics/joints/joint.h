@@ -15,3 +15,5 @@ void tb_space_report_joints(TbSpace *space);
 
 // In the world, and in its units.
 TbVec3 tb_joint_anchor(const TbSpace *space, const TbJointSim *joint, int side);
+// Works out which solver it suits. Call it again when the mass of one of its bodies changes.
+void tb_joint_classify(const TbSpace *space, TbJointSim *joint);

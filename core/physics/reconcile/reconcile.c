@@ -114,7 +114,7 @@ static void read_velocity(const TbSpace *space, TbBody *body, TbRigidBody *trait
   body->sim.spin = trait->angular_velocity;
 }
 
-static void read_body(const TbSpace *space, TbBody *body, const TbRigidBody *trait) {
+static void read_body(TbSpace *space, TbBody *body, const TbRigidBody *trait) {
   bool dynamic = body->type == TB_DYNAMIC;
   body->sim.linear_damping = dynamic ? trait->linear_damping : 0;
   body->sim.angular_damping = dynamic ? trait->angular_damping : 0;
@@ -125,6 +125,7 @@ static void read_body(const TbSpace *space, TbBody *body, const TbRigidBody *tra
     body->extras->constant_torque = tb_torque_in(space, trait->constant_torque);
   }
   body->can_sleep = trait->can_sleep;
+  space->ccd_count += trait->ccd - body->has_ccd;
   body->has_ccd = trait->ccd;
 }
 
@@ -198,6 +199,7 @@ static void finish_bodies(TbPhysics *physics) {
     body->needs_mass = false;
     if (!body->entity) continue;
     tb_body_update_mass(ref->space, ref->body, tb_body_trait(ref->space, body));
+    tb_array_each (joint, &body->joints) tb_joint_classify(ref->space, tb_joint(ref->space, *joint));
     tb_each_fixture (fixture, ref->space, body) tb_fixture_disturb(ref->space, fixture);
     tb_body_activate(ref->space, ref->body);
   }

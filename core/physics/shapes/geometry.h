@@ -27,6 +27,7 @@ typedef struct TbGeometry {
   bool is_upside_down; // it is flipped, and has a top
   bool has_parts;      // its pieces are the polygons, rather than `whole`
   double reach;        // from its origin, at most
+  double inner_radius; // of its thinnest piece; the cache fills this in
   TbPiece whole;
   TbBounds bounds; // in its own axes
 

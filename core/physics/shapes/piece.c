@@ -58,18 +58,21 @@ static double room_inside(const TbPiece *piece, TbVec3 center) {
   return room;
 }
 
-TbPlacedPiece tb_piece_inner_ball(const TbPlacedPiece *placed, int dimensions) {
-  const TbPiece *piece = &placed->piece;
-  TbVec3 half = piece->half_size, center = TB_ZERO;
+TbVec3 tb_piece_middle(const TbPiece *piece) {
+  TbVec3 middle = TB_ZERO;
+  for (int i = 0; piece->kind == TB_SHAPE_CONVEX && i < piece->count; i++)
+    middle = tb_lerp(middle, piece->points[i], 1.0 / (i + 1));
+  return middle;
+}
+
+double tb_piece_inner_radius(const TbPiece *piece, int dimensions) {
+  TbVec3 half = piece->half_size;
   double room = piece->radius;
   if (piece->kind == TB_SHAPE_BOX) room = tb_min(tb_min(half.x, half.y), dimensions == 2 ? INFINITY : half.z);
   if (piece->kind == TB_SHAPE_CYLINDER) room = tb_min(room, half.y);
   if (piece->kind == TB_SHAPE_CONE) room = room * half.y / hypot(room, 2 * half.y);
-  if (piece->kind == TB_SHAPE_CONVEX) {
-    for (int i = 0; i < piece->count; i++) center = tb_lerp(center, piece->points[i], 1.0 / (i + 1));
-    room = room_inside(piece, center);
-  }
-  return tb_piece_ball(tb_pose_apply(placed->pose, center), room / 2);
+  if (piece->kind == TB_SHAPE_CONVEX) room = room_inside(piece, tb_piece_middle(piece));
+  return room;
 }
 
 static void add(TbFeature *feature, TbVec3 point) { feature->points[feature->count++] = point; }

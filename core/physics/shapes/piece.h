@@ -41,8 +41,10 @@ static inline TbVec3 tb_piece_support(const TbPlacedPiece *placed, TbVec3 direct
 
 // The smallest that hold it. In 2D they have no depth.
 TbBounds tb_piece_bounds(const TbPlacedPiece *placed, int dimensions);
-// A ball that fits inside it, about half as large as would.
-TbPlacedPiece tb_piece_inner_ball(const TbPlacedPiece *placed, int dimensions);
+// A point inside it, in its own frame.
+TbVec3 tb_piece_middle(const TbPiece *piece);
+// Of a ball that fits inside it.
+double tb_piece_inner_radius(const TbPiece *piece, int dimensions);
 
 enum { TB_MAX_FEATURE_POINTS = 32 };
 

@@ -13,8 +13,6 @@
 #include "physics/solver/solver.h"
 
 enum { MOST_LOCKS = TB_ROW_SPRING, MOST_ROWS = 9, FLAT = 3, SOLID = 6 };
-// The fastest that a joint pulls its anchors together, in m/s or rad/s.
-#define MAX_PULL 20.0
 
 // A number for each of the joint's two bodies.
 typedef double Both __attribute__((vector_size(2 * sizeof(double))));
@@ -121,7 +119,7 @@ static Terms elastic_terms(const TbConstraintRow *source, double response, doubl
 
 TB_INLINE void set_terms(Row *row, const TbConstraintRow *source, double response, double h,
                          TbSoftness soft) {
-  double mass = 1 / response, pull = tb_clamp(soft.rate * source->error, -MAX_PULL, MAX_PULL);
+  double mass = 1 / response, pull = tb_clamp(soft.rate * source->error, -TB_MAX_PULL, TB_MAX_PULL);
   row->terms[PUSH] = (Terms){
       .gain = soft.mass_scale * mass, .push = soft.mass_scale * mass * pull, .leak = soft.impulse_scale};
   row->terms[RELAX] = (Terms){.gain = mass};

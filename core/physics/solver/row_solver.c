@@ -9,7 +9,7 @@ enum { SWEEPS = 2 };
 static void build_all(TbRowSolver *solver) {
   const TbSolve *solve = solver->solve;
   double h = solve->seconds / solve->substeps;
-  TbSoftness soft = tb_soften(h, SWEEPS * solve->iterations);
+  TbSoftness soft = tb_soften(solve, SWEEPS * solve->iterations);
   for (int i = 0; i < solver->joints.count; i++) {
     TbBlock *block = &solver->blocks.items[i];
     if (solver->joints.items[i]->dimensions == 2)
@@ -26,6 +26,12 @@ TB_INLINE void sweep_with(TbRowSolver *solver, Pass pass, int freedoms) {
 }
 
 TB_INLINE void sweep(TbRowSolver *solver, Pass pass) {
+  tb_array_each (roller, &solver->rollers) {
+    if (pass == WARM_START)
+      tb_rolling_apply(roller, roller->impulse);
+    else
+      tb_rolling_solve(roller);
+  }
   if (solver->joints.count == 0) return;
   if (solver->joints.items[0]->dimensions == 2)
     sweep_with(solver, pass, FLAT);
@@ -33,25 +39,35 @@ TB_INLINE void sweep(TbRowSolver *solver, Pass pass) {
     sweep_with(solver, pass, SOLID);
 }
 
+static void add_member(TbRowSolver *solver, int index) {
+  const TbSolve *solve = solver->solve;
+  while (solver->is_member.count < solve->body_count)
+    tb_array_push(&solver->is_member, solver->is_member.count == 0);
+  if (solver->is_member.items[index]) return;
+  solver->is_member.items[index] = true;
+  tb_array_push(&solver->members, index);
+  solve->bodies[index]->travel = solve->bodies[index]->turn = TB_ZERO;
+}
+
 void tb_row_solver_begin(TbRowSolver *solver, const TbSolve *solve) {
   solver->solve = solve;
-  solver->members.count = 0;
-  if (solver->joints.count == 0) return;
+  solver->members.count = solver->is_member.count = solver->rollers.count = 0;
+  for (int i = 0; solve->has_rolling && i < solve->contact_count; i++) {
+    if (solve->contacts[i].rolling_lever == 0) continue;
+    add_member(solver, solve->contacts[i].a);
+    add_member(solver, solve->contacts[i].b);
+    tb_array_push(&solver->rollers, tb_rolling_begin(solve, &solve->contacts[i]));
+  }
   tb_array_resize(&solver->blocks, solver->joints.count);
-  tb_array_resize(&solver->is_member, solve->body_count);
-  for (int i = 0; i < solve->body_count; i++) solver->is_member.items[i] = i == 0;
   for (int i = 0; i < solver->joints.count; i++) {
     TbConstraint *joint = solver->joints.items[i];
     for (int side = 0; side < 2; side++) {
-      int index = joint->bodies[side];
-      if (!solver->is_member.items[index]) tb_array_push(&solver->members, index);
-      solver->is_member.items[index] = true;
-      solver->blocks.items[i].bodies[side] = solve->bodies[index];
-      solve->bodies[index]->travel = solve->bodies[index]->turn = TB_ZERO;
+      add_member(solver, joint->bodies[side]);
+      solver->blocks.items[i].bodies[side] = solve->bodies[joint->bodies[side]];
     }
     joint->linear_impulse = joint->angular_impulse = TB_ZERO;
   }
-  build_all(solver);
+  if (solver->joints.count > 0) build_all(solver);
 }
 
 void tb_row_solver_warm_start(TbRowSolver *solver) { sweep(solver, WARM_START); }
@@ -71,4 +87,5 @@ void tb_row_solver_release(TbRowSolver *solver) {
   tb_array_free(&solver->members);
   tb_array_free(&solver->is_member);
   tb_array_free(&solver->blocks);
+  tb_array_free(&solver->rollers);
 }

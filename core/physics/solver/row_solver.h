@@ -1,8 +1,8 @@
-// Solves joints from their constraint rows, in double precision, between another solver's passes over
-// contacts.
+// Solves joints from their constraint rows, and rolling resistance, in double precision, between another
+// solver's passes over contacts.
 #pragma once
 
-#include "physics/solver/solver.h"
+#include "physics/solver/rolling.h"
 
 typedef struct TbRowSolver {
   const TbSolve *solve;
@@ -10,6 +10,7 @@ typedef struct TbRowSolver {
   TbInts members;                  // the bodies that they hold, but for the still one
   TB_ARRAY(bool) is_member;
   TB_ARRAY(struct TbBlock) blocks; // one for each joint
+  TB_ARRAY(TbRolling) rollers;
 } TbRowSolver;
 
 // Call these in this order, with the members' velocity, spin, travel and turn up to date each time: begin;

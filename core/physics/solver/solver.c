@@ -10,6 +10,22 @@ TbVec3 tb_contact_velocity(const TbSolverBody *a, const TbSolverBody *b, const T
                 at_point(a->velocity, a->spin, point->anchor_a));
 }
 
+// The threshold is there to end the ever smaller hops of what gravity presses down, and a hop lasts 2·v / g.
+// So it is in proportion to the pressure, and billiard balls on a table have next to none.
+double tb_bounce_threshold(double threshold, double pressure) {
+  const double earth = 9.81, at_rest = 0.02;
+  return threshold * tb_clamp(pressure / earth, at_rest, 1);
+}
+
+double tb_contact_impact_speed(const TbSolve *solve, const TbContact *contact) {
+  const double landing = 0.5;
+  if (contact->restitution == 0) return contact->is_landing ? landing : INFINITY;
+  TbVec3 normal = tb_widen(contact->manifold->normal);
+  return tb_bounce_threshold(solve->bounce_threshold,
+                             tb_max(fabs(tb_dot(solve->bodies[contact->a]->acceleration, normal)),
+                                    fabs(tb_dot(solve->bodies[contact->b]->acceleration, normal))));
+}
+
 TbPointGoal tb_contact_goal(const TbSolve *solve, const TbContact *contact, const TbContactPoint *point,
                             double h) {
   const TbSolverBody *a = solve->bodies[contact->a], *b = solve->bodies[contact->b];
@@ -19,8 +35,8 @@ TbPointGoal tb_contact_goal(const TbSolve *solve, const TbContact *contact, cons
   double gap = point->separation + tb_dot(moved, normal);
   double approach = -tb_dot(tb_contact_velocity(a, b, point), normal);
   double pull = -tb_dot(tb_sub(b->acceleration, a->acceleration), normal);
-  bool bounces =
-      contact->restitution > 0 && approach > solve->bounce_threshold && (approach + pull * h) * h > gap;
+  bool bounces = contact->restitution > 0 && approach > tb_contact_impact_speed(solve, contact) &&
+                 (approach + pull * h) * h > gap;
   return (TbPointGoal){bounces ? contact->restitution * approach : -tb_max(gap, 0) / h, tb_max(-gap, 0)};
 }
 
@@ -31,9 +47,13 @@ TbPointGoal tb_contact_goal(const TbSolve *solve, const TbContact *contact, cons
 //
 // ω is tied to the substep, so more substeps make contacts stiffer. A tall pile sways too slowly for a few
 // passes to converge, and stays calm only if softness leaks impulse faster than the push adds it. That holds
-// below sqrt(passes + 1) radians a substep; above it, piles rattle and creep apart.
-TbSoftness tb_soften(double h, int passes) {
-  double omega_h = tb_min(0.8 * sqrt(passes + 1), 3), zeta = 1.5;
+// below sqrt(passes + 1) radians a substep; above it, piles rattle and creep apart. A heavy load bobs slowly
+// on such a spring, and is hardly damped by it. So where steps are shortened for one, ω keeps further from
+// that limit, and ζ grows.
+TbSoftness tb_soften(const TbSolve *solve, int passes) {
+  double h = solve->seconds / solve->substeps;
+  double omega_h = tb_min((solve->refinement ? 0.5 : 0.8) * sqrt(passes + 1), 3),
+         zeta = 1.5 * (1 << solve->refinement);
   double damping = 2 * zeta + omega_h, stiffness = omega_h * damping;
   return (TbSoftness){.rate = (float)(omega_h / damping / h),
                       .mass_scale = (float)(stiffness / (1 + stiffness)),

@@ -6,8 +6,14 @@
 
 // The fastest that overlapping bodies are pushed apart, in m/s.
 #define TB_MAX_PUSH_OUT 3.0
+// The fastest that a joint pulls its anchors together, in m/s or rad/s.
+#define TB_MAX_PULL 20.0
 // Even a point of contact resists spinning as a spot of this radius would, or a ball could spin for ever.
 #define TB_CONTACT_SPOT 0.01
+
+// The fewest bodies that are worth handing to another thread, and the fewest constraints that are worth
+// threads.
+enum { TB_BODY_GRAIN = 250, TB_LARGE_SOLVE = 1000 };
 
 // A body, in the world's axes. A kinematic one has no inverse mass, inertia, acceleration or damping.
 typedef struct TbSolverBody {
@@ -17,8 +23,11 @@ typedef struct TbSolverBody {
   TbVec3 travel, turn;   // the solver sets these: how far the centre moved, and the axis times the angle
   TbVec3 acceleration, spin_acceleration;
   double linear_damping, angular_damping;
-  TbVec3 inverse_mass;    // along each axis; 0 where that is locked
-  TbMat3 inverse_inertia; // with zero rows where rotation is locked
+  TbVec3 inverse_mass;       // along each axis; 0 where that is locked
+  TbMat3 inverse_inertia;    // with zero rows where rotation is locked
+  float spin_reaction[2][3]; // what contacts and joints did to its spin in the last two steps, a second
+  bool is_gyroscopic;        // in 3D: it turns freely, and its inertia differs by axis
+  uint8_t refinement;        // its island's last tick was cut in two this many times
 } TbSolverBody;
 
 // The kernel loads the floats of this and the next two structs four at a time, so their order matters.
@@ -42,19 +51,24 @@ typedef struct TbContact {
   float surface_velocity[3]; // of b's conveyor, less a's
   float friction;
   float restitution;
-  int a, b;        // in TbSolve.bodies
-  int point_count; // of the manifold
+  int a, b;            // in TbSolve.bodies
+  float rolling_lever; // the torque that resists rolling, over the normal force
+  uint8_t point_count; // of the manifold
+  bool is_landing;     // a body is about to meet something that it cannot move
   TbManifold *manifold;
 } TbContact;
 
 typedef struct TbSolve {
+  int dimensions;
   double seconds;
   int substeps, iterations;
+  int refinement; // its tick has been cut in two this many times
   double bounce_threshold;
   TbSolverBody *const *bodies; // the first stands for all that does not move, and must stay as it is
   int body_count;
   const TbContact *contacts;
   int contact_count;
+  bool has_rolling; // some contact has a rolling lever
   TbConstraint *const *joints;
   int joint_count;
 } TbSolve;
@@ -91,6 +105,11 @@ static inline bool tb_solver_body_is_dynamic(const TbSolverBody *sim) {
 static inline double tb_solver_body_response(const TbSolverBody *sim, TbVec3 direction, TbVec3 lever) {
   return tb_dot(direction, tb_times(direction, sim->inverse_mass)) +
          tb_dot(lever, tb_mat3_apply(sim->inverse_inertia, lever));
+}
+
+static inline void tb_solver_body_strike(TbSolverBody *sim, TbVec3 linear, TbVec3 angular) {
+  sim->velocity = tb_add(sim->velocity, tb_times(sim->inverse_mass, linear));
+  sim->spin = tb_add(sim->spin, tb_mat3_apply(sim->inverse_inertia, angular));
 }
 
 // Where a joint's bodies have got to within the tick.
@@ -132,7 +151,12 @@ typedef struct TbSoftness {
   float rate, mass_scale, impulse_scale;
 } TbSoftness;
 
-TbSoftness tb_soften(double h, int passes);
+TbSoftness tb_soften(const TbSolve *solve, int passes);
+
+// The least speed of approach at which a contact is an impact, or infinity.
+double tb_contact_impact_speed(const TbSolve *solve, const TbContact *contact);
+// The same for a bounce, given how hard the bodies are pressed together in m/s².
+double tb_bounce_threshold(double threshold, double pressure);
 
 // What a library's solver must do at one point, in the substep of length `h` that begins now.
 typedef struct TbPointGoal {
@@ -143,5 +167,8 @@ typedef struct TbPointGoal {
 // The bodies' velocity, spin, travel and turn must be up to date.
 TbPointGoal tb_contact_goal(const TbSolve *solve, const TbContact *contact, const TbContactPoint *point,
                             double h);
+static inline TbJacobian tb_point_jacobian(TbVec3 direction, TbVec3 anchor_a, TbVec3 anchor_b) {
+  return (TbJacobian){{direction, direction}, {tb_cross(anchor_a, direction), tb_cross(anchor_b, direction)}};
+}
 // The velocity of b's point as a's point sees it.
 TbVec3 tb_contact_velocity(const TbSolverBody *a, const TbSolverBody *b, const TbContactPoint *point);

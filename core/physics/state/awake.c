@@ -22,6 +22,7 @@ static void enlist(TbSpace *space, int index) {
   TbBody *body = tb_body(space, index);
   body->solver_index = space->awake.count;
   body->next_asleep = TB_NONE;
+  body->sim.travel = body->sim.turn = TB_ZERO;
   body->rest_time = 0;
   tb_pooled_push(space->pools, &space->awake, index);
   tb_body_set_sleeping(space, body, false);

@@ -5,7 +5,8 @@
 
 #include "base/int_set.h"
 #include "physics/seam/provider.h"
-#include "physics/solver/batches.h"
+#include "physics/solver/stepper.h"
+#include "physics/state/flights.h"
 #include "physics/tree/tree.h"
 #include "tumble/character.h"
 #include "tumble/physics.h"
@@ -14,6 +15,15 @@
 
 // Shapes this near get a manifold, so that the solver can stop them before they overlap.
 #define TB_CONTACT_MARGIN 0.02
+
+// Shapes that close by less than this in a tick, in metres, get the manifold of the moment that they will
+// meet.
+#define TB_LOOK_AHEAD 0.45
+
+// How far a body of this inner radius may move in a tick without being followed, and sink into what is
+// static.
+static inline double tb_sweep_threshold(double inner_radius) { return tb_min(inner_radius / 2, 0.2); }
+static inline double tb_most_depth(double inner_radius) { return tb_min(inner_radius / 2, 0.02); }
 
 // What few bodies have.
 typedef struct TbBodyExtras {
@@ -35,6 +45,9 @@ typedef struct TbBody {
   bool has_target;  // a kinematic body whose Transform was written; `extras->other_pose` holds
   bool has_stepped; // before that, a Transform write only places it
   bool needs_mass;
+  bool was_diverted;  // its last turn is not the one that the solver gave it
+  float inner_radius; // of its thinnest piece
+  float core_reach;   // how far its turning moves its surface, for a radian
   TbEntity entity;
   double rest_time;
   double skin;  // a character's; else 0
@@ -97,7 +110,8 @@ typedef struct TbPair {
   bool is_solved;     // one of its bodies is dynamic
   bool has_character; // whose own pass reports it
   bool is_passing;    // through a one-way fixture
-  bool was_crossed;   // a sensor that a fast body met within this step
+  bool was_crossed;   // a fast body met it within this step, so its exit belongs to the next
+  bool resists_rolling;
   float friction, restitution;
   int manifold_count;
   int next_edges[2], previous_edges[2];
@@ -189,15 +203,18 @@ typedef struct TbSpaceScratch {
   TB_ARRAY(TbContact) contacts;
   TbInts solved_pairs;
   TB_ARRAY(TbConstraint *) constraints;
-  TbInts fast_bodies; // awake, with ccd
-  TbInts neighbours;  // fixtures
+  TbInts still_contacts; // those with something that does not move
+  TbInts forced_bodies;
+  TbFlights flights;
+  TbInts neighbours; // fixtures
   TB_ARRAY(TbObstacle) obstacles;
   int first_unexposed; // of the awake bodies, that fields have not pushed yet
   TB_ARRAY(TbLoan) loans;
   TbBlastMark blasts[16];
   int64_t blast_count;
   TbInts islands, island_rings;
-  TbBatches batches;
+  TbStepper stepper;
+  bool has_rolling; // some contact resists it
 } TbSpaceScratch;
 
 typedef struct TbSpace {
@@ -208,6 +225,7 @@ typedef struct TbSpace {
   int dimensions;
   TbPhysicsSettings settings;
   double step_seconds; // of this step, or the last
+  int ccd_count;       // bodies
   bool has_targets;    // some body may have one
   TbEntity crowded;    // one of those for whose pairs this step had no room
 

@@ -4,7 +4,6 @@
 // Mending an error is real speed here. Were all of the last impulse kept, the two would feed each other.
 #define WARM_START_SHARE 0.9
 #define LIMIT_SLOP 0.001 // rad
-#define MAX_PULL 20.0    // m/s or rad/s
 #define MOST_PARTS 3
 #define ENDLESS 1e6  // metres of groove
 #define STRUT 1000.0 // metres from a wheel to the far end of its spring, which so keeps to the axis
@@ -159,10 +158,6 @@ bool tb_chipmunk_add_joint(Parts *parts, TbConstraint *joint, cpBody *bodies, do
   bool lacks_motor =
       joint->has_motor && (tb_joint_kinds[joint->type].motor != TB_ON_ANGLE || joint->motor_stiffness > 0);
   if (!BUILDERS[joint->type] || lacks_motor) return false;
-  // The angle is as the last tick left it, unless a kinematic body has been put back to travel to its target.
-  for (int side = 0; side < 2; side++)
-    if (joint->bodies[side] && bodies[joint->bodies[side]].m_inv == 0)
-      tb_constraint_measure(joint, joint->poses);
   Builder builder = {.parts = parts,
                      .joint = joint,
                      .a = &bodies[joint->bodies[0]],
@@ -181,7 +176,7 @@ bool tb_chipmunk_add_joint(Parts *parts, TbConstraint *joint, cpBody *bodies, do
   if (!is_well_conditioned(builder.a, builder.b, reach) || !BUILDERS[joint->type](&builder)) return false;
   for (Part *part = parts->items + first; part < parts->items + parts->count; part++) {
     part->base.errorBias = parts->error_bias;
-    part->base.maxBias = MAX_PULL;
+    part->base.maxBias = TB_MAX_PULL;
     for (int i = 0; i < (part->kind == POINT_PART ? 2 : 1); i++)
       part->impulse[i] = joint->impulses[part->slot + i];
   }

@@ -8,7 +8,6 @@
 #define ERROR_MENDED_PER_SUBSTEP 0.1
 // Mending an error is real speed here. Were all of the last impulse kept, the two would feed each other.
 #define WARM_START_SHARE 0.9
-#define MAX_PULL 20.0 // m/s or rad/s
 
 typedef struct Builder {
   Joints *joints;
@@ -144,7 +143,7 @@ bool tb_ode_has_joint(const Joints *joints, const TbConstraint *joint) {
 
 // The least speed at which a limit's room may change: it may close a gap, and must mend part of an overshoot.
 static double least_speed(const TbConstraintRow *row, double h) {
-  return tb_min(-row->error * (row->error > 0 ? 1 : ERROR_MENDED_PER_SUBSTEP) / h, MAX_PULL);
+  return tb_min(-row->error * (row->error > 0 ? 1 : ERROR_MENDED_PER_SUBSTEP) / h, TB_MAX_PULL);
 }
 
 // A limit on travel is a contact with no friction.

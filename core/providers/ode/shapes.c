@@ -87,6 +87,17 @@ static TbRawPoint unpad(const dContactGeom *contact, const TbPlacedPiece *other,
   return (TbRawPoint){tb_add_scaled(point, outward, -separation / 2), separation};
 }
 
+// False if the points are all beside the true face, and only on its padding.
+static bool lies_over(const TbPlacedPiece *box, TbVec3 outward, const TbRawPoint *points, int count) {
+  TbBounds bounds = TB_NO_BOUNDS;
+  for (int i = 0; i < count; i++) {
+    TbVec3 local =
+        tb_unrotate(box->pose.rotation, tb_reject(tb_sub(points[i].position, box->pose.position), outward));
+    bounds = tb_bounds_union(bounds, (TbBounds){local, local});
+  }
+  return tb_bounds_overlap(bounds, tb_bounds_around(TB_ZERO, box->piece.half_size));
+}
+
 static bool collide_boxes(const TbPlacedPiece *a, const TbPlacedPiece *b, double margin, TbRawManifold *raw) {
   dVector3 positions[2], sides[2], normal;
   dMatrix3 rotations[2];
@@ -110,6 +121,8 @@ static bool collide_boxes(const TbPlacedPiece *a, const TbPlacedPiece *b, double
   double face_height = tb_dot(tb_piece_support(a_has_face ? a : b, outward), outward);
   TbRawPoint points[MOST_CONTACTS];
   for (int i = 0; i < count; i++) points[i] = unpad(&contacts[i], a_has_face ? b : a, outward, face_height);
+  if (!lies_over(a_has_face ? a : b, outward, points, count))
+    return tb_collide_by_features(a, b, margin, raw);
   tb_raw_manifold_reduce(raw, points, count, 3);
   return true;
 }

@@ -175,7 +175,7 @@ static void repeat_impulses(const TbSolve *solve, double sign) {
 // QuickStep cannot stop between its passes, so the joints that ODE lacks have theirs before it. For that long
 // the contacts push as they last did, or a spring would see its wheel falling.
 static void solve_joints(Solver *solver, const TbSolve *solve) {
-  if (solver->rows.joints.count == 0) return;
+  if (solver->rows.members.count == 0) return;
   repeat_impulses(solve, 1);
   tb_row_solver_warm_start(&solver->rows);
   for (int pass = 0; pass < solve->iterations; pass++) tb_row_solver_push(&solver->rows);

@@ -4,44 +4,53 @@
 
 #include <string.h>
 
-enum { COLORS = 64, CACHE_LINE = 64 };
-// In place of the colours of a body that the solver cannot move, which uses none.
-#define IMMOVABLE ((uint64_t)1 << (COLORS - 1))
+enum { COLORS = 64, VARIANTS = TB_MAX_POINTS, CACHE_LINE = 64 };
 
-static bool has_avx2(void) {
+typedef struct Build {
+  const char *name;
+  void (*solve_runs[2])(TbKernel *kernel, const TbSolve *solve);
+} Build;
+
+static const Build *choose_build(void) {
+  static const Build builds[] = {{"baseline", {tb_wide_2d_baseline, tb_wide_3d_baseline}},
+                                 {"avx2", {tb_wide_2d_avx2, tb_wide_3d_avx2}},
+                                 {"avx512", {tb_wide_2d_avx512, tb_wide_3d_avx512}}};
+  int widest = 0;
 #ifdef __x86_64__
-  return __builtin_cpu_supports("avx2");
-#else
-  return false;
+  if (__builtin_cpu_supports("avx2"))
+    widest = __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") ? 2 : 1;
 #endif
+  const char *wanted = getenv("TUMBLE_KERNEL");
+  for (int i = 0; wanted && i < widest; i++)
+    if (strcmp(wanted, builds[i].name) == 0) return &builds[i];
+  return &builds[widest];
 }
 
-const char *tb_wide_instruction_set(void) {
-  const char *wanted = getenv("TUMBLE_KERNEL");
-  return has_avx2() && !(wanted && strcmp(wanted, "baseline") == 0) ? "avx2" : "baseline";
-}
+const char *tb_wide_instruction_set(void) { return choose_build()->name; }
 
 static TbSolverScratch *create(int dimensions) {
-  bool avx2 = strcmp(tb_wide_instruction_set(), "avx2") == 0;
   TbKernel *kernel = tb_alloc(sizeof *kernel);
-  if (dimensions == 2)
-    kernel->solve_runs = avx2 ? tb_wide_2d_avx2 : tb_wide_2d_baseline;
-  else
-    kernel->solve_runs = avx2 ? tb_wide_3d_avx2 : tb_wide_3d_baseline;
+  kernel->solve_runs = choose_build()->solve_runs[dimensions - 2];
   return (TbSolverScratch *)kernel;
 }
 
 static void destroy(TbSolverScratch *scratch) {
   TbKernel *kernel = (TbKernel *)scratch;
-  tb_row_solver_release(&kernel->joints);
+  tb_row_solver_release(&kernel->rows);
+  tb_impact_queue_release(&kernel->impacts);
+  for (int i = 0; i < TB_MAX_WORKERS; i++) tb_array_free(&kernel->seeds[i]);
+  tb_array_free(&kernel->joints);
+  tb_array_free(&kernel->joint_colors.order);
+  tb_array_free(&kernel->joint_colors.runs);
+  tb_array_free(&kernel->contact_colors.order);
+  tb_array_free(&kernel->contact_colors.runs);
+  tb_array_free(&kernel->roles);
   tb_array_free(&kernel->index_of);
   tb_array_free(&kernel->packed);
+  tb_array_free(&kernel->items);
   tb_array_free(&kernel->colors_taken);
   tb_array_free(&kernel->next_color);
   tb_array_free(&kernel->run_starts);
-  tb_array_free(&kernel->run_of);
-  tb_array_free(&kernel->order);
-  tb_array_free(&kernel->runs);
   free(kernel->scratch);
   free(kernel);
 }
@@ -55,92 +64,137 @@ void *tb_kernel_scratch(TbKernel *kernel, size_t size) {
   return (char *)kernel->scratch + (-(uintptr_t)kernel->scratch & (CACHE_LINE - 1));
 }
 
-// A body that touches nothing needs no solver, and keeps its double precision.
-static void coast(TbSolverBody *sim, double h, int substeps) {
-  TbVec3 velocities = TB_ZERO, spins = TB_ZERO;
-  for (int i = 0; i < substeps; i++) {
-    tb_solver_body_accelerate(sim, h);
-    velocities = tb_add(velocities, sim->velocity);
-    spins = tb_add(spins, sim->spin);
-  }
-  sim->travel = tb_scale(velocities, h);
-  sim->turn = tb_scale(spins, h);
-}
-
-static void pack_or_coast(TbKernel *kernel, const TbSolve *solve, double h) {
-  tb_array_resize(&kernel->index_of, solve->body_count);
-  tb_array_resize(&kernel->colors_taken, solve->body_count);
-  int *index_of = kernel->index_of.items;
-  for (int i = 0; i < solve->body_count; i++) index_of[i] = i == 0 ? 0 : TB_NONE;
-  for (int i = 0; i < solve->contact_count; i++)
-    index_of[solve->contacts[i].a] = index_of[solve->contacts[i].b] = 0;
-  tb_array_each (member, &kernel->joints.members) index_of[*member] = 0;
-  kernel->packed.count = 0;
-  for (int i = 0; i < solve->body_count; i++) {
-    if (i + 8 < solve->body_count) tb_prefetch(solve->bodies[i + 8], sizeof(TbSolverBody));
-    if (index_of[i] == TB_NONE) {
-      coast(solve->bodies[i], h, solve->substeps);
-      continue;
-    }
-    index_of[i] = kernel->packed.count;
-    tb_array_push(&kernel->packed, i);
-    kernel->colors_taken.items[i] = tb_solver_body_is_dynamic(solve->bodies[i]) ? 0 : IMMOVABLE;
-  }
-}
-
-// Past the colours that fit in a mask, a contact takes the one after the last that either body has.
-static int overflow_color(TbKernel *kernel, const TbSolve *solve, const TbContact *contact) {
-  while (kernel->next_color.count < solve->body_count) tb_array_push(&kernel->next_color, COLORS);
+// Past the colours that fit in a mask, a constraint takes the one after the last that either body has.
+static int overflow_color(TbKernel *kernel, const int ends[2]) {
+  while (kernel->next_color.count < kernel->roles.count) tb_array_push(&kernel->next_color, COLORS);
   int *next = kernel->next_color.items;
-  int color = next[contact->a] > next[contact->b] ? next[contact->a] : next[contact->b];
-  if (kernel->colors_taken.items[contact->a] != IMMOVABLE) next[contact->a] = color + 1;
-  if (kernel->colors_taken.items[contact->b] != IMMOVABLE) next[contact->b] = color + 1;
+  int color = next[ends[0]] > next[ends[1]] ? next[ends[0]] : next[ends[1]];
+  for (int side = 0; side < 2; side++)
+    if (kernel->roles.items[ends[side]] & TB_MOVABLE) next[ends[side]] = color + 1;
   return color;
 }
 
-// Each contact takes the first colour that neither of its bodies has used.
-static void color_contacts(TbKernel *kernel, const TbSolve *solve, TbInts *run_sizes) {
-  tb_array_resize(&kernel->run_of, solve->contact_count);
+// Each takes the first colour that neither of its bodies has used. One that the solver cannot move uses none.
+static void color_items(TbKernel *kernel, TbInts *run_sizes) {
+  tb_array_resize(&kernel->colors_taken, kernel->roles.count);
+  uint64_t *taken = memset(kernel->colors_taken.items, 0, (size_t)kernel->roles.count * sizeof(uint64_t));
+  uint8_t *roles = kernel->roles.items;
   kernel->next_color.count = run_sizes->count = 0;
-  uint64_t *taken = kernel->colors_taken.items;
-  for (int i = 0; i < solve->contact_count; i++) {
-    const TbContact *contact = &solve->contacts[i];
-    uint64_t vacant = ~(taken[contact->a] | taken[contact->b] | IMMOVABLE), bit = vacant & -vacant;
-    if (taken[contact->a] != IMMOVABLE) taken[contact->a] |= bit;
-    if (taken[contact->b] != IMMOVABLE) taken[contact->b] |= bit;
-    int color = bit ? __builtin_ctzll(bit) : overflow_color(kernel, solve, contact);
-    int run = kernel->run_of.items[i] = color * TB_MAX_POINTS + contact->point_count - 1;
-    while (run_sizes->count <= run) tb_array_push(run_sizes, 0);
-    run_sizes->items[run]++;
+  tb_array_each (item, &kernel->items) {
+    uint64_t vacant = ~(taken[item->bodies[0]] | taken[item->bodies[1]]), bit = vacant & -vacant;
+    for (int side = 0; side < 2; side++) {
+      int body = item->bodies[side];
+      taken[body] |= roles[body] & TB_MOVABLE ? bit : 0;
+      roles[body] |= TB_CONSTRAINED;
+    }
+    item->run += VARIANTS * (bit ? __builtin_ctzll(bit) : overflow_color(kernel, item->bodies));
+    while (run_sizes->count <= item->run) tb_array_push(run_sizes, 0);
+    run_sizes->items[item->run]++;
   }
 }
 
-static void sort_into_runs(TbKernel *kernel, const TbSolve *solve) {
+static void sort_into_runs(TbKernel *kernel, TbColoring *coloring) {
   TbInts *next = &kernel->run_starts;
-  color_contacts(kernel, solve, next);
-  kernel->runs.count = 0;
+  coloring->runs.count = 0;
+  if (kernel->items.count == 0) return;
+  color_items(kernel, next);
   for (int run = 0, first = 0; run < next->count; run++) {
     int size = next->items[run];
-    if (size > 0) tb_array_push(&kernel->runs, (TbRun){first, size, run % TB_MAX_POINTS + 1});
+    if (size > 0)
+      tb_array_push(
+          &coloring->runs,
+          (TbRun){.first = first, .count = size, .color = run / VARIANTS, .variant = run % VARIANTS});
     next->items[run] = first;
     first += size;
   }
-  tb_array_resize(&kernel->order, solve->contact_count);
-  for (int i = 0; i < solve->contact_count; i++)
-    kernel->order.items[next->items[kernel->run_of.items[i]]++] = i;
+  tb_array_resize(&coloring->order, kernel->items.count);
+  for (int i = 0; i < kernel->items.count; i++)
+    coloring->order.items[next->items[kernel->items.items[i].run]++] = i;
+}
+
+enum { NEEDS_ROWS = 4 }; // a role: the body's joints are not for single precision
+
+// A wide joint turns its arms by a short series, and inverts a mass matrix that locked axes would make
+// singular.
+static uint8_t role_of(const TbSolve *solve, const TbSolverBody *body) {
+  TbVec3 inverse = body->inverse_mass;
+  bool is_locked = inverse.x != inverse.y || (solve->dimensions == 3 && inverse.x != inverse.z);
+  bool is_movable = tb_solver_body_is_dynamic(body), is_fast = !tb_within(body->spin, 0.6 / solve->seconds);
+  return (is_movable ? TB_MOVABLE : 0) |
+         (is_locked || is_fast || (is_movable && inverse.x == 0) ? NEEDS_ROWS : 0);
+}
+
+static void share_joints(TbKernel *kernel, const TbSolve *solve) {
+  const uint8_t *roles = kernel->roles.items;
+  kernel->joints.count = kernel->rows.joints.count = kernel->items.count = 0;
+  for (int i = 0; i < solve->joint_count; i++) {
+    TbConstraint *joint = solve->joints[i];
+    if (!joint->is_plain_pivot || ((roles[joint->bodies[0]] | roles[joint->bodies[1]]) & NEEDS_ROWS)) {
+      tb_array_push(&kernel->rows.joints, joint);
+      continue;
+    }
+    tb_array_push(&kernel->joints, joint);
+    tb_array_push(&kernel->items, (TbColorItem){{joint->bodies[0], joint->bodies[1]}, joint->has_limits});
+  }
+}
+
+typedef struct Tick {
+  TbKernel *kernel;
+  const TbSolve *solve;
+} Tick;
+
+static void find_roles(void *context, int first, int end, int worker) {
+  (void)worker;
+  const Tick *tick = context;
+  for (int i = first; i < end; i++)
+    tick->kernel->roles.items[i] = role_of(tick->solve, tick->solve->bodies[i]);
+}
+
+// A body that touches nothing needs no solver, and keeps its double precision.
+static void coast(void *context, int first, int end, int worker) {
+  (void)worker;
+  const Tick *tick = context;
+  double h = tick->solve->seconds / tick->solve->substeps;
+  for (int i = first; i < end; i++) {
+    if (tick->kernel->index_of.items[i] != TB_NONE) continue;
+    TbSolverBody *body = tick->solve->bodies[i];
+    TbVec3 velocities = TB_ZERO, spins = TB_ZERO;
+    for (int substep = 0; substep < tick->solve->substeps; substep++) {
+      tb_solver_body_accelerate(body, h);
+      velocities = tb_add(velocities, body->velocity);
+      spins = tb_add(spins, body->spin);
+    }
+    body->travel = tb_scale(velocities, h);
+    body->turn = tb_scale(spins, h);
+  }
 }
 
 static void solve_tick(TbSolverScratch *scratch, const TbSolve *solve) {
   TbKernel *kernel = (TbKernel *)scratch;
-  double h = solve->seconds / solve->substeps;
-  kernel->joints.joints.count = 0;
-  for (int i = 0; i < solve->joint_count; i++) tb_array_push(&kernel->joints.joints, solve->joints[i]);
-  tb_row_solver_begin(&kernel->joints, solve);
-  pack_or_coast(kernel, solve, h);
-  if (kernel->packed.count == 1) return;
-  sort_into_runs(kernel, solve);
-  kernel->softness = tb_soften(h, solve->iterations);
-  kernel->solve_runs(kernel, solve);
+  Tick tick = {kernel, solve};
+  tb_array_resize(&kernel->roles, solve->body_count);
+  tb_parallel_for(find_roles, &tick, solve->body_count, TB_BODY_GRAIN);
+  share_joints(kernel, solve);
+  sort_into_runs(kernel, &kernel->joint_colors);
+  tb_array_resize(&kernel->items, solve->contact_count);
+  for (int i = 0; i < solve->contact_count; i++) {
+    const TbContact *contact = &solve->contacts[i];
+    kernel->items.items[i] = (TbColorItem){{contact->a, contact->b}, contact->point_count - 1};
+  }
+  sort_into_runs(kernel, &kernel->contact_colors);
+  tb_row_solver_begin(&kernel->rows, solve);
+
+  kernel->roles.items[0] |= TB_CONSTRAINED;
+  tb_array_each (member, &kernel->rows.members) kernel->roles.items[*member] |= TB_CONSTRAINED;
+  tb_array_resize(&kernel->index_of, solve->body_count);
+  kernel->packed.count = 0;
+  for (int i = 0; i < solve->body_count; i++) {
+    kernel->index_of.items[i] = kernel->roles.items[i] & TB_CONSTRAINED ? kernel->packed.count : TB_NONE;
+    if (kernel->index_of.items[i] != TB_NONE) tb_array_push(&kernel->packed, i);
+  }
+  if (kernel->packed.count < solve->body_count)
+    tb_parallel_for(coast, &tick, solve->body_count, TB_BODY_GRAIN);
+  if (kernel->packed.count > 1) kernel->solve_runs(kernel, solve);
 }
 
 const TbSolver tb_wide_solver = {create, destroy, solve_tick};

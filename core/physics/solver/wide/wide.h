@@ -1,203 +1,192 @@
 // The solver proper. A source file defines DIMENSIONS and the entry point's name, WIDE_SOLVE, and includes
 // this.
 //
-// Each substep applies forces, pushes overlaps apart, moves the bodies, and then relaxes: it solves once more
-// without the push, so that parting two bodies gives them no speed to keep. Bounces come last.
-//
-// A contact point is the row C = separation ≥ 0, with J = (-n, -rA × n, n, rB × n). Each pass is projected
-// Gauss-Seidel on its accumulated impulse, λ = max(λ + Δλ, 0), with Δλ as tb_soften derives it. Friction is a
-// row along each tangent, whose impulses are held within the circle of radius μ·Σλ.
+// Each substep applies forces, solves its impacts, pushes errors and overlaps out, moves the bodies, and then
+// relaxes: it solves once more without the push, so that parting two bodies gives them no speed to keep.
+// Contacts come after joints in each pass, and so win where the two disagree.
 #pragma once
 
-#include "physics/solver/wide/pack.h"
+#include "physics/solver/wide/contact_pack.h"
+#include "physics/solver/wide/joint_pack.h"
 
-enum { BOUNCE_PASSES = 6 };
+// The fewest bundles, and the fewest bodies to accelerate or move, that are worth handing to another thread.
+enum { GRAIN = 128 / LANES, MOVING_GRAIN = 512 };
 
-static void warm_start(const Bundle *bundle, const Bodies *bodies) {
-  Side a = load_side(bodies->velocity, bundle->bodies[0]), b = load_side(bodies->velocity, bundle->bodies[1]);
-  for (const Point *point = bundle->points; point < bundle->points + bundle->point_count; point++)
-    push_sides(bundle, &point->row, bundle->normal, point->row.impulse, &a, &b);
-  for (int t = 0; t < TANGENTS; t++)
-    push_sides(bundle, &bundle->slide[t], bundle->tangent[t], bundle->slide[t].impulse, &a, &b);
-#if DIMENSIONS == 3
-  turn_sides(&bundle->twist, bundle->twist.impulse, &a, &b);
-#endif
-  store_side(bodies->velocity, bundle->bodies[0], &a);
-  store_side(bodies->velocity, bundle->bodies[1], &b);
-}
+#define STAGE(name, bundles)                                                                                 \
+  static void name##_stage(void *context, int first, int end, int worker) {                                  \
+    (void)worker;                                                                                            \
+    const Tick *tick = context;                                                                              \
+    for (int i = first; i < end; i++) name(&tick->bundles[tick->first + i], tick);                           \
+  }
 
-// Applying every contact's impulse again would give each body the change that they gave it in the last
-// substep, so only the first substep has to warm start contact by contact.
-static void accelerate(const Bodies *bodies) {
-  for (int i = 0; i < bodies->count; i++) {
-    for (int q = 0; q < FREEDOM_QUADS; q++) {
-      Quad velocity = bodies->velocity[i].quads[q],
-           from_contacts = velocity - bodies->free_flight[i].quads[q];
-      Quad free_flight = velocity * bodies->decay[i].quads[q] + bodies->kick[i].quads[q];
-      bodies->free_flight[i].quads[q] = free_flight;
-      bodies->velocity[i].quads[q] = free_flight + from_contacts;
-    }
+STAGE(pack_joints, joints)
+STAGE(warm_start_joints, joints)
+STAGE(push_joints, joints)
+STAGE(relax_joints, joints)
+STAGE(unpack_joints, joints)
+STAGE(warm_start_contacts, contacts)
+STAGE(push_contacts, contacts)
+STAGE(relax_contacts, contacts)
+
+static void pack_contacts_stage(void *context, int first, int end, int worker) {
+  (void)worker;
+  const Tick *tick = context;
+  Sources sources = {0};
+  for (int i = tick->first + first; i < tick->first + end; i++) {
+    if (i + 2 < tick->contact_count) prefetch_manifolds(&tick->contacts[i + 2], tick->solve);
+    pack_contacts(&tick->contacts[i], tick, &sources);
   }
 }
 
-static void move(const Bodies *bodies, float h) {
-  for (int i = 0; i < bodies->count; i++)
-    for (int q = 0; q < FREEDOM_QUADS; q++) bodies->shift[i].quads[q] += bodies->velocity[i].quads[q] * h;
+static void unpack_contacts_stage(void *context, int first, int end, int worker) {
+  (void)worker;
+  const Tick *tick = context;
+  Sources sources = {0};
+  for (int i = tick->first + first; i < tick->first + end; i++) {
+    if (i + 2 < tick->contact_count) prefetch_manifolds(&tick->contacts[i + 2], tick->solve);
+    unpack_contacts(&tick->contacts[i], tick->solve, &sources);
+  }
 }
 
-TB_INLINE void set_normal_impulse(const Bundle *bundle, Row *row, Wide impulse, Side *a, Side *b) {
-  impulse = most(impulse, splat(0));
-  push_sides(bundle, row, bundle->normal, impulse - row->impulse, a, b);
-  row->impulse = impulse;
+static void find_hits_stage(void *context, int first, int end, int worker) {
+  const Tick *tick = context;
+  for (int i = first; i < end; i++)
+    if (tick->contacts[i].may_be_hit) find_hits(&tick->contacts[i], tick, &tick->kernel->seeds[worker]);
 }
 
-TB_INLINE void solve_friction(Bundle *bundle, Side *a, Side *b) {
-  Wide load = splat(0);
-  for (int p = 0; p < bundle->point_count; p++) load += bundle->points[p].row.impulse;
-  Wide limit = bundle->friction * load, impulse[TANGENTS];
-  for (int t = 0; t < TANGENTS; t++) {
-    const Row *row = &bundle->slide[t];
-    impulse[t] =
-        row->impulse - row->mass * (speed_along(row, bundle->tangent[t], a, b) + bundle->surface_speed[t]);
-  }
-#if DIMENSIONS == 2
-  impulse[0] = least(most(impulse[0], -limit), limit);
-#else
-  Wide size = root(dot(impulse, impulse, TANGENTS)), scale = choose(size > limit, limit / size, splat(1));
-  for (int t = 0; t < TANGENTS; t++) impulse[t] *= scale;
-#endif
-  for (int t = 0; t < TANGENTS; t++) {
-    push_sides(bundle, &bundle->slide[t], bundle->tangent[t], impulse[t] - bundle->slide[t].impulse, a, b);
-    bundle->slide[t].impulse = impulse[t];
-  }
-#if DIMENSIONS == 3
+static int bundles_in(const TbRun *run) { return (run->count + LANES - 1) / LANES; }
 
-  Row *twist = &bundle->twist;
-  Wide grip = splat(0);
-  for (int p = 0; p < bundle->point_count; p++)
-    grip += bundle->points[p].row.impulse * bundle->points[p].lever;
-  grip *= bundle->friction;
-  Wide torque = least(most(twist->impulse - twist->mass * spin_along(twist, a, b), -grip), grip);
-  turn_sides(twist, torque - twist->impulse, a, b);
-  twist->impulse = torque;
-#endif
+// A small solve starts no threads, and every stage of a large one splits its colour alike, for the caches'
+// sake.
+static void each_color(Tick *tick, const TbColoring *coloring, TbTask *stage) {
+  const TbRun *runs = coloring->runs.items;
+  bool is_large = tick->solve->contact_count + tick->solve->joint_count >= TB_LARGE_SOLVE;
+  tick->first = 0;
+  for (int i = 0, count = 0; i < coloring->runs.count; i++) {
+    count += bundles_in(&runs[i]);
+    if (i + 1 < coloring->runs.count && (!is_large || runs[i + 1].color == runs[i].color)) continue;
+    tb_parallel_for(stage, tick, count, is_large ? GRAIN : count);
+    tick->first += count;
+    count = 0;
+  }
 }
 
-// Across a gap, the bodies may approach just fast enough to close it in this substep.
-static void push_apart(Bundle *bundle, const Bodies *bodies, TbSoftness soft, float rate) {
-  Side a = load_side(bodies->velocity, bundle->bodies[0]), b = load_side(bodies->velocity, bundle->bodies[1]);
-  for (Point *point = bundle->points; point < bundle->points + bundle->point_count; point++) {
-    Row *row = &point->row;
-    Mask gap = point->separation > 0;
-    Wide bias = choose(gap, point->separation * rate,
-                       most(point->separation * soft.rate, splat(-(float)TB_MAX_PUSH_OUT)));
-    Wide mass = choose(gap, row->mass, row->mass * soft.mass_scale);
-    Wide kept = choose(gap, row->impulse, row->impulse * (1 - soft.impulse_scale));
-    set_normal_impulse(bundle, row, kept - mass * (speed_along(row, bundle->normal, &a, &b) + bias), &a, &b);
-  }
-  solve_friction(bundle, &a, &b);
-  store_side(bodies->velocity, bundle->bodies[0], &a);
-  store_side(bodies->velocity, bundle->bodies[1], &b);
+static void run_rows(Tick *tick, void (*pass)(TbRowSolver *solver)) {
+  TbRowSolver *rows = &tick->kernel->rows;
+  if (rows->members.count == 0) return;
+  tb_array_each (member, &rows->members) load_body(tick, *member);
+  pass(rows);
+  tb_array_each (member, &rows->members) store_body(tick, *member);
 }
 
-static void relax(Bundle *bundle, const Bodies *bodies, float rate) {
-  Point *end = bundle->points + bundle->point_count;
-  Side a = load_side(bodies->shift, bundle->bodies[0]), b = load_side(bodies->shift, bundle->bodies[1]);
-  for (Point *point = bundle->points; point < end; point++)
-    point->separation = point->first_separation + speed_along(&point->row, bundle->normal, &a, &b);
-  a = load_side(bodies->velocity, bundle->bodies[0]);
-  b = load_side(bodies->velocity, bundle->bodies[1]);
-  for (Point *point = bundle->points; point < end; point++) {
-    Row *row = &point->row;
-    Wide excess = speed_along(row, bundle->normal, &a, &b) + most(point->separation, splat(0)) * rate;
-    set_normal_impulse(bundle, row, row->impulse - row->mass * excess, &a, &b);
-    point->total_impulse += row->impulse;
+static void run_impacts(Tick *tick) {
+  TbKernel *kernel = tick->kernel;
+  tb_parallel_for(find_hits_stage, tick, tick->contact_count, TB_LARGE_SOLVE / LANES);
+  for (int i = 0; i < TB_MAX_WORKERS; i++) {
+    tb_array_each (seed, &kernel->seeds[i]) tb_array_push(&kernel->impacts.contacts, *seed);
+    kernel->seeds[i].count = 0;
   }
-  solve_friction(bundle, &a, &b);
-  store_side(bodies->velocity, bundle->bodies[0], &a);
-  store_side(bodies->velocity, bundle->bodies[1], &b);
+  tb_impact_queue_run(&kernel->impacts, tick->solve, &(TbBodyAccess){tick, load_body, store_body},
+                      tick->solve->seconds / tick->solve->substeps);
 }
 
-// Only a point that was really hit bounces. The last pass forgets its impulse, since the bodies are parting.
-static void bounce(Bundle *bundle, const Bodies *bodies, bool last) {
-  Side a = load_side(bodies->velocity, bundle->bodies[0]), b = load_side(bodies->velocity, bundle->bodies[1]);
-  for (Point *point = bundle->points; point < bundle->points + bundle->point_count; point++) {
-    Row *row = &point->row;
-    Mask hit = (point->bounce > 0) & (point->total_impulse > 0);
-    Wide before = row->impulse, excess = speed_along(row, bundle->normal, &a, &b) - point->bounce;
-    set_normal_impulse(bundle, row, choose(hit, before - row->mass * excess, before), &a, &b);
-    point->total_impulse += row->impulse - before;
-    if (last) row->impulse = choose(hit, splat(0), row->impulse);
-  }
-  store_side(bodies->velocity, bundle->bodies[0], &a);
-  store_side(bodies->velocity, bundle->bodies[1], &b);
+static void *carve(char **memory, size_t size) {
+  *memory += (size + 63) / 64 * 64;
+  return *memory - (size + 63) / 64 * 64;
 }
 
-// Lays out the scratch memory, and returns the end of the bundles.
-static Bundle *arrange(TbKernel *kernel, Bodies *bodies, Bundle **bundles) {
-  size_t bundle_count = 0, point_count = 0, body_count = (size_t)kernel->packed.count;
-  tb_array_each (run, &kernel->runs) {
-    size_t count = (size_t)(run->count + LANES - 1) / LANES;
-    bundle_count += count;
-    point_count += count * (size_t)run->points;
+// Lays out the scratch memory.
+static void arrange(Tick *tick) {
+  TbKernel *kernel = tick->kernel;
+  size_t points = 0, limits = 0, count = (size_t)kernel->packed.count;
+  tb_array_each (run, &kernel->contact_colors.runs) {
+    tick->contact_count += bundles_in(run);
+    points += (size_t)bundles_in(run) * (size_t)(run->variant + 1);
   }
-  Bundle *bundle = *bundles =
-      tb_kernel_scratch(kernel, bundle_count * sizeof(Bundle) + point_count * sizeof(Point) +
-                                    body_count * (6 * sizeof(Freedoms) + sizeof(Inertia)));
-  Point *points = (Point *)(bundle + bundle_count);
-  tb_array_each (run, &kernel->runs) {
-    for (int done = 0; done < run->count; done += LANES, bundle++, points += run->points) {
-      bundle->points = points;
-      bundle->contacts = &kernel->order.items[run->first + done];
-      bundle->point_count = run->points;
+  tb_array_each (run, &kernel->joint_colors.runs) {
+    tick->joint_count += bundles_in(run);
+    limits += (size_t)bundles_in(run) * (size_t)run->variant;
+  }
+  size_t contacts = (size_t)tick->contact_count, joints = (size_t)tick->joint_count,
+         row = count * sizeof(Freedoms);
+  size_t sinks = (contacts + joints) * sizeof(Freedoms), padding = 1024;
+  char *memory = tb_kernel_scratch(kernel, contacts * sizeof(Bundle) + points * sizeof(Point) +
+                                               joints * sizeof(JointBundle) + limits * sizeof(Limits) +
+                                               6 * row + sinks + count * sizeof(Inertia) + padding);
+  Bundle *bundle = tick->contacts = carve(&memory, contacts * sizeof(Bundle));
+  Point *point = carve(&memory, points * sizeof(Point));
+  tb_array_each (run, &kernel->contact_colors.runs) {
+    for (int done = 0; done < run->count; done += LANES, bundle++, point += run->variant + 1) {
+      bundle->points = point;
+      bundle->contacts = &kernel->contact_colors.order.items[run->first + done];
+      bundle->point_count = run->variant + 1;
       bundle->lane_count = run->count - done < LANES ? run->count - done : LANES;
-      bundle->bounces = false;
     }
   }
-  Freedoms *rows = (Freedoms *)points;
-  *bodies = (Bodies){.count = kernel->packed.count,
-                     .velocity = rows,
-                     .first_velocity = rows + body_count,
-                     .shift = rows + 2 * body_count,
-                     .free_flight = rows + 3 * body_count,
-                     .kick = rows + 4 * body_count,
-                     .decay = rows + 5 * body_count,
-                     .inertia = (Inertia *)(rows + 6 * body_count)};
-  return bundle;
+  JointBundle *joint = tick->joints = carve(&memory, joints * sizeof(JointBundle));
+  Limits *limit = carve(&memory, limits * sizeof(Limits));
+  tb_array_each (run, &kernel->joint_colors.runs) {
+    for (int done = 0; done < run->count; done += LANES, joint++) {
+      joint->limits = run->variant ? limit++ : NULL;
+      joint->joints = &kernel->joint_colors.order.items[run->first + done];
+      joint->lane_count = run->count - done < LANES ? run->count - done : LANES;
+    }
+  }
+  Bodies *bodies = &tick->bodies;
+  bodies->count = kernel->packed.count;
+  bodies->velocity = carve(&memory, row + sinks);
+  bodies->first_velocity = carve(&memory, row);
+  bodies->shift = carve(&memory, row);
+  bodies->free_flight = carve(&memory, row);
+  bodies->kick = carve(&memory, row);
+  bodies->decay = carve(&memory, row);
+  bodies->inertia = carve(&memory, count * sizeof(Inertia));
+}
+
+static void substep(Tick *tick, int number, bool may_be_hit) {
+  const TbColoring *joints = &tick->kernel->joint_colors, *contacts = &tick->kernel->contact_colors;
+  tick->time = ((float)number + 0.5F) * tick->h;
+  tb_parallel_for(accelerate, tick, tick->bodies.count, MOVING_GRAIN);
+  if (number == 0) {
+    each_color(tick, joints, warm_start_joints_stage);
+    each_color(tick, contacts, warm_start_contacts_stage);
+  }
+  run_rows(tick, tb_row_solver_warm_start);
+  if (may_be_hit) run_impacts(tick);
+  for (int pass = 0; pass < tick->solve->iterations; pass++) {
+    tick->is_first_pass = pass == 0;
+    run_rows(tick, tb_row_solver_push);
+    each_color(tick, joints, push_joints_stage);
+    each_color(tick, contacts, push_contacts_stage);
+  }
+  tb_parallel_for(move, tick, tick->bodies.count, MOVING_GRAIN);
+  run_rows(tick, tb_row_solver_relax);
+  each_color(tick, joints, relax_joints_stage);
+  each_color(tick, contacts, relax_contacts_stage);
 }
 
 void WIDE_SOLVE(TbKernel *kernel, const TbSolve *solve) {
   double h = solve->seconds / solve->substeps;
-  float rate = (float)(1 / h);
-  Bodies bodies;
-  Sources sources = {0};
-  Bundle *first, *end = arrange(kernel, &bodies, &first);
-  pack_bodies(&bodies, kernel, solve, h);
-  for (Bundle *bundle = first; bundle < end; bundle++) {
-    if (bundle + 2 < end) prefetch_manifolds(bundle + 2, solve);
-    pack_bundle(bundle, &bodies, kernel, solve, &sources);
-  }
+  Tick tick = {.kernel = kernel,
+               .solve = solve,
+               .h = (float)h,
+               .rate = (float)(1 / h),
+               .contact_softness = tb_soften(solve, solve->iterations),
+               .joint_softness = tb_soften(solve, 2 * solve->iterations)};
+  arrange(&tick);
+  tb_impact_queue_begin(&kernel->impacts);
+  tb_parallel_for(pack_bodies, &tick, tick.bodies.count, TB_BODY_GRAIN);
+  each_color(&tick, &kernel->joint_colors, pack_joints_stage);
+  each_color(&tick, &kernel->contact_colors, pack_contacts_stage);
+  bool may_be_hit = false;
+  for (int i = 0; i < tick.contact_count; i++) may_be_hit |= tick.contacts[i].may_be_hit;
 
-  for (int substep = 0; substep < solve->substeps; substep++) {
-    accelerate(&bodies);
-    for (Bundle *bundle = first; substep == 0 && bundle < end; bundle++) warm_start(bundle, &bodies);
-    call_joints(&bodies, kernel, tb_row_solver_warm_start);
-    for (int pass = 0; pass < solve->iterations; pass++) {
-      call_joints(&bodies, kernel, tb_row_solver_push);
-      for (Bundle *bundle = first; bundle < end; bundle++)
-        push_apart(bundle, &bodies, kernel->softness, rate);
-    }
-    move(&bodies, (float)h);
-    call_joints(&bodies, kernel, tb_row_solver_relax);
-    for (Bundle *bundle = first; bundle < end; bundle++) relax(bundle, &bodies, rate);
-  }
-  for (int pass = 1; pass <= BOUNCE_PASSES; pass++)
-    for (Bundle *bundle = first; bundle < end; bundle++)
-      if (bundle->bounces) bounce(bundle, &bodies, pass == BOUNCE_PASSES);
+  for (int i = 0; i < solve->substeps; i++) substep(&tick, i, may_be_hit);
 
-  for (Bundle *bundle = first; bundle < end; bundle++) {
-    if (bundle + 2 < end) prefetch_manifolds(bundle + 2, solve);
-    unpack_bundle(bundle, solve, &sources);
-  }
-  for (int i = 1; i < bodies.count; i++) unpack_body(&bodies, i, solve->bodies[kernel->packed.items[i]]);
+  each_color(&tick, &kernel->joint_colors, unpack_joints_stage);
+  each_color(&tick, &kernel->contact_colors, unpack_contacts_stage);
+  for (int i = 0; i < kernel->impacts.impulses.count; i++)
+    if (kernel->impacts.impulses.items[i] != 0)
+      solve->contacts[i].manifold->total_impulse += kernel->impacts.impulses.items[i];
+  tb_parallel_for(unpack_bodies, &tick, tick.bodies.count, TB_BODY_GRAIN);
 }

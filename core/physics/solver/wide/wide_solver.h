@@ -5,5 +5,6 @@
 
 extern const TbSolver tb_wide_solver;
 
-// "avx2" if the processor has it, unless TUMBLE_KERNEL is "baseline".
+// The widest of "avx512", "avx2" and "baseline" that the processor has, unless TUMBLE_KERNEL names a narrower
+// one.
 const char *tb_wide_instruction_set(void);

@@ -1,94 +1,9 @@
-// Moves bodies and contacts into the kernel's layout, and the results back out.
+// Moves contacts into the kernel's layout, and their impulses back out.
 #pragma once
 
-#include "physics/solver/wide/bundle.h"
+#include "physics/solver/wide/contacts.h"
 
 #include <stddef.h>
-
-TB_INLINE Freedoms to_freedoms(TbVec3 linear, TbVec3 angular) {
-#if DIMENSIONS == 2
-  return (Freedoms){{{(float)linear.x, (float)linear.y, (float)angular.z, 0}}};
-#else
-  return (Freedoms){{{(float)linear.x, (float)linear.y, (float)linear.z, (float)angular.x},
-                     {(float)angular.y, (float)angular.z, 0, 0}}};
-#endif
-}
-
-TB_INLINE TbVec3 linear_part(Freedoms f) {
-  return tb_vec3(f.quads[0][0], f.quads[0][1], DIMENSIONS == 2 ? 0 : f.quads[0][2]);
-}
-
-TB_INLINE TbVec3 angular_part(Freedoms f) {
-#if DIMENSIONS == 2
-  return tb_vec3(0, 0, f.quads[0][2]);
-#else
-  return tb_vec3(f.quads[0][3], f.quads[1][0], f.quads[1][1]);
-#endif
-}
-
-TB_INLINE Inertia to_inertia(TbVec3 mass, const TbMat3 *m) {
-#if DIMENSIONS == 2
-  return (Inertia){{{(float)mass.x, (float)mass.y, (float)m->z.z, 0}}};
-#else
-  return (Inertia){{{(float)mass.x, (float)mass.y, (float)mass.z, (float)m->x.x},
-                    {(float)m->x.y, (float)m->x.z, (float)m->y.x, (float)m->y.y},
-                    {(float)m->y.z, (float)m->z.x, (float)m->z.y, (float)m->z.z}}};
-#endif
-}
-
-static void pack_bodies(const Bodies *bodies, const TbKernel *kernel, const TbSolve *solve, double h) {
-  for (int i = 0; i < bodies->count; i++) {
-    if (i + 8 < bodies->count) tb_prefetch(solve->bodies[kernel->packed.items[i + 8]], sizeof(TbSolverBody));
-    const TbSolverBody *sim = solve->bodies[kernel->packed.items[i]];
-    bodies->velocity[i] = bodies->first_velocity[i] = bodies->free_flight[i] =
-        to_freedoms(sim->velocity, sim->spin);
-    bodies->shift[i] = to_freedoms(TB_ZERO, TB_ZERO);
-    bodies->kick[i] = to_freedoms(tb_scale(sim->acceleration, h), tb_scale(sim->spin_acceleration, h));
-    bodies->decay[i] =
-        to_freedoms(tb_splat(tb_decay(sim->linear_damping, h)), tb_splat(tb_decay(sim->angular_damping, h)));
-    bodies->inertia[i] = to_inertia(sim->inverse_mass, &sim->inverse_inertia);
-  }
-}
-
-// Only the change is taken from single precision, so a velocity that the solver left alone stays exact.
-// Rounding the old velocity again here would not do: GCC 12 drops such a round trip when it vectorises.
-static void unpack_body(const Bodies *bodies, int index, TbSolverBody *sim) {
-  Freedoms before = bodies->first_velocity[index], after = bodies->velocity[index];
-  sim->velocity = tb_add(sim->velocity, tb_sub(linear_part(after), linear_part(before)));
-  sim->spin = tb_add(sim->spin, tb_sub(angular_part(after), angular_part(before)));
-  sim->travel = linear_part(bodies->shift[index]);
-  sim->turn = angular_part(bodies->shift[index]);
-}
-
-// The joint solver works on the bodies. What it adds is not the contacts' to repeat, so it counts as free
-// flight.
-static void call_joints(const Bodies *bodies, TbKernel *kernel, void (*pass)(TbRowSolver *solver)) {
-  const TbSolve *solve = kernel->joints.solve;
-  const TbInts *members = &kernel->joints.members;
-  const int *index_of = kernel->index_of.items;
-  tb_array_each (member, members) unpack_body(bodies, index_of[*member], solve->bodies[*member]);
-  pass(&kernel->joints);
-  tb_array_each (member, members) {
-    int index = index_of[*member];
-    Freedoms now = to_freedoms(solve->bodies[*member]->velocity, solve->bodies[*member]->spin);
-    for (int q = 0; q < FREEDOM_QUADS; q++)
-      bodies->free_flight[index].quads[q] += now.quads[q] - bodies->velocity[index].quads[q];
-    bodies->velocity[index] = bodies->first_velocity[index] = now;
-  }
-}
-
-// The Inertia of both sides of a bundle.
-typedef struct Inertias {
-  Wide of[2][4 * INERTIA_QUADS];
-} Inertias;
-
-TB_INLINE void cross(const Wide *a, const Wide *b, Wide out[ANGULAR]) {
-#if DIMENSIONS == 3
-  out[0] = a[1] * b[2] - a[2] * b[1];
-  out[1] = a[2] * b[0] - a[0] * b[2];
-#endif
-  out[ANGULAR - 1] = a[0] * b[1] - a[1] * b[0];
-}
 
 // Fills in `turn` from `arm`, and returns the angular part of the row's inverse mass.
 TB_INLINE Wide weigh_arms(Row *row, const Inertias *inertias) {
@@ -183,39 +98,42 @@ TB_INLINE void pack_friction(Bundle *bundle, const Sources *sources, const Inert
 #endif
 }
 
-// The speed at impact includes what the bodies gain while they close the gap.
-static void pack_bounces(Bundle *bundle, const Bodies *bodies, Wide restitution, const TbSolve *solve) {
-  Side a = load_side(bodies->velocity, bundle->bodies[0]), b = load_side(bodies->velocity, bundle->bodies[1]);
-  Side kick_a = load_side(bodies->kick, bundle->bodies[0]),
-       kick_b = load_side(bodies->kick, bundle->bodies[1]);
-  for (Point *point = bundle->points; point < bundle->points + bundle->point_count; point++) {
-    Wide approach = -speed_along(&point->row, bundle->normal, &a, &b);
-    Wide pull = -speed_along(&point->row, bundle->normal, &kick_a, &kick_b) *
-                (float)(solve->substeps / solve->seconds);
-    Wide impact = root(most(approach * approach + 2 * pull * most(point->separation, splat(0)), splat(0)));
-    point->bounce = choose(approach > (float)solve->bounce_threshold, restitution * impact, splat(0));
-  }
+// The arms are fixed for the tick, so the surface of a turning platform would seem to run straight on, and
+// what rides it would spiral out. But as a rider moves by d, the speed under it changes by ω × d. That ω is
+// of the body that spins slower, since on the other, such as a wheel, the point of contact stays where it is.
+TB_INLINE void pack_turning(Bundle *bundle, const Tick *tick) {
+  Side a = load_side(tick->bodies.first_velocity, &bundle->ends, 0),
+       b = load_side(tick->bodies.first_velocity, &bundle->ends, 1);
+  Wide square_a = dot(&a.of[LINEAR], &a.of[LINEAR], ANGULAR),
+       square_b = dot(&b.of[LINEAR], &b.of[LINEAR], ANGULAR);
+  Wide spin[ANGULAR], relative[LINEAR], change[LINEAR];
+  // Past half a radian in a tick the first order is worse than none.
+  Mask is_gentle = least(square_a, square_b) < (float)(0.25 / (tick->solve->seconds * tick->solve->seconds));
+  for (int i = 0; i < ANGULAR; i++)
+    spin[i] = choose(is_gentle, choose(square_a <= square_b, a.of[LINEAR + i], b.of[LINEAR + i]), splat(0));
+  for (int i = 0; i < LINEAR; i++) relative[i] = a.of[i] - b.of[i];
+  spin_cross(spin, relative, change);
+  for (int t = 0; t < TANGENTS; t++)
+    bundle->surface_acceleration[t] = dot(change, bundle->tangent[t], LINEAR);
 }
 
-static void pack_bundle(Bundle *bundle, const Bodies *bodies, const TbKernel *kernel, const TbSolve *solve,
-                        Sources *sources) {
+TB_INLINE void pack_contacts(Bundle *bundle, const Tick *tick, Sources *sources) {
+  const TbSolve *solve = tick->solve;
+  int sink = tick->bodies.count + tick->joint_count + (int)(bundle - tick->contacts);
   find_sources(sources, bundle, solve);
-  Wide restitution = splat(0);
+  bundle->may_be_hit = false;
+  bundle->impact_speed = splat(INFINITY);
   for (int lane = 0; lane < LANES; lane++) {
     const TbContact *contact = sources->contacts[lane];
-    bundle->bodies[0][lane] = kernel->index_of.items[contact->a];
-    bundle->bodies[1][lane] = kernel->index_of.items[contact->b];
-    if (contact->restitution == 0) continue;
-    restitution[lane] = contact->restitution;
-    bundle->bounces = true;
+    set_ends(&bundle->ends, tick->kernel, lane, contact->a, contact->b, sink);
+    if (contact->restitution == 0 && !contact->is_landing) continue;
+    bundle->impact_speed[lane] = (float)tb_contact_impact_speed(solve, contact);
+    bundle->may_be_hit = true;
   }
   Inertias inertias;
-  for (int side = 0; side < 2; side++) {
-    void *from[LANES];
-    point_at_bodies(bodies->inertia, sizeof(Inertia), bundle->bodies[side], from);
-    for (size_t q = 0; q < INERTIA_QUADS; q++) gather(from, q * sizeof(Quad), &inertias.of[side][4 * q]);
+  load_inertias(&inertias, &tick->bodies, &bundle->ends);
+  for (int side = 0; side < 2; side++)
     for (int i = 0; i < LINEAR; i++) bundle->inverse_mass[side][i] = inertias.of[side][i];
-  }
   Wide normal[4], anchors[TB_MAX_POINTS][2][4], center[2][4] = {0}, shares = splat(0),
                                                 deepest = splat(INFINITY);
   gather(sources->manifolds, offsetof(TbManifold, normal), normal);
@@ -227,7 +145,7 @@ static void pack_bundle(Bundle *bundle, const Bodies *bodies, const TbKernel *ke
     point->row.mass = reciprocal(aim_row(&point->row, bundle->normal, anchors[p], &inertias));
     point->row.impulse = anchors[p][1][3];
     point->separation = point->first_separation = anchors[p][0][3];
-    point->total_impulse = point->bounce = splat(0);
+    point->total_impulse = splat(0);
     deepest = least(deepest, point->separation);
   }
   // Friction acts amid the points that touch. Weighing them by their loads would feed back and wobble.
@@ -240,10 +158,10 @@ static void pack_bundle(Bundle *bundle, const Bodies *bodies, const TbKernel *ke
   for (int side = 0; side < 2; side++)
     for (int i = 0; i < LINEAR; i++) center[side][i] /= shares;
   pack_friction(bundle, sources, &inertias, center, anchors);
-  if (bundle->bounces) pack_bounces(bundle, bodies, restitution, solve);
+  pack_turning(bundle, tick);
 }
 
-static void unpack_bundle(const Bundle *bundle, const TbSolve *solve, Sources *sources) {
+TB_INLINE void unpack_contacts(const Bundle *bundle, const TbSolve *solve, Sources *sources) {
   find_sources(sources, bundle, solve);
   Wide kept[4] = {0}, total = splat(0);
   for (int i = 0; i < LINEAR; i++)

@@ -1,0 +1,208 @@
+#include "physics/solver/refinement.h"
+
+#include "physics/solver/islands.h"
+
+#include <string.h>
+
+// How far a contact or a joint may give, in metres, or in radians for a lock on turning.
+#define GIVE 2.5e-3
+// Bodies within this ratio of masses give only as much as any deep pile or wide net does, and are left alone.
+#define MILD_RATIO 10.0
+// A short step has this much of the frequency that its length would give: see tb_soften.
+#define SOFTER 0.6
+// A jointed or a lone spinning body that turns by more than this in a step precesses wrongly.
+#define MOST_TURN 0.5
+#define REFINED_TURN 0.2
+// An island has at most this many constraints times steps, unless its ratio of masses is over 100.
+#define BUDGET 4096.0
+enum { LONE = 4, MOST_SWEEPS = 12 }; // constraints of a lone body; passes down a stack
+
+typedef struct Survey {
+  const TbSolve *solve;
+  TbRefinement *scratch;
+  double compliance; // how far an impulse that changes a row's speed by 1 makes it give
+  bool has_islands;
+} Survey;
+
+static void join(Survey *survey, int a, int b) {
+  const float *inverse_masses = survey->scratch->inverse_masses.items;
+  if (inverse_masses[a] > 0 && inverse_masses[b] > 0) tb_islands_join(survey->scratch->islands.items, a, b);
+}
+
+static TbIslandNeed *need_of(const Survey *survey, int a, int b) {
+  TbRefinement *scratch = survey->scratch;
+  return &scratch->needs
+              .items[tb_island_of(scratch->islands.items, scratch->inverse_masses.items[a] > 0 ? a : b)];
+}
+
+// Most ticks never come to this.
+static void find_islands(Survey *survey) {
+  if (survey->has_islands) return;
+  survey->has_islands = true;
+  const TbSolve *solve = survey->solve;
+  TbRefinement *scratch = survey->scratch;
+  tb_array_resize(&scratch->islands, solve->body_count);
+  tb_array_resize(&scratch->needs, solve->body_count);
+  for (int i = 0; i < solve->body_count; i++) {
+    scratch->islands.items[i] = i;
+    scratch->needs.items[i] = (TbIslandNeed){.least_inverse_mass = INFINITY};
+  }
+  tb_each_contact (contact, solve) join(survey, contact->a, contact->b);
+  for (int i = 0; i < solve->joint_count; i++)
+    join(survey, solve->joints[i]->bodies[0], solve->joints[i]->bodies[1]);
+  tb_each_contact (contact, solve) need_of(survey, contact->a, contact->b)->size++;
+  for (int i = 0; i < solve->joint_count; i++)
+    need_of(survey, solve->joints[i]->bodies[0], solve->joints[i]->bodies[1])->size++;
+  for (int i = 1; i < solve->body_count; i++) {
+    TbIslandNeed *need = need_of(survey, i, i);
+    need->least_inverse_mass = fminf(need->least_inverse_mass, scratch->inverse_masses.items[i]);
+    need->most_inverse_mass = fmaxf(need->most_inverse_mass, scratch->inverse_masses.items[i]);
+    if (solve->bodies[i]->refinement > need->refinement) need->refinement = solve->bodies[i]->refinement;
+  }
+}
+
+// `change` is the speed that its impulse gives a row. It asks for no more than the masses explain, if they
+// must.
+static void bear(Survey *survey, int a, int b, double change, bool is_by_mass) {
+  double steps = sqrt(change * survey->compliance / GIVE);
+  if (!(steps > 1)) return;
+  find_islands(survey);
+  TbIslandNeed *need = need_of(survey, a, b);
+  const float *inverse_masses = survey->scratch->inverse_masses.items;
+  if (is_by_mass)
+    steps = tb_min(steps, 1.3 * sqrt(tb_max(inverse_masses[a], inverse_masses[b]) / need->least_inverse_mass /
+                                     MILD_RATIO));
+  need->steps = fmaxf(need->steps, (float)steps);
+}
+
+// How fast one side of a contact would move into the other by the end of the tick, by its own motion.
+static double pressing_speed(const TbSolve *solve, const TbContact *contact, int side) {
+  const TbSolverBody *own = solve->bodies[side ? contact->b : contact->a],
+                     *other = solve->bodies[side ? contact->a : contact->b];
+  TbVec3 inward = tb_scale(tb_widen(contact->manifold->normal), side ? -1 : 1);
+  double speed =
+      tb_min(tb_dot(own->velocity, inward), tb_dot(tb_sub(own->velocity, other->velocity), inward));
+  return tb_max(speed, 0) + tb_max(tb_dot(own->acceleration, inward), 0) * solve->seconds;
+}
+
+// By the time that impulses show a heavy load, a stack has given way. So the momentum of the heaviest thing
+// that comes down on each body is passed down from one to the next.
+static void foresee_loads(const Survey *survey) {
+  const TbSolve *solve = survey->solve;
+  TbRefinement *scratch = survey->scratch;
+  const float *inverse_masses = scratch->inverse_masses.items;
+  tb_array_resize(&scratch->burdens, solve->body_count);
+  float *burdens = memset(scratch->burdens.items, 0, (size_t)solve->body_count * sizeof(float));
+  scratch->presses.count = 0;
+  tb_each_contact (contact, solve) {
+    for (int side = 0; side < 2 && inverse_masses[contact->a] > 0 && inverse_masses[contact->b] > 0; side++) {
+      int upper = side ? contact->b : contact->a, lower = side ? contact->a : contact->b;
+      double speed = pressing_speed(solve, contact, side);
+      if (speed < 0.02 || inverse_masses[upper] < 1e-12) continue;
+      burdens[lower] = fmaxf(burdens[lower], (float)speed / inverse_masses[upper]);
+      tb_array_push(&scratch->presses, (TbPress){upper, lower});
+    }
+  }
+  for (int sweep = 0, has_changed = true; sweep < MOST_SWEEPS && has_changed; sweep++) {
+    has_changed = false;
+    tb_array_each (press, &scratch->presses) {
+      has_changed |= burdens[press->upper] > burdens[press->lower];
+      burdens[press->lower] = fmaxf(burdens[press->lower], burdens[press->upper]);
+    }
+  }
+}
+
+static void survey_contact(Survey *survey, const TbContact *contact) {
+  const float *inverse_masses = survey->scratch->inverse_masses.items,
+              *burdens = survey->scratch->burdens.items;
+  double impulse = 0, response = inverse_masses[contact->a] + inverse_masses[contact->b];
+  for (int i = 0; i < contact->point_count; i++) impulse += contact->manifold->points[i].impulse;
+  double foreseen = tb_max(burdens[contact->a] * inverse_masses[contact->a],
+                           burdens[contact->b] * inverse_masses[contact->b]) /
+                    survey->solve->substeps;
+  bear(survey, contact->a, contact->b, tb_max(impulse * response, foreseen), true);
+}
+
+// A row of welds is a lever, and bends under loads that no ratio of masses shows.
+static void survey_joint(Survey *survey, const TbConstraint *joint, bool has_ratio) {
+  const TbSolve *solve = survey->solve;
+  const int *ends = joint->bodies;
+  const float *inverse_masses = survey->scratch->inverse_masses.items;
+  if (has_ratio)
+    bear(survey, ends[0], ends[1],
+         tb_length(joint->linear_impulse) / solve->substeps *
+             (inverse_masses[ends[0]] + inverse_masses[ends[1]]),
+         true);
+  if (joint->type != TB_JOINT_FIXED) return;
+  TbVec3 torque = tb_scale(joint->angular_impulse, 1.0 / solve->substeps);
+  TbVec3 change = tb_add(tb_mat3_apply(solve->bodies[ends[0]]->inverse_inertia, torque),
+                         tb_mat3_apply(solve->bodies[ends[1]]->inverse_inertia, torque));
+  bear(survey, ends[0], ends[1], tb_length(change), false);
+}
+
+static void survey_spin(Survey *survey, int index, bool is_jointed) {
+  const TbSolverBody *body = survey->solve->bodies[index];
+  if (!body->is_gyroscopic ||
+      tb_length_squared(body->spin) * survey->solve->seconds * survey->solve->seconds < MOST_TURN * MOST_TURN)
+    return;
+  find_islands(survey);
+  TbIslandNeed *need = need_of(survey, index, index);
+  if (is_jointed || (need->size > 0 && need->size <= LONE))
+    need->steps = fmaxf(need->steps, (float)(tb_length(body->spin) * survey->solve->seconds / REFINED_TURN));
+}
+
+// An island keeps its last refinement until it needs well under that, or it would hop between two.
+static int decide(const TbIslandNeed *need) {
+  if (need->size == 0) return 0;
+  double affordable =
+      BUDGET * tb_max(need->most_inverse_mass / need->least_inverse_mass / 100, 1) / need->size;
+  int refinement = 0;
+  while (refinement < TB_MOST_REFINEMENT && (2 << refinement) <= affordable &&
+         need->steps >
+             (refinement < need->refinement ? 1 : 1.3) * (refinement ? SOFTER : 1) * (1 << refinement))
+    refinement++;
+  return refinement;
+}
+
+bool tb_refinement_choose(TbRefinement *scratch, const TbSolve *solve) {
+  TbSoftness soft = tb_soften(solve, solve->iterations);
+  Survey survey = {
+      .solve = solve, .scratch = scratch, .compliance = soft.impulse_scale / (soft.mass_scale * soft.rate)};
+  tb_array_resize(&scratch->inverse_masses, solve->body_count);
+  double least = INFINITY, most = 0, fastest = 0;
+  bool was_refined = false, is_refined = false;
+  for (int i = 0; i < solve->body_count; i++) {
+    const TbSolverBody *body = solve->bodies[i];
+    double inverse_mass = tb_max(tb_max(body->inverse_mass.x, body->inverse_mass.y), body->inverse_mass.z);
+    // One that can only turn is as good as infinitely heavy, but belongs to its island.
+    if (inverse_mass == 0 && tb_solver_body_is_dynamic(body)) inverse_mass = 1e-15;
+    scratch->inverse_masses.items[i] = (float)inverse_mass;
+    if (inverse_mass > 0) least = tb_min(least, inverse_mass);
+    most = tb_max(most, inverse_mass);
+    if (body->is_gyroscopic) fastest = tb_max(fastest, tb_length_squared(body->spin));
+    was_refined |= body->refinement > 0;
+  }
+  bool has_ratio = most > MILD_RATIO * least, has_spin = sqrt(fastest) * solve->seconds >= MOST_TURN;
+  if (has_ratio) foresee_loads(&survey);
+  for (int i = 0; has_ratio && i < solve->contact_count; i++) survey_contact(&survey, &solve->contacts[i]);
+  for (int i = 0; i < solve->joint_count; i++) {
+    survey_joint(&survey, solve->joints[i], has_ratio);
+    for (int side = 0; has_spin && side < 2; side++)
+      survey_spin(&survey, solve->joints[i]->bodies[side], true);
+  }
+  for (int i = 1; has_spin && i < solve->body_count; i++) survey_spin(&survey, i, false);
+  for (int i = 1; (survey.has_islands || was_refined) && i < solve->body_count; i++) {
+    bool is_free = !survey.has_islands || scratch->inverse_masses.items[i] == 0;
+    solve->bodies[i]->refinement = is_free ? 0 : (uint8_t)decide(need_of(&survey, i, i));
+    is_refined |= solve->bodies[i]->refinement > 0;
+  }
+  return is_refined;
+}
+
+void tb_refinement_release(TbRefinement *scratch) {
+  tb_array_free(&scratch->islands);
+  tb_array_free(&scratch->needs);
+  tb_array_free(&scratch->burdens);
+  tb_array_free(&scratch->presses);
+  tb_array_free(&scratch->inverse_masses);
+}
