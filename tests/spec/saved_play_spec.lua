@@ -161,6 +161,20 @@ Stage.each(describe, function(newStage)
   end)
 end, { "wide" })
 
+it("the editor opens a scene with a state, and keeps that when it saves", function()
+  local Workbench = require "tests.spec.support.workbench"
+  finally(Workbench.closeAll)
+  local world = tumble.world()
+  world
+    :spawn({ id = "it", RigidBody2D = {}, Collider2D = {} })
+    :ignore(world:spawn { Transform = { y = 200 }, Collider2D = {} })
+  local _, folder = reload(world)
+  local bench = Workbench.open { ["scene.json"] = scratch.read(folder .. "/saved.json") }
+  local again = tumble.load(bench:select("it"):set("Transform", "x", 5):run("file.save").folder)
+  again:step(90)
+  assert.same({ 5, true }, { again:find("it").Transform.x, again:find("it").Transform.y > 500 })
+end)
+
 it("a scene's state that is damaged is refused, with each place", function()
   local folder = scratch.folder {
     ["scene.json"] = [=[{ "entities": [], "state": { "ignoring": [["a"]], "pasing": [],

@@ -202,7 +202,7 @@ static void draw_fields(Pen pen, TbWorld *world, TbTrait trait_2d) {
 // A ring about Z, and in 3D about each axis, which fades.
 static void draw_blast(Pen pen, const TbBlastView *blast) {
   enum { SIDES = 48 };
-  pen.color = tb_color_fade(pen.color, 1 - blast->age / BLAST_SECONDS);
+  pen.color = tb_color_fade(pen.color, tb_min(1 - blast->age / BLAST_SECONDS, 1));
   draw_dot(pen, blast->origin);
   for (int ring = 0; ring < (pen.lens->dimensions == 2 ? 1 : 3); ring++) {
     TbVec3 u = tb_scale(tb_axis(ring), blast->radius), v = tb_scale(tb_axis((ring + 1) % 3), blast->radius);
