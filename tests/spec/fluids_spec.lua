@@ -140,6 +140,19 @@ Stage.each(describe, function(newStage, dimensions)
     end
   )
 
+  it("a float with no drag bobs at the closed form's period, and gains no height", function()
+    local stage, top, crossings, last = newStage(), 0, 0, 0.1
+    pool(stage, { drag = 0 })
+    local raft = stage:box { y = 0.1, halfW = 3, halfD = 3, density = 0.5 }
+    for _ = 1, 1800 do
+      stage:step()
+      local y = raft.Transform.y
+      top, crossings, last = math.max(top, y), crossings + (y * last < 0 and 1 or 0), y
+    end
+    assert.near(30 * sqrt(10 / 0.5) / pi, crossings, 1)
+    assert.near(0.1, top, 0.003)
+  end)
+
   it("a body sinks at its terminal speed, at any drag", function()
     for _, drag in ipairs { 5, 100, 1e4, 1e6 } do
       local stage = newStage()
@@ -149,6 +162,24 @@ Stage.each(describe, function(newStage, dimensions)
       local body = stage:body(stone)
       assert.near(-10 * (3 - 1) / drag, body.vy, math.max(0.2 / drag, 1e-4))
       assert.near(0, abs(body.vx) + abs(body[stage.spin]), 0.02)
+    end
+  end)
+
+  it("a body a thousand times lighter than the fluid comes to rest on it", function()
+    for _, fields in ipairs { { halfH = 0.02 }, { shape = "capsule", radius = 0.05 }, { rz = 0.3 } } do
+      for _, tickRate in ipairs { 20, 60 } do
+        local stage, top = newStage(nil, { tickRate = tickRate }), 0
+        pool(stage, { density = 1000 })
+        fields.y = 2
+        local foam = stage:box(fields)
+        for _ = 1, 15 * tickRate do
+          stage:step()
+          top = math.max(top, foam.Transform.y)
+        end
+        assert.is_true(top <= 2)
+        assert.is_true(stage:body(foam).isSleeping)
+        assert.is_true(foam.Transform.y > 0)
+      end
     end
   end)
 

@@ -1,5 +1,5 @@
 local Stage = require "tests.spec.support.stage"
-local pi = math.pi
+local sqrt, pi = math.sqrt, math.pi
 
 local function addField(stage, field, fields)
   local all = { halfW = 50, halfH = 50, halfD = 50, isSensor = true }
@@ -9,6 +9,8 @@ local function addField(stage, field, fields)
   local entity = all.bodyType and stage:box(all) or stage:wall(all)
   return entity, entity:add("ForceField" .. stage.dimensions .. "D", field)
 end
+
+local function distance(entity) return sqrt(entity.Transform.x ^ 2 + entity.Transform.y ^ 2) end
 
 Stage.each(describe, function(newStage, dimensions)
   describe("a force field", function()
@@ -35,6 +37,22 @@ Stage.each(describe, function(newStage, dimensions)
       assert.near(3, stage:body(ball).vy, 1e-3)
     end)
 
+    it("holds a moon in its orbit for a minute, at Kepler's period", function()
+      local stage = newStage()
+      addField(
+        stage,
+        { mode = "radial", strength = 12, falloff = 2, falloffFrom = 2, replacesGravity = true }
+      )
+      local moon, angle, last = stage:ball { x = 3, vy = 4 }, 0, 0
+      for _ = 1, 3600 do
+        stage:step()
+        assert.near(3, distance(moon), 0.06)
+        local now = math.atan2(moon.Transform.y, moon.Transform.x)
+        angle, last = angle + (now - last) % (2 * pi), now
+      end
+      assert.near(60 * 4 / 3, angle, 0.4)
+    end)
+
     it("as a vortex drives a body round its axis", function()
       local stage = newStage { gravityY = 0 }
       addField(
@@ -45,6 +63,21 @@ Stage.each(describe, function(newStage, dimensions)
       stage:step()
       assert.near(6 / 4 / 60, stage:body(ball).vy, 1e-6)
       assert.near(0, stage:body(ball).vx, 1e-6)
+    end)
+
+    it("lets bodies sleep on a planet, float in its sea, and rest at a centre", function()
+      local stage = newStage()
+      addField(stage, { mode = "radial", replacesGravity = true })
+      stage:wall { shape = stage.round, radius = 5 }
+      stage:wall({ shape = stage.round, radius = 8, isSensor = true }):add("Fluid" .. dimensions .. "D")
+      local crate, buoy = stage:box { x = 6, density = 3 }, stage:ball { y = -9, density = 0.5 }
+      addField(stage, { mode = "radial", replacesGravity = true }, { x = 200 })
+      local held = stage:ball { x = 203, linearDamping = 3 }
+      stage:step(600)
+      stage:settle(crate, buoy, held)
+      assert.near(5.5, crate.Transform.x, 0.01)
+      assert.near(-8, buoy.Transform.y, 0.02)
+      assert.near(200, held.Transform.x, 0.001)
     end)
 
     it("wakes a sleeper when it appears, arrives or is turned up, but not on an ignored layer", function()
