@@ -135,11 +135,7 @@ static void lend_inertia(TbSpace *space, int index, const TbSoaking *soaking) {
   TbBody *body = tb_body(space, index);
   TbSolverBody *sim = &body->sim;
   tb_array_push(&space->scratch->loans, (TbLoan){index, sim->inverse_mass, sim->inverse_inertia});
-  TbVec3 added = soaking->added_mass;
-  // The libraries have one mass for all axes.
-  if (tb_space_solver(space) == TB_SOLVER_LIBRARY)
-    added = tb_splat(tb_max(tb_max(added.x, added.y), added.z));
-  sim->inverse_mass = tb_over(sim->inverse_mass, tb_add_scaled(TB_ONES, added, 1 / body->mass));
+  sim->inverse_mass = tb_over(sim->inverse_mass, tb_add_scaled(TB_ONES, soaking->added_mass, 1 / body->mass));
   TbMat3 inertia = tb_mat3_add(tb_mat3_rotate(body->local_inertia, sim->rotation), soaking->added_inertia);
   sim->inverse_inertia = tb_mat3_invert(inertia, body->free_rotation);
 }

@@ -104,6 +104,15 @@ static void steady(Bath *bath) {
   soaking->added_inertia = tb_mat3_add(soaking->added_inertia, tb_mat3_scale(turning, 1.5 * h * lead));
 }
 
+// The libraries have one mass for all axes. What that adds sideways gets drag too, or a float would glide on.
+static void even_out(TbSoaking *soaking, const TbBody *body, double h) {
+  TbVec3 added = soaking->added_mass;
+  soaking->added_mass = tb_splat(tb_max(tb_max(added.x, added.y), added.z));
+  TbVec3 momentum = tb_times(tb_sub(soaking->added_mass, added), body->sim.velocity);
+  double rate = soaking->is_in_current ? 0 : soaking->drag / (body->mass + h * soaking->drag);
+  soaking->load.force = tb_add_scaled(soaking->load.force, momentum, -rate);
+}
+
 TbSoaking tb_fluids_soak(const TbSpace *space, const TbExposure *exposures, int count, TbVec3 gravity) {
   Bath bath = {
       space, tb_body(space, exposures->fixture->body), gravity,
@@ -113,6 +122,7 @@ TbSoaking tb_fluids_soak(const TbSpace *space, const TbExposure *exposures, int 
     soak_fixture(&bath, exposures + first, end - first);
   }
   steady(&bath);
+  if (tb_space_solver(space) == TB_SOLVER_LIBRARY) even_out(&bath.soaking, bath.body, space->step_seconds);
   tb_immersion_release(&bath.immersion);
   return bath.soaking;
 }

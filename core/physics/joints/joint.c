@@ -271,8 +271,11 @@ static void connect(TbSpace *space, int index, TbJoint *trait, const TbEntity en
 
   tb_joint_classify(space, joint);
   aim(space, joint);
-  measure(constraint, trait->turns, starts);
+  double turns = trait->turns;
+  measure(constraint, turns, starts);
   write_readings(space, constraint, trait);
+  // Measuring again changes the last digits, and a scene that is loaded and saved must stay the same.
+  if (fabs(trait->turns - turns) < 1e-6) trait->turns = turns;
 }
 
 static void refresh(TbSpace *space, int index) {
