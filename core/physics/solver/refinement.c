@@ -13,6 +13,8 @@
 // A jointed or a lone spinning body that turns by more than this in a step precesses wrongly.
 #define MOST_TURN 0.5
 #define REFINED_TURN 0.2
+// The phase, in radians, by which a link's swing under its load may advance in a substep.
+#define MOST_FLUTTER 0.125
 // An island has at most this many constraints times steps, unless its ratio of masses is over 100.
 #define BUDGET 4096.0
 enum { LONE = 4, MOST_SWEEPS = 12 }; // constraints of a lone body; passes down a stack
@@ -123,6 +125,22 @@ static void survey_contact(Survey *survey, const TbContact *contact) {
   bear(survey, contact->a, contact->b, tb_max(impulse * response, foreseen), true);
 }
 
+// A pull F on an arm r swings a link back into line at ω² = F·r / I. Where a heavy load makes that too quick
+// for the substeps, the links zigzag ever more, and the chain stretches and gains energy.
+static void survey_link(Survey *survey, const TbConstraint *joint, int side) {
+  const TbSolve *solve = survey->solve;
+  int link = joint->bodies[side];
+  const TbMat3 *turns = &solve->bodies[link]->inverse_inertia;
+  double torque = tb_length(joint->linear_impulse) / solve->seconds * tb_length(joint->frames[side].position),
+         frequency = sqrt(torque * tb_max(tb_max(turns->x.x, turns->y.y), turns->z.z)),
+         steps = frequency * solve->seconds / solve->substeps / MOST_FLUTTER;
+  if (!(steps > 1)) return;
+  find_islands(survey);
+  TbIslandNeed *need = need_of(survey, link, link);
+  if (survey->scratch->inverse_masses.items[link] > MILD_RATIO * need->least_inverse_mass)
+    need->steps = fmaxf(need->steps, (float)steps);
+}
+
 // A row of welds is a lever, and bends under loads that no ratio of masses shows.
 static void survey_joint(Survey *survey, const TbConstraint *joint, bool has_ratio) {
   const TbSolve *solve = survey->solve;
@@ -133,6 +151,8 @@ static void survey_joint(Survey *survey, const TbConstraint *joint, bool has_rat
          tb_length(joint->linear_impulse) / solve->substeps *
              (inverse_masses[ends[0]] + inverse_masses[ends[1]]),
          true);
+  for (int side = 0; has_ratio && joint->type != TB_JOINT_FIXED && side < 2; side++)
+    survey_link(survey, joint, side);
   if (joint->type != TB_JOINT_FIXED) return;
   TbVec3 torque = tb_scale(joint->angular_impulse, 1.0 / solve->substeps);
   TbVec3 change = tb_add(tb_mat3_apply(solve->bodies[ends[0]]->inverse_inertia, torque),
