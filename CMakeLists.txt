@@ -3,6 +3,7 @@ project(tumble VERSION 0.1.0 DESCRIPTION "Lua game runtime with 2D and 3D physic
 
 option(TUMBLE_WERROR "Treat compiler warnings as errors" OFF)
 option(TUMBLE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(TUMBLE_SANITIZE_THREADS "Build with ThreadSanitizer, which suits only the C tests" OFF)
 option(TUMBLE_FUZZ "Build the fuzz targets; needs clang" OFF)
 option(TUMBLE_TESTS "Build the C tests" ON)
 set(TUMBLE_DEJAVU /usr/share/fonts/truetype/dejavu CACHE PATH "The folder of DejaVuSans.ttf, the default font")
@@ -31,6 +32,10 @@ if(TUMBLE_SANITIZE)
   # Instrumented code takes longer to optimise further than the tests would gain.
   add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(TUMBLE_SANITIZE_THREADS)
+  add_compile_options(-O1 -fsanitize=thread)
+  add_link_options(-fsanitize=thread)
 endif()
 if(TUMBLE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)

@@ -1,6 +1,6 @@
 // A step has some hundreds of short loops, so a thread spins between them, and sleeps only when none has come
-// for a while. The caller does whatever blocks no one else has claimed, so it never waits for a thread that
-// is not running.
+// for a while. The caller does whatever blocks no one else has claimed, so it waits only for work that has
+// begun.
 #include "base/workers.h"
 
 #include "platform/clock.h"
@@ -10,6 +10,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -34,6 +35,7 @@ static struct {
   TbTask *task; // these hold for a thread that has claimed a block, until it is done
   void *context;
   int count;
+  unsigned float_mode;
   alignas(CACHE_LINE) atomic_int sleepers;
   atomic_flag is_busy;
   int size; // with the caller; 0 until it has started
@@ -49,11 +51,30 @@ static void pause_briefly(void) {
 #endif
 }
 
+// How this thread rounds, and whether it flushes tiny numbers. A host may change that, and the bits must not
+// depend on who did a block.
+static unsigned float_mode(void) {
+#ifdef __x86_64__
+  enum { STICKY_FLAGS = 0x3f };
+  return __builtin_ia32_stmxcsr() & ~(unsigned)STICKY_FLAGS;
+#else
+  return 0;
+#endif
+}
+
+static void adopt_float_mode(unsigned mode) {
+  if (mode == float_mode()) return;
+#ifdef __x86_64__
+  __builtin_ia32_ldmxcsr(mode);
+#endif
+}
+
 static bool do_block(uint64_t job, int index, int worker) {
   Block *block = &pool.blocks[index];
   uint64_t last = atomic_load_explicit(&block->claimed, memory_order_relaxed);
   if (last >= job || !atomic_compare_exchange_strong(&block->claimed, &last, job)) return false;
   int64_t blocks = (int64_t)(job % JOB_STEP), count = pool.count;
+  if (worker > 0) adopt_float_mode(pool.float_mode);
   pool.task(pool.context, (int)(count * index / blocks), (int)(count * (index + 1) / blocks), worker);
   atomic_store_explicit(&block->done, job, memory_order_release);
   return true;
@@ -69,12 +90,15 @@ static void work_on(uint64_t job, int worker) {
 
 static uint64_t await_job(uint64_t last) {
   for (;;) {
-    for (double start = tb_clock_seconds(); tb_clock_seconds() - start < PATIENCE; tb_thread_yield()) {
+    // It looks at least once after each sleep, however late it runs, or it could miss QUIT.
+    double start = tb_clock_seconds();
+    do {
       for (int i = 0; i < SPINS; i++, pause_briefly()) {
         uint64_t job = atomic_load_explicit(&pool.job, memory_order_acquire);
         if (job != last) return job;
       }
-    }
+      tb_thread_yield();
+    } while (tb_clock_seconds() - start < PATIENCE);
     // A job that comes just now is done without this thread, and the next one wakes it.
     atomic_fetch_add(&pool.sleepers, 1);
     tb_semaphore_wait(pool.alarm);
@@ -85,12 +109,43 @@ static void serve(void *context) {
   for (uint64_t job = await_job(0); job != QUIT; job = await_job(job)) work_on(job, *(int *)context);
 }
 
-static void start(void) {
+static int wanted_size(void) {
   const char *wanted = getenv("TUMBLE_THREADS");
-  long size = wanted ? strtol(wanted, NULL, 10) : 0;
-  if (size < 1) size = tb_processor_count() < DEFAULT_MOST ? tb_processor_count() : DEFAULT_MOST;
+  if (wanted && *wanted) {
+    char *rest;
+    long size = strtol(wanted, &rest, 10);
+    if (size >= 1 && !*rest) return size < TB_MAX_WORKERS ? (int)size : TB_MAX_WORKERS;
+    fprintf(stderr,
+            "tumble: warning: TUMBLE_THREADS is \"%s\"; set it to a number from 1 to %d, or unset it\n",
+            wanted, TB_MAX_WORKERS);
+  }
+  int processors = tb_processor_count();
+  return processors < DEFAULT_MOST ? processors : DEFAULT_MOST;
+}
+
+// Lets go of each thread with `release`, and leaves the pool as if it had never started.
+static void disband(void (*release)(TbThread *thread)) {
+  for (int i = 1; i < pool.size; i++)
+    if (pool.threads[i]) release(pool.threads[i]);
+  if (pool.alarm) tb_semaphore_destroy(pool.alarm);
+  pool.alarm = NULL;
+  pool.size = 0;
+  atomic_store(&pool.sleepers, 0);
+}
+
+// A forked child has none of the threads, and starts its own if it needs them. If the parent was amid a loop,
+// the pool is in no known state, and stays busy.
+static void forget_threads(void) {
+  if (atomic_flag_test_and_set(&pool.is_busy)) return;
+  disband(tb_thread_forget);
+  atomic_flag_clear(&pool.is_busy);
+}
+
+__attribute__((constructor)) static void watch_for_forks(void) { tb_after_fork(forget_threads); }
+
+static void start(void) {
   pool.alarm = tb_semaphore_create();
-  pool.size = !pool.alarm ? 1 : size < TB_MAX_WORKERS ? (int)size : TB_MAX_WORKERS;
+  pool.size = pool.alarm ? wanted_size() : 1;
   for (int i = 1; i < pool.size; i++) {
     pool.numbers[i] = i;
     pool.threads[i] = tb_thread_start(serve, &pool.numbers[i]);
@@ -99,12 +154,23 @@ static void start(void) {
 
 // The library may be unloaded before the process ends.
 __attribute__((destructor)) static void stop(void) {
-  if (atomic_flag_test_and_set(&pool.is_busy) || !pool.alarm) return;
+  if (atomic_flag_test_and_set(&pool.is_busy)) return;
   atomic_store(&pool.job, QUIT);
   for (int i = 1; i < pool.size; i++) tb_semaphore_post(pool.alarm);
-  for (int i = 1; i < pool.size; i++)
-    if (pool.threads[i]) tb_thread_join(pool.threads[i]);
-  tb_semaphore_destroy(pool.alarm);
+  disband(tb_thread_join);
+}
+
+// Yielding can cost a whole time slice on a busy machine, so it comes only once the block is overdue, when
+// its thread may be waiting for this very processor.
+static void await_block(uint64_t job, int index) {
+  double start = 0;
+  for (int spins = 1; atomic_load_explicit(&pool.blocks[index].done, memory_order_acquire) != job; spins++) {
+    pause_briefly();
+    if (spins < SPINS) continue;
+    spins = 0;
+    if (start == 0) start = tb_clock_seconds();
+    if (tb_clock_seconds() - start > PATIENCE) tb_thread_yield();
+  }
 }
 
 static void share(TbTask *task, void *context, int count, int most_blocks) {
@@ -115,22 +181,19 @@ static void share(TbTask *task, void *context, int count, int most_blocks) {
   pool.task = task;
   pool.context = context;
   pool.count = count;
+  pool.float_mode = float_mode();
   atomic_store_explicit(&pool.job, job, memory_order_release);
   if (atomic_load_explicit(&pool.sleepers, memory_order_relaxed) > 0)
     for (int i = atomic_exchange(&pool.sleepers, 0); i > 0; i--) tb_semaphore_post(pool.alarm);
   work_on(job, 0);
-  for (int i = 0; i < blocks; i++) {
-    for (int spins = 1; atomic_load_explicit(&pool.blocks[i].done, memory_order_acquire) != job; spins++) {
-      if (do_block(job, i, 0)) break;
-      if (spins % SPINS == 0) tb_thread_yield();
-      pause_briefly();
-    }
-  }
+  for (int i = 0; i < blocks; i++)
+    if (!do_block(job, i, 0)) await_block(job, i);
 }
 
 void tb_parallel_for(TbTask *task, void *context, int count, int grain) {
-  // A host may step other worlds on threads of its own.
-  if (count < 2 * grain || atomic_flag_test_and_set_explicit(&pool.is_busy, memory_order_acquire)) {
+  if (grain < 1) grain = 1;
+  // The threads serve one loop at a time. One inside it, or on another of the host's threads, runs alone.
+  if (count / 2 < grain || atomic_flag_test_and_set_explicit(&pool.is_busy, memory_order_acquire)) {
     if (count > 0) task(context, 0, count, 0);
     return;
   }

@@ -3,8 +3,8 @@
 
 enum { TB_MAX_WORKERS = 16 };
 
-// Does the items from `first` up to `end`. `worker` is below TB_MAX_WORKERS, and no two calls at one time
-// share it. How the items are split differs from run to run, and must not reach the result.
+// Does the items from `first` up to `end`. `worker` is below TB_MAX_WORKERS, and no two calls for one loop
+// have it at one time. How the items are split differs from run to run, and must not reach the result.
 typedef void TbTask(void *context, int first, int end, int worker);
 
 // Returns when all are done. `grain` is the fewest items that are worth handing to another thread.

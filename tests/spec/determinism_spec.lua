@@ -12,22 +12,11 @@ Stage.each(describe, function(_, dimensions, solver)
     assert.is_true(#world:events() > 100)
   end)
 
-  local function inAnotherProcess(environment)
+  it("another process gives the same hash and events", function()
     local status, output =
-      scratch.tumble({ "lua", "tests/spec/support/heap.lua", tostring(dimensions), solver }, environment)
-    assert.equal(0, status)
-    return output:match("^(%w+)\n(.*)")
-  end
-
-  it(
-    "another process gives the same hash and events",
-    function() assert.equal(expected, select(2, inAnotherProcess())) end
-  )
-
-  it(
-    "the baseline kernel gives the same bits",
-    function() assert.same({ "baseline", expected }, { inAnotherProcess("TUMBLE_KERNEL=baseline") }) end
-  )
+      scratch.tumble { "lua", "tests/spec/support/heap.lua", tostring(dimensions), solver }
+    assert.same({ 0, expected }, { status, output })
+  end)
 
   it("worlds stepped in turn do not affect each other", function()
     local first, second, other =

@@ -1,4 +1,3 @@
-#define _GNU_SOURCE // NOLINT: for sched_getaffinity
 #include "platform/threads.h"
 
 #include <pthread.h>
@@ -17,11 +16,6 @@ struct TbSemaphore {
   sem_t handle;
 };
 
-int tb_processor_count(void) {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-}
-
 static void *enter(void *context) {
   TbThread *thread = context;
   thread->run(thread->context);
@@ -34,6 +28,9 @@ TbThread *tb_thread_start(void (*run)(void *context), void *context) {
   *thread = (TbThread){.run = run, .context = context};
   sigset_t all, before;
   sigfillset(&all);
+  // Blocked, these would end the process without its crash handler.
+  static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+  for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigdelset(&all, faults[i]);
   pthread_sigmask(SIG_SETMASK, &all, &before);
   int fault = pthread_create(&thread->handle, NULL, enter, thread);
   pthread_sigmask(SIG_SETMASK, &before, NULL);
@@ -46,6 +43,10 @@ void tb_thread_join(TbThread *thread) {
   pthread_join(thread->handle, NULL);
   free(thread);
 }
+
+void tb_thread_forget(TbThread *thread) { free(thread); }
+
+void tb_after_fork(void (*handler)(void)) { pthread_atfork(NULL, NULL, handler); }
 
 void tb_thread_yield(void) { sched_yield(); }
 

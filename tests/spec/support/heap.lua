@@ -42,7 +42,7 @@ end
 if ... ~= "tests.spec.support.heap" then
   local world = heap.build(tonumber(arg[1]), arg[2], 1)
   world:step(150)
-  io.write(world:stats().kernel, "\n", heap.digest(world))
+  io.write(heap.digest(world))
 end
 
 return heap

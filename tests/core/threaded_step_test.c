@@ -1,0 +1,55 @@
+// The step on several threads, for ThreadSanitizer above all. The scenes are those of threads_spec.lua.
+#include "process.h"
+
+#include "platform/threads.h"
+
+enum { HEAPS = 120, TICKS = 25, THREADS = 4 };
+
+static TbWorld *busy_world(int dimensions) {
+  char text[4096];
+  TbWorld *world = tb_world_create();
+  snprintf(text, sizeof text, "%s/ground_%dd.json", SCENES, dimensions);
+  if (!tb_game_open(world, text)) fail_msg("%s", tb_world_error(world));
+  for (int i = 0; i < HEAPS; i++) {
+    int x = dimensions == 2 ? i % 40 : i % 6, y = dimensions == 2 ? i / 40 * 4 : i / 48 * 2;
+    snprintf(text, sizeof text, "{'prefab': 'heap_%dd.json', 'Transform': {'x': %d, 'y': %d, 'z': %d}}",
+             dimensions, 4 * x, y, dimensions == 2 ? 0 : i / 6 % 8 * 2);
+    if (!spawn(world, text)) fail_msg("%s", tb_world_error(world));
+  }
+  return world;
+}
+
+static void play(void *world) { step(world, TICKS); }
+
+// Worlds that are stepped at one time take turns with the workers, so their loops are split unevenly.
+static void compare_alone_and_together(int dimensions) {
+  TbWorld *alone = busy_world(dimensions), *together[] = {busy_world(dimensions), busy_world(dimensions)};
+  play(alone);
+  assert_true(thread_count() >= THREADS);
+  TbStats stats;
+  tb_physics_stats(alone, &stats);
+  assert_true(stats.contacts > 1000 && stats.joints > 900);
+
+  TbThread *host = tb_thread_start(play, together[0]);
+  assert_non_null(host);
+  play(together[1]);
+  tb_thread_join(host);
+  for (int i = 0; i < TB_COUNT(together); i++) {
+    assert_int_equal(tb_world_hash(together[i]), tb_world_hash(alone));
+    tb_world_destroy(together[i]);
+  }
+  tb_world_destroy(alone);
+}
+
+TEST(worlds_in_2d_give_one_hash_alone_and_on_the_hosts_threads) { compare_alone_and_together(2); }
+
+TEST(worlds_in_3d_give_one_hash_alone_and_on_the_hosts_threads) { compare_alone_and_together(3); }
+
+int main(void) {
+  setenv("TUMBLE_THREADS", "4", 1);
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(worlds_in_2d_give_one_hash_alone_and_on_the_hosts_threads),
+      cmocka_unit_test(worlds_in_3d_give_one_hash_alone_and_on_the_hosts_threads),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
