@@ -30,8 +30,14 @@ tumble new hop && tumble run hop
 .B TUMBLE_FONT
 A TrueType file to use in place of DejaVu Sans.
 .TP
+.B TUMBLE_KERNEL
+avx2 or baseline: narrower vectors for the solver than the processor has. The results are the same.
+.TP
 .B TUMBLE_QUALITY
 full or fast: how 3D is drawn.
+.TP
+.B TUMBLE_THREADS
+How many threads step a large world, from 1 to 16. The default is one for each core, up to 8. The results are the same.
 .TP
 .B XDG_DATA_HOME
 Players' progress is kept under its tumble folder.

@@ -1,8 +1,8 @@
 -- Many of one thing, at default solver settings: tumble lua crowds.lua NAME COUNT
--- Prints "name ms_per_tick check". love/main.lua and bullet_crowds.cpp build two of them for the peers.
+-- Prints "name ms_per_tick check".
 package.path = (arg[0]:match("^(.*)/") or ".") .. "/../../?.lua;" .. package.path
 local Stage = require "tests.spec.support.stage"
-local layout = require "tests.bench.love.layout"
+local layout = require "tests.bench.scenes.crowd_layout"
 local scratch = require "tests.spec.support.scratch"
 local tiled = require "tests.spec.support.tiled"
 local tumble = require "tumble"
@@ -81,8 +81,8 @@ local function addRagdoll(stage, number, parts)
   end
 end
 
--- They never sleep. The check is the mean height of the parts, in metres.
-function scenes.ragdolls(dimensions, count)
+-- Of ragdolls that never sleep. The check is the mean height of the parts, in metres.
+function scenes.heaps(dimensions, count)
   local stage, parts = Stage.new(dimensions, "wide"), {}
   stage:floor { halfW = 2 * count, halfD = 20 }
   for number = 0, count - 1 do

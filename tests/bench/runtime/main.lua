@@ -14,11 +14,11 @@ if arg[1] == "--case" then
   os.exit(kit.shortfalls == 0)
 end
 
--- A process each, so that none inherits another's heap or compiled code.
+-- A process each, so that none inherits another's heap or compiled code. On one thread, since they take CPU time.
 local short = {}
 for _, name in ipairs(arg[1] and arg or NAMES) do
   io.stdout:flush()
-  if os.execute(("'%s' lua '%s' --case %s"):format(tumble.program, arg[0], name)) ~= 0 then
+  if os.execute(("TUMBLE_THREADS=1 '%s' lua '%s' --case %s"):format(tumble.program, arg[0], name)) ~= 0 then
     short[#short + 1] = name
   end
 end

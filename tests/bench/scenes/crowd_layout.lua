@@ -1,4 +1,4 @@
--- The ragdolls and the bullets, as Tumble and LÖVE both build them. bullet_crowds.cpp has the same for Bullet.
+-- Where the ragdolls and the bullets of crowds.lua begin.
 local layout =
   { BULLETS_A_ROOM = 10, BULLET_RADIUS = 0.05, BULLET_SPEED = 100, HALF_ROOM = 5, HALF_WALL = 0.05 }
 
