@@ -22,7 +22,7 @@ local function faultOf(dimensions, seed)
     if select(2, measure()) > throw.half then fault = fault or ("escaped at tick " .. tick) end
   end
   local gain = measure() / before - 1
-  if not (gain <= 0.02) then fault = fault or ("gained %.1f%%"):format(100 * gain) end
+  if gain > 0.02 or gain ~= gain then fault = fault or ("gained %.1f%%"):format(100 * gain) end
   stage.world:destroy()
   return fault and ("seed %d %s: %s"):format(seed, fault, pretty.write(throw, ""))
 end

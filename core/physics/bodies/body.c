@@ -93,15 +93,16 @@ static double find_reach(const TbSpace *space, const TbBody *body) {
   return reach;
 }
 
-// A line or a sliver is followed as if it were this thick, in metres.
-#define LEAST_INNER_RADIUS 4e-3
+// A sliver is followed as if it were this thick, in metres.
+#define LEAST_INNER_RADIUS 4e-4
 
 static void measure_thickness(const TbSpace *space, TbBody *body) {
   double inner_radius = INFINITY, core_reach = 0;
   tb_each_fixture (index, space, body) {
     const TbFixture *fixture = tb_fixture(space, index);
     const TbGeometry *geometry = fixture->placed.geometry;
-    if (!fixture->is_sensor) inner_radius = tb_min(inner_radius, geometry->inner_radius);
+    if (!fixture->is_sensor)
+      inner_radius = tb_min(inner_radius, geometry->inner_radius + tb_fixture_skin(space, fixture));
     double arm = tb_length(tb_sub(fixture->local.position, body->local_center));
     core_reach = tb_max(core_reach, arm + (geometry->kind == TB_SHAPE_BALL ? 0 : geometry->reach));
   }

@@ -13,8 +13,6 @@
 // nearest now.
 #define CREEP 1e-3
 #define CLEARANCE 1e-4
-// Two lines keep this far apart, as neither has an inside to be pushed out of.
-#define LINE_GAP 0.005
 
 typedef struct Meeting {
   TbSpace *space;
@@ -83,11 +81,11 @@ static void meet(void *context, const TbPlacedPiece *a, int index_a, const TbPla
   TbSpace *space = meeting->space;
   TbRawManifold raw;
   if (!find_manifold(meeting, a, b, &raw)) return;
-  bool are_lines = meeting->is_solid && a->piece.count == 2 && b->piece.count == 2;
   if (meeting->is_solid ? lies_on_seam(meeting, &raw, 0, index_a) || lies_on_seam(meeting, &raw, 1, index_b)
                         : tb_raw_manifold_separation(&raw) >= 0)
     return;
-  for (int i = 0; are_lines && i < raw.count; i++) raw.points[i].separation -= LINE_GAP;
+  double skin = meeting->is_solid ? tb_fixtures_skin(space, meeting->fixtures[0], meeting->fixtures[1]) : 0;
+  for (int i = 0; skin > 0 && i < raw.count; i++) raw.points[i].separation -= skin;
   tb_array_push(&space->scratch->raw_manifolds, raw);
 }
 

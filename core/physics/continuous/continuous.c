@@ -170,7 +170,10 @@ void tb_space_follow_fast_bodies(TbSpace *space) {
     else
       strike(space, next.flight);
   }
-  tb_array_each (flight, &flights->all) land(space, flight);
+  tb_array_each (flight, &flights->all) {
+    land(space, flight);
+    tb_flight_cap_energy(space, flight);
+  }
   tb_array_each (flight, &flights->all) flights->flight_of.items[flight->body] = TB_NONE;
   tb_array_each (fixture, &flights->in_tree) tb_tree_remove(&flights->tree, *fixture);
   flights->all.count = flights->in_tree.count = 0;

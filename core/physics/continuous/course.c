@@ -10,7 +10,7 @@ static TbSweep capsule_around(const TbPath *path, TbVec3 center, double radius, 
   double swing = tb_length(path->turn) * (1 - from);
   return (TbSweep){.origin = swing > 1 ? moved.position : tb_pose_apply(moved, arm),
                    .direction = tb_unit_or(travel, tb_axis(0)),
-                   .half_size = tb_splat(radius + tb_min(swing, 1) * tb_length(arm) + 1e-3),
+                   .half_size = tb_splat(radius + tb_min(swing, 1) * tb_length(arm) + 3 * TB_SHEET_SKIN),
                    .length = tb_length(travel)};
 }
 
@@ -163,6 +163,7 @@ static void try_fixture(void *context, int index) {
   plot->input = (TbToiInput){.a.path = plot->is_swapped ? &other_path : path,
                              .b.path = plot->is_swapped ? path : &other_path,
                              .from = plot->from,
+                             .skin = tb_fixtures_skin(space, own, other),
                              .most_depth = tb_most_depth(thickness),
                              .way_out = way_out,
                              .context = space};

@@ -33,3 +33,5 @@ void tb_flight_plot(TbSpace *space, TbFlight *flight, double from, bool meets_mo
 void tb_flight_strike(TbSpace *space, TbFlight *a, TbFlight *b);
 // Reports the sensors that it crosses along its path, up to a time.
 void tb_flight_cross_sensors(TbSpace *space, const TbFlight *flight, double until);
+// Takes back the energy that a body has gained from static things, once its travel and turn are final.
+void tb_flight_cap_energy(const TbSpace *space, const TbFlight *flight);

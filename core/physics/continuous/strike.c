@@ -15,6 +15,7 @@ typedef struct Strike {
   TbSolverBody bodies[2]; // as they are at that time
   const TbFixture *fixtures[2];
   TbMaterial material;
+  double skin;
   bool skips_seams;
 } Strike;
 
@@ -46,7 +47,7 @@ static void add_point(Strike *strike, TbVec3 normal, TbRawPoint point) {
       lag - tb_impact_row_speed(&row) > tb_bounce_threshold(space->settings.bounce_threshold, pressure))
     tb_impact_row_bounce(&row, strike->material.restitution, lag);
   tb_array_push(&space->scratch->flights.rows, row);
-  tb_array_push(&space->scratch->flights.gaps, point.separation);
+  tb_array_push(&space->scratch->flights.gaps, point.separation - strike->skin);
 }
 
 static void add_points(void *context, const TbPlacedPiece *a, int index_a, const TbPlacedPiece *b,
@@ -56,7 +57,7 @@ static void add_points(void *context, const TbPlacedPiece *a, int index_a, const
   TbSpace *space = strike->space;
   const TbFixture *const *fixtures = strike->fixtures;
   TbRawManifold raw;
-  if (!space->provider->collision.collide(space->scratch->backend, a, b, NEAR, &raw) ||
+  if (!space->provider->collision.collide(space->scratch->backend, a, b, NEAR + strike->skin, &raw) ||
       !tb_fixture_faces(fixtures[0], raw.normal) || !tb_fixture_faces(fixtures[1], tb_negate(raw.normal)))
     return;
   for (const TbRawPoint *point = raw.points; point < raw.points + raw.count; point++) {
@@ -75,8 +76,9 @@ static TbPlacedShape shape_at(const Strike *strike, int side) {
 static void meet(Strike *strike, const TbFixture *own) {
   strike->fixtures[0] = own;
   strike->material = tb_fixtures_material(own, strike->fixtures[1]);
+  strike->skin = tb_fixtures_skin(strike->space, own, strike->fixtures[1]);
   TbPlacedShape a = shape_at(strike, 0), b = shape_at(strike, 1);
-  tb_shapes_visit(&a, TB_ZERO, &b, NEAR, add_points, strike);
+  tb_shapes_visit(&a, TB_ZERO, &b, NEAR + strike->skin, add_points, strike);
 }
 
 // All of the body's fixtures, so that a table lands on both its legs.
@@ -157,6 +159,9 @@ void tb_flight_strike(TbSpace *space, TbFlight *a, TbFlight *b) {
     const TbSolverBody *after = &strike.bodies[side];
     TbSolverBody *sim = &tb_body(space, flights[side]->body)->sim;
     TbPath *path = &strike.paths[side];
+    flights[side]->was_driven |= !strike.fixtures[1 - side]->is_static ||
+                                 strike.fixtures[0]->surface_speed != 0 ||
+                                 strike.fixtures[1]->surface_speed != 0;
     flights[side]->turned += path->turn.z * (strike.time - path->start);
     path->moved = tb_path_at(path, strike.time);
     path->start = strike.time;

@@ -43,7 +43,7 @@ static double choose_axis(Search *search, double time, TbVec3 *normal) {
     *normal = tb_unit_or(tb_sub(b.pose.position, a.pose.position), tb_axis(1));
   search->axis = tb_unrotate(a.pose.rotation, *normal);
   search->height = tb_dot(tb_piece_local_support(&a.piece, search->axis), search->axis) +
-                   tb_piece_padding(&a.piece) + tb_piece_padding(&b.piece);
+                   tb_piece_padding(&a.piece) + tb_piece_padding(&b.piece) + search->input->skin;
   return gap_between(search, a.pose, &b);
 }
 

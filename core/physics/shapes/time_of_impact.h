@@ -34,6 +34,7 @@ typedef bool TbWayOut(void *context, const TbPlacedPiece *a, const TbPlacedPiece
 typedef struct TbToiInput {
   TbSweptPiece a, b;
   double from;
+  double skin;       // they touch this far apart
   double most_depth; // each call lets them sink a quarter of the way to this
   TbWayOut *way_out;
   void *context;

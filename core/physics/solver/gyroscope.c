@@ -36,6 +36,7 @@ static void add_torque(TbGyroscope *gyroscope, double seconds) {
   for (int i = 0; i < 2; i++)
     kick = tb_scale(euler_rate(gyroscope, tb_add_scaled(body->spin, tb_add(kick, reaction), 0.5)), span);
   gyroscope->kick = kick;
+  gyroscope->first_acceleration = body->spin_acceleration;
   gyroscope->reaction = reaction;
   body->spin_acceleration = tb_add_scaled(body->spin_acceleration, kick, 1 / seconds);
 }
@@ -80,7 +81,7 @@ static void end_held(const TbGyroscope *gyroscope, const TbSolve *solve) {
   double energy = energy_of(gyroscope, spin);
   double scale = energy > 0 ? sqrt(tb_clamp(wanted / energy, 0, 1 + FASTEST * FASTEST)) : 1;
   body->spin = tb_rotate(tb_quat_turn(TB_NO_ROTATION, body->turn), tb_scale(spin, scale));
-  body->spin_acceleration = tb_add_scaled(body->spin_acceleration, gyroscope->kick, -rate);
+  body->spin_acceleration = gyroscope->first_acceleration;
   memcpy(body->spin_reaction[1], body->spin_reaction[0], sizeof body->spin_reaction[0]);
   tb_narrow(body->spin_reaction[0], tb_scale(tb_sub(change, gyroscope->kick), rate));
 }

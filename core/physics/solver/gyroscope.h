@@ -7,6 +7,7 @@ typedef struct TbGyroscope {
   TbSolverBody *body;
   bool is_free; // of contacts and joints
   TbMat3 inertia;
+  TbVec3 first_acceleration;
   TbVec3 first_spin, kick; // the change of spin that the gyroscopic torque gives
   TbVec3 reaction;         // the change that contacts and joints are expected to give
 } TbGyroscope;

@@ -21,6 +21,7 @@ typedef struct TbFlight {
   int stamp;            // counts its changes of path
   bool is_fast;         // it could pass through something static
   bool is_frozen;       // it has had all its impacts, and stays where it is
+  bool was_driven;      // by an impact with something that moves
   bool may_sense;
   TbCourse course;
 } TbFlight;

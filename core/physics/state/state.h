@@ -25,6 +25,9 @@
 static inline double tb_sweep_threshold(double inner_radius) { return tb_min(inner_radius / 2, 0.2); }
 static inline double tb_most_depth(double inner_radius) { return tb_min(inner_radius / 2, 0.02); }
 
+// A line or a sheet on a dynamic body keeps this far from all else, as it has no inside to be pushed out of.
+#define TB_SHEET_SKIN 0.002
+
 // What few bodies have.
 typedef struct TbBodyExtras {
   TbVec3 constant_force, constant_torque;
@@ -305,6 +308,13 @@ static inline TbJointSim *tb_joint(const TbSpace *space, int index) { return &sp
 static inline TbPose tb_body_pose(const TbBody *body) { return (TbPose){body->origin, body->sim.rotation}; }
 static inline TbVec3 tb_fixture_surface_velocity(const TbFixture *fixture) {
   return tb_rotate(fixture->placed.pose.rotation, tb_vec3(fixture->surface_speed, 0, 0));
+}
+static inline double tb_fixture_skin(const TbSpace *space, const TbFixture *fixture) {
+  bool is_sheet = fixture->placed.geometry->inner_radius == 0 && fixture->placed.geometry->has_parts;
+  return is_sheet && tb_body(space, fixture->body)->type == TB_DYNAMIC ? TB_SHEET_SKIN : 0;
+}
+static inline double tb_fixtures_skin(const TbSpace *space, const TbFixture *a, const TbFixture *b) {
+  return tb_fixture_skin(space, a) + tb_fixture_skin(space, b);
 }
 static inline TbManifold *tb_pair_manifold(TbPair *pair, int index) {
   return index == 0 ? &pair->manifold : &pair->more_manifolds[index - 1];
