@@ -59,15 +59,16 @@ static double relax(TbImpactRow *row, bool with_friction) {
   return change + tb_length(more) / row->friction_mass;
 }
 
-// Projected Gauss-Seidel.
-static void converge(TbImpactRow *rows, int count, bool with_friction) {
+// Projected Gauss-Seidel. Returns how many passes it made.
+static int converge(TbImpactRow *rows, int count, bool with_friction) {
   double first = 0;
   for (int pass = 0; pass < MOST_PASSES; pass++) {
     double change = 0;
     for (int i = 0; i < count; i++) change += relax(&rows[i], with_friction);
     if (pass == 0) first = change;
-    if (change <= TOLERANCE * first || (count == 1 && !(with_friction && rows->friction > 0))) return;
+    if (change <= TOLERANCE * first || (count == 1 && !(with_friction && rows->friction > 0))) return pass + 1;
   }
+  return MOST_PASSES;
 }
 
 void tb_impact_project(TbImpactRow *rows, int count) {
@@ -96,8 +97,9 @@ static void cap_energy(TbImpactRow *rows, int count) {
   }
 }
 
-void tb_impact_solve(TbImpactRow *rows, int count) {
+int tb_impact_solve(TbImpactRow *rows, int count) {
   for (int i = 0; i < count; i++) prepare(&rows[i]);
-  converge(rows, count, true);
+  int passes = converge(rows, count, true);
   cap_energy(rows, count);
+  return passes;
 }

@@ -49,6 +49,7 @@ static inline void tb_impact_row_bounce(TbImpactRow *row, double restitution, do
 }
 
 // Changes the bodies' velocities and spins, and never adds to their energy.
-void tb_impact_solve(TbImpactRow *rows, int count);
+// Returns how many passes that took.
+int tb_impact_solve(TbImpactRow *rows, int count);
 // The same for goals that may add some, with no friction.
 void tb_impact_project(TbImpactRow *rows, int count);

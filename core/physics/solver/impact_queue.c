@@ -4,7 +4,7 @@
 
 // These bound the work of an impact in a pile, or on a tray that bears thousands. What they leave out, the
 // passes stop.
-enum { MOST_EDGES = 32, MOST_ROWS = 64, MOST_SUPPORTS = 24, IMPACTS_EACH = 4, MORE_IMPACTS = 4096 };
+enum { MOST_EDGES = 32, MOST_ROWS = 64, MOST_SUPPORTS = 24, WORK_EACH = 128, MORE_WORK = 32768 };
 // Points that are this near as the first one hits are part of its impact, in metres.
 #define TOGETHER 5e-4
 
@@ -211,11 +211,11 @@ static void enqueue(const Run *run, int constraint) {
   tb_array_push(&run->queue->contacts, constraint);
 }
 
-// Returns whether there was an impact: the contact's own, or an earlier one of one of its bodies.
-static bool strike_near(Run *run, int contact) {
+// Solves the contact's own impact, or an earlier one of one of its bodies. Returns the work, in passes over a row.
+static int strike_near(Run *run, int contact) {
   TbImpactQueue *queue = run->queue;
   run->time = time_of_hit(run, contact);
-  if (run->time == INFINITY) return false;
+  if (run->time == INFINITY) return 0;
   int first = contact, ends[2];
   ends_of(run->solve, contact, ends);
   for (int side = 0; side < 2; side++) {
@@ -229,7 +229,7 @@ static bool strike_near(Run *run, int contact) {
   }
   gather(run, first);
   shift_group(run, run->time);
-  tb_impact_solve(queue->rows.items, queue->rows.count);
+  int passes = tb_impact_solve(queue->rows.items, queue->rows.count);
   shift_group(run, -run->time);
   count_impulses(run);
   enqueue(run, contact);
@@ -237,7 +237,7 @@ static bool strike_near(Run *run, int contact) {
     run->access->store(run->access->context, *body);
     each_constraint(constraint, queue, *body) enqueue(run, constraint);
   }
-  return true;
+  return passes * queue->rows.count + 4;
 }
 
 void tb_impact_queue_run(TbImpactQueue *queue, const TbSolve *solve, const TbBodyAccess *access, double h) {
@@ -248,7 +248,7 @@ void tb_impact_queue_run(TbImpactQueue *queue, const TbSolve *solve, const TbBod
   // The order in which a solver lists them depends on its lanes and threads.
   tb_array_sort(&queue->contacts, tb_ints_compare);
   tb_array_each (contact, &queue->contacts) queue->is_queued.items[*contact] = true;
-  for (int i = 0, left = IMPACTS_EACH * queue->contacts.count + MORE_IMPACTS; i < queue->contacts.count;
+  for (int i = 0, left = WORK_EACH * queue->contacts.count + (MORE_WORK >> solve->refinement); i < queue->contacts.count;
        i++) {
     int contact = queue->contacts.items[i];
     queue->is_queued.items[contact] = false;
