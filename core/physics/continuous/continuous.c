@@ -4,7 +4,10 @@
 #include "physics/continuous/flight.h"
 #include "physics/state/awake.h"
 
-enum { MOST_IMPACTS = 32 }; // of one body in a tick
+enum {
+  MOST_IMPACTS = 32,
+  JAM = 8
+}; // of one body in a tick; what one counts for if it is stuck inside something
 enum { MOVES = 1, FAST = 2, CCD = 4 };
 
 static bool is_before(TbAppointment a, TbAppointment b) {
@@ -59,7 +62,8 @@ static void find_pressed(TbSpace *space) {
           tb_add(body->sim.travel,
                  tb_cross(body->sim.turn, tb_widen(contact->b ? point->anchor_b : point->anchor_a)));
       double opened = tb_dot(moved, outward);
-      if (opened < -1e-4 && point->separation + opened < -tb_most_depth(body->inner_radius) / 2)
+      double sunk = -(point->separation + opened) / tb_most_depth(body->inner_radius);
+      if ((sunk > 0.5 && opened < -1e-4) || (sunk > 1 && opened < -1e-5))
         space->scratch->flights.paces.items[mover] |= FAST;
     }
   }
@@ -96,7 +100,8 @@ static void strike(TbSpace *space, int index) {
   int other_body = tb_fixture(space, flights->all.items[index].course.fixtures[1])->body;
   int pair[2] = {index,
                  tb_body(space, other_body)->type == TB_DYNAMIC ? take_off(space, other_body) : TB_NONE};
-  double time = flights->all.items[index].course.toi.time;
+  double time = flights->all.items[index].course.toi.time,
+         first_gap = flights->all.items[index].course.toi.first_gap;
   TbFlight *both[2] = {&flights->all.items[index], pair[1] == TB_NONE ? NULL : &flights->all.items[pair[1]]};
   for (int side = 0; side < 2 && both[side]; side++) {
     tb_body_activate(space, both[side]->body);
@@ -107,7 +112,9 @@ static void strike(TbSpace *space, int index) {
   for (int side = 0; side < 2 && both[side]; side++) {
     TbFlight *flight = both[side];
     if (tb_body(space, flight->body)->type != TB_DYNAMIC || flight->is_frozen) continue;
-    flight->is_frozen = ++flight->stamp == MOST_IMPACTS;
+    flight->stamp++;
+    flight->impacts += first_gap < -tb_most_depth(tb_body(space, flight->body)->inner_radius) ? JAM : 1;
+    flight->is_frozen = flight->impacts >= MOST_IMPACTS;
     flight->is_fast = true;
     if (flight->is_frozen) flight->path.travel = flight->path.turn = TB_ZERO;
     if (space->ccd_count > 0) enter_tree(space, flight);

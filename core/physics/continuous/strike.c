@@ -87,11 +87,9 @@ static void gather(Strike *strike, const TbCourse *course) {
   const TbFixture *own = tb_fixture(space, course->fixtures[0]), *other = strike->fixtures[1];
   TbFlights *flights = &space->scratch->flights;
   flights->rows.count = flights->gaps.count = 0;
-  strike->skips_seams = other->is_static;
+  // Once it has come as deep as it may, even a seam must stop it.
+  strike->skips_seams = other->is_static && course->toi.is_on_surface;
   meet(strike, own);
-  // It has come as deep as it may, so even a seam must stop it.
-  strike->skips_seams = false;
-  if (flights->rows.count == 0 && !course->toi.is_on_surface && other->is_static) meet(strike, own);
   strike->skips_seams = true;
   for (int index = tb_body(space, own->body)->first_fixture; other->is_static && index != TB_NONE;
        index = tb_fixture(space, index)->next) {

@@ -66,7 +66,8 @@ static int converge(TbImpactRow *rows, int count, bool with_friction) {
     double change = 0;
     for (int i = 0; i < count; i++) change += relax(&rows[i], with_friction);
     if (pass == 0) first = change;
-    if (change <= TOLERANCE * first || (count == 1 && !(with_friction && rows->friction > 0))) return pass + 1;
+    if (change <= TOLERANCE * first || (count == 1 && !(with_friction && rows->friction > 0)))
+      return pass + 1;
   }
   return MOST_PASSES;
 }

@@ -211,7 +211,8 @@ static void enqueue(const Run *run, int constraint) {
   tb_array_push(&run->queue->contacts, constraint);
 }
 
-// Solves the contact's own impact, or an earlier one of one of its bodies. Returns the work, in passes over a row.
+// Solves the contact's own impact, or an earlier one of one of its bodies. Returns the work, in passes over a
+// row.
 static int strike_near(Run *run, int contact) {
   TbImpactQueue *queue = run->queue;
   run->time = time_of_hit(run, contact);
@@ -248,8 +249,8 @@ void tb_impact_queue_run(TbImpactQueue *queue, const TbSolve *solve, const TbBod
   // The order in which a solver lists them depends on its lanes and threads.
   tb_array_sort(&queue->contacts, tb_ints_compare);
   tb_array_each (contact, &queue->contacts) queue->is_queued.items[*contact] = true;
-  for (int i = 0, left = WORK_EACH * queue->contacts.count + (MORE_WORK >> solve->refinement); i < queue->contacts.count;
-       i++) {
+  for (int i = 0, left = WORK_EACH * queue->contacts.count + (MORE_WORK >> solve->refinement);
+       i < queue->contacts.count; i++) {
     int contact = queue->contacts.items[i];
     queue->is_queued.items[contact] = false;
     if (left > 0) left -= strike_near(&run, contact);

@@ -19,6 +19,7 @@ typedef struct TbFlight {
   double turned;        // about Z, as the path starts
   TbQuat spin_rotation; // how it had turned when it had the spin that it has
   int stamp;            // counts its changes of path
+  int impacts;          // those that jam it count for more
   bool is_fast;         // it could pass through something static
   bool is_frozen;       // it has had all its impacts, and stays where it is
   bool was_driven;      // by an impact with something that moves
