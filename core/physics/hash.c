@@ -1,5 +1,6 @@
 // A digest of what the traits do not show.
 #include "base/hash.h"
+#include "physics/focus/focus.h"
 #include "physics/reconcile/reconcile.h"
 #include "physics/vehicles/vehicle.h"
 
@@ -35,6 +36,7 @@ static uint64_t hash_space(const TbSpace *space, uint64_t hash) {
     if (!body->entity) continue;
     hash = tb_hash_vec3(tb_hash_vec3(hash, body->sim.center), tb_quat_axis(body->sim.rotation));
     hash = tb_hash_number(tb_hash_vec3(tb_hash_vec3(hash, body->force), body->torque), body->rest_time);
+    if (tb_body_is_ahead(space, body)) hash = tb_hash_bits(hash, TB_HALF_RATE);
   }
   tb_array_each (character, &space->characters) hash = hash_character(hash, character);
   tb_array_each (joint, &space->joints) {

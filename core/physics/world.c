@@ -1,6 +1,7 @@
 // A world with physics: its lifetime, and what it can say about itself.
 #include "physics/bodies/body.h"
 #include "physics/continuous/continuous.h"
+#include "physics/focus/focus.h"
 #include "physics/reconcile/reconcile.h"
 #include "physics/solver/wide/wide_solver.h"
 
@@ -18,7 +19,8 @@ static void open_space(TbSpace *space, TbWorld *world, const TbProvider *provide
                      .active = {{.pools = pools}, {.pools = pools}},
                      .pair_by_fixtures.pools = pools,
                      .static_tree = TB_POOLED_TREE(pools),
-                     .moving_tree = TB_POOLED_TREE(pools)};
+                     .moving_tree = TB_POOLED_TREE(pools),
+.rates.waiting = TB_POOLED_TREE(pools)};
   space->scratch->flights.tree = TB_EMPTY_TREE;
   space->scratch->backend = provider->collision.create();
   int ground = tb_body_create(space, TB_NO_ENTITY);
@@ -50,6 +52,7 @@ static void close_space(TbSpace *space) {
   tb_array_free(&scratch->island_rings);
   tb_stepper_release(&scratch->stepper);
   tb_flights_release(&scratch->flights);
+  tb_focus_release(&scratch->rates);
   free(scratch);
 }
 
@@ -93,7 +96,8 @@ void tb_physics_stats(TbWorld *world, TbStats *stats) {
   for (int i = 0; i < 2; i++) {
     const TbSpace *space = &world->physics->spaces[i];
     stats->bodies += tb_slots_size(&space->bodies) - 1;
-    stats->awake_bodies += space->awake.count - 1;
+    stats->awake_bodies += space->awake.count - 1 + space->rates.parked_count;
+    stats->waiting_bodies += space->rates.waiting_count;
     stats->colliders += tb_slots_size(&space->fixtures);
     stats->joints += tb_slots_size(&space->joints);
     stats->pairs += tb_slots_size(&space->pairs);

@@ -2,6 +2,7 @@
 
 #include "physics/bodies/body.h"
 #include "physics/contacts/pair.h"
+#include "physics/focus/focus.h"
 #include "physics/reconcile/reconcile.h"
 #include "tumble/tumble.h"
 
@@ -9,7 +10,7 @@
 typedef struct Motion {
   double rest_time;
   TbVec3 force, torque;
-  double has_stepped, has_target;
+  double has_stepped, has_target, is_ahead;
   TbPose from;
   double was_sought, was_driven;
   TbVec3 expected[2], unseen[2];
@@ -29,7 +30,7 @@ static const Part PARTS[] = {
     PART("travels", has_target, 1),         PART("from", from.position, 1e13),
     PART("fromRotation", from.rotation, 2), PART("sought", was_sought, 1),
     PART("driven", was_driven, 1),          PART("expected", expected, 1e15),
-    PART("unseen", unseen, TB_MAX_SPEED),
+    PART("unseen", unseen, TB_MAX_SPEED), PART("ahead", is_ahead, 1),
 };
 
 static double *numbers_of(Motion *motion, const Part *part) {
@@ -52,6 +53,7 @@ static Motion capture_motion(TbWorld *world, int slot) {
   const TbBody *body = tb_body(link->space, link->body);
   // With no collider it rests on nothing, and does the same awake.
   motion.rest_time = body->first_fixture == TB_NONE ? 0 : body->rest_time;
+  motion.is_ahead = tb_body_is_ahead(link->space, body);
   motion.force = body->force;
   motion.torque = body->torque;
   motion.has_stepped = body->type == TB_KINEMATIC && body->has_stepped && body->character == TB_NONE;
@@ -79,6 +81,8 @@ static void restore_motion(TbWorld *world, int slot, const Motion *motion) {
     body->force = motion->force;
     body->torque = motion->torque;
     body->is_forced = !tb_is_zero(body->force) || !tb_is_zero(body->torque);
+    body->rate = motion->is_ahead != 0 ? TB_HALF_RATE : TB_FULL_RATE;
+    space->rates.is_ahead |= motion->is_ahead != 0;
   }
   if (body->type != TB_KINEMATIC || body->character != TB_NONE) return;
   body->has_stepped = motion->has_stepped != 0;

@@ -58,7 +58,7 @@ static Pursuit begin(TbWorld *world, int slot, TbCamera *camera) {
   if (target == TB_NONE) return pursuit;
   TbEntity entity = tb_record(world, target)->entity;
   pursuit.is_found = true;
-  pursuit.target = tb_frame_in_world(world, target);
+  pursuit.target = tb_frame_as_drawn(world, target);
   pursuit.cuts = !memory->has_target || (entity == memory->followed && has_jumped(world, target));
   if (!pursuit.cuts && entity == memory->followed)
     pursuit.velocity = tb_scale(tb_sub(pursuit.target.position, memory->anchor), 1 / world->tick_length);

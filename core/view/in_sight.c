@@ -59,7 +59,7 @@ static void catch_up(Index *index, TbWorld *world) {
 static bool is_between_poses(const TbWorld *world, int slot) {
   for (; slot != TB_NONE; slot = tb_record(world, slot)->parent) {
     const TbPlacement *placement = tb_record_trait(tb_record(world, slot), TB_TRANSFORM);
-    if (placement->moved_tick == world->tick && !placement->jumped) return true;
+    if (tb_placement_is_gliding(world, placement)) return true;
   }
   return false;
 }

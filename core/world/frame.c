@@ -35,18 +35,28 @@ TbFrame tb_frame_compose(TbFrame parent, TbFrame local) {
                    tb_limit(tb_times(stretch, local.scale), TB_MAX_SCALE)};
 }
 
-static TbFrame interpolate(const TbWorld *world, const TbPlacement *placement, double alpha) {
-  TbFrame now = frame_of(&placement->now);
-  if (alpha >= 1 || placement->moved_tick != world->tick || placement->jumped) return now;
-  TbFrame before = frame_of(&placement->before);
+static TbFrame blend(const TbPlacement *placement, double share) {
+  TbFrame before = frame_of(&placement->before), now = frame_of(&placement->now);
   TbVec3 turn = tb_quat_turn_between(before.rotation, now.rotation);
   // A flip happens at once; passing through zero would flicker.
   bool flipped = !tb_equal(signs_of(before.scale), signs_of(now.scale));
-  return (TbFrame){tb_lerp(before.position, now.position, alpha),
-                   tb_quat_turn(before.rotation, tb_scale(turn, alpha)),
-                   flipped ? now.scale : tb_lerp(before.scale, now.scale, alpha)};
+  return (TbFrame){tb_lerp(before.position, now.position, share),
+                   tb_quat_turn(before.rotation, tb_scale(turn, share)),
+                   flipped ? now.scale : tb_lerp(before.scale, now.scale, share)};
 }
 
+TbTransform tb_placement_midway(const TbPlacement *placement) {
+  TbFrame frame = blend(placement, 0.5);
+  return (TbTransform){frame.position, tb_quat_to_angles(frame.rotation), frame.scale};
+}
+
+static TbFrame interpolate(const TbWorld *world, const TbPlacement *placement, double alpha) {
+  double ticks = (double)(world->tick - placement->moved_tick) + alpha;
+  if (placement->jumped || ticks >= placement->glide_ticks) return frame_of(&placement->now);
+  return blend(placement, ticks / placement->glide_ticks);
+}
+
+// With an infinite `alpha`, every glide is over.
 static TbFrame frame_at(const TbWorld *world, int slot, double alpha) {
   const TbRecord *record = tb_record(world, slot);
   TbFrame local = interpolate(world, tb_record_trait(record, TB_TRANSFORM), alpha);
@@ -54,12 +64,14 @@ static TbFrame frame_at(const TbWorld *world, int slot, double alpha) {
 }
 
 TbFrame tb_frame_in_world(const TbWorld *world, int slot) {
-  return slot == TB_NONE ? TB_WORLD_FRAME : frame_at(world, slot, 1);
+  return slot == TB_NONE ? TB_WORLD_FRAME : frame_at(world, slot, INFINITY);
 }
+
+TbFrame tb_frame_as_drawn(const TbWorld *world, int slot) { return frame_at(world, slot, 1); }
 
 bool tb_entity_frame(TbWorld *world, TbEntity entity, double alpha, TbFrame *frame) {
   int slot = tb_world_require(world, entity);
-  if (slot != TB_NONE) *frame = frame_at(world, slot, tb_max(alpha, 0));
+  if (slot != TB_NONE) *frame = frame_at(world, slot, alpha < 1 ? tb_max(alpha, 0) : INFINITY);
   return slot != TB_NONE;
 }
 

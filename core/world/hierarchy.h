@@ -22,6 +22,8 @@ TbFrame tb_frame_local(const TbWorld *world, int slot);
 TbFrame tb_frame_compose(TbFrame parent, TbFrame local);
 // TB_WORLD_FRAME for TB_NONE.
 TbFrame tb_frame_in_world(const TbWorld *world, int slot);
+// As it is drawn at the end of this tick, which for a body at half rate may be short of where it is.
+TbFrame tb_frame_as_drawn(const TbWorld *world, int slot);
 // The local pose under `parent` that gives `pose` in the world.
 TbPose tb_frame_localize(TbFrame parent, TbPose pose);
 
@@ -36,14 +38,24 @@ static inline double tb_angle_add(double angle, double turn) {
   return fabs(angle + turn) <= TB_MAX_ANGLE ? angle + turn : remainder(angle + turn, 2 * TB_PI);
 }
 
+// Whether it is drawn on its way from `before` to `now`, in this tick.
+static inline bool tb_placement_is_gliding(const TbWorld *world, const TbPlacement *placement) {
+  return !placement->jumped && world->tick - placement->moved_tick < placement->glide_ticks;
+}
+
+// For a move that cuts into an earlier tick's glide: where that has got to.
+TbTransform tb_placement_midway(const TbPlacement *placement);
+
 // Returns the Transform to write, after noting what drawing interpolates from. It marks nothing dirty.
 static inline TbTransform *tb_placement_move(TbWorld *world, int slot) {
   TbPlacement *placement = tb_record_trait(tb_record(world, slot), TB_TRANSFORM);
   if (placement->moved_tick != world->tick) {
-    placement->before = placement->now;
+    placement->before = tb_placement_is_gliding(world, placement) ? tb_placement_midway(placement) : placement->now;
     placement->moved_tick = world->tick;
     placement->jumped = false;
+    placement->glide_ticks = 1;
   }
+  if (world->glide_ticks > placement->glide_ticks) placement->glide_ticks = (uint8_t)world->glide_ticks;
   placement->jumped |= !world->ticking;
   tb_world_note_change(world, slot);
   return &placement->now;

@@ -98,6 +98,7 @@ struct TbWorld {
 
   int64_t tick;
   bool ticking;
+  int glide_ticks; // 2 within a step of two ticks, whose moves are drawn over both
   double tick_length;
   uint64_t random_state;
 

@@ -371,6 +371,7 @@ end
 ---@field entities integer
 ---@field bodies integer
 ---@field awakeBodies integer
+---@field waitingBodies integer those of the awake that are too far from any SimulationFocus to move
 ---@field colliders integer
 ---@field joints integer
 ---@field pairs integer whose bounds overlap
@@ -390,6 +391,7 @@ function CoreWorld:stats()
     entities = stats.entities,
     bodies = stats.bodies,
     awakeBodies = stats.awake_bodies,
+    waitingBodies = stats.waiting_bodies,
     colliders = stats.colliders,
     joints = stats.joints,
     pairs = stats.pairs,

@@ -2,6 +2,7 @@
 #include "features/particles/particles.h"
 
 #include "base/hash.h"
+#include "world/hierarchy.h"
 #include "world/trait.h"
 
 enum { LARGEST_BURST = 10000, MOST_ALIVE = 200000 };
@@ -123,9 +124,8 @@ static void emit(Air *air, TbWorld *world, const TbRecord *record) {
   for (int64_t tick = first; tick <= world->tick && fields->rate > 0; tick++) {
     int count = births_in(world, fields, record->serial, tick);
     if (count == 0) continue;
-    TbFrame before, now;
+    TbFrame before, now = tb_frame_as_drawn(world, tb_slot_of(record->entity));
     tb_entity_frame(world, record->entity, 0, &before);
-    tb_entity_frame(world, record->entity, 1, &now);
     TbPuff puff = puff_at(now);
     puff.from = puff_at(before).from;
     puff.start = (double)(tick - 1) * world->tick_length;

@@ -26,7 +26,8 @@ TB_API const TbEntityList *tb_entity_children(TbWorld *world, TbEntity entity);
 /// The entity and all below it, each parent before its children.
 TB_API const TbEntityList *tb_entity_subtree(TbWorld *world, TbEntity entity);
 
-/// The entity's frame in the world: 1 is now, and 0 is before the last tick.
+/// The entity's frame in the world: 1 is now, and 0 is before the last tick. Below 1, a step of two ticks is
+/// spread over both.
 TB_API bool tb_entity_frame(TbWorld *world, TbEntity entity, double alpha, TbFrame *frame);
 /// Moves the entity to a point in the world, stops its body, and is not interpolated.
 TB_API bool tb_entity_teleport(TbWorld *world, TbEntity entity, double x, double y, double z);

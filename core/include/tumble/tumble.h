@@ -12,6 +12,7 @@
 #include "tumble/entity.h"
 #include "tumble/fields.h"
 #include "tumble/files.h"
+#include "tumble/focus.h"
 #include "tumble/image.h"
 #include "tumble/inspect.h"
 #include "tumble/light.h"

@@ -171,7 +171,6 @@ static int by_rank_then_creation(const void *left, const void *right) {
 void tb_physics_publish_events(TbWorld *world) {
   TbPhysics *physics = world->physics;
   tb_array_sort(&physics->queued, by_rank_then_creation);
-  physics->scratch->events.count = 0;
   tb_array_each (queued, &physics->queued) tb_array_push(&physics->scratch->events, queued->event);
   physics->queued.count = 0;
 }

@@ -51,5 +51,5 @@ typedef struct TbPairHit {
 void tb_pair_report_hit(TbSpace *space, int fixture_a, int fixture_b, const TbPairHit *hit);
 // After the solver, and before the bodies move: decides which solved pairs touch.
 void tb_space_report_contacts(TbSpace *space);
-// Sorts the queued events into the world's list.
+// Sorts the queued events, and adds them to the world's list.
 void tb_physics_publish_events(TbWorld *world);

@@ -70,6 +70,7 @@ static bool overlaps(TbExposure exposure) {
 // A field that has come to a sleeper, or is moving. One that changes or goes wakes it through their pair.
 static void wake(TbSpace *space, const TbPair *pair, TbExposure exposure, void *context) {
   (void)context;
+  if (tb_body(space, exposure.fixture->body)->is_parked) return;
   const TbBody *carrier = tb_body(space, exposure.sensor->body);
   bool has_speed = !tb_is_zero(carrier->sim.velocity) || !tb_is_zero(carrier->sim.spin);
   bool moves =
@@ -198,7 +199,7 @@ void tb_fields_begin(TbSpace *space, double seconds) {
   warn_of_strays(space, tb_twin(TB_FLUID_2D, space->dimensions));
   space->step_seconds = seconds;
   tb_space_find_pairs(space);
-  visit_exposures(space, wake, NULL);
+  if (space->rates.step_rate == TB_FULL_RATE) visit_exposures(space, wake, NULL);
   space->scratch->first_unexposed = 1;
   push_bodies(space);
 }

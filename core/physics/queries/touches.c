@@ -34,12 +34,13 @@ bool tb_entity_velocity(TbWorld *world, TbEntity entity, TbVec3 *velocity) {
   *velocity = TB_ZERO;
   if (body->character != TB_NONE) {
     *velocity = space->characters.items[body->character].real_velocity;
-  } else if (body->solver_index != 0) {
+  } else if (body->solver_index != 0 || body->is_parked) {
     TbVec3 arm = link->body != TB_NONE
                      ? TB_ZERO
                      : tb_sub(tb_fixture(space, link->fixture)->placed.pose.position, body->sim.center);
     TbVec3 swing = tb_sub(arm, tb_unrotate(tb_quat_turn(TB_NO_ROTATION, body->sim.turn), arm));
-    *velocity = tb_scale(tb_add(body->sim.travel, swing), 1 / space->step_seconds);
+    double seconds = body->rate == TB_HALF_RATE ? 2 * space->world->tick_length : space->step_seconds;
+    *velocity = tb_scale(tb_add(body->sim.travel, swing), 1 / seconds);
   }
   *velocity = tb_vector_out(space, *velocity);
   return true;

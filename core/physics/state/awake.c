@@ -22,8 +22,13 @@ static void enlist(TbSpace *space, int index) {
   TbBody *body = tb_body(space, index);
   body->solver_index = space->awake.count;
   body->next_asleep = TB_NONE;
-  body->sim.travel = body->sim.turn = TB_ZERO;
-  body->rest_time = 0;
+  // Between steps, a parked body still tells of its last one.
+  if (!body->is_parked || space->rates.is_stepping) {
+    body->sim.travel = body->sim.turn = TB_ZERO;
+    body->rate = space->rates.step_rate;
+  }
+  if (!body->is_parked) body->rest_time = 0;
+  body->is_parked = false;
   tb_pooled_push(space->pools, &space->awake, index);
   tb_body_set_sleeping(space, body, false);
   tb_each_fixture (fixture, space, body) {
@@ -31,10 +36,32 @@ static void enlist(TbSpace *space, int index) {
   }
 }
 
+static void unpark(TbSpace *space, int index) {
+  const TbBody *body = tb_body(space, index);
+  if (!body->is_parked || body->type != TB_DYNAMIC) return;
+  space->rates.parked_count--;
+  space->rates.waiting_count -= body->rate == TB_WAITING;
+  enlist(space, index);
+}
+
+void tb_body_resume(TbSpace *space, int index) {
+  int first = space->awake.count;
+  unpark(space, index);
+  for (int i = first; i < space->awake.count; i++) {
+    tb_array_each (joint, &tb_body(space, space->awake.items[i])->joints) {
+      for (int side = 0; side < 2; side++) unpark(space, tb_joint(space, *joint)->bodies[side]);
+    }
+  }
+}
+
 void tb_body_activate(TbSpace *space, int index) {
   TbBody *body = tb_body(space, index);
   body->rest_time = 0;
   if (body->solver_index != 0 || body->type == TB_STATIC) return;
+  if (body->is_parked) {
+    tb_body_resume(space, index);
+    return;
+  }
   for (int member = index, next; member != TB_NONE; member = next == index ? TB_NONE : next) {
     next = tb_body(space, member)->next_asleep;
     enlist(space, member);

@@ -5,6 +5,8 @@
 
 // Wakes it, and all that fell asleep with it. A static body stays as it is.
 void tb_body_activate(TbSpace *space, int index);
+// Puts a parked body back on the list, with those that it is jointed to, as restful as they were.
+void tb_body_resume(TbSpace *space, int index);
 // Takes it off the list of awake bodies, if it is there.
 void tb_body_deactivate(TbSpace *space, int index);
 // Tells its trait, and stops a body that falls asleep.

@@ -7,6 +7,7 @@
 #include "physics/seam/provider.h"
 #include "physics/solver/stepper.h"
 #include "physics/state/flights.h"
+#include "physics/state/rates.h"
 #include "physics/tree/tree.h"
 #include "tumble/character.h"
 #include "tumble/physics.h"
@@ -69,6 +70,8 @@ typedef struct TbBody {
   TbMat3 local_inertia;
   TbPooledInts joints; // the active ones that hold it
   int next_asleep;     // the ring of bodies that fell asleep together, or TB_NONE
+  uint8_t rate;        // the TbRate of its last step
+  bool is_parked;      // awake, but off the list, because of its rate
 } TbBody;
 
 // A collider on a body.
@@ -217,6 +220,7 @@ typedef struct TbSpaceScratch {
   int64_t blast_count;
   TbInts islands, island_rings;
   TbStepper stepper;
+  TbRatesScratch rates;
   bool has_rolling; // some contact resists it
 } TbSpaceScratch;
 
@@ -244,6 +248,7 @@ typedef struct TbSpace {
   TbIntSet active[2]; // the solid pairs and the sensor pairs that the next step looks at
   TbMap pair_by_fixtures;
   TbTree static_tree, moving_tree;
+  TbRates rates;
 } TbSpace;
 
 // What ties an entity to others.

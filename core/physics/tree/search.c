@@ -105,6 +105,31 @@ void tb_tree_find_overlaps(TbTree *tree, TbBox box, TbInts *items) {
   }
 }
 
+static void find_within(const TbTree *tree, int index, const TbBox *center, float radius_squared,
+                        TbInts *items) {
+  const TbBranch *branch = &tree->branches.items[index];
+  TbFloat4 squared = {0};
+  for (int i = 0; i < 3; i++) {
+    TbFloat4 gap = tb_float4_max(branch->low[i] - center->high[i], center->low[i] - branch->high[i]);
+    gap = tb_float4_max(gap, tb_float4_splat(0));
+    squared += gap * gap;
+  }
+  tb_each_lane (lane, tb_float4_bits(squared <= radius_squared) & branch->used) {
+    int child = branch->children[lane];
+    if (child < 0)
+      tb_array_push(items, ~child);
+    else
+      find_within(tree, child, center, radius_squared, items);
+  }
+}
+
+void tb_tree_find_within(TbTree *tree, TbVec3 center, double radius, TbInts *items) {
+  const double rounding = 1e-5;
+  tb_tree_settle(tree);
+  TbBox point = tb_box_from((TbBounds){center, center});
+  if (tree->root != TB_NONE) find_within(tree, tree->root, &point, (float)(radius * radius * (1 + rounding)), items);
+}
+
 // Where a line meets one of a box's two faces across an axis.
 typedef struct Crossing {
   TbFloat4 from, slowness;

@@ -109,6 +109,8 @@ void tb_tree_forget_moves(TbTree *tree);
 
 // Appends the items whose boxes overlap `box`.
 void tb_tree_find_overlaps(TbTree *tree, TbBox box, TbInts *items);
+// The same for the boxes that come within `radius` of a point, and perhaps a hair more.
+void tb_tree_find_within(TbTree *tree, TbVec3 center, double radius, TbInts *items);
 
 // A box that travels along a line. A ray has no half size.
 typedef struct TbSweep {

@@ -56,7 +56,9 @@ static void press_ground(const TbCar *car, const TbTyre *tyre) {
 
 static void drive(TbCar *car) {
   tb_car_cast(car);
-  if (is_asleep(car) && is_disturbed(car)) tb_body_activate(car->space, car->body);
+  // A sleeper has no rate yet, so it wakes into the step at full rate.
+  bool may_wake = car->space->rates.step_rate == TB_FULL_RATE;
+  if (is_asleep(car) && may_wake && is_disturbed(car)) tb_body_activate(car->space, car->body);
   if (!is_asleep(car)) {
     tb_car_control(car);
     if (is_at_work(car)) tb_body_activate(car->space, car->body);
@@ -121,17 +123,26 @@ static void follow(TbCar *car) {
 static void visit_cars(TbWorld *world, double seconds, void (*visit)(TbCar *car)) {
   TbCar car = {tb_space(world, 3), .seconds = seconds};
   tb_array_each (entry, &world->with_trait[TB_VEHICLE_3D].entries) {
-    if (tb_car_gather(&car, entry->entity)) visit(&car);
+    if (tb_car_gather(&car, entry->entity) && !tb_chassis(&car)->is_parked) visit(&car);
   }
   tb_array_free(&car.tyres);
 }
 
-void tb_vehicles_drive(TbWorld *world, double seconds) {
-  tb_vehicles_prepare(world);
-  visit_cars(world, seconds, drive);
-}
+void tb_vehicles_drive(TbWorld *world, double seconds) { visit_cars(world, seconds, drive); }
 
 void tb_vehicles_follow(TbWorld *world, double seconds) { visit_cars(world, seconds, follow); }
+
+void tb_vehicles_visit_grounds(TbWorld *world, void (*visit)(TbSpace *space, int chassis, int ground)) {
+  TbCar car = {tb_space(world, 3), .seconds = world->tick_length};
+  tb_array_each (entry, &world->with_trait[TB_VEHICLE_3D].entries) {
+    if (!tb_car_gather(&car, entry->entity) || is_asleep(&car)) continue;
+    tb_car_cast(&car);
+    tb_array_each (tyre, &car.tyres) {
+      if (tyre->ground != TB_NONE) visit(car.space, car.body, tyre->ground);
+    }
+  }
+  tb_array_free(&car.tyres);
+}
 
 uint64_t tb_vehicles_hash(const TbWorld *world, uint64_t hash) {
   tb_array_each (entry, &world->with_trait[TB_VEHICLE_3D].entries) {

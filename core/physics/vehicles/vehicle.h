@@ -27,9 +27,11 @@ typedef struct TbCar {
   TB_ARRAY(TbTyre) tyres;
 } TbCar;
 
-// Either side of the spaces' step, which lasts `seconds`.
+// Either side of the spaces' step, which lasts `seconds`. They must have been prepared.
 void tb_vehicles_drive(TbWorld *world, double seconds);
 void tb_vehicles_follow(TbWorld *world, double seconds);
+// Visits each awake chassis with each body that its wheels stand on.
+void tb_vehicles_visit_grounds(TbWorld *world, void (*visit)(TbSpace *space, int chassis, int ground));
 // What the traits do not show.
 uint64_t tb_vehicles_hash(const TbWorld *world, uint64_t hash);
 

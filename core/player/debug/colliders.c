@@ -13,6 +13,7 @@ static const TbLegendEntry LEGEND[TB_DEBUG_COLOR_COUNT] = {
     [TB_DEBUG_COLOR_VELOCITY] = {"velocity", {60, 240, 255, 255, true}},
     [TB_DEBUG_COLOR_JOINT] = {"joint", {240, 90, 255, 255, true}},
     [TB_DEBUG_COLOR_FIELD] = {"field", {190, 255, 170, 255, true}},
+    [TB_DEBUG_COLOR_FOCUS] = {"focus", {255, 175, 200, 255, true}},
 };
 
 const TbLegendEntry *tb_player_legend(int index) {

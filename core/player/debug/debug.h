@@ -11,6 +11,7 @@ typedef enum TbDebugColor {
   TB_DEBUG_COLOR_VELOCITY,
   TB_DEBUG_COLOR_JOINT,
   TB_DEBUG_COLOR_FIELD,
+  TB_DEBUG_COLOR_FOCUS,
   TB_DEBUG_COLOR_COUNT
 } TbDebugColor;
 
@@ -22,5 +23,5 @@ void tb_debug_draw_colliders_2d(TbCanvas *canvas, TbDrawables *list, const TbLen
 void tb_debug_draw_colliders_3d(TbRenderer3D *renderer, TbDrawables *list, const TbLens *lens,
                                 bool with_faces);
 
-// Fields, joints, velocities and contacts, in the lens's dimension. Nothing hides them.
+// Foci, fields, joints, velocities and contacts, in the lens's dimension. Nothing hides them.
 void tb_debug_draw_marks(TbCanvas *canvas, TbWorld *world, const TbLens *lens);

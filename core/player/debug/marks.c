@@ -1,6 +1,7 @@
 #include "player/debug/debug.h"
 #include "tumble/entity.h"
 #include "tumble/fields.h"
+#include "tumble/focus.h"
 #include "tumble/world.h"
 
 // Sizes in screen space.
@@ -199,24 +200,41 @@ static void draw_fields(Pen pen, TbWorld *world, TbTrait trait_2d) {
   for (int i = 0; i < entities->count; i++) draw_field(pen, world, entities->items[i]);
 }
 
-// A ring about Z, and in 3D about each axis, which fades.
-static void draw_blast(Pen pen, const TbBlastView *blast) {
-  enum { SIDES = 48 };
-  pen.color = tb_color_fade(pen.color, tb_min(1 - blast->age / BLAST_SECONDS, 1));
-  draw_dot(pen, blast->origin);
+// A ring about Z, and in 3D about each axis.
+static void draw_rings(Pen pen, TbVec3 center, double radius) {
+  enum { SIDES = 96 };
   for (int ring = 0; ring < (pen.lens->dimensions == 2 ? 1 : 3); ring++) {
-    TbVec3 u = tb_scale(tb_axis(ring), blast->radius), v = tb_scale(tb_axis((ring + 1) % 3), blast->radius);
-    TbVec3 from = tb_add(blast->origin, u);
+    TbVec3 u = tb_scale(tb_axis(ring), radius), v = tb_scale(tb_axis((ring + 1) % 3), radius);
+    TbVec3 from = tb_add(center, u);
     for (int i = 1; i <= SIDES; i++) {
       double angle = 2 * TB_PI * i / SIDES;
-      TbVec3 to = tb_add_scaled(tb_add_scaled(blast->origin, u, cos(angle)), v, sin(angle));
+      TbVec3 to = tb_add_scaled(tb_add_scaled(center, u, cos(angle)), v, sin(angle));
       draw_line(pen, from, to, LINE_WIDTH);
       from = to;
     }
   }
 }
 
+static void draw_blast(Pen pen, const TbBlastView *blast) {
+  pen.color = tb_color_fade(pen.color, tb_min(1 - blast->age / BLAST_SECONDS, 1));
+  draw_dot(pen, blast->origin);
+  draw_rings(pen, blast->origin, blast->radius);
+}
+
+static void draw_foci(Pen pen, TbWorld *world) {
+  int dimensions = pen.lens->dimensions;
+  if (tb_world_count(world, tb_twin(TB_RIGID_BODY_2D, dimensions)) == 0) return;
+  const TbEntityList *entities = tb_world_with_trait(world, TB_SIMULATION_FOCUS);
+  for (int i = 0; i < entities->count; i++) {
+    TbFocusView view;
+    if (!tb_entity_focus(world, entities->items[i], dimensions, &view)) continue;
+    draw_rings(pen, view.center, view.radius);
+    if (view.far_radius < INFINITY) draw_rings(faded(pen), view.center, view.far_radius);
+  }
+}
+
 void tb_debug_draw_marks(TbCanvas *canvas, TbWorld *world, const TbLens *lens) {
+  draw_foci(pen_of(canvas, lens, TB_DEBUG_COLOR_FOCUS), world);
   Pen field_pen = pen_of(canvas, lens, TB_DEBUG_COLOR_FIELD);
   draw_fields(field_pen, world, TB_FORCE_FIELD_2D);
   draw_fields(field_pen, world, TB_FLUID_2D);

@@ -31,6 +31,7 @@ typedef struct TbPlacement {
   TbTransform now, before;
   int64_t moved_tick; // when `before` was taken
   bool jumped;        // that tick's move is not to be interpolated
+  uint8_t glide_ticks; // over which it is drawn
 } TbPlacement;
 
 #define tb_each_field(field, trait)                                                                          \

@@ -1,0 +1,123 @@
+#include "physics/focus/parking.h"
+
+#include "physics/focus/focus.h"
+
+// Forces are dropped, or a script that pushes it in every tick would wind it up.
+static void make_wait(TbSpace *space, int index) {
+  TbBody *body = tb_body(space, index);
+  body->force = body->torque = body->sim.travel = body->sim.turn = TB_ZERO;
+  body->is_forced = false;
+  space->rates.waiting_count++;
+  TbTree *tree = &space->rates.waiting;
+  TbBox box = tb_box_from(tb_bounds_around(body->sim.center, tb_splat(body->reach)));
+  const TbLeaf *leaf = index < tree->leaves.count ? &tree->leaves.items[index] : NULL;
+  if (!leaf || !leaf->is_present || !tb_box_contains(&leaf->box, &box)) tb_tree_put(tree, index, box);
+}
+
+void tb_body_park(TbSpace *space, int index, TbRate rate) {
+  TbBody *body = tb_body(space, index);
+  tb_body_deactivate(space, index);
+  // A stale contact would wake it. All its pairs are looked at when it comes back.
+  tb_each_fixture (fixture, space, body) {
+    tb_each_edge (edge, space, tb_fixture(space, fixture))
+      tb_pair(space, edge / 2)->is_stale = tb_pair(space, edge / 2)->is_sensor;
+  }
+  body->is_parked = true;
+  body->rate = rate;
+  space->rates.parked_count++;
+  if (rate == TB_WAITING)
+    make_wait(space, index);
+  else
+    tb_pooled_push(space->pools, &space->rates.halved, index);
+}
+
+static bool is_parked_at(const TbBody *body, TbRate rate) { return body->is_parked && body->rate == rate; }
+
+void tb_space_resume_halved(TbSpace *space) {
+  tb_array_each (index, &space->rates.halved) {
+    if (is_parked_at(tb_body(space, *index), TB_HALF_RATE)) tb_body_resume(space, *index);
+  }
+  space->rates.halved.count = 0;
+}
+
+void tb_space_resume_waiting(TbSpace *space, TbVec3 center, double radius) {
+  TbInts *found = &space->scratch->rates.found;
+  found->count = 0;
+  tb_tree_find_within(&space->rates.waiting, center, radius, found);
+  int kept = 0;
+  tb_array_each (index, found) {
+    const TbBody *body = tb_body(space, *index);
+    if (is_parked_at(body, TB_WAITING) && tb_body_distance(body, center) > radius) continue;
+    tb_tree_remove(&space->rates.waiting, *index);
+    found->items[kept++] = *index;
+  }
+  found->count = kept;
+  tb_array_each (index, found) {
+    if (is_parked_at(tb_body(space, *index), TB_WAITING)) tb_body_resume(space, *index);
+  }
+}
+
+// The others are only set aside. Their pairs are kept as they are, stale or not, for their own step.
+static void set_aside(TbSpace *space) {
+  TbRatesScratch *scratch = &space->scratch->rates;
+  int kept = 1;
+  scratch->aside_bodies.count = scratch->aside_pairs.count = 0;
+  for (int i = 1; i < space->awake.count; i++) {
+    int index = space->awake.items[i];
+    TbBody *body = tb_body(space, index);
+    body->is_parked = body->rate != TB_HALF_RATE;
+    body->solver_index = body->is_parked ? 0 : kept;
+    if (body->is_parked)
+      tb_array_push(&scratch->aside_bodies, index);
+    else
+      space->awake.items[kept++] = index;
+  }
+  space->awake.count = kept;
+  space->rates.parked_count += scratch->aside_bodies.count;
+  tb_int_set_list(&space->active[0], &scratch->found);
+  tb_array_each (index, &scratch->found) {
+    const TbPair *pair = tb_pair(space, *index);
+    if (tb_body(space, pair->bodies[0])->solver_index || tb_body(space, pair->bodies[1])->solver_index) continue;
+    tb_pair_deactivate(space, *index);
+    tb_array_push(&scratch->aside_pairs, *index);
+  }
+}
+
+static void bring_back(TbSpace *space) {
+  const TbRatesScratch *scratch = &space->scratch->rates;
+  tb_array_each (index, &scratch->aside_bodies) {
+    TbBody *body = tb_body(space, *index);
+    if (!is_parked_at(body, TB_FULL_RATE)) continue;
+    body->is_parked = false;
+    body->solver_index = space->awake.count;
+    tb_pooled_push(space->pools, &space->awake, *index);
+    space->rates.parked_count--;
+  }
+  tb_array_each (index, &scratch->aside_pairs) {
+    if (tb_pair(space, *index)->fixtures[0] != TB_NONE) tb_pair_activate(space, *index);
+  }
+}
+
+// With twice the substeps, each is as long as at full rate. So contacts and joints are as stiff, and their
+// impulses still fit: a stack neither sinks nor jolts when its rate changes.
+void tb_focus_begin_half_rate(TbSpace *space) {
+  set_aside(space);
+  space->rates.step_rate = TB_HALF_RATE;
+  space->settings.substeps *= 2;
+}
+
+void tb_focus_end_half_rate(TbSpace *space) {
+  space->settings.substeps /= 2;
+  space->rates.step_rate = TB_FULL_RATE;
+  space->rates.is_ahead = true;
+  while (space->awake.count > 1) tb_body_park(space, space->awake.items[space->awake.count - 1], TB_HALF_RATE);
+  bring_back(space);
+}
+
+void tb_focus_release(TbRatesScratch *scratch) {
+  tb_array_free(&scratch->foci);
+  tb_array_free(&scratch->rates);
+  tb_array_free(&scratch->found);
+  tb_array_free(&scratch->aside_bodies);
+  tb_array_free(&scratch->aside_pairs);
+}
