@@ -30,7 +30,7 @@ static const Part PARTS[] = {
     PART("travels", has_target, 1),         PART("from", from.position, 1e13),
     PART("fromRotation", from.rotation, 2), PART("sought", was_sought, 1),
     PART("driven", was_driven, 1),          PART("expected", expected, 1e15),
-    PART("unseen", unseen, TB_MAX_SPEED), PART("ahead", is_ahead, 1),
+    PART("unseen", unseen, TB_MAX_SPEED),   PART("ahead", is_ahead, 1),
 };
 
 static double *numbers_of(Motion *motion, const Part *part) {

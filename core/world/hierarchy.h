@@ -50,7 +50,8 @@ TbTransform tb_placement_midway(const TbPlacement *placement);
 static inline TbTransform *tb_placement_move(TbWorld *world, int slot) {
   TbPlacement *placement = tb_record_trait(tb_record(world, slot), TB_TRANSFORM);
   if (placement->moved_tick != world->tick) {
-    placement->before = tb_placement_is_gliding(world, placement) ? tb_placement_midway(placement) : placement->now;
+    placement->before =
+        tb_placement_is_gliding(world, placement) ? tb_placement_midway(placement) : placement->now;
     placement->moved_tick = world->tick;
     placement->jumped = false;
     placement->glide_ticks = 1;

@@ -1,4 +1,4 @@
--- The handles of a force field and of a fluid: an arrow from the entity's origin, and a radius.
+-- The handles of a force field, a fluid and a focus: an arrow from the entity's origin, and a radius.
 local poses = require "editor.model.poses"
 local schema = require "tumble.ffi.schema"
 local vector = require "editor.model.vector"
@@ -87,9 +87,26 @@ local function addFluid(shaping, trait, reach)
 end
 
 ---@param shaping editor.Shaping
+---@param field string
+---@param axis "x"|"y"
+local function addFocusRadius(shaping, field, axis)
+  local radius = shaping.entity.SimulationFocus[field]
+  local function resize(offset)
+    local distance = poses.tidy(vector.length(offset))
+    shaping.editor:run("field.set", { trait = "SimulationFocus", field = field, value = distance })
+  end
+  if radius > 0 then
+    addTip(shaping, "focus." .. field, toWorld(shaping, vector.along(axis) * radius), resize)
+  end
+end
+
+---@param shaping editor.Shaping
 return function(shaping)
   local entity, suffix = shaping.entity, shaping.lens.dimensions .. "D"
   local reach = ARROW_PIXELS * shaping.lens:pointSize(poses.of(entity).position)
   if entity["ForceField" .. suffix] then addForceField(shaping, "ForceField" .. suffix, reach) end
   if entity["Fluid" .. suffix] then addFluid(shaping, "Fluid" .. suffix, reach) end
+  if not entity.SimulationFocus then return end
+  addFocusRadius(shaping, "radius", "x")
+  addFocusRadius(shaping, "farRadius", "y")
 end

@@ -133,25 +133,33 @@ Stage.each(describe, function(newStage, dimensions)
       assert.same({ 10, 10, 10, 5, 5 }, countMoves(stage, 10, { last, a, b, c, d }))
     end)
 
-    it("keeps a tower still and its touches unbroken through every change of rate", function()
-      local stage = newStage()
-      stage:floor()
-      local focus, top = focusAt(stage, 0, 15), nil
-      for i = 1, 10 do
-        top = stage:box { y = i - 0.5, canSleep = false }
-      end
-      stage:step(240)
-      local height, enters = top.Transform.y, stage:count("collisionEnter")
-      for _, x in ipairs { 25, 100, 0, 100, 25, 0 } do
-        focus.Transform.x = x
-        for _ = 1, 31 do
-          stage:step()
-          assert.near(height, top.Transform.y, 5e-4)
+    it(
+      "keeps a tower as tall as its twin, with its touches unbroken, through every change of rate",
+      function()
+        local function build()
+          local stage, top = newStage(), nil
+          stage:floor()
+          for i = 1, 10 do
+            top = stage:box { y = i - 0.5, canSleep = false }
+          end
+          stage:step(240)
+          return stage, top
         end
-        assert.equal(1, #top:touching())
+        local stage, top = build()
+        local twin, other = build()
+        local focus, enters = focusAt(stage, 0, 15), stage:count("collisionEnter")
+        for _, x in ipairs { 25, 100, 0, 100, 25, 0 } do
+          focus.Transform.x = x
+          for _ = 1, 31 do
+            stage:step()
+            if x < 100 then twin:step() end
+            assert.near(other.Transform.y, top.Transform.y, 5e-4)
+          end
+          assert.equal(1, #top:touching())
+        end
+        assert.same({ enters, 0 }, { stage:count("collisionEnter"), stage:count("collisionExit") })
       end
-      assert.same({ enters, 0 }, { stage:count("collisionEnter"), stage:count("collisionExit") })
-    end)
+    )
 
     it("swings on after a wait as if there had been none", function()
       local function swing(wait)
@@ -226,7 +234,7 @@ Stage.each(describe, function(newStage, dimensions)
       stage:floor()
       local lift = stage:box { bodyType = "kinematic", x = 10, y = 2, halfW = 2, vy = 1 }
       local crate = stage:box { x = 10, y = 3, vy = 1 }
-      local walker, controller = stage:character("capsule", { x = -3 })
+      local walker, controller = stage:character("capsule", { x = -3, pushMass = 70 })
       local pushed = stage:box { x = -1, y = 0.5, mass = 1 }
       controller.moveX = 1
       assert.same({ 60, 60 }, countMoves(stage, 60, { lift, crate }))
@@ -237,9 +245,11 @@ Stage.each(describe, function(newStage, dimensions)
     it("fields and fluids act at half rate, and stir nothing that waits", function()
       local stage = newStage()
       focusAt(stage, 0)
-      stage:wall({ y = -10, halfW = 60, halfH = 10, halfD = 5, isSensor = true })
+      stage
+        :wall({ y = -10, halfW = 60, halfH = 10, halfD = 5, isSensor = true })
         :add(("Fluid%dD"):format(dimensions), {})
-      local wind = stage:box { bodyType = "kinematic", y = 8, halfW = 60, halfH = 4, isSensor = true, vx = 0.01 }
+      local wind =
+        stage:box { bodyType = "kinematic", y = 8, halfW = 60, halfH = 4, isSensor = true, vx = 0.01 }
       wind:add(("ForceField%dD"):format(dimensions), { directionY = 1, strength = 11 })
       local floats, kites = {}, {}
       for i, x in ipairs { 3, 20, 40 } do
@@ -275,7 +285,7 @@ Stage.each(describe, function(newStage, dimensions)
       focusAt(stage, -100, 10, 0)
       stage:wall { x = 10, halfW = 0.02, isSensor = true }
       stage:wall { x = 20, halfW = 0.02 }
-      local shot = stage:ball { radius = 0.1, vx = 130 }
+      local shot = stage:ball { radius = 0.1, vx = 130, ccd = true }
       stage:step(30)
       assert.near(19.88, shot.Transform.x, 0.02)
       assert.same({ 1, 1 }, { stage:count("sensorEnter"), stage:count("sensorExit") })
@@ -331,16 +341,17 @@ Stage.each(describe, function(newStage, dimensions)
       stage:box { bodyType = "kinematic", x = 12, y = 3, halfW = 2, halfH = 0.2, spin = 1 }
       local focus, bodies, touching = focusAt(stage, 0, 6, 18), {}, {}
       local function spawn(i, y)
-        bodies[i] = stage:ball { x = draw(-28, 28), y = y, vx = draw(-9, 9), restitution = 0.6, ccd = i % 9 == 0 }
+        bodies[i] =
+          stage:ball { x = draw(-28, 28), y = y, vx = draw(-9, 9), restitution = 0.6, ccd = i % 9 == 0 }
       end
       for i = 1, 80 do
         spawn(i, draw(1, 9))
       end
       for type, touches in pairs { collisionEnter = true, collisionExit = false } do
-        stage.world:on(type, function(event)
-          touching[event.a] = touching[event.a] or {}
-          assert.equal(not touches, touching[event.a][event.b] or false)
-          touching[event.a][event.b] = touches
+        stage.world:on(type, function(a, b)
+          touching[a] = touching[a] or {}
+          assert.equal(not touches, touching[a][b] or false)
+          touching[a][b] = touches
         end)
       end
       for tick = 1, 400 do
@@ -376,7 +387,8 @@ describe("a focus", function()
     world:spawn({ SimulationFocus = { radius = 100, farRadius = 300 } }, holder)
     local balls = {}
     for i, x in ipairs { 5050, 5200, 5400 } do
-      balls[i] = world:spawn { Transform = { x = x }, RigidBody2D = {}, Collider2D = { shape = "circle", radius = 5 } }
+      balls[i] =
+        world:spawn { Transform = { x = x }, RigidBody2D = {}, Collider2D = { shape = "circle", radius = 5 } }
     end
     assert.same({ 6, 3, 0 }, countMoves(world, 6, balls))
   end)

@@ -23,19 +23,28 @@ local function assertEven(stage, entity, ticks, lag, each)
 end
 
 Stage.each(describe, function(newStage, dimensions)
-  it("a body far from the focus is drawn at the moment that near ones are, through changes of rate", function()
-    local stage = newStage { gravityY = 0 }
-    local focus = stage.world:spawn { SimulationFocus = { radius = 10 } }
-    local ball = stage:ball { vx = SPEED, spin = 2 }
-    local rider = stage.world:spawn({}, ball)
-    assertEven(stage, rider, 41, 0, function() focus.Transform.y = stage.world.tick % 11 < 6 and 50 or 0 end)
-    focus.Transform.y = 50
-    for _ = 1, 4 do
-      stage:step()
-      assert.near(2 * (stage.world.tick - 0.5) * DT, 2 * math.asin(drawn(ball, 0.5).rotation.z), 1e-5)
-      assert.equal(ball.Transform.x, drawn(ball, 1).position.x)
+  it(
+    "a body far from the focus is drawn at the moment that near ones are, through changes of rate",
+    function()
+      local stage = newStage { gravityY = 0 }
+      local focus = stage.world:spawn { SimulationFocus = { radius = 10 } }
+      local ball = stage:ball { vx = SPEED, spin = 2 }
+      local rider = stage.world:spawn({}, ball)
+      assertEven(
+        stage,
+        rider,
+        41,
+        0,
+        function() focus.Transform.y = stage.world.tick % 11 < 6 and 50 or 0 end
+      )
+      focus.Transform.y = 50
+      for _ = 1, 4 do
+        stage:step()
+        assert.near(2 * (stage.world.tick - 0.5) * DT, 2 * math.asin(drawn(ball, 0.5).rotation.z), 1e-5)
+        assert.equal(ball.Transform.x, drawn(ball, 1).position.x)
+      end
     end
-  end)
+  )
 
   it("the simplified strategy is drawn a tick late, even while a script writes the Transform", function()
     local stage = newStage { gravityY = 0 }
@@ -64,7 +73,11 @@ Stage.each(describe, function(newStage, dimensions)
     local stage = newStage { gravityY = 0 }
     stage:ball { id = "ball", vx = SPEED }
     local camera = stage.world:spawn {
-      [("Camera%dD"):format(dimensions)] = { target = "ball", smoothing = 0, mode = dimensions == 3 and "firstPerson" or nil },
+      [("Camera%dD"):format(dimensions)] = {
+        target = "ball",
+        smoothing = 0,
+        mode = dimensions == 3 and "firstPerson" or nil,
+      },
     }
     stage.world.strategy = "simplified"
     stage:step()

@@ -418,6 +418,21 @@ function CHECKS.course_3d(world)
   assert.is_true(math.abs(at.z - z) > 0.2)
 end
 
+function CHECKS.focus(world)
+  local function countMoves(id)
+    local place, moves = world:find(id).Transform, 0
+    for _ = 1, 10 do
+      local before = place.y
+      world:step()
+      moves = moves + (place.y ~= before and 1 or 0)
+    end
+    return moves
+  end
+  assert.same({ 10, 5, 0 }, { countMoves("ball3"), countMoves("ball7"), countMoves("ball14") })
+  world:hold("moveX", 1, 120)
+  assert.same({ 0, 10 }, { countMoves("ball3"), countMoves("ball14") })
+end
+
 describe("the scene", function()
   local files = require("pl.List")(require("pl.dir").getfiles("scenes", "*.json")):sort()
   local names = files:map(function(file) return path.basename(file):sub(1, -6) end):remove_value("game")

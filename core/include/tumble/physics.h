@@ -90,7 +90,7 @@ typedef enum TbPhase {
 /// Counts are summed over both dimensions.
 typedef struct TbStats {
   int entities, bodies, awake_bodies, colliders, joints;
-  int waiting_bodies; ///< those of the awake that are too far from any focus to move
+  int waiting_bodies;             ///< those of the awake that are too far from any focus to move
   int pairs;                      ///< whose bounds overlap
   int contacts;                   ///< manifolds that the last step solved
   double seconds[TB_PHASE_COUNT]; ///< of the last step

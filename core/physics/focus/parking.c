@@ -77,7 +77,8 @@ static void set_aside(TbSpace *space) {
   tb_int_set_list(&space->active[0], &scratch->found);
   tb_array_each (index, &scratch->found) {
     const TbPair *pair = tb_pair(space, *index);
-    if (tb_body(space, pair->bodies[0])->solver_index || tb_body(space, pair->bodies[1])->solver_index) continue;
+    if (tb_body(space, pair->bodies[0])->solver_index || tb_body(space, pair->bodies[1])->solver_index)
+      continue;
     tb_pair_deactivate(space, *index);
     tb_array_push(&scratch->aside_pairs, *index);
   }
@@ -110,7 +111,8 @@ void tb_focus_end_half_rate(TbSpace *space) {
   space->settings.substeps /= 2;
   space->rates.step_rate = TB_FULL_RATE;
   space->rates.is_ahead = true;
-  while (space->awake.count > 1) tb_body_park(space, space->awake.items[space->awake.count - 1], TB_HALF_RATE);
+  while (space->awake.count > 1)
+    tb_body_park(space, space->awake.items[space->awake.count - 1], TB_HALF_RATE);
   bring_back(space);
 }
 

@@ -26,7 +26,8 @@ bool tb_entity_focus(const TbWorld *world, TbEntity entity, int dimensions, TbFo
   if (!own) own = tb_record_trait(record, TB_CAMERA_2D) ? 2 : tb_record_trait(record, TB_CAMERA_3D) ? 3 : 0;
   *view = (TbFocusView){.center = tb_frame_in_world(world, slot).position,
                         .radius = focus->radius,
-                        .far_radius = focus->far_radius > 0 ? tb_max(focus->far_radius, focus->radius) : INFINITY};
+                        .far_radius =
+                            focus->far_radius > 0 ? tb_max(focus->far_radius, focus->radius) : INFINITY};
   if (dimensions == 2) view->center.z = 0;
   return !own || own == dimensions;
 }

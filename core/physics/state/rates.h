@@ -11,7 +11,7 @@ typedef struct TbRates {
   TbPooledInts halved; // the bodies that were parked at half rate; some may have been woken since
   TbTree waiting;      // the same for those that wait
   int parked_count, waiting_count;
-  bool was_in_use; // so the next tick has bodies to bring back, even with no focus
+  bool was_in_use;  // so the next tick has bodies to bring back, even with no focus
   bool is_ahead;    // the last tick took the bodies at half rate through the next one too
   bool is_stepping; // what wakes now joins the step that is under way,
   TbRate step_rate; // which is at this rate

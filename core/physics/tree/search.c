@@ -127,7 +127,8 @@ void tb_tree_find_within(TbTree *tree, TbVec3 center, double radius, TbInts *ite
   const double rounding = 1e-5;
   tb_tree_settle(tree);
   TbBox point = tb_box_from((TbBounds){center, center});
-  if (tree->root != TB_NONE) find_within(tree, tree->root, &point, (float)(radius * radius * (1 + rounding)), items);
+  if (tree->root != TB_NONE)
+    find_within(tree, tree->root, &point, (float)(radius * radius * (1 + rounding)), items);
 }
 
 // Where a line meets one of a box's two faces across an axis.

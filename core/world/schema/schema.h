@@ -29,8 +29,8 @@ typedef enum TbDirty {
 // The Transform trait, and what it was before this tick.
 typedef struct TbPlacement {
   TbTransform now, before;
-  int64_t moved_tick; // when `before` was taken
-  bool jumped;        // that tick's move is not to be interpolated
+  int64_t moved_tick;  // when `before` was taken
+  bool jumped;         // that tick's move is not to be interpolated
   uint8_t glide_ticks; // over which it is drawn
 } TbPlacement;
 

@@ -1,8 +1,9 @@
 -- The debug view's switch, and its panel of counts, times and colours.
 local NEXT_MODE = { off = "over", over = "only", only = "off" }
 local PHASES = require("tumble.ffi.world")._PHASES
-local COUNTS = { "entities", "bodies", "awakeBodies", "colliders", "joints", "pairs", "contacts" }
-local LABELS = { awakeBodies = "awake", writeBack = "write back" }
+local COUNTS =
+  { "entities", "bodies", "awakeBodies", "waitingBodies", "colliders", "joints", "pairs", "contacts" }
+local LABELS = { awakeBodies = "awake", waitingBodies = "waiting", writeBack = "write back" }
 -- Figures that changed in every frame could not be read.
 local FRAMES_AVERAGED = 20
 -- The panel is laid out for this width, and scaled to the screen's.

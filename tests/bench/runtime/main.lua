@@ -5,8 +5,17 @@ local kit = require "tests.bench.runtime.kit"
 local scratch = require "tests.spec.support.scratch"
 local tumble = require "tumble"
 
-local NAMES =
-  { "behaviours", "spawning", "loading", "reloading", "recording", "starting", "playthroughs", "editor" }
+local NAMES = {
+  "behaviours",
+  "spawning",
+  "focus",
+  "loading",
+  "reloading",
+  "recording",
+  "starting",
+  "playthroughs",
+  "editor",
+}
 
 if arg[1] == "--case" then
   require("tests.bench.runtime.cases." .. arg[2])
