@@ -1,9 +1,8 @@
 -- The debug view's switch, and its panel of counts, times and colours.
 local NEXT_MODE = { off = "over", over = "only", only = "off" }
 local PHASES = require("tumble.ffi.world")._PHASES
-local COUNTS =
-  { "entities", "bodies", "awakeBodies", "waitingBodies", "colliders", "joints", "pairs", "contacts" }
-local LABELS = { awakeBodies = "awake", waitingBodies = "waiting", writeBack = "write back" }
+local COUNTS = { "entities", "bodies", "awakeBodies", "colliders", "joints", "pairs", "contacts" }
+local LABELS = { awakeBodies = "awake", writeBack = "write back" }
 -- Figures that changed in every frame could not be read.
 local FRAMES_AVERAGED = 20
 -- The panel is laid out for this width, and scaled to the screen's.
@@ -51,6 +50,9 @@ function DebugView:makeRows(stats)
   local counts = { { text = ("steps/frame %.1f"):format(sums.steps / sums.frames) } }
   for _, name in ipairs(COUNTS) do
     counts[#counts + 1] = { text = ("%s %d"):format(LABELS[name] or name, stats[name]) }
+  end
+  if stats.waitingBodies > 0 then
+    counts[#counts + 1] = { text = ("waiting %d"):format(stats.waitingBodies) }
   end
   local times = { { text = ("µs/step %.0f"):format(1e6 * sums.total / sums.frames) } }
   for _, name in ipairs(PHASES) do
