@@ -13,7 +13,9 @@ ffi.cdef [[
 ]]
 local SDL = ffi.load("libSDL2-2.0.so.0")
 
-local RATE = 48000
+local RATE, BUFFER = 48000, 1024
+-- The buffers that may reach the driver's file before it shows what the game has just done.
+local LAG = 3
 
 local steady = wav.steady
 
@@ -86,14 +88,16 @@ describe("sound", function()
       ffi.C.unsetenv("SDL_AUDIODRIVER")
     end)
 
-    -- Runs frames until the driver has written this much more, and what its buffers may hold.
+    -- Runs a frame of the game for each of the driver's buffers. The driver has its own clock, and on a busy machine
+    -- it may write many meanwhile, so it is the game's frames that are counted: a change of track takes two.
     local function listen(frames, isStill)
-      speaker:update(isStill)
-      local wanted, deadline = path.getsize(output) + 4 * (frames + 4096), os.time() + 30
-      while path.getsize(output) < wanted do
-        assert(os.time() < deadline, "the driver has stopped")
-        ffi.C.usleep(500)
+      for _ = 1, math.ceil(frames / BUFFER) + 2 * LAG do
         speaker:update(isStill)
+        local size, deadline = path.getsize(output), os.time() + 30
+        while path.getsize(output) < size + 4 * BUFFER do
+          assert(os.time() < deadline, "the driver has stopped")
+          ffi.C.usleep(500)
+        end
       end
     end
 
