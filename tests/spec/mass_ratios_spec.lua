@@ -103,6 +103,52 @@ Stage.each(describe, function(newStage, dimensions)
     end
   end)
 
+  describe("a heavy load comes to rest, and does not bob,", function()
+    local function assertCalm(stage, load, y)
+      stage:body(load).canSleep, stage:body(load).vx = false, 0.05
+      stage:step(300)
+      local first = load.Transform.y
+      assert.near(y, first, 0.03)
+      for _ = 1, 120 do
+        stage:step()
+        assert.near(first, load.Transform.y, 0.002)
+      end
+    end
+
+    for _, type in ipairs { "revolute", "rope", "distance", "fixed" } do
+      it("under light links with " .. type .. " joints", function()
+        for links, mass in pairs { [2] = 1000, [5] = 100, [15] = 500 } do
+          local stage, last = newStage(), nil
+          local arm = (type == "rope" or type == "distance") and 0 or 0.1
+          for i = 1, links do
+            local link = block(
+              stage,
+              { y = 0.1 - 0.2 * i, halfW = 0.03, halfH = 0.05, halfD = 0.03, mass = i == links and mass or 1 }
+            )
+            stage:joint {
+              type = type,
+              entityA = link,
+              entityB = last,
+              anchorAY = arm,
+              anchorBY = last and -arm or 0,
+            }
+            last = link
+          end
+          assertCalm(stage, last, 0.1 - 0.2 * links)
+        end
+      end)
+    end
+
+    it("on light slabs", function()
+      local stage = newStage()
+      stage:floor()
+      for level = 1, 5 do
+        block(stage, { y = level * 0.16 - 0.08, halfH = 0.08 })
+      end
+      assertCalm(stage, block(stage, { y = 0.88, halfH = 0.08, mass = 500 }), 0.88)
+    end)
+  end)
+
   describe("a welded beam", function()
     for _, case in ipairs {
       { parts = 5, load = 50, shape = "box" },

@@ -15,6 +15,9 @@
 #define REFINED_TURN 0.2
 // The phase, in radians, by which a link's swing under its load may advance in a substep.
 #define MOST_FLUTTER 0.125
+// What gives way in long steps and springs back in short ones gains energy. So a need for steps dies away
+// slowly, at this rate a second.
+#define FORGETTING 0.25
 // An island has at most this many constraints times steps, unless its ratio of masses is over 100.
 #define BUDGET 4096.0
 enum { LONE = 4, MOST_SWEEPS = 12 }; // constraints of a lone body; passes down a stack
@@ -63,18 +66,26 @@ static void find_islands(Survey *survey) {
   }
 }
 
-// `change` is the speed that its impulse gives a row. It asks for no more than the masses explain, if they
-// must.
-static void bear(Survey *survey, int a, int b, double change, bool is_by_mass) {
-  double steps = sqrt(change * survey->compliance / GIVE);
-  if (!(steps > 1)) return;
+// A body that bears a load asks for steps, or for as many as it lately did, up to what the masses explain if
+// they must.
+static void ask(Survey *survey, int bearer, double steps, bool is_by_mass) {
+  TbSolverBody *body = survey->solve->bodies[bearer];
+  steps = tb_min(tb_max(steps, body->strain), 2 << TB_MOST_REFINEMENT);
+  if (!(steps > 1) || survey->scratch->inverse_masses.items[bearer] == 0) return;
   find_islands(survey);
-  TbIslandNeed *need = need_of(survey, a, b);
-  const float *inverse_masses = survey->scratch->inverse_masses.items;
+  TbIslandNeed *need = need_of(survey, bearer, bearer);
   if (is_by_mass)
-    steps = tb_min(steps, 1.3 * sqrt(tb_max(inverse_masses[a], inverse_masses[b]) / need->least_inverse_mass /
-                                     MILD_RATIO));
+    steps = tb_min(steps, 1.3 * sqrt(survey->scratch->inverse_masses.items[bearer] /
+                                     need->least_inverse_mass / MILD_RATIO));
+  body->strain = fmaxf(body->strain, (float)steps);
   need->steps = fmaxf(need->steps, (float)steps);
+}
+
+// `change` is the speed that its impulse gives a row.
+static void bear(Survey *survey, int a, int b, double change, bool is_by_mass) {
+  const float *inverse_masses = survey->scratch->inverse_masses.items;
+  ask(survey, inverse_masses[a] > inverse_masses[b] ? a : b, sqrt(change * survey->compliance / GIVE),
+      is_by_mass);
 }
 
 // How fast one side of a contact would move into the other by the end of the tick, by its own motion.
@@ -130,15 +141,16 @@ static void survey_contact(Survey *survey, const TbContact *contact) {
 static void survey_link(Survey *survey, const TbConstraint *joint, int side) {
   const TbSolve *solve = survey->solve;
   int link = joint->bodies[side];
-  const TbMat3 *turns = &solve->bodies[link]->inverse_inertia;
+  const TbSolverBody *body = solve->bodies[link];
+  const TbMat3 *turns = &body->inverse_inertia;
   double torque = tb_length(joint->linear_impulse) / solve->seconds * tb_length(joint->frames[side].position),
          frequency = sqrt(torque * tb_max(tb_max(turns->x.x, turns->y.y), turns->z.z)),
          steps = frequency * solve->seconds / solve->substeps / MOST_FLUTTER;
-  if (!(steps > 1)) return;
+  if (!(steps > 1 || body->strain > 1)) return;
   find_islands(survey);
-  TbIslandNeed *need = need_of(survey, link, link);
-  if (survey->scratch->inverse_masses.items[link] > MILD_RATIO * need->least_inverse_mass)
-    need->steps = fmaxf(need->steps, (float)steps);
+  if (survey->scratch->inverse_masses.items[link] >
+      MILD_RATIO * need_of(survey, link, link)->least_inverse_mass)
+    ask(survey, link, steps, false);
 }
 
 // A row of welds is a lever, and bends under loads that no ratio of masses shows.
@@ -192,7 +204,8 @@ bool tb_refinement_choose(TbRefinement *scratch, const TbSolve *solve) {
   double least = INFINITY, most = 0, fastest = 0;
   bool was_refined = false, is_refined = false;
   for (int i = 0; i < solve->body_count; i++) {
-    const TbSolverBody *body = solve->bodies[i];
+    TbSolverBody *body = solve->bodies[i];
+    if (body->strain > 1) body->strain *= (float)tb_decay(FORGETTING, solve->seconds);
     double inverse_mass = tb_max(tb_max(body->inverse_mass.x, body->inverse_mass.y), body->inverse_mass.z);
     // One that can only turn is as good as infinitely heavy, but belongs to its island.
     if (inverse_mass == 0 && tb_solver_body_is_dynamic(body)) inverse_mass = 1e-15;

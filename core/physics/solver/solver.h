@@ -28,6 +28,7 @@ typedef struct TbSolverBody {
   float spin_reaction[2][3]; // what contacts and joints did to its spin in the last two steps, a second
   bool is_gyroscopic;        // in 3D: it turns freely, and its inertia differs by axis
   uint8_t refinement;        // its island's last tick was cut in two this many times
+  float strain;              // the most steps in a tick that it has lately needed to bear a load
 } TbSolverBody;
 
 // The kernel loads the floats of this and the next two structs four at a time, so their order matters.
