@@ -30,6 +30,13 @@ void tb_int_set_list(const TbIntSet *set, TbInts *list) {
   }
 }
 
+void tb_int_set_clear(TbIntSet *set) {
+  for (int i = 0; i < set->summary.count; i++) {
+    for (uint64_t *words = &set->summary.items[i]; *words; *words &= *words - 1)
+      set->words.items[64 * i + __builtin_ctzll(*words)] = 0;
+  }
+}
+
 void tb_int_set_free(TbIntSet *set) {
   tb_pooled_free(set->pools, &set->words);
   tb_pooled_free(set->pools, &set->summary);

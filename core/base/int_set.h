@@ -18,4 +18,5 @@ bool tb_int_set_add(TbIntSet *set, int member);
 void tb_int_set_remove(TbIntSet *set, int member);
 // Replaces the list's items with the members, lowest first.
 void tb_int_set_list(const TbIntSet *set, TbInts *list);
+void tb_int_set_clear(TbIntSet *set);
 void tb_int_set_free(TbIntSet *set);

@@ -20,7 +20,7 @@ static void open_space(TbSpace *space, TbWorld *world, const TbProvider *provide
                      .pair_by_fixtures.pools = pools,
                      .static_tree = TB_POOLED_TREE(pools),
                      .moving_tree = TB_POOLED_TREE(pools),
-                     .rates.waiting = TB_POOLED_TREE(pools)};
+                     .rates = {.waiting = TB_POOLED_TREE(pools), .halved_pairs.pools = pools}};
   space->scratch->flights.tree = TB_EMPTY_TREE;
   space->scratch->backend = provider->collision.create();
   int ground = tb_body_create(space, TB_NO_ENTITY);

@@ -291,6 +291,20 @@ Stage.each(describe, function(newStage, dimensions)
       assert.same({ 1, 1 }, { stage:count("sensorEnter"), stage:count("sensorExit") })
     end)
 
+    it("a body at half rate meets what was put in its way in either tick", function()
+      for ticks = 4, 5 do
+        local stage = newStage(WEIGHTLESS)
+        focusAt(stage, -100, 10, 0)
+        local ball = stage:ball { vx = 0.05 }
+        stage:step(ticks)
+        stage:wall { x = 1.035 }
+        stage:wall { x = 1.025, isSensor = true }
+        stage:step(90)
+        assert.near(0.035, ball.Transform.x, 0.002)
+        assert.same({ 1, 1 }, { stage:count("collisionEnter"), stage:count("sensorEnter") })
+      end
+    end)
+
     it("a saved world goes on as the first does, from either tick", function()
       for ticks = 6, 7 do
         local stage, path = newStage(), scratch.folder {} .. "/saved.json"

@@ -14,17 +14,24 @@ static void make_wait(TbSpace *space, int index) {
   if (!leaf || !leaf->is_present || !tb_box_contains(&leaf->box, &box)) tb_tree_put(tree, index, box);
 }
 
-void tb_body_park(TbSpace *space, int index, TbRate rate) {
-  TbBody *body = tb_body(space, index);
-  tb_body_deactivate(space, index);
-  // A stale contact would wake it. All its pairs are looked at when it comes back.
-  tb_each_fixture (fixture, space, body) {
-    tb_each_edge (edge, space, tb_fixture(space, fixture))
-      tb_pair(space, edge / 2)->is_stale = tb_pair(space, edge / 2)->is_sensor;
-  }
+static void mark_parked(TbSpace *space, TbBody *body, TbRate rate) {
+  body->solver_index = 0;
   body->is_parked = true;
   body->rate = rate;
   space->rates.parked_count++;
+}
+
+void tb_body_park(TbSpace *space, int index, TbRate rate) {
+  TbBody *body = tb_body(space, index);
+  tb_body_deactivate(space, index);
+  tb_each_fixture (fixture, space, body) {
+    tb_each_edge (edge, space, tb_fixture(space, fixture)) {
+      // A stale contact would wake it. All its pairs are looked at when it comes back.
+      tb_pair(space, edge / 2)->is_stale = tb_pair(space, edge / 2)->is_sensor;
+      if (rate == TB_HALF_RATE) tb_int_set_add(&space->rates.halved_pairs, edge / 2);
+    }
+  }
+  mark_parked(space, body, rate);
   if (rate == TB_WAITING)
     make_wait(space, index);
   else
@@ -33,11 +40,28 @@ void tb_body_park(TbSpace *space, int index, TbRate rate) {
 
 static bool is_parked_at(const TbBody *body, TbRate rate) { return body->is_parked && body->rate == rate; }
 
+// Many bodies come back in every second tick, so their pairs are listed rather than found from each.
+static void relist_body(TbSpace *space, int index, TbRate rate) {
+  TbBody *body = tb_body(space, index);
+  if (!is_parked_at(body, rate)) return;
+  body->is_parked = false;
+  body->solver_index = space->awake.count;
+  tb_pooled_push(space->pools, &space->awake, index);
+  space->rates.parked_count--;
+}
+
+static void relist_pair(TbSpace *space, int index) {
+  const TbPair *pair = tb_pair(space, index);
+  if (pair->fixtures[0] != TB_NONE) tb_int_set_add(&space->active[pair->is_sensor], index);
+}
+
 void tb_space_resume_halved(TbSpace *space) {
-  tb_array_each (index, &space->rates.halved) {
-    if (is_parked_at(tb_body(space, *index), TB_HALF_RATE)) tb_body_resume(space, *index);
-  }
+  TbInts *pairs = &space->scratch->rates.found;
+  tb_array_each (index, &space->rates.halved) relist_body(space, *index, TB_HALF_RATE);
   space->rates.halved.count = 0;
+  tb_int_set_list(&space->rates.halved_pairs, pairs);
+  tb_array_each (index, pairs) relist_pair(space, *index);
+  tb_int_set_clear(&space->rates.halved_pairs);
 }
 
 void tb_space_resume_waiting(TbSpace *space, TbVec3 center, double radius) {
@@ -57,7 +81,12 @@ void tb_space_resume_waiting(TbSpace *space, TbVec3 center, double radius) {
   }
 }
 
-// The others are only set aside. Their pairs are kept as they are, stale or not, for their own step.
+static bool is_idle(const TbSpace *space, int index) {
+  const TbPair *pair = tb_pair(space, index);
+  return !tb_body(space, pair->bodies[0])->solver_index && !tb_body(space, pair->bodies[1])->solver_index;
+}
+
+// The others' pairs are kept as they are, stale or not, for their own step.
 static void set_aside(TbSpace *space) {
   TbRatesScratch *scratch = &space->scratch->rates;
   int kept = 1;
@@ -65,37 +94,39 @@ static void set_aside(TbSpace *space) {
   for (int i = 1; i < space->awake.count; i++) {
     int index = space->awake.items[i];
     TbBody *body = tb_body(space, index);
-    body->is_parked = body->rate != TB_HALF_RATE;
-    body->solver_index = body->is_parked ? 0 : kept;
-    if (body->is_parked)
-      tb_array_push(&scratch->aside_bodies, index);
-    else
+    if (body->rate == TB_HALF_RATE) {
+      body->solver_index = kept;
       space->awake.items[kept++] = index;
+    } else {
+      mark_parked(space, body, TB_FULL_RATE);
+      tb_array_push(&scratch->aside_bodies, index);
+    }
   }
   space->awake.count = kept;
-  space->rates.parked_count += scratch->aside_bodies.count;
   tb_int_set_list(&space->active[0], &scratch->found);
   tb_array_each (index, &scratch->found) {
-    const TbPair *pair = tb_pair(space, *index);
-    if (tb_body(space, pair->bodies[0])->solver_index || tb_body(space, pair->bodies[1])->solver_index)
-      continue;
-    tb_pair_deactivate(space, *index);
+    if (!is_idle(space, *index)) continue;
+    tb_int_set_remove(&space->active[0], *index);
     tb_array_push(&scratch->aside_pairs, *index);
   }
 }
 
-static void bring_back(TbSpace *space) {
-  const TbRatesScratch *scratch = &space->scratch->rates;
-  tb_array_each (index, &scratch->aside_bodies) {
-    TbBody *body = tb_body(space, *index);
-    if (!is_parked_at(body, TB_FULL_RATE)) continue;
-    body->is_parked = false;
-    body->solver_index = space->awake.count;
-    tb_pooled_push(space->pools, &space->awake, *index);
-    space->rates.parked_count--;
+static void park_halved_pairs(TbSpace *space) {
+  TbInts *pairs = &space->scratch->rates.found;
+  tb_int_set_list(&space->active[0], pairs);
+  tb_array_each (index, pairs) {
+    tb_int_set_add(&space->rates.halved_pairs, *index);
+    if (is_idle(space, *index)) tb_int_set_remove(&space->active[0], *index);
   }
-  tb_array_each (index, &scratch->aside_pairs) {
-    if (tb_pair(space, *index)->fixtures[0] != TB_NONE) tb_pair_activate(space, *index);
+  // Sensors are checked at the end of the tick, and must still see this step's moves.
+  tb_int_set_list(&space->active[1], pairs);
+  tb_array_each (index, pairs) {
+    TbPair *pair = tb_pair(space, *index);
+    for (int side = 0; side < 2; side++) {
+      if (!is_parked_at(tb_body(space, pair->bodies[side]), TB_HALF_RATE)) continue;
+      pair->is_stale = true;
+      tb_int_set_add(&space->rates.halved_pairs, *index);
+    }
   }
 }
 
@@ -108,18 +139,25 @@ void tb_focus_begin_half_rate(TbSpace *space) {
 }
 
 void tb_focus_end_half_rate(TbSpace *space) {
+  const TbRatesScratch *scratch = &space->scratch->rates;
   space->settings.substeps /= 2;
   space->rates.step_rate = TB_FULL_RATE;
   space->rates.is_ahead = true;
-  while (space->awake.count > 1)
-    tb_body_park(space, space->awake.items[space->awake.count - 1], TB_HALF_RATE);
-  bring_back(space);
+  for (int i = 1; i < space->awake.count; i++) {
+    mark_parked(space, tb_body(space, space->awake.items[i]), TB_HALF_RATE);
+    tb_pooled_push(space->pools, &space->rates.halved, space->awake.items[i]);
+  }
+  space->awake.count = 1;
+  tb_array_each (index, &scratch->aside_bodies) relist_body(space, *index, TB_FULL_RATE);
+  park_halved_pairs(space);
+  tb_array_each (index, &scratch->aside_pairs) relist_pair(space, *index);
 }
 
 void tb_focus_release(TbRatesScratch *scratch) {
   tb_array_free(&scratch->foci);
   tb_array_free(&scratch->rates);
   tb_array_free(&scratch->found);
+  tb_array_free(&scratch->raised);
   tb_array_free(&scratch->aside_bodies);
   tb_array_free(&scratch->aside_pairs);
 }

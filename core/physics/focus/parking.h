@@ -5,6 +5,7 @@
 
 // Parks an awake body at half rate, or to wait.
 void tb_body_park(TbSpace *space, int index, TbRate rate);
+// Adds them to the end of the list of awake bodies.
 void tb_space_resume_halved(TbSpace *space);
 // Those that wait and come within `radius` of a point. It costs the branches that the ball reaches.
 void tb_space_resume_waiting(TbSpace *space, TbVec3 center, double radius);

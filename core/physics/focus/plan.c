@@ -3,7 +3,6 @@
 #include "physics/broadphase/broadphase.h"
 #include "physics/focus/focus.h"
 #include "physics/focus/parking.h"
-#include "physics/solver/islands.h"
 #include "physics/state/units.h"
 #include "physics/vehicles/vehicle.h"
 #include "world/hierarchy.h"
@@ -53,9 +52,9 @@ static TbRate rate_by_place(const TbSpace *space, const TbBody *body) {
     double distance = tb_body_distance(body, focus->center);
     if (distance <= focus->radius) return TB_FULL_RATE;
     if (distance > focus->far_radius) continue;
-    TbVec3 toward = tb_unit_or(tb_sub(focus->center, body->sim.center), TB_ZERO);
-    if (distance - 2 * space->world->tick_length * tb_dot(body->sim.velocity, toward) <= focus->radius)
-      return TB_FULL_RATE;
+    double closing =
+        tb_dot(body->sim.velocity, tb_sub(focus->center, body->sim.center)) / (distance + body->reach);
+    if (distance - 2 * space->world->tick_length * closing <= focus->radius) return TB_FULL_RATE;
     rate = TB_HALF_RATE;
   }
   return rate;
@@ -69,8 +68,8 @@ static TbRate own_rate(const TbSpace *space, const TbBody *body, Phase phase) {
   return rate == TB_HALF_RATE && phase != FIRST_TICK ? TB_FULL_RATE : rate;
 }
 
-// Returns whether any is below full rate.
-static bool rate_bodies(TbSpace *space, Phase phase) {
+// Returns whether any is below full rate. Those from `first_resumed` on were parked until now.
+static bool rate_bodies(TbSpace *space, Phase phase, int first_resumed) {
   TbRatesScratch *scratch = &space->scratch->rates;
   tb_array_resize(&scratch->rates, space->awake.count);
   scratch->rates.items[0] = TB_FULL_RATE;
@@ -82,53 +81,69 @@ static bool rate_bodies(TbSpace *space, Phase phase) {
     TbRate rate = scratch->rates.items[i] = own_rate(space, body, phase);
     is_any_slower |= rate != TB_FULL_RATE;
     if (rate == TB_FULL_RATE) body->rate = TB_FULL_RATE;
-    // Its boxes must reach as far as the longer step takes it.
-    if (rate == TB_HALF_RATE && phase == FIRST_TICK)
+    // Its boxes must reach as far as the longer step takes it, as they do after one.
+    if (rate == TB_HALF_RATE && phase == FIRST_TICK && (i < first_resumed || body->rate != TB_HALF_RATE))
       tb_each_fixture (fixture, space, body) tb_fixture_follow(space, tb_fixture(space, fixture), body);
   }
   return is_any_slower;
 }
 
-// Island 0 is at full rate.
-static void join(TbSpace *space, int a, int b) {
-  const TbBody *first = tb_body(space, a), *second = tb_body(space, b);
-  if (first->solver_index && (second->solver_index || second->character != TB_NONE))
-    tb_islands_join(space->scratch->islands.items, first->solver_index, second->solver_index);
+// A character that stands still is not awake, and has the ground's place, which is at full rate.
+static bool has_rate(const TbBody *body) { return body->solver_index != 0 || body->character != TB_NONE; }
+
+static uint8_t *rate_of(const TbSpace *space, const TbBody *body) {
+  return &space->scratch->rates.rates.items[body->solver_index];
+}
+
+static bool differ(const TbSpace *space, const int bodies[2]) {
+  const TbBody *a = tb_body(space, bodies[0]), *b = tb_body(space, bodies[1]);
+  return *rate_of(space, a) != *rate_of(space, b) && has_rate(a) && has_rate(b);
+}
+
+// The slower of two bodies takes the other's rate, and is listed to pass it on.
+static void join(TbSpace *space, const int bodies[2]) {
+  if (!differ(space, bodies)) return;
+  uint8_t *rates[2] = {rate_of(space, tb_body(space, bodies[0])), rate_of(space, tb_body(space, bodies[1]))};
+  int slower = *rates[1] > *rates[0];
+  *rates[slower] = *rates[!slower];
+  tb_array_push(&space->scratch->rates.raised, bodies[slower]);
 }
 
 // Bodies that may meet within the step count as touching, so that they meet at one rate.
-static void join_neighbours(TbSpace *space, int index) {
-  const TbBody *body = tb_body(space, index);
-  tb_each_fixture (fixture, space, body) {
-    tb_each_edge (edge, space, tb_fixture(space, fixture)) {
-      const TbPair *pair = tb_pair(space, edge / 2);
-      const TbFixture *other = tb_fixture(space, pair->fixtures[1 - edge % 2]);
-      if (!pair->is_sensor && tb_box_overlaps(&tb_fixture(space, fixture)->swept, &other->swept))
-        join(space, index, other->body);
+static void join_pair(TbSpace *space, const TbPair *pair) {
+  if (!pair->is_sensor && differ(space, pair->bodies) &&
+      tb_box_overlaps(&tb_fixture(space, pair->fixtures[0])->swept,
+                      &tb_fixture(space, pair->fixtures[1])->swept))
+    join(space, pair->bodies);
+}
+
+static void join_joints(TbSpace *space, const TbBody *body) {
+  tb_array_each (joint, &body->joints) join(space, tb_joint(space, *joint)->bodies);
+}
+
+static void pass_rates_on(TbSpace *space) {
+  for (TbInts *raised = &space->scratch->rates.raised; raised->count > 0;) {
+    const TbBody *body = tb_body(space, tb_array_pop(raised));
+    join_joints(space, body);
+    tb_each_fixture (fixture, space, body) {
+      tb_each_edge (edge, space, tb_fixture(space, fixture)) join_pair(space, tb_pair(space, edge / 2));
     }
-  }
-  tb_array_each (joint, &body->joints) {
-    const int *ends = tb_joint(space, *joint)->bodies;
-    join(space, index, ends[ends[0] == index]);
   }
 }
 
-// An island takes the highest rate of its bodies.
+// An island takes the highest rate of its bodies. Most have but one, so rates spread only from where two
+// meet.
 static void rate_islands(TbSpace *space) {
-  int count = space->awake.count;
-  uint8_t *rates = space->scratch->rates.rates.items;
-  tb_array_resize(&space->scratch->islands, count);
-  int *islands = space->scratch->islands.items;
-  for (int i = 0; i < count; i++) islands[i] = rates[i] == TB_FULL_RATE ? 0 : i;
+  TbRatesScratch *scratch = &space->scratch->rates;
   tb_space_find_pairs(space);
-  for (int i = 1; i < count; i++)
-    if (rates[i] != TB_FULL_RATE) join_neighbours(space, space->awake.items[i]);
-  if (space->dimensions == 3) tb_vehicles_visit_grounds(space->world, join);
-  for (int i = 1; i < count; i++) {
-    int island = tb_island_of(islands, i);
-    if (rates[i] < rates[island]) rates[island] = rates[i];
-  }
-  for (int i = 1; i < count; i++) rates[i] = rates[tb_island_of(islands, i)];
+  tb_int_set_list(&space->active[0], &scratch->found);
+  tb_array_each (pair, &scratch->found) join_pair(space, tb_pair(space, *pair));
+  for (int i = 1; i < space->awake.count && tb_slots_size(&space->joints) > 0; i++)
+    if (scratch->rates.items[i] != TB_FULL_RATE) join_joints(space, tb_body(space, space->awake.items[i]));
+  do {
+    pass_rates_on(space);
+    if (space->dimensions == 3) tb_vehicles_visit_grounds(space->world, join);
+  } while (scratch->raised.count > 0);
 }
 
 // From the end, since parking one moves the last into its place. Returns whether any is left at half rate.
@@ -156,10 +171,11 @@ bool tb_focus_plan(TbSpace *space, int ticks) {
   if (ticks > 1) rates->is_ahead = false;
   Phase phase = ticks > 1 ? LONG_STEP : rates->is_ahead ? SECOND_TICK : FIRST_TICK;
   gather_foci(space);
+  int first_resumed = space->awake.count;
   if (phase != SECOND_TICK) tb_space_resume_halved(space);
   tb_array_each (focus, &space->scratch->rates.foci)
     tb_space_resume_waiting(space, focus->center, phase == SECOND_TICK ? focus->radius : focus->far_radius);
-  bool is_any_slower = rate_bodies(space, phase);
+  bool is_any_slower = rate_bodies(space, phase, first_resumed);
   if (is_any_slower) rate_islands(space);
   rates->is_ahead = false;
   rates->is_stepping = true;

@@ -4,6 +4,7 @@ void tb_pair_activate(TbSpace *space, int index) {
   bool is_sensor = tb_pair(space, index)->is_sensor;
   if (tb_int_set_add(&space->active[is_sensor], index))
     tb_array_push(&space->scratch->queue[is_sensor], index);
+  if (space->rates.halved.count > 0) tb_int_set_add(&space->rates.halved_pairs, index);
 }
 
 void tb_pair_deactivate(TbSpace *space, int index) {

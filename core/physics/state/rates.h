@@ -1,6 +1,7 @@
 // The data of simulation rate by region. focus/focus.h says how it works.
 #pragma once
 
+#include "base/int_set.h"
 #include "physics/tree/tree.h"
 #include "tumble/focus.h"
 
@@ -8,8 +9,9 @@
 typedef enum TbRate { TB_FULL_RATE, TB_HALF_RATE, TB_WAITING } TbRate;
 
 typedef struct TbRates {
-  TbPooledInts halved; // the bodies that were parked at half rate; some may have been woken since
-  TbTree waiting;      // the same for those that wait
+  TbPooledInts halved;   // the bodies that were parked at half rate; some may have been woken since
+  TbTree waiting;        // the same for those that wait
+  TbIntSet halved_pairs; // every pair of the halved bodies, and some that are not
   int parked_count, waiting_count;
   bool was_in_use;  // so the next tick has bodies to bring back, even with no focus
   bool is_ahead;    // the last tick took the bodies at half rate through the next one too
@@ -20,6 +22,6 @@ typedef struct TbRates {
 typedef struct TbRatesScratch {
   TB_ARRAY(TbFocusView) foci; // in metres
   TB_ARRAY(uint8_t) rates;    // for each awake body
-  TbInts found;
+  TbInts found, raised;
   TbInts aside_bodies, aside_pairs; // those at full rate, during the step at half rate
 } TbRatesScratch;

@@ -132,13 +132,13 @@ void tb_vehicles_drive(TbWorld *world, double seconds) { visit_cars(world, secon
 
 void tb_vehicles_follow(TbWorld *world, double seconds) { visit_cars(world, seconds, follow); }
 
-void tb_vehicles_visit_grounds(TbWorld *world, void (*visit)(TbSpace *space, int chassis, int ground)) {
+void tb_vehicles_visit_grounds(TbWorld *world, void (*visit)(TbSpace *space, const int bodies[2])) {
   TbCar car = {tb_space(world, 3), .seconds = world->tick_length};
   tb_array_each (entry, &world->with_trait[TB_VEHICLE_3D].entries) {
     if (!tb_car_gather(&car, entry->entity) || is_asleep(&car)) continue;
     tb_car_cast(&car);
     tb_array_each (tyre, &car.tyres) {
-      if (tyre->ground != TB_NONE) visit(car.space, car.body, tyre->ground);
+      if (tyre->ground != TB_NONE) visit(car.space, (int[]){car.body, tyre->ground});
     }
   }
   tb_array_free(&car.tyres);

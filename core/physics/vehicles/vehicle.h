@@ -31,7 +31,7 @@ typedef struct TbCar {
 void tb_vehicles_drive(TbWorld *world, double seconds);
 void tb_vehicles_follow(TbWorld *world, double seconds);
 // Visits each awake chassis with each body that its wheels stand on.
-void tb_vehicles_visit_grounds(TbWorld *world, void (*visit)(TbSpace *space, int chassis, int ground));
+void tb_vehicles_visit_grounds(TbWorld *world, void (*visit)(TbSpace *space, const int bodies[2]));
 // What the traits do not show.
 uint64_t tb_vehicles_hash(const TbWorld *world, uint64_t hash);
 
