@@ -57,6 +57,15 @@ describe("the debug view", function()
     return entity
   end
 
+  it("rings a focus, and marks the contacts of a body at half rate", function()
+    local focus = { Transform = { x = 100, y = 100 }, SimulationFocus = { radius = 50 } }
+    local picture = draw({ focus, block(300, 100, { canSleep = false }), block(300, 140) }, 20)
+    local ring = find(picture, "#ffafc8")
+    assert.near(49, ring.left, 2)
+    assert.near(151, ring.right, 2)
+    assert.is_true(find(picture, INK.contact).count > 0)
+  end)
+
   it("is off, over the art, or alone", function()
     game { paintedBlock() }
     for _, case in ipairs {

@@ -34,19 +34,31 @@ static void add_points(const TbSpace *space, TbPair *pair, const TbManifold *man
   }
 }
 
+// Those of the pairs whose faster body runs at this rate. A sleeping or a static body counts as waiting.
+static void add_contacts(const TbSpace *space, const TbIntSet *pairs, TbRate rate, TbContactViews *views) {
+  TbInts *found = &space->world->physics->scratch->found;
+  tb_int_set_list(pairs, found);
+  tb_array_each (index, found) {
+    TbPair *pair = tb_pair(space, *index);
+    if (pair->fixtures[0] == TB_NONE || pair->is_sensor || !pair->is_touching) continue;
+    TbRate fastest = TB_WAITING;
+    for (int side = 0; side < 2; side++) {
+      const TbBody *body = tb_body(space, pair->bodies[side]);
+      if (body->solver_index) fastest = TB_FULL_RATE;
+      if (body->is_parked && body->rate < fastest) fastest = body->rate;
+    }
+    for (int i = 0; fastest == rate && i < pair->manifold_count; i++)
+      add_points(space, pair, tb_pair_manifold(pair, i), views);
+  }
+}
+
 const TbContactViews *tb_physics_contacts(TbWorld *world, int dimensions) {
   tb_reconcile(world);
   const TbSpace *space = &world->physics->spaces[dimensions == 3];
   TbContactViews *views = &world->physics->scratch->contact_views;
   views->count = 0;
-  tb_int_set_list(&space->active[0], &world->physics->scratch->found);
-  tb_array_each (index, &world->physics->scratch->found) {
-    TbPair *pair = tb_pair(space, *index);
-    bool awake =
-        tb_body(space, pair->bodies[0])->solver_index || tb_body(space, pair->bodies[1])->solver_index;
-    for (int i = 0; awake && pair->is_touching && i < pair->manifold_count; i++)
-      add_points(space, pair, tb_pair_manifold(pair, i), views);
-  }
+  add_contacts(space, &space->active[0], TB_FULL_RATE, views);
+  add_contacts(space, &space->rates.halved_pairs, TB_HALF_RATE, views);
   return views;
 }
 

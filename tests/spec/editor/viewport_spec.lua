@@ -178,6 +178,17 @@ describe("a shape's handles", function()
     assert.same({ -0.8, -0.6, 180 }, { field.directionX, field.directionY, field.falloffFrom })
   end)
 
+  it("size the radii of a focus", function()
+    local bench = Workbench.with([[{ "id": "eye", "Transform": { "x": 300, "y": 200 },
+      "SimulationFocus": { "radius": 100, "farRadius": 200 } }]])
+      :select("eye")
+      :run("tool.shape")
+    bench:drag(bench:handle("focus.radius"), bench:at(450, 200))
+    bench:drag(bench:handle("focus.farRadius"), bench:at(300, 450))
+    local focus = bench:find("eye").SimulationFocus
+    assert.same({ 150, 250 }, { focus.radius, focus.farRadius })
+  end)
+
   it("move one side of a box, or both with Alt, and size circles and capsules", function()
     local bench = Workbench.open():select("floor"):run("tool.shape")
     bench:drag(bench:handle("halfW+"), bench:at(700, 500))
