@@ -138,14 +138,80 @@ function CHECKS.playground(world)
 end
 
 function CHECKS.ccd(world)
-  world:step(200)
-  for tag, wall in pairs { plain = "upperWall", ccd = "lowerWall" } do
-    local bullets = world:tagged(tag)
-    assert.equal(9, #bullets)
-    for i = 1, #bullets - 1 do
-      assert.equal(tag == "plain", bullets[i].Transform.x > world:find(wall).Transform.x)
+  assertRange(
+    467,
+    560,
+    watch(world, 260, { lowerWall = function(wall) return wall.Transform.x end }).lowerWall,
+    1
+  )
+  local function beyond(tag, wall)
+    local count = 0
+    for _, bullet in ipairs(world:tagged(tag)) do
+      assert.is_true(bullet.Transform.x < 780)
+      if bullet.Transform.x > world:find(wall).Transform.x then count = count + 1 end
+    end
+    return count
+  end
+  assert.equal(11, #world:tagged("ccd"))
+  assert.equal(0, beyond("ccd", "lowerWall"))
+  assert.is_true(beyond("plain", "upperWall") > 5)
+end
+
+function CHECKS.pinball(world)
+  local at, board = world:find("ball").Transform, world:find("board").script
+  local function isWaiting() return at.x > 766 and at.y > 455 end
+  local function isOnFlipper() return at.y > 450 and at.x > 565 and at.x < 671 end
+  local returns = 0
+  while world.tick < 3600 do
+    world:step()
+    assert.is_true(at.x > 470 and at.x < 790 and at.y > 20 and at.y < 600)
+    if isWaiting() then
+      world:hold("jump", 1, 50)
+      world:stepUntil(function() return at.x < 766 end)
+    elseif isOnFlipper() then
+      world:hold(at.x < 618 and "leftFlipper" or "rightFlipper", 1, 12)
+      if at.y < 400 then returns = returns + 1 end
     end
   end
+  assert.is_true(returns > 10 and board.score > 500)
+  local served = board.served
+  world:find("ball"):teleport(618, 520)
+  world:step(60)
+  assert.is_true(isWaiting() and board.served == served + 1)
+end
+
+function CHECKS.billiards(world)
+  world:hold("jump", 1, 60)
+  world:step(600)
+  assert.equal(0, world:stats().awakeBodies)
+  local scattered = 0
+  for _, ball in ipairs(world:tagged("poolBall")) do
+    local at = ball.Transform
+    assert.near(0.0286, at.y, 0.001)
+    assert.is_true(math.abs(at.x) < 1.2 and math.abs(at.z) < 0.64)
+    if math.sqrt((at.x - 0.69) ^ 2 + at.z ^ 2) > 0.2 then scattered = scattered + 1 end
+  end
+  assert.is_true(scattered >= 8)
+  local left = #world:tagged("poolBall")
+  world:find("ball5"):teleport(0, 0.0286, 0.6)
+  world:find("cueBall"):teleport(0, 0.0286, -0.6)
+  world:step(3)
+  assert.equal(left - 1, #world:tagged("poolBall"))
+  assert.near(-0.56, world:find("cueBall").Transform.x, 0.06)
+  world:hold("reset", 1, 1)
+  assert.equal(16, #world:tagged("poolBall"))
+end
+
+function CHECKS.crane(world)
+  local function chain(ball)
+    local a, b = world:find("link1").Transform, ball.Transform
+    return math.sqrt((a.x - b.x) ^ 2 + (a.y - b.y) ^ 2)
+  end
+  assertRange(260, 260, watch(world, 120, { ball = chain }).ball, 3)
+  assert.near(196, height(world:find("floor5")), 2)
+  world.input:set("moveX", 1)
+  assert.near(260, watch(world, 360, { ball = chain }).ball.most, 3)
+  assert.is_true(height(world:find("floor5")) > 260)
 end
 
 function CHECKS.compounds(world)
