@@ -102,7 +102,7 @@ static void measure_thickness(const TbSpace *space, TbBody *body) {
     const TbFixture *fixture = tb_fixture(space, index);
     const TbGeometry *geometry = fixture->placed.geometry;
     if (!fixture->is_sensor)
-      inner_radius = tb_min(inner_radius, geometry->inner_radius + tb_fixture_skin(space, fixture));
+      inner_radius = tb_min(inner_radius, tb_max(geometry->inner_radius, tb_fixture_skin(space, fixture)));
     double arm = tb_length(tb_sub(fixture->local.position, body->local_center));
     core_reach = tb_max(core_reach, arm + (geometry->kind == TB_SHAPE_BALL ? 0 : geometry->reach));
   }

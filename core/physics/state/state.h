@@ -315,8 +315,7 @@ static inline TbVec3 tb_fixture_surface_velocity(const TbFixture *fixture) {
   return tb_rotate(fixture->placed.pose.rotation, tb_vec3(fixture->surface_speed, 0, 0));
 }
 static inline double tb_fixture_skin(const TbSpace *space, const TbFixture *fixture) {
-  bool is_sheet = fixture->placed.geometry->inner_radius == 0 && fixture->placed.geometry->has_parts;
-  return is_sheet && tb_body(space, fixture->body)->type == TB_DYNAMIC ? TB_SHEET_SKIN : 0;
+  return !tb_geometry_has_inside(fixture->placed.geometry) && tb_body(space, fixture->body)->type == TB_DYNAMIC ? TB_SHEET_SKIN : 0;
 }
 static inline double tb_fixtures_skin(const TbSpace *space, const TbFixture *a, const TbFixture *b) {
   return tb_fixture_skin(space, a) + tb_fixture_skin(space, b);
