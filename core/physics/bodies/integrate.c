@@ -40,6 +40,7 @@ void tb_space_gather_bodies(TbSpace *space) {
     body->velocity_before = body->sim.velocity;
     body->spin_before = body->sim.spin;
     space->scratch->solver_bodies.items[i] = &body->sim;
+    body->sim.is_ballistic = !body->is_forced && body->joints.count == 0 && body->sim.linear_damping == 0;
     if (body->is_forced) tb_array_push(&space->scratch->forced_bodies, space->awake.items[i]);
     body->is_forced = body->was_diverted = false;
   }

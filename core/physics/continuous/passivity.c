@@ -29,11 +29,13 @@ void tb_flight_cap_energy(const TbSpace *space, const TbFlight *flight) {
   if (body->type != TB_DYNAMIC || flight->was_driven || body->joints.count > 0 ||
       !tb_is_zero(sim->spin_acceleration))
     return;
-  // A velocity lags its position by half a substep, which a bounce turns round.
+  // Off its true parabola, a velocity lags its position by half a substep, which a bounce turns round.
   double lag = tb_dot(sim->acceleration, tb_sub(body->velocity_before, sim->velocity)) * space->step_seconds /
                (2 * space->settings.substeps);
-  double allowed = kinetic_energy(body, sim->rotation, body->velocity_before, body->spin_before) +
-                   body->mass * (tb_dot(sim->acceleration, sim->travel) + tb_max(lag, 0));
+  double allowed =
+      kinetic_energy(body, sim->rotation, body->velocity_before, body->spin_before) +
+      body->mass * (tb_dot(sim->acceleration, sim->travel) +
+                    (sim->is_ballistic && tb_space_solver(space) == TB_SOLVER_WIDE ? 0 : tb_max(lag, 0)));
   double found = kinetic_energy(body, tb_quat_turn(sim->rotation, sim->turn), sim->velocity, sim->spin);
   if (found <= tb_max(allowed, 0) * (1 + 1e-6) || !touches_only_still_things(space, flight)) return;
   double scale = sqrt(tb_max(allowed, 0) / found);

@@ -120,11 +120,13 @@ static bool add_hit(const Run *run, int constraint) {
     TbImpactRow row = point_row(run, contact, i);
     row.friction = contact->friction;
     row.surface_velocity = tb_widen(contact->surface_velocity);
-    // A substep's velocity is the true one at its middle.
+    // A substep's velocity, less the lead, is the true one at its middle.
     double pull = tb_jacobian_apply(&row.jacobian, a->acceleration, a->spin_acceleration, b->acceleration,
                                     b->spin_acceleration);
+    double lead = tb_dot(row.jacobian.linear[1],
+                         tb_sub(tb_solver_body_lead(b, run->h), tb_solver_body_lead(a, run->h)));
     if (contact->restitution > 0)
-      tb_impact_row_bounce(&row, contact->restitution, pull * (run->h / 2 - run->time));
+      tb_impact_row_bounce(&row, contact->restitution, lead + pull * (run->h / 2 - run->time));
     add_row(run, constraint, &row);
   }
   return contact->restitution > 0 && run->queue->rows.count > before;

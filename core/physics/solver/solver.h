@@ -26,6 +26,8 @@ typedef struct TbSolverBody {
   TbVec3 inverse_mass;       // along each axis; 0 where that is locked
   TbMat3 inverse_inertia;    // with zero rows where rotation is locked
   float spin_reaction[2][3]; // what contacts and joints did to its spin in the last two steps, a second
+  float steps_needed;        // by its island, lately
+  bool is_ballistic;         // it has no joints, damping or forces from scripts: see tb_solver_body_lead
   bool is_gyroscopic;        // in 3D: it turns freely, and its inertia differs by axis
   uint8_t refinement;        // its island's last tick was cut in two this many times
   float strain;              // the most steps in a tick that it has lately needed to bear a load
@@ -138,6 +140,12 @@ static inline double tb_spring_implicitness(double stiffness, double response, d
 
 // What a substep leaves of a velocity.
 static inline double tb_decay(double damping, double h) { return damping == 0 ? 1 : exp(-damping * h); }
+
+// Symplectic Euler moves a body at the velocity that ends a substep, which is this much over the mean. Taking
+// it off while nothing touches the body puts it on its true parabola, at any tick rate.
+static inline TbVec3 tb_solver_body_lead(const TbSolverBody *sim, double h) {
+  return tb_scale(sim->acceleration, sim->is_ballistic ? h / 2 : 0);
+}
 
 // Applies its damping and acceleration for one substep.
 static inline void tb_solver_body_accelerate(TbSolverBody *sim, double h) {

@@ -26,7 +26,7 @@
 static inline double tb_sweep_threshold(double inner_radius) { return tb_min(inner_radius / 2, 0.2); }
 static inline double tb_most_depth(double inner_radius) { return tb_min(inner_radius / 2, 0.02); }
 
-// A line or a sheet on a dynamic body keeps this far from all else, as it has no inside to be pushed out of.
+// A line on a dynamic body keeps this far from all else, as it has no inside to be pushed out of.
 #define TB_SHEET_SKIN 0.002
 
 // What few bodies have.
@@ -315,7 +315,10 @@ static inline TbVec3 tb_fixture_surface_velocity(const TbFixture *fixture) {
   return tb_rotate(fixture->placed.pose.rotation, tb_vec3(fixture->surface_speed, 0, 0));
 }
 static inline double tb_fixture_skin(const TbSpace *space, const TbFixture *fixture) {
-  return !tb_geometry_has_inside(fixture->placed.geometry) && tb_body(space, fixture->body)->type == TB_DYNAMIC ? TB_SHEET_SKIN : 0;
+  return !tb_geometry_has_inside(fixture->placed.geometry) &&
+                 tb_body(space, fixture->body)->type == TB_DYNAMIC
+             ? TB_SHEET_SKIN
+             : 0;
 }
 static inline double tb_fixtures_skin(const TbSpace *space, const TbFixture *a, const TbFixture *b) {
   return tb_fixture_skin(space, a) + tb_fixture_skin(space, b);

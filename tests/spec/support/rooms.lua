@@ -77,7 +77,8 @@ local function collider(world, shape, size, is3D)
   local points, squash = {}, between(world, 0.2, 1)
   for i = 1, shape == "polyline" and 3 or is3D and 10 or 6 do
     local z = is3D and 1 - (2 * i - 1) / 10 or 0
-    local angle = (is3D and i * 2.4 or i * math.pi / (shape == "polyline" and 1.5 or 3)) + 0.6 * world:random()
+    local angle = (is3D and i * 2.4 or i * math.pi / (shape == "polyline" and 1.5 or 3))
+      + 0.6 * world:random()
     local reach = size * math.sqrt(1 - z * z) * (shape == "concave" and i % 2 == 0 and 0.3 or 1)
     points[i] = { reach * math.cos(angle), reach * math.sin(angle) * squash, is3D and size * z or nil }
   end

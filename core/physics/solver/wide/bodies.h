@@ -28,7 +28,7 @@ typedef struct Bodies {
   Freedoms *velocity, *first_velocity;
   Freedoms *shift;       // since the tick began
   Freedoms *free_flight; // the velocity that this substep would end with if nothing touched the body
-  Freedoms *kick, *decay;
+  Freedoms *kick, *decay, *lead;
   Inertia *inertia;
 } Bodies;
 
@@ -164,6 +164,7 @@ static void pack_bodies(void *context, int first, int end, int worker) {
         to_freedoms(sim->velocity, sim->spin);
     bodies->shift[i] = to_freedoms(TB_ZERO, TB_ZERO);
     bodies->kick[i] = to_freedoms(tb_scale(sim->acceleration, h), tb_scale(sim->spin_acceleration, h));
+    bodies->lead[i] = to_freedoms(tb_solver_body_lead(sim, h), TB_ZERO);
     bodies->decay[i] =
         to_freedoms(tb_splat(tb_decay(sim->linear_damping, h)), tb_splat(tb_decay(sim->angular_damping, h)));
     bodies->inertia[i] = to_inertia(sim->inverse_mass, &sim->inverse_inertia);
@@ -226,6 +227,11 @@ static void move(void *context, int first, int end, int worker) {
   (void)worker;
   const Tick *tick = context;
   float *restrict shift = (float *)tick->bodies.shift, h = tick->h;
-  const float *velocity = (const float *)tick->bodies.velocity;
-  for (int i = 4 * FREEDOM_QUADS * first; i < 4 * FREEDOM_QUADS * end; i++) shift[i] += velocity[i] * h;
+  const float *velocity = (const float *)tick->bodies.velocity,
+              *free_flight = (const float *)tick->bodies.free_flight,
+              *leads = (const float *)tick->bodies.lead;
+  for (int i = 4 * FREEDOM_QUADS * first; i < 4 * FREEDOM_QUADS * end; i++) {
+    float lead = leads[i];
+    shift[i] += (velocity[i] - (velocity[i] == free_flight[i] ? lead : 0)) * h;
+  }
 }

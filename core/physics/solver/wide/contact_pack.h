@@ -111,10 +111,17 @@ TB_INLINE void pack_turning(Bundle *bundle, const Tick *tick) {
   Mask is_gentle = least(square_a, square_b) < (float)(0.25 / (tick->solve->seconds * tick->solve->seconds));
   for (int i = 0; i < ANGULAR; i++)
     spin[i] = choose(is_gentle, choose(square_a <= square_b, a.of[LINEAR + i], b.of[LINEAR + i]), splat(0));
-  for (int i = 0; i < LINEAR; i++) relative[i] = a.of[i] - b.of[i];
+  // The contact will stop what it has along the normal.
+  Wide parting = speed_along(&bundle->points->row, bundle->normal, &a, &b), bend[LINEAR];
+  for (int i = 0; i < LINEAR; i++) relative[i] = a.of[i] - b.of[i] + bundle->normal[i] * parting;
   spin_cross(spin, relative, change);
-  for (int t = 0; t < TANGENTS; t++)
+  // The second order, ω × (ω × d) / 2, goes in as its mean over the tick.
+  spin_cross(spin, change, bend);
+  for (int t = 0; t < TANGENTS; t++) {
     bundle->surface_acceleration[t] = dot(change, bundle->tangent[t], LINEAR);
+    bundle->surface_speed[t] +=
+        dot(bend, bundle->tangent[t], LINEAR) * (float)(tick->solve->seconds * tick->solve->seconds / 6);
+  }
 }
 
 TB_INLINE void pack_contacts(Bundle *bundle, const Tick *tick, Sources *sources) {

@@ -143,14 +143,18 @@ TB_INLINE void push_contacts(Bundle *bundle, const Tick *tick) {
   store_side(bodies->velocity, &bundle->ends, 1, &b);
 }
 
+TB_INLINE void measure_gaps(Bundle *bundle, const Tick *tick) {
+  Side a = load_side(tick->bodies.shift, &bundle->ends, 0),
+       b = load_side(tick->bodies.shift, &bundle->ends, 1);
+  for (Point *point = bundle->points; point < bundle->points + bundle->point_count; point++)
+    point->separation = point->first_separation + speed_along(&point->row, bundle->normal, &a, &b);
+}
+
 TB_INLINE void relax_contacts(Bundle *bundle, const Tick *tick) {
   const Bodies *bodies = &tick->bodies;
   Point *end = bundle->points + bundle->point_count;
-  Side a = load_side(bodies->shift, &bundle->ends, 0), b = load_side(bodies->shift, &bundle->ends, 1);
-  for (Point *point = bundle->points; point < end; point++)
-    point->separation = point->first_separation + speed_along(&point->row, bundle->normal, &a, &b);
-  a = load_side(bodies->velocity, &bundle->ends, 0);
-  b = load_side(bodies->velocity, &bundle->ends, 1);
+  measure_gaps(bundle, tick);
+  Side a = load_side(bodies->velocity, &bundle->ends, 0), b = load_side(bodies->velocity, &bundle->ends, 1);
   for (Point *point = bundle->points; point < end; point++) {
     Row *row = &point->row;
     Wide speed = speed_along(row, bundle->normal, &a, &b),

@@ -164,7 +164,8 @@ static void coast(void *context, int first, int end, int worker) {
       velocities = tb_add(velocities, body->velocity);
       spins = tb_add(spins, body->spin);
     }
-    body->travel = tb_scale(velocities, h);
+    body->travel =
+        tb_add_scaled(tb_scale(velocities, h), tb_solver_body_lead(body, h), -tick->solve->seconds);
     body->turn = tb_scale(spins, h);
   }
 }

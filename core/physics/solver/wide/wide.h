@@ -27,6 +27,7 @@ STAGE(unpack_joints, joints)
 STAGE(warm_start_contacts, contacts)
 STAGE(push_contacts, contacts)
 STAGE(relax_contacts, contacts)
+STAGE(measure_gaps, contacts)
 
 static void pack_contacts_stage(void *context, int first, int end, int worker) {
   (void)worker;
@@ -86,8 +87,11 @@ static void run_impacts(Tick *tick) {
     tb_array_each (seed, &kernel->seeds[i]) tb_array_push(&kernel->impacts.contacts, *seed);
     kernel->seeds[i].count = 0;
   }
+  if (kernel->impacts.contacts.count == 0) return;
   tb_impact_queue_run(&kernel->impacts, tick->solve, &(TbBodyAccess){tick, load_body, store_body},
                       tick->solve->seconds / tick->solve->substeps);
+  // The impacts have set their bodies back, and by the old gaps the passes would stop what has yet to hit.
+  each_color(tick, &kernel->contact_colors, measure_gaps_stage);
 }
 
 static void *carve(char **memory, size_t size) {
@@ -112,7 +116,7 @@ static void arrange(Tick *tick) {
   size_t sinks = (contacts + joints) * sizeof(Freedoms), padding = 1024;
   char *memory = tb_kernel_scratch(kernel, contacts * sizeof(Bundle) + points * sizeof(Point) +
                                                joints * sizeof(JointBundle) + limits * sizeof(Limits) +
-                                               6 * row + sinks + count * sizeof(Inertia) + padding);
+                                               7 * row + sinks + count * sizeof(Inertia) + padding);
   Bundle *bundle = tick->contacts = carve(&memory, contacts * sizeof(Bundle));
   Point *point = carve(&memory, points * sizeof(Point));
   tb_array_each (run, &kernel->contact_colors.runs) {
@@ -140,6 +144,7 @@ static void arrange(Tick *tick) {
   bodies->free_flight = carve(&memory, row);
   bodies->kick = carve(&memory, row);
   bodies->decay = carve(&memory, row);
+  bodies->lead = carve(&memory, row);
   bodies->inertia = carve(&memory, count * sizeof(Inertia));
 }
 
