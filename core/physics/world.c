@@ -22,7 +22,7 @@ static void open_space(TbSpace *space, TbWorld *world, const TbProvider *provide
                      .moving_tree = TB_POOLED_TREE(pools),
                      .rates = {.waiting = TB_POOLED_TREE(pools), .halved_pairs.pools = pools}};
   space->scratch->flights.tree = TB_EMPTY_TREE;
-  space->scratch->backend = provider->collision.create();
+  space->scratch->backend = space->scratch->workers->backend = provider->collision.create();
   int ground = tb_body_create(space, TB_NO_ENTITY);
   tb_pooled_push(space->pools, &space->awake, ground);
   tb_reconcile_settings(space);
@@ -33,12 +33,15 @@ static void close_space(TbSpace *space) {
   TbSpaceScratch *scratch = space->scratch;
   for (TbSolverKind kind = 0; kind < TB_SOLVER_KINDS; kind++)
     if (scratch->solvers[kind]) tb_provider_solver(space->provider, kind)->destroy(scratch->solvers[kind]);
-  space->provider->collision.destroy(scratch->backend);
+  for (TbCollideScratch *worker = scratch->workers; worker < scratch->workers + TB_MAX_WORKERS; worker++) {
+    if (worker->backend) space->provider->collision.destroy(worker->backend);
+    tb_array_free(&worker->raw_manifolds);
+    tb_array_free(&worker->old_manifolds);
+  }
   free(scratch->default_character);
   for (int i = 0; i < 2; i++) tb_array_free(&scratch->queue[i]);
   tb_array_free(&scratch->new_pairs);
-  tb_array_free(&scratch->raw_manifolds);
-  tb_array_free(&scratch->old_manifolds);
+  tb_array_free(&scratch->verdicts);
   tb_array_free(&scratch->solver_bodies);
   tb_array_free(&scratch->contacts);
   tb_array_free(&scratch->solved_pairs);

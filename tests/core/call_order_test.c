@@ -24,9 +24,9 @@ static TbMass compute_mass(TbBackend *backend, const TbPiece *piece) {
 }
 
 static bool collide(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
-                    TbRawManifold *raw) {
+                    TbWarmStart *start, TbRawManifold *raw) {
   record("collide");
-  return real->collision.collide(backend, a, b, margin, raw);
+  return real->collision.collide(backend, a, b, margin, start, raw);
 }
 
 static TbCastResult raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray, TbImpact *impact) {

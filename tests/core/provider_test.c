@@ -34,7 +34,7 @@ static const TbPiece *make(int index, TbShapeKind kind, TbVec3 size, TbVec3 posi
 }
 
 static const TbRawManifold *collide(int first, double margin) {
-  return provider->collision.collide(backend, &shapes[first], &shapes[1 - first], margin, &last_patch)
+  return provider->collision.collide(backend, &shapes[first], &shapes[1 - first], margin, NULL, &last_patch)
              ? &last_patch
              : NULL;
 }

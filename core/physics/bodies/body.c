@@ -119,13 +119,22 @@ static bool differs_by_axis(const TbMat3 *inertia) {
 
 static TbVec3 unlocked(const bool locks[3]) { return tb_vec3(!locks[0], !locks[1], !locks[2]); }
 
+// They are measured from the centre of mass.
+static void forget_manifolds(const TbSpace *space, const TbBody *body) {
+  tb_each_fixture (fixture, space, body) {
+    tb_each_edge (edge, space, tb_fixture(space, fixture)) tb_pair(space, edge / 2)->is_cached = false;
+  }
+}
+
 void tb_body_update_mass(TbSpace *space, int index, const TbRigidBody *trait) {
   TbBody *body = tb_body(space, index);
   TbMass mass = find_mass(space, body, trait->mass);
   bool dynamic = body->type == TB_DYNAMIC, flat = space->dimensions == 2;
   body->mass = mass.mass;
   body->local_inertia = mass.inertia;
-  body->local_center = dynamic ? mass.center : TB_ZERO;
+  TbVec3 center = dynamic ? mass.center : TB_ZERO;
+  if (!tb_equal(center, body->local_center)) forget_manifolds(space, body);
+  body->local_center = center;
   body->reach = find_reach(space, body);
   body->free_rotation = trait->fixed_rotation ? TB_ZERO : flat ? tb_axis(2) : unlocked(trait->lock_rotation);
   measure_thickness(space, body);

@@ -252,8 +252,8 @@ static void report(TbSpace *space, TbPair *pair, const TbCharacterSim *character
   const TbFixture *other = tb_fixture(space, pair->fixtures[1 - side]);
   double skin = tb_max(tb_body(space, pair->bodies[0])->skin, tb_body(space, pair->bodies[1])->skin);
   tb_pair_find_nearby(space, pair, skin + (pair->is_touching ? 0.01 : 0.002));
-  bool touching =
-      space->scratch->raw_manifolds.count > 0 && (!other->is_one_way || other->entity == character->ground);
+  bool touching = space->scratch->workers->raw_manifolds.count > 0 &&
+                  (!other->is_one_way || other->entity == character->ground);
   if (touching) tb_pair_update_manifolds(space, pair);
   pair->is_cached = false;
   tb_pair_report_touch(space, pair, touching);

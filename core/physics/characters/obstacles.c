@@ -48,7 +48,7 @@ bool tb_mover_measure(const TbMover *mover, const TbObstacle *obstacle, TbGap *g
   if (tb_gjk_separate(&obstacle->piece, &mover->shape, &simplex, gap)) return gap->distance < mover->skin;
   TbRawManifold raw;
   if (!mover->space->provider->collision.collide(mover->space->scratch->backend, &obstacle->piece,
-                                                 &mover->shape, 1e-6, &raw))
+                                                 &mover->shape, 1e-6, NULL, &raw))
     return false;
   *gap = (TbGap){tb_min(tb_raw_manifold_separation(&raw), 0), raw.normal, raw.points[0].position};
   return true;

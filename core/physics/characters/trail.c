@@ -57,8 +57,8 @@ static void trip(TbSpace *space, int own, int other, const TbImpact *impact) {
   TbRawManifold raw = {.normal = pair->fixtures[0] == own ? tb_negate(impact->normal) : impact->normal,
                        .count = 1,
                        .points = {{impact->point, 0}}};
-  space->scratch->raw_manifolds.count = 0;
-  tb_array_push(&space->scratch->raw_manifolds, raw);
+  space->scratch->workers->raw_manifolds.count = 0;
+  tb_array_push(&space->scratch->workers->raw_manifolds, raw);
   tb_pair_update_manifolds(space, pair);
   tb_pair_set_touching(space, pair, true, false);
   pair->was_crossed = true;

@@ -16,27 +16,31 @@
 
 typedef struct Meeting {
   TbSpace *space;
+  TbCollideScratch *scratch;
   const TbFixture *fixtures[2];
   TbVec3 travel; // of the second, as the first sees it; zero if there is no looking ahead
   bool is_solid;
   double margin;
   bool is_touching;
+  TbWarmStart *start; // the pair's, if each shape is one piece; else NULL
+  bool is_near;       // they are one piece each, and had a manifold last time
 } Meeting;
 
 // Fast pieces would be deep in each other, or through, by the next tick. They get the raw manifold of the
 // moment that they meet instead. Widening the margin would do that too, but would also stop pieces that
 // merely pass close by.
 static bool look_ahead(const Meeting *meeting, const TbPlacedPiece *a, const TbPlacedPiece *b,
-                       TbRawManifold *raw) {
-  const TbSpace *space = meeting->space;
+                       TbWarmStart *start, TbRawManifold *raw) {
   double length = tb_length(meeting->travel);
   TbVec3 direction = tb_scale(meeting->travel, 1 / length);
   TbImpact impact;
-  if (tb_gjk_cast(b, direction, length, CLEARANCE, a, &impact) != TB_CAST_HITS) return false;
+  if (tb_gjk_cast_from(start, a, tb_negate(direction), length, CLEARANCE, b, &impact) != TB_CAST_HITS)
+    return false;
   TbPlacedPiece ahead = *b;
   raw->lead = tb_scale(direction, impact.distance);
   ahead.pose.position = tb_add(b->pose.position, raw->lead);
-  return space->provider->collision.collide(space->scratch->backend, a, &ahead, TB_CONTACT_MARGIN, raw);
+  return meeting->space->provider->collision.collide(meeting->scratch->backend, a, &ahead, TB_CONTACT_MARGIN,
+                                                     start, raw);
 }
 
 // A manifold across a gap is a wall without end, which would stop pieces that are about to miss each other,
@@ -53,12 +57,23 @@ static bool needs_second_look(const Meeting *meeting, const TbRawManifold *raw) 
 
 static bool find_manifold(const Meeting *meeting, const TbPlacedPiece *a, const TbPlacedPiece *b,
                           TbRawManifold *raw) {
-  const TbSpace *space = meeting->space;
+  TbWarmStart cold = {0}, *start = meeting->start ? meeting->start : &cold;
+  bool is_fast = tb_length_squared(meeting->travel) > TB_CONTACT_MARGIN * TB_CONTACT_MARGIN;
   raw->lead = TB_ZERO;
-  if (space->provider->collision.collide(space->scratch->backend, a, b, meeting->margin, raw))
-    return !needs_second_look(meeting, raw) || look_ahead(meeting, a, b, raw);
-  return tb_length_squared(meeting->travel) > TB_CONTACT_MARGIN * TB_CONTACT_MARGIN &&
-         look_ahead(meeting, a, b, raw);
+  // A parting axis costs much less than the library's answer, and lasts.
+  if (!meeting->is_near && (a->piece.kind != TB_SHAPE_BALL || b->piece.kind != TB_SHAPE_BALL)) {
+    TbVec3 axis;
+    double gap = tb_gjk_find_parting_axis(start, a, b, meeting->margin, &axis);
+    if (gap > 0) {
+      if (meeting->start) meeting->scratch->parting = (TbGap){.distance = gap, .normal = axis};
+      return is_fast && gap + tb_dot(meeting->travel, axis) <= CLEARANCE &&
+             look_ahead(meeting, a, b, start, raw);
+    }
+  }
+  if (meeting->space->provider->collision.collide(meeting->scratch->backend, a, b, meeting->margin, start,
+                                                  raw))
+    return !needs_second_look(meeting, raw) || look_ahead(meeting, a, b, start, raw);
+  return is_fast && look_ahead(meeting, a, b, start, raw);
 }
 
 static bool lies_on_seam(const Meeting *meeting, const TbRawManifold *raw, int side, int piece) {
@@ -78,29 +93,29 @@ static bool lies_on_seam(const Meeting *meeting, const TbRawManifold *raw, int s
 
 static void meet(void *context, const TbPlacedPiece *a, int index_a, const TbPlacedPiece *b, int index_b) {
   const Meeting *meeting = context;
-  TbSpace *space = meeting->space;
   TbRawManifold raw;
   if (!find_manifold(meeting, a, b, &raw)) return;
   if (meeting->is_solid ? lies_on_seam(meeting, &raw, 0, index_a) || lies_on_seam(meeting, &raw, 1, index_b)
                         : tb_raw_manifold_separation(&raw) >= 0)
     return;
-  double skin = meeting->is_solid ? tb_fixtures_skin(space, meeting->fixtures[0], meeting->fixtures[1]) : 0;
+  double skin =
+      meeting->is_solid ? tb_fixtures_skin(meeting->space, meeting->fixtures[0], meeting->fixtures[1]) : 0;
   for (int i = 0; skin > 0 && i < raw.count; i++) raw.points[i].separation -= skin;
-  tb_array_push(&space->scratch->raw_manifolds, raw);
+  tb_array_push(&meeting->scratch->raw_manifolds, raw);
 }
 
 // A body that has entered a one-way fixture passes through until it is clear of it, or on top.
-static void pass_one_way(TbSpace *space, TbPair *pair, const TbFixture *a, const TbFixture *b) {
+static void pass_one_way(TbRawManifolds *raws, TbPair *pair, const TbFixture *a, const TbFixture *b) {
   bool stood = pair->manifold_count > 0;
   int kept = 0;
-  tb_array_each (raw, &space->scratch->raw_manifolds) {
+  tb_array_each (raw, raws) {
     double separation = tb_raw_manifold_separation(raw) - tb_dot(raw->lead, raw->normal);
     if (tb_fixture_faces(a, raw->normal) && tb_fixture_faces(b, tb_negate(raw->normal)) &&
         (separation > -ONE_WAY_DEPTH || stood || !pair->is_passing))
-      space->scratch->raw_manifolds.items[kept++] = *raw;
+      raws->items[kept++] = *raw;
   }
-  pair->is_passing = kept == 0 && space->scratch->raw_manifolds.count > 0;
-  space->scratch->raw_manifolds.count = kept;
+  pair->is_passing = kept == 0 && raws->count > 0;
+  raws->count = kept;
 }
 
 // Half of the pairs in a crowd are only near, and the balls around the two shapes show that quickly.
@@ -112,28 +127,46 @@ static bool may_reach(const TbFixture *a, const TbFixture *b, TbVec3 travel) {
   return tb_box_overlaps(&a->swept, &b->swept) & (tb_length_squared(offset) <= reach * reach);
 }
 
-void tb_pair_collide(TbSpace *space, TbPair *pair) {
+static bool is_one_piece(const TbFixture *fixture) {
+  return !fixture->placed.geometry->has_parts && fixture->placed.geometry->kind != TB_SHAPE_PLANE;
+}
+
+void tb_pair_collide(TbSpace *space, TbPair *pair, TbCollideScratch *scratch) {
   const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
-  Meeting meeting = {
-      space, {a, b}, TB_ZERO, !pair->is_sensor, pair->is_sensor ? 0 : TB_CONTACT_MARGIN, pair->is_touching};
-  space->scratch->raw_manifolds.count = 0;
+  Meeting meeting = {.space = space,
+                     .scratch = scratch,
+                     .fixtures = {a, b},
+                     .is_solid = !pair->is_sensor,
+                     .margin = pair->is_sensor ? 0 : TB_CONTACT_MARGIN,
+                     .is_touching = pair->is_touching};
+  TbRawManifolds *raws = &scratch->raw_manifolds;
+  raws->count = 0;
+  scratch->parting.distance = 0;
   if (meeting.is_solid) {
-    const TbBody *body_a = tb_body(space, a->body), *body_b = tb_body(space, b->body);
-    TbVec3 travel = tb_scale(tb_sub(body_b->sim.velocity, body_a->sim.velocity), space->step_seconds);
+    TbVec3 travel = tb_pair_travel(space, pair);
     double squared = tb_length_squared(travel);
     if (squared > CREEP * CREEP && squared < TB_LOOK_AHEAD * TB_LOOK_AHEAD) meeting.travel = travel;
   }
-  if (may_reach(a, b, meeting.travel))
+  if (may_reach(a, b, meeting.travel)) {
+    if (is_one_piece(a) && is_one_piece(b)) {
+      meeting.start = &pair->start;
+      meeting.is_near = meeting.is_solid ? pair->manifold_count > 0 : pair->is_touching;
+    }
     tb_shapes_visit(&a->placed, tb_negate(meeting.travel), &b->placed, TB_CONTACT_MARGIN, meet, &meeting);
-  if (meeting.is_solid && (a->is_one_way || b->is_one_way)) pass_one_way(space, pair, a, b);
-  if (space->scratch->raw_manifolds.count > 1)
-    tb_raw_manifolds_merge(&space->scratch->raw_manifolds, space->dimensions);
+  }
+  if (meeting.is_solid && (a->is_one_way || b->is_one_way)) pass_one_way(raws, pair, a, b);
+  if (raws->count > 1) tb_raw_manifolds_merge(raws, space->dimensions);
 }
 
 void tb_pair_find_nearby(TbSpace *space, const TbPair *pair, double margin) {
   const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
-  space->scratch->raw_manifolds.count = 0;
+  Meeting meeting = {.space = space,
+                     .scratch = space->scratch->workers,
+                     .fixtures = {a, b},
+                     .is_solid = true,
+                     .margin = margin};
+  meeting.scratch->raw_manifolds.count = 0;
+  meeting.scratch->parting.distance = 0;
   if (tb_box_overlaps(&a->swept, &b->swept))
-    tb_shapes_visit(&a->placed, TB_ZERO, &b->placed, margin, meet,
-                    &(Meeting){space, {a, b}, TB_ZERO, true, margin, false});
+    tb_shapes_visit(&a->placed, TB_ZERO, &b->placed, margin, meet, &meeting);
 }

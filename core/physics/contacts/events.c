@@ -8,8 +8,8 @@
 #define TOUCH_ENDS 0.01
 
 static const TbContactPoint *deepest_point(TbPair *pair, const TbManifold **manifold) {
-  const TbContactPoint *deepest = pair->manifold.points;
-  *manifold = &pair->manifold;
+  const TbContactPoint *deepest = pair->first.now.points;
+  *manifold = &pair->first.now;
   for (int i = 0; i < pair->manifold_count; i++) {
     const TbManifold *candidate = tb_pair_manifold(pair, i);
     for (const TbContactPoint *point = candidate->points; point < candidate->points + candidate->count;
@@ -106,12 +106,14 @@ void tb_pair_report_hit(TbSpace *space, int fixture_a, int fixture_b, const TbPa
   if (pair->is_touching) return;
   double sign = pair->fixtures[0] == fixture_a ? 1 : -1;
   // The exit is described from this.
-  pair->manifold = (TbManifold){.count = 1};
+  pair->first.now = (TbManifold){.count = 1};
   pair->manifold_count = 0;
   pair->is_cached = false;
-  tb_narrow(pair->manifold.normal, tb_scale(hit->normal, sign));
-  tb_narrow(pair->manifold.points->anchor_a, tb_sub(hit->point, tb_body(space, pair->bodies[0])->sim.center));
-  tb_narrow(pair->manifold.points->anchor_b, tb_sub(hit->point, tb_body(space, pair->bodies[1])->sim.center));
+  tb_narrow(pair->first.now.normal, tb_scale(hit->normal, sign));
+  tb_narrow(pair->first.now.points->anchor_a,
+            tb_sub(hit->point, tb_body(space, pair->bodies[0])->sim.center));
+  tb_narrow(pair->first.now.points->anchor_b,
+            tb_sub(hit->point, tb_body(space, pair->bodies[1])->sim.center));
   pair->was_crossed = pair->is_sensor || pair->has_character;
   tb_pair_set_touching(space, pair, true, false);
   TbPhysics *physics = space->world->physics;
@@ -142,8 +144,11 @@ void tb_pair_report_touch(TbSpace *space, TbPair *pair, bool touching) {
 void tb_space_report_contacts(TbSpace *space) {
   const TbInts *solved = &space->scratch->solved_pairs;
   for (int i = 0; i < solved->count; i++) {
-    if (i + 12 < solved->count)
-      tb_prefetch(tb_pair(space, solved->items[i + 12]), offsetof(TbPair, manifold.points[1]));
+    if (i + 12 < solved->count) {
+      const TbPair *ahead = tb_pair(space, solved->items[i + 12]);
+      __builtin_prefetch(&ahead->manifold_count);
+      __builtin_prefetch(&ahead->first.now.total_impulse);
+    }
     TbPair *pair = tb_pair(space, solved->items[i]);
     const TbManifold *manifold;
     bool touching = total_impulse(pair) > 0 || deepest_point(pair, &manifold)->separation <

@@ -1,11 +1,8 @@
 // A pair's manifolds from tick to tick.
 #include "physics/contacts/pair.h"
+#include "physics/contacts/reuse.h"
 
 #include <string.h>
-
-// A manifold is reused until a point could have moved this far, or a body has turned this much.
-#define REUSE_DISTANCE 1e-3
-#define REUSE_TURN 5e-3
 
 static double distance_squared(const float a[3], const float b[3]) {
   return tb_length_squared(tb_sub(tb_widen(a), tb_widen(b)));
@@ -76,58 +73,35 @@ static void copy_manifold(TbManifold *to, const TbManifold *from) {
   for (int i = 1; i < from->count; i++) to->points[i] = from->points[i];
 }
 
-void tb_pair_update_manifolds(TbSpace *space, TbPair *pair) {
-  int old_count = pair->manifold_count, count = space->scratch->raw_manifolds.count;
+void tb_pair_take_manifolds(const TbSpace *space, TbPair *pair, TbCollideScratch *scratch) {
+  int old_count = pair->manifold_count, count = scratch->raw_manifolds.count;
   pair->manifold_count = count;
-  pair->is_cached = count == 1 && tb_is_zero(space->scratch->raw_manifolds.items->lead);
-  if (count == 0) return;
-  tb_array_resize(&space->scratch->old_manifolds, old_count);
-  TbManifold *old = space->scratch->old_manifolds.items;
-  for (int i = 0; i < old_count; i++) copy_manifold(&old[i], tb_pair_manifold(pair, i));
-  if (count - 1 > pair->spare_manifolds) {
-    pair->more_manifolds = tb_pools_resize(space->pools, pair->more_manifolds,
-                                           (size_t)pair->spare_manifolds * sizeof(TbManifold),
-                                           (size_t)(count - 1) * sizeof(TbManifold));
-    pair->spare_manifolds = count - 1;
+  pair->is_cached = false;
+  if (count == 0) {
+    if (scratch->parting.distance > 0) tb_pair_cache_parting(space, pair, &scratch->parting);
+    return;
   }
+  tb_array_resize(&scratch->old_manifolds, old_count);
+  TbManifold *old = scratch->old_manifolds.items;
+  for (int i = 0; i < old_count; i++) copy_manifold(&old[i], tb_pair_manifold(pair, i));
 
   const TbSolverBody *a = &tb_body(space, pair->bodies[0])->sim, *b = &tb_body(space, pair->bodies[1])->sim;
-  for (int i = 0; i < count; i++)
-    convert(tb_pair_manifold(pair, i), &space->scratch->raw_manifolds.items[i], a->center, b->center);
+  bool looks_ahead = false;
+  for (int i = 0; i < count; i++) {
+    convert(tb_pair_manifold(pair, i), &scratch->raw_manifolds.items[i], a->center, b->center);
+    looks_ahead |= !tb_is_zero(scratch->raw_manifolds.items[i].lead);
+  }
   for (int i = 0; i < old_count; i++) carry_impulses(pair, &old[i]);
-  pair->cache.offset = tb_sub(b->center, a->center);
-  pair->cache.rotations[0] = a->rotation;
-  pair->cache.rotations[1] = b->rotation;
-  for (int i = 0; i < pair->manifold.count; i++)
-    pair->cache.separations[i] = pair->manifold.points[i].separation;
+  if (!looks_ahead) tb_pair_cache_manifolds(space, pair);
 }
 
-// Exact to first order, which is all that a turn this small needs.
-static TbVec3 small_turn(TbQuat from, TbQuat to) {
-  TbQuat change = tb_quat_multiply(to, tb_quat_inverse(from));
-  return tb_scale(tb_quat_axis(change), change.w < 0 ? -2 : 2);
-}
-
-// Besides saving time, this keeps a resting face on the same points, where clipping would pick new ones.
-bool tb_pair_reuse_manifold(const TbSpace *space, TbPair *pair) {
-  if (!pair->is_cached) return false;
-  const TbBody *bodies[2] = {tb_body(space, pair->bodies[0]), tb_body(space, pair->bodies[1])};
-  TbVec3 shift = tb_sub(tb_sub(bodies[1]->sim.center, bodies[0]->sim.center), pair->cache.offset), turns[2];
-  if (tb_length_squared(shift) > REUSE_DISTANCE * REUSE_DISTANCE) return false;
-  for (int side = 0; side < 2; side++) {
-    turns[side] = small_turn(pair->cache.rotations[side], bodies[side]->sim.rotation);
-    double turn_squared = tb_length_squared(turns[side]), reach = bodies[side]->reach;
-    if (turn_squared > REUSE_TURN * REUSE_TURN ||
-        turn_squared * reach * reach > REUSE_DISTANCE * REUSE_DISTANCE)
-      return false;
+void tb_pair_update_manifolds(TbSpace *space, TbPair *pair) {
+  int needed = space->scratch->workers->raw_manifolds.count - 1;
+  if (needed > pair->spare_manifolds) {
+    pair->more_manifolds = tb_pools_resize(space->pools, pair->more_manifolds,
+                                           (size_t)pair->spare_manifolds * sizeof(TbKeptManifold),
+                                           (size_t)needed * sizeof(TbKeptManifold));
+    pair->spare_manifolds = needed;
   }
-  TbVec3 normal = tb_widen(pair->manifold.normal);
-  TbVec3 lean_a = tb_cross(normal, turns[0]), lean_b = tb_cross(normal, turns[1]);
-  for (int i = 0; i < pair->manifold.count; i++) {
-    TbContactPoint *point = &pair->manifold.points[i];
-    double opened = tb_dot(shift, normal) + tb_dot(lean_b, tb_widen(point->anchor_b)) -
-                    tb_dot(lean_a, tb_widen(point->anchor_a));
-    point->separation = pair->cache.separations[i] + (float)opened;
-  }
-  return true;
+  tb_pair_take_manifolds(space, pair, space->scratch->workers);
 }

@@ -1,6 +1,13 @@
 // Goes through the active pairs: keeps their manifolds up to date, and lists the contacts for the solver.
+//
+// Threads collide a batch of pairs, and each writes only to the pair that it is at and to its verdict. Then
+// one thread acts on the verdicts in order, so nothing depends on how the batch was shared.
 #include "physics/contacts/pair.h"
+#include "physics/contacts/reuse.h"
 #include "physics/state/awake.h"
+
+// In pairs. A batch's verdicts stay in the cache.
+enum { GRAIN = 400, BATCH = 8192 };
 
 // A ball of radius r that rolls slows by torque / (m·r + I / r), and is to slow by the coefficient times load
 // / m.
@@ -20,15 +27,34 @@ static float rolling_lever(const TbSpace *space, const TbPair *pair) {
              : 0;
 }
 
+// For its first manifold.
+TB_INLINE void fill_contact(const TbSpace *space, TbPair *pair, TbContact *contact) {
+  const TbBody *a = tb_body(space, pair->bodies[0]), *b = tb_body(space, pair->bodies[1]);
+  *contact =
+      (TbContact){.friction = pair->friction,
+                  .restitution = pair->restitution,
+                  .a = a->solver_index,
+                  .b = b->solver_index,
+                  .point_count = (uint8_t)pair->first.now.count,
+                  .is_landing = ((a->type != TB_DYNAMIC) | (b->type != TB_DYNAMIC)) & !pair->is_touching,
+                  .manifold = &pair->first.now};
+}
+
+TB_INLINE void list_contact(TbSpaceScratch *scratch, const TbContact *contact) {
+  if (!contact->a || !contact->b) tb_array_push(&scratch->still_contacts, scratch->contacts.count);
+  tb_array_push(&scratch->contacts, *contact);
+}
+
+static bool is_asleep(const TbSpace *space, int body) {
+  return tb_body(space, body)->solver_index == 0 && tb_body(space, body)->type == TB_DYNAMIC;
+}
+
 static void add_contacts(TbSpace *space, int index) {
   TbPair *pair = tb_pair(space, index);
-  TbContact contact = {.friction = pair->friction, .restitution = pair->restitution};
-  for (int side = 0; side < 2; side++) {
-    const TbBody *body = tb_body(space, pair->bodies[side]);
-    if (body->solver_index == 0 && body->type == TB_DYNAMIC) tb_body_activate(space, pair->bodies[side]);
-    *(side == 0 ? &contact.a : &contact.b) = body->solver_index;
-    contact.is_landing |= body->type != TB_DYNAMIC && !pair->is_touching;
-  }
+  for (int side = 0; side < 2; side++)
+    if (is_asleep(space, pair->bodies[side])) tb_body_activate(space, pair->bodies[side]);
+  TbContact contact;
+  fill_contact(space, pair, &contact);
   if (pair->resists_rolling) {
     contact.rolling_lever = rolling_lever(space, pair);
     space->scratch->has_rolling = true;
@@ -40,18 +66,20 @@ static void add_contacts(TbSpace *space, int index) {
   for (int i = 0; i < pair->manifold_count; i++) {
     contact.manifold = tb_pair_manifold(pair, i);
     contact.point_count = (uint8_t)contact.manifold->count;
-    if (!contact.a || !contact.b)
-      tb_array_push(&space->scratch->still_contacts, space->scratch->contacts.count);
-    tb_array_push(&space->scratch->contacts, contact);
+    list_contact(space->scratch, &contact);
   }
   tb_array_push(&space->scratch->solved_pairs, index);
+}
+
+static bool is_idle(const TbSpace *space, const TbPair *pair) {
+  return !pair->is_stale && !tb_body(space, pair->bodies[0])->solver_index &&
+         !tb_body(space, pair->bodies[1])->solver_index;
 }
 
 // Drops a pair that has nothing awake from the active set.
 static bool retire_if_idle(TbSpace *space, int index) {
   TbPair *pair = tb_pair(space, index);
-  bool idle = !pair->is_stale && !tb_body(space, pair->bodies[0])->solver_index &&
-              !tb_body(space, pair->bodies[1])->solver_index;
+  bool idle = is_idle(space, pair);
   pair->is_stale = false;
   if (idle) tb_pair_deactivate(space, index);
   return idle;
@@ -63,32 +91,104 @@ static bool retire_if_apart(TbSpace *space, int index, const TbFixture *a, const
   return apart;
 }
 
-static void collide(TbSpace *space, int index) {
-  if (retire_if_idle(space, index)) return;
-  TbPair *pair = tb_pair(space, index);
-  if (!tb_pair_reuse_manifold(space, pair)) {
-    const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
-    if (retire_if_apart(space, index, a, b)) return;
-    if (!pair->is_solved) return;
-    tb_pair_collide(space, pair);
+// Brings a pair's manifolds up to date. On a thread it cannot make room for more of them, and puts the pair
+// off.
+TB_INLINE TbVerdictKind update(TbSpace *space, TbPair *pair, TbCollideScratch *scratch, bool is_on_thread) {
+  bool had_manifolds = pair->manifold_count > 0, was_passing = pair->is_passing;
+  if (had_manifolds && pair->is_cached && tb_pair_reuse(space, pair)) return TB_PAIR_IS_COLLIDED;
+  const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
+  if (!tb_box_overlaps(&a->swept, &b->swept)) {
+    if (!tb_box_overlaps(&a->fat, &b->fat)) return TB_PAIR_IS_APART;
+    if (!had_manifolds && !was_passing && !pair->is_touching) return TB_PAIR_IS_DONE;
+  }
+  if (!pair->is_solved) return TB_PAIR_IS_DONE;
+  if (!had_manifolds && pair->is_cached && tb_pair_reuse(space, pair)) return TB_PAIR_IS_COLLIDED;
+  tb_pair_collide(space, pair, scratch);
+  if (scratch->raw_manifolds.count <= 1 + pair->spare_manifolds) {
+    tb_pair_take_manifolds(space, pair, scratch);
+  } else if (is_on_thread) {
+    pair->is_passing = was_passing;
+    return TB_PAIR_IS_PUT_OFF;
+  } else {
     tb_pair_update_manifolds(space, pair);
   }
+  return TB_PAIR_IS_COLLIDED;
+}
+
+// Most pairs have nothing, or one plain contact, and the thread can say so without their being read again.
+TB_INLINE TbVerdictKind judge(TbSpace *space, TbPair *pair, TbCollideScratch *scratch, TbContact *contact) {
+  // An earlier pair may yet wake it.
+  if (is_idle(space, pair)) return TB_PAIR_IS_PUT_OFF;
+  TbVerdictKind kind = update(space, pair, scratch, true);
+  if (kind == TB_PAIR_IS_PUT_OFF) return kind;
+  if (pair->is_stale) pair->is_stale = false;
+  if (kind != TB_PAIR_IS_COLLIDED) return kind;
+  if (pair->manifold_count == 0) return pair->is_touching ? kind : TB_PAIR_IS_DONE;
+  if (pair->manifold_count > 1 || pair->resists_rolling || pair->is_conveyor ||
+      is_asleep(space, pair->bodies[0]) || is_asleep(space, pair->bodies[1]))
+    return kind;
+  fill_contact(space, pair, contact);
+  return TB_PAIR_HAS_CONTACT;
+}
+
+typedef struct Batch {
+  TbSpace *space;
+  const int *pairs;
+} Batch;
+
+// A pair's head is fetched well ahead. Once it has arrived, it tells what else will be needed.
+TB_INLINE void prefetch_after(const TbSpace *space, const int *pairs) {
+  tb_prefetch(tb_pair(space, pairs[16]), offsetof(TbPair, offset));
+  const TbPair *pair = tb_pair(space, pairs[6]);
+  if (pair->manifold_count > 0)
+    tb_prefetch(&pair->offset, offsetof(TbPair, first.now.points[2]) - offsetof(TbPair, offset));
+  for (int side = 0; side < 2; side++) {
+    if (pair->manifold_count == 0)
+      tb_prefetch(tb_fixture(space, pair->fixtures[side]), offsetof(TbFixture, body));
+    tb_prefetch(tb_body(space, pair->bodies[side]), offsetof(TbBody, sim.spin));
+  }
+}
+
+static void judge_pairs(void *context, int first, int end, int worker) {
+  const Batch *batch = context;
+  TbSpace *space = batch->space;
+  for (int i = first; i < end; i++) {
+    if (i + 16 < end) prefetch_after(space, batch->pairs + i);
+    TbVerdict *verdict = &space->scratch->verdicts.items[i];
+    verdict->kind =
+        judge(space, tb_pair(space, batch->pairs[i]), &space->scratch->workers[worker], &verdict->contact);
+  }
+}
+
+static void conclude(TbSpace *space, int index, TbVerdictKind kind) {
+  TbPair *pair = tb_pair(space, index);
+  if (kind == TB_PAIR_IS_PUT_OFF) {
+    if (retire_if_idle(space, index)) return;
+    kind = update(space, pair, space->scratch->workers, false);
+  }
+  if (kind == TB_PAIR_IS_APART) tb_pair_destroy(space, index, false);
+  if (kind != TB_PAIR_IS_COLLIDED) return;
   if (pair->manifold_count > 0)
     add_contacts(space, index);
   else if (pair->is_touching && !pair->has_character)
     tb_pair_set_touching(space, pair, false, false);
 }
 
-// A pair's head is fetched well ahead. Once it has arrived, it tells what else will be needed.
-TB_INLINE void prefetch_after(const TbSpace *space, const TbInts *queue, int position) {
-  if (position + 16 >= queue->count) return;
-  tb_prefetch(tb_pair(space, queue->items[position + 16]), offsetof(TbPair, next_edges));
-  const TbPair *pair = tb_pair(space, queue->items[position + 6]);
-  if (pair->manifold_count > 0)
-    tb_prefetch(&pair->cache, sizeof(TbManifoldCache) + offsetof(TbManifold, points[1]));
-  for (int side = 0; side < 2; side++) {
-    tb_prefetch(tb_fixture(space, pair->fixtures[side]), offsetof(TbFixture, entity));
-    tb_prefetch(tb_body(space, pair->bodies[side]), offsetof(TbBody, sim.spin));
+static void collide_batch(TbSpace *space, int first, int count) {
+  TbSpaceScratch *scratch = space->scratch;
+  for (int i = 1; count >= 2 * GRAIN && i < TB_MAX_WORKERS; i++)
+    if (!scratch->workers[i].backend) scratch->workers[i].backend = space->provider->collision.create();
+  tb_array_resize(&scratch->verdicts, count);
+  tb_parallel_for(judge_pairs, &(Batch){space, scratch->queue[0].items + first}, count, GRAIN);
+  for (int i = 0; i < count; i++) {
+    const TbVerdict *verdict = &scratch->verdicts.items[i];
+    int index = scratch->queue[0].items[first + i];
+    if (verdict->kind == TB_PAIR_HAS_CONTACT) {
+      list_contact(scratch, &verdict->contact);
+      tb_array_push(&scratch->solved_pairs, index);
+    } else if (verdict->kind != TB_PAIR_IS_DONE) {
+      conclude(space, index, verdict->kind);
+    }
   }
 }
 
@@ -99,9 +199,12 @@ void tb_space_collide(TbSpace *space) {
   space->scratch->contacts.count = space->scratch->solved_pairs.count = space->scratch->still_contacts.count =
       0;
   space->scratch->has_rolling = false;
-  for (int i = 0; i < queue->count; i++) {
-    prefetch_after(space, queue, i);
-    collide(space, queue->items[i]);
+  // The threads search these for seams.
+  tb_tree_settle(&space->static_tree);
+  tb_tree_settle(&space->moving_tree);
+  for (int first = 0, count; first < queue->count; first += count) {
+    count = queue->count - first < 3 * BATCH / 2 ? queue->count - first : BATCH;
+    collide_batch(space, first, count);
   }
 }
 
@@ -115,8 +218,8 @@ static void sense(TbSpace *space, int index) {
     return;
   }
   if (retire_if_idle(space, index) || retire_if_apart(space, index, a, b)) return;
-  tb_pair_collide(space, pair);
-  bool overlaps = space->scratch->raw_manifolds.count > 0;
+  tb_pair_collide(space, pair, space->scratch->workers);
+  bool overlaps = space->scratch->workers->raw_manifolds.count > 0;
   if (overlaps && !pair->is_touching) tb_pair_update_manifolds(space, pair);
   tb_pair_set_touching(space, pair, overlaps, false);
 }

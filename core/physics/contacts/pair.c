@@ -51,6 +51,7 @@ static void read_fixtures(TbSpace *space, int index) {
   pair->is_solved = is_solved(space, a, b);
   pair->is_stale = true;
   pair->is_cached = false;
+  pair->start = (TbWarmStart){0};
   tb_pair_activate(space, index);
 }
 
@@ -104,7 +105,8 @@ void tb_pair_destroy(TbSpace *space, int index, bool removed) {
     if (next != TB_NONE) tb_pair(space, next / 2)->previous_edges[next % 2] = previous;
   }
   tb_map_remove(&space->pair_by_fixtures, tb_pair_key(pair->fixtures[0], pair->fixtures[1]));
-  tb_pools_give_back(space->pools, pair->more_manifolds, (size_t)pair->spare_manifolds * sizeof(TbManifold));
+  tb_pools_give_back(space->pools, pair->more_manifolds,
+                     (size_t)pair->spare_manifolds * sizeof(TbKeptManifold));
   pair->more_manifolds = NULL;
   pair->fixtures[0] = TB_NONE;
   tb_slots_release(space->pools, &space->pairs, index);

@@ -28,14 +28,23 @@ void tb_space_collide(TbSpace *space);
 // Updates the active sensor pairs, and reports their enters and exits.
 void tb_space_sense(TbSpace *space);
 
-// Fills the space's raw manifolds.
-void tb_pair_collide(TbSpace *space, TbPair *pair);
-// The same for all that is within `margin` now, whatever is one-way or moving.
+// Of the second body in this tick, as the first sees it.
+static inline TbVec3 tb_pair_travel(const TbSpace *space, const TbPair *pair) {
+  return tb_scale(
+      tb_sub(tb_body(space, pair->bodies[1])->sim.velocity, tb_body(space, pair->bodies[0])->sim.velocity),
+      space->step_seconds);
+}
+
+// Fills the scratch's raw manifolds. Threads may do this for different pairs at once, and the next as well.
+void tb_pair_collide(TbSpace *space, TbPair *pair, TbCollideScratch *scratch);
+// Replaces the pair's manifolds with the raw ones, keeping the impulses of points that lasted. It must have
+// room.
+void tb_pair_take_manifolds(const TbSpace *space, TbPair *pair, TbCollideScratch *scratch);
+
+// Fills the first worker's raw manifolds with all that is within `margin` now, whatever is one-way or moving.
 void tb_pair_find_nearby(TbSpace *space, const TbPair *pair, double margin);
-// Replaces the pair's manifolds with the space's raw manifolds, keeping the impulses of points that lasted.
+// Makes room for the first worker's raw manifolds, and takes them.
 void tb_pair_update_manifolds(TbSpace *space, TbPair *pair);
-// Updates the separations and returns true, if the bodies have hardly moved since the manifolds were made.
-bool tb_pair_reuse_manifold(const TbSpace *space, TbPair *pair);
 
 // Reports an enter or an exit, if that is a change.
 void tb_pair_set_touching(TbSpace *space, TbPair *pair, bool touching, bool removed);

@@ -6,33 +6,46 @@
 // How far off a surface to look for a neighbour that is nearer. Steps lower than this do not trip anything.
 #define PROBE 0.005
 
-static bool is_neighbour(const TbSpace *space, const TbFixture *fixture, const TbFixture *other,
-                         const TbFixture *visitor) {
-  return other != fixture && (fixture->is_static || other->body == fixture->body) && !other->is_sensor &&
-         (!other->is_one_way || fixture->is_one_way) && tb_fixtures_collide(space, other, visitor);
+typedef struct Probe {
+  const TbSpace *space;
+  const TbFixture *fixture, *visitor;
+  int piece;
+  TbPlacedPiece point;
+  double own; // its distance from the piece, or NaN until that is needed
+  bool is_covered;
+} Probe;
+
+static void try_shape(Probe *probe, const TbPlacedShape *shape, int except) {
+  if (isnan(probe->own)) {
+    TbPlacedPiece own = tb_shape_piece(&probe->fixture->placed, probe->piece);
+    probe->own = tb_gjk_distance(&probe->point, &own);
+  }
+  double reach = tb_clamp(probe->own, 0, 4 * PROBE);
+  probe->is_covered = tb_shape_distance(shape, except, &probe->point, reach) < probe->own - 1e-9;
+}
+
+static void try_neighbour(void *context, int index) {
+  Probe *probe = context;
+  const TbFixture *fixture = probe->fixture, *other = tb_fixture(probe->space, index);
+  if (!probe->is_covered && other != fixture && (fixture->is_static || other->body == fixture->body) &&
+      !other->is_sensor && (!other->is_one_way || fixture->is_one_way) &&
+      tb_fixtures_collide(probe->space, other, probe->visitor))
+    try_shape(probe, &other->placed, TB_NONE);
 }
 
 // Just off a true surface, nothing is nearer than that surface.
 static bool is_covered(TbSpace *space, const TbFixture *fixture, int piece, TbVec3 place,
                        const TbFixture *visitor) {
   const TbGeometry *geometry = fixture->placed.geometry;
-  TbPlacedPiece probe = tb_piece_ball(place, 0);
-  double nearest =
-      geometry->has_parts ? tb_shape_distance(&fixture->placed, piece, &probe, 4 * PROBE) : INFINITY;
-  space->scratch->neighbours.count = 0;
-  if (tb_body(space, fixture->body)->type != TB_DYNAMIC) {
-    TbBox around = tb_box_from(tb_bounds_around(probe.pose.position, tb_splat(PROBE)));
-    tb_tree_find_overlaps(fixture->is_static ? &space->static_tree : &space->moving_tree, around,
-                          &space->scratch->neighbours);
+  if (geometry->kind == TB_SHAPE_PLANE) return false;
+  Probe probe = {space, fixture, visitor, piece, tb_piece_ball(place, 0), NAN, false};
+  if (geometry->has_parts) try_shape(&probe, &fixture->placed, piece);
+  if (!probe.is_covered && tb_body(space, fixture->body)->type != TB_DYNAMIC) {
+    TbBox around = tb_box_from(tb_bounds_around(probe.point.pose.position, tb_splat(PROBE)));
+    tb_tree_visit_overlaps(fixture->is_static ? &space->static_tree : &space->moving_tree, around,
+                           try_neighbour, &probe);
   }
-  tb_array_each (index, &space->scratch->neighbours) {
-    const TbFixture *other = tb_fixture(space, *index);
-    if (is_neighbour(space, fixture, other, visitor))
-      nearest = tb_min(nearest, tb_shape_distance(&other->placed, TB_NONE, &probe, 4 * PROBE));
-  }
-  if (nearest == INFINITY || geometry->kind == TB_SHAPE_PLANE) return false;
-  TbPlacedPiece own = tb_shape_piece(&fixture->placed, piece);
-  return nearest < tb_gjk_distance(&probe, &own) - 1e-9;
+  return probe.is_covered;
 }
 
 // In a corner each wall covers the other. But there the same flat face comes into the open a little way off.

@@ -41,7 +41,7 @@ typedef struct Plot {
 static bool way_out(void *context, const TbPlacedPiece *a, const TbPlacedPiece *b, TbVec3 *normal) {
   const TbSpace *space = context;
   TbRawManifold raw;
-  bool is_found = space->provider->collision.collide(space->scratch->backend, a, b, 1e-3, &raw);
+  bool is_found = space->provider->collision.collide(space->scratch->backend, a, b, 1e-3, NULL, &raw);
   if (is_found) *normal = raw.normal;
   return is_found;
 }

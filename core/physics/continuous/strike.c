@@ -57,7 +57,7 @@ static void add_points(void *context, const TbPlacedPiece *a, int index_a, const
   TbSpace *space = strike->space;
   const TbFixture *const *fixtures = strike->fixtures;
   TbRawManifold raw;
-  if (!space->provider->collision.collide(space->scratch->backend, a, b, NEAR + strike->skin, &raw) ||
+  if (!space->provider->collision.collide(space->scratch->backend, a, b, NEAR + strike->skin, NULL, &raw) ||
       !tb_fixture_faces(fixtures[0], raw.normal) || !tb_fixture_faces(fixtures[1], tb_negate(raw.normal)))
     return;
   for (const TbRawPoint *point = raw.points; point < raw.points + raw.count; point++) {

@@ -39,7 +39,7 @@ static void step_out_of(void *context, const TbPlacedPiece *wall, int index) {
   const TbSpace *space = blast->search.space;
   TbPlacedPiece eye = tb_piece_ball(blast->eye, CLEARANCE);
   TbRawManifold raw = {0};
-  if (space->provider->collision.collide(space->scratch->backend, wall, &eye, 0, &raw))
+  if (space->provider->collision.collide(space->scratch->backend, wall, &eye, 0, NULL, &raw))
     blast->eye = tb_add_scaled(blast->eye, raw.normal, -tb_min(tb_raw_manifold_separation(&raw), 0));
 }
 

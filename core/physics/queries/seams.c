@@ -73,7 +73,7 @@ static bool measure(const Inquiry *inquiry, const TbPlacedPiece *neighbour, TbGa
     mover = (TbPlacedPiece){{.kind = TB_SHAPE_BOX, .half_size = tb_direction_in(space, tb_splat(growth))},
                             {mover.pose.position, neighbour->pose.rotation}};
   TbRawManifold raw;
-  if (!space->provider->collision.collide(space->scratch->backend, neighbour, &mover, SUNK, &raw))
+  if (!space->provider->collision.collide(space->scratch->backend, neighbour, &mover, SUNK, NULL, &raw))
     return false;
   *gap = (TbGap){tb_raw_manifold_separation(&raw) + growth, raw.normal, TB_ZERO};
   return true;

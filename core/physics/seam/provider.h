@@ -20,9 +20,10 @@ typedef struct TbCollision {
   void (*destroy)(TbBackend *backend);
   // At a density of 1, in the piece's own axes.
   TbMass (*compute_mass)(TbBackend *backend, const TbPiece *piece);
-  // False if the pieces are more than `margin` apart.
+  // False if the pieces are more than `margin` apart. It may begin from `start` and update that, unless it is
+  // NULL. Several threads call it at once, each with a backend of its own.
   bool (*collide)(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
-                  TbRawManifold *raw);
+                  TbWarmStart *start, TbRawManifold *raw);
   // The ray is in the piece's own axes. Fills `impact` only for TB_CAST_HITS.
   TbCastResult (*raycast)(TbBackend *backend, const TbPiece *piece, const TbRay *ray, TbImpact *impact);
 } TbCollision;

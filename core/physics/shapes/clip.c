@@ -2,7 +2,7 @@
 #include "physics/shapes/gjk.h"
 #include "physics/shapes/raw_manifold.h"
 
-enum { MOST_POINTS = 2 * TB_MAX_FEATURE_POINTS + 2 };
+enum { MOST_POINTS = TB_MAX_CANDIDATE_POINTS - 1 };
 
 typedef struct Polygon {
   int count;
@@ -14,7 +14,7 @@ static void cut(Polygon *polygon, TbVec3 origin, TbVec3 outward) {
   TbVec3 kept[MOST_POINTS];
   int count = 0;
   for (int i = 0; i < polygon->count && count < MOST_POINTS - 2; i++) {
-    TbVec3 from = polygon->points[i], to = polygon->points[(i + 1) % polygon->count];
+    TbVec3 from = polygon->points[i], to = polygon->points[i + 1 < polygon->count ? i + 1 : 0];
     double before = tb_dot(tb_sub(from, origin), outward) - 1e-9,
            after = tb_dot(tb_sub(to, origin), outward) - 1e-9;
     if (before <= 0) kept[count++] = from;
@@ -29,7 +29,7 @@ static void cut(Polygon *polygon, TbVec3 origin, TbVec3 outward) {
 static TbVec3 trim(const TbFeature *base, TbVec3 up, Polygon *other) {
   if (base->count > 2) {
     for (int i = 0; i < base->count; i++) {
-      TbVec3 edge = tb_sub(base->points[(i + 1) % base->count], base->points[i]);
+      TbVec3 edge = tb_sub(base->points[i + 1 < base->count ? i + 1 : 0], base->points[i]);
       cut(other, base->points[i], tb_unit_or(tb_cross(edge, up), TB_ZERO));
     }
     return base->normal;
@@ -60,11 +60,12 @@ static int clip(const TbFeature *base, const TbFeature *other, TbVec3 up, double
   return count;
 }
 
-bool tb_collide_by_features(const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
+bool tb_collide_by_features(const TbPlacedPiece *a, const TbPlacedPiece *b, double margin, TbWarmStart *start,
                             TbRawManifold *raw) {
   TbSimplex simplex;
   TbGap gap;
-  if (!tb_gjk_separate(a, b, &simplex, &gap)) gap = tb_epa_penetration(a, b, simplex);
+  if (!tb_gjk_separate_from(start ? start : &(TbWarmStart){0}, a, b, &simplex, &gap))
+    gap = tb_epa_penetration(a, b, simplex);
   if (gap.distance > margin) return false;
 
   TbFeature on_a, on_b;

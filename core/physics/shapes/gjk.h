@@ -28,6 +28,14 @@ static inline TbCorner tb_corner_toward(const TbPlacedPiece *a, const TbPlacedPi
 
 // False if the cores meet; then the gap has no normal, and `simplex` holds the origin. Works in 2D too.
 bool tb_gjk_separate(const TbPlacedPiece *a, const TbPlacedPiece *b, TbSimplex *simplex, TbGap *gap);
+// The same from a warm start, which it updates.
+bool tb_gjk_separate_from(TbWarmStart *start, const TbPlacedPiece *a, const TbPlacedPiece *b,
+                          TbSimplex *simplex, TbGap *gap);
+// Looks for an axis, from a to b, along which they are over `margin` apart, and returns how far: most of
+// their distance, and never more. Returns 0 if there is none. It stops much sooner than a search for the
+// distance.
+double tb_gjk_find_parting_axis(TbWarmStart *start, const TbPlacedPiece *a, const TbPlacedPiece *b,
+                                double margin, TbVec3 *axis);
 // 0 or less if they touch.
 double tb_gjk_distance(const TbPlacedPiece *a, const TbPlacedPiece *b);
 // The shortest way out, for 3D pieces whose cores meet.
@@ -45,6 +53,9 @@ typedef enum TbCastResult { TB_CAST_MISSES, TB_CAST_HITS, TB_CAST_STARTS_INSIDE 
 // it hits at once unless it is leaving. Fills `impact` only for TB_CAST_HITS.
 TbCastResult tb_gjk_cast(const TbPlacedPiece *mover, TbVec3 direction, double length, double clearance,
                          const TbPlacedPiece *target, TbImpact *impact);
+
+TbCastResult tb_gjk_cast_from(TbWarmStart *start, const TbPlacedPiece *mover, TbVec3 direction, double length,
+                              double clearance, const TbPlacedPiece *target, TbImpact *impact);
 
 typedef struct TbRay {
   TbVec3 origin;

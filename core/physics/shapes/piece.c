@@ -8,17 +8,6 @@ static TbVec3 rim_point(TbVec3 direction, double radius, double y) {
   return tb_vec3(out.x * radius, y, out.z * radius);
 }
 
-static int farthest(const TbVec3 *points, int count, TbVec3 direction) {
-  int best = 0;
-  double reach = tb_dot(points[0], direction);
-  for (int i = 1; i < count; i++) {
-    if (tb_dot(points[i], direction) <= reach) continue;
-    reach = tb_dot(points[i], direction);
-    best = i;
-  }
-  return best;
-}
-
 TbVec3 tb_piece_local_support(const TbPiece *piece, TbVec3 d) {
   TbVec3 half = piece->half_size;
   switch (piece->kind) {
@@ -30,19 +19,39 @@ TbVec3 tb_piece_local_support(const TbPiece *piece, TbVec3 d) {
     TbVec3 rim = rim_point(d, piece->radius, -half.y);
     return tb_dot(rim, d) > half.y * d.y ? rim : tb_vec3(0, half.y, 0);
   }
-  default: return piece->points[farthest(piece->points, piece->count, d)];
+  default: return piece->points[tb_farthest_point(piece->points, piece->count, d)];
   }
 }
 
-TbBounds tb_piece_bounds(const TbPlacedPiece *placed, int dimensions) {
-  TbBounds bounds = {TB_ZERO, TB_ZERO};
-  double padding = tb_piece_padding(&placed->piece);
-  for (int i = 0; i < dimensions; i++) {
-    TbVec3 axis = tb_axis(i);
-    bounds.low =
-        tb_add_scaled(bounds.low, axis, tb_component(tb_piece_support(placed, tb_negate(axis)), i) - padding);
-    bounds.high = tb_add_scaled(bounds.high, axis, tb_component(tb_piece_support(placed, axis), i) + padding);
+// About its own origin.
+static TbBounds core_bounds(const TbPiece *piece, TbQuat rotation) {
+  if (piece->kind == TB_SHAPE_BALL) return (TbBounds){TB_ZERO, TB_ZERO};
+  TbMat3 axes = tb_mat3_from_quat(rotation);
+  TbBounds bounds = TB_NO_BOUNDS;
+  if (piece->kind == TB_SHAPE_CONVEX) {
+    for (int i = 0; i < piece->count; i++) {
+      TbVec3 point = tb_mat3_apply(axes, piece->points[i]);
+      bounds = tb_bounds_union(bounds, (TbBounds){point, point});
+    }
+    return bounds;
   }
+  const TbVec3 rows[3] = {
+      {axes.x.x, axes.y.x, axes.z.x}, {axes.x.y, axes.y.y, axes.z.y}, {axes.x.z, axes.y.z, axes.z.z}};
+  double low[3], high[3];
+  for (int i = 0; i < 3; i++) {
+    high[i] = tb_dot(tb_piece_local_support(piece, rows[i]), rows[i]);
+    low[i] = piece->kind == TB_SHAPE_CONE ? tb_dot(tb_piece_local_support(piece, tb_negate(rows[i])), rows[i])
+                                          : -high[i];
+  }
+  return (TbBounds){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+}
+
+TbBounds tb_piece_bounds(const TbPlacedPiece *placed, int dimensions) {
+  TbBounds core = core_bounds(&placed->piece, placed->pose.rotation);
+  TbBounds bounds = tb_bounds_grow(
+      (TbBounds){tb_add(core.low, placed->pose.position), tb_add(core.high, placed->pose.position)},
+      tb_piece_padding(&placed->piece));
+  if (dimensions == 2) bounds.low.z = bounds.high.z = 0;
   return bounds;
 }
 
@@ -104,7 +113,7 @@ static void polygon_face(const TbPiece *piece, TbVec3 d, TbFeature *feature) {
   int count = piece->count;
   bool reversed = false;
   if (piece->face_count > 0) {
-    int face = farthest(piece->face_normals, piece->face_count, d);
+    int face = tb_farthest_point(piece->face_normals, piece->face_count, d);
     feature->normal = piece->face_normals[face];
     points = piece->face_points + piece->faces[face].first;
     count = piece->faces[face].count;
@@ -114,7 +123,8 @@ static void polygon_face(const TbPiece *piece, TbVec3 d, TbFeature *feature) {
     feature->normal = reversed ? tb_negate(normal) : normal;
   }
   int kept = count < TB_MAX_FEATURE_POINTS ? count : TB_MAX_FEATURE_POINTS;
-  for (int i = 0; i < kept; i++) add(feature, points[reversed ? count - 1 - i : i * count / kept]);
+  for (int i = 0; i < kept; i++)
+    add(feature, points[reversed ? count - 1 - i : kept == count ? i : i * count / kept]);
 }
 
 static void local_feature(const TbPiece *piece, TbVec3 d, TbFeature *feature) {
@@ -142,7 +152,8 @@ void tb_piece_feature(const TbPlacedPiece *placed, TbVec3 direction, TbFeature *
   feature->count = 0;
   feature->normal = TB_ZERO;
   local_feature(&placed->piece, tb_unrotate(placed->pose.rotation, direction), feature);
-  feature->normal = tb_rotate(placed->pose.rotation, feature->normal);
+  TbMat3 axes = tb_mat3_from_quat(placed->pose.rotation);
+  feature->normal = tb_mat3_apply(axes, feature->normal);
   for (int i = 0; i < feature->count; i++)
-    feature->points[i] = tb_pose_apply(placed->pose, feature->points[i]);
+    feature->points[i] = tb_add(placed->pose.position, tb_mat3_apply(axes, feature->points[i]));
 }

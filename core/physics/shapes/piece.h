@@ -23,6 +23,14 @@ typedef struct TbPlacedPiece {
   TbPose pose;
 } TbPlacedPiece;
 
+// Where the last search between two pieces ended, for the next to start from. All zero knows nothing. A stale
+// one costs time, and does no harm.
+typedef struct TbWarmStart {
+  uint8_t count;
+  uint8_t corners[3][2]; // of GJK's simplex: a corner of each piece
+  uint32_t library;      // the provider's own
+} TbWarmStart;
+
 // A ball or a capsule is a point or a segment, its core, padded by this much. The rest are all core.
 static inline double tb_piece_padding(const TbPiece *piece) {
   return piece->kind == TB_SHAPE_BALL || piece->kind == TB_SHAPE_CAPSULE ? piece->radius : 0;
@@ -30,6 +38,19 @@ static inline double tb_piece_padding(const TbPiece *piece) {
 
 static inline TbPlacedPiece tb_piece_ball(TbVec3 center, double radius) {
   return (TbPlacedPiece){{.kind = TB_SHAPE_BALL, .radius = radius}, {center, TB_NO_ROTATION}};
+}
+
+// It chooses without a branch, as none could be predicted.
+static inline int tb_farthest_point(const TbVec3 *points, int count, TbVec3 direction) {
+  int best = 0;
+  double reach = tb_dot(points[0], direction);
+  for (int i = 1; i < count; i++) {
+    double along = tb_dot(points[i], direction);
+    int is_farther = -(along > reach);
+    best = (i & is_farther) | (best & ~is_farther);
+    reach = tb_max(along, reach);
+  }
+  return best;
 }
 
 // The point of the core that is farthest along a direction, in the piece's own axes and in the world's.

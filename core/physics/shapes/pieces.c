@@ -36,6 +36,25 @@ static TbPlacedPiece stand_in_for_plane(TbPose plane, TbBounds bounds) {
                          {tb_pose_apply(plane, tb_vec3(center.x, -size, center.z)), plane.rotation}};
 }
 
+// The lowest numbers first. Most searches find a few, which need no allocation.
+typedef struct Found {
+  int few[32], count;
+  TbInts all; // if there are more
+} Found;
+
+static void note_piece(void *context, int index) {
+  Found *found = context;
+  if (found->count == TB_COUNT(found->few)) {
+    if (found->all.count == 0)
+      for (int i = 0; i < found->count; i++) tb_array_push(&found->all, found->few[i]);
+    tb_array_push(&found->all, index);
+    return;
+  }
+  int place = found->count++;
+  for (; place > 0 && found->few[place - 1] > index; place--) found->few[place] = found->few[place - 1];
+  found->few[place] = index;
+}
+
 void tb_shape_visit(const TbPlacedShape *shape, TbBounds bounds, TbPieceVisitor *visit, void *context) {
   if (!shape->geometry->has_parts) {
     TbPlacedPiece piece = shape->geometry->kind == TB_SHAPE_PLANE ? stand_in_for_plane(upright(shape), bounds)
@@ -45,13 +64,17 @@ void tb_shape_visit(const TbPlacedShape *shape, TbBounds bounds, TbPieceVisitor 
   }
   TbBounds local = tb_bounds_place(
       bounds, (TbPose){tb_pose_unapply(shape->pose, TB_ZERO), tb_quat_inverse(shape->pose.rotation)});
-  TbInts found = {0};
+  Found found;
+  found.count = 0;
+  found.all = (TbInts){0};
   // The tree was settled when it was made, so searching it changes nothing.
-  tb_tree_find_overlaps((TbTree *)&shape->geometry->tree, tb_box_from(tb_bounds_grow(local, 1e-9)), &found);
-  tb_array_sort(&found, tb_ints_compare);
-  tb_array_each (index, &found) {
+  tb_tree_visit_overlaps((TbTree *)&shape->geometry->tree, tb_box_from(tb_bounds_grow(local, 1e-9)),
+                         note_piece, &found);
+  tb_array_sort(&found.all, tb_ints_compare);
+  TbInts list = found.all.count > 0 ? found.all : (TbInts){.items = found.few, .count = found.count};
+  tb_array_each (index, &list) {
     TbPlacedPiece piece = tb_shape_piece(shape, *index);
     visit(context, &piece, *index);
   }
-  tb_array_free(&found);
+  tb_array_free(&found.all);
 }

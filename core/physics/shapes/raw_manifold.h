@@ -4,7 +4,8 @@
 #include "base/memory.h"
 #include "physics/shapes/piece.h"
 
-enum { TB_MAX_POINTS = 4 };
+// Of a manifold, and of those that they are chosen from.
+enum { TB_MAX_POINTS = 4, TB_MAX_CANDIDATE_POINTS = 2 * TB_MAX_FEATURE_POINTS + 3 };
 
 typedef struct TbRawPoint {
   TbVec3 position;   // midway between the two surfaces
@@ -35,5 +36,5 @@ void tb_raw_manifolds_merge(TbRawManifolds *raw_manifolds, int dimensions);
 // Any two 3D pieces: the normal from GJK and EPA, and the points by clipping the features that face each
 // other. For a provider whose library gives a pair too few points to rest on. False if they are over `margin`
 // apart.
-bool tb_collide_by_features(const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
+bool tb_collide_by_features(const TbPlacedPiece *a, const TbPlacedPiece *b, double margin, TbWarmStart *start,
                             TbRawManifold *raw);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/int_set.h"
+#include "base/workers.h"
 #include "physics/seam/provider.h"
 #include "physics/solver/stepper.h"
 #include "physics/state/flights.h"
@@ -97,12 +98,16 @@ typedef struct TbFixture {
   TbCombine friction_combine, restitution_combine;
 } TbFixture;
 
-// The bodies' poses when a pair's manifolds were made.
-typedef struct TbManifoldCache {
-  TbVec3 offset; // from a's centre to b's
-  TbQuat rotations[2];
-  float separations[TB_MAX_POINTS];
-} TbManifoldCache;
+// A manifold, and what it was when it was made, in the axes of the pair's base. That is the body that is not
+// dynamic, or else the larger; the other is its rider.
+typedef struct TbKeptManifold {
+  float normal[3]; // from the base to the rider
+  struct {
+    float arm[3]; // from the rider's centre
+    float separation;
+  } points[TB_MAX_POINTS];
+  TbManifold now;
+} TbKeptManifold;
 
 // Two fixtures whose fat boxes overlap. An edge is a pair's number times two, plus the side.
 typedef struct TbPair {
@@ -110,21 +115,27 @@ typedef struct TbPair {
   int bodies[2];
   bool is_sensor;
   bool is_touching;
-  bool is_stale; // something besides motion changed, so look at it even if both bodies sleep
-  bool is_cached;
+  bool is_stale;  // something besides motion changed, so look at it even if both bodies sleep
+  bool is_cached; // it has manifolds or a parting axis that may be reused
   bool is_conveyor;
   bool is_solved;     // one of its bodies is dynamic
   bool has_character; // whose own pass reports it
   bool is_passing;    // through a one-way fixture
   bool was_crossed;   // a fast body met it within this step, so its exit belongs to the next
   bool resists_rolling;
+  uint8_t base; // the side
   float friction, restitution;
   int manifold_count;
-  int next_edges[2], previous_edges[2];
+  TbVec3 offset; // the rider's pose in the base's axes, when the cache was filled
+  float rotation[4];
+  // It outlasts the touch, to describe the exit. With no manifolds, the cache is a parting axis and the gap
+  // along it.
+  TbKeptManifold first;
+
+  TbKeptManifold *more_manifolds;
   int spare_manifolds; // how many `more_manifolds` has room for
-  TbManifold *more_manifolds;
-  TbManifoldCache cache;
-  TbManifold manifold; // the first; it outlasts the touch, to describe the exit
+  TbWarmStart start;
+  int next_edges[2], previous_edges[2];
 } TbPair;
 
 // A joint trait.
@@ -196,6 +207,29 @@ typedef struct TbBlastMark {
   int64_t tick;
 } TbBlastMark;
 
+// What one thread uses to collide a pair.
+typedef struct TbCollideScratch {
+  TbBackend *backend; // NULL until there are threads
+  TbRawManifolds raw_manifolds;
+  TB_ARRAY(TbManifold) old_manifolds;
+  TbGap parting;    // with no raw manifolds: an axis and the gap along it, or a distance of 0
+  char padding[64]; // keeps the next thread's off this one's cache lines
+} TbCollideScratch;
+
+// What is left to do for a pair, in order, once a thread has collided it.
+typedef enum TbVerdictKind {
+  TB_PAIR_IS_DONE,
+  TB_PAIR_HAS_CONTACT, // which only needs listing
+  TB_PAIR_IS_COLLIDED, // its manifolds are up to date, and all else is to do
+  TB_PAIR_IS_APART,    // it is to be destroyed
+  TB_PAIR_IS_PUT_OFF,  // the thread could not collide it
+} TbVerdictKind;
+
+typedef struct TbVerdict {
+  TbVerdictKind kind;
+  TbContact contact;
+} TbVerdict;
+
 // What a space uses within one step or one query.
 typedef struct TbSpaceScratch {
   TbBackend *backend;
@@ -203,8 +237,8 @@ typedef struct TbSpaceScratch {
   TbCharacter *default_character;
   TB_ARRAY(uint64_t) new_pairs;
   TbInts queue[2]; // the active pairs in the order of their memory, then those that the pass activates
-  TbRawManifolds raw_manifolds;
-  TB_ARRAY(TbManifold) old_manifolds;
+  TbCollideScratch workers[TB_MAX_WORKERS]; // the first also serves outside the threads, and has `backend`
+  TB_ARRAY(TbVerdict) verdicts;             // for a batch of the queue
   TB_ARRAY(TbSolverBody *) solver_bodies;
   TB_ARRAY(TbContact) contacts;
   TbInts solved_pairs;
@@ -323,8 +357,11 @@ static inline double tb_fixture_skin(const TbSpace *space, const TbFixture *fixt
 static inline double tb_fixtures_skin(const TbSpace *space, const TbFixture *a, const TbFixture *b) {
   return tb_fixture_skin(space, a) + tb_fixture_skin(space, b);
 }
+static inline TbKeptManifold *tb_pair_kept(TbPair *pair, int index) {
+  return index == 0 ? &pair->first : &pair->more_manifolds[index - 1];
+}
 static inline TbManifold *tb_pair_manifold(TbPair *pair, int index) {
-  return index == 0 ? &pair->manifold : &pair->more_manifolds[index - 1];
+  return &tb_pair_kept(pair, index)->now;
 }
 
 // The body that a pass over the awake ones will come to soon, so that its memory can be asked for now.

@@ -89,7 +89,7 @@ void tb_tree_forget_moves(TbTree *tree) {
   if (tree->root != TB_NONE) forget_moves(tree->branches.items, tree->root);
 }
 
-void tb_tree_find_overlaps(TbTree *tree, TbBox box, TbInts *items) {
+void tb_tree_visit_overlaps(TbTree *tree, TbBox box, TbItemVisitor *visit, void *context) {
   tb_tree_settle(tree);
   int stack[STACK_SIZE];
   stack[0] = tree->root;
@@ -98,11 +98,17 @@ void tb_tree_find_overlaps(TbTree *tree, TbBox box, TbInts *items) {
     tb_each_lane (lane, tb_branch_overlaps(branch, &box) & branch->used) {
       int child = branch->children[lane];
       if (child < 0)
-        tb_array_push(items, ~child);
+        visit(context, ~child);
       else
         stack[count++] = child;
     }
   }
+}
+
+static void append(void *items, int item) { tb_array_push((TbInts *)items, item); }
+
+void tb_tree_find_overlaps(TbTree *tree, TbBox box, TbInts *items) {
+  tb_tree_visit_overlaps(tree, box, append, items);
 }
 
 static void find_within(const TbTree *tree, int index, const TbBox *center, float radius_squared,

@@ -95,7 +95,7 @@ void tb_tree_release(TbTree *tree);
 void tb_tree_put(TbTree *tree, int item, TbBox box);
 // Does nothing if it is not there.
 void tb_tree_remove(TbTree *tree, int item);
-// Brings the branches up to date. The searches call it themselves.
+// Brings the branches up to date. The searches call it themselves, and after it several threads may search.
 void tb_tree_settle(TbTree *tree);
 
 // No branch is higher than this, which bounds a search's stack.
@@ -107,7 +107,9 @@ typedef bool TbPairVisitor(void *context, int item_a, int item_b);
 void tb_tree_find_pairs(TbTree *tree, TbTree *other, TbPairVisitor *visit, void *context);
 void tb_tree_forget_moves(TbTree *tree);
 
-// Appends the items whose boxes overlap `box`.
+typedef void TbItemVisitor(void *context, int item);
+// Visits the items whose boxes overlap `box`, or appends them to a list.
+void tb_tree_visit_overlaps(TbTree *tree, TbBox box, TbItemVisitor *visit, void *context);
 void tb_tree_find_overlaps(TbTree *tree, TbBox box, TbInts *items);
 // The same for the boxes that come within `radius` of a point, and perhaps a hair more.
 void tb_tree_find_within(TbTree *tree, TbVec3 center, double radius, TbInts *items);
@@ -119,5 +121,4 @@ typedef struct TbSweep {
 } TbSweep;
 
 // Visits the items whose boxes the sweep crosses, near ones first as a rule.
-typedef void TbItemVisitor(void *context, int item);
 void tb_tree_sweep(TbTree *tree, const TbSweep *sweep, TbItemVisitor *visit, void *context);

@@ -16,7 +16,7 @@ static inline TbVec3 from_cp(cpVect v) { return tb_vec3(v.x, v.y, 0); }
 void tb_chipmunk_find_classes(Chipmunk *chipmunk);
 TbMass tb_chipmunk_compute_mass(TbBackend *backend, const TbPiece *piece);
 bool tb_chipmunk_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
-                         TbRawManifold *raw);
+                         TbWarmStart *start, TbRawManifold *raw);
 TbCastResult tb_chipmunk_raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray,
                                  TbImpact *impact);
 

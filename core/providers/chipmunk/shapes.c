@@ -42,8 +42,8 @@ TB_INLINE const cpShape *fill(const Chipmunk *chipmunk, Shape *shape, const TbPl
   TbQuat q = placed->pose.rotation;
   cpVect corners[TB_MAX_CORNERS], rotation = cpv(1 - 2 * q.z * q.z, 2 * q.z * q.w), center = cpvzero;
   int count = list_corners(piece, corners);
-  for (int i = 0; i < count; i++) {
-    cpVect outward = cpvnormalize(cpvrperp(cpvsub(corners[i], corners[(i + count - 1) % count])));
+  for (int i = 0, before = count - 1; i < count; before = i++) {
+    cpVect outward = cpvnormalize(cpvrperp(cpvsub(corners[i], corners[before])));
     shape->planes[i] = (struct cpSplittingPlane){cpvadd(position, cpvrotate(corners[i], rotation)),
                                                  cpvrotate(outward, rotation)};
     center = cpvadd(center, shape->planes[i].v0);
@@ -87,7 +87,7 @@ static void to_manifold(TbRawManifold *raw, const struct cpCollisionInfo *info, 
 }
 
 bool tb_chipmunk_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
-                         TbRawManifold *raw) {
+                         TbWarmStart *start, TbRawManifold *raw) {
   if (a->piece.kind == TB_SHAPE_BALL && b->piece.kind == TB_SHAPE_BALL)
     return collide_circles(a, b, margin, raw);
   const Chipmunk *chipmunk = (Chipmunk *)backend;
@@ -102,7 +102,8 @@ bool tb_chipmunk_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPla
   for (int tries = 1; tries < 4; tries++) {
     const cpShape *first =
         fill(chipmunk, &shapes[0], a, cpvadd(offset, cpv(tries * 1e-10, tries * tries * 3e-11)), margin);
-    struct cpCollisionInfo info = cpCollide(first, second, 0, points);
+    struct cpCollisionInfo info = cpCollide(first, second, start && tries == 1 ? start->library : 0, points);
+    if (start) start->library = info.id;
     if (info.count == 0) break;
     if (!(cpvlengthsq(info.n) > 0.5)) continue;
     to_manifold(raw, &info, info.b == second ? 1 : -1, origin, margin);

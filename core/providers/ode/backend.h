@@ -18,7 +18,7 @@ static inline void to_ode(dReal *out, TbVec3 v) {
 
 TbMass tb_ode_compute_mass(TbBackend *backend, const TbPiece *piece);
 bool tb_ode_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
-                    TbRawManifold *raw);
+                    TbWarmStart *start, TbRawManifold *raw);
 TbCastResult tb_ode_raycast(TbBackend *backend, const TbPiece *piece, const TbRay *ray, TbImpact *impact);
 
 extern const TbSolver tb_ode_solver;

@@ -64,10 +64,10 @@ static bool collide_ball(const Ode *ode, const TbPlacedPiece *ball, const TbPlac
 
 // Its point is midway through the overlap of the padded capsule and the other.
 static bool collide_capsules(const Ode *ode, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
-                             TbRawManifold *raw) {
+                             TbWarmStart *start, TbRawManifold *raw) {
   // It gives a second point only if they are all but exactly parallel.
   double alignment = tb_dot(tb_rotate(a->pose.rotation, tb_axis(1)), tb_rotate(b->pose.rotation, tb_axis(1)));
-  if (fabs(alignment) >= 0.999) return tb_collide_by_features(a, b, margin, raw);
+  if (fabs(alignment) >= 0.999) return tb_collide_by_features(a, b, margin, start, raw);
   dContactGeom contact;
   if (dCollide(place(ode, 0, a, margin), place(ode, 1, b, 0), 1, &contact, sizeof contact) == 0) return false;
   raw->normal = tb_negate(from_ode(contact.normal));
@@ -98,7 +98,8 @@ static bool lies_over(const TbPlacedPiece *box, TbVec3 outward, const TbRawPoint
   return tb_bounds_overlap(bounds, tb_bounds_around(TB_ZERO, box->piece.half_size));
 }
 
-static bool collide_boxes(const TbPlacedPiece *a, const TbPlacedPiece *b, double margin, TbRawManifold *raw) {
+static bool collide_boxes(const TbPlacedPiece *a, const TbPlacedPiece *b, double margin, TbWarmStart *start,
+                          TbRawManifold *raw) {
   dVector3 positions[2], sides[2], normal;
   dMatrix3 rotations[2];
   for (int i = 0; i < 2; i++) {
@@ -113,7 +114,7 @@ static bool collide_boxes(const TbPlacedPiece *a, const TbPlacedPiece *b, double
                             normal, &depth, &code, MOST_CONTACTS, contacts, sizeof *contacts);
   if (count == 0) return false;
   // Between two edges ODE gives one point, even where they lie along each other.
-  if (code > LAST_FACE_OF_B) return tb_collide_by_features(a, b, margin, raw);
+  if (code > LAST_FACE_OF_B) return tb_collide_by_features(a, b, margin, start, raw);
 
   raw->normal = from_ode(normal);
   bool a_has_face = code <= LAST_FACE_OF_A;
@@ -122,20 +123,21 @@ static bool collide_boxes(const TbPlacedPiece *a, const TbPlacedPiece *b, double
   TbRawPoint points[MOST_CONTACTS];
   for (int i = 0; i < count; i++) points[i] = unpad(&contacts[i], a_has_face ? b : a, outward, face_height);
   if (!lies_over(a_has_face ? a : b, outward, points, count))
-    return tb_collide_by_features(a, b, margin, raw);
+    return tb_collide_by_features(a, b, margin, start, raw);
   tb_raw_manifold_reduce(raw, points, count, 3);
   return true;
 }
 
 bool tb_ode_collide(TbBackend *backend, const TbPlacedPiece *a, const TbPlacedPiece *b, double margin,
-                    TbRawManifold *raw) {
-  if (!has_geom(&a->piece) || !has_geom(&b->piece)) return tb_collide_by_features(a, b, margin, raw);
+                    TbWarmStart *start, TbRawManifold *raw) {
+  if (!has_geom(&a->piece) || !has_geom(&b->piece)) return tb_collide_by_features(a, b, margin, start, raw);
   if (a->piece.kind == TB_SHAPE_BALL) return collide_ball((Ode *)backend, a, b, margin, 1, raw);
   if (b->piece.kind == TB_SHAPE_BALL) return collide_ball((Ode *)backend, b, a, margin, -1, raw);
-  if (a->piece.kind == TB_SHAPE_BOX && b->piece.kind == TB_SHAPE_BOX) return collide_boxes(a, b, margin, raw);
+  if (a->piece.kind == TB_SHAPE_BOX && b->piece.kind == TB_SHAPE_BOX)
+    return collide_boxes(a, b, margin, start, raw);
   if (a->piece.kind == TB_SHAPE_CAPSULE && b->piece.kind == TB_SHAPE_CAPSULE)
-    return collide_capsules((Ode *)backend, a, b, margin, raw);
-  return tb_collide_by_features(a, b, margin, raw);
+    return collide_capsules((Ode *)backend, a, b, margin, start, raw);
+  return tb_collide_by_features(a, b, margin, start, raw);
 }
 
 static bool holds(const TbPiece *piece, TbVec3 point) {
