@@ -62,4 +62,26 @@ Stage.each(describe, function(newStage, dimensions)
       assert.near(0.8, top.Transform.y, 0.005)
     end
   end)
+
+  -- It is 2 m from the axis, so it is pressed to the wall by 18 m/s².
+  it("a crate stays in its place on the wall of a spinning drum", function()
+    local stage = newStage { gravityY = 0 }
+    local drum = stage.world:spawn { [stage.RigidBody] = { bodyType = "kinematic", [stage.spin] = 3 } }
+    stage:wall { parent = drum, y = -2.3, halfW = 2, halfH = 0.1, friction = 1 }
+    local at = stage:box({
+      x = 0.5,
+      y = -2,
+      vx = 6,
+      vy = 1.5,
+      spin = 3,
+      halfW = 0.2,
+      halfH = 0.2,
+      halfD = 0.2,
+      friction = 1,
+    }).Transform
+    stage:step(3600)
+    local turn = 3 * 60
+    assert.near(0.5, at.x * math.cos(turn) + at.y * math.sin(turn), 0.03)
+    assert.near(-2, at.y * math.cos(turn) - at.x * math.sin(turn), 0.03)
+  end)
 end, { "wide" })

@@ -78,6 +78,9 @@ Stage.each(describe, function(newStage, dimensions, solver)
         { radius = 0.25, speed = 8, gap = 0, aim = 0 },
         { radius = 0.25, speed = 20, gap = 0.002, aim = 0.3 },
         { radius = 0.0286, speed = 10, gap = 0, aim = 0.1 },
+        { radius = 0.0286, speed = 3, gap = 0.0005, aim = -0.7 },
+        { radius = 0.0286, speed = 6.4731, gap = 0.0001, aim = 0.388 },
+        { radius = 0.15, speed = 9.5948, gap = 0.0001, aim = -0.7052 },
       } do
         local stage, radius, pitch = newStage { gravityY = 0 }, shot.radius, 2 * shot.radius + shot.gap
         local function ball(x, y, vx)

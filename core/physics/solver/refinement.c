@@ -18,9 +18,6 @@
 // What gives way in long steps and springs back in short ones gains energy. So a need for steps dies away
 // slowly, at this rate a second.
 #define FORGETTING 0.25
-// How long a need takes to fade, in seconds. A load that bobs would otherwise switch its own stiffness, and
-// never rest.
-#define MEMORY 1.0
 // An island has at most this many constraints times steps, unless its ratio of masses is over 100.
 #define BUDGET 4096.0
 enum { LONE = 4, MOST_SWEEPS = 12 }; // constraints of a lone body; passes down a stack
@@ -61,12 +58,10 @@ static void find_islands(Survey *survey) {
   tb_each_contact (contact, solve) need_of(survey, contact->a, contact->b)->size++;
   for (int i = 0; i < solve->joint_count; i++)
     need_of(survey, solve->joints[i]->bodies[0], solve->joints[i]->bodies[1])->size++;
-  float kept = (float)(1 / (1 + solve->seconds / MEMORY));
   for (int i = 1; i < solve->body_count; i++) {
     TbIslandNeed *need = need_of(survey, i, i);
     need->least_inverse_mass = fminf(need->least_inverse_mass, scratch->inverse_masses.items[i]);
     need->most_inverse_mass = fmaxf(need->most_inverse_mass, scratch->inverse_masses.items[i]);
-    need->steps = fmaxf(need->steps, solve->bodies[i]->steps_needed * kept);
     if (solve->bodies[i]->refinement > need->refinement) need->refinement = solve->bodies[i]->refinement;
   }
 }
@@ -229,12 +224,9 @@ bool tb_refinement_choose(TbRefinement *scratch, const TbSolve *solve) {
       survey_spin(&survey, solve->joints[i]->bodies[side], true);
   }
   for (int i = 1; has_spin && i < solve->body_count; i++) survey_spin(&survey, i, false);
-  if (was_refined) find_islands(&survey);
-  for (int i = 1; survey.has_islands && i < solve->body_count; i++) {
-    const TbIslandNeed *need = need_of(&survey, i, i);
-    solve->bodies[i]->refinement = scratch->inverse_masses.items[i] == 0 ? 0 : (uint8_t)decide(need);
-    solve->bodies[i]->steps_needed =
-        solve->bodies[i]->refinement ? fminf(need->steps, 2 << TB_MOST_REFINEMENT) : 0;
+  for (int i = 1; (survey.has_islands || was_refined) && i < solve->body_count; i++) {
+    bool is_free = !survey.has_islands || scratch->inverse_masses.items[i] == 0;
+    solve->bodies[i]->refinement = is_free ? 0 : (uint8_t)decide(need_of(&survey, i, i));
     is_refined |= solve->bodies[i]->refinement > 0;
   }
   return is_refined;

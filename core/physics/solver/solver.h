@@ -26,7 +26,6 @@ typedef struct TbSolverBody {
   TbVec3 inverse_mass;       // along each axis; 0 where that is locked
   TbMat3 inverse_inertia;    // with zero rows where rotation is locked
   float spin_reaction[2][3]; // what contacts and joints did to its spin in the last two steps, a second
-  float steps_needed;        // by its island, lately
   bool is_ballistic;         // it has no joints, damping or forces from scripts: see tb_solver_body_lead
   bool is_gyroscopic;        // in 3D: it turns freely, and its inertia differs by axis
   uint8_t refinement;        // its island's last tick was cut in two this many times
