@@ -14,14 +14,15 @@
 #include <string.h>
 
 static void solve(TbSpace *space) {
-  tb_space_gather_joints(space);
   tb_space_gather_bodies(space);
+  tb_space_gather_joints(space);
   if (space->scratch->solver_bodies.count == 1) return;
   TbSolverKind kind = tb_space_solver(space);
   const TbSolver *solver = tb_provider_solver(space->provider, kind);
   TbSolverScratch **scratch = &space->scratch->solvers[kind];
   if (!*scratch) *scratch = solver->create(space->dimensions);
   TbSolve work = {.dimensions = space->dimensions,
+                  .has_welds = space->scratch->has_welds,
                   .has_rolling = space->scratch->has_rolling,
                   .seconds = space->step_seconds,
                   .substeps = (int)space->settings.substeps,
@@ -57,8 +58,7 @@ static void move_bodies(TbSpace *space, double seconds[TB_PHASE_COUNT]) {
   tb_clock_lap(&clock, &seconds[TB_PHASE_EVENTS]);
   tb_space_follow_fast_bodies(space);
   tb_clock_lap(&clock, &seconds[TB_PHASE_SOLVE]);
-  tb_space_write_back(space);
-  tb_space_sleep(space);
+  tb_space_sleep(space, tb_space_write_back(space));
   tb_clock_lap(&clock, &seconds[TB_PHASE_WRITE_BACK]);
 }
 

@@ -47,7 +47,8 @@ static void close_space(TbSpace *space) {
   tb_array_free(&scratch->solved_pairs);
   tb_array_free(&scratch->constraints);
   tb_array_free(&scratch->still_contacts);
-  tb_array_free(&scratch->forced_bodies);
+  tb_array_free(&scratch->joint_places);
+  tb_array_free(&scratch->chores);
   tb_array_free(&scratch->neighbours);
   tb_array_free(&scratch->obstacles);
   tb_array_free(&scratch->loans);

@@ -46,9 +46,8 @@ static inline bool tb_placement_is_gliding(const TbWorld *world, const TbPlaceme
 // For a move that cuts into an earlier tick's glide: where that has got to.
 TbTransform tb_placement_midway(const TbPlacement *placement);
 
-// Returns the Transform to write, after noting what drawing interpolates from. It marks nothing dirty.
-static inline TbTransform *tb_placement_move(TbWorld *world, int slot) {
-  TbPlacement *placement = tb_record_trait(tb_record(world, slot), TB_TRANSFORM);
+// Returns the Transform to write, after noting what drawing interpolates from. It changes nothing else.
+static inline TbTransform *tb_placement_begin_move(const TbWorld *world, TbPlacement *placement) {
   if (placement->moved_tick != world->tick) {
     placement->before =
         tb_placement_is_gliding(world, placement) ? tb_placement_midway(placement) : placement->now;
@@ -58,8 +57,13 @@ static inline TbTransform *tb_placement_move(TbWorld *world, int slot) {
   }
   if (world->glide_ticks > placement->glide_ticks) placement->glide_ticks = (uint8_t)world->glide_ticks;
   placement->jumped |= !world->ticking;
-  tb_world_note_change(world, slot);
   return &placement->now;
+}
+
+// That, and it notes the change. It marks nothing dirty.
+static inline TbTransform *tb_placement_move(TbWorld *world, int slot) {
+  tb_world_note_change(world, slot);
+  return tb_placement_begin_move(world, tb_record_trait(tb_record(world, slot), TB_TRANSFORM));
 }
 
 // The same, for a move that is drawn at once.

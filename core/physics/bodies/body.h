@@ -17,8 +17,15 @@ bool tb_body_is_held(const TbSpace *space, const TbBody *body);
 // Turns its inertia into the world's axes.
 void tb_body_orient_inertia(const TbSpace *space, TbBody *body);
 
+typedef enum TbRest {
+  TB_RESTLESS,
+  TB_READY_TO_SLEEP,
+  TB_STOPPED
+} TbRest; // bits; the last is a kinematic body's
+// Once a step, for each awake body.
+TbRest tb_body_count_rest(TbBody *body, double seconds);
 // Puts to sleep each island of touching bodies that have all been at rest for long enough.
-void tb_space_sleep(TbSpace *space);
+void tb_space_sleep(TbSpace *space, unsigned rests);
 // The same for an awake body that is in no island, as it rests on something other than contacts.
 void tb_body_sleep_alone(TbSpace *space, int index);
 
@@ -29,8 +36,8 @@ void tb_space_gather_bodies(TbSpace *space);
 void tb_space_correct_forced(TbSpace *space);
 // In place of a step: drops forces and targets.
 void tb_space_hold_still(TbSpace *space);
-// After it: moves the awake bodies, and writes their traits.
-void tb_space_write_back(TbSpace *space);
+// After it: moves the awake bodies, and writes their traits. Returns the union of their TbRests.
+unsigned tb_space_write_back(TbSpace *space);
 
 // Writes the Transform of a body that has been placed somewhere else, and has what is below it follow.
 void tb_body_write_position(TbSpace *space, const TbBody *body, TbVec3 before);

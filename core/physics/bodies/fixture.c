@@ -56,7 +56,7 @@ void tb_fixture_destroy(TbSpace *space, int index) {
   tb_slots_release(space->pools, &space->fixtures, index);
 }
 
-void tb_fixture_follow(TbSpace *space, TbFixture *fixture, const TbBody *body) {
+bool tb_fixture_move(const TbSpace *space, TbFixture *fixture, const TbBody *body) {
   TbPose pose = tb_body_pose(body);
   fixture->placed.pose = fixture->is_centered ? pose : tb_pose_compose(pose, fixture->local);
   TbBounds bounds =
@@ -67,10 +67,20 @@ void tb_fixture_follow(TbSpace *space, TbFixture *fixture, const TbBody *body) {
 
   // A box that was stretched for speed shrinks again once the body has stopped.
   bool snug = tb_box_half_perimeter(&fixture->fat) - tb_box_half_perimeter(&fixture->swept) < 12 * FAT_MARGIN;
-  if (fixture->is_in_tree && snug && tb_box_contains(&fixture->fat, &fixture->swept)) return;
+  if (fixture->is_in_tree && snug && tb_box_contains(&fixture->fat, &fixture->swept)) return false;
   fixture->fat = tb_box_from(tb_bounds_grow(bounds, fixture->is_static ? 0 : FAT_MARGIN));
+  return fixture->is_leaf_stale = true;
+}
+
+void tb_fixture_update_leaf(TbSpace *space, TbFixture *fixture) {
+  if (!fixture->is_leaf_stale) return;
+  fixture->is_leaf_stale = false;
   fixture->is_in_tree = true;
   tb_tree_put(tree_of(space, fixture), (int)(fixture - space->fixtures.items), fixture->fat);
+}
+
+void tb_fixture_follow(TbSpace *space, TbFixture *fixture, const TbBody *body) {
+  if (tb_fixture_move(space, fixture, body)) tb_fixture_update_leaf(space, fixture);
 }
 
 void tb_fixture_disturb(TbSpace *space, int index) {

@@ -15,6 +15,9 @@ bool tb_fixture_update(TbSpace *space, int index, const TbCollider *trait, int b
 
 // Takes its pose from its body, and moves it in the tree if it needs to.
 void tb_fixture_follow(TbSpace *space, TbFixture *fixture, const TbBody *body);
+// The same in two parts. The first changes only the fixture, and returns whether the second is needed.
+bool tb_fixture_move(const TbSpace *space, TbFixture *fixture, const TbBody *body);
+void tb_fixture_update_leaf(TbSpace *space, TbFixture *fixture);
 // Wakes what it touches, and has the next step look at all its pairs afresh.
 void tb_fixture_disturb(TbSpace *space, int index);
 // The same, and finds the pairs that a change of filter now allows.

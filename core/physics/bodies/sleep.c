@@ -85,18 +85,14 @@ static bool has_stopped(const TbBody *body) {
          tb_is_zero(body->sim.velocity) && tb_is_zero(body->sim.spin);
 }
 
-void tb_space_sleep(TbSpace *space) {
-  bool any_ready = false, any_stopped = false;
-  for (int i = 1; i < space->awake.count; i++) {
-    tb_prefetch(tb_body_ahead(space, i + 16), offsetof(TbBody, sim));
-    TbBody *body = tb_body(space, space->awake.items[i]);
-    if (body->type == TB_DYNAMIC)
-      any_ready |= count_rest(body, space->step_seconds);
-    else
-      any_stopped |= has_stopped(body);
-  }
-  if (any_ready) put_islands_to_sleep(space);
-  for (int i = space->awake.count - 1; i > 0 && (any_ready || any_stopped); i--) {
+TbRest tb_body_count_rest(TbBody *body, double seconds) {
+  if (body->type == TB_DYNAMIC) return count_rest(body, seconds) ? TB_READY_TO_SLEEP : TB_RESTLESS;
+  return has_stopped(body) ? TB_STOPPED : TB_RESTLESS;
+}
+
+void tb_space_sleep(TbSpace *space, unsigned rests) {
+  if (rests & TB_READY_TO_SLEEP) put_islands_to_sleep(space);
+  for (int i = space->awake.count - 1; i > 0 && rests != TB_RESTLESS; i--) {
     const TbBody *body = tb_body(space, space->awake.items[i]);
     if (body->next_asleep != TB_NONE || has_stopped(body)) tb_body_deactivate(space, space->awake.items[i]);
   }

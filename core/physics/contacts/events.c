@@ -1,4 +1,5 @@
 // Which pairs touch, and the events that say so.
+#include "base/workers.h"
 #include "physics/contacts/pair.h"
 #include "physics/state/units.h"
 
@@ -141,19 +142,36 @@ void tb_pair_report_touch(TbSpace *space, TbPair *pair, bool touching) {
   tb_pair_set_touching(space, pair, touching, false);
 }
 
-void tb_space_report_contacts(TbSpace *space) {
-  const TbInts *solved = &space->scratch->solved_pairs;
-  for (int i = 0; i < solved->count; i++) {
-    if (i + 12 < solved->count) {
-      const TbPair *ahead = tb_pair(space, solved->items[i + 12]);
+enum { UNCHANGED, TOUCHES, PARTS };
+
+static void judge_touches(void *context, int first, int end, int worker) {
+  (void)worker;
+  const TbSpace *space = context;
+  const TbPhysics *physics = space->world->physics;
+  const int *solved = space->scratch->solved_pairs.items;
+  bool has_stays = physics->reports_all_stays || physics->stay_reporters > 0;
+  for (int i = first; i < end; i++) {
+    if (i + 12 < end) {
+      const TbPair *ahead = tb_pair(space, solved[i + 12]);
       __builtin_prefetch(&ahead->manifold_count);
       __builtin_prefetch(&ahead->first.now.total_impulse);
     }
-    TbPair *pair = tb_pair(space, solved->items[i]);
+    TbPair *pair = tb_pair(space, solved[i]);
     const TbManifold *manifold;
     bool touching = total_impulse(pair) > 0 || deepest_point(pair, &manifold)->separation <
                                                    (pair->is_touching ? TOUCH_ENDS : TOUCH_BEGINS);
-    if (!pair->has_character) tb_pair_report_touch(space, pair, touching);
+    bool is_news = !pair->has_character && (touching != pair->is_touching || (touching && has_stays));
+    space->scratch->chores.items[i] = !is_news ? UNCHANGED : touching ? TOUCHES : PARTS;
+  }
+}
+
+void tb_space_report_contacts(TbSpace *space) {
+  const TbInts *solved = &space->scratch->solved_pairs;
+  tb_array_resize(&space->scratch->chores, solved->count);
+  tb_parallel_for(judge_touches, space, solved->count, TB_LARGE_SOLVE / 2);
+  for (int i = 0; i < solved->count; i++) {
+    int news = space->scratch->chores.items[i];
+    if (news != UNCHANGED) tb_pair_report_touch(space, tb_pair(space, solved->items[i]), news == TOUCHES);
   }
 }
 

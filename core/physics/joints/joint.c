@@ -118,26 +118,6 @@ static void read_tuning(const TbSpace *space, TbConstraint *constraint, const Tb
       trait->motor_max_force > 0 ? trait->motor_max_force * meter * (turns ? meter : 1) : INFINITY;
 }
 
-// With the world as B, the two sides change places, so that angles and motors are those of A itself.
-static void aim(const TbSpace *space, TbJointSim *joint) {
-  for (int side = 0; side < 2; side++) {
-    int end = joint->ends[1] ? side : 1 - side;
-    const TbBody *body = tb_body(space, joint->bodies[end]);
-    joint->constraint.bodies[side] = body->solver_index;
-    joint->constraint.poses[side] = (TbPose){body->sim.center, body->sim.rotation};
-    joint->constraint.frames[side] =
-        (TbPose){tb_sub(joint->frames[end].position, body->local_center), joint->frames[end].rotation};
-  }
-  if (joint->constraint.type == TB_JOINT_DRAG)
-    joint->constraint.dragged_mass = tb_body(space, joint->bodies[0])->mass;
-}
-
-static double turns_of(const TbConstraint *constraint) {
-  TbJointType type = constraint->type;
-  bool counts = type == TB_JOINT_REVOLUTE || type == TB_JOINT_WHEEL || type == TB_JOINT_GEAR;
-  return counts ? tb_clamp(constraint->angle / (2 * TB_PI), -TB_MAX_TURNS, TB_MAX_TURNS) : 0;
-}
-
 // The wide solver has a faster way for these, in single precision, which a speck on a long arm would defeat.
 static bool is_plain_pivot(const TbSpace *space, const TbJointSim *joint) {
   const TbConstraint *constraint = &joint->constraint;
@@ -159,17 +139,6 @@ void tb_joint_classify(const TbSpace *space, TbJointSim *joint) {
   constraint->swing_sine = (float)sin(swing);
   constraint->swing_cosine = (float)cos(swing);
   constraint->is_plain_pivot = is_plain_pivot(space, joint);
-}
-
-static void write_readings(const TbSpace *space, const TbConstraint *constraint, TbJoint *trait) {
-  double rate = 1 / space->step_seconds;
-  trait->angle = constraint->angle;
-  trait->turns = turns_of(constraint);
-  trait->twist = constraint->type == TB_JOINT_SPHERICAL ? constraint->twist.now : 0;
-  trait->travel = tb_length_out(space, constraint->travel);
-  trait->reaction_force = tb_length_out(space, tb_length(constraint->linear_impulse)) * rate;
-  trait->reaction_torque =
-      tb_length_out(space, tb_length_out(space, tb_length(constraint->angular_impulse))) * rate;
 }
 
 static TbPose anchor_on_body(const TbSpace *space, TbFrame end, TbVec3 anchor) {
@@ -229,7 +198,7 @@ static bool find_ends(const TbWorld *world, const TbJointSim *joint, const TbJoi
 // limits as it starts, and `turns` is no record of this pose, it takes the one nearest to their middle.
 static void measure(TbConstraint *constraint, double turns, bool starts) {
   const double give = 0.1;
-  if (turns != turns_of(constraint)) constraint->angle = 2 * TB_PI * turns;
+  if (turns != tb_constraint_turns(constraint)) constraint->angle = 2 * TB_PI * turns;
   tb_constraint_measure(constraint, constraint->poses);
   bool is_limited = constraint->has_limits && tb_joint_kinds[constraint->type].limits == TB_ON_ANGLE;
   bool is_outside =
@@ -270,10 +239,10 @@ static void connect(TbSpace *space, int index, TbJoint *trait, const TbEntity en
   for (int side = 0; side < 2; side++) tb_body_activate(space, bodies[side]);
 
   tb_joint_classify(space, joint);
-  aim(space, joint);
+  tb_joint_aim(space, joint);
   double turns = trait->turns;
   measure(constraint, turns, starts);
-  write_readings(space, constraint, trait);
+  tb_joint_write_readings(space, joint);
   // Measuring again changes the last digits, and a scene that is loaded and saved must stay the same.
   if (fabs(trait->turns - turns) < 1e-6) trait->turns = turns;
 }
@@ -305,70 +274,7 @@ void tb_joints_refresh(TbSpace *space, bool new_ids) {
   space->noted_joints.count = 0;
 }
 
-// Gears come first, which gives them the last word in a sweep that goes there and back. A motor that cannot
-// bring its load up to speed at once then lags, and the teeth do not slip.
-static void bring_forward(TbConstraint **constraints, int from, int to) {
-  TbConstraint *gear = constraints[from];
-  constraints[from] = constraints[to];
-  constraints[to] = gear;
-}
-
-// A solver adds each tick's turn to the angle, and so misses what turned a body in another way.
-static bool is_angle_stale(const TbSpace *space, const TbJointSim *joint) {
-  const TbBody *a = tb_body(space, joint->bodies[0]), *b = tb_body(space, joint->bodies[1]);
-  return a->was_diverted || b->was_diverted || a->type == TB_KINEMATIC || b->type == TB_KINEMATIC;
-}
-
-// Jointed dynamic bodies sleep and wake together, so each joint is found from the first of them.
-void tb_space_gather_joints(TbSpace *space) {
-  space->scratch->constraints.count = 0;
-  int gears = 0;
-  for (int i = 1; i < space->awake.count && tb_slots_size(&space->joints) > 0; i++) {
-    tb_array_each (index, &tb_body(space, space->awake.items[i])->joints) {
-      TbJointSim *joint = tb_joint(space, *index);
-      int first = joint->bodies[tb_body(space, joint->bodies[0])->type != TB_DYNAMIC];
-      if (first != space->awake.items[i] || tb_body(space, first)->type != TB_DYNAMIC ||
-          joint->bodies[0] == joint->bodies[1])
-        continue;
-      aim(space, joint);
-      if (is_angle_stale(space, joint)) tb_constraint_measure(&joint->constraint, joint->constraint.poses);
-      tb_array_push(&space->scratch->constraints, &joint->constraint);
-      if (joint->constraint.type == TB_JOINT_GEAR)
-        bring_forward(space->scratch->constraints.items, space->scratch->constraints.count - 1, gears++);
-    }
-  }
-}
-
 TbVec3 tb_joint_anchor(const TbSpace *space, const TbJointSim *joint, int side) {
   return tb_vector_out(
       space, tb_pose_apply(tb_body_pose(tb_body(space, joint->bodies[side])), joint->frames[side].position));
-}
-
-static void snap(TbSpace *space, const TbJointSim *joint, TbJoint *trait) {
-  TbVec3 impulse = tb_vector_out(space, joint->constraint.linear_impulse);
-  TbEvent event = {.type = TB_JOINT_BREAK,
-                   .a = joint->ends[0],
-                   .b = joint->ends[1],
-                   .joint = joint->entity,
-                   .point = tb_joint_anchor(space, joint, 0),
-                   .normal = tb_unit_or(impulse, TB_ZERO),
-                   .impulse = tb_length(impulse)};
-  tb_pooled_push(space->pools, &space->world->physics->queued,
-                 (TbQueuedEvent){event, {joint->serial, (uint64_t)space->dimensions}});
-  trait->is_broken = true;
-  tb_world_mark(space->world, tb_slot_of(joint->entity), TB_DIRTY_JOINT);
-}
-
-void tb_space_report_joints(TbSpace *space) {
-  TbConstraint *const *constraints = space->scratch->constraints.items;
-  for (int i = 0, count = space->scratch->constraints.count; i < count; i++) {
-    if (i + 8 < count) tb_prefetch(&constraints[i + 8]->angle, 128);
-    if (i + 4 < count) tb_prefetch(&((const TbJointSim *)constraints[i + 4])->trait->break_force, 64);
-    const TbJointSim *joint = (const TbJointSim *)constraints[i];
-    TbJoint *trait = joint->trait;
-    write_readings(space, constraints[i], trait);
-    if ((trait->break_force > 0 && trait->reaction_force > trait->break_force) ||
-        (trait->break_torque > 0 && trait->reaction_torque > trait->break_torque))
-      snap(space, joint, trait);
-  }
 }

@@ -17,3 +17,9 @@ void tb_space_report_joints(TbSpace *space);
 TbVec3 tb_joint_anchor(const TbSpace *space, const TbJointSim *joint, int side);
 // Works out which solver it suits. Call it again when the mass of one of its bodies changes.
 void tb_joint_classify(const TbSpace *space, TbJointSim *joint);
+
+// Gives its constraint the bodies' places in the solver, and their poses.
+void tb_joint_aim(const TbSpace *space, TbJointSim *joint);
+// Of an active joint: its angle, travel and reaction go to its trait.
+void tb_joint_write_readings(const TbSpace *space, const TbJointSim *joint);
+double tb_constraint_turns(const TbConstraint *constraint);

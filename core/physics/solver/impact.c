@@ -100,7 +100,12 @@ static void cap_energy(TbImpactRow *rows, int count) {
 
 int tb_impact_solve(TbImpactRow *rows, int count) {
   for (int i = 0; i < count; i++) prepare(&rows[i]);
-  int passes = converge(rows, count, true);
+  // Friction would catch the slip of a half-solved landing, and be slow to let it go.
+  int passes = count > 1 ? converge(rows, count, false) : 0;
+  bool has_slip = count == 1;
+  for (int i = 0; i < count && !has_slip; i++)
+    has_slip = rows[i].friction > 0 && !tb_within(slip(&rows[i]), 1e-5 * fabs(rows[i].speed_before));
+  if (has_slip) passes += converge(rows, count, true);
   cap_energy(rows, count);
   return passes;
 }

@@ -113,7 +113,8 @@ static bool add_hit(const Run *run, int constraint) {
   if (!(time_of_hit(run, constraint) < INFINITY)) return false;
   const TbContact *contact = &run->solve->contacts[constraint];
   const TbSolverBody *a = run->solve->bodies[contact->a], *b = run->solve->bodies[contact->b];
-  int before = run->queue->rows.count;
+  double bounce_speed = tb_contact_bounce_speed(run->solve, contact);
+  bool bounces = false;
   for (int i = 0; i < contact->point_count; i++) {
     Approach approach = approach_of(a, b, contact->manifold, i);
     if (approach.gap - approach.speed * run->time > TOGETHER) continue;
@@ -125,11 +126,12 @@ static bool add_hit(const Run *run, int constraint) {
                                     b->spin_acceleration);
     double lead = tb_dot(row.jacobian.linear[1],
                          tb_sub(tb_solver_body_lead(b, run->h), tb_solver_body_lead(a, run->h)));
-    if (contact->restitution > 0)
+    bounces |= approach.speed > bounce_speed;
+    if (approach.speed > bounce_speed)
       tb_impact_row_bounce(&row, contact->restitution, lead + pull * (run->h / 2 - run->time));
     add_row(run, constraint, &row);
   }
-  return contact->restitution > 0 && run->queue->rows.count > before;
+  return bounces;
 }
 
 static void add_joint_support(const Run *run, int constraint) {
@@ -151,9 +153,7 @@ static void add_joint_support(const Run *run, int constraint) {
 // A neighbour that would bounce is left for an impact of its own, unless gravity holds the two together.
 static void add_contact_support(const Run *run, int constraint) {
   const TbContact *contact = &run->solve->contacts[constraint];
-  if (contact->restitution > 0 &&
-      tb_contact_impact_speed(run->solve, contact) <= run->solve->bounce_threshold / 4)
-    return;
+  if (tb_contact_bounce_speed(run->solve, contact) <= run->solve->bounce_threshold / 4) return;
   for (int i = 0; i < contact->point_count; i++) {
     Approach approach = approach_of(fetch(run, contact->a), fetch(run, contact->b), contact->manifold, i);
     if (approach.gap - approach.speed * run->time > TOGETHER) continue;

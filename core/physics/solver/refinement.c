@@ -1,5 +1,6 @@
 #include "physics/solver/refinement.h"
 
+#include "base/workers.h"
 #include "physics/solver/islands.h"
 
 #include <string.h>
@@ -196,35 +197,68 @@ static int decide(const TbIslandNeed *need) {
   return refinement;
 }
 
+// Of the bodies that one worker has seen.
+typedef struct Extremes {
+  double least, most; // inverse masses
+  double fastest;     // the square of a spin
+  bool was_refined;
+} Extremes;
+
+typedef struct Census {
+  const TbSolve *solve;
+  float *inverse_masses;
+  Extremes extremes[TB_MAX_WORKERS];
+} Census;
+
+static void merge(Extremes *all, Extremes some) {
+  *all = (Extremes){tb_min(all->least, some.least), tb_max(all->most, some.most),
+                    tb_max(all->fastest, some.fastest), all->was_refined || some.was_refined};
+}
+
+static void count_bodies(void *context, int first, int end, int worker) {
+  Census *census = context;
+  Extremes extremes = census->extremes[worker];
+  for (int i = first; i < end; i++) {
+    TbSolverBody *body = census->solve->bodies[i];
+    if (body->strain > 1) body->strain *= (float)tb_decay(FORGETTING, census->solve->seconds);
+    double inverse_mass = tb_max(tb_max(body->inverse_mass.x, body->inverse_mass.y), body->inverse_mass.z);
+    // One that can only turn is as good as infinitely heavy, but belongs to its island.
+    if (inverse_mass == 0 && tb_solver_body_is_dynamic(body)) inverse_mass = 1e-15;
+    census->inverse_masses[i] = (float)inverse_mass;
+    merge(&extremes,
+          (Extremes){inverse_mass > 0 ? inverse_mass : INFINITY, inverse_mass,
+                     body->is_gyroscopic ? tb_length_squared(body->spin) : 0, body->refinement > 0});
+  }
+  census->extremes[worker] = extremes;
+}
+
+static Extremes take_census(TbRefinement *scratch, const TbSolve *solve) {
+  tb_array_resize(&scratch->inverse_masses, solve->body_count);
+  Census census = {.solve = solve, .inverse_masses = scratch->inverse_masses.items};
+  Extremes all = {.least = INFINITY};
+  for (int i = 0; i < TB_MAX_WORKERS; i++) census.extremes[i] = all;
+  tb_parallel_for(count_bodies, &census, solve->body_count, TB_BODY_GRAIN);
+  for (int i = 0; i < TB_MAX_WORKERS; i++) merge(&all, census.extremes[i]);
+  return all;
+}
+
 bool tb_refinement_choose(TbRefinement *scratch, const TbSolve *solve) {
   TbSoftness soft = tb_soften(solve, solve->iterations);
   Survey survey = {
       .solve = solve, .scratch = scratch, .compliance = soft.impulse_scale / (soft.mass_scale * soft.rate)};
-  tb_array_resize(&scratch->inverse_masses, solve->body_count);
-  double least = INFINITY, most = 0, fastest = 0;
-  bool was_refined = false, is_refined = false;
-  for (int i = 0; i < solve->body_count; i++) {
-    TbSolverBody *body = solve->bodies[i];
-    if (body->strain > 1) body->strain *= (float)tb_decay(FORGETTING, solve->seconds);
-    double inverse_mass = tb_max(tb_max(body->inverse_mass.x, body->inverse_mass.y), body->inverse_mass.z);
-    // One that can only turn is as good as infinitely heavy, but belongs to its island.
-    if (inverse_mass == 0 && tb_solver_body_is_dynamic(body)) inverse_mass = 1e-15;
-    scratch->inverse_masses.items[i] = (float)inverse_mass;
-    if (inverse_mass > 0) least = tb_min(least, inverse_mass);
-    most = tb_max(most, inverse_mass);
-    if (body->is_gyroscopic) fastest = tb_max(fastest, tb_length_squared(body->spin));
-    was_refined |= body->refinement > 0;
-  }
-  bool has_ratio = most > MILD_RATIO * least, has_spin = sqrt(fastest) * solve->seconds >= MOST_TURN;
+  Extremes extremes = take_census(scratch, solve);
+  bool has_ratio = extremes.most > MILD_RATIO * extremes.least,
+       has_spin = sqrt(extremes.fastest) * solve->seconds >= MOST_TURN;
+  bool is_refined = false;
   if (has_ratio) foresee_loads(&survey);
   for (int i = 0; has_ratio && i < solve->contact_count; i++) survey_contact(&survey, &solve->contacts[i]);
-  for (int i = 0; i < solve->joint_count; i++) {
+  for (int i = 0; (has_ratio || has_spin || solve->has_welds) && i < solve->joint_count; i++) {
     survey_joint(&survey, solve->joints[i], has_ratio);
     for (int side = 0; has_spin && side < 2; side++)
       survey_spin(&survey, solve->joints[i]->bodies[side], true);
   }
   for (int i = 1; has_spin && i < solve->body_count; i++) survey_spin(&survey, i, false);
-  for (int i = 1; (survey.has_islands || was_refined) && i < solve->body_count; i++) {
+  for (int i = 1; (survey.has_islands || extremes.was_refined) && i < solve->body_count; i++) {
     bool is_free = !survey.has_islands || scratch->inverse_masses.items[i] == 0;
     solve->bodies[i]->refinement = is_free ? 0 : (uint8_t)decide(need_of(&survey, i, i));
     is_refined |= solve->bodies[i]->refinement > 0;

@@ -17,13 +17,17 @@ double tb_bounce_threshold(double threshold, double pressure) {
   return threshold * tb_clamp(pressure / earth, at_rest, 1);
 }
 
-double tb_contact_impact_speed(const TbSolve *solve, const TbContact *contact) {
-  const double landing = 0.5;
-  if (contact->restitution == 0) return contact->is_landing ? landing : INFINITY;
+double tb_contact_bounce_speed(const TbSolve *solve, const TbContact *contact) {
+  if (contact->restitution == 0) return INFINITY;
   TbVec3 normal = tb_widen(contact->manifold->normal);
   return tb_bounce_threshold(solve->bounce_threshold,
                              tb_max(fabs(tb_dot(solve->bodies[contact->a]->acceleration, normal)),
                                     fabs(tb_dot(solve->bodies[contact->b]->acceleration, normal))));
+}
+
+double tb_contact_impact_speed(const TbSolve *solve, const TbContact *contact) {
+  const double landing = 0.25;
+  return tb_min(tb_contact_bounce_speed(solve, contact), contact->is_landing ? landing : INFINITY);
 }
 
 TbPointGoal tb_contact_goal(const TbSolve *solve, const TbContact *contact, const TbContactPoint *point,
@@ -35,8 +39,7 @@ TbPointGoal tb_contact_goal(const TbSolve *solve, const TbContact *contact, cons
   double gap = point->separation + tb_dot(moved, normal);
   double approach = -tb_dot(tb_contact_velocity(a, b, point), normal);
   double pull = -tb_dot(tb_sub(b->acceleration, a->acceleration), normal);
-  bool bounces = contact->restitution > 0 && approach > tb_contact_impact_speed(solve, contact) &&
-                 (approach + pull * h) * h > gap;
+  bool bounces = approach > tb_contact_bounce_speed(solve, contact) && (approach + pull * h) * h > gap;
   return (TbPointGoal){bounces ? contact->restitution * approach : -tb_max(gap, 0) / h, tb_max(-gap, 0)};
 }
 

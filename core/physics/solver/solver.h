@@ -70,6 +70,7 @@ typedef struct TbSolve {
   int body_count;
   const TbContact *contacts;
   int contact_count;
+  bool has_welds;   // some joint is fixed
   bool has_rolling; // some contact has a rolling lever
   TbConstraint *const *joints;
   int joint_count;
@@ -161,9 +162,10 @@ typedef struct TbSoftness {
 
 TbSoftness tb_soften(const TbSolve *solve, int passes);
 
-// The least speed of approach at which a contact is an impact, or infinity.
+// The least speed of approach at which a contact bounces, and at which it is an impact; or infinity.
+double tb_contact_bounce_speed(const TbSolve *solve, const TbContact *contact);
 double tb_contact_impact_speed(const TbSolve *solve, const TbContact *contact);
-// The same for a bounce, given how hard the bodies are pressed together in m/s².
+// The first of those, given how hard the bodies are pressed together in m/s².
 double tb_bounce_threshold(double threshold, double pressure);
 
 // What a library's solver must do at one point, in the substep of length `h` that begins now.

@@ -50,9 +50,10 @@ typedef struct TbBody {
   bool has_target;  // a kinematic body whose Transform was written; `extras->other_pose` holds
   bool has_stepped; // before that, a Transform write only places it
   bool needs_mass;
-  bool was_diverted;  // its last turn is not the one that the solver gave it
-  float inner_radius; // of its thinnest piece
-  float core_reach;   // how far its turning moves its surface, for a radian
+  bool was_diverted;     // its last turn is not the one that the solver gave it
+  bool has_stale_angles; // so, in this step, its joints must measure theirs
+  float inner_radius;    // of its thinnest piece
+  float core_reach;      // how far its turning moves its surface, for a radian
   TbEntity entity;
   double rest_time;
   double skin;  // a character's; else 0
@@ -66,13 +67,13 @@ typedef struct TbBody {
   TbBodyExtras *extras;                // NULL until it needs them
   double mass;
   double gravity_scale;
+  TbPooledInts joints; // the active ones that hold it
 
   TbVec3 free_rotation; // 1 for each axis that is not locked, else 0
   TbMat3 local_inertia;
-  TbPooledInts joints; // the active ones that hold it
-  int next_asleep;     // the ring of bodies that fell asleep together, or TB_NONE
-  uint8_t rate;        // the TbRate of its last step
-  bool is_parked;      // awake, but off the list, because of its rate
+  int next_asleep; // the ring of bodies that fell asleep together, or TB_NONE
+  uint8_t rate;    // the TbRate of its last step
+  bool is_parked;  // awake, but off the list, because of its rate
 } TbBody;
 
 // A collider on a body.
@@ -82,7 +83,8 @@ typedef struct TbFixture {
   int body;
   int next; // on its body
   bool is_sensor, is_one_way, is_static, is_centered, is_in_tree;
-  bool has_field; // it is a sensor, with a force field or a fluid
+  bool is_leaf_stale; // the tree has yet to be given `fat`
+  bool has_field;     // it is a sensor, with a force field or a fluid
   TbPlacedShape placed;
 
   TbEntity entity;
@@ -243,8 +245,9 @@ typedef struct TbSpaceScratch {
   TB_ARRAY(TbContact) contacts;
   TbInts solved_pairs;
   TB_ARRAY(TbConstraint *) constraints;
-  TbInts still_contacts; // those with something that does not move
-  TbInts forced_bodies;
+  TbInts still_contacts;    // those with something that does not move
+  TbInts joint_places;      // for each awake body, where its joints go in `constraints`
+  TB_ARRAY(uint8_t) chores; // what a pass on several threads leaves for one
   TbFlights flights;
   TbInts neighbours; // fixtures
   TB_ARRAY(TbObstacle) obstacles;
@@ -255,7 +258,8 @@ typedef struct TbSpaceScratch {
   TbInts islands, island_rings;
   TbStepper stepper;
   TbRatesScratch rates;
-  bool has_rolling; // some contact resists it
+  bool has_rolling;           // some contact resists it
+  bool has_forced, has_welds; // among the awake bodies, and their joints
 } TbSpaceScratch;
 
 typedef struct TbSpace {

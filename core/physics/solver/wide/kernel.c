@@ -124,20 +124,6 @@ static uint8_t role_of(const TbSolve *solve, const TbSolverBody *body) {
          (is_locked || is_fast || (is_movable && inverse.x == 0) ? NEEDS_ROWS : 0);
 }
 
-static void share_joints(TbKernel *kernel, const TbSolve *solve) {
-  const uint8_t *roles = kernel->roles.items;
-  kernel->joints.count = kernel->rows.joints.count = kernel->items.count = 0;
-  for (int i = 0; i < solve->joint_count; i++) {
-    TbConstraint *joint = solve->joints[i];
-    if (!joint->is_plain_pivot || ((roles[joint->bodies[0]] | roles[joint->bodies[1]]) & NEEDS_ROWS)) {
-      tb_array_push(&kernel->rows.joints, joint);
-      continue;
-    }
-    tb_array_push(&kernel->joints, joint);
-    tb_array_push(&kernel->items, (TbColorItem){{joint->bodies[0], joint->bodies[1]}, joint->has_limits});
-  }
-}
-
 typedef struct Tick {
   TbKernel *kernel;
   const TbSolve *solve;
@@ -148,6 +134,38 @@ static void find_roles(void *context, int first, int end, int worker) {
   const Tick *tick = context;
   for (int i = first; i < end; i++)
     tick->kernel->roles.items[i] = role_of(tick->solve, tick->solve->bodies[i]);
+}
+
+// A joint that is left to the rows gets no run.
+static void list_joints(void *context, int first, int end, int worker) {
+  (void)worker;
+  const Tick *tick = context;
+  const uint8_t *roles = tick->kernel->roles.items;
+  for (int i = first; i < end; i++) {
+    const TbConstraint *joint = tick->solve->joints[i];
+    bool is_wide =
+        joint->is_plain_pivot && !((roles[joint->bodies[0]] | roles[joint->bodies[1]]) & NEEDS_ROWS);
+    tick->kernel->items.items[i] =
+        (TbColorItem){{joint->bodies[0], joint->bodies[1]}, is_wide ? joint->has_limits : TB_NONE};
+  }
+}
+
+static void share_joints(Tick *tick) {
+  TbKernel *kernel = tick->kernel;
+  const TbSolve *solve = tick->solve;
+  tb_array_resize(&kernel->items, solve->joint_count);
+  tb_array_resize(&kernel->joints, solve->joint_count);
+  tb_parallel_for(list_joints, tick, solve->joint_count, TB_BODY_GRAIN);
+  int count = kernel->rows.joints.count = 0;
+  for (int i = 0; i < solve->joint_count; i++) {
+    kernel->joints.items[count] = solve->joints[i];
+    kernel->items.items[count] = kernel->items.items[i];
+    if (kernel->items.items[i].run == TB_NONE)
+      tb_array_push(&kernel->rows.joints, solve->joints[i]);
+    else
+      count++;
+  }
+  kernel->joints.count = kernel->items.count = count;
 }
 
 // A body that touches nothing needs no solver, and keeps its double precision.
@@ -175,7 +193,7 @@ static void solve_tick(TbSolverScratch *scratch, const TbSolve *solve) {
   Tick tick = {kernel, solve};
   tb_array_resize(&kernel->roles, solve->body_count);
   tb_parallel_for(find_roles, &tick, solve->body_count, TB_BODY_GRAIN);
-  share_joints(kernel, solve);
+  share_joints(&tick);
   sort_into_runs(kernel, &kernel->joint_colors);
   tb_array_resize(&kernel->items, solve->contact_count);
   for (int i = 0; i < solve->contact_count; i++) {
