@@ -35,12 +35,13 @@ static void close_space(TbSpace *space) {
     if (scratch->solvers[kind]) tb_provider_solver(space->provider, kind)->destroy(scratch->solvers[kind]);
   for (TbCollideScratch *worker = scratch->workers; worker < scratch->workers + TB_MAX_WORKERS; worker++) {
     if (worker->backend) space->provider->collision.destroy(worker->backend);
+    tb_array_free(&worker->offered);
+    tb_array_free(&worker->new_pairs);
     tb_array_free(&worker->raw_manifolds);
     tb_array_free(&worker->old_manifolds);
   }
   free(scratch->default_character);
   for (int i = 0; i < 2; i++) tb_array_free(&scratch->queue[i]);
-  tb_array_free(&scratch->new_pairs);
   tb_array_free(&scratch->verdicts);
   tb_array_free(&scratch->solver_bodies);
   tb_array_free(&scratch->contacts);

@@ -2,6 +2,7 @@
 #include "check.h"
 
 #include "physics/contacts/reuse.h"
+#include "physics/shapes/meeting.h"
 #include "providers/registry.h"
 
 #include <stdio.h>
@@ -158,8 +159,60 @@ TEST(what_is_reused_agrees_with_the_shapes) {
   }
 }
 
+// Weightless debris drifts and spins down onto a ridged surface of many pieces.
+TEST(no_piece_of_a_surface_comes_within_the_margin_unseen) {
+  for (int dimensions = 2; dimensions <= 3; dimensions++) {
+    TbWorld *world = tb_world_create();
+    TbSpace *space = tb_space(world, dimensions);
+    spawn(world, dimensions == 2
+                     ? "{'Physics2D':{'pixelsPerMeter':1,'gravityY':-0.1},'Transform':{'y':-4},'Collider2D':{"
+                       "'shape':'polyline',"
+                       "'points':[[-6,9],[-3,0],[-2,1],[-1,0],[0,1],[1,0],[2,1],[3,0],[6,9]]}}"
+                     : "{'Physics3D':{'gravityY':-0.1},'Transform':{'y':-4},'Collider3D':{'shape':'"
+                       "heightfield','halfW':4,'halfD':4,"
+                       "'heights':[[9,9,9,9,9],[9,0,1,0,9],[9,1,0,1,9],[9,0,1,0,9],[9,9,9,9,9]]}}");
+    for (int i = 0; i < 25; i++) spawn_debris(world, dimensions, i);
+    int spared = 0;
+    for (int tick = 0; tick < 900; tick++) {
+      step(world, 1);
+      for (int i = 0; i < space->pairs.count; i++) {
+        TbPair pair = *tb_pair(space, i);
+        if (pair.fixtures[0] == TB_NONE || pair.bodies[0] != TB_GROUND || pair.manifold_count > 0 ||
+            !pair.is_cached || !tb_pair_reuse(space, &pair))
+          continue;
+        TbPlacedPiece piece = tb_shape_piece(&tb_fixture(space, pair.fixtures[1])->placed, 0);
+        assert_true(tb_shape_distance(&tb_fixture(space, pair.fixtures[0])->placed, TB_NONE, &piece, 1) >
+                    MARGIN - 1e-6);
+        spared++;
+      }
+    }
+    assert_true(spared > 5000);
+    tb_world_destroy(world);
+  }
+}
+
+TEST(rough_bounds_and_reach_hold_the_shape) {
+  for (int round = 0; round < 4000; round++) {
+    int dimensions = 2 + round % 2;
+    TbGeometry *geometry = random_geometry(dimensions);
+    TbPlacedShape shape = {geometry, {random_point(dimensions, 9), random_rotation(dimensions)}};
+    TbPlacedPiece piece = tb_shape_piece(&shape, 0);
+    TbBounds rough = tb_shape_rough_bounds(&shape), snug = tb_shape_bounds(&shape);
+    for (int i = 0; i < 2 * dimensions; i++) {
+      TbVec3 way = tb_scale(tb_axis(i / 2), i % 2 ? 1 : -1);
+      TbVec3 tip = tb_add_scaled(tb_piece_support(&piece, way), way, tb_piece_padding(&piece.piece));
+      assert_near(tb_dot(i % 2 ? snug.high : snug.low, way), tb_dot(tip, way), 1e-12);
+      assert_true(tb_dot(i % 2 ? rough.high : rough.low, way) > tb_dot(tip, way) - 1e-12);
+      assert_true(tb_length(tb_sub(tip, shape.pose.position)) < geometry->reach + 1e-12);
+    }
+    tb_geometry_destroy(NULL, geometry);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(a_warm_start_changes_no_answer),
-                                     cmocka_unit_test(what_is_reused_agrees_with_the_shapes)};
+                                     cmocka_unit_test(what_is_reused_agrees_with_the_shapes),
+                                     cmocka_unit_test(no_piece_of_a_surface_comes_within_the_margin_unseen),
+                                     cmocka_unit_test(rough_bounds_and_reach_hold_the_shape)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

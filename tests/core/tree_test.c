@@ -1,6 +1,7 @@
 // The tree against brute force, through random inserts, moves and removals.
 #include "check.h"
 
+#include "base/workers.h"
 #include "physics/tree/tree.h"
 
 enum { ITEMS = 300 };
@@ -40,8 +41,8 @@ static void nudge_some(int count) {
   }
 }
 
-static bool count_pair(void *context, int a, int b) {
-  (void)context;
+static bool count_pair(void *context, int a, int b, int worker) {
+  (void)context, (void)worker;
   visits[a < b ? a : b][a < b ? b : a]++;
   return true;
 }
@@ -97,6 +98,31 @@ TEST(agrees_with_brute_force) {
   tb_tree_release(&tree);
 }
 
+enum { CROWD = 3000 };
+
+// Each worker sums a hash of the pairs that it is given.
+static bool sum_pair(void *context, int a, int b, int worker) {
+  ((uint64_t *)context)[worker] += tb_hash_scramble((uint64_t)(a < b ? a * CROWD + b : b * CROWD + a));
+  return true;
+}
+
+TEST(finds_each_pair_once_when_the_search_is_shared) {
+  static TbBox boxes[CROWD];
+  TbTree trees[2] = {TB_EMPTY_TREE, TB_EMPTY_TREE};
+  uint64_t sums[TB_MAX_WORKERS] = {0}, found = 0, expected = 0;
+  for (int a = 0; a < CROWD; a++) {
+    boxes[a] = tb_box_from(tb_bounds_around(random_point(3, 15), tb_abs(random_point(3, a % 200 ? 1.5 : 9))));
+    tb_tree_put(&trees[a % 2], a, boxes[a]);
+    for (int b = 0; b < a; b++)
+      if ((a % 2 == 0 || b % 2 == 0) && tb_box_overlaps(&boxes[a], &boxes[b])) sum_pair(&expected, a, b, 0);
+  }
+  for (int i = 0; i < 2; i++) tb_tree_find_pairs(&trees[0], &trees[i], sum_pair, sums);
+  for (int i = 0; i < TB_MAX_WORKERS; i++) found += sums[i];
+  assert_true(expected != 0);
+  assert_int_equal(found, expected);
+  for (int i = 0; i < 2; i++) tb_tree_release(&trees[i]);
+}
+
 TEST(stays_shallow_when_filled_in_order_or_on_one_spot) {
   for (int spacing = 0; spacing < 2; spacing++) {
     tree = TB_EMPTY_TREE;
@@ -111,6 +137,7 @@ TEST(stays_shallow_when_filled_in_order_or_on_one_spot) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_brute_force),
+                                     cmocka_unit_test(finds_each_pair_once_when_the_search_is_shared),
                                      cmocka_unit_test(stays_shallow_when_filled_in_order_or_on_one_spot)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

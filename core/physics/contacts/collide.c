@@ -13,6 +13,8 @@
 // nearest now.
 #define CREEP 1e-3
 #define CLEARANCE 1e-4
+// How far beyond the margin to look for pieces, at most, so as not to have to look again soon.
+#define MOST_RANGE 0.1
 
 typedef struct Meeting {
   TbSpace *space;
@@ -65,11 +67,14 @@ static bool find_manifold(const Meeting *meeting, const TbPlacedPiece *a, const 
     TbVec3 axis;
     double gap = tb_gjk_find_parting_axis(start, a, b, meeting->margin, &axis);
     if (gap > 0) {
-      if (meeting->start) meeting->scratch->parting = (TbGap){.distance = gap, .normal = axis};
+      TbGap *parting = &meeting->scratch->parting;
+      parting->distance = tb_min(parting->distance, gap);
+      if (meeting->start) parting->normal = axis;
       return is_fast && gap + tb_dot(meeting->travel, axis) <= CLEARANCE &&
              look_ahead(meeting, a, b, start, raw);
     }
   }
+  meeting->scratch->parting.distance = 0;
   if (meeting->space->provider->collision.collide(meeting->scratch->backend, a, b, meeting->margin, start,
                                                   raw))
     return !needs_second_look(meeting, raw) || look_ahead(meeting, a, b, start, raw);
@@ -91,10 +96,23 @@ static bool lies_on_seam(const Meeting *meeting, const TbRawManifold *raw, int s
   return true;
 }
 
+static bool is_one_piece(const TbGeometry *geometry) {
+  return !geometry->has_parts && geometry->kind != TB_SHAPE_PLANE;
+}
+
+// Of the triangles or segments that a shape's box reaches, the ball around it clears many.
+static bool is_clear_of(const Meeting *meeting, int side, const TbPlacedPiece *piece) {
+  const TbPlacedShape *shape = &meeting->fixtures[side]->placed;
+  if (meeting->start || !tb_piece_is_simplex(&piece->piece) || !is_one_piece(shape->geometry)) return false;
+  TbPlacedPiece ball = tb_piece_ball(shape->pose.position, shape->geometry->reach);
+  return tb_gjk_distance(&ball, piece) > tb_max(tb_max(meeting->scratch->parting.distance, meeting->margin),
+                                                tb_length(meeting->travel) + CLEARANCE);
+}
+
 static void meet(void *context, const TbPlacedPiece *a, int index_a, const TbPlacedPiece *b, int index_b) {
   const Meeting *meeting = context;
   TbRawManifold raw;
-  if (!find_manifold(meeting, a, b, &raw)) return;
+  if (is_clear_of(meeting, 0, b) || is_clear_of(meeting, 1, a) || !find_manifold(meeting, a, b, &raw)) return;
   if (meeting->is_solid ? lies_on_seam(meeting, &raw, 0, index_a) || lies_on_seam(meeting, &raw, 1, index_b)
                         : tb_raw_manifold_separation(&raw) >= 0)
     return;
@@ -127,8 +145,21 @@ static bool may_reach(const TbFixture *a, const TbFixture *b, TbVec3 travel) {
   return tb_box_overlaps(&a->swept, &b->swept) & (tb_length_squared(offset) <= reach * reach);
 }
 
-static bool is_one_piece(const TbFixture *fixture) {
-  return !fixture->placed.geometry->has_parts && fixture->placed.geometry->kind != TB_SHAPE_PLANE;
+static void visit_pieces(Meeting *meeting, TbPair *pair) {
+  const TbPlacedShape *a = &meeting->fixtures[0]->placed, *b = &meeting->fixtures[1]->placed;
+  bool was_near = meeting->is_solid ? pair->manifold_count > 0 : pair->is_touching;
+  double range = TB_CONTACT_MARGIN;
+  if (is_one_piece(a->geometry) && is_one_piece(b->geometry)) {
+    meeting->start = &pair->start;
+    meeting->is_near = was_near;
+    range = INFINITY;
+  } else if (meeting->is_solid && !was_near && tb_length(meeting->travel) < TB_CONTACT_MARGIN) {
+    // No one axis parts many pieces. But if none is near for some way around, slow shapes can be left alone a
+    // while.
+    range += tb_min(tb_min(a->geometry->reach, b->geometry->reach) / 4, MOST_RANGE);
+  }
+  meeting->scratch->parting = (TbGap){.distance = range};
+  tb_shapes_visit(a, tb_negate(meeting->travel), b, range, meet, meeting);
 }
 
 void tb_pair_collide(TbSpace *space, TbPair *pair, TbCollideScratch *scratch) {
@@ -147,13 +178,7 @@ void tb_pair_collide(TbSpace *space, TbPair *pair, TbCollideScratch *scratch) {
     double squared = tb_length_squared(travel);
     if (squared > CREEP * CREEP && squared < TB_LOOK_AHEAD * TB_LOOK_AHEAD) meeting.travel = travel;
   }
-  if (may_reach(a, b, meeting.travel)) {
-    if (is_one_piece(a) && is_one_piece(b)) {
-      meeting.start = &pair->start;
-      meeting.is_near = meeting.is_solid ? pair->manifold_count > 0 : pair->is_touching;
-    }
-    tb_shapes_visit(&a->placed, tb_negate(meeting.travel), &b->placed, TB_CONTACT_MARGIN, meet, &meeting);
-  }
+  if (may_reach(a, b, meeting.travel)) visit_pieces(&meeting, pair);
   if (meeting.is_solid && (a->is_one_way || b->is_one_way)) pass_one_way(raws, pair, a, b);
   if (raws->count > 1) tb_raw_manifolds_merge(raws, space->dimensions);
 }

@@ -6,8 +6,8 @@
 #include "physics/contacts/reuse.h"
 #include "physics/state/awake.h"
 
-// In pairs. A batch's verdicts stay in the cache.
-enum { GRAIN = 400, BATCH = 8192 };
+// In pairs: the fewest that are worth threads, and worth one more. A batch's verdicts stay in the cache.
+enum { MANY_PAIRS = 1500, GRAIN = 200, BATCH = 8192 };
 
 // A ball of radius r that rolls slows by torque / (m·r + I / r), and is to slow by the coefficient times load
 // / m.
@@ -91,53 +91,41 @@ static bool retire_if_apart(TbSpace *space, int index, const TbFixture *a, const
   return apart;
 }
 
-// Brings a pair's manifolds up to date. On a thread it cannot make room for more of them, and puts the pair
-// off.
-TB_INLINE TbVerdictKind update(TbSpace *space, TbPair *pair, TbCollideScratch *scratch, bool is_on_thread) {
-  bool had_manifolds = pair->manifold_count > 0, was_passing = pair->is_passing;
-  if (had_manifolds && pair->is_cached && tb_pair_reuse(space, pair)) return TB_PAIR_IS_COLLIDED;
+// All that can be told without the shapes.
+TB_INLINE TbVerdictKind glance(const TbSpace *space, TbPair *pair) {
+  bool has_manifolds = pair->manifold_count > 0;
+  if (has_manifolds && pair->is_cached && tb_pair_reuse(space, pair)) return TB_PAIR_IS_COLLIDED;
   const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
   if (!tb_box_overlaps(&a->swept, &b->swept)) {
     if (!tb_box_overlaps(&a->fat, &b->fat)) return TB_PAIR_IS_APART;
-    if (!had_manifolds && !was_passing && !pair->is_touching) return TB_PAIR_IS_DONE;
+    if (!has_manifolds && !pair->is_passing && !pair->is_touching) return TB_PAIR_IS_DONE;
   }
   if (!pair->is_solved) return TB_PAIR_IS_DONE;
-  if (!had_manifolds && pair->is_cached && tb_pair_reuse(space, pair)) return TB_PAIR_IS_COLLIDED;
-  tb_pair_collide(space, pair, scratch);
-  if (scratch->raw_manifolds.count <= 1 + pair->spare_manifolds) {
-    tb_pair_take_manifolds(space, pair, scratch);
-  } else if (is_on_thread) {
-    pair->is_passing = was_passing;
-    return TB_PAIR_IS_PUT_OFF;
-  } else {
-    tb_pair_update_manifolds(space, pair);
-  }
-  return TB_PAIR_IS_COLLIDED;
+  return !has_manifolds && pair->is_cached && tb_pair_reuse(space, pair) ? TB_PAIR_IS_COLLIDED
+                                                                         : TB_PAIR_IS_PUT_OFF;
 }
 
-// Most pairs have nothing, or one plain contact, and the thread can say so without their being read again.
-TB_INLINE TbVerdictKind judge(TbSpace *space, TbPair *pair, TbCollideScratch *scratch, TbContact *contact) {
-  // An earlier pair may yet wake it.
-  if (is_idle(space, pair)) return TB_PAIR_IS_PUT_OFF;
-  TbVerdictKind kind = update(space, pair, scratch, true);
-  if (kind == TB_PAIR_IS_PUT_OFF) return kind;
+// Most pairs have nothing, or one plain contact, and a thread can say so without their being read again.
+TB_INLINE void judge(const TbSpace *space, TbPair *pair, TbVerdictKind kind, TbVerdict *verdict) {
   if (pair->is_stale) pair->is_stale = false;
-  if (kind != TB_PAIR_IS_COLLIDED) return kind;
-  if (pair->manifold_count == 0) return pair->is_touching ? kind : TB_PAIR_IS_DONE;
-  if (pair->manifold_count > 1 || pair->resists_rolling || pair->is_conveyor ||
+  verdict->kind = kind;
+  if (kind != TB_PAIR_IS_COLLIDED) return;
+  if (pair->manifold_count == 0 && !pair->is_touching) verdict->kind = TB_PAIR_IS_DONE;
+  if (pair->manifold_count != 1 || pair->resists_rolling || pair->is_conveyor ||
       is_asleep(space, pair->bodies[0]) || is_asleep(space, pair->bodies[1]))
-    return kind;
-  fill_contact(space, pair, contact);
-  return TB_PAIR_HAS_CONTACT;
+    return;
+  verdict->kind = TB_PAIR_HAS_CONTACT;
+  fill_contact(space, pair, &verdict->contact);
 }
 
 typedef struct Batch {
   TbSpace *space;
   const int *pairs;
+  TbVerdict *verdicts;
 } Batch;
 
-// A pair's head is fetched well ahead. Once it has arrived, it tells what else will be needed.
-TB_INLINE void prefetch_after(const TbSpace *space, const int *pairs) {
+// Each stage of these fetches well ahead what tells the next stage what to fetch.
+TB_INLINE void prefetch_for_glance(const TbSpace *space, const int *pairs) {
   tb_prefetch(tb_pair(space, pairs[16]), offsetof(TbPair, offset));
   const TbPair *pair = tb_pair(space, pairs[6]);
   if (pair->manifold_count > 0)
@@ -149,22 +137,71 @@ TB_INLINE void prefetch_after(const TbSpace *space, const int *pairs) {
   }
 }
 
+TB_INLINE void prefetch_shapes(const Batch *batch, const int *due, int count) {
+  const TbSpace *space = batch->space;
+  for (int side = 0; side < 2; side++) {
+    const TbFixture *fixtures[3];
+    for (int i = 0; i < 3; i++)
+      fixtures[i] =
+          tb_fixture(space, tb_pair(space, batch->pairs[due[i + 1 < count ? i + 1 : 0]])->fixtures[side]);
+    tb_prefetch(fixtures[2], offsetof(TbFixture, entity));
+    tb_prefetch(fixtures[1]->placed.geometry, offsetof(TbGeometry, polygons));
+    const TbPiece *piece = &fixtures[0]->placed.geometry->whole;
+    if (piece->points) tb_prefetch(piece->points, 6 * sizeof(TbVec3));
+  }
+}
+
+// A thread cannot make room for more manifolds, so a pair that needs it stays put off.
+static void collide_due(const Batch *batch, const int *due, int count, TbCollideScratch *scratch) {
+  TbSpace *space = batch->space;
+  for (int i = 0; i < count; i++) {
+    prefetch_shapes(batch, due + i, count - i);
+    TbPair *pair = tb_pair(space, batch->pairs[due[i]]);
+    bool was_passing = pair->is_passing;
+    tb_pair_collide(space, pair, scratch);
+    if (scratch->raw_manifolds.count > 1 + pair->spare_manifolds) {
+      pair->is_passing = was_passing;
+      continue;
+    }
+    tb_pair_take_manifolds(space, pair, scratch);
+    judge(space, pair, TB_PAIR_IS_COLLIDED, &batch->verdicts[due[i]]);
+  }
+}
+
+// The few pairs that need their shapes are gathered, so that those can be fetched ahead too.
 static void judge_pairs(void *context, int first, int end, int worker) {
   const Batch *batch = context;
-  TbSpace *space = batch->space;
+  const TbSpace *space = batch->space;
+  int due[64], due_count = 0;
   for (int i = first; i < end; i++) {
-    if (i + 16 < end) prefetch_after(space, batch->pairs + i);
-    TbVerdict *verdict = &space->scratch->verdicts.items[i];
-    verdict->kind =
-        judge(space, tb_pair(space, batch->pairs[i]), &space->scratch->workers[worker], &verdict->contact);
+    if (i + 16 < end) prefetch_for_glance(space, batch->pairs + i);
+    TbPair *pair = tb_pair(space, batch->pairs[i]);
+    batch->verdicts[i].kind = TB_PAIR_IS_PUT_OFF;
+    // An earlier pair may yet wake it.
+    if (is_idle(space, pair)) continue;
+    TbVerdictKind kind = glance(space, pair);
+    if (kind != TB_PAIR_IS_PUT_OFF) {
+      judge(space, pair, kind, &batch->verdicts[i]);
+      continue;
+    }
+    due[due_count++] = i;
+    if (due_count < TB_COUNT(due)) continue;
+    collide_due(batch, due, due_count, &space->scratch->workers[worker]);
+    due_count = 0;
   }
+  collide_due(batch, due, due_count, &space->scratch->workers[worker]);
 }
 
 static void conclude(TbSpace *space, int index, TbVerdictKind kind) {
   TbPair *pair = tb_pair(space, index);
   if (kind == TB_PAIR_IS_PUT_OFF) {
     if (retire_if_idle(space, index)) return;
-    kind = update(space, pair, space->scratch->workers, false);
+    kind = glance(space, pair);
+  }
+  if (kind == TB_PAIR_IS_PUT_OFF) {
+    tb_pair_collide(space, pair, space->scratch->workers);
+    tb_pair_update_manifolds(space, pair);
+    kind = TB_PAIR_IS_COLLIDED;
   }
   if (kind == TB_PAIR_IS_APART) tb_pair_destroy(space, index, false);
   if (kind != TB_PAIR_IS_COLLIDED) return;
@@ -176,10 +213,11 @@ static void conclude(TbSpace *space, int index, TbVerdictKind kind) {
 
 static void collide_batch(TbSpace *space, int first, int count) {
   TbSpaceScratch *scratch = space->scratch;
-  for (int i = 1; count >= 2 * GRAIN && i < TB_MAX_WORKERS; i++)
+  for (int i = 1; count >= MANY_PAIRS && i < TB_MAX_WORKERS; i++)
     if (!scratch->workers[i].backend) scratch->workers[i].backend = space->provider->collision.create();
   tb_array_resize(&scratch->verdicts, count);
-  tb_parallel_for(judge_pairs, &(Batch){space, scratch->queue[0].items + first}, count, GRAIN);
+  tb_parallel_for(judge_pairs, &(Batch){space, scratch->queue[0].items + first, scratch->verdicts.items},
+                  count, count >= MANY_PAIRS ? GRAIN : count);
   for (int i = 0; i < count; i++) {
     const TbVerdict *verdict = &scratch->verdicts.items[i];
     int index = scratch->queue[0].items[first + i];

@@ -9,6 +9,8 @@
 
 #include "physics/contacts/pair.h"
 
+#include <string.h>
+
 // Manifolds last until some point of the rider could have moved by this part of its inner radius. The limits
 // are in metres; the upper keeps what was beyond the margin from touching unseen.
 #define DRIFT 0.05
@@ -51,7 +53,8 @@ TB_INLINE Relative relate(const TbSpace *space, const TbPair *pair, bool is_flat
   TbQuat q = base->rotation;
   Relative relative;
   relative.rider = tb_body(space, pair->bodies[!pair->base]);
-  relative.axes = is_flat ? (TbMat3){.x = {1 - 2 * q.z * q.z, 2 * q.z * q.w, 0}} : tb_mat3_from_quat(q);
+  double cosine = 1 - 2 * q.z * q.z, sine = 2 * q.z * q.w;
+  relative.axes = is_flat ? (TbMat3){.x = {cosine, sine, 0}, .y = {-sine, cosine, 0}} : tb_mat3_from_quat(q);
   relative.between = tb_sub(relative.rider->sim.center, base->center);
   relative.pose = (TbPose){to_base(&relative.axes, relative.between, is_flat),
                            multiply(tb_quat_inverse(q), relative.rider->sim.rotation, is_flat)};
@@ -88,6 +91,8 @@ TB_INLINE void cache_manifolds(const TbSpace *space, TbPair *pair, bool is_flat)
 }
 
 void tb_pair_cache_manifolds(const TbSpace *space, TbPair *pair) {
+  // They would be too far on by the next tick.
+  if (tb_length_squared(tb_pair_travel(space, pair)) > MOST_DRIFT * MOST_DRIFT) return;
   if (space->dimensions == 2)
     cache_manifolds(space, pair, true);
   else
@@ -106,22 +111,34 @@ typedef struct Motion {
   TbVec3 shift, turn, travel;
 } Motion;
 
-// Returns the least separation that a point will have at the end of the tick.
+static inline TbFloat4 with_fourth(TbVec3 v, double fourth) {
+  return (TbFloat4){(float)v.x, (float)v.y, (float)v.z, (float)fourth};
+}
+
+// Returns the least separation that a point will have at the end of the tick. Three lanes turn an arm into
+// the world's axes, while the fourth works out its separation.
 TB_INLINE double carry(const TbPair *pair, TbKeptManifold *kept, const Relative *relative,
                        const Motion *motion, bool is_flat) {
+  const TbMat3 *axes = &relative->axes;
   TbVec3 normal = tb_widen(kept->normal), turn = motion->turn;
   TbVec3 lean = is_flat ? tb_vec3(normal.y * turn.z, -normal.x * turn.z, 0) : tb_cross(normal, turn);
-  double opened = dot(normal, motion->shift, is_flat), least = INFINITY;
-  tb_narrow(kept->now.normal, tb_scale(to_world(&relative->axes, normal, is_flat), sign_of(pair)));
-  const size_t anchors[2] = {offsetof(TbContactPoint, anchor_a), offsetof(TbContactPoint, anchor_b)};
+  tb_narrow(kept->now.normal, tb_scale(to_world(axes, normal, is_flat), sign_of(pair)));
+  TbFloat4 x = with_fourth(axes->x, lean.x), y = with_fourth(axes->y, lean.y),
+           z = with_fourth(axes->z, lean.z);
+  TbFloat4 between = with_fourth(relative->between, 0), to_b = between * (float)pair->base,
+           to_a = between - to_b;
+  to_a[3] = (float)dot(normal, motion->shift, is_flat);
+  float least = INFINITY;
   for (int i = 0; i < kept->now.count; i++) {
+    TbFloat4 then;
+    memcpy(&then, &kept->points[i], sizeof then);
+    TbFloat4 now = x * then[0] + y * then[1] + (TbFloat4){0, 0, 0, 1} * then;
+    if (!is_flat) now += z * then[2];
+    TbFloat4 on_a = now + to_a, on_b = now + to_b;
     TbContactPoint *point = &kept->now.points[i];
-    TbVec3 arm = tb_widen(kept->points[i].arm), anchor = to_world(&relative->axes, arm, is_flat);
-    double separation = kept->points[i].separation + opened + dot(lean, arm, is_flat);
-    tb_narrow((float *)((char *)point + anchors[!pair->base]), anchor);
-    tb_narrow((float *)((char *)point + anchors[pair->base]), tb_add(anchor, relative->between));
-    point->separation = (float)separation;
-    least = tb_min(least, separation);
+    memcpy(point, &on_a, sizeof on_a);
+    memcpy(point->anchor_b, &on_b, sizeof point->anchor_b);
+    least = on_a[3] < least ? on_a[3] : least;
   }
   return least + dot(normal, motion->travel, is_flat);
 }
@@ -139,8 +156,13 @@ TB_INLINE bool reuse(const TbSpace *space, TbPair *pair, bool is_flat) {
          swung = turned * relative.rider->core_reach;
   if (pair->manifold_count == 0) {
     TbVec3 axis = tb_widen(pair->first.normal);
-    double gap = pair->first.points->separation + dot(axis, motion.shift, is_flat) - swung;
-    return (gap > TB_CONTACT_MARGIN) & (gap + dot(axis, motion.travel, is_flat) > LEAST_DRIFT);
+    double opened = dot(axis, motion.shift, is_flat), opening = dot(axis, motion.travel, is_flat);
+    if (dot(axis, axis, is_flat) == 0) {
+      opened = -tb_length(motion.shift);
+      opening = -tb_length(motion.travel);
+    }
+    double gap = pair->first.points->separation + opened - swung;
+    return (gap > TB_CONTACT_MARGIN) & (gap + opening > LEAST_DRIFT);
   }
 
   double travel_squared = dot(motion.travel, motion.travel, is_flat);

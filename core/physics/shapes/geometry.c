@@ -192,6 +192,16 @@ static void find_bounds(TbGeometry *geometry) {
   *(geometry->is_flipped ? &geometry->bounds.low.y : &geometry->bounds.high.y) = 0;
 }
 
+static double find_reach(const TbGeometry *geometry) {
+  const TbPiece *whole = &geometry->whole;
+  if (tb_piece_padding(whole) > 0) return whole->half_size.y + whole->radius;
+  if (whole->radius > 0) return tb_length(tb_vec3(whole->radius, whole->half_size.y, 0));
+  double squared = 0;
+  tb_array_each (point, &geometry->polygons.points) squared = tb_max(squared, tb_length_squared(*point));
+  return squared > 0 ? sqrt(squared)
+                     : tb_length(tb_highest(tb_abs(geometry->bounds.low), tb_abs(geometry->bounds.high)));
+}
+
 // The arrays grow on the C heap while a geometry is made, and then move to the pools at their final size.
 static void *move_items(TbPools *pools, void *items, size_t size) {
   void *moved = tb_pools_copy(pools, items, size);
@@ -231,8 +241,7 @@ TbGeometry *tb_geometry_create(TbPools *pools, const TbRecipe *recipe) {
   geometry->is_upside_down = geometry->is_flipped && tb_shape_type(geometry->kind)->has_top;
   move_to_pools(pools, geometry);
   find_bounds(geometry);
-  TbVec3 corner = tb_highest(tb_abs(geometry->bounds.low), tb_abs(geometry->bounds.high));
-  geometry->reach = geometry->kind == TB_SHAPE_BALL ? geometry->whole.radius : tb_length(corner);
+  geometry->reach = find_reach(geometry);
   return geometry;
 }
 

@@ -27,9 +27,9 @@ typedef struct TbGeometry {
   bool is_upside_down; // it is flipped, and has a top
   bool has_parts;      // its pieces are the polygons, rather than `whole`
   double reach;        // from its origin, at most
+  TbBounds bounds;     // in its own axes
   double inner_radius; // of its thinnest piece; the cache fills this in
   TbPiece whole;
-  TbBounds bounds; // in its own axes
 
   TbPolygons polygons;            // its pieces, or a hull's faces
   TbSpan outline;                 // in polygons.points
@@ -71,11 +71,19 @@ static inline bool tb_geometry_has_inside(const TbGeometry *geometry) {
 // Not for a plane, which has no pieces of its own.
 TbPlacedPiece tb_shape_piece(const TbPlacedShape *shape, int index);
 
-// Quick, and may be larger than the shape.
+// Quick, and may be larger than the shape. It reads only what comes before the geometry's inner radius.
 static inline TbBounds tb_shape_rough_bounds(const TbPlacedShape *shape) {
-  if (shape->geometry->kind == TB_SHAPE_BALL)
-    return tb_bounds_around(shape->pose.position, shape->geometry->bounds.high);
-  return tb_bounds_place(shape->geometry->bounds, shape->pose);
+  const TbGeometry *geometry = shape->geometry;
+  TbVec3 position = shape->pose.position, high = geometry->bounds.high;
+  if (geometry->kind == TB_SHAPE_BALL) return tb_bounds_around(position, high);
+  if (geometry->kind == TB_SHAPE_CAPSULE) {
+    TbVec3 stem = tb_abs(tb_mat3_from_quat(shape->pose.rotation).y);
+    return tb_bounds_around(position, tb_add_scaled(tb_vec3(high.x, high.x, high.z), stem, high.y - high.x));
+  }
+  // The box around a turned box is far too large for a roundish shape, and there the ball around it is snug.
+  TbBounds box = tb_bounds_place(geometry->bounds, shape->pose),
+           ball = tb_bounds_around(position, tb_splat(geometry->reach));
+  return (TbBounds){tb_highest(box.low, ball.low), tb_lowest(box.high, ball.high)};
 }
 TbBounds tb_shape_bounds(const TbPlacedShape *shape);
 

@@ -175,6 +175,11 @@ static bool reduce(Search *search, int count) {
   return true;
 }
 
+// Roughly. A piece of a mesh lies far from the mesh's origin.
+TB_INLINE TbVec3 middle_of(const Core *core) {
+  return tb_piece_is_simplex(core->piece) ? place(core, tb_piece_middle(core->piece)) : core->position;
+}
+
 TB_INLINE void begin(Search *search, const TbWarmStart *start, const TbPlacedPiece *a, const TbPlacedPiece *b,
                      TbSimplex *simplex) {
   ready_core(&search->cores[0], a);
@@ -189,7 +194,7 @@ TB_INLINE void begin(Search *search, const TbWarmStart *start, const TbPlacedPie
     TbVec3 on_b = corner_numbered(&search->cores[1], search->numbers[i][1] = start->corners[i][1]);
     simplex->corners[i] = (TbCorner){tb_sub(on_a, on_b), on_b};
   }
-  if (count == 0) propose(search, tb_sub(b->pose.position, a->pose.position));
+  if (count == 0) propose(search, tb_sub(middle_of(&search->cores[1]), middle_of(&search->cores[0])));
   reduce(search, count > 0 ? count : 1);
 }
 
@@ -254,7 +259,23 @@ double tb_gjk_find_parting_axis(TbWarmStart *start, const TbPlacedPiece *a, cons
   return found;
 }
 
+// A segment or a triangle is a simplex already, so there is nothing to search for.
+static double distance_to_simplex(TbVec3 point, const TbPlacedPiece *placed) {
+  TbVec3 local = tb_pose_unapply(placed->pose, point);
+  TbCorner corners[3];
+  for (int i = 0; i < 3; i++)
+    corners[i].point = tb_sub(placed->piece.points[i < placed->piece.count ? i : 0], local);
+  Nearest best = {.squared = INFINITY};
+  if (placed->piece.count == 3)
+    try_triangle(corners, 0, 1, 2, false, &best);
+  else
+    try_segment(corners, 0, 1, &best);
+  return best.squared > TOUCHING * TOUCHING ? sqrt(best.squared) : 0;
+}
+
 double tb_gjk_distance(const TbPlacedPiece *a, const TbPlacedPiece *b) {
+  if (a->piece.kind == TB_SHAPE_BALL && tb_piece_is_simplex(&b->piece))
+    return distance_to_simplex(a->pose.position, b) - a->piece.radius;
   TbSimplex simplex;
   TbGap gap;
   tb_gjk_separate(a, b, &simplex, &gap);

@@ -68,10 +68,10 @@ static double room_inside(const TbPiece *piece, TbVec3 center) {
 }
 
 TbVec3 tb_piece_middle(const TbPiece *piece) {
-  TbVec3 middle = TB_ZERO;
-  for (int i = 0; piece->kind == TB_SHAPE_CONVEX && i < piece->count; i++)
-    middle = tb_lerp(middle, piece->points[i], 1.0 / (i + 1));
-  return middle;
+  if (piece->kind != TB_SHAPE_CONVEX) return TB_ZERO;
+  TbVec3 sum = TB_ZERO;
+  for (int i = 0; i < piece->count; i++) sum = tb_add(sum, piece->points[i]);
+  return tb_scale(sum, 1.0 / piece->count);
 }
 
 double tb_piece_inner_radius(const TbPiece *piece, int dimensions) {

@@ -36,6 +36,11 @@ static inline double tb_piece_padding(const TbPiece *piece) {
   return piece->kind == TB_SHAPE_BALL || piece->kind == TB_SHAPE_CAPSULE ? piece->radius : 0;
 }
 
+// A segment or a triangle.
+static inline bool tb_piece_is_simplex(const TbPiece *piece) {
+  return piece->kind == TB_SHAPE_CONVEX && piece->count <= 3;
+}
+
 static inline TbPlacedPiece tb_piece_ball(TbVec3 center, double radius) {
   return (TbPlacedPiece){{.kind = TB_SHAPE_BALL, .radius = radius}, {center, TB_NO_ROTATION}};
 }

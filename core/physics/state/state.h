@@ -209,12 +209,15 @@ typedef struct TbBlastMark {
   int64_t tick;
 } TbBlastMark;
 
-// What one thread uses to collide a pair.
+typedef TB_ARRAY(uint64_t) TbPairKeys;
+
+// What one thread uses to find pairs and collide them.
 typedef struct TbCollideScratch {
   TbBackend *backend; // NULL until there are threads
+  TbPairKeys offered, new_pairs;
   TbRawManifolds raw_manifolds;
   TB_ARRAY(TbManifold) old_manifolds;
-  TbGap parting;    // with no raw manifolds: an axis and the gap along it, or a distance of 0
+  TbGap parting;    // with no raw manifolds: a gap that is sure, along an axis, or every way if that is zero
   char padding[64]; // keeps the next thread's off this one's cache lines
 } TbCollideScratch;
 
@@ -224,7 +227,7 @@ typedef enum TbVerdictKind {
   TB_PAIR_HAS_CONTACT, // which only needs listing
   TB_PAIR_IS_COLLIDED, // its manifolds are up to date, and all else is to do
   TB_PAIR_IS_APART,    // it is to be destroyed
-  TB_PAIR_IS_PUT_OFF,  // the thread could not collide it
+  TB_PAIR_IS_PUT_OFF,  // it has yet to be collided
 } TbVerdictKind;
 
 typedef struct TbVerdict {
@@ -237,7 +240,6 @@ typedef struct TbSpaceScratch {
   TbBackend *backend;
   TbSolverScratch *solvers[TB_SOLVER_KINDS]; // each NULL until that solver is first used
   TbCharacter *default_character;
-  TB_ARRAY(uint64_t) new_pairs;
   TbInts queue[2]; // the active pairs in the order of their memory, then those that the pass activates
   TbCollideScratch workers[TB_MAX_WORKERS]; // the first also serves outside the threads, and has `backend`
   TB_ARRAY(TbVerdict) verdicts;             // for a batch of the queue

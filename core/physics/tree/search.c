@@ -1,12 +1,26 @@
 // Searching the tree for pairs, overlaps and what lies along a line.
 #include "physics/tree/tree.h"
 
+#include "base/workers.h"
+
 enum { STACK_SIZE = 3 * TB_TREE_MAX_HEIGHT + 1 };
+
+// Threads are worth it from this many moves on. Each gets whole errands, which lie this far below the roots.
+enum { MANY_MOVES = 400, ERRAND_DEPTH = 3 };
+
+// Two branches to search against each other, or one to search within.
+typedef struct Errand {
+  const TbBranch *a, *b;
+} Errand;
+
+typedef TB_ARRAY(Errand) Errands;
 
 typedef struct PairSearch {
   const TbBranch *branches[2];
   TbPairVisitor *visit;
   void *context;
+  Errands *errands; // or NULL to search all the way down
+  int worker;
   bool is_over;
 } PairSearch;
 
@@ -27,7 +41,7 @@ static void pair_item(PairSearch *search, const Probe *probe, int index) {
   tb_each_lane (lane, may_pair(&probe->box, probe->moved, branch)) {
     int child = branch->children[lane];
     if (child < 0)
-      search->is_over |= !search->visit(search->context, probe->item, ~child);
+      search->is_over |= !search->visit(search->context, probe->item, ~child, search->worker);
     else
       pair_item(search, probe, child);
   }
@@ -38,8 +52,13 @@ static inline Probe probe_in(const TbBranch *branch, unsigned lane, const TbBran
 }
 
 // `wanted` has a bit for each lane of b against each lane of a, whose four bits come together.
-static void pair_across(PairSearch *search, const TbBranch *a, const TbBranch *b, unsigned wanted) {
+static void pair_across(PairSearch *search, const TbBranch *a, const TbBranch *b, unsigned wanted,
+                        int depth) {
   if (search->is_over) return;
+  if (depth == ERRAND_DEPTH && search->errands) {
+    tb_array_push(search->errands, (Errand){a, b});
+    return;
+  }
   unsigned found = 0;
   for (unsigned lane = 0; lane < 4; lane++) {
     TbBox box = tb_branch_box(a, lane);
@@ -48,9 +67,9 @@ static void pair_across(PairSearch *search, const TbBranch *a, const TbBranch *b
   tb_each_lane (both, found & wanted) {
     int first = a->children[both / 4], second = b->children[both % 4];
     if (first < 0 && second < 0) {
-      search->is_over |= !search->visit(search->context, ~first, ~second);
+      search->is_over |= !search->visit(search->context, ~first, ~second, search->worker);
     } else if (first >= 0 && second >= 0) {
-      pair_across(search, &search->branches[0][first], &search->branches[1][second], ~0U);
+      pair_across(search, &search->branches[0][first], &search->branches[1][second], ~0U, depth + 1);
     } else {
       Probe probe =
           first < 0 ? probe_in(a, both / 4, search->branches[1]) : probe_in(b, both % 4, search->branches[0]);
@@ -59,22 +78,41 @@ static void pair_across(PairSearch *search, const TbBranch *a, const TbBranch *b
   }
 }
 
-static void pair_within(PairSearch *search, const TbBranch *branch) {
+static void pair_within(PairSearch *search, const TbBranch *branch, int depth) {
   const unsigned each_with_those_after = 0x08CE;
-  tb_each_lane (lane, branch->moved)
-    if (branch->children[lane] >= 0) pair_within(search, &search->branches[0][branch->children[lane]]);
-  pair_across(search, branch, branch, each_with_those_after);
+  tb_each_lane (lane, depth == ERRAND_DEPTH && search->errands ? 0 : branch->moved)
+    if (branch->children[lane] >= 0)
+      pair_within(search, &search->branches[0][branch->children[lane]], depth + 1);
+  pair_across(search, branch, branch, each_with_those_after, depth);
+}
+
+static void run_errand(PairSearch *search, Errand errand) {
+  if (errand.a == errand.b)
+    pair_within(search, errand.a, 0);
+  else
+    pair_across(search, errand.a, errand.b, ~0U, 0);
+}
+
+static void run_errands(void *context, int first, int end, int worker) {
+  const PairSearch *whole = context;
+  PairSearch part = *whole;
+  part.errands = NULL;
+  part.worker = worker;
+  for (int i = first; i < end; i++) run_errand(&part, whole->errands->items[i]);
 }
 
 void tb_tree_find_pairs(TbTree *tree, TbTree *other, TbPairVisitor *visit, void *context) {
   tb_tree_settle(tree);
   tb_tree_settle(other);
   if (tree->root == TB_NONE || other->root == TB_NONE) return;
-  PairSearch search = {{tree->branches.items, other->branches.items}, visit, context, false};
-  if (tree == other)
-    pair_within(&search, &tree->branches.items[tree->root]);
-  else
-    pair_across(&search, &tree->branches.items[tree->root], &other->branches.items[other->root], ~0U);
+  Errands errands = {0};
+  PairSearch search = {.branches = {tree->branches.items, other->branches.items},
+                       .visit = visit,
+                       .context = context,
+                       .errands = tree->move_count >= MANY_MOVES ? &errands : NULL};
+  run_errand(&search, (Errand){&tree->branches.items[tree->root], &other->branches.items[other->root]});
+  tb_parallel_for(run_errands, &search, errands.count, 32);
+  tb_array_free(&errands);
 }
 
 static void forget_moves(TbBranch *branches, int index) {
@@ -86,6 +124,7 @@ static void forget_moves(TbBranch *branches, int index) {
 
 void tb_tree_forget_moves(TbTree *tree) {
   tb_tree_settle(tree);
+  tree->move_count = 0;
   if (tree->root != TB_NONE) forget_moves(tree->branches.items, tree->root);
 }
 

@@ -28,6 +28,7 @@ void tb_tree_put(TbTree *tree, int item, TbBox box) {
   TbLeaf *leaf = &tree->leaves.items[item];
   note_change(tree, item, true, !leaf->is_present || !tb_box_overlaps(&leaf->box, &box));
   leaf->box = box;
+  tree->move_count += tree->move_count < tree->size;
 }
 
 void tb_tree_remove(TbTree *tree, int item) {

@@ -69,6 +69,7 @@ typedef struct TbTree {
   TB_SLOTS(TbBranch) branches;
   int root;
   int size;                   // items
+  int move_count;             // since tb_tree_forget_moves
   TB_POOLED(TbLeaf) leaves;   // by item
   TbPooledInts changed;       // items
   TB_ARRAY(TbTreePart) parts; // only during a rebuild
@@ -102,8 +103,9 @@ void tb_tree_settle(TbTree *tree);
 enum { TB_TREE_MAX_HEIGHT = 64 };
 
 // Each pair of overlapping leaves of which one has moved, once: within a tree, or one from each of two.
-// The search ends soon after the visitor returns false.
-typedef bool TbPairVisitor(void *context, int item_a, int item_b);
+// If many have moved in `tree`, threads share the search, and `worker` is as in tb_parallel_for. A worker's
+// part ends soon after the visitor returns false.
+typedef bool TbPairVisitor(void *context, int item_a, int item_b, int worker);
 void tb_tree_find_pairs(TbTree *tree, TbTree *other, TbPairVisitor *visit, void *context);
 void tb_tree_forget_moves(TbTree *tree);
 
