@@ -83,6 +83,15 @@ static inline TbVec3 tb_unrotate(TbQuat q, TbVec3 v) { return tb_rotate(tb_quat_
 TbQuat tb_quat_normalize(TbQuat q);
 // A turn is a rotation as its axis times its angle.
 TbQuat tb_quat_turn(TbQuat q, TbVec3 turn);
+// The same where both are about Z, as in 2D.
+static inline TbQuat tb_quat_turn_flat(TbQuat q, double angle) {
+  double x = angle * angle / 4;
+  if (x == 0 || x > 1e-3) return tb_quat_turn(q, tb_vec3(0, 0, angle));
+  double scale = (3 - q.z * q.z - q.w * q.w) / 2;
+  double sine = angle / 2 * (1 - x * (1.0 / 6) + x * x * (1.0 / 120 - x * (1.0 / 5040))),
+         cosine = 1 - x * (1.0 / 2) + x * x * (1.0 / 24 - x * (1.0 / 720));
+  return (TbQuat){0, 0, (cosine * q.z + sine * q.w) * scale, (cosine * q.w - sine * q.z) * scale};
+}
 // The shortest turn from one rotation to another, about the world's axes.
 TbVec3 tb_quat_turn_between(TbQuat from, TbQuat to);
 // The angles are those of Rx·Ry·Rz.

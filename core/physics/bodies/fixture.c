@@ -56,13 +56,37 @@ void tb_fixture_destroy(TbSpace *space, int index) {
   tb_slots_release(space->pools, &space->fixtures, index);
 }
 
+typedef double Xy __attribute__((vector_size(2 * sizeof(double))));
+
+static Xy xy_of(TbVec3 v) { return (Xy){v.x, v.y}; }
+
+// What the general way gives, in a third of the instructions.
+static TbBounds flat_bounds(const TbPlacedShape *shape, double margin, TbVec3 sweep) {
+  const TbGeometry *geometry = shape->geometry;
+  Xy center = xy_of(shape->pose.position), half = xy_of(geometry->bounds.high);
+  if (geometry->kind != TB_SHAPE_BALL) {
+    TbQuat q = shape->pose.rotation;
+    double cosine = 1 - 2 * q.z * q.z, sine = 2 * q.z * q.w;
+    Xy middle = (half + xy_of(geometry->bounds.low)) * 0.5;
+    half -= middle;
+    center += middle * cosine + (Xy){-middle[1], middle[0]} * sine;
+    half = half * fabs(cosine) + (Xy){half[1], half[0]} * fabs(sine);
+  }
+  center += xy_of(sweep) * 0.5;
+  half += xy_of(tb_abs(sweep)) * 0.5 + margin;
+  Xy low = center - half, high = center + half;
+  return (TbBounds){{low[0], low[1], -margin}, {high[0], high[1], margin}};
+}
+
 bool tb_fixture_move(const TbSpace *space, TbFixture *fixture, const TbBody *body) {
   TbPose pose = tb_body_pose(body);
   fixture->placed.pose = fixture->is_centered ? pose : tb_pose_compose(pose, fixture->local);
+  double margin = TB_CONTACT_MARGIN / 2 + body->skin;
+  TbVec3 sweep = tb_limit(tb_scale(body->sim.velocity, space->step_seconds), TB_LOOK_AHEAD);
   TbBounds bounds =
-      tb_bounds_grow(tb_shape_rough_bounds(&fixture->placed), TB_CONTACT_MARGIN / 2 + body->skin);
-  bounds =
-      tb_bounds_sweep(bounds, tb_limit(tb_scale(body->sim.velocity, space->step_seconds), TB_LOOK_AHEAD));
+      space->dimensions == 2
+          ? flat_bounds(&fixture->placed, margin, sweep)
+          : tb_bounds_sweep(tb_bounds_grow(tb_shape_rough_bounds(&fixture->placed), margin), sweep);
   fixture->swept = tb_box_from(bounds);
 
   // A box that was stretched for speed shrinks again once the body has stopped.

@@ -22,8 +22,15 @@ void tb_space_aim_kinematics(TbSpace *space) {
 
 static void accelerate(const TbSpace *space, TbBody *body) {
   TbSolverBody *sim = &body->sim;
-  TbLoad load = tb_body_load(space, body, space->step_seconds);
   double limit = TB_MAX_SPEED / space->step_seconds;
+  if (!body->extras && tb_is_zero(body->force) && tb_is_zero(body->torque)) {
+    sim->acceleration = tb_limit(
+        tb_times(tb_scale(space->settings.gravity, body->gravity_scale * body->mass), sim->inverse_mass),
+        limit);
+    sim->spin_acceleration = TB_ZERO;
+    return;
+  }
+  TbLoad load = tb_body_load(space, body, space->step_seconds);
   sim->acceleration = tb_limit(tb_times(load.force, sim->inverse_mass), limit);
   sim->spin_acceleration = tb_limit(tb_mat3_apply(sim->inverse_inertia, load.torque), limit);
   body->force = body->torque = TB_ZERO;

@@ -11,6 +11,11 @@
 // Whether it is leaving the range in which it can be simulated and saved.
 static bool is_runaway(const TbSpace *space, const TbBody *body) {
   const TbSolverBody *sim = &body->sim;
+  // Nearly every body is well within, which one sum shows.
+  TbVec3 all = tb_add(tb_add(tb_abs(body->origin), tb_abs(sim->travel)),
+                      tb_add(tb_abs(sim->velocity), tb_add(tb_abs(sim->spin), tb_abs(sim->turn))));
+  double sum = tb_dot(tb_add_scaled(all, tb_abs(body->local_center), 2), TB_ONES) + 2 * body->reach;
+  if (sum * tb_max(space->settings.units_per_meter, 1) < tb_min(TB_MAX_SPEED, TB_MAX_POSITION)) return false;
   double top_speed = tb_top_speed(space);
   double edge =
       tb_length_in(space, TB_MAX_POSITION) - 2 * (body->reach + tb_dot(tb_abs(body->local_center), TB_ONES));
@@ -51,7 +56,8 @@ static unsigned advance(TbSpace *space, TbBody *body, const TbRecord *record, Tb
   TbSolverBody *sim = &body->sim;
   TbVec3 origin_before = body->origin;
   sim->center = tb_add(sim->center, sim->travel);
-  sim->rotation = tb_quat_turn(sim->rotation, sim->turn);
+  sim->rotation = space->dimensions == 2 ? tb_quat_turn_flat(sim->rotation, sim->turn.z)
+                                         : tb_quat_turn(sim->rotation, sim->turn);
   body->origin = sim->center;
   if (!tb_is_zero(body->local_center))
     body->origin = tb_sub(body->origin, tb_rotate(sim->rotation, body->local_center));

@@ -175,6 +175,7 @@ static void try_fixture(void *context, int index) {
 
 static void try_static(void *context, int index) {
   Plot *plot = context;
+  plot->flight->is_near_static = true;
   try_fixture(plot, index);
   double time = plot->flight->course.toi.time;
   if (time < 1) plot->sweep.length = tb_length(plot->flight->path.travel) * (time - plot->from) + 1e-3;

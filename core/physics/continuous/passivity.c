@@ -24,11 +24,14 @@ static bool touches_only_still_things(const TbSpace *space, const TbFlight *flig
 }
 
 void tb_flight_cap_energy(const TbSpace *space, const TbFlight *flight) {
+  if (!flight->is_near_static) return;
   TbBody *body = tb_body(space, flight->body);
   TbSolverBody *sim = &body->sim;
   if (body->type != TB_DYNAMIC || flight->was_driven || body->joints.count > 0 ||
       !tb_is_zero(sim->spin_acceleration))
     return;
+  TbVec3 falling = tb_add_scaled(body->velocity_before, sim->acceleration, space->step_seconds);
+  if (flight->stamp == 0 && tb_within(tb_sub(sim->velocity, falling), 1e-4)) return;
   // Off its true parabola, a velocity lags its position by half a substep, which a bounce turns round.
   double lag = tb_dot(sim->acceleration, tb_sub(body->velocity_before, sim->velocity)) * space->step_seconds /
                (2 * space->settings.substeps);

@@ -8,7 +8,12 @@
 // How far a contact or a joint may give, in metres, or in radians for a lock on turning.
 #define GIVE 2.5e-3
 // Bodies within this ratio of masses give only as much as any deep pile or wide net does, and are left alone.
-#define MILD_RATIO 10.0
+#define MILD_RATIO 32.0
+// In a heap some pebble is always pinched. So an island of more constraints than this may give more, up to a
+// point, and is left alone unless something in it is far heavier than is typical.
+#define HEAP 128.0
+#define MOST_LENIENCE 3.0
+#define HEAP_RATIO 12.0
 // A short step has this much of the frequency that its length would give: see tb_soften.
 #define SOFTER 0.6
 // A jointed or a lone spinning body that turns by more than this in a step precesses wrongly.
@@ -21,12 +26,18 @@
 #define FORGETTING 0.25
 // An island has at most this many constraints times steps, unless its ratio of masses is over 100.
 #define BUDGET 4096.0
-enum { LONE = 4, MOST_SWEEPS = 12 }; // constraints of a lone body; passes down a stack
+enum {
+  LONE = 4,
+  GIMBAL = 8,
+  MOST_SWEEPS = 12
+}; // constraints of a lone body and of a mount; passes down a stack
 
 typedef struct Survey {
   const TbSolve *solve;
   TbRefinement *scratch;
   double compliance; // how far an impulse that changes a row's speed by 1 makes it give
+  double lightest;   // the greatest inverse mass
+  double light;      // a body with a greater inverse mass may have something heavy on it
   bool has_islands;
 } Survey;
 
@@ -63,30 +74,72 @@ static void find_islands(Survey *survey) {
     TbIslandNeed *need = need_of(survey, i, i);
     need->least_inverse_mass = fminf(need->least_inverse_mass, scratch->inverse_masses.items[i]);
     need->most_inverse_mass = fmaxf(need->most_inverse_mass, scratch->inverse_masses.items[i]);
+    int exponent;
+    frexpf(scratch->inverse_masses.items[i], &exponent);
+    need->exponents += exponent;
+    need->bodies++;
     if (solve->bodies[i]->refinement > need->refinement) need->refinement = solve->bodies[i]->refinement;
   }
+  // Roughly the geometric mean.
+  tb_array_each (need, &scratch->needs)
+    if (need->size > HEAP)
+      need->typical_inverse_mass = ldexpf(0.7F, (int)lround((double)need->exponents / need->bodies));
 }
 
-// A body that bears a load asks for steps, or for as many as it lately did, up to what the masses explain if
-// they must.
-static void ask(Survey *survey, int bearer, double steps, bool is_by_mass) {
+static bool is_even_heap(const TbIslandNeed *need) {
+  return need->size > HEAP && need->typical_inverse_mass < HEAP_RATIO * need->least_inverse_mass;
+}
+
+static bool has_uneven_island(Survey *survey) {
+  find_islands(survey);
+  tb_array_each (need, &survey->scratch->needs)
+    if (need->size > 0 && need->most_inverse_mass > MILD_RATIO * need->least_inverse_mass &&
+        !is_even_heap(need))
+      return true;
+  return false;
+}
+
+// How many times heavier the heaviest body of its island is, if that counts.
+static double ratio_over(Survey *survey, int body) {
+  find_islands(survey);
+  const TbIslandNeed *need = need_of(survey, body, body);
+  return is_even_heap(need) ? 1 : survey->scratch->inverse_masses.items[body] / need->least_inverse_mass;
+}
+
+// A body that bears a load asks for steps, or for as many as it lately did, up to `most`.
+static void ask(Survey *survey, int bearer, double steps, double most) {
   TbSolverBody *body = survey->solve->bodies[bearer];
-  steps = tb_min(tb_max(steps, body->strain), 2 << TB_MOST_REFINEMENT);
-  if (!(steps > 1) || survey->scratch->inverse_masses.items[bearer] == 0) return;
   find_islands(survey);
   TbIslandNeed *need = need_of(survey, bearer, bearer);
-  if (is_by_mass)
-    steps = tb_min(steps, 1.3 * sqrt(survey->scratch->inverse_masses.items[bearer] /
-                                     need->least_inverse_mass / MILD_RATIO));
+  steps /= tb_clamp(sqrt(need->size / HEAP), 1, MOST_LENIENCE);
+  steps = tb_min(tb_max(steps, body->strain), tb_min(most, 2 << TB_MOST_REFINEMENT));
   body->strain = fmaxf(body->strain, (float)steps);
   need->steps = fmaxf(need->steps, (float)steps);
 }
 
+static bool is_worth_asking(const Survey *survey, int bearer, double steps) {
+  return (steps > 1 || survey->solve->bodies[bearer]->strain > 1) &&
+         survey->scratch->inverse_masses.items[bearer] > 0;
+}
+
+static int lighter(const Survey *survey, int a, int b) {
+  return survey->scratch->inverse_masses.items[a] > survey->scratch->inverse_masses.items[b] ? a : b;
+}
+
+static bool is_light(const Survey *survey, int body) {
+  return survey->scratch->inverse_masses.items[body] > survey->light;
+}
+
 // `change` is the speed that its impulse gives a row.
-static void bear(Survey *survey, int a, int b, double change, bool is_by_mass) {
-  const float *inverse_masses = survey->scratch->inverse_masses.items;
-  ask(survey, inverse_masses[a] > inverse_masses[b] ? a : b, sqrt(change * survey->compliance / GIVE),
-      is_by_mass);
+static double steps_for(const Survey *survey, double change) {
+  return sqrt(change * survey->compliance / GIVE);
+}
+
+// It gets no more steps than the masses explain.
+static void bear(Survey *survey, int bearer, double change) {
+  double steps = steps_for(survey, change);
+  if (is_worth_asking(survey, bearer, steps) && ratio_over(survey, bearer) > MILD_RATIO)
+    ask(survey, bearer, steps, 0.4 * sqrt(ratio_over(survey, bearer)));
 }
 
 // How fast one side of a contact would move into the other by the end of the tick, by its own motion.
@@ -107,21 +160,27 @@ static void foresee_loads(const Survey *survey) {
   const float *inverse_masses = scratch->inverse_masses.items;
   tb_array_resize(&scratch->burdens, solve->body_count);
   float *burdens = memset(scratch->burdens.items, 0, (size_t)solve->body_count * sizeof(float));
-  scratch->presses.count = 0;
-  tb_each_contact (contact, solve) {
-    for (int side = 0; side < 2 && inverse_masses[contact->a] > 0 && inverse_masses[contact->b] > 0; side++) {
-      int upper = side ? contact->b : contact->a, lower = side ? contact->a : contact->b;
-      double speed = pressing_speed(solve, contact, side);
-      if (speed < 0.02 || inverse_masses[upper] < 1e-12) continue;
-      burdens[lower] = fmaxf(burdens[lower], (float)speed / inverse_masses[upper]);
-      tb_array_push(&scratch->presses, (TbPress){upper, lower});
-    }
-  }
+  float heavy = (float)(survey->lightest / MILD_RATIO);
+  tb_array_resize(&scratch->idle_sides, solve->contact_count);
+  uint8_t *idle_sides = memset(scratch->idle_sides.items, 0, (size_t)solve->contact_count);
   for (int sweep = 0, has_changed = true; sweep < MOST_SWEEPS && has_changed; sweep++) {
     has_changed = false;
-    tb_array_each (press, &scratch->presses) {
-      has_changed |= burdens[press->upper] > burdens[press->lower];
-      burdens[press->lower] = fmaxf(burdens[press->lower], burdens[press->upper]);
+    for (int k = 0; k < solve->contact_count; k++) {
+      int i = sweep % 2 ? solve->contact_count - 1 - k : k;
+      const TbContact *contact = &solve->contacts[i];
+      for (int side = 0; side < 2; side++) {
+        int upper = side ? contact->b : contact->a, lower = side ? contact->a : contact->b;
+        bool is_source = sweep == 0 && inverse_masses[upper] < heavy && inverse_masses[upper] > 1e-12F;
+        if (!(is_source || burdens[upper] > burdens[lower]) || inverse_masses[lower] == 0 ||
+            idle_sides[i] >> side & 1)
+          continue;
+        double speed = pressing_speed(solve, contact, side);
+        float burden = fmaxf(burdens[upper], is_source ? (float)speed / inverse_masses[upper] : 0);
+        if (speed < 0.02) idle_sides[i] |= (uint8_t)(1 << side);
+        if (speed < 0.02 || burden <= burdens[lower]) continue;
+        burdens[lower] = burden;
+        has_changed = true;
+      }
     }
   }
 }
@@ -129,12 +188,14 @@ static void foresee_loads(const Survey *survey) {
 static void survey_contact(Survey *survey, const TbContact *contact) {
   const float *inverse_masses = survey->scratch->inverse_masses.items,
               *burdens = survey->scratch->burdens.items;
+  int bearer = lighter(survey, contact->a, contact->b);
+  if (!is_light(survey, bearer)) return;
   double impulse = 0, response = inverse_masses[contact->a] + inverse_masses[contact->b];
   for (int i = 0; i < contact->point_count; i++) impulse += contact->manifold->points[i].impulse;
   double foreseen = tb_max(burdens[contact->a] * inverse_masses[contact->a],
                            burdens[contact->b] * inverse_masses[contact->b]) /
                     survey->solve->substeps;
-  bear(survey, contact->a, contact->b, tb_max(impulse * response, foreseen), true);
+  bear(survey, bearer, tb_max(impulse * response, foreseen));
 }
 
 // A pull F on an arm r swings a link back into line at ω² = F·r / I. Where a heavy load makes that too quick
@@ -142,35 +203,36 @@ static void survey_contact(Survey *survey, const TbContact *contact) {
 static void survey_link(Survey *survey, const TbConstraint *joint, int side) {
   const TbSolve *solve = survey->solve;
   int link = joint->bodies[side];
-  const TbSolverBody *body = solve->bodies[link];
-  const TbMat3 *turns = &body->inverse_inertia;
-  double torque = tb_length(joint->linear_impulse) / solve->seconds * tb_length(joint->frames[side].position),
-         frequency = sqrt(torque * tb_max(tb_max(turns->x.x, turns->y.y), turns->z.z)),
-         steps = frequency * solve->seconds / solve->substeps / MOST_FLUTTER;
-  if (!(steps > 1 || body->strain > 1)) return;
-  find_islands(survey);
-  if (survey->scratch->inverse_masses.items[link] >
-      MILD_RATIO * need_of(survey, link, link)->least_inverse_mass)
-    ask(survey, link, steps, false);
+  if (!is_light(survey, link)) return;
+  // A turn about the arm itself swings nothing.
+  const TbMat3 *turns = &solve->bodies[link]->inverse_inertia;
+  TbVec3 arm = tb_rotate(joint->poses[side].rotation, joint->frames[side].position),
+         along = tb_unit_or(arm, TB_ZERO);
+  double across = (turns->x.x + turns->y.y + turns->z.z - tb_dot(along, tb_mat3_apply(*turns, along))) /
+                  (solve->dimensions - 1);
+  double torque = tb_length(joint->linear_impulse) / solve->seconds * tb_length(arm),
+         steps = sqrt(torque * tb_max(across, 0)) * solve->seconds / solve->substeps / MOST_FLUTTER;
+  if (is_worth_asking(survey, link, steps) && ratio_over(survey, link) > MILD_RATIO)
+    ask(survey, link, steps, ratio_over(survey, link) / 10);
 }
 
 // A row of welds is a lever, and bends under loads that no ratio of masses shows.
-static void survey_joint(Survey *survey, const TbConstraint *joint, bool has_ratio) {
+static void survey_joint(Survey *survey, const TbConstraint *joint) {
   const TbSolve *solve = survey->solve;
   const int *ends = joint->bodies;
   const float *inverse_masses = survey->scratch->inverse_masses.items;
-  if (has_ratio)
-    bear(survey, ends[0], ends[1],
+  int bearer = lighter(survey, ends[0], ends[1]);
+  if (is_light(survey, bearer))
+    bear(survey, bearer,
          tb_length(joint->linear_impulse) / solve->substeps *
-             (inverse_masses[ends[0]] + inverse_masses[ends[1]]),
-         true);
-  for (int side = 0; has_ratio && joint->type != TB_JOINT_FIXED && side < 2; side++)
-    survey_link(survey, joint, side);
+             (inverse_masses[ends[0]] + inverse_masses[ends[1]]));
+  for (int side = 0; joint->type != TB_JOINT_FIXED && side < 2; side++) survey_link(survey, joint, side);
   if (joint->type != TB_JOINT_FIXED) return;
   TbVec3 torque = tb_scale(joint->angular_impulse, 1.0 / solve->substeps);
   TbVec3 change = tb_add(tb_mat3_apply(solve->bodies[ends[0]]->inverse_inertia, torque),
                          tb_mat3_apply(solve->bodies[ends[1]]->inverse_inertia, torque));
-  bear(survey, ends[0], ends[1], tb_length(change), false);
+  double steps = steps_for(survey, tb_length(change));
+  if (is_worth_asking(survey, bearer, steps)) ask(survey, bearer, steps, INFINITY);
 }
 
 static void survey_spin(Survey *survey, int index, bool is_jointed) {
@@ -180,7 +242,7 @@ static void survey_spin(Survey *survey, int index, bool is_jointed) {
     return;
   find_islands(survey);
   TbIslandNeed *need = need_of(survey, index, index);
-  if (is_jointed || (need->size > 0 && need->size <= LONE))
+  if (need->size > 0 && need->size <= (is_jointed ? GIMBAL : LONE))
     need->steps = fmaxf(need->steps, (float)(tb_length(body->spin) * survey->solve->seconds / REFINED_TURN));
 }
 
@@ -242,18 +304,21 @@ static Extremes take_census(TbRefinement *scratch, const TbSolve *solve) {
   return all;
 }
 
-bool tb_refinement_choose(TbRefinement *scratch, const TbSolve *solve) {
+unsigned tb_refinement_choose(TbRefinement *scratch, const TbSolve *solve) {
   TbSoftness soft = tb_soften(solve, solve->iterations);
-  Survey survey = {
-      .solve = solve, .scratch = scratch, .compliance = soft.impulse_scale / (soft.mass_scale * soft.rate)};
   Extremes extremes = take_census(scratch, solve);
-  bool has_ratio = extremes.most > MILD_RATIO * extremes.least,
+  Survey survey = {.solve = solve,
+                   .scratch = scratch,
+                   .compliance = soft.impulse_scale / (soft.mass_scale * soft.rate),
+                   .lightest = extremes.most,
+                   .light = MILD_RATIO * extremes.least};
+  bool has_ratio = extremes.most > survey.light && has_uneven_island(&survey),
        has_spin = sqrt(extremes.fastest) * solve->seconds >= MOST_TURN;
-  bool is_refined = false;
+  unsigned levels = 0;
   if (has_ratio) foresee_loads(&survey);
   for (int i = 0; has_ratio && i < solve->contact_count; i++) survey_contact(&survey, &solve->contacts[i]);
   for (int i = 0; (has_ratio || has_spin || solve->has_welds) && i < solve->joint_count; i++) {
-    survey_joint(&survey, solve->joints[i], has_ratio);
+    survey_joint(&survey, solve->joints[i]);
     for (int side = 0; has_spin && side < 2; side++)
       survey_spin(&survey, solve->joints[i]->bodies[side], true);
   }
@@ -261,15 +326,15 @@ bool tb_refinement_choose(TbRefinement *scratch, const TbSolve *solve) {
   for (int i = 1; (survey.has_islands || extremes.was_refined) && i < solve->body_count; i++) {
     bool is_free = !survey.has_islands || scratch->inverse_masses.items[i] == 0;
     solve->bodies[i]->refinement = is_free ? 0 : (uint8_t)decide(need_of(&survey, i, i));
-    is_refined |= solve->bodies[i]->refinement > 0;
+    levels |= 1U << solve->bodies[i]->refinement;
   }
-  return is_refined;
+  return levels & ~1U;
 }
 
 void tb_refinement_release(TbRefinement *scratch) {
   tb_array_free(&scratch->islands);
   tb_array_free(&scratch->needs);
   tb_array_free(&scratch->burdens);
-  tb_array_free(&scratch->presses);
+  tb_array_free(&scratch->idle_sides);
   tb_array_free(&scratch->inverse_masses);
 }

@@ -9,23 +9,20 @@
 enum { TB_MOST_REFINEMENT = 5 };
 
 typedef struct TbIslandNeed {
-  float least_inverse_mass, most_inverse_mass;
-  float steps; // in a tick
-  int size;    // in constraints
+  float least_inverse_mass, most_inverse_mass, typical_inverse_mass;
+  int bodies, exponents; // the sum of those of their inverse masses
+  float steps;           // in a tick
+  int size;              // in constraints
   int refinement;
 } TbIslandNeed;
-
-typedef struct TbPress {
-  int upper, lower;
-} TbPress;
 
 typedef struct TbRefinement {
   TbInts islands;
   TB_ARRAY(TbIslandNeed) needs;            // for the first body of each island
   TB_ARRAY(float) inverse_masses, burdens; // for each body
-  TB_ARRAY(TbPress) presses;
+  TB_ARRAY(uint8_t) idle_sides;            // for each contact, a bit for a body that is known not to press
 } TbRefinement;
 
-// Sets each body's `refinement`. False if all are 0.
-bool tb_refinement_choose(TbRefinement *scratch, const TbSolve *solve);
+// Sets each body's `refinement`. Returns a bit for each of them but 0.
+unsigned tb_refinement_choose(TbRefinement *scratch, const TbSolve *solve);
 void tb_refinement_release(TbRefinement *scratch);

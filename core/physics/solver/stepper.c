@@ -172,12 +172,14 @@ static void solve_refined(const Job *job, int refinement) {
 void tb_stepper_solve(TbStepper *stepper, const TbSolver *solver, TbSolverScratch *scratch,
                       const TbSolve *whole, bool may_refine) {
   Job job = {stepper, solver, scratch, whole};
-  if (!may_refine || !tb_refinement_choose(&stepper->refinement, whole)) {
+  unsigned levels = may_refine ? tb_refinement_choose(&stepper->refinement, whole) : 0;
+  if (!levels) {
     step(&job, whole);
     return;
   }
   stepper->results.count = stepper->result_origins.count = 0;
-  for (int refinement = 1; refinement <= TB_MOST_REFINEMENT; refinement++) solve_refined(&job, refinement);
+  for (int refinement = 1; refinement <= TB_MOST_REFINEMENT; refinement++)
+    if (levels >> refinement & 1) solve_refined(&job, refinement);
   TbSolve rest = choose(&job, 0);
   step(&job, &rest);
   for (int i = 0; i < stepper->results.count; i++)

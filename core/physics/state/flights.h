@@ -23,7 +23,7 @@ typedef struct TbFlight {
   bool is_fast;         // it could pass through something static
   bool is_frozen;       // it has had all its impacts, and stays where it is
   bool was_driven;      // by an impact with something that moves
-  bool may_sense;
+  bool may_sense, is_near_static;
   TbCourse course;
 } TbFlight;
 

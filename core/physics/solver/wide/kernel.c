@@ -2,6 +2,8 @@
 
 #include "physics/solver/wide/wide_solver.h"
 
+#include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { COLORS = 64, VARIANTS = TB_MAX_POINTS, CACHE_LINE = 64 };
@@ -21,8 +23,14 @@ static const Build *choose_build(void) {
     widest = __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") ? 2 : 1;
 #endif
   const char *wanted = getenv("TUMBLE_KERNEL");
-  for (int i = 0; wanted && i < widest; i++)
-    if (strcmp(wanted, builds[i].name) == 0) return &builds[i];
+  if (!wanted || !*wanted) return &builds[widest];
+  for (int i = 0; i < 3; i++)
+    if (strcmp(wanted, builds[i].name) == 0) return &builds[i < widest ? i : widest];
+  static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+  if (!atomic_flag_test_and_set(&has_warned))
+    fprintf(stderr,
+            "tumble: warning: TUMBLE_KERNEL is \"%s\"; set it to baseline, avx2 or avx512, or unset it\n",
+            wanted);
   return &builds[widest];
 }
 
