@@ -145,3 +145,15 @@ Stage.each(describe, function(newStage, dimensions, solver)
     end)
   end
 end)
+
+Stage.each(describe, function(newStage)
+  it("a thrown body is on its parabola at any tick rate", function()
+    for _, tickRate in ipairs { 10, 60, 240 } do
+      local stage = newStage(nil, { tickRate = tickRate })
+      local at = stage:box({ vx = 3, vy = 4 }).Transform
+      stage:step(2 * tickRate)
+      assert.near(3 * 2, at.x, 1e-9)
+      assert.near(4 * 2 - 10 * 2 ^ 2 / 2, at.y, 1e-9)
+    end
+  end)
+end, { "wide" })

@@ -6,6 +6,17 @@ Stage.each(describe, function(newStage, dimensions, solver)
   local function weightless(options) return newStage({ gravityY = 0 }, options) end
 
   describe("static geometry stops", function()
+    -- Each wall is as near to the other's contact as a neighbour across a seam would be.
+    it("a bead that is pressed into a corner", function()
+      local stage = newStage { gravityX = 10 }
+      stage:floor()
+      stage:wall { x = 0.5, y = 1, halfH = 2 }
+      local bead = stage:ball({ x = -0.01, y = 0.01, radius = 0.003 }).Transform
+      stage:step(120)
+      assert.near(-0.003, bead.x, 0.0005)
+      assert.near(0.003, bead.y, 0.0005)
+    end)
+
     it("a toppling pole, on a floor with no thickness", function()
       never(20, function(k)
         local stage = newStage()

@@ -100,5 +100,6 @@ TB_API void tb_physics_stats(TbWorld *world, TbStats *stats);
 /// The TbCapability flags and the name of the provider for 2 or 3 dimensions.
 TB_API uint32_t tb_physics_capabilities(const TbWorld *world, int dimensions);
 TB_API const char *tb_physics_provider(const TbWorld *world, int dimensions);
-/// "avx2" or "baseline". Setting TUMBLE_KERNEL=baseline forces the latter.
+/// "avx512", "avx2" or "baseline": the widest that the processor has, unless TUMBLE_KERNEL names a narrower
+/// one.
 TB_API const char *tb_physics_kernel(void);
