@@ -22,7 +22,9 @@ static void open_space(TbSpace *space, TbWorld *world, const TbProvider *provide
                      .moving_tree = TB_POOLED_TREE(pools),
                      .rates = {.waiting = TB_POOLED_TREE(pools), .halved_pairs.pools = pools}};
   space->scratch->flights.tree = TB_EMPTY_TREE;
-  space->scratch->backend = space->scratch->workers->backend = provider->collision.create();
+  // All are made now, since worlds may step at one time, and ODE cannot make two at once.
+  for (int i = 0; i < TB_MAX_WORKERS; i++) space->scratch->workers[i].backend = provider->collision.create();
+  space->scratch->backend = space->scratch->workers->backend;
   int ground = tb_body_create(space, TB_NO_ENTITY);
   tb_pooled_push(space->pools, &space->awake, ground);
   tb_reconcile_settings(space);
@@ -34,7 +36,7 @@ static void close_space(TbSpace *space) {
   for (TbSolverKind kind = 0; kind < TB_SOLVER_KINDS; kind++)
     if (scratch->solvers[kind]) tb_provider_solver(space->provider, kind)->destroy(scratch->solvers[kind]);
   for (TbCollideScratch *worker = scratch->workers; worker < scratch->workers + TB_MAX_WORKERS; worker++) {
-    if (worker->backend) space->provider->collision.destroy(worker->backend);
+    space->provider->collision.destroy(worker->backend);
     tb_array_free(&worker->offered);
     tb_array_free(&worker->new_pairs);
     tb_array_free(&worker->raw_manifolds);

@@ -4,17 +4,18 @@
 #include "providers/registry.h"
 
 static TbText calls;
+static int backends; // a world has one for each thread that may come
 static const TbProvider *const real = &tb_chipmunk_provider;
 
 static void record(const char *call) { tb_text_append(&calls, "%s%s", calls.count ? " " : "", call); }
 
 static TbBackend *create(void) {
-  record("create");
+  if (backends++ == 0) record("create");
   return real->collision.create();
 }
 
 static void destroy(TbBackend *backend) {
-  record("destroy");
+  if (--backends == 0) record("destroy");
   real->collision.destroy(backend);
 }
 

@@ -147,6 +147,18 @@ Stage.each(describe, function(newStage, dimensions, solver)
     end
   end)
 
+  it("nor does a turned box that clears another's corner by two millimetres, at any speed", function()
+    local function height(angle) return 0.3 * math.abs(math.sin(angle)) + 0.2 * math.abs(math.cos(angle)) end
+    never(300, function(k)
+      local stage, speed, below, above = weightless(), 0.3 * 1.013 ^ k, k % 3 * k, k % 4 * 0.7 * k
+      stage:wall { rz = below, halfW = 0.3, halfH = 0.2 }
+      local y = height(below) + height(above) + 0.002
+      local box = stage:box { x = -0.8, y = y, rz = above, halfW = 0.3, halfH = 0.2, vx = speed }
+      stage:step(math.ceil(1.6 / speed * 60))
+      return stage:count("collisionEnter") > 0 or math.abs(stage:body(box).vy) > 1e-6
+    end)
+  end)
+
   if solver == "library" then return end
 
   it("a bounce keeps the rest of its tick", function()

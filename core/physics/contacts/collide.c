@@ -31,12 +31,12 @@ typedef struct Meeting {
 // Fast pieces would be deep in each other, or through, by the next tick. They get the raw manifold of the
 // moment that they meet instead. Widening the margin would do that too, but would also stop pieces that
 // merely pass close by.
-static bool look_ahead(const Meeting *meeting, const TbPlacedPiece *a, const TbPlacedPiece *b,
+static bool look_ahead(const Meeting *meeting, const TbPlacedPiece *a, const TbPlacedPiece *b, double ticks,
                        TbWarmStart *start, TbRawManifold *raw) {
   double length = tb_length(meeting->travel);
   TbVec3 direction = tb_scale(meeting->travel, 1 / length);
   TbImpact impact;
-  if (tb_gjk_cast_from(start, a, tb_negate(direction), length, CLEARANCE, b, &impact) != TB_CAST_HITS)
+  if (tb_gjk_cast_from(start, a, tb_negate(direction), ticks * length, CLEARANCE, b, &impact) != TB_CAST_HITS)
     return false;
   TbPlacedPiece ahead = *b;
   raw->lead = tb_scale(direction, impact.distance);
@@ -46,15 +46,11 @@ static bool look_ahead(const Meeting *meeting, const TbPlacedPiece *a, const TbP
 }
 
 // A manifold across a gap is a wall without end, which would stop pieces that are about to miss each other,
-// and give the wrong normal to those that hit farther on. Two points of a 2D face span enough of a real one.
+// and give the wrong normal to those that hit farther on.
 static bool needs_second_look(const Meeting *meeting, const TbRawManifold *raw) {
   double gap = tb_raw_manifold_separation(raw), closing = -tb_dot(meeting->travel, raw->normal);
-  if (meeting->is_touching || gap <= CLEARANCE || closing <= gap) return false;
-  double slide = tb_length(tb_reject(meeting->travel, raw->normal)) * gap / closing;
-  double span = raw->count < meeting->space->dimensions
-                    ? 0
-                    : tb_length(tb_sub(raw->points[raw->count - 1].position, raw->points[0].position));
-  return slide > CREEP && slide > span / 2;
+  if (meeting->is_touching || gap <= CLEARANCE || TB_FORESIGHT * closing <= gap) return false;
+  return tb_length(tb_reject(meeting->travel, raw->normal)) * gap / closing > CREEP;
 }
 
 static bool find_manifold(const Meeting *meeting, const TbPlacedPiece *a, const TbPlacedPiece *b,
@@ -71,14 +67,14 @@ static bool find_manifold(const Meeting *meeting, const TbPlacedPiece *a, const 
       parting->distance = tb_min(parting->distance, gap);
       if (meeting->start) parting->normal = axis;
       return is_fast && gap + tb_dot(meeting->travel, axis) <= CLEARANCE &&
-             look_ahead(meeting, a, b, start, raw);
+             look_ahead(meeting, a, b, 1, start, raw);
     }
   }
   meeting->scratch->parting.distance = 0;
   if (meeting->space->provider->collision.collide(meeting->scratch->backend, a, b, meeting->margin, start,
                                                   raw))
-    return !needs_second_look(meeting, raw) || look_ahead(meeting, a, b, start, raw);
-  return is_fast && look_ahead(meeting, a, b, start, raw);
+    return !needs_second_look(meeting, raw) || look_ahead(meeting, a, b, TB_FORESIGHT, start, raw);
+  return is_fast && look_ahead(meeting, a, b, 1, start, raw);
 }
 
 static bool lies_on_seam(const Meeting *meeting, const TbRawManifold *raw, int side, int piece) {
@@ -139,8 +135,8 @@ static void pass_one_way(TbRawManifolds *raws, TbPair *pair, const TbFixture *a,
 // Half of the pairs in a crowd are only near, and the balls around the two shapes show that quickly.
 static bool may_reach(const TbFixture *a, const TbFixture *b, TbVec3 travel) {
   TbVec3 offset = tb_sub(b->placed.pose.position, a->placed.pose.position);
-  double closing = -tb_dot(offset, travel);
-  if (closing > 0) offset = tb_add_scaled(offset, travel, tb_min(closing / tb_length_squared(travel), 1));
+  double nearest_at = -tb_dot(offset, travel) / (tb_length_squared(travel) + 1e-30);
+  offset = tb_add_scaled(offset, travel, tb_clamp(nearest_at, 0, 1));
   double reach = a->placed.geometry->reach + b->placed.geometry->reach + TB_CONTACT_MARGIN;
   return tb_box_overlaps(&a->swept, &b->swept) & (tb_length_squared(offset) <= reach * reach);
 }

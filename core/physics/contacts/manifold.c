@@ -78,7 +78,8 @@ void tb_pair_take_manifolds(const TbSpace *space, TbPair *pair, TbCollideScratch
   pair->manifold_count = count;
   pair->is_cached = false;
   if (count == 0) {
-    if (scratch->parting.distance > TB_CONTACT_MARGIN) tb_pair_cache_parting(space, pair, &scratch->parting);
+    if (scratch->parting.distance > TB_CONTACT_MARGIN && !pair->is_passing)
+      tb_pair_cache_parting(space, pair, &scratch->parting);
     return;
   }
   tb_array_resize(&scratch->old_manifolds, old_count);

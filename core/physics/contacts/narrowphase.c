@@ -85,24 +85,19 @@ static bool retire_if_idle(TbSpace *space, int index) {
   return idle;
 }
 
-static bool retire_if_apart(TbSpace *space, int index, const TbFixture *a, const TbFixture *b) {
-  bool apart = !tb_box_overlaps(&a->fat, &b->fat);
-  if (apart) tb_pair_destroy(space, index, false);
-  return apart;
+static bool is_apart(const TbSpace *space, const TbPair *pair) {
+  return !tb_box_overlaps(&tb_fixture(space, pair->fixtures[0])->fat,
+                          &tb_fixture(space, pair->fixtures[1])->fat);
 }
 
 // All that can be told without the shapes.
 TB_INLINE TbVerdictKind glance(const TbSpace *space, TbPair *pair) {
-  bool has_manifolds = pair->manifold_count > 0;
-  if (has_manifolds && pair->is_cached && tb_pair_reuse(space, pair)) return TB_PAIR_IS_COLLIDED;
-  const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
-  if (!tb_box_overlaps(&a->swept, &b->swept)) {
-    if (!tb_box_overlaps(&a->fat, &b->fat)) return TB_PAIR_IS_APART;
-    if (!has_manifolds && !pair->is_passing && !pair->is_touching) return TB_PAIR_IS_DONE;
-  }
-  if (!pair->is_solved) return TB_PAIR_IS_DONE;
-  return !has_manifolds && pair->is_cached && tb_pair_reuse(space, pair) ? TB_PAIR_IS_COLLIDED
-                                                                         : TB_PAIR_IS_PUT_OFF;
+  if (!pair->is_solved) return is_apart(space, pair) ? TB_PAIR_IS_APART : TB_PAIR_IS_DONE;
+  bool was_clear = (pair->manifold_count == 0) & !pair->is_passing & !pair->is_touching;
+  if (was_clear && !tb_box_overlaps(&tb_fixture(space, pair->fixtures[0])->swept,
+                                    &tb_fixture(space, pair->fixtures[1])->swept))
+    return is_apart(space, pair) ? TB_PAIR_IS_APART : TB_PAIR_IS_DONE;
+  return pair->is_cached && tb_pair_reuse(space, pair) ? TB_PAIR_IS_COLLIDED : TB_PAIR_IS_PUT_OFF;
 }
 
 // Most pairs have nothing, or one plain contact, and a thread can say so without their being read again.
@@ -137,16 +132,18 @@ TB_INLINE void prefetch_for_glance(const TbSpace *space, const int *pairs) {
   }
 }
 
-TB_INLINE void prefetch_shapes(const Batch *batch, const int *due, int count) {
-  const TbSpace *space = batch->space;
+TB_INLINE void prefetch_for_collision(const TbSpace *space, const TbPair *pair) {
+  tb_prefetch(&pair->more_manifolds, offsetof(TbPair, next_edges) - offsetof(TbPair, more_manifolds));
+  for (int side = 0; side < 2; side++)
+    tb_prefetch(tb_fixture(space, pair->fixtures[side]), offsetof(TbFixture, entity));
+}
+
+// Most shapes are shared by many colliders, and so are at hand. Each hull and polygon may have its own.
+TB_INLINE void prefetch_shapes(const TbSpace *space, const TbPair *next, const TbPair *after_next) {
   for (int side = 0; side < 2; side++) {
-    const TbFixture *fixtures[3];
-    for (int i = 0; i < 3; i++)
-      fixtures[i] =
-          tb_fixture(space, tb_pair(space, batch->pairs[due[i + 1 < count ? i + 1 : 0]])->fixtures[side]);
-    tb_prefetch(fixtures[2], offsetof(TbFixture, entity));
-    tb_prefetch(fixtures[1]->placed.geometry, offsetof(TbGeometry, polygons));
-    const TbPiece *piece = &fixtures[0]->placed.geometry->whole;
+    tb_prefetch(tb_fixture(space, after_next->fixtures[side])->placed.geometry,
+                offsetof(TbGeometry, polygons));
+    const TbPiece *piece = &tb_fixture(space, next->fixtures[side])->placed.geometry->whole;
     if (piece->points) tb_prefetch(piece->points, 6 * sizeof(TbVec3));
   }
 }
@@ -155,8 +152,14 @@ TB_INLINE void prefetch_shapes(const Batch *batch, const int *due, int count) {
 static void collide_due(const Batch *batch, const int *due, int count, TbCollideScratch *scratch) {
   TbSpace *space = batch->space;
   for (int i = 0; i < count; i++) {
-    prefetch_shapes(batch, due + i, count - i);
+    if (i + 2 < count)
+      prefetch_shapes(space, tb_pair(space, batch->pairs[due[i + 1]]),
+                      tb_pair(space, batch->pairs[due[i + 2]]));
     TbPair *pair = tb_pair(space, batch->pairs[due[i]]);
+    if (is_apart(space, pair)) {
+      batch->verdicts[due[i]].kind = TB_PAIR_IS_APART;
+      continue;
+    }
     bool was_passing = pair->is_passing;
     tb_pair_collide(space, pair, scratch);
     if (scratch->raw_manifolds.count > 1 + pair->spare_manifolds) {
@@ -172,7 +175,7 @@ static void collide_due(const Batch *batch, const int *due, int count, TbCollide
 static void judge_pairs(void *context, int first, int end, int worker) {
   const Batch *batch = context;
   const TbSpace *space = batch->space;
-  int due[64], due_count = 0;
+  int due[32], due_count = 0;
   for (int i = first; i < end; i++) {
     if (i + 16 < end) prefetch_for_glance(space, batch->pairs + i);
     TbPair *pair = tb_pair(space, batch->pairs[i]);
@@ -184,6 +187,7 @@ static void judge_pairs(void *context, int first, int end, int worker) {
       judge(space, pair, kind, &batch->verdicts[i]);
       continue;
     }
+    prefetch_for_collision(space, pair);
     due[due_count++] = i;
     if (due_count < TB_COUNT(due)) continue;
     collide_due(batch, due, due_count, &space->scratch->workers[worker]);
@@ -196,7 +200,7 @@ static void conclude(TbSpace *space, int index, TbVerdictKind kind) {
   TbPair *pair = tb_pair(space, index);
   if (kind == TB_PAIR_IS_PUT_OFF) {
     if (retire_if_idle(space, index)) return;
-    kind = glance(space, pair);
+    kind = is_apart(space, pair) ? TB_PAIR_IS_APART : glance(space, pair);
   }
   if (kind == TB_PAIR_IS_PUT_OFF) {
     tb_pair_collide(space, pair, space->scratch->workers);
@@ -213,8 +217,6 @@ static void conclude(TbSpace *space, int index, TbVerdictKind kind) {
 
 static void collide_batch(TbSpace *space, int first, int count) {
   TbSpaceScratch *scratch = space->scratch;
-  for (int i = 1; count >= MANY_PAIRS && i < TB_MAX_WORKERS; i++)
-    if (!scratch->workers[i].backend) scratch->workers[i].backend = space->provider->collision.create();
   tb_array_resize(&scratch->verdicts, count);
   tb_parallel_for(judge_pairs, &(Batch){space, scratch->queue[0].items + first, scratch->verdicts.items},
                   count, count >= MANY_PAIRS ? GRAIN : count);
@@ -248,14 +250,17 @@ void tb_space_collide(TbSpace *space) {
 
 static void sense(TbSpace *space, int index) {
   TbPair *pair = tb_pair(space, index);
-  const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
   // It was entered within this step, so its exit belongs to the next.
   if (pair->was_crossed) {
     pair->was_crossed = false;
     pair->is_stale = true;
     return;
   }
-  if (retire_if_idle(space, index) || retire_if_apart(space, index, a, b)) return;
+  if (retire_if_idle(space, index)) return;
+  if (is_apart(space, pair)) {
+    tb_pair_destroy(space, index, false);
+    return;
+  }
   tb_pair_collide(space, pair, space->scratch->workers);
   bool overlaps = space->scratch->workers->raw_manifolds.count > 0;
   if (overlaps && !pair->is_touching) tb_pair_update_manifolds(space, pair);

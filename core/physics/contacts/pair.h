@@ -28,6 +28,10 @@ void tb_space_collide(TbSpace *space);
 // Updates the active sensor pairs, and reports their enters and exits.
 void tb_space_sense(TbSpace *space);
 
+// In ticks. The solver ends a tick by slowing what would hit in one more substep, and that may be a whole
+// tick.
+#define TB_FORESIGHT 2.0
+
 // Of the second body in this tick, as the first sees it.
 static inline TbVec3 tb_pair_travel(const TbSpace *space, const TbPair *pair) {
   return tb_scale(

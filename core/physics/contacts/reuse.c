@@ -115,7 +115,7 @@ static inline TbFloat4 with_fourth(TbVec3 v, double fourth) {
   return (TbFloat4){(float)v.x, (float)v.y, (float)v.z, (float)fourth};
 }
 
-// Returns the least separation that a point will have at the end of the tick. Three lanes turn an arm into
+// Returns the least separation that the solver will foresee for a point. Three lanes turn an arm into
 // the world's axes, while the fourth works out its separation.
 TB_INLINE double carry(const TbPair *pair, TbKeptManifold *kept, const Relative *relative,
                        const Motion *motion, bool is_flat) {
@@ -140,7 +140,7 @@ TB_INLINE double carry(const TbPair *pair, TbKeptManifold *kept, const Relative 
     memcpy(point->anchor_b, &on_b, sizeof point->anchor_b);
     least = on_a[3] < least ? on_a[3] : least;
   }
-  return least + dot(normal, motion->travel, is_flat);
+  return least + TB_FORESIGHT * dot(normal, motion->travel, is_flat);
 }
 
 TB_INLINE bool reuse(const TbSpace *space, TbPair *pair, bool is_flat) {

@@ -12,7 +12,7 @@
 #include "physics/solver/wide/wide_solver.h"
 #include "tumble/schema.h"
 
-typedef struct TbBackend TbBackend; // the scratch memory of a provider's collision, for one world
+typedef struct TbBackend TbBackend; // the scratch memory of a provider's collision, for one thread of a world
 
 // The core cuts every shape into convex pieces, and these answer for one or two of them under every solver.
 typedef struct TbCollision {

@@ -213,7 +213,7 @@ typedef TB_ARRAY(uint64_t) TbPairKeys;
 
 // What one thread uses to find pairs and collide them.
 typedef struct TbCollideScratch {
-  TbBackend *backend; // NULL until there are threads
+  TbBackend *backend;
   TbPairKeys offered, new_pairs;
   TbRawManifolds raw_manifolds;
   TB_ARRAY(TbManifold) old_manifolds;

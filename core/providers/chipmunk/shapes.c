@@ -43,7 +43,10 @@ TB_INLINE const cpShape *fill(const Chipmunk *chipmunk, Shape *shape, const TbPl
   cpVect corners[TB_MAX_CORNERS], rotation = cpv(1 - 2 * q.z * q.z, 2 * q.z * q.w), center = cpvzero;
   int count = list_corners(piece, corners);
   for (int i = 0, before = count - 1; i < count; before = i++) {
-    cpVect outward = cpvnormalize(cpvrperp(cpvsub(corners[i], corners[before])));
+    static const cpVect box_normals[] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
+    cpVect outward = piece->kind == TB_SHAPE_CONVEX
+                         ? cpvnormalize(cpvrperp(cpvsub(corners[i], corners[before])))
+                         : box_normals[count == 2 ? 3 - 2 * i : i];
     shape->planes[i] = (struct cpSplittingPlane){cpvadd(position, cpvrotate(corners[i], rotation)),
                                                  cpvrotate(outward, rotation)};
     center = cpvadd(center, shape->planes[i].v0);
