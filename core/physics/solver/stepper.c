@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+// No true motion gets this much faster within a tick.
+#define BURST_FACTOR 4.0
+#define BURST_SPEED 30.0
+
 typedef struct Job {
   TbStepper *stepper;
   const TbSolver *solver;
@@ -148,6 +152,29 @@ static void copy_back(TbStepper *stepper, const TbSolve *part, TbSolverBody *tot
   }
 }
 
+// Roughly, in m/s. NaN if any is.
+static double top_speed(const TbSolve *part) {
+  double top = 0;
+  for (int i = 1; i < part->body_count; i++) {
+    const TbSolverBody *body = part->bodies[i];
+    double speed = tb_dot(tb_abs(body->velocity), TB_ONES);
+    if (!(speed <= top)) top = speed;
+    if (isnan(top)) break;
+  }
+  return top;
+}
+
+// Bodies that are wedged where they do not fit store up impulses without end, and short steps let those
+// burst.
+static void give_up(const Job *job, int first_result) {
+  TbStepper *stepper = job->stepper;
+  tb_array_each (origin, &stepper->origins) {
+    job->whole->bodies[*origin]->refinement = 0;
+    job->whole->bodies[*origin]->strain = 0;
+  }
+  stepper->results.count = stepper->result_origins.count = first_result;
+}
+
 static void solve_refined(const Job *job, int refinement) {
   TbStepper *stepper = job->stepper;
   TbSolve part = choose(job, refinement);
@@ -160,8 +187,13 @@ static void solve_refined(const Job *job, int refinement) {
     tb_array_push(&stepper->results, *part.bodies[i]);
     tb_array_push(&stepper->result_origins, stepper->origins.items[i]);
   }
+  double burst = BURST_FACTOR * top_speed(&part) + BURST_SPEED;
   for (int i = 0; i < steps; i++) {
     step(job, &part);
+    if (!(top_speed(&part) < burst)) {
+      give_up(job, first);
+      return;
+    }
     advance(stepper, &part, &stepper->results.items[first]);
   }
   copy_back(stepper, &part, &stepper->results.items[first], steps);
