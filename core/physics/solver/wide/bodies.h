@@ -215,7 +215,7 @@ static void accelerate(void *context, int first, int end, int worker) {
   (void)worker;
   const Bodies *bodies = &((const Tick *)context)->bodies;
   float *restrict velocity = (float *)bodies->velocity, *restrict free_flight = (float *)bodies->free_flight;
-  const float limit = (float)TB_MAX_SPEED;
+  const float limit = 1e8F;
   const float *decay = (const float *)bodies->decay, *kick = (const float *)bodies->kick;
   for (int i = 4 * FREEDOM_QUADS * first; i < 4 * FREEDOM_QUADS * end; i++) {
     float from_constraints = velocity[i] - free_flight[i];
