@@ -35,14 +35,30 @@ static TbAppointment pop(TbFlights *flights) {
   return first;
 }
 
+static void note_found(void *context, int fixture) {
+  (void)fixture;
+  *(bool *)context = true;
+}
+
+// Most of what is fast is in the open.
+static bool may_meet_static(TbSpace *space, const TbBody *body) {
+  if (body->reach >= TB_MAX_SIZE / 1e3) return true;
+  bool is_found = false;
+  TbBounds bounds = tb_bounds_around(body->sim.center, tb_splat(body->reach + TB_CONTACT_MARGIN));
+  tb_tree_visit_overlaps(&space->static_tree, tb_box_from(tb_bounds_sweep(bounds, body->sim.travel)),
+                         note_found, &is_found);
+  return is_found;
+}
+
 static void find_paces(void *context, int first, int end, int worker) {
   (void)worker;
-  const TbSpace *space = context;
+  TbSpace *space = context;
   for (int i = first; i < end; i++) {
     tb_prefetch(tb_body_ahead(space, i + 8), offsetof(TbBody, sim.acceleration));
     const TbBody *body = tb_body(space, space->awake.items[i]);
     double motion = tb_length(body->sim.travel) + tb_length(body->sim.turn) * body->core_reach;
-    bool is_fast = body->type == TB_DYNAMIC && motion > tb_sweep_threshold(body->inner_radius);
+    bool is_fast = body->type == TB_DYNAMIC && motion > tb_sweep_threshold(body->inner_radius) &&
+                   (space->ccd_count > 0 || may_meet_static(space, body));
     space->scratch->flights.paces.items[i] =
         (motion > TB_CREEP ? MOVES : 0) | (is_fast ? FAST : 0) | (body->has_ccd ? CCD : 0);
   }
@@ -145,6 +161,7 @@ static void land(TbSpace *space, const TbFlight *flight) {
 static int choose_flights(TbSpace *space) {
   TbFlights *flights = &space->scratch->flights;
   tb_array_resize(&flights->paces, space->awake.count);
+  tb_tree_settle(&space->static_tree);
   tb_parallel_for(find_paces, space, space->awake.count, TB_BODY_GRAIN);
   find_pressed(space);
   while (flights->flight_of.count < space->bodies.count) tb_array_push(&flights->flight_of, TB_NONE);
