@@ -32,7 +32,11 @@ describe("compiled Lua", function()
     it("passes it under the system's luajit, with the compiler off if that is old", function()
       local script = ("require 'tumble' dofile %q print(jit.status(), jit.version)"):format(file)
       local _, _, output, messages = utils.executeex(
-        ("LUA_PATH=$(%s path) luajit -e %s"):format(utils.quote_arg(tumble.program), utils.quote_arg(script))
+        ("LUA_PATH=$(%s path) %s luajit -e %s"):format(
+          utils.quote_arg(tumble.program),
+          scratch.hostEnvironment(),
+          utils.quote_arg(script)
+        )
       )
       assert.matches(output:find("beta") and "^false\t" or "^true\t", output .. messages)
     end)
