@@ -315,7 +315,7 @@ unsigned tb_refinement_choose(TbRefinement *scratch, const TbSolve *solve) {
   bool has_ratio = extremes.most > survey.light && has_uneven_island(&survey),
        has_spin = sqrt(extremes.fastest) * solve->seconds >= MOST_TURN;
   unsigned levels = 0;
-  if (has_ratio) foresee_loads(&survey);
+  if (has_ratio && solve->contact_count > 0) foresee_loads(&survey);
   for (int i = 0; has_ratio && i < solve->contact_count; i++) survey_contact(&survey, &solve->contacts[i]);
   for (int i = 0; (has_ratio || has_spin || solve->has_welds) && i < solve->joint_count; i++) {
     survey_joint(&survey, solve->joints[i]);
