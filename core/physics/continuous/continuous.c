@@ -188,8 +188,8 @@ void tb_space_follow_fast_bodies(TbSpace *space) {
     TbAppointment next = pop(flights);
     const TbFlight *flight = &flights->all.items[next.flight];
     if (next.stamp != flight->stamp) continue;
-    const TbFlight *other = tb_flight_of(space, tb_fixture(space, flight->course.fixtures[1])->body);
-    if (other && other->stamp != flight->course.other_stamp)
+    int other = flights->flight_of.items[tb_fixture(space, flight->course.fixtures[1])->body];
+    if (other != TB_NONE && flights->all.items[other].stamp != flight->course.other_stamp)
       schedule(space, next.flight, next.time, true);
     else
       strike(space, next.flight);

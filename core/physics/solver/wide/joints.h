@@ -241,7 +241,7 @@ TB_INLINE Wide solve_limits(Limits *limits, Wide speed, const Tick *tick, bool p
   Wide stopping = -speed * limits->mass, change = splat(0);
 #if DIMENSIONS == 2
   Wide friction = clamp(limits->friction[0] + stopping, limits->most_friction);
-  change = friction - limits->friction[0];
+  change += friction - limits->friction[0];
   limits->friction[0] = friction;
 #endif
   TbSoftness soft = tick->joint_softness;
