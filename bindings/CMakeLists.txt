@@ -1,7 +1,13 @@
 add_executable(tumble_program main.c)
 set_target_properties(tumble_program PROPERTIES OUTPUT_NAME tumble RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 target_link_libraries(tumble_program PRIVATE tumble_process LuaJIT)
-add_dependencies(tumble_program tumble tumble_player tumble_ui)
+add_dependencies(tumble_program tumble tumble_heap tumble_player tumble_ui)
+
+# A Lua module: it takes Lua's functions from whichever program loads it.
+file(GLOB heap_sources CONFIGURE_DEPENDS heap/*.c)
+add_library(tumble_heap MODULE ${heap_sources} ../core/base/memory.c)
+target_include_directories(tumble_heap PRIVATE . ../core ../core/include)
+target_include_directories(tumble_heap SYSTEM PRIVATE ${LUAJIT_HEADERS})
 
 # Puts the files of FOLDER that match PATTERN in the runtime, under PLACE. In the build they are links, so that an
 # edit needs no build.

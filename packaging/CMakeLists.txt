@@ -10,7 +10,7 @@ function(tumble_install_link link target)
 endfunction()
 
 install(TARGETS tumble_program DESTINATION ${TUMBLE_HOME})
-install(TARGETS tumble_player tumble_ui DESTINATION ${TUMBLE_HOME}/runtime)
+install(TARGETS tumble_heap tumble_player tumble_ui DESTINATION ${TUMBLE_HOME}/runtime)
 tumble_install_link(${CMAKE_INSTALL_BINDIR}/tumble ${TUMBLE_HOME}/tumble)
 
 install(TARGETS tumble)

@@ -24,6 +24,14 @@ function library.load(name, header)
   return loaded[name]
 end
 
+---@param name string a C module among the libraries
+---@return table
+function library.open(name)
+  local path = ("%s/lib%s.so"):format(library.folder, name)
+  loaded[name] = loaded[name] or assert(package.loadlib(path, "luaopen_" .. name))()
+  return loaded[name]
+end
+
 library.C = library.load("tumble", "tumble")
 
 return library

@@ -12,7 +12,7 @@ local tumble = require "tumble"
 local utils = require "pl.utils"
 
 local PARTS = { "game", "engine", "licences", "play" }
-local OWN_LIBRARIES = { "libtumble.so", "libtumble_player.so" }
+local OWN_LIBRARIES = { "libtumble.so", "libtumble_heap.so", "libtumble_player.so" }
 local OWN_MODULES = { "/tumble", "/luajit" }
 
 local LAUNCHER = [[
