@@ -1,4 +1,5 @@
 // The Lua module that reads and writes LuaJIT's own objects. tumble/ffi/heap.lua describes its functions.
+#include "heap/image.h"
 #include "heap/layout.h"
 #include "tumble/types.h"
 
@@ -8,5 +9,6 @@ TB_API int luaopen_tumble_heap(lua_State *lua) {
   if (!tb_heap_check_layout(lua))
     return luaL_error(lua, "this LuaJIT is not laid out as Tumble needs; use a 64-bit LuaJIT 2.1 with GC64");
   lua_newtable(lua);
+  tb_heap_open_images(lua);
   return 1;
 }

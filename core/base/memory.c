@@ -4,15 +4,17 @@
 #include <stdio.h>
 #include <string.h>
 
-static void *checked(void *memory, size_t size) {
+void *tb_expect_memory(void *memory, size_t size) {
   if (memory) return memory;
   fprintf(stderr, "tumble: the system has no memory left (%zu more bytes were needed)\n", size);
   exit(1);
 }
 
-void *tb_alloc(size_t size) { return checked(calloc(1, size ? size : 1), size); }
+void *tb_alloc(size_t size) { return tb_expect_memory(calloc(1, size ? size : 1), size); }
 
-void *tb_realloc(void *memory, size_t size) { return checked(realloc(memory, size ? size : 1), size); }
+void *tb_realloc(void *memory, size_t size) {
+  return tb_expect_memory(realloc(memory, size ? size : 1), size);
+}
 
 char *tb_copy_text(const char *text) {
   size_t size = strlen(text) + 1;

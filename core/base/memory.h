@@ -9,6 +9,8 @@
 void *tb_alloc(size_t size); // zeroed
 void *tb_realloc(void *memory, size_t size);
 char *tb_copy_text(const char *text);
+// Does the same for what another allocator has returned.
+void *tb_expect_memory(void *memory, size_t size);
 
 #define TB_COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 

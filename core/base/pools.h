@@ -6,7 +6,7 @@
 // container can serve both state and scratch.
 #pragma once
 
-#include "base/memory.h"
+#include "base/page_copies.h"
 
 typedef struct TbPools TbPools;
 
@@ -26,15 +26,14 @@ void *tb_pools_copy(TbPools *pools, const void *bytes, size_t size);
 char *tb_pools_copy_text(TbPools *pools, const char *text);
 void tb_pools_give_back_text(TbPools *pools, char *text);
 
-typedef struct TbPage {
-  void *bytes;
-  size_t size;
-} TbPage;
+const TbPages *tb_pools_pages(const TbPools *pools);
 
-// The list lasts until the next block is taken or given back. Every byte of each page may then be read and
-// written, under AddressSanitizer too. A block of over 2 KB is a page of its own, which goes when it is given
-// back and may move when it is resized.
-const TbPage *tb_pools_pages(const TbPools *pools, int *count);
+// A copy of every block. It may outlast the pools.
+TbPagesCopy *tb_pools_snapshot(TbPools *pools);
+// Brings back each block that was there, at its address, and frees all the others.
+void tb_pools_restore(TbPools *pools, const TbPagesCopy *copy);
+// The bytes that its snapshots hold between them.
+size_t tb_pools_snapshots_size(const TbPools *pools);
 
 // As TB_ARRAY, and its macros that only read serve here too. Those that allocate do not compile on this.
 #define TB_POOLED(Type)                                                                                      \

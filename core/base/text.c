@@ -4,6 +4,9 @@
 #include "platform/locale.h"
 #include "tumble/schema.h"
 
+#include "base/hash.h"
+#include "tumble/files.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -94,3 +97,5 @@ void tb_text_append_options(TbText *text, const char *typed, const char *const *
     if (*names[i]) tb_text_append(text, "%s%s", listed++ ? ", " : " (use one of: ", names[i]);
   if (listed) tb_text_append(text, ")");
 }
+
+uint64_t tb_text_digest(const char *bytes, size_t size) { return tb_hash_bytes(size, bytes, size); }

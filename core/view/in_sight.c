@@ -10,6 +10,7 @@ enum { FRAMES_TO_SETTLE = 8 };
 typedef struct Entry {
   int still_frames;
   bool is_loose;
+  int64_t era; // in which it was last looked at
 } Entry;
 
 typedef struct Index {
@@ -30,19 +31,26 @@ static void release(void *annex) {
 static const TbAnnexType INDEX = {.size = sizeof(Index), .release = release};
 
 static void loosen(Index *index, const TbWorld *world, int slot) {
-  const TbRecord *record = tb_record(world, slot);
   Entry *entry = &index->entries.items[slot];
   tb_tree_remove(&index->tree, slot);
+  entry->era = world->scratch->era;
+  if (slot >= world->records.count) return; // a restore has undone it
+  const TbRecord *record = tb_record(world, slot);
   bool joins = !entry->is_loose && tb_record_trait(record, TB_RENDERABLE_2D);
   if (joins) tb_array_push(&index->loose, slot);
-  *entry = (Entry){0, entry->is_loose || joins};
+  *entry = (Entry){0, entry->is_loose || joins, entry->era};
   if (record->entity)
     tb_each_child (child, world, slot) loosen(index, world, child);
 }
 
 static void catch_up(Index *index, TbWorld *world) {
   if (index->entries.count == 0) index->tree = TB_EMPTY_TREE;
-  while (index->entries.count < world->records.count) tb_array_push(&index->entries, (Entry){0});
+  while (index->entries.count < world->records.count)
+    tb_array_push(&index->entries, (Entry){.era = world->scratch->era});
+  // A restore changes only what has changed since its snapshot.
+  for (int slot = 0; world->scratch->undone_era && slot < index->entries.count; slot++)
+    if (index->entries.items[slot].era >= world->scratch->undone_era) loosen(index, world, slot);
+  world->scratch->undone_era = 0;
   if (!world->scratch->notes_changes) {
     world->scratch->notes_changes = true;
     tb_array_each (member, &world->with_trait[TB_RENDERABLE_2D].entries) {
@@ -52,7 +60,7 @@ static void catch_up(Index *index, TbWorld *world) {
   tb_int_set_list(&world->scratch->changed, &index->changed);
   tb_array_each (slot, &index->changed) {
     tb_int_set_remove(&world->scratch->changed, *slot);
-    loosen(index, world, *slot);
+    if (*slot < index->entries.count) loosen(index, world, *slot);
   }
 }
 
@@ -73,8 +81,8 @@ static bool can_settle(const TbWorld *world, int slot, const TbDrawable *drawabl
 }
 
 static bool describe(TbDrawable *drawable, TbWorld *world, int slot, double alpha) {
-  const TbRecord *record = tb_record(world, slot);
-  return tb_record_trait(record, TB_RENDERABLE_2D) &&
+  const TbRecord *record = slot < world->records.count ? tb_record(world, slot) : NULL;
+  return record && tb_record_trait(record, TB_RENDERABLE_2D) &&
          tb_drawable_describe(drawable, world, record->entity, 2, alpha);
 }
 
@@ -110,6 +118,7 @@ int tb_drawables_gather_in_sight(TbDrawables *list, TbWorld *world, TbBounds vie
   }
   tb_array_each (slot, &index->loose) {
     Entry *entry = &index->entries.items[*slot];
+    entry->era = world->scratch->era;
     entry->is_loose = describe(&drawable, world, *slot, alpha);
     if (!entry->is_loose) continue;
     if (entry->still_frames < FRAMES_TO_SETTLE) {

@@ -1,5 +1,6 @@
 // Creating, naming and destroying entities.
 #include "base/pooled_json.h"
+#include "tumble/snapshot.h"
 #include "world/hierarchy.h"
 #include "world/trait.h"
 
@@ -25,6 +26,7 @@ int tb_record_create(TbWorld *world, int parent, TbText *why) {
   uint32_t generation = fresh ? 1 : record->generation % LAST_GENERATION + 1;
   *record = (TbRecord){.entity = (TbEntity)generation << TB_SLOT_BITS | (TbEntity)slot,
                        .serial = ++world->last_serial,
+                       .birth = ++world->scratch->last_birth,
                        .generation = generation,
                        .dirty = fresh ? 0 : record->dirty,
                        .other_traits = tb_no_traits,
@@ -80,6 +82,14 @@ void tb_entity_destroy(TbWorld *world, TbEntity entity) {
 
 bool tb_entity_alive(const TbWorld *world, TbEntity entity) {
   return tb_world_slot(world, entity) != TB_NONE;
+}
+
+TbEntity tb_world_entity_at(const TbWorld *world, int slot) {
+  return slot >= 0 && slot < world->records.count ? tb_record(world, slot)->entity : TB_NO_ENTITY;
+}
+
+double tb_entity_birth(const TbWorld *world, TbEntity entity) {
+  return tb_entity_alive(world, entity) ? (double)tb_record(world, tb_slot_of(entity))->birth : 0;
 }
 
 const char *tb_entity_id(TbWorld *world, TbEntity entity) {

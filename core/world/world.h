@@ -42,6 +42,7 @@ static inline int tb_usual_place(TbTrait trait) {
 typedef struct TbRecord {
   TbEntity entity; // TB_NO_ENTITY while the slot is vacant
   uint64_t serial; // creation order
+  uint64_t birth;  // see tb_entity_birth
   uint32_t generation;
   uint32_t dirty; // TbDirty; it outlives the entity, until the reconciler has seen it
   int parent, first_child, last_child, previous_sibling, next_sibling;
@@ -78,6 +79,9 @@ typedef struct TbWorldScratch {
   TbAnnexes annexes;
   TbIntSet changed; // slots, since the last frame; kept only once the world is being drawn
   bool notes_changes;
+  int64_t era;        // snapshots taken so far
+  int64_t undone_era; // that of the oldest one restored since the last frame, or 0
+  uint64_t last_birth;
   TbText error;
   TB_ARRAY(char *) warnings;
   int warnings_taken;

@@ -3,11 +3,13 @@ local Builders = require "tumble.importers.builders"
 local Graphics = require "tumble.player.graphics"
 local Progress = require "tumble.progress"
 local Recorder = require "tumble.recording.recorder"
+local Revisions = require "tumble.reload.revisions"
 local Sound = require "tumble.player.sound"
 local Watchdog = require "tumble.reload.watchdog"
 local World = require "tumble.runtime.world"
 local copy = require "tumble.util.shallow_copy"
 local errors = require "tumble.ffi.errors"
+local heap = require "tumble.ffi.heap"
 local recording = require "tumble.recording"
 local sources = require "tumble.ffi.sources"
 
@@ -17,8 +19,8 @@ local expect = errors.expect
 ---@field package _firstSeed number
 ---@field package _builders tumble.Builders
 ---@field package _watchdog tumble.Watchdog|false
----@field package _recorder tumble.Recorder|false
----@field package _reloader tumble.Reloader|false
+---@field package _revisions tumble.Revisions
+---@field package _tools { recorder?: tumble.Recorder, reloader?: tumble.Reloader } no part of a snapshot
 local Game = setmetatable(copy(World), getmetatable(World)) -- a copy, so that a method is found no later
 
 local WORLD_OPTIONS =
@@ -52,8 +54,8 @@ function open(options, followsGameFile)
     sources.set(self, path, text)
   end
   if followsGameFile then sources.read(self, "game.json") end
-  self._firstSeed, self._recorder, self._reloader = options.seed or 1, false, false
-  self._builders = Builders.attach(self)
+  self._firstSeed, self._tools = options.seed or 1, heap.exempt {}
+  self._builders, self._revisions = Builders.attach(self), Revisions.new(self)
   self._watchdog = interrupted and Watchdog.attach(self, interrupted) or false
   Sound.attach(self)
   Progress.attach(self)
@@ -121,13 +123,13 @@ end
 ---@return string? fault
 function Game:_startRecorder(path)
   if self.tick > 0 then return nil, "a recording must begin before the first tick" end
-  if self._recorder and self._recorder:_isRunning() then
+  if self._tools.recorder and self._tools.recorder:_isRunning() then
     return nil, "this world is being recorded already"
   end
   local run = recording.new(self._firstSeed, self:hash(), self.progress:all())
   run.solver = self:_solverForced()
   local recorder, fault = Recorder.attach(self, run, path)
-  self._recorder = recorder or false
+  self._tools.recorder = recorder
   return recorder, fault
 end
 
@@ -158,8 +160,26 @@ end
 ---@return string[] applied the paths of those that have just come into force
 function Game:_reload(given)
   self:_refuseFromScript("reload")
-  self._reloader = self._reloader or require("tumble.reload.reloader").new(self, self._builders)
-  return self._reloader:run(given or {})
+  self._tools.reloader = self._tools.reloader
+    or require("tumble.reload.reloader").new(self, self._builders, self._revisions)
+  return self._tools.reloader:run(given or {})
+end
+
+---Restores a snapshot, with the files that were in force when it was taken.
+---@param snapshot tumble.Snapshot
+---@return table<string, string> edits the texts that this has taken out of force, by path
+function Game:_rewind(snapshot)
+  World.restore(self, snapshot)
+  return self._revisions:follow()
+end
+
+---Makes the game as it was at one of its snapshots, which can be used again. Files reloaded since stay in force.
+---@param snapshot tumble.Snapshot
+function Game:restore(snapshot)
+  local edits = self:_rewind(snapshot)
+  for _, fault in ipairs(next(edits) and self:_reload(edits) or {}) do
+    self:_warn(fault)
+  end
 end
 
 ---Applies the files that have changed on the disk. One that is broken leaves its old version running.

@@ -3,6 +3,7 @@
 
 #include "base/pooled_json.h"
 #include "features/particles/particles.h"
+#include "tumble/snapshot.h"
 #include "world/world.h"
 
 // The C heap's live blocks, those of the libraries too.
@@ -32,11 +33,7 @@ EXPORTED void free(void *block) { live_blocks -= block != NULL, __libc_free(bloc
 static void count_blocks(void) {}
 #endif
 
-static int count_pages(const TbPools *pools) {
-  int count;
-  tb_pools_pages(pools, &count);
-  return count;
-}
+static int count_pages(const TbPools *pools) { return tb_pools_pages(pools)->count; }
 
 typedef struct Block {
   uint8_t *bytes;
@@ -51,11 +48,9 @@ static bool holds_only(const uint8_t *bytes, size_t size, uint8_t fill) {
 }
 
 static bool lies_in_a_page(const TbPools *pools, Block block) {
-  int count;
-  const TbPage *pages = tb_pools_pages(pools, &count);
-  for (int i = 0; i < count; i++) {
-    uintptr_t start = (uintptr_t)pages[i].bytes, at = (uintptr_t)block.bytes;
-    if (at >= start && at + block.size <= start + pages[i].size) return true;
+  tb_array_each (page, tb_pools_pages(pools)) {
+    uintptr_t start = (uintptr_t)(*page)->bytes, at = (uintptr_t)block.bytes;
+    if (at >= start && at + block.size <= start + (*page)->size) return true;
   }
   return false;
 }
@@ -63,7 +58,8 @@ static bool lies_in_a_page(const TbPools *pools, Block block) {
 // Mostly small, with some on each side of the size at which a block becomes a page.
 static size_t random_size(void) {
   double sort = uniform(0, 1);
-  return (size_t)(sort < 0.7 ? uniform(0, 200) : sort < 0.9 ? uniform(2030, 2070) : uniform(0, 9000));
+  if (sort > 0.9) return (size_t)(sort < 0.97 ? uniform(0, 70000) : uniform(32750, 32790));
+  return (size_t)(sort < 0.7 ? uniform(0, 200) : uniform(2030, 2070));
 }
 
 // Each block has a fill of its own, so two that overlapped would spoil each other.
@@ -91,9 +87,46 @@ TEST(blocks_are_zeroed_and_aligned_and_keep_what_is_written_in_them) {
     if (round % 50 == 1) assert_true(lies_in_a_page(pools, *block));
   }
   for (int i = 0; i < TB_COUNT(blocks); i++) tb_pools_give_back(pools, blocks[i].bytes, blocks[i].size);
-  // Without reuse, the small blocks would have filled about 70 pages.
+  // Without reuse, the small blocks would have filled about 40 pages.
   assert_in_range(count_pages(pools), 1, 12);
   tb_pools_destroy(pools);
+}
+
+// A world large enough to be guarded, in which most of the blocks stay the same for long.
+TEST(any_snapshot_brings_back_its_blocks_in_any_order) {
+  enum { BLOCKS = 1500, KEPT = 6 };
+  static Block blocks[BLOCKS], saved[KEPT][BLOCKS];
+  TbPagesCopy *copies[KEPT] = {0};
+  TbPools *pools = tb_pools_create();
+  int guarded = 0;
+  for (int round = 0; round < 600; round++) {
+    for (int i = 0; i < (round == 0 ? BLOCKS : round % 50 == 0 ? 200 : 3); i++) {
+      Block *block = &blocks[round == 0 ? i : (int)uniform(0, BLOCKS)];
+      size_t size = i % 2 && round > 0 ? block->size : random_size();
+      if (size != block->size || round == 0)
+        block->bytes = tb_pools_resize(pools, block->bytes, block->size, size);
+      *block = (Block){block->bytes, size, (uint8_t)uniform(1, 256)};
+      memset(block->bytes, block->fill, size);
+    }
+    int place = (int)uniform(0, KEPT);
+    if (copies[place] && uniform(0, 1) < 0.2) {
+      tb_pools_restore(pools, copies[place]);
+      memcpy(blocks, saved[place], sizeof blocks);
+      for (int i = 0; i < BLOCKS; i++)
+        assert_true(holds_only(blocks[i].bytes, blocks[i].size, blocks[i].fill));
+    } else {
+      if (copies[place]) tb_pages_copy_destroy(copies[place]);
+      copies[place] = tb_pools_snapshot(pools);
+      memcpy(saved[place], blocks, sizeof blocks);
+    }
+    guarded += tb_pools_pages(pools)->items[3]->spans[0].guarded != 0;
+  }
+  assert_true(guarded > 100);
+  size_t size = 0;
+  tb_array_each (page, tb_pools_pages(pools)) size += (*page)->size;
+  assert_true(tb_pools_snapshots_size(pools) < 3 * size);
+  tb_pools_destroy(pools);
+  for (int i = 0; i < KEPT; i++) tb_pages_copy_destroy(copies[i]);
 }
 
 TEST(a_stored_value_equals_its_source_and_gives_all_its_blocks_back) {
@@ -222,11 +255,7 @@ static void rewind_under(TbSolverKind solver) {
   Game game = {.spawned = 800};
   for (int i = 0; i < 200; i++) churn(world, &game);
 
-  int count, count_after;
-  const TbPage *pages = tb_pools_pages(world->pools, &count);
-  TbPage *listed = tb_pools_copy(NULL, pages, (size_t)count * sizeof *pages);
-  TB_ARRAY(void *) copies = {0};
-  for (int i = 0; i < count; i++) tb_array_push(&copies, tb_pools_copy(NULL, pages[i].bytes, pages[i].size));
+  TbSnapshot *snapshot = tb_world_snapshot(world);
   Game saved = game;
   uint64_t digests[TICKS];
   for (int i = 0; i < TICKS; i++) digests[i] = churn(world, &game);
@@ -235,34 +264,33 @@ static void rewind_under(TbSolverKind solver) {
   assert_true(stats.contacts > 20 && stats.joints > 3);
 
   for (int round = 0; round < 2; round++) {
-    pages = tb_pools_pages(world->pools, &count_after);
-    assert_int_equal(count_after, count);
-    assert_memory_equal(pages, listed, (size_t)count * sizeof *pages);
-    for (int i = 0; i < count; i++) memcpy(pages[i].bytes, copies.items[i], pages[i].size);
+    assert_true(tb_world_restore(world, snapshot));
     game = saved;
     for (int i = 0; i < TICKS; i++) assert_int_equal(churn(world, &game), digests[i]);
     // The next round comes back from another future.
     for (int i = 0; i < 7; i++) churn(world, &game);
   }
-  tb_array_each (copy, &copies) free(*copy);
-  tb_array_free(&copies);
-  free(listed);
+  TbWorld *other = tb_world_create();
+  assert_false(tb_world_restore(other, snapshot));
+  tb_world_destroy(other);
+  tb_snapshot_destroy(snapshot);
   tb_world_destroy(world);
 }
 
-TEST(copying_the_pages_back_repeats_the_run_under_the_wide_solver) { rewind_under(TB_SOLVER_WIDE); }
+TEST(a_restore_repeats_the_run_under_the_wide_solver) { rewind_under(TB_SOLVER_WIDE); }
 
-TEST(copying_the_pages_back_repeats_the_run_under_the_libraries) { rewind_under(TB_SOLVER_LIBRARY); }
+TEST(a_restore_repeats_the_run_under_the_libraries) { rewind_under(TB_SOLVER_LIBRARY); }
 
 int main(void) {
   count_blocks();
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(blocks_are_zeroed_and_aligned_and_keep_what_is_written_in_them),
+      cmocka_unit_test(any_snapshot_brings_back_its_blocks_in_any_order),
       cmocka_unit_test(a_stored_value_equals_its_source_and_gives_all_its_blocks_back),
       cmocka_unit_test(ten_thousand_entities_take_pages_and_no_blocks_of_their_own),
       cmocka_unit_test(entities_that_come_and_go_give_all_their_blocks_back),
-      cmocka_unit_test(copying_the_pages_back_repeats_the_run_under_the_wide_solver),
-      cmocka_unit_test(copying_the_pages_back_repeats_the_run_under_the_libraries),
+      cmocka_unit_test(a_restore_repeats_the_run_under_the_wide_solver),
+      cmocka_unit_test(a_restore_repeats_the_run_under_the_libraries),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

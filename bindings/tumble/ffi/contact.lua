@@ -1,4 +1,5 @@
 -- The core's events as Lua sees them.
+local ffi = require "ffi"
 local C = require("tumble.ffi.library").C
 
 ---@class tumble.Contact
@@ -63,6 +64,19 @@ contact.kinds = {
 contact.names = {}
 for type = 0, #contact.kinds do
   table.insert(contact.names, contact.kinds[type].name)
+end
+
+local EVENT_SIZE = ffi.sizeof("TbEvent") --[[@as integer]]
+
+---@return any TbEvent
+function contact.newEvent() return ffi.new("TbEvent") end
+
+---@param into any TbEvent
+---@param event any
+---@return any into
+function contact.copy(into, event)
+  ffi.copy(into, event, EVENT_SIZE)
+  return into
 end
 
 ---@param event any TbEvent

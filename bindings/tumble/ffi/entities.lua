@@ -136,10 +136,10 @@ function entities.describe(world) return value.take(C.tb_scene_describe(world._h
 ---For a scratch world, whose proxies nothing keeps.
 ---@param world tumble.CoreWorld
 function entities.clear(world)
+  world._proxySet:closeAll()
   for _, handle in ipairs(entities.all(world)) do
     C.tb_entity_destroy(world._handle, handle)
   end
-  world._bySlot = {}
 end
 
 return entities

@@ -1,6 +1,7 @@
 -- The proxy of an entity. There is one for each, so `==` compares entities.
 local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
+local heap = require "tumble.ffi.heap"
 local schema = require "tumble.ffi.schema"
 local value = require "tumble.ffi.value"
 local view = require "tumble.ffi.view"
@@ -19,7 +20,7 @@ local expect, failIn = errors.expect, errors.failIn
 ---@field _world tumble.CoreWorld
 ---@field _core ffi.cdata* TbWorld *
 ---@field _handle number TbEntity
----@field _views table those that are open, and `_world`. Until one is, it is a table that the world shares out
+---@field _views table those that are open, with `_world`, and `_closed` for the rest. At first the world's `_noViews`
 ---@field _transform table|false the view that is read most, kept one step nearer
 local Entity = require "tumble.ffi.entity_physics"
 
@@ -66,14 +67,23 @@ function Entity:add(name, fields)
   return self[name]
 end
 
+---A view that is closed is kept, so that whoever holds it has the trait again if that comes back.
+---@param views table
+---@param name string
+local function shelve(views, name)
+  view.close(views[name], name)
+  views._closed = views._closed or {}
+  views._closed[name], views[name] = views[name], nil
+end
+
 ---Does nothing if the entity lacks the trait.
 ---@param name string
 function Entity:remove(name)
   if not C.tb_entity_remove_trait(self._core, self._handle, schema.trait(name, "remove").index) then
     failIn(self._core)
   end
-  if self._views[name] then view.close(self._views[name], name) end
-  self._views[name] = nil
+  if self._views[name] then shelve(self._views, name) end
+  self._world._proxySet:note(self._handle)
   self._world._listener.changed(self, name)
 end
 
@@ -102,7 +112,7 @@ function properties.parent(self) return self._world:_proxy(C.tb_entity_parent(se
 function properties.body(self) return self._world:_proxy(C.tb_entity_body(self._core, self._handle)) end
 
 ---@param self tumble.Entity
-function properties.id(self) return (self._world:_idOf(self._handle)) end
+function properties.id(self) return (self._world._proxySet:idOf(self._handle)) end
 
 ---@param self tumble.Entity
 function properties.tags(self)
@@ -127,7 +137,7 @@ local function refuseKey(self, key)
   errors.fail('entity "%s": has no "%s"%s', self.id, tostring(key), advice)
 end
 
-local ALIVE = {}
+local ALIVE = heap.exemptKind {}
 
 function ALIVE.__index(self, key)
   local found = key == "Transform" and self._transform or Entity[key] or self._views[key]
@@ -138,14 +148,15 @@ function ALIVE.__index(self, key)
     if type(key) == "string" and key:byte() ~= 95 then refuseKey(self, key) end
     return nil
   end
-  found = view.open(self, schema.traits[key])
+  local world, closed = self._world, self._views._closed
+  found = view.open(self, schema.traits[key], closed and closed[key])
   if key == "Transform" then
     self._transform = found
   elseif found then
-    local world = self._world
     if self._views == world._noViews then self._views = { _world = world } end
     self._views[key] = found
   end
+  if found then world._proxySet:note(self._handle) end
   return found
 end
 
@@ -164,7 +175,7 @@ end
 
 function ALIVE.__tostring(self) return ('entity "%s"'):format(self.id) end
 
-local DESTROYED, NO_TAGS = {}, {}
+local DESTROYED, NO_TAGS = heap.exemptKind {}, {}
 
 function DESTROYED.__newindex(self)
   errors.fail('entity "%s": was destroyed; check entity.alive first', self._id)
@@ -206,17 +217,65 @@ function entity.open(world, handle)
   return setmetatable(self, ALIVE) --[[@as tumble.Entity]]
 end
 
----Cuts the proxy and its views off from the core, which is about to destroy the entity.
+---Cuts the proxy and its views off from the core, where the entity is about to go.
 ---@param self tumble.Entity
-function entity.close(self)
-  rawset(self, "_id", self.id)
-  rawset(self, "_tags", C.tb_entity_tag(self._core, self._handle, 0) ~= nil and self.tags or NO_TAGS)
-  if self._transform then view.close(self._transform, "Transform") end
-  for name, open in pairs(self._views) do
-    if name ~= "_world" then view.close(open, name) end
+---@param mayReturn? boolean it is not being destroyed, so if it once was, it is remembered as it was then
+function entity.close(self, mayReturn)
+  local core, handle, views = self._core, self._handle, self._views
+  if not (mayReturn and rawget(self, "_wasDestroyed")) then
+    rawset(self, "_tags", C.tb_entity_tag(core, handle, 0) ~= nil and self.tags or NO_TAGS)
+    rawset(self, "_wasDestroyed", not mayReturn)
   end
-  self._core, self._views, self._transform = nil, nil, false
+  rawset(self, "_id", self.id)
+  rawset(self, "_serial", entity.serialOf(self))
+  if self._transform then view.close(self._transform, "Transform") end
+  for name, open in pairs(views) do
+    if schema.traits[name] then view.close(open, name) end
+  end
+  -- They are kept for `reopen`, out of the way, and a destroyed entity does not keep its world.
+  rawset(self, "_kept", views ~= views._world._noViews and views)
+  if rawget(self, "_kept") then views._world = nil end
+  self._core, self._views = nil, nil
   setmetatable(self, DESTROYED)
+end
+
+---Joins a closed proxy to its entity, which is alive again.
+---@param self tumble.Entity
+---@param world tumble.CoreWorld
+---@return tumble.Entity self
+function entity.reopen(self, world)
+  local views = rawget(self, "_kept") or world._noViews
+  rawset(self, "_core", world._handle)
+  rawset(self, "_views", views)
+  rawset(self, "_serial", nil)
+  views._world = world
+  setmetatable(self, ALIVE)
+  if self._transform then view.open(self, schema.traits.Transform, self._transform) end
+  for name, closed in pairs(views._closed or {}) do
+    views[name] = closed
+  end
+  for _, name in ipairs(errors.namesIn(views)) do
+    if schema.traits[name] and not view.open(self, schema.traits[name], views[name]) then
+      shelve(views, name)
+    end
+  end
+  return self
+end
+
+---Stands for one that was destroyed before a game was saved.
+---@param handle number
+---@param facts { id: string, serial: number, tags: string[] }
+---@return tumble.Entity
+function entity.departed(handle, facts)
+  local self =
+    { _handle = handle, _transform = false, _id = facts.id, _serial = facts.serial, _tags = facts.tags }
+  return setmetatable(self, DESTROYED) --[[@as tumble.Entity]]
+end
+
+---@param self tumble.Entity alive or not
+---@return number place in the order of creation
+function entity.serialOf(self)
+  return rawget(self, "_serial") or C.tb_entity_serial(self._core, self._handle)
 end
 
 return entity

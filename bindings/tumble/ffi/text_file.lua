@@ -75,4 +75,8 @@ function textFile.tidyPath(path)
   return ffi.string(tidy)
 end
 
+---@param text string
+---@return string digest 16 digits, the same on every machine
+function textFile.digest(text) return bit.tohex(C.tb_text_digest(text, #text), 16) end
+
 return textFile

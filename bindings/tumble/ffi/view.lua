@@ -1,6 +1,7 @@
 -- Live views of traits. A number is read in place, and a write is one checked call; LuaJIT compiles both.
 local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
+local heap = require "tumble.ffi.heap"
 local schema = require "tumble.ffi.schema"
 local value = require "tumble.ffi.value"
 local C = require("tumble.ffi.library").C
@@ -87,7 +88,7 @@ end
 ---@type table<string, metatable>
 local metatables = {}
 for name, trait in pairs(schema.traits) do
-  metatables[name] = makeMetatable(trait)
+  metatables[name] = heap.exemptKind(makeMetatable(trait))
 end
 
 ---@param self table
@@ -102,15 +103,38 @@ end
 
 local STALE =
   { __index = refuse, __newindex = refuse, __tostring = function(self) return "a stale " .. self[DATA] end }
+heap.exemptKind(STALE)
+
+local namesByMetatable = {}
+for name, metatable in pairs(metatables) do
+  namesByMetatable[metatable] = name
+end
+
+---@param item table
+---@return tumble.Entity? entity nil unless it is a view, open or not
+---@return string? trait
+function view.identify(item)
+  local name = getmetatable(item) == STALE and item[DATA] or namesByMetatable[getmetatable(item)]
+  return name and item[ENTITY], name
+end
 
 ---@param entity tumble.Entity
 ---@param trait tumble.TraitSchema
+---@param closed? table a view of the same trait, to use again
 ---@return table? view nil if the entity lacks the trait
-function view.open(entity, trait)
+function view.open(entity, trait, closed)
   local data = C.tb_entity_trait(entity._core, entity._handle, trait.index)
   if data == nil then return nil end
-  return setmetatable({ tonumber(ffi.cast("uintptr_t", data)) / NUMBER_SIZE, entity }, metatables[trait.name])
+  local place = tonumber(ffi.cast("uintptr_t", data)) / NUMBER_SIZE
+  if closed then closed[DATA] = place end
+  return setmetatable(closed or { place, entity }, metatables[trait.name])
 end
+
+---A view that was closed before a game was saved.
+---@param entity tumble.Entity
+---@param traitName string
+---@return table
+function view.stale(entity, traitName) return setmetatable({ traitName, entity }, STALE) end
 
 ---Makes any further use an error, as the memory behind the view is about to go.
 ---@param self table

@@ -1,8 +1,9 @@
 -- The core's world as a Lua object: entities, queries and files. The runtime adds the tick on top.
+local Proxies = require "tumble.ffi.proxies"
 local Queries = require "tumble.ffi.query"
-local entity = require "tumble.ffi.entity"
 local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
+local heap = require "tumble.ffi.heap"
 local schema = require "tumble.ffi.schema"
 local value = require "tumble.ffi.value"
 local C = require("tumble.ffi.library").C
@@ -24,18 +25,13 @@ local expect, failIn = errors.expect, errors.failIn
 ---@field _handle ffi.cdata* TbWorld *
 ---@field _listener tumble.EntityListener
 ---@field _noViews table what its entities have for views until they open one
----@field _bySlot table<integer, tumble.Entity>
----@field _slotHandles table<integer, number> of those proxies, so that finding one need not fetch it
----@field _slotIds table<integer, string|false> theirs, once read
+---@field _proxySet tumble.Proxies
 ---@field _stepEvents any
 ---@field _forcedSolver tumble.Solver|false
 ---@field _departed table<number, tumble.Entity> by handle, until the events that name them are out
 ---@field _ending table<tumble.Entity, boolean>
 local CoreWorld = setmetatable({}, { __index = Queries })
 
-local SLOTS = 2 ^ C.TB_SLOT_BITS
--- A proxy holds no state, so one that nothing refers to can go, and be made again.
-local WEAK_VALUES = { __mode = "v" }
 ---The keys of `stats().times`, in the order of TbPhase.
 CoreWorld._PHASES = { "reconcile", "broadphase", "narrowphase", "solve", "writeBack", "events" }
 
@@ -53,16 +49,14 @@ local function create(setUp)
     game = settings ~= nil and value.decode(settings) or {},
     root = ffi.string(C.tb_world_root(core)),
     _handle = ffi.gc(core, C.tb_world_destroy),
-    _bySlot = setmetatable({}, WEAK_VALUES),
-    _slotHandles = {},
-    _slotIds = {},
     _stepEvents = false,
     _forcedSolver = false,
     _departed = {},
     _ending = {},
   }
-  world._noViews = { _world = world }
-  return world
+  world._noViews, world._proxySet = { _world = world }, Proxies.new(world)
+  -- It is a root of its own snapshots, and no part of another world's.
+  return heap.exempt(world)
 end
 
 ---The fields of a world with no scene. The caller gives it a metatable and a listener.
@@ -157,22 +151,8 @@ end
 function CoreWorld:_proxy(raw)
   local handle = tonumber(raw) --[[@as number]]
   if handle == 0 then return nil end
-  local slot = handle % SLOTS + 1
-  local proxy = self._bySlot[slot]
-  if proxy and self._slotHandles[slot] == handle then return proxy end
-  if self._departed[handle] then return self._departed[handle] end
-  proxy = entity.open(self, handle)
-  if self._slotHandles[slot] ~= handle then self._slotIds[slot] = false end
-  self._bySlot[slot], self._slotHandles[slot] = proxy, handle
-  return proxy
-end
-
----@param handle number of a live entity that has a proxy
----@return string
-function CoreWorld:_idOf(handle)
-  local ids, slot = self._slotIds, handle % SLOTS + 1
-  if not ids[slot] then ids[slot] = ffi.string(C.tb_entity_id(self._handle, handle)) end
-  return ids[slot] --[[@as string]]
+  local proxies = self._proxySet
+  return proxies:find(handle) or self._departed[handle] or proxies:open(handle)
 end
 
 ---@param list any TbEntityList *
@@ -222,9 +202,8 @@ end
 ---@param root tumble.Entity
 function CoreWorld:_discard(root)
   for _, member in ipairs(subtree(self, root)) do
-    entity.close(member)
-    self._bySlot[member._handle % SLOTS + 1], self._ending[member] = nil, nil
-    self._departed[member._handle] = member
+    self._proxySet:close(member)
+    self._ending[member], self._departed[member._handle] = nil, member
   end
   C.tb_entity_destroy(self._handle, root._handle)
 end
@@ -286,19 +265,6 @@ end
 ---@param name string
 ---@return integer
 function CoreWorld:count(name) return C.tb_world_count(self._handle, schema.trait(name, "count").index) end
-
----Iterates in creation order over the entities that have a trait now, and still do when their turn comes.
----@param name string
----@return fun(): tumble.Entity?, table? next gives the entity and its view of the trait
-function CoreWorld:each(name)
-  local list, i = self:_proxies(C.tb_world_with_trait(self._handle, schema.trait(name, "each").index)), 0
-  return function()
-    repeat
-      i = i + 1
-    until not list[i] or (list[i].alive and list[i][name])
-    return list[i], list[i] and list[i][name]
-  end
-end
 
 ---@param a string
 ---@param b string
@@ -429,11 +395,9 @@ local DESTROYED = {
 
 ---Frees the core at once. Any further call on the world or its entities is an error.
 function CoreWorld:_release()
-  for _, proxy in pairs(self._bySlot) do
-    entity.close(proxy)
-  end
+  self._proxySet:closeAll()
   C.tb_world_destroy(ffi.gc(self._handle, nil))
-  self._handle, self._bySlot = nil, nil
+  self._handle, self._proxySet = nil, nil
   setmetatable(self, DESTROYED)
 end
 

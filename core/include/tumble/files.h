@@ -10,6 +10,8 @@ enum { TB_MAX_FILE_MEGABYTES = 256, TB_MAX_EFFECT_SECONDS = 120 };
 TB_API int tb_text_decode(const char *bytes, int size, char *text);
 /// The first half of that: UTF-16 becomes UTF-8 with no mark, and all else is copied. It adds no zero.
 TB_API int tb_text_transcode(const char *bytes, int size, char *text);
+/// 64 bits that differ for any two texts but by chance. Not for secrets.
+TB_API uint64_t tb_text_digest(const char *bytes, size_t size);
 /// Spells a path with "/" between its names. `tidy` needs room for twice its length, and a zero.
 TB_API void tb_path_tidy_into(const char *path, char *tidy);
 

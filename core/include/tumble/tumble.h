@@ -2,7 +2,7 @@
 //
 // A call that can fail returns false, NULL or TB_NO_ENTITY, leaves the world as it was, and puts the reason
 // in tb_world_error. Lengths are in world units, times in seconds and angles in radians. Worlds share no
-// state. Use them from one thread.
+// state. Use each from one thread at a time; a step may start threads of its own.
 #pragma once
 
 #include "tumble/animator.h"
@@ -24,6 +24,7 @@
 #include "tumble/scene.h"
 #include "tumble/schema.h"
 #include "tumble/scrutiny.h"
+#include "tumble/snapshot.h"
 #include "tumble/sprite.h"
 #include "tumble/tilemap.h"
 #include "tumble/traits.h"

@@ -2,6 +2,7 @@ local Sketch = require "tumble.player.sketch"
 local assets = require "tumble.ffi.assets"
 local entities = require "tumble.ffi.entities"
 local errors = require "tumble.ffi.errors"
+local heap = require "tumble.ffi.heap"
 local styles = require "tumble.player.styles"
 
 local isFinite = styles.isFinite
@@ -15,7 +16,7 @@ local isFinite = styles.isFinite
 ---@field package painter tumble.Painter
 ---@field package inWorld boolean
 local Graphics = {}
-Graphics.__index = Graphics
+Graphics.__index = heap.exemptKind(Graphics)
 
 ---@param self any
 ---@param call string

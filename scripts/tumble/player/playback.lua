@@ -73,14 +73,14 @@ end
 ---Runs ticks at once. More than one is a fast-forward, which is silent.
 ---@param ticks integer
 function Playback:step(ticks)
-  local world, begun = self.world, self.world.sound._begun
-  if ticks > 1 then world.sound._begun = false end
+  local world, begun = self.world, self.world.sound._output.begun
+  if ticks > 1 then world.sound._output.begun = false end
   local runner, method = self.replay or world, self.replay and "step" or "_stepUnlessQuit"
   for _, count in ipairs { math.min(ticks, 1), ticks - math.min(ticks, 1) } do
     self:guarded(runner, method, count)
     self:frameNewScene()
   end
-  world.sound._begun, self.alpha = begun, 1
+  world.sound._output.begun, self.alpha = begun, 1
 end
 
 ---@private

@@ -1,7 +1,9 @@
 -- `world.sound`: what should be heard. It needs no device; player/speaker.lua follows it once a frame.
+local Recent = require "tumble.util.recent"
 local assets = require "tumble.ffi.assets"
 local copy = require "tumble.util.shallow_copy"
 local errors = require "tumble.ffi.errors"
+local heap = require "tumble.ffi.heap"
 local sources = require "tumble.ffi.sources"
 
 ---@class tumble.SoundOptions
@@ -26,17 +28,23 @@ Voice.__index = Voice
 ---@field path string
 ---@field volume number
 ---@field loop boolean
+---@field _tick integer in which it began
+
+---What is between the game and a speaker, and so is no part of a snapshot.
+---@class tumble.SoundOutput
+---@field begun tumble.Voice[]|false effects that do not loop, until a speaker takes them; false while none listens
+---@field heard tumble.Recent by tick and path
+---@field changed table<string, boolean> files that a speaker must read afresh
 
 ---@class tumble.Sound
 ---@field _world tumble.World
 ---@field _loops tumble.Voice[]
----@field _begun tumble.Voice[]|false the other effects, until a speaker takes them; false while none listens
+---@field _output tumble.SoundOutput
 ---@field _track? tumble.Track
 ---@field _fade number of the last change of track
 ---@field _volumes { effects: number, music: number }
 ---@field _isPlayable table<string, boolean> by path
----@field _changed table<string, boolean> files that a speaker must read afresh
-local Sound = {}
+local Sound = { Voice = Voice }
 Sound.__index = Sound
 
 local RANGES = { volume = { 0, 1 }, pan = { -1, 1 }, pitch = { 1 / 8, 8 }, fade = { 0, 600 } }
@@ -71,15 +79,24 @@ end
 
 ---@param world tumble.World
 function Sound.attach(world)
-  local self = { _world = world, _loops = {}, _begun = false, _fade = 0, _isPlayable = {}, _changed = {} }
+  local self = { _world = world, _loops = {}, _fade = 0, _isPlayable = {} }
+  self._output = heap.exempt { begun = false, heard = Recent.new(), changed = {} }
   self._volumes = { effects = 1, music = 1 }
   world:_provide("sound", setmetatable(self, Sound))
   world:_hook("sceneEnded", function() Sound._stopLoops(self) end)
+  world:_hook("restored", function() Sound._dropUndone(self) end)
   world:_hook("assetChanged", function(kind, path)
     if kind == "sound" then
-      self._isPlayable[path], self._changed[path] = true, true
+      self._isPlayable[path], self._output.changed[path] = true, true
     end
   end)
+end
+
+function Sound:_dropUndone()
+  local begun = self._output.begun or {}
+  while begun[1] and begun[#begun]._tick > self._world.tick do
+    table.remove(begun)
+  end
 end
 
 ---@param path string
@@ -92,8 +109,7 @@ end
 ---Looks at a file the first time that it is named.
 ---@param path any
 ---@param call string
----@private
-function Sound:examine(path, call)
+function Sound:_examine(path, call)
   errors.expect(path, "string", call, "the path")
   if self._isPlayable[path] ~= nil then return end
   self._isPlayable[path] = true
@@ -107,11 +123,11 @@ end
 ---@return tumble.Voice
 function Sound:play(path, options)
   local voice = withDefaults(options, EFFECT, "sound:play")
-  self:examine(path, "sound:play")
+  self:_examine(path, "sound:play")
   voice.path = path
   self._world:_journal("sound", voice)
   voice._sound, voice._tick = self, self._world.tick
-  local list = voice.loop and self._loops or self._begun
+  local list = voice.loop and self._loops or not self._world:_scripting().isPredicting and self._output.begun
   if list then table.insert(list, voice) end
   return setmetatable(voice, Voice)
 end
@@ -145,14 +161,14 @@ end
 ---@param options? { volume?: number, loop?: boolean, fade?: number }
 function Sound:music(path, options)
   local track, old = withDefaults(options, MUSIC, "sound:music"), self._track
-  self:examine(path, "sound:music")
+  self:_examine(path, "sound:music")
   if old and old.path == path and old.loop and track.loop then
     old.volume = track.volume
     return
   end
   track.path = path
   self._world:_journal("music", track)
-  self._track, self._fade = track, track.fade
+  self._track, self._fade, track._tick = track, track.fade, self._world.tick
 end
 
 ---@param fade? number seconds

@@ -1,4 +1,5 @@
 -- Once a frame, makes the audio device play what `world.sound` says should be heard.
+local copy = require "tumble.util.shallow_copy"
 
 ---@class tumble.Speaker
 ---@field private world tumble.Game
@@ -12,12 +13,12 @@ Speaker.__index = Speaker
 ---@param world tumble.Game
 ---@return tumble.Speaker
 function Speaker.new(world)
-  world.sound._begun = {}
+  world.sound._output.begun = {}
   return setmetatable({ world = world, playing = {}, started = setmetatable({}, { __mode = "k" }) }, Speaker)
 end
 
 function Speaker:close()
-  self.world.sound._begun = false
+  self.world.sound._output.begun = false
   if self.audio then self.audio:close() end
   self.audio = false
 end
@@ -51,18 +52,45 @@ function Speaker:report(path, fault)
 end
 
 ---@param voices tumble.Voice[]
+---@param heard tumble.Recent
 ---@return tumble.Voice[] the loudest of each file in each tick, and none that was stopped at once
-local function withoutDoubles(voices)
+local function withoutDoubles(voices, heard)
   local kept, places = {}, {}
   for _, voice in ipairs(voices) do
     local key = voice._tick .. " " .. voice.path
-    if voice._fade ~= 0 then
+    if voice._fade ~= 0 and (places[key] or not heard:note(key)) then
       local place = places[key] or #kept + 1
       if not kept[place] or voice.volume > kept[place].volume then kept[place] = voice end
       places[key] = place
     end
   end
   return kept
+end
+
+---A restore takes loops away, and the ticks that are run again make them anew. The new one plays on in the old one's
+---place.
+---@param audio tumble.Audio
+---@param loops tumble.Voice[]
+---@private
+function Speaker:followRestore(audio, loops)
+  local isListed = {}
+  for _, loop in ipairs(loops) do
+    isListed[loop] = true
+  end
+  for voice, number in pairs(copy(self.playing)) do
+    if voice.loop and not voice._fade and not isListed[voice] then
+      local heir
+      for _, loop in ipairs(loops) do
+        heir = heir or not self.started[loop] and loop.path == voice.path and loop
+      end
+      self.playing[voice], self.started[voice] = nil, nil
+      if heir then
+        self.playing[heir], self.started[heir] = number, true
+      else
+        audio:stop(number, 0)
+      end
+    end
+  end
 end
 
 ---@param audio tumble.Audio
@@ -72,6 +100,7 @@ end
 function Speaker:updateEffects(audio, begun, isStill)
   local sound = self.world.sound
   local function gainOf(voice) return voice.loop and isStill and 0 or sound:volume("effects") end
+  self:followRestore(audio, sound._loops)
   for _, loop in ipairs(sound._loops) do
     if not self.started[loop] then table.insert(begun, loop) end
     self.started[loop] = true
@@ -84,7 +113,10 @@ function Speaker:updateEffects(audio, begun, isStill)
     end
   end
   for voice, number in pairs(self.playing) do
-    if voice._fade then audio:stop(number, voice._fade) end
+    if voice._fade then
+      audio:stop(number, voice._fade)
+      self.started[voice] = nil
+    end
     if voice._fade or not audio:adjust(number, voice, gainOf(voice)) then self.playing[voice] = nil end
   end
 end
@@ -95,7 +127,7 @@ end
 function Speaker:updateMusic(audio)
   local sound = self.world.sound
   local wanted = sound._track
-  if self.track and self.track ~= wanted then
+  if self.track and not (wanted and wanted.path == self.track.path and wanted._tick == self.track._tick) then
     audio:stopMusic(sound._fade)
     self.track = nil
   end
@@ -110,10 +142,11 @@ end
 ---@param isStill boolean the game is paused, so its loops are silent
 function Speaker:update(isStill)
   local sound = self.world.sound
-  local begun = withoutDoubles(sound._begun or {})
-  sound._begun = {}
-  for path in pairs(sound._changed) do
-    sound._changed[path] = nil
+  local output = sound._output
+  local begun = withoutDoubles(output.begun or {}, output.heard)
+  output.begun = {}
+  for path in pairs(output.changed) do
+    output.changed[path] = nil
     self:forget(path)
   end
   if self.audio == nil and (begun[1] or sound._loops[1] or sound._track) then

@@ -2,6 +2,7 @@
 local ScriptEdit = require "tumble.reload.scripts"
 local applyData = require "tumble.reload.data"
 local errors = require "tumble.ffi.errors"
+local heap = require "tumble.ffi.heap"
 local importers = require "tumble.importers"
 local instances = require "tumble.reload.instances"
 local sources = require "tumble.ffi.sources"
@@ -10,19 +11,21 @@ local textFile = require "tumble.ffi.text_file"
 ---@class tumble.Reloader
 ---@field private world tumble.World
 ---@field private builders tumble.Builders
+---@field private revisions tumble.Revisions
 ---@field private waiting table<string, string> texts that are not in force; a change to any file may mend them
 ---@field private faults table<string, string> by path
 ---@field private failedCalls table<string, string> the errors of `onReload` and `start` at the last change, by path
 ---@field private applied table<string, boolean> in this reload
 local Reloader = {}
-Reloader.__index = Reloader
+Reloader.__index = heap.exemptKind(Reloader)
 
 ---@param world tumble.World
 ---@param builders tumble.Builders
+---@param revisions tumble.Revisions
 ---@return tumble.Reloader
-function Reloader.new(world, builders)
+function Reloader.new(world, builders, revisions)
   return setmetatable(
-    { world = world, builders = builders, waiting = {}, faults = {}, failedCalls = {} },
+    { world = world, builders = builders, revisions = revisions, waiting = {}, faults = {}, failedCalls = {} },
     Reloader
   )
 end
@@ -149,8 +152,9 @@ function Reloader:run(given)
   end
   self.applied = {}
   if assets or next(given) then
-    local repeats = world:_setRepeating(true)
+    local repeats, before = world:_setRepeating(true), sources.texts(world)
     self:apply(assets or {})
+    if next(self.applied) then self.revisions:begin(before) end
     world:_setRepeating(repeats)
   end
   local faults, seen = {}, {}

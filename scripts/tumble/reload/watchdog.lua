@@ -1,5 +1,6 @@
 -- Stops a script that is stuck. Debug hooks do not fire in compiled code, so the script itself is made to count.
 local errors = require "tumble.ffi.errors"
+local heap = require "tumble.ffi.heap"
 local instrument = require "tumble.reload.instrument"
 local realTime = require "tumble.ffi.real_time"
 
@@ -20,7 +21,7 @@ local realTime = require "tumble.ffi.real_time"
 ---@field package stops integer in this call
 ---@field package stop? string the error that it raises at every count, so that `pcall` cannot swallow it
 local Watchdog = {}
-Watchdog.__index = Watchdog
+Watchdog.__index = heap.exemptKind(Watchdog)
 
 local COUNTS_A_LOOK, PATIENCE, ASKING_PERIOD = 200, 0.5, 0.05
 -- Once one script has been stopped, others of its kind are likely stuck too. Each gets less time than the last.

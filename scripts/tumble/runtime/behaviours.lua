@@ -26,7 +26,7 @@ local ENDLESS =
 ---@field props? table the instance's `props`, unless it has none
 ---@field place integer in `actors`
 ---@field hasFailedToStart? boolean
----@field stopStays? fun()
+---@field wantsStays? boolean
 
 ---@class tumble.Behaviours
 ---@field private world tumble.World
@@ -78,8 +78,8 @@ function Behaviours:furnish(path)
     local doubt = type(behaviour[name]) == "function" and methodNames.doubt(name)
     if doubt then self.world:_warnOnce(path .. ": " .. doubt) end
   end
-  local timers, byInstance = self.scripting.timers, self.byInstance
-  local function owner(instance) return byInstance[instance] or ENDED end
+  local timers = self.scripting.timers
+  local function owner(instance) return self.byInstance[instance] or ENDED end
   local services = {
     after = function(instance, seconds, fn, ...)
       return (timers:after(owner(instance), seconds, fn, instance, ...))
@@ -141,13 +141,14 @@ end
 ---Has the core report stays if the behaviour listens for them.
 ---@param actor tumble.Actor
 function Behaviours:followStays(actor)
-  local stop = actor.stopStays
-  actor.stopStays = actor.instance.onCollisionStay and self.scripting.events:wantStays(actor.entity) or nil
-  if stop then stop() end
+  local wants = not actor.ended and actor.instance.onCollisionStay and true or nil
+  if wants ~= actor.wantsStays then
+    self.scripting.events:countStayWanters(actor.entity, wants and 1 or -1)
+  end
+  actor.wantsStays = wants
 end
 
 ---@param actor tumble.Actor
----@private
 function Behaviours:enrol(actor)
   self.byEntity[actor.entity], self.byInstance[actor.instance] = actor, actor
   -- Views open on first use. Were that in the first update, it is what would be compiled, for every later one too.
@@ -188,7 +189,7 @@ function Behaviours:detach(entity, isLatecomer)
   if actor.instance.onDestroy and not (isLatecomer and actor.place > self.startedCount) then
     self.scripting.guard:call(actor.instance.onDestroy, actor.instance)
   end
-  if actor.stopStays then actor.stopStays() end
+  self:followStays(actor)
   subscriptions.leaveWorld(actor)
   if self.byEntity[entity] == actor then self.byEntity[entity] = nil end
   self.byInstance[actor.instance] = nil

@@ -12,6 +12,13 @@ local errors = require "tumble.ffi.errors"
 ---@field contact tumble.Contact
 ---@field world tumble.World
 
+---@class tumble.Handler: tumble.Subscription
+---@field event string
+---@field entity? tumble.Entity nil for one of the world's
+---@field entry? tumble.RosterEntry once it is listening
+local Handler = {}
+Handler.__index = Handler
+
 ---@class tumble.Events
 ---@field journal tumble.Journal
 ---@field actions table<string, fun(context: tumble.ActionContext)>
@@ -19,10 +26,11 @@ local errors = require "tumble.ffi.errors"
 ---@field private scripting tumble.Scripting
 ---@field listeners tumble.Listeners the world's
 ---@field byEntity table<tumble.Entity, tumble.Listeners>
----@field private stayWanters table<tumble.Entity|tumble.World, integer>
----@field private pending any TbEventList *
----@field private parties any[] four for each pending event: a, b, a's body or the joint, and b's body
-local Events = {}
+---@field stayWanters table<tumble.Entity|tumble.World, integer>
+---@field pending any TbEventList *, unless they have been delivered
+---@field private current any TbEvent: a copy, since `world:predict` in a handler may move the list
+---@field parties any[] four for each pending event: a, b, a's body or the joint, and b's body
+local Events = { Handler = Handler }
 Events.__index = Events
 
 local IS_BUILT_IN = {}
@@ -36,6 +44,7 @@ function Events.new(scripting)
   local self =
     { world = scripting.world, scripting = scripting, journal = Journal.new(), listeners = Listeners.new() }
   self.actions, self.byEntity, self.stayWanters, self.parties = {}, {}, {}, {}
+  self.current = contact.newEvent()
   return setmetatable(self, Events)
 end
 
@@ -53,37 +62,55 @@ end
 
 ---The core reports stays only while someone wants them.
 ---@param entity? tumble.Entity all entities if left out
----@return fun() stop
-function Events:wantStays(entity)
-  local key, wanting = entity or self.world, true
-  local function count(change)
-    if entity and not entity.alive then return end
-    local wanters = (self.stayWanters[key] or 0) + change
-    self.stayWanters[key] = wanters > 0 and wanters or nil
-    contact.reportStays(self.world, entity, wanters > 0)
-  end
-  count(1)
-  return function()
-    if wanting then count(-1) end
-    wanting = false
-  end
+---@param change 1|-1
+function Events:countStayWanters(entity, change)
+  if entity and not entity.alive then return end
+  local key = entity or self.world
+  local wanters = (self.stayWanters[key] or 0) + change
+  self.stayWanters[key] = wanters > 0 and wanters or nil
+  contact.reportStays(self.world, entity, wanters > 0)
+end
+
+function Handler:stop()
+  if not (self.entry and self.entry.item) then return end
+  local events = self.scripting.events
+  local listeners = self.entity and events.byEntity[self.entity] or events.listeners
+  listeners:remove(self)
+  if self.event == "collisionStay" then events:countStayWanters(self.entity, -1) end
+end
+
+---One that is not yet listening.
+---@param entity tumble.Entity? the world if nil
+---@param event string
+---@param fn function
+---@return tumble.Handler
+function Events:newHandler(entity, event, fn)
+  local kind = (entity and "entity:on " or "world:on ") .. event
+  return setmetatable(
+    { scripting = self.scripting, kind = kind, entity = entity, event = event, handler = fn },
+    Handler
+  )
+end
+
+---@param handler tumble.Handler
+function Events:listen(handler)
+  local entity = handler.entity
+  if entity then self.byEntity[entity] = self.byEntity[entity] or Listeners.new() end
+  local listeners = entity and self.byEntity[entity] or self.listeners
+  listeners:add(handler)
+  if handler.event == "collisionStay" then self:countStayWanters(entity, 1) end
 end
 
 ---@param entity tumble.Entity? the world if nil
 ---@param event string
----@param handler function
----@return fun() unsubscribe
-function Events:subscribe(entity, event, handler)
+---@param fn function
+---@return tumble.Handler
+function Events:subscribe(entity, event, fn)
   Events.checkName(event, "on", entity ~= nil)
-  errors.expect(handler, "function", "on", "the handler")
-  if entity then self.byEntity[entity] = self.byEntity[entity] or Listeners.new() end
-  local unsubscribe = (entity and self.byEntity[entity] or self.listeners):add(event, handler)
-  local stopStays = event == "collisionStay" and self:wantStays(entity)
-  if not stopStays then return unsubscribe end
-  return function()
-    unsubscribe()
-    stopStays()
-  end
+  errors.expect(fn, "function", "on", "the handler")
+  local handler = self:newHandler(entity, event, fn)
+  self:listen(handler)
+  return handler
 end
 
 ---@param entity tumble.Entity that is being destroyed
@@ -179,7 +206,7 @@ end
 function Events:deliver()
   local list, parties, guard = self.pending, self.parties, self.scripting.guard
   for i = 0, (list and list.count or 0) - 1 do
-    local event = list.items[i]
+    local event = contact.copy(self.current, list.items[i])
     local a, b, bodyA, bodyB = parties[4 * i + 1], parties[4 * i + 2], parties[4 * i + 3], parties[4 * i + 4]
     local kind = contact.kinds[tonumber(event.type)]
     local name = kind.name

@@ -1,5 +1,6 @@
 -- Calls a game's code. An error is held until the tick is over, so that it never leaves the world half stepped.
 local errors = require "tumble.ffi.errors"
+local heap = require "tumble.ffi.heap"
 
 ---@class tumble.Guard
 ---@field depth integer above 0 while a tick or a guarded call is running
@@ -10,7 +11,7 @@ local errors = require "tumble.ffi.errors"
 ---@field fault any the first error
 ---@field traceback string? the game's part of the stack, at the last error that was raised
 local Guard = {}
-Guard.__index = Guard
+Guard.__index = heap.exemptKind(Guard)
 
 ---@return tumble.Guard
 function Guard.new() return setmetatable({ depth = 0, outermostCalls = 0, failed = false, loops = {} }, Guard) end

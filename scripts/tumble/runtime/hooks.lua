@@ -1,4 +1,5 @@
 -- The moments at which something that is attached to a world hears from it.
+local heap = require "tumble.ffi.heap"
 
 ---A hook that returns a fault keeps it from those that were added later.
 ---@alias tumble.HookName
@@ -11,12 +12,13 @@
 ---| "sceneAsked" # (path): faults, which refuse it
 ---| "sceneEnded" # ()
 ---| "diverged" # (reason?). What follows could not be replayed; with no reason, the world is about to end
+---| "restored" # (tickBefore). From a snapshot, though not at the end of a prediction
 ---| "ended" # (). Its scripts have ended, and it is about to be freed
 
 ---@class tumble.Hooks
 ---@field private byName table<tumble.HookName, function[]> a list is replaced, never changed
 local Hooks = {}
-Hooks.__index = Hooks
+Hooks.__index = heap.exemptKind(Hooks)
 
 local NONE = {}
 

@@ -2,24 +2,24 @@
 local Roster = require "tumble.util.roster"
 
 ---@class tumble.Listeners
----@field private byEvent table<string, tumble.Roster> of handlers
+---@field byEvent table<string, tumble.Roster> of tumble.Handler
 local Listeners = {}
 Listeners.__index = Listeners
 
 ---@return tumble.Listeners
 function Listeners.new() return setmetatable({ byEvent = {} }, Listeners) end
 
----@param event string
----@param handler function
----@return fun() unsubscribe
-function Listeners:add(event, handler)
-  local handlers = self.byEvent[event] or Roster.new()
-  local entry = handlers:add(handler)
-  self.byEvent[event] = handlers
-  return function()
-    handlers:remove(entry)
-    if handlers.size == 0 and self.byEvent[event] == handlers then self.byEvent[event] = nil end
-  end
+---@param handler tumble.Handler
+function Listeners:add(handler)
+  self.byEvent[handler.event] = self.byEvent[handler.event] or Roster.new()
+  handler.entry = self.byEvent[handler.event]:add(handler)
+end
+
+---@param handler tumble.Handler one that it has
+function Listeners:remove(handler)
+  local handlers = self.byEvent[handler.event]
+  handlers:remove(handler.entry)
+  if handlers.size == 0 then self.byEvent[handler.event] = nil end
 end
 
 ---@param event string
@@ -42,7 +42,7 @@ end
 function Listeners:call(guard, event, a, b, c)
   local entries = self.byEvent[event] and self.byEvent[event].entries
   for i = 1, entries and #entries or 0 do
-    if entries[i].item then guard:call(entries[i].item, a, b, c) end
+    if entries[i].item then guard:call(entries[i].item.handler, a, b, c) end
   end
 end
 
@@ -57,7 +57,7 @@ local function spread(handler, arguments) handler(unpack(arguments, 1, arguments
 function Listeners:callWith(guard, event, arguments)
   local entries = self.byEvent[event] and self.byEvent[event].entries
   for i = 1, entries and #entries or 0 do
-    if entries[i].item then guard:call(spread, entries[i].item, arguments) end
+    if entries[i].item then guard:call(spread, entries[i].item.handler, arguments) end
   end
 end
 

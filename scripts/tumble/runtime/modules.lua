@@ -1,5 +1,7 @@
 -- A game's Lua files. Each world has its own copies of them, and its own globals.
+local bound = require "tumble.util.bound"
 local copy = require "tumble.util.shallow_copy"
+local heap = require "tumble.ffi.heap"
 local sources = require "tumble.ffi.sources"
 local subscriptions = require "tumble.runtime.subscriptions"
 local version = require "tumble.runtime.version"
@@ -10,6 +12,7 @@ local version = require "tumble.runtime.version"
 ---@field globals table
 ---@field loaded table<string, any> by path
 ---@field versions table<string, tumble.Version> by path
+---@field chunks table<string, true> the names of those whose functions hold the game's state
 ---@field isAside boolean scripts are running between two ticks, at times that no replay repeats
 ---@field compiler? { compile: fun(self, code: string, name: string, env: table): function?, string? } as `load`
 ---@field edit? tumble.ScriptEdit that is being applied
@@ -29,7 +32,11 @@ function Modules.new(scripting)
     Modules
   )
   local globals = self.globals
-  self.versions, self.claimed = {}, setmetatable({}, { __mode = "k" })
+  self.versions, self.claimed = {}, heap.exempt(setmetatable({}, { __mode = "k" }))
+  self.chunks = heap.exempt { [bound.CHUNK] = true }
+  for _, global in pairs(globals) do
+    if type(global) == "table" then heap.exempt(global) end
+  end
   globals._G = globals
   globals.math = copy(math)
   self.claimed[globals], self.claimed[globals.math] = true, true
@@ -55,6 +62,7 @@ end
 ---@return function? chunk
 ---@return string? fault
 function Modules:compile(code, name, env)
+  self.chunks[name] = true
   if self.compiler then return self.compiler:compile(code, name, env or self.globals) end
   return load(code, name, "t", env or self.globals)
 end
@@ -78,7 +86,7 @@ end
 function Modules:run(path, text)
   local chunk, fault = self:compile(text, "@" .. path)
   if not chunk then error(text:find("^\27") and path .. ":1: is not Lua source" or fault, 0) end
-  local run = { needs = {}, globals = {}, overwritten = copy(self.globals) }
+  local run = { needs = {}, globals = heap.exempt {}, overwritten = heap.exempt(copy(self.globals)) }
   local outer, subscriber = self.running, self.scripting.subscriber
   self.running, self.scripting.subscriber = run, run
   local ok, result = pcall(chunk, (path:gsub("%.lua$", ""):gsub("/", ".")))
@@ -128,7 +136,7 @@ function Modules:require(name)
     if name ~= "tumble" and self:exists(path) then return self:load(path) end
   end
   local ok, result = pcall(require, name)
-  if ok then return result end
+  if ok then return type(result) == "table" and heap.exempt(result) or result end
   if not tostring(result):find(("module '%s' not found"):format(name), 1, true) then error(result, 0) end
   local reason = (self.world:_faultOfFile(stem .. ".lua") or ""):match(".* letter case .*")
   error(

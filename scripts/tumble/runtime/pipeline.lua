@@ -5,31 +5,57 @@ local Roster = require "tumble.util.roster"
 ---@field priority number
 ---@field update fun(world: tumble.World, dt: number)
 
----@class tumble.Stage: tumble.System
----@field phase? string
+---@class tumble.Stage: tumble.Subscription
+---@field priority number
+---@field phase? string what a profile calls it, if it is built in
+---@field entry? tumble.RosterEntry once it has been added
+local Stage = {}
+Stage.__index = Stage
 
 ---@class tumble.Pipeline
----@field private roster tumble.Roster of stages, in order of arrival
----@field private sorted tumble.RosterEntry[]|false until the next change
+---@field private scripting tumble.Scripting
+---@field roster tumble.Roster of stages, in order of arrival
+---@field package sorted tumble.RosterEntry[]|false until the next change
 local Pipeline =
   { TIME = 0, INPUT = 50, GAME = 100, ANIMATION = 150, PHYSICS = 175, TRANSFORM = 200, PROJECTION = 300 }
-Pipeline.__index = Pipeline
+Pipeline.__index, Pipeline.Stage = Pipeline, Stage
 
+---@param scripting tumble.Scripting
 ---@return tumble.Pipeline
-function Pipeline.new() return setmetatable({ roster = Roster.new(), sorted = false }, Pipeline) end
+function Pipeline.new(scripting)
+  return setmetatable({ scripting = scripting, roster = Roster.new(), sorted = false }, Pipeline)
+end
 
----A system that is added during a tick first runs in the next.
+function Stage:stop()
+  local pipeline = self.scripting.pipeline
+  if self.entry then pipeline.roster:remove(self.entry) end
+  pipeline.sorted = false
+end
+
+---One that has yet to be added.
 ---@param priority number
 ---@param update fun(world: tumble.World, dt: number)
----@param phase? string what a profile calls it, if it is built in
----@return fun() remove
+---@return tumble.Stage
+function Pipeline:newStage(priority, update)
+  local stage = { scripting = self.scripting, kind = "world:system", priority = priority, handler = update }
+  return setmetatable(stage, Stage)
+end
+
+---A stage that is added during a tick first runs in the next.
+---@param stage tumble.Stage
+function Pipeline:insert(stage)
+  stage.entry, self.sorted = self.roster:add(stage), false
+end
+
+---@param priority number
+---@param update fun(world: tumble.World, dt: number)
+---@param phase? string
+---@return tumble.Stage
 function Pipeline:add(priority, update, phase)
-  local entry = self.roster:add { priority = priority, update = update, phase = phase }
-  self.sorted = false
-  return function()
-    self.roster:remove(entry)
-    self.sorted = false
-  end
+  local stage = self:newStage(priority, update)
+  stage.phase = phase
+  self:insert(stage)
+  return stage
 end
 
 ---@return tumble.RosterEntry[] entries whose items are stages, in the order that they run
@@ -60,7 +86,7 @@ function Pipeline:run(guard, world, dt)
   local entries = self:inOrder()
   for i = 1, #entries do
     local stage = entries[i].item
-    if stage then guard:call(stage.update, world, dt) end
+    if stage then guard:call(stage.handler, world, dt) end
   end
 end
 

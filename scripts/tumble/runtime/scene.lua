@@ -1,8 +1,10 @@
 -- A world's current scene, and the change to the next.
 local entities = require "tumble.ffi.entities"
 local errors = require "tumble.ffi.errors"
+local heap = require "tumble.ffi.heap"
 local plainData = require "tumble.util.plain_data"
 local sources = require "tumble.ffi.sources"
+local subscriptions = require "tumble.runtime.subscriptions"
 
 ---@class tumble.Scene
 ---@field tick integer after which it was loaded
@@ -11,7 +13,7 @@ local sources = require "tumble.ffi.sources"
 ---@field private scripting tumble.Scripting
 ---@field private setPath fun(path: string)
 ---@field private next { path: string, data: table }|false
----@field private endings table<function, boolean> each removes a handler or a system that a script added
+---@field endings table<tumble.Subscription, true> the handlers and systems that scripts have added to the world
 local Scene = {}
 Scene.__index = Scene
 
@@ -21,20 +23,18 @@ Scene.__index = Scene
 function Scene.new(scripting, setPath)
   local self =
     { world = scripting.world, scripting = scripting, setPath = setPath, next = false, endings = {} }
-  self.tick, self.handles = 0, entities.all(scripting.world)
+  self.tick, self.handles = 0, heap.exempt(entities.all(scripting.world))
   return setmetatable(self, Scene)
 end
 
 ---What a script adds to the world must go with its scene, or a restart would add it twice.
----@param remove fun()
----@return fun() remove
-function Scene:tie(remove)
-  if self.scripting.guard.depth == 0 then return remove end
-  self.endings[remove] = true
-  return function()
-    self.endings[remove] = nil
-    remove()
+---@param subscription tumble.Subscription
+---@return tumble.Subscription subscription
+function Scene:tie(subscription)
+  if self.scripting.guard.depth > 0 then
+    subscription.tie, self.endings[subscription] = self.endings, true
   end
+  return subscription
 end
 
 ---@param path string from the game's folder
@@ -42,7 +42,7 @@ end
 function Scene:add(path)
   local faults = entities.load(self.world, path)
   if faults then return faults end
-  self.handles = entities.all(self.world)
+  self.handles = heap.exempt(entities.all(self.world))
   return self.world:_adopt()
 end
 
@@ -69,7 +69,7 @@ function Scene:followSave(path)
   if not relative or relative ~= world.scene then return end
   sources.set(world, relative, nil)
   sources.read(world, relative)
-  self.handles = entities.asSaved(world)
+  self.handles = heap.exempt(entities.asSaved(world))
 end
 
 ---@private
@@ -79,10 +79,9 @@ function Scene:clear()
   for entity in world:each("Transform") do
     if not entity.parent then entity:destroy() end
   end
-  for remove in pairs(self.endings) do
-    remove()
+  for subscription in pairs(self.endings) do
+    subscriptions.cancel(subscription)
   end
-  self.endings = {}
   -- Only the host's handlers are left, and for them every enter still gets its exit.
   events:deliver()
   events:record(world:_stepPhysics(0))

@@ -11,6 +11,7 @@ local subscriptions = require "tumble.runtime.subscriptions"
 ---@class tumble.Scripting
 ---@field world tumble.World
 ---@field isInert boolean its behaviours never run
+---@field isPredicting boolean all that happens will be undone, and must not be heard
 ---@field subscriber tumble.Subscriber|false to which new handlers, systems and timers are noted
 ---@field guard tumble.Guard
 ---@field pipeline tumble.Pipeline
@@ -25,9 +26,11 @@ Scripting.__index = Scripting
 ---@param isInert boolean
 ---@return tumble.Scripting
 function Scripting.new(world, isInert)
-  local self =
-    setmetatable({ world = world, isInert = isInert, subscriber = false, _isRuntime = true }, Scripting)
-  self.guard, self.pipeline = Guard.new(), Pipeline.new()
+  local self = setmetatable(
+    { world = world, isInert = isInert, isPredicting = false, subscriber = false, _isRuntime = true },
+    Scripting
+  )
+  self.guard, self.pipeline = Guard.new(), Pipeline.new(self)
   self.modules, self.timers = Modules.new(self), Timers.new(self)
   self.events, self.behaviours = Events.new(self), Behaviours.new(self)
   return self
@@ -87,10 +90,7 @@ function Scripting:listener(hooks)
       hooks:call("entityEnding", entity)
     end,
     ended = function() self.guard:settle() end,
-    subscribe = function(entity, event, handler)
-      local cancel = events:subscribe(entity, event, handler)
-      return (subscriptions.note(self, "entity:on " .. event, handler, cancel))
-    end,
+    subscribe = function(entity, event, fn) return (subscriptions.note(events:subscribe(entity, event, fn))) end,
     scriptOf = function(entity) return behaviours:instanceOf(entity) end,
   }
 end

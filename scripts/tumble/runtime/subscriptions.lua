@@ -1,11 +1,14 @@
--- Notes the handlers, systems and timers that are set up by code which a reload runs again, so that none doubles.
+-- Handlers, systems and timers. It notes those that are set up by code which a reload runs again, so that none doubles.
+local bound = require "tumble.util.bound"
 local errors = require "tumble.ffi.errors"
 
 ---@class tumble.Subscription
+---@field scripting tumble.Scripting
 ---@field kind string the call that made it, such as "world:system"
----@field handler function
+---@field handler function the game's
+---@field stop fun(self) it may be called twice
+---@field tie? table<tumble.Subscription, true> those that end with the scene, if this does
 ---@field caller? function that made it
----@field cancel fun()
 ---@field isFromReload? boolean
 
 ---@class tumble.Subscriber
@@ -25,34 +28,37 @@ local function findCaller()
   end
 end
 
----@param scripting tumble.Scripting
----@param kind string
----@param handler function
----@param cancel fun()
+---@param subscription tumble.Subscription
+function subscriptions.cancel(subscription)
+  if subscription.tie then subscription.tie[subscription] = nil end
+  subscription:stop()
+end
+
+local cancellerOf = bound.define("cancel", subscriptions.cancel)
+
+---@param subscription tumble.Subscription that has just been made
 ---@return fun() cancel
-function subscriptions.note(scripting, kind, handler, cancel)
-  local subscriber = scripting.subscriber
-  if not subscriber then return cancel end
-  subscriber.subscriptions = subscriber.subscriptions or {}
-  table.insert(
-    subscriber.subscriptions,
-    { kind = kind, handler = handler, caller = findCaller(), cancel = cancel }
-  )
-  return cancel
+function subscriptions.note(subscription)
+  local subscriber = subscription.scripting.subscriber
+  if subscriber then
+    subscriber.subscriptions, subscription.caller = subscriber.subscriptions or {}, findCaller()
+    table.insert(subscriber.subscriptions, subscription)
+  end
+  return (cancellerOf(subscription))
 end
 
 ---Cancels its handlers and systems on the world. Those on an entity last as long as that does.
 ---@param subscriber tumble.Subscriber
 function subscriptions.leaveWorld(subscriber)
   for _, subscription in ipairs(subscriber.subscriptions or NONE) do
-    if subscription.kind:find("^world:") then subscription.cancel() end
+    if subscription.kind:find("^world:") then subscriptions.cancel(subscription) end
   end
 end
 
 ---@param subscriber tumble.Subscriber
 function subscriptions.cancelAll(subscriber)
   for _, subscription in ipairs(subscriber.subscriptions or NONE) do
-    subscription.cancel()
+    subscriptions.cancel(subscription)
   end
   subscriber.subscriptions = nil
 end
@@ -76,7 +82,7 @@ function subscriptions.renew(subscriber, made)
       isRepeated = isRepeated or repeats(old, new)
     end
     if isRepeated then
-      old.cancel()
+      subscriptions.cancel(old)
     else
       kept[#kept + 1] = old
     end

@@ -7,26 +7,33 @@ local subscriptions = require "tumble.runtime.subscriptions"
 ---@field ended boolean
 ---@field timers? table<tumble.Timer, boolean> those that are waiting
 
----@class tumble.Timer
+---@class tumble.Timer: tumble.Subscription
+---@field kind "after"|"every"|"run"
 ---@field owner tumble.TimerOwner it does not fire once this has ended
+---@field arguments { n: integer }
+---@field cancelled boolean
 ---@field tick? integer at which it is due
 ---@field entry? tumble.RosterEntry among those of that tick
----@field fire fun(timer: tumble.Timer)
----@field callback function the game's
----@field cancelled boolean
+---@field period? number of `every`, in seconds
+---@field start? integer the tick from which that counts
+---@field count? integer the periods from then until it is due
+---@field thread? thread of `run`
+local Timer = {}
+Timer.__index = Timer
 
 ---@class tumble.Timers
 ---@field private world tumble.World
 ---@field private scripting tumble.Scripting
----@field private ticks integer played so far
----@field private due table<integer, tumble.Roster> by tick, in the order that they were set
-local Timers = {}
+---@field ticks integer played so far
+---@field due table<integer, tumble.Roster> by tick, in the order that they were set
+local Timers = { Timer = Timer }
 Timers.__index = Timers
 
 local NONE = {}
 
----The coroutines that `run` started.
-local waiters = setmetatable({}, { __mode = "k" })
+---The coroutine that a timer is running.
+---@type thread|false
+local waiter = false
 
 ---@param scripting tumble.Scripting
 ---@return tumble.Timers
@@ -51,19 +58,24 @@ local function checkSeconds(seconds, call)
 end
 
 ---@param timer tumble.Timer
----@param start integer the tick to count from
----@param seconds number
----@private
-function Timers:set(timer, start, seconds)
+---@param tick integer
+function Timers:setAt(timer, tick)
   local owner = timer.owner
-  if seconds == math.huge or timer.cancelled or owner.ended then return end
-  local tick = math.max(start + math.ceil(seconds / self.world.dt - 1e-6), self.ticks + 1)
   self.due[tick], owner.timers = self.due[tick] or Roster.new(), owner.timers or {}
   timer.tick, timer.entry, owner.timers[timer] = tick, self.due[tick]:add(timer), true
 end
 
 ---@param timer tumble.Timer
----@private
+---@param start integer the tick to count from
+---@param seconds number
+---@package
+function Timers:set(timer, start, seconds)
+  if seconds == math.huge or timer.cancelled or timer.owner.ended then return end
+  self:setAt(timer, math.max(start + math.ceil(seconds / self.world.dt - 1e-6), self.ticks + 1))
+end
+
+---@param timer tumble.Timer
+---@package
 function Timers:unset(timer)
   local timers = self.due[timer.tick]
   if not timers then return end
@@ -80,18 +92,45 @@ function Timers:dropAll(owner)
   end
 end
 
----@param owner tumble.TimerOwner
----@param callback function
----@param fire fun(timer: tumble.Timer)
----@return tumble.Timer timer
----@return fun() cancel
----@private
-function Timers:create(owner, callback, fire)
-  local timer = { owner = owner, callback = callback, fire = fire, cancelled = false }
-  return timer, function()
-    timer.cancelled = true
-    self:unset(timer)
+function Timer:stop()
+  self.cancelled = true
+  self.scripting.timers:unset(self)
+end
+
+---@param timer tumble.Timer
+local function resume(timer)
+  local timers, thread, outer =
+    timer.scripting.timers,
+    timer.thread, --[[@as thread]]
+    waiter
+  waiter = thread
+  local isNew = not debug.getinfo(thread, 0, "")
+  local ok, result = coroutine.resume(thread, unpack(timer.arguments, 1, isNew and timer.arguments.n or 0))
+  waiter = outer
+  if not ok then error(result, 0) end
+  if coroutine.status(thread) ~= "dead" then timers:set(timer, timers.ticks, tonumber(result) or 0) end
+end
+
+---Each firing of `every` is counted from the start, so a period that is not a whole number of ticks does not drift.
+function Timer:fire()
+  if self.kind == "run" then return resume(self) end
+  if self.kind == "every" then
+    self.count = self.count + 1
+    self.scripting.timers:set(self, self.start, self.count * self.period)
   end
+  self.handler(unpack(self.arguments, 1, self.arguments.n))
+end
+
+---One that has yet to be set.
+---@param kind "after"|"every"|"run"
+---@param owner tumble.TimerOwner
+---@param fn function
+---@param ... any for `fn`
+---@return tumble.Timer
+function Timers:create(kind, owner, fn, ...)
+  local timer = { scripting = self.scripting, kind = kind, owner = owner, handler = fn, cancelled = false }
+  timer.arguments = { n = select("#", ...), ... }
+  return setmetatable(timer, Timer)
 end
 
 ---@param owner tumble.TimerOwner
@@ -102,13 +141,11 @@ end
 function Timers:after(owner, seconds, fn, ...)
   checkSeconds(seconds, "after")
   errors.expect(fn, "function", "after", "the second argument")
-  local arguments = { n = select("#", ...), ... }
-  local timer, cancel = self:create(owner, fn, function() fn(unpack(arguments, 1, arguments.n)) end)
+  local timer = self:create("after", owner, fn, ...)
   self:set(timer, self.ticks, seconds)
-  return (subscriptions.note(self.scripting, "after", fn, cancel))
+  return (subscriptions.note(timer))
 end
 
----Each firing is counted from the start, so a period that is not a whole number of ticks does not drift.
 ---@param owner tumble.TimerOwner
 ---@param seconds number
 ---@param fn function
@@ -117,15 +154,10 @@ end
 function Timers:every(owner, seconds, fn, ...)
   checkSeconds(seconds, "every")
   errors.expect(fn, "function", "every", "the second argument")
-  local start, count = self.ticks, 1
-  local arguments = { n = select("#", ...), ... }
-  local timer, cancel = self:create(owner, fn, function(timer)
-    count = count + 1
-    self:set(timer, start, count * seconds)
-    fn(unpack(arguments, 1, arguments.n))
-  end)
-  self:set(timer, start, seconds)
-  return (subscriptions.note(self.scripting, "every", fn, cancel))
+  local timer = self:create("every", owner, fn, ...)
+  timer.period, timer.start, timer.count = seconds, self.ticks, 1
+  self:set(timer, self.ticks, seconds)
+  return (subscriptions.note(timer))
 end
 
 ---Runs `fn` now, up to its first wait.
@@ -135,26 +167,21 @@ end
 ---@return fun() cancel
 function Timers:run(owner, fn, ...)
   errors.expect(fn, "function", "run", "its argument")
-  local thread = coroutine.create(fn)
-  waiters[thread] = true
-  local arguments = { n = select("#", ...), ... }
-  local timer, cancel = self:create(owner, fn, function(timer)
-    local ok, result = coroutine.resume(thread, unpack(arguments, 1, arguments.n))
-    if not ok then error(result, 0) end
-    if coroutine.status(thread) ~= "dead" then self:set(timer, self.ticks, tonumber(result) or 0) end
-  end)
+  local timer = self:create("run", owner, fn, ...)
+  timer.thread = coroutine.create(fn)
   timer:fire()
-  return (subscriptions.note(self.scripting, "run", fn, cancel))
+  return (subscriptions.note(timer))
 end
 
 ---Pauses a function that `self:run` started.
 ---@param seconds? number until the next tick if left out
 function Timers.wait(seconds)
-  if not waiters[coroutine.running() or false] then
+  if waiter ~= coroutine.running() then
     errors.fail("tumble.wait works only inside a function that self:run started")
   end
   checkSeconds(seconds or 0, "tumble.wait")
-  coroutine.yield(seconds)
+  -- A tail call leaves only the game's own functions on the stack, which a saved game can name.
+  return coroutine.yield(seconds)
 end
 
 ---@param guard tumble.Guard

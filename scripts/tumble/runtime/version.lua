@@ -1,4 +1,5 @@
 -- What one run of a Lua file made, as it was when the run ended. Whatever differs later is the game's own doing.
+local heap = require "tumble.ffi.heap"
 local value = require "tumble.ffi.value"
 
 ---A local of the file that its functions use.
@@ -47,7 +48,7 @@ local function isEarlier(a, b) return a.line < b.line or (a.line == b.line and a
 ---@param claimed table<table, boolean> tables that some version has already; this one's are added
 function version.survey(self, path, claimed)
   local isRuntime, waiting, cellOf = version.runtimeTest(), {}, {}
-  self.tables, self.functions, self.cells = {}, {}, {}
+  self.tables, self.functions, self.cells = heap.exempt {}, heap.exempt {}, heap.exempt {}
 
   local function meet(item, key)
     if type(item) == "table" and not claimed[item] and not isRuntime(item) then

@@ -6,13 +6,19 @@ local Hooks = require "tumble.runtime.hooks"
 local Input = require "tumble.input"
 local Pacer = require "tumble.time.pacer"
 local Pipeline = require "tumble.runtime.pipeline"
+local Recent = require "tumble.util.recent"
 local Scene = require "tumble.runtime.scene"
 local Scripting = require "tumble.runtime.scripting"
+local Snapshots = require "tumble.runtime.snapshots"
 local Systems = require "tumble.runtime.systems"
+local bound = require "tumble.util.bound"
 local copy = require "tumble.util.shallow_copy"
 local coreTick = require "tumble.ffi.tick"
 local errors = require "tumble.ffi.errors"
 local excerpt = require "tumble.runtime.excerpt"
+local heap = require "tumble.ffi.heap"
+local prediction = require "tumble.runtime.prediction"
+local schema = require "tumble.ffi.schema"
 local settings = require "tumble.runtime.settings"
 local subscriptions = require "tumble.runtime.subscriptions"
 
@@ -45,7 +51,8 @@ local STEP_UNTIL_LIMIT = 600
 ---@field package _changes tumble.Change[] made from outside since the last tick
 ---@field package _repeats boolean what is running now will run again in a replay, and so is not among those
 ---@field package _warned table<string, boolean>|false
----@field package _onWarning fun(message: string)|false
+---@field package _output { onWarning?: fun(message: string), printed: tumble.Recent }
+---@field package _snapshots tumble.Snapshots
 ---@field package _isRuntime true
 local World = setmetatable({}, { __index = CoreWorld })
 World.burst = require "tumble.ffi.burst"
@@ -130,11 +137,12 @@ function World._new(options, class)
   if options.lender then self:_borrowFiles(options.lender) end
   if options.isInert then self:_allowMissingFiles() end
   self._settings, self._repeats, self._changes, self._isRuntime = values, false, {}, true
-  self._warned, self._onWarning = not options.lender and {}, false
+  self._warned, self._output = not options.lender and {}, heap.exempt { printed = Recent.new() }
   self._hooks, self._pacer = Hooks.new(), Pacer.new(self)
   self._gameSettings = GameSettings.new(self, self._pacer)
   values.input = Input.new(self, function(change) note(self, change) end)
   self._scripts = Scripting.new(self, options.isInert or false)
+  self._snapshots = Snapshots.new(self, self._scripts.modules.chunks)
   self._listener = self._scripts:listener(self._hooks)
   self._sceneState = Scene.new(self._scripts, function(path) values.scene = path end)
   self._systems = Systems.install(self._scripts, self._pacer)
@@ -274,11 +282,21 @@ local function runPaused(self)
   self._scripts.behaviours:callAll("pausedUpdate", self.dt)
 end
 
+---@param self tumble.World
+---@param count integer
+local function predictTicks(self, count)
+  for _ = 1, count do
+    self._settings.tick, self._settings.time = self.tick + 1, self._scripts.timers:advance() * self.dt
+    prediction.step(self)
+  end
+end
+
 ---Runs whole ticks. If a script fails, its tick is finished first, and then its error is raised.
 ---@param count? integer 1
 function World:step(count)
   count = count or 1
   expectTicks(count, "step", "the count")
+  if self._scripts.isPredicting then return predictTicks(self, count) end
   self:_refuseFromScript("step")
   for _ = 1, count do
     self:_followGame()
@@ -354,6 +372,53 @@ function World:advance(seconds)
   return alpha, self.tick - before
 end
 
+---A copy of the whole game as it is between two ticks, scripts included.
+---@return tumble.Snapshot
+function World:snapshot()
+  self:_refuseFromScript("snapshot")
+  return self._snapshots:take()
+end
+
+---Makes the game as it was at one of its snapshots, which can be used again.
+---@param snapshot tumble.Snapshot
+function World:restore(snapshot)
+  self:_refuseFromScript("restore")
+  self._snapshots:check(snapshot)
+  self._hooks:call("diverged", "the world was restored")
+  local before = self.tick
+  self._snapshots:restore(snapshot)
+  self._hooks:call("restored", before)
+end
+
+---Calls `fn`, in which `step` runs physics alone, and then makes all as it was.
+---@param fn fun(world: tumble.World): ...
+---@return any ... what `fn` returns
+function World:predict(fn)
+  expect(fn, "function", "predict", "its argument")
+  return prediction.run(self, self._snapshots, fn)
+end
+
+---@return tumble.Snapshots
+function World:_snapshotter() return self._snapshots end
+
+local iteratorOf = bound.define("each", function(state)
+  local list, name = state.list, state.name
+  local entity
+  repeat
+    state.place = state.place + 1
+    entity = list[state.place]
+  until not entity or (entity.alive and entity[name])
+  return entity, entity and entity[name]
+end)
+
+---Iterates in creation order over the entities that have a trait now, and still do when their turn comes.
+---@param name string
+---@return fun(): tumble.Entity?, table? next gives the entity and its view of the trait
+function World:each(name)
+  schema.trait(name, "each")
+  return (iteratorOf { list = self:_having(name), name = name, place = 0 })
+end
+
 ---Replaces every entity, at the end of this tick. A broken scene is an error here, and changes nothing.
 ---@param path string a scene or a Tiled map, from the game's folder
 ---@param data? table becomes `sceneData`
@@ -374,8 +439,7 @@ end
 ---@param handler fun(a: any, b: tumble.Entity, contact: tumble.Contact) a game's own event passes only its data
 ---@return fun() unsubscribe
 function World:on(event, handler)
-  local cancel = self._sceneState:tie(self._scripts.events:subscribe(nil, event, handler))
-  return (subscriptions.note(self._scripts, "world:on " .. event, handler, cancel))
+  return (subscriptions.note(self._sceneState:tie(self._scripts.events:subscribe(nil, event, handler))))
 end
 
 ---Names a function for OnCollision traits to run.
@@ -395,9 +459,8 @@ function World:system(system)
   expect(system.priority or Pipeline.GAME, "number", "system", "priority")
   if system.priority ~= system.priority then errors.fail("system: priority must be a number, not nan") end
   expect(system.update, "function", "system", "update")
-  local remove =
-    self._sceneState:tie(self._scripts.pipeline:add(system.priority or Pipeline.GAME, system.update))
-  return (subscriptions.note(self._scripts, "world:system", system.update, remove))
+  local stage = self._scripts.pipeline:add(system.priority or Pipeline.GAME, system.update)
+  return (subscriptions.note(self._sceneState:tie(stage)))
 end
 
 ---The journal, oldest first. It keeps the latest 131,072 events.
@@ -423,13 +486,15 @@ end
 function World:_journal(type, fields) self._scripts.events.journal:addOwn(self.tick, type, fields) end
 
 ---@param onWarning fun(message: string) takes each from now on, in place of the journal and the terminal
-function World:_divertWarnings(onWarning) self._onWarning = onWarning end
+function World:_divertWarnings(onWarning) self._output.onWarning = onWarning end
 
 ---@param message string
 function World:_warn(message)
-  if self._onWarning then return self._onWarning(message) end
+  local output = self._output
+  if self._scripts.isPredicting then return end
+  if output.onWarning then return output.onWarning(message) end
   self:_journal("warning", { message = message })
-  io.stderr:write("warning: ", message, "\n")
+  if not output.printed:note(self.tick .. message) then io.stderr:write("warning: ", message, "\n") end
 end
 
 ---A scratch world keeps quiet, since the one that it serves will meet the same files.

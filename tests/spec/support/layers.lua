@@ -90,7 +90,7 @@ local function readC(tree, file, use, object)
   local code = tree[file]:gsub("//[^\n]*", "")
   for name in code:gmatch('#%s*include%s*"(.-)"') do
     local found
-    for _, root in ipairs { "core/include", "core", path.dirname(file) } do
+    for _, root in ipairs { "core/include", "core", "bindings", path.dirname(file) } do
       local candidate = path.normpath(root .. "/" .. name)
       found = tree[candidate] and candidate or found
     end

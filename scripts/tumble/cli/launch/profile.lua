@@ -1,6 +1,7 @@
 -- Where a run's time goes, by phase and by script. Each moment counts for one thing alone: the innermost.
 local Guard = require "tumble.runtime.guard"
 local PHASES = require("tumble.ffi.world")._PHASES
+local Timers = require "tumble.runtime.timers"
 local errors = require "tumble.ffi.errors"
 local realTime = require "tumble.ffi.real_time"
 
@@ -55,9 +56,7 @@ function Profile:accountOf(fn, argument)
     self.byFunction[fn] = not errors.isInternal(info)
       and self:account(("%s:%d"):format(info.short_src, info.linedefined), true)
   end
-  local callback = type(argument) == "table"
-    and rawget(argument, "fire") == fn
-    and rawget(argument, "callback")
+  local callback = fn == Timers.Timer.fire and argument.handler
   return self.byFunction[fn] or callback and self:accountOf(callback) or nil
 end
 
@@ -113,7 +112,7 @@ function Profile.new(world)
   local scripting = world:_scripting()
   for _, entry in ipairs(scripting.pipeline:inOrder()) do
     local stage = entry.item
-    self.byFunction[stage.update] = stage.phase and self:account(stage.phase)
+    self.byFunction[stage.handler] = stage.phase and self:account(stage.phase)
     for _, phase in ipairs(stage.phase == "physics" and PHASES or {}) do
       self:account("physics: " .. phase)
     end

@@ -3,6 +3,7 @@ local Budget = require "tumble.importers.tiled.budget"
 local define = require "tumble.importers.tiled.parts"
 local entities = require "tumble.ffi.entities"
 local errors = require "tumble.ffi.errors"
+local heap = require "tumble.ffi.heap"
 local nameAll = require "tumble.importers.tiled.names"
 local outline = require "tumble.importers.tiled.outline"
 local preview = require "tumble.importers.tiled.preview"
@@ -26,7 +27,9 @@ local MOST_FAULTS, MAX_DEPTH, VALUES_A_MAP, VALUES_AN_ENTITY = 20, 32, 256, 8
 ---@param world tumble.World
 ---@return tumble.tiled.Maps
 function Maps.new(world)
-  local self = { world = world, byPath = {}, uploaded = {}, byEntity = {}, made = {}, loading = {} }
+  local self = { world = world, byEntity = {}, made = {}, loading = {} }
+  -- Like the core's tiles, these are assets.
+  self.byPath, self.uploaded = heap.exempt {}, heap.exempt {}
   return setmetatable(self, Maps)
 end
 
@@ -39,7 +42,7 @@ end
 ---@return tumble.tiled.Map
 function Maps:read(path)
   if not self.byPath[path] then
-    local map = readMap(self.world, path)
+    local map = heap.exempt(readMap(self.world, path))
     upload.tiles(map)
     self.byPath[path], self.uploaded[path] = map, map
     for _, doubt in ipairs(self.world:_scripting().isInert and {} or map.doubts) do
@@ -158,7 +161,7 @@ function Maps:makeParts(parent, map, isPreview, model)
   self.budget:spend(VALUES_A_MAP, map.path .. ":1")
   local list = define(map, parent.id, frameOf(world, model or parent), self.budget)
   if isPreview then table.insert(list, 1, preview(map, parent.id, world.game.window or {})) end
-  self.made[parent] = {}
+  self.made[parent] = heap.exempt {}
   spawnAll(world, list, entities.handleOf(parent), faults, self.budget, self.made[parent])
   if faults[1] then error(table.concat(faults, "\n"), 0) end
 end

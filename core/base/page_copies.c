@@ -1,0 +1,166 @@
+#include "base/page_copies.h"
+
+#include <string.h>
+
+enum {
+  // Comparing a chunk costs about a tenth of guarding it and taking a fault.
+  COPIES_TO_GUARD = 8,
+  // A world of fewer chunks is quick to compare whole, and so never makes a debugger stop at a fault.
+  CHUNKS_TO_GUARD = 128,
+  // Chunks are kept for the next copies, since new memory would have to be faulted in.
+  MOST_SPARE_CHUNKS = 4096,
+};
+
+typedef struct Chunk {
+  int holders;
+  _Alignas(16) char bytes[TB_CHUNK_SIZE];
+} Chunk;
+
+typedef struct TbSpanCopy {
+  int holders, chunk_count;
+  Chunk *chunks[];
+} SpanCopy;
+
+struct TbChunkStore {
+  int holders;
+  size_t chunk_count; // in use
+  TB_ARRAY(Chunk *) spare;
+};
+
+struct TbPagesCopy {
+  TbChunkStore *store;
+  TbPages pages;
+  TB_ARRAY(SpanCopy *) spans; // of each page in turn
+};
+
+TbChunkStore *tb_chunk_store_create(void) {
+  TbChunkStore *store = tb_alloc(sizeof *store);
+  store->holders = 1;
+  return store;
+}
+
+void tb_chunk_store_release(TbChunkStore *store) {
+  if (--store->holders > 0) return;
+  tb_array_each (chunk, &store->spare) free(*chunk);
+  tb_array_free(&store->spare);
+  free(store);
+}
+
+size_t tb_chunk_store_size(const TbChunkStore *store) { return store->chunk_count * sizeof(Chunk); }
+
+static Chunk *copy_chunk(TbChunkStore *store, const char *bytes) {
+  Chunk *chunk = store->spare.count > 0 ? tb_array_pop(&store->spare) : tb_realloc(NULL, sizeof *chunk);
+  store->chunk_count++;
+  chunk->holders = 1;
+  memcpy(chunk->bytes, bytes, TB_CHUNK_SIZE);
+  return chunk;
+}
+
+static void release_span(SpanCopy *copy, TbChunkStore *store) {
+  if (!copy || --copy->holders > 0) return;
+  for (int i = 0; i < copy->chunk_count; i++) {
+    if (--copy->chunks[i]->holders > 0) continue;
+    store->chunk_count--;
+    if (store->spare.count < MOST_SPARE_CHUNKS)
+      tb_array_push(&store->spare, copy->chunks[i]);
+    else
+      free(copy->chunks[i]);
+  }
+  free(copy);
+}
+
+void tb_page_release(TbPage *page, TbChunkStore *store) {
+  if (--page->holders > 0) return;
+  for (int i = 0; i < page->span_count; i++) release_span(page->spans[i].copy, store);
+  tb_page_destroy(page);
+}
+
+static char *chunk_of(const TbPageSpan *span, int index) {
+  return span->bytes + (size_t)index * TB_CHUNK_SIZE;
+}
+
+// Brings `span->copy` up to date, and returns the chunks that seem to have stopped changing.
+static uint64_t copy_span(TbPageSpan *span, TbChunkStore *store) {
+  SpanCopy *old = span->copy;
+  Chunk *chunks[TB_SPAN_CHUNKS];
+  uint64_t changed = 0, calm = old ? 0 : tb_span_all_chunks(span);
+  for (uint64_t open = tb_span_all_chunks(span) & ~span->guarded; open; open &= open - 1) {
+    int i = __builtin_ctzll(open);
+    ASAN_UNPOISON_MEMORY_REGION(chunk_of(span, i), TB_CHUNK_SIZE);
+    if (!old || memcmp(old->chunks[i]->bytes, chunk_of(span, i), TB_CHUNK_SIZE) != 0) {
+      chunks[i] = copy_chunk(store, chunk_of(span, i));
+      span->calm_count[i] = 0;
+      changed |= 1ULL << i;
+    } else if (++span->calm_count[i] >= COPIES_TO_GUARD) {
+      calm |= 1ULL << i;
+    }
+  }
+  span->faults = 0;
+  if (!changed) return calm;
+  span->copy = tb_realloc(NULL, sizeof *old + (size_t)span->chunk_count * sizeof(Chunk *));
+  *span->copy = (SpanCopy){.holders = 1, .chunk_count = span->chunk_count};
+  for (int i = 0; i < span->chunk_count; i++) {
+    bool is_shared = old && !(changed >> i & 1);
+    span->copy->chunks[i] = is_shared ? old->chunks[i] : chunks[i];
+    if (is_shared) old->chunks[i]->holders++;
+  }
+  release_span(old, store);
+  return calm;
+}
+
+TbPagesCopy *tb_pages_copy(const TbPages *pages, TbChunkStore *store) {
+  TbPagesCopy *copy = tb_alloc(sizeof *copy);
+  copy->store = store;
+  store->holders++;
+  size_t size = 0;
+  tb_array_each (page, pages) size += (*page)->size;
+  tb_array_reserve(&copy->pages, pages->count);
+  tb_array_each (listed, pages) {
+    TbPage *page = *listed;
+    page->holders++;
+    tb_array_push(&copy->pages, page);
+    if (!page->spans) tb_page_divide(page);
+    for (TbPageSpan *span = page->spans; span < page->spans + page->span_count; span++) {
+      uint64_t calm = copy_span(span, store);
+      if (calm && size / TB_CHUNK_SIZE > CHUNKS_TO_GUARD) tb_span_guard(page, span, calm);
+      span->copy->holders++;
+      tb_array_push(&copy->spans, span->copy);
+    }
+  }
+  return copy;
+}
+
+static void restore_span(TbPageSpan *span, SpanCopy *copy, TbChunkStore *store) {
+  uint64_t stale = tb_span_all_chunks(span) & ~span->guarded;
+  for (int i = 0; span->copy != copy && i < span->chunk_count; i++)
+    if (span->copy->chunks[i] != copy->chunks[i]) stale |= 1ULL << i;
+  tb_span_unguard(span, stale);
+  for (; stale; stale &= stale - 1) {
+    int i = __builtin_ctzll(stale);
+    ASAN_UNPOISON_MEMORY_REGION(chunk_of(span, i), TB_CHUNK_SIZE);
+    memcpy(chunk_of(span, i), copy->chunks[i]->bytes, TB_CHUNK_SIZE);
+  }
+  copy->holders++;
+  release_span(span->copy, store);
+  span->copy = copy;
+}
+
+void tb_pages_restore(TbPages *pages, const TbPagesCopy *copy) {
+  tb_array_each (page, &copy->pages) (*page)->holders++;
+  tb_array_each (page, pages) tb_page_release(*page, copy->store);
+  pages->count = 0;
+  SpanCopy **next = copy->spans.items;
+  tb_array_each (page, &copy->pages) {
+    tb_array_push(pages, *page);
+    for (int i = 0; i < (*page)->span_count; i++) restore_span(&(*page)->spans[i], *next++, copy->store);
+  }
+}
+
+void tb_pages_copy_destroy(TbPagesCopy *copy) {
+  tb_array_each (span, &copy->spans) release_span(*span, copy->store);
+  tb_array_each (page, &copy->pages) tb_page_release(*page, copy->store);
+  tb_chunk_store_release(copy->store);
+  tb_array_free(&copy->spans);
+  tb_array_free(&copy->pages);
+  free(copy);
+}

@@ -1,0 +1,25 @@
+// Copies of a list of pages, which share every chunk that they can with one another.
+#pragma once
+
+#include "base/memory.h"
+#include "base/page.h"
+
+typedef TB_ARRAY(TbPage *) TbPages;
+
+// Where the copies of one world keep their chunks.
+typedef struct TbChunkStore TbChunkStore;
+typedef struct TbPagesCopy TbPagesCopy;
+
+TbChunkStore *tb_chunk_store_create(void);
+// It goes once its last copy has gone too.
+void tb_chunk_store_release(TbChunkStore *store);
+// The bytes that its copies hold.
+size_t tb_chunk_store_size(const TbChunkStore *store);
+
+// Lets go of a page, which ends it if nothing else holds it. `store` may be NULL if it was never copied.
+void tb_page_release(TbPage *page, TbChunkStore *store);
+
+TbPagesCopy *tb_pages_copy(const TbPages *pages, TbChunkStore *store);
+// Makes `pages` the list that was copied, with the same bytes at the same addresses.
+void tb_pages_restore(TbPages *pages, const TbPagesCopy *copy);
+void tb_pages_copy_destroy(TbPagesCopy *copy);
