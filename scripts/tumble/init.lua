@@ -3,8 +3,8 @@ local Game = require "tumble.game"
 local Pipeline = require "tumble.runtime.pipeline"
 local Replay = require "tumble.replay"
 local Timers = require "tumble.runtime.timers"
-local errors = require "tumble.ffi.errors"
 local library = require "tumble.ffi.library"
+local order = require "tumble.runtime.order"
 
 -- LuaJIT's defaults suit small programs. A game that outgrows them has all its compiled code thrown away.
 require("jit.opt").start("maxtrace=8000", "maxside=500", "maxmcode=32768", "sizemcode=256")
@@ -38,33 +38,9 @@ local tumble = {
   load = Game._load,
   replay = Replay.run,
   wait = Timers.wait,
+  ---The `pairs` of a game's scripts, for specs and tools.
+  sortedPairs = order.pairs,
 }
-
-local KEY_RANKS = { number = 1, string = 2 }
-
----Like `pairs`, but in the same order on every run: numbers, then strings, each ascending.
----@generic K, V
----@param items table<K, V>
----@return fun(): K, V
-function tumble.sortedPairs(items)
-  local keys, i = {}, 0
-  for key in pairs(items) do
-    if not KEY_RANKS[type(key)] then
-      errors.fail("sortedPairs: keys must be numbers or strings, not %s", type(key))
-    end
-    keys[#keys + 1] = key
-  end
-  table.sort(keys, function(a, b)
-    if type(a) == type(b) then return a < b end
-    return KEY_RANKS[type(a)] < KEY_RANKS[type(b)]
-  end)
-  return function()
-    repeat
-      i = i + 1
-    until keys[i] == nil or items[keys[i]] ~= nil
-    return keys[i], keys[i] and items[keys[i]]
-  end
-end
 
 -- Under a busted that Tumble did not start.
 if package.loaded.luassert then require "tumble.assertions" end

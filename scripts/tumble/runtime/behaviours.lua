@@ -33,7 +33,7 @@ local ENDLESS =
 ---@field private scripting tumble.Scripting
 ---@field classes table<string, metatable> by path
 ---@field byEntity table<tumble.Entity, tumble.Actor>
----@field private byInstance table<table, tumble.Actor>
+---@field byInstance table<table, tumble.Actor>
 ---@field actors tumble.Actor[] in creation order; those not yet started are at the end
 ---@field private instances (table|false)[] theirs, or false once ended. A tick reads only this
 ---@field startedCount integer

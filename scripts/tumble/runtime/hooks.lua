@@ -8,6 +8,7 @@ local heap = require "tumble.ffi.heap"
 ---| "entityEnding" # (entity). It can still be used
 ---| "assetChanged" # (kind, path): fault. The core has read it again
 ---| "changesTaken" # (changes). Those from outside, before the tick that they affect
+---| "tickBegan" # ()
 ---| "tickEnded" # ()
 ---| "sceneAsked" # (path): faults, which refuse it
 ---| "sceneEnded" # ()

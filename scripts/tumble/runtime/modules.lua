@@ -2,6 +2,7 @@
 local bound = require "tumble.util.bound"
 local copy = require "tumble.util.shallow_copy"
 local heap = require "tumble.ffi.heap"
+local order = require "tumble.runtime.order"
 local sources = require "tumble.ffi.sources"
 local subscriptions = require "tumble.runtime.subscriptions"
 local version = require "tumble.runtime.version"
@@ -39,7 +40,8 @@ function Modules.new(scripting)
   end
   globals._G = globals
   globals.math = copy(math)
-  self.claimed[globals], self.claimed[globals.math] = true, true
+  order.install(scripting, globals)
+  self.claimed[globals], self.claimed[globals.math], self.claimed[globals.table] = true, true, true
   -- Frames come and go with the display, so `draw` must not use up the world's numbers.
   globals.math.random = function(low, high)
     if not self.isAside then return (world:random(low, high)) end
@@ -63,6 +65,7 @@ end
 ---@return string? fault
 function Modules:compile(code, name, env)
   self.chunks[name] = true
+  code = order.prepare(code)
   if self.compiler then return self.compiler:compile(code, name, env or self.globals) end
   return load(code, name, "t", env or self.globals)
 end
@@ -135,6 +138,7 @@ function Modules:require(name)
   for _, path in ipairs { stem .. ".lua", stem .. "/init.lua" } do
     if name ~= "tumble" and self:exists(path) then return self:load(path) end
   end
+  if name == "table" then return self.globals.table end
   local ok, result = pcall(require, name)
   if ok then return type(result) == "table" and heap.exempt(result) or result end
   if not tostring(result):find(("module '%s' not found"):format(name), 1, true) then error(result, 0) end

@@ -1,6 +1,7 @@
 -- `world:predict`: runs a function, in which a step is physics alone, and then undoes all that it did.
 local coreTick = require "tumble.ffi.tick"
 local errors = require "tumble.ffi.errors"
+local order = require "tumble.runtime.order"
 
 local prediction = {}
 
@@ -27,12 +28,13 @@ function prediction.run(world, snapshots, fn)
   local scripting, snapshot = world:_scripting(), snapshots:take()
   -- In a coroutine of its own, it cannot wait and leave the world in the future.
   local guard, thread = scripting.guard, coroutine.create(fn)
-  local depth = guard.depth
+  local depth, resumeTraversals = guard.depth, order.suspend()
   scripting.isPredicting, guard.depth = true, depth + 1
   local results = pack(coroutine.resume(thread, world))
   guard.depth = depth
   snapshots:restore(snapshot)
   snapshot:release()
+  resumeTraversals()
   if not results[1] then error(results[2], 0) end
   if coroutine.status(thread) ~= "dead" then
     errors.fail("predict: its function cannot yield; call world:step")

@@ -301,6 +301,7 @@ function World:step(count)
   for _ = 1, count do
     self:_followGame()
     self:_takeChanges()
+    self._hooks:call("tickBegan")
     self._settings.tick, self._repeats = self.tick + 1, true
     if self.paused then
       self._scripts.guard:call(runPaused, self)

@@ -7,6 +7,7 @@ local tumble = require "tumble"
 
 local NAMES = {
   "behaviours",
+  "pairs",
   "spawning",
   "focus",
   "loading",
