@@ -12,6 +12,10 @@ bool tb_int_set_add(TbIntSet *set, int member) {
   return is_new;
 }
 
+bool tb_int_set_has(const TbIntSet *set, int member) {
+  return member / 64 < set->words.count && (set->words.items[member / 64] & bit_of(member));
+}
+
 void tb_int_set_remove(TbIntSet *set, int member) {
   int word = member / 64;
   if (word >= set->words.count) return;

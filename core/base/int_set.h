@@ -14,6 +14,7 @@ typedef struct TbIntSet {
 
 // False if it was a member already.
 bool tb_int_set_add(TbIntSet *set, int member);
+bool tb_int_set_has(const TbIntSet *set, int member);
 // Does nothing if it is not a member.
 void tb_int_set_remove(TbIntSet *set, int member);
 // Replaces the list's items with the members, lowest first.

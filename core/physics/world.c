@@ -7,11 +7,11 @@
 
 #include <string.h>
 
-static void open_space(TbSpace *space, TbWorld *world, const TbProvider *provider) {
+static void start_space(TbSpace *space, TbWorld *world, const TbProvider *provider, TbSpaceScratch *scratch) {
   TbPools *pools = world->pools;
   *space = (TbSpace){.world = world,
                      .pools = pools,
-                     .scratch = tb_alloc(sizeof *space->scratch),
+                     .scratch = scratch,
                      .provider = provider,
                      .dimensions = provider->dimensions,
                      .step_seconds = world->tick_length,
@@ -21,13 +21,71 @@ static void open_space(TbSpace *space, TbWorld *world, const TbProvider *provide
                      .static_tree = TB_POOLED_TREE(pools),
                      .moving_tree = TB_POOLED_TREE(pools),
                      .rates = {.waiting = TB_POOLED_TREE(pools), .halved_pairs.pools = pools}};
-  space->scratch->flights.tree = TB_EMPTY_TREE;
-  // All are made now, since worlds may step at one time, and ODE cannot make two at once.
-  for (int i = 0; i < TB_MAX_WORKERS; i++) space->scratch->workers[i].backend = provider->collision.create();
-  space->scratch->backend = space->scratch->workers->backend;
   int ground = tb_body_create(space, TB_NO_ENTITY);
   tb_pooled_push(space->pools, &space->awake, ground);
   tb_reconcile_settings(space);
+}
+
+static void open_space(TbSpace *space, TbWorld *world, const TbProvider *provider) {
+  TbSpaceScratch *scratch = tb_alloc(sizeof *scratch);
+  scratch->flights.tree = TB_EMPTY_TREE;
+  // All are made now, since worlds may step at one time, and ODE cannot make two at once.
+  for (int i = 0; i < TB_MAX_WORKERS; i++) scratch->workers[i].backend = provider->collision.create();
+  scratch->backend = scratch->workers->backend;
+  start_space(space, world, provider, scratch);
+}
+
+static void release_items(TbSpace *space) {
+  TbPools *pools = space->pools;
+  tb_array_each (body, &space->bodies) {
+    if (!body->entity) continue;
+    tb_pooled_free(pools, &body->joints);
+    tb_pools_give_back(pools, body->extras, sizeof *body->extras);
+  }
+  tb_array_each (pair, &space->pairs)
+    tb_pools_give_back(pools, pair->more_manifolds, (size_t)pair->spare_manifolds * sizeof(TbKeptManifold));
+  tb_array_each (character, &space->characters) tb_pooled_free(pools, &character->trail);
+  tb_array_each (geometry, &space->geometries) {
+    if (*geometry) tb_geometry_destroy(pools, *geometry);
+  }
+}
+
+static void clear_space(TbSpace *space) {
+  TbPools *pools = space->pools;
+  release_items(space);
+  tb_slots_free(pools, &space->bodies);
+  tb_slots_free(pools, &space->fixtures);
+  tb_slots_free(pools, &space->pairs);
+  tb_slots_free(pools, &space->joints);
+  tb_slots_free(pools, &space->geometries);
+  tb_pooled_free(pools, &space->waiting_joints);
+  tb_pooled_free(pools, &space->noted_joints);
+  tb_pooled_free(pools, &space->characters);
+  tb_pooled_free(pools, &space->awake);
+  tb_pooled_free(pools, &space->rates.halved);
+  tb_map_free(&space->geometry_by_key);
+  tb_map_free(&space->pair_by_fixtures);
+  for (int i = 0; i < 2; i++) tb_int_set_free(&space->active[i]);
+  tb_int_set_free(&space->rates.halved_pairs);
+  tb_tree_release(&space->static_tree);
+  tb_tree_release(&space->moving_tree);
+  tb_tree_release(&space->rates.waiting);
+  space->scratch->contacts.count = 0;
+  space->scratch->blast_count = 0;
+  start_space(space, space->world, space->provider, space->scratch);
+}
+
+void tb_physics_clear(TbWorld *world) {
+  TbPhysics *physics = world->physics;
+  tb_array_each (link, &physics->links) {
+    if (!link->relations) continue;
+    for (int i = 0; i < 2; i++) tb_pooled_free(world->pools, &link->relations->end_of[i]);
+    tb_pooled_free(world->pools, &link->relations->ignored);
+    tb_pools_give_back(world->pools, link->relations, sizeof *link->relations);
+  }
+  physics->links.count = physics->queued.count = physics->scratch->events.count = 0;
+  physics->stay_reporters = physics->ignore_count = 0;
+  for (int i = 0; i < 2; i++) clear_space(&physics->spaces[i]);
 }
 
 // Its state goes with the world's pools.

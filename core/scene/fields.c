@@ -26,7 +26,7 @@ static bool parse_choice(const TbField *field, const TbValue *value, double *ind
   return false;
 }
 
-static bool parse_scalar(const TbField *field, const TbValue *value, double *scalar, TbText *why) {
+bool tb_scalar_parse(const TbField *field, const TbValue *value, double *scalar, TbText *why) {
   if (field->type == TB_FIELD_CHOICE) return parse_choice(field, value, scalar, why);
   *scalar = tb_value_number(value);
   if (field->type == TB_FIELD_BOOL) return cJSON_IsBool(value) || wrong_kind("true or false", value, why);
@@ -91,7 +91,7 @@ static bool parse(TbWorld *world, TbPools *pools, TbTrait trait, const TbField *
     double scalar = 0;
     TbField given = *field;
     given.read_only &= !field->is_kept;
-    if (!parse_scalar(field, value, &scalar, why) ||
+    if (!tb_scalar_parse(field, value, &scalar, why) ||
         !tb_field_check_scalar(world, trait, &given, scalar, why))
       return false;
     tb_field_store_scalar(field, data, scalar);
@@ -106,6 +106,11 @@ static bool parse(TbWorld *world, TbPools *pools, TbTrait trait, const TbField *
     value = tb_json_member(value, TB_ENTITY_KEY);
   if (!cJSON_IsString(value)) return wrong_kind("a string", value, why);
   return parse_text(world, pools, field, value->valuestring, data, why);
+}
+
+bool tb_field_parse(TbWorld *world, TbTrait trait, const TbField *field, const TbValue *value, void *data,
+                    TbText *why) {
+  return parse(world, world->pools, trait, field, value, false, data, why);
 }
 
 static void explain_unknown_field(TbTrait trait, const char *name, TbText *why) {
@@ -209,7 +214,7 @@ bool tb_entity_set(TbWorld *world, TbEntity entity, TbTrait trait, const TbField
     return wrong_kind("a number", value, tb_world_new_error(world)) ||
            tb_record_blame(world, slot, trait, field);
   double scalar = 0;
-  if (tb_field_is_scalar(field) && parse_scalar(field, value, &scalar, tb_world_new_error(world)))
+  if (tb_field_is_scalar(field) && tb_scalar_parse(field, value, &scalar, tb_world_new_error(world)))
     return tb_record_set_scalar(world, slot, trait, field, scalar);
   if (!parse(world, world->pools, trait, field, value, false, data, tb_world_new_error(world)))
     return tb_record_blame(world, slot, trait, field);

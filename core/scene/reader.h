@@ -67,6 +67,11 @@ void tb_read_fields(TbReader *reader, TbTrait trait, void *data, const TbValue *
 void tb_check_sizes(TbReader *reader, TbTrait trait, const void *data);
 // False if tb_world_object_to has ruled out something that the value names.
 bool tb_passes_scrutiny(TbWorld *world, const TbField *field, const TbValue *value, TbText *why);
+// It does not check the range.
+bool tb_scalar_parse(const TbField *field, const TbValue *value, double *scalar, TbText *why);
+// Checks and stores any field but tracks, of a trait that lies in the world's pools.
+bool tb_field_parse(TbWorld *world, TbTrait trait, const TbField *field, const TbValue *value, void *data,
+                    TbText *why);
 bool tb_color_parse(const TbValue *value, TbColor *color, TbText *why);
 TbValue *tb_field_to_value(const TbField *field, const void *data);
 

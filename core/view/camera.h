@@ -13,3 +13,5 @@ TbVec3 tb_camera_spread(const TbCamera *camera, TbVec3 screen);
 // How much of the way from `from` to `to` a ball of this radius can go before it meets a wall, from 0 to 1.
 double tb_camera_clearance(TbWorld *world, TbEntity target, TbVec3 from, TbVec3 to, double radius);
 void tb_cameras_aim_defaults(TbWorld *world);
+// For the dimensions that have no camera.
+TbViews *tb_default_views(TbWorld *world);

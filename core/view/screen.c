@@ -4,6 +4,8 @@
 
 static const TbAnnexType DEFAULT_VIEWS = {.size = sizeof(TbViews), .is_state = true};
 
+TbViews *tb_default_views(TbWorld *world) { return tb_world_annex(world, &DEFAULT_VIEWS); }
+
 TbVec3 tb_screen_of(const TbWorld *world) {
   const TbValue *window = tb_json_member(world->settings, "window");
   const TbValue *width = tb_json_member(window, "width"), *height = tb_json_member(window, "height");
@@ -25,11 +27,11 @@ TbEntity tb_camera_in_use(const TbWorld *world, int dimensions) {
 void tb_cameras_aim_defaults(TbWorld *world) {
   for (int dimensions = 2; dimensions <= 3; dimensions++) {
     if (tb_world_count(world, tb_twin(TB_RENDERABLE_2D, dimensions)) && !tb_camera_in_use(world, dimensions))
-      tb_views_aim(tb_world_annex(world, &DEFAULT_VIEWS), world, dimensions, tb_screen_of(world), false);
+      tb_views_aim(tb_default_views(world), world, dimensions, tb_screen_of(world), false);
   }
 }
 
-void tb_cameras_reset(TbWorld *world) { *(TbViews *)tb_world_annex(world, &DEFAULT_VIEWS) = (TbViews){0}; }
+void tb_cameras_reset(TbWorld *world) { *tb_default_views(world) = (TbViews){0}; }
 
 // Bounds that are smaller than the view lie in its middle.
 static double confine(double center, double view, double start, double length) {
@@ -79,7 +81,7 @@ static void look_through(TbViews *views, TbWorld *world, TbEntity entity, int di
 
 bool tb_views_from_world(TbViews *views, TbWorld *world, int dimensions, TbMoment moment) {
   TbEntity camera = tb_camera_in_use(world, dimensions);
-  const TbViews *defaults = tb_world_annex(world, &DEFAULT_VIEWS);
+  const TbViews *defaults = tb_default_views(world);
   if (camera)
     look_through(views, world, camera, dimensions, moment);
   else if (tb_views_are_aimed(defaults, dimensions) && tb_equal(moment.screen, tb_screen_of(world)))

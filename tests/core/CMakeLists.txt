@@ -14,3 +14,4 @@ set_tests_properties(world_test PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.mall
 add_dependencies(unload_test tumble)
 target_compile_definitions(unload_test PRIVATE LIBRARY="$<TARGET_FILE:tumble>")
 target_compile_definitions(threaded_step_test PRIVATE SCENES="${PROJECT_SOURCE_DIR}/tests/spec/support/busy")
+target_compile_definitions(saved_state_test PRIVATE SOURCE="${PROJECT_SOURCE_DIR}")

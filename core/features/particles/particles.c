@@ -5,19 +5,9 @@
 #include "world/hierarchy.h"
 #include "world/trait.h"
 
-enum { LARGEST_BURST = 10000, MOST_ALIVE = 200000 };
+enum { LARGEST_BURST = 10000 };
 
-typedef struct Air {
-  TbPools *pools;
-  TB_POOLED(TbPuff) puffs;
-  TB_SLOTS(TbSpray *) sprays;
-  TbMap spray_by_key;
-  uint64_t last_serial, bursts;
-  int alive;
-  bool is_shown;
-} Air;
-
-static void drop(Air *air, const TbPuff *puff) {
+static void drop(TbAir *air, const TbPuff *puff) {
   int slot = tb_map_get(&air->spray_by_key, puff->spray->key);
   TbSpray *spray = air->sprays.items[slot];
   air->alive -= puff->count;
@@ -27,9 +17,9 @@ static void drop(Air *air, const TbPuff *puff) {
   tb_pools_give_back(air->pools, spray, sizeof *spray);
 }
 
-static Air *air_of(TbWorld *world) {
-  static const TbAnnexType type = {.size = sizeof(Air), .is_state = true};
-  Air *air = tb_world_annex(world, &type);
+TbAir *tb_air_of(TbWorld *world) {
+  static const TbAnnexType type = {.size = sizeof(TbAir), .is_state = true};
+  TbAir *air = tb_world_annex(world, &type);
   air->pools = air->spray_by_key.pools = world->pools;
   return air;
 }
@@ -45,7 +35,7 @@ static double reach_of(const TbParticles *fields, const TbImage *image) {
          tb_spark_stretch(speed + pull * life);
 }
 
-static TbSpray *spray_of(Air *air, TbWorld *world, const TbParticles *fields) {
+static TbSpray *spray_of(TbAir *air, TbWorld *world, const TbParticles *fields) {
   uint64_t key = 0;
   tb_each_field (field, TB_PARTICLES_2D) {
     if (field->offset != offsetof(TbParticles, rate)) key = tb_field_hash(key, field, fields);
@@ -61,14 +51,16 @@ static TbSpray *spray_of(Air *air, TbWorld *world, const TbParticles *fields) {
   return air->sprays.items[slot] = spray;
 }
 
-static void add(Air *air, TbWorld *world, const TbParticles *fields, TbPuff puff) {
-  if (puff.count == 0 || air->alive + puff.count > MOST_ALIVE) return;
+TbSpray *tb_air_add(TbWorld *world, const TbParticles *fields, TbPuff puff) {
+  TbAir *air = tb_air_of(world);
+  if (puff.count == 0 || air->alive + puff.count > TB_MOST_PARTICLES) return NULL;
   TbSpray *spray = spray_of(air, world, fields);
   spray->users++;
   puff.spray = spray;
   puff.serial = ++air->last_serial;
   air->alive += puff.count;
   tb_pooled_push(air->pools, &air->puffs, puff);
+  return spray;
 }
 
 static TbPuff puff_at(TbFrame frame) {
@@ -87,12 +79,12 @@ static bool burst(TbWorld *world, const TbParticles *fields, TbFrame frame, doub
   if (!(count >= 0 && count <= LARGEST_BURST))
     return tb_text_refuse(tb_world_new_error(world), "burst: the count must be from 0 to %d, not %g",
                           LARGEST_BURST, count);
-  Air *air = air_of(world);
+  TbAir *air = tb_air_of(world);
   TbPuff puff = puff_at(frame);
   puff.start = tb_particles_time(world, world->ticking ? 0 : 1);
   puff.count = (int)lround(count);
   puff.seed = tb_hash_scramble(++air->bursts);
-  add(air, world, fields, puff);
+  tb_air_add(world, fields, puff);
   return true;
 }
 
@@ -116,7 +108,7 @@ static int births_in(const TbWorld *world, const TbParticles *fields, uint64_t s
   return (int)(floor((double)tick * each + phase) - floor((double)(tick - 1) * each + phase));
 }
 
-static void emit(Air *air, TbWorld *world, const TbRecord *record) {
+static void emit(TbWorld *world, const TbRecord *record) {
   TbParticles *fields = tb_record_trait(record, TB_PARTICLES_2D);
   int64_t first = world->tick;
   if (fields->prewarm && !fields->has_started) first -= (int64_t)(fields->lifetime / world->tick_length);
@@ -132,20 +124,20 @@ static void emit(Air *air, TbWorld *world, const TbRecord *record) {
     puff.span = world->tick_length;
     puff.count = count;
     puff.seed = tb_hash_bits(tb_hash_scramble(record->serial), (uint64_t)tick);
-    add(air, world, fields, puff);
+    tb_air_add(world, fields, puff);
   }
 }
 
 void tb_particles_clear(TbWorld *world) {
-  Air *air = air_of(world);
+  TbAir *air = tb_air_of(world);
   tb_array_each (puff, &air->puffs) drop(air, puff);
   air->puffs.count = 0;
 }
 
-void tb_particles_show(TbWorld *world) { air_of(world)->is_shown = true; }
+void tb_particles_show(TbWorld *world) { tb_air_of(world)->is_shown = true; }
 
 void tb_particles_tick(TbWorld *world) {
-  Air *air = air_of(world);
+  TbAir *air = tb_air_of(world);
   double time = tb_particles_time(world, 0);
   int kept = 0;
   tb_array_each (puff, &air->puffs) {
@@ -157,7 +149,7 @@ void tb_particles_tick(TbWorld *world) {
   air->puffs.count = kept;
   if (!air->is_shown) return;
   tb_array_each (entry, &world->with_trait[TB_PARTICLES_2D].entries) {
-    if (entry->entity) emit(air, world, tb_record(world, tb_slot_of(entry->entity)));
+    if (entry->entity) emit(world, tb_record(world, tb_slot_of(entry->entity)));
   }
 }
 
@@ -171,7 +163,7 @@ static int compare(const void *first, const void *second) {
 }
 
 void tb_puffs_gather(TbPuffs *list, TbWorld *world, TbBounds view) {
-  Air *air = air_of(world);
+  TbAir *air = tb_air_of(world);
   list->count = 0;
   tb_array_each (puff, &air->puffs) {
     TbBounds path = {tb_lowest(puff->from, puff->to), tb_highest(puff->from, puff->to)};

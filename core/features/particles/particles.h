@@ -1,6 +1,7 @@
 // Particles are not simulated. A puff says when and where some were born, and the rest follows from its seed.
 #pragma once
 
+#include "base/map.h"
 #include "base/maths.h"
 #include "base/memory.h"
 #include "tumble/image.h"
@@ -25,6 +26,23 @@ typedef struct TbPuff {
 } TbPuff;
 
 typedef TB_ARRAY(TbPuff) TbPuffs;
+
+enum { TB_MOST_PARTICLES = 200000 };
+
+// All of a world's particles.
+typedef struct TbAir {
+  TbPools *pools;
+  TB_POOLED(TbPuff) puffs;
+  TB_SLOTS(TbSpray *) sprays;
+  TbMap spray_by_key;
+  uint64_t last_serial, bursts;
+  int alive;
+  bool is_shown;
+} TbAir;
+
+TbAir *tb_air_of(TbWorld *world);
+// Gives the puff its serial and its spray, and returns that. NULL if it is empty, or there is no room.
+TbSpray *tb_air_add(TbWorld *world, const TbParticles *fields, TbPuff puff);
 
 typedef struct TbParticle {
   TbVec3 position, velocity;

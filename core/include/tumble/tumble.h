@@ -21,6 +21,7 @@
 #include "tumble/platform.h"
 #include "tumble/query.h"
 #include "tumble/renderable.h"
+#include "tumble/saved_state.h"
 #include "tumble/scene.h"
 #include "tumble/schema.h"
 #include "tumble/scrutiny.h"

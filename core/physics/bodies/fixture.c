@@ -118,8 +118,7 @@ void tb_fixture_refilter(TbSpace *space, int index) {
   tb_fixture_disturb(space, index);
 }
 
-// Returns whether it changed.
-static bool read_shape(TbSpace *space, TbFixture *fixture, const TbCollider *trait, TbVec3 scale) {
+bool tb_fixture_read_shape(TbSpace *space, TbFixture *fixture, const TbCollider *trait, TbVec3 scale) {
   const TbRenderable *drawn = tb_entity_trait(space->world, fixture->entity, TB_RENDERABLE_3D);
   const TbGeometry *before = fixture->placed.geometry;
   const TbGeometry *geometry =
@@ -171,17 +170,23 @@ static void hand_over(TbSpace *space, int index, int body) {
   attach(space, index, body);
 }
 
+TbPose tb_fixture_locate(const TbSpace *space, const TbCollider *trait, TbFrame frame, TbVec3 *scale) {
+  TbPose local = tb_pose_in(space, frame);
+  *scale = tb_vector_in(space, frame.scale);
+  if (!tb_is_zero(trait->offset)) local.position = tb_pose_apply(local, tb_times(trait->offset, *scale));
+  return local;
+}
+
 bool tb_fixture_update(TbSpace *space, int index, const TbCollider *trait, int body, TbFrame frame,
                        uint32_t dirty) {
   TbFixture *fixture = tb_fixture(space, index);
-  TbPose local = tb_pose_in(space, frame);
-  TbVec3 scale = tb_vector_in(space, frame.scale);
-  if (!tb_is_zero(trait->offset)) local.position = tb_pose_apply(local, tb_times(trait->offset, scale));
+  TbVec3 scale;
+  TbPose local = tb_fixture_locate(space, trait, frame, &scale);
   bool is_static = tb_body(space, body)->type == TB_STATIC;
   bool rehomed = body != fixture->body || is_static != fixture->is_static;
   bool reshaped =
       ((dirty & TB_DIRTY_SHAPE) || !tb_equal(scale, fixture->scale) || !fixture->placed.geometry) &&
-      read_shape(space, fixture, trait, scale);
+      tb_fixture_read_shape(space, fixture, trait, scale);
   bool moved = !tb_pose_equal(local, fixture->local);
   bool reweigh = rehomed || reshaped || moved || (dirty & TB_DIRTY_MASS);
   if (!reweigh && !(dirty & (TB_DIRTY_MATERIAL | TB_DIRTY_FILTER))) return false;

@@ -12,6 +12,9 @@ void tb_fixture_destroy(TbSpace *space, int index);
 // Returns whether anything changed that bears on the body's mass.
 bool tb_fixture_update(TbSpace *space, int index, const TbCollider *trait, int body, TbFrame frame,
                        uint32_t dirty);
+// Two steps of that: its pose on the body and its scale, in metres; and its geometry, which may have changed.
+TbPose tb_fixture_locate(const TbSpace *space, const TbCollider *trait, TbFrame frame, TbVec3 *scale);
+bool tb_fixture_read_shape(TbSpace *space, TbFixture *fixture, const TbCollider *trait, TbVec3 scale);
 
 // Takes its pose from its body, and moves it in the tree if it needs to.
 void tb_fixture_follow(TbSpace *space, TbFixture *fixture, const TbBody *body);

@@ -2,16 +2,21 @@
 
 #include "physics/focus/focus.h"
 
-// Forces are dropped, or a script that pushes it in every tick would wind it up.
-static void make_wait(TbSpace *space, int index) {
-  TbBody *body = tb_body(space, index);
-  body->force = body->torque = body->sim.travel = body->sim.turn = TB_ZERO;
-  body->is_forced = false;
+void tb_body_list_as_waiting(TbSpace *space, int index) {
+  const TbBody *body = tb_body(space, index);
   space->rates.waiting_count++;
   TbTree *tree = &space->rates.waiting;
   TbBox box = tb_box_from(tb_bounds_around(body->sim.center, tb_splat(body->reach)));
   const TbLeaf *leaf = index < tree->leaves.count ? &tree->leaves.items[index] : NULL;
   if (!leaf || !leaf->is_present || !tb_box_contains(&leaf->box, &box)) tb_tree_put(tree, index, box);
+}
+
+// Forces are dropped, or a script that pushes it in every tick would wind it up.
+static void make_wait(TbSpace *space, int index) {
+  TbBody *body = tb_body(space, index);
+  body->force = body->torque = body->sim.travel = body->sim.turn = TB_ZERO;
+  body->is_forced = false;
+  tb_body_list_as_waiting(space, index);
 }
 
 static void mark_parked(TbSpace *space, TbBody *body, TbRate rate) {
@@ -76,6 +81,8 @@ void tb_space_resume_waiting(TbSpace *space, TbVec3 center, double radius) {
     found->items[kept++] = *index;
   }
   found->count = kept;
+  // The shape of the tree must not decide the order of the awake bodies.
+  tb_array_sort(found, tb_ints_compare);
   tb_array_each (index, found) {
     if (is_parked_at(tb_body(space, *index), TB_WAITING)) tb_body_resume(space, *index);
   }

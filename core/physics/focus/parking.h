@@ -14,3 +14,5 @@ void tb_space_resume_waiting(TbSpace *space, TbVec3 center, double radius);
 static inline double tb_body_distance(const TbBody *body, TbVec3 point) {
   return tb_length(tb_sub(body->sim.center, point)) - body->reach;
 }
+// Counts a body that is parked to wait, and puts it where a focus will find it.
+void tb_body_list_as_waiting(TbSpace *space, int index);

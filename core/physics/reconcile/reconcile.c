@@ -26,6 +26,12 @@ static void mark_all(TbWorld *world, TbTrait trait, uint32_t dirty) {
   }
 }
 
+void tb_reconcile_mark_all(TbWorld *world) {
+  tb_array_each (slot, &world->dirty) tb_record(world, *slot)->dirty = 0;
+  world->dirty.count = 0;
+  mark_all(world, TB_TRANSFORM, EVERYTHING | TB_DIRTY_SETTINGS | TB_DIRTY_JOINT);
+}
+
 void tb_reconcile_settings(TbSpace *space) {
   TbWorld *world = space->world;
   TbTrait trait = tb_twin(TB_PHYSICS_2D, space->dimensions);

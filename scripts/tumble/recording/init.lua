@@ -1,5 +1,6 @@
 -- A recorded run, and its file: one JSON object a line. docs/determinism.md has the format.
 local changes = require "tumble.recording.changes"
+local coreState = require "tumble.ffi.core_state"
 local progressFile = require "tumble.progress.file"
 local spell = require("tumble.util.plain_data").spell
 local textFile = require "tumble.ffi.text_file"
@@ -18,8 +19,7 @@ local recording = { SIGNATURE = '{"format":"tumble recording"' }
 
 local VERSION = 1
 
--- Raise it in each release in which the same game and input give other hashes.
-recording.SIMULATION = 2
+recording.SIMULATION = coreState.SIMULATION
 
 ---@param seed number
 ---@param hash string
