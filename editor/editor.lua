@@ -43,6 +43,7 @@ local upkeep = require "editor.model.upkeep"
 ---@field isSelected table<editor.Key, boolean>
 ---@field gesture? table while it stands, edits are one step of undo
 ---@field play? editor.Play
+---@field appliesFromHere? boolean a file that is saved while the game is paused applies from that tick
 ---@field question? editor.Question
 ---@field log { text: string, isError: boolean, time: number }[]
 ---@field hasQuit boolean

@@ -3,6 +3,7 @@ local DiskFile = require "editor.model.disk_file"
 local Outline = require "editor.model.outline"
 local disk = require "editor.model.disk"
 local upkeep = require "editor.model.upkeep"
+local reloadPlay = require "editor.play.reloading"
 
 ---@type table<string, editor.Command>
 local commands = {}
@@ -40,7 +41,7 @@ commands["file.takeTheirs"] = {
       { [given.file] = file.value, selection = selection, mayBreak = true }
     )
     file.reload, editor.backedUp = editor.history.current, nil
-    if editor.play then editor.play:revise(file.path, file.text) end
+    if editor.play then reloadPlay(editor, { [file.path] = file.text }) end
   end,
 }
 

@@ -203,9 +203,7 @@ commands["timeline.back"] = {
   title = "Step back",
   keys = { "shift+f7" },
   needs = needs.playing,
-  run = function(editor)
-    editor:run("timeline.seek", { tick = (editor.play.goal or editor.play.world.tick) - 1 })
-  end,
+  run = function(editor) editor:run("timeline.seek", { tick = editor.play:destination() - 1 }) end,
 }
 
 commands["timeline.takeOver"] = {
@@ -220,6 +218,25 @@ commands["timeline.takeOver"] = {
   end,
 }
 
+commands["timeline.applyFromHere"] = {
+  title = "Apply saves from here",
+  isOn = function(editor) return editor.appliesFromHere end,
+  run = function(editor) editor.appliesFromHere = not editor.appliesFromHere end,
+}
+
+commands["timeline.applyFromStart"] = {
+  title = "Apply all from the start",
+  needs = function(editor)
+    return needs.playing(editor)
+      or not editor.play.take.editTicks[1] and "No saved file applies from a later tick."
+      or nil
+  end,
+  run = function(editor)
+    editor.play.isRunning = false
+    editor.play:applyFromStart {}
+  end,
+}
+
 commands["timeline.saveSpec"] = {
   title = "Save the run as a spec…",
   needs = function(editor)
@@ -227,6 +244,7 @@ commands["timeline.saveSpec"] = {
       and (not editor.files.scene.text or (editor:isEdited() and next(editor:unsaved())))
     return needs.playing(editor)
       or isUnsaved and "Save the scene first: the spec loads it from the disk."
+      or editor.play.take.editTicks[1] and "Apply all from the start first: the spec has only the latest files."
       or nil
   end,
   run = function(editor, given)

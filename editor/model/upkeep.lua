@@ -1,6 +1,7 @@
 -- What the editor does unasked: it follows the files on the disk, and keeps unsaved work safe.
 local DiskFile = require "editor.model.disk_file"
 local Recovery = require "editor.model.recovery"
+local reloadPlay = require "editor.play.reloading"
 local sources = require "tumble.ffi.sources"
 
 local upkeep = {}
@@ -114,7 +115,7 @@ function upkeep.poll(editor, withAssets)
   for warning in editor.stage.world._nextWarning, editor.stage.world do
     if warning ~= (editor.log[#editor.log] or {}).text then editor:say(warning, true) end
   end
-  if editor.play then editor.play:reload() end
+  if editor.play then reloadPlay(editor) end
 end
 
 return upkeep

@@ -91,14 +91,16 @@ end
 function Hierarchy:follow()
   local editor, seen, began = self.app.editor, self.seen, realTime()
   local play, world = editor.play, editor:world()
-  local isSame = seen.world == world and seen.tick == world.tick and seen.take == (play and play.take)
+  local tick = play and play.run.tick
+  local isSame = seen.world == world and seen.tick == tick and seen.take == (play and play.take)
   local isResting = play and (play.isRunning or play.goal) and seen.world == world and began < seen.due
   if self.made and (isSame or isResting) then return end
   self.made, self.rows = {}, self.search == "" and self.rows or nil
   if play then
     for entity in world:each("Transform") do
       if
-        not play.run.uids[entity] and (self.search == "" or ui.matches(wordsOf(nil, entity), self.search))
+        not play.run.cast.uids[entity]
+        and (self.search == "" or ui.matches(wordsOf(nil, entity), self.search))
       then
         table.insert(self.made, entity)
       end
@@ -106,7 +108,7 @@ function Hierarchy:follow()
   end
   self:list()
   local due = began + (realTime() - began) * REST_FACTOR
-  self.seen = { world = world, tick = world.tick, take = play and play.take, due = due }
+  self.seen = { world = world, tick = tick, take = play and play.take, due = due }
 end
 
 ---Unfolds and scrolls to what has just been selected.

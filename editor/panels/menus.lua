@@ -20,6 +20,8 @@ local PLAY = {
   "-",
   "timeline.back",
   "timeline.takeOver",
+  "timeline.applyFromHere",
+  "timeline.applyFromStart",
   "timeline.saveSpec",
 }
 

@@ -127,7 +127,10 @@ end
 local function drawPath(path, tick, color)
   ---@param at integer
   local function pointAt(at)
-    return path and path.points[3 * at + 1] and vector.new(unpack(path.points, 3 * at + 1, 3 * at + 3))
+    return path
+      and at <= path.ticks
+      and path.points[3 * at + 1]
+      and vector.new(unpack(path.points, 3 * at + 1, 3 * at + 3))
   end
   local stride = path and math.ceil((path.ticks + 1) / MOST_PATH_POINTS) or 1
   for at = stride, path and path.ticks or 0, math.max(stride, 1) do
@@ -146,8 +149,8 @@ end
 local function drawPaths(editor, play)
   local key = editor:primary()
   local old = key and play.previous and play.previous.paths[key]
-  drawPath(old or nil, play.world.tick, OLD_PATH)
-  drawPath(key and play.take.paths[key], play.world.tick, NEW_PATH)
+  drawPath(old or nil, play.run.tick, OLD_PATH)
+  drawPath(key and play.take.paths[key], play.run.tick, NEW_PATH)
   if not old then return end
   ui.drawBox(left + 4, top + lens.height - 26, left + 250, top + lens.height - 4, SHADE, 0)
   ui.drawText(left + 10, top + lens.height - 23, OLD_PATH, "before the change")
@@ -177,7 +180,7 @@ end
 local function drawNotice(editor, box)
   local play = editor.play
   local fault = play
-      and (play.fault and "The game is paused until a save mends this:\n" .. play.fault or play.reloadFaults[1] and "The old version runs on until a save mends this:\n" .. table.concat(
+      and (not play.goal and play.fault and "The game is paused until a save mends this:\n" .. play.fault or play.reloadFaults[1] and "The old version runs on until a save mends this:\n" .. table.concat(
         play.reloadFaults,
         "\n"
       ))

@@ -4,10 +4,12 @@ local ui = require "tumble.ffi.ui"
 
 ---@class editor.Timeline
 ---@field app editor.App
+---@field private heldAt? integer the tick under the pointer, in a drag
 local Timeline = {}
 Timeline.__index = Timeline
 
 local HEIGHT, SHORTEST = 24, 120
+local UNREADY, READY, PLAYED, EDIT = 0x272c38ff, 0x343b4cff, 0x3f6fb5ff, 0x7ee08aff
 
 ---@param app editor.App
 ---@return editor.Timeline
@@ -21,8 +23,9 @@ function Timeline:drawBar(play)
   ---@param tick integer
   local function xOf(tick) return left + (right - left) * tick / length end
   ui.drawBox(left, top, right, bottom, ui.WELL, 0)
-  ui.drawBox(left, top, xOf(play.tape.length), bottom, 0x343b4cff, 0)
-  ui.drawBox(left, top, xOf(play.world.tick), bottom, 0x3f6fb5ff, 0)
+  ui.drawBox(left, top, xOf(play.tape.length), bottom, UNREADY, 0)
+  ui.drawBox(left, top, xOf(play.checkpoints.reached), bottom, READY, 0)
+  ui.drawBox(left, top, xOf(play.run.tick), bottom, PLAYED, 0)
   for marks, color in pairs { [play.tape.changes] = ui.DIM, [play.take.deeds] = ui.WARM } do
     local y, isMarked = color == ui.DIM and bottom - 7 or top, {}
     for tick in pairs(marks) do
@@ -31,13 +34,17 @@ function Timeline:drawBar(play)
       isMarked[x] = true
     end
   end
-  local head = xOf(play.goal or play.world.tick)
+  for _, tick in ipairs(play.take.editTicks) do
+    ui.drawLine(xOf(tick), top, xOf(tick), bottom, EDIT, 2)
+  end
+  local head = xOf(play:destination())
   ui.drawLine(head, top - 2, head, bottom + 2, 0xffffffff, 2)
   local tick =
     math.max(0, math.min(math.floor((ui.frame.x - left) / (right - left) * length + 0.5), play.tape.length))
-  if isActive and (play.isRunning or tick ~= (play.goal or play.world.tick)) then
+  if isActive and (play.isRunning or tick ~= self.heldAt) then
     self.app.editor:run("timeline.seek", { tick = tick })
   end
+  self.heldAt = isActive and tick or nil
 end
 
 function Timeline:draw()
@@ -49,13 +56,13 @@ function Timeline:draw()
   ui.sameLine()
   actions.button(editor, "play.step", "▶")
   ui.sameLine()
-  for _, name in ipairs { "timeline.takeOver", "timeline.saveSpec" } do
-    actions.button(editor, name)
+  for _, name in ipairs { "takeOver", "applyFromHere", "applyFromStart", "saveSpec" } do
+    actions.button(editor, "timeline." .. name)
     ui.sameLine()
   end
-  local tick = play.world.tick
+  local tick = play.run.tick
   if play.goal then
-    ui.label(("Simulating to tick %d: %d%%"):format(play.goal, 100 * tick / play.goal), ui.WARM)
+    ui.label(("Simulating to tick %d: %d to go"):format(play.goal, play.goal - tick), ui.WARM)
   else
     local state = play.world.hasQuit and "the game has quit"
       or play:isLive() and "recording"

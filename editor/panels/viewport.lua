@@ -20,6 +20,7 @@ local vector = require "editor.model.vector"
 ---@field private framed? tumble.World the last that the player aimed its default views at
 ---@field shown? table|false the world and the version in the picture, outside play
 ---@field private aim? table|false and how it was drawn
+---@field private seeks? integer of play, in the last frame
 ---@field private hasSize? boolean
 local Viewport = {}
 Viewport.__index = Viewport
@@ -158,8 +159,12 @@ function Viewport:draw(box)
   self.hasSize = true
   self:takeInput(box)
   app.isBusy = app.game:advance()
-  -- On the way to a tick the last picture stays, in place of a blur of those between.
-  if not (editor.play and editor.play.goal) then self:drawWorld(box) end
+  -- On the way to a tick the picture stays, in place of a blur of those between. A drag gets one for each move.
+  local play = editor.play
+  if not (play and play.goal) or (play.seeks ~= self.seeks and play.goal <= play.checkpoints.reached) then
+    self:drawWorld(box)
+  end
+  self.seeks = play and play.seeks
   overlay.draw(self, box, self:pointer())
 end
 

@@ -33,7 +33,6 @@ end
 local function stepPlay(editor, code, method)
   local play = editor.play --[[@as editor.Play]]
   local world, began = play.world, realTime()
-  if play.goal then error("Wait until the timeline has got there.", 0) end
   if method == "hold" and play:isRewound() then error("The recording has the input. Take over first.", 0) end
   local stepWorld, askAt = world.step, began + PATIENCE
   local function step(_, count)
@@ -43,16 +42,20 @@ local function stepPlay(editor, code, method)
       stepWorld(world, count)
     end
     for _ = 1, count or 1 do
+      -- A checkpoint must have the world's own methods.
+      local destroy = world.destroy
       rawset(world, "step", nil)
+      rawset(world, "destroy", nil)
       play:step()
       rawset(world, "step", step)
+      rawset(world, "destroy", destroy)
       local isStopped = false
       if editor.interrupted and realTime() > askAt then
         isStopped = editor.interrupted("The console", realTime() - began)
         askAt = realTime() + PATIENCE
       end
       if play.fault or world.hasQuit or isStopped then
-        error(("Stopped at tick %d."):format(world.tick), 0)
+        error(("Stopped at tick %d."):format(play.run.tick), 0)
       end
     end
   end
@@ -64,23 +67,19 @@ local function stepPlay(editor, code, method)
   )
 end
 
----@param play editor.Play
+---@param editor editor.Editor
 ---@param code string
 ---@return any[] results as from `pcall`
-local function performInPlay(play, code)
-  local world = play.world
+local function performInPlay(editor, code)
+  local play = editor.play --[[@as editor.Play]]
   local function step() error("To run ticks, give world:step, stepUntil or hold a line of its own.", 0) end
-  local before = world:hash()
-  local results = callWith(
-    world,
+  return callWith(
+    play.world,
     { step = step, advance = step, hold = step },
     play.perform,
     play,
     { code = code }
   )
-  -- A line that fails is no part of the run, so what it did first is taken back.
-  if not results[1] and world:hash() ~= before then play:seek(world.tick, true) end
-  return results
 end
 
 ---@param editor editor.Editor
@@ -114,15 +113,20 @@ return function(editor, typed)
   end
   local play = editor.play
   if not play then return runOnStage(editor, code, output) end
-  play.run.scope.print = output
   if isExpression and not typed:find("[({\"']") then
     -- With no call in it, it changes nothing, and so is no part of the run.
     local results = { play.run:perform(code) }
     if not results[1] then error(results[2], 0) end
     return output(results[2])
   end
+  if play.goal then error("Wait until the timeline has got there.", 0) end
   local method = typed:gsub("%s*%-%-[^()]*$", ""):match("^%s*world%s*:%s*(%a+)%s*%b()[%s;]*$")
-  local results = STEPPERS[method] and stepPlay(editor, code, method) or performInPlay(play, code)
+  play.run.onPrint = output
+  local ok, results = pcall(STEPPERS[method] and stepPlay or performInPlay, editor, code, method)
+  play.run.onPrint = nil
+  if not ok then error(results, 0) end
+  -- A line that fails is no part of the run, so what it did first is taken back.
+  if not results[1] and not STEPPERS[method] then play:straighten() end
   if not results[1] then error((tostring(results[2]):gsub("^console:%d+: ", "")), 0) end
   if results[2] ~= nil then output(unpack(results, 2, table.maxn(results))) end
 end

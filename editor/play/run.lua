@@ -1,47 +1,59 @@
--- One world that plays a take from its start, with the recorded input.
+-- One world that plays a take with the recorded input.
+local Checkpoints = require "editor.play.checkpoints"
 local Game = require "tumble.game"
 local changes = require "tumble.recording.changes"
+local copy = require "tumble.util.shallow_copy"
+local heap = require "tumble.ffi.heap"
 local layout = require "editor.json.layout"
+local realTime = require "tumble.ffi.real_time"
 local reference = require "editor.play.reference"
 local textFile = require "tumble.ffi.text_file"
 local tumble = require "tumble"
 local value = require "tumble.ffi.value"
 
----Something that the editor did to the world between two ticks.
----@class editor.Deed
----@field code string Lua, with `world` in scope
----@field about? string a later deed about the same thing, at the same tick, takes its place
-
----One version of the game. Takes are never changed, but for their `paths`.
----@class editor.Take
----@field scene string its path
----@field outline editor.Outline
----@field sources table<string, string> the text of the game's files, where it may differ from the disk's
----@field deeds table<integer, editor.Deed[]> by the tick that they followed
----@field paths table<editor.Key, editor.Path>
-
 ---What the devices did, which all takes share.
 ---@class editor.Tape
 ---@field length integer
 ---@field changes table<integer, tumble.Change[]> by the tick that they came before
+---@field pending? tumble.Change[] made after its last tick, while the world is elsewhere
+
+---The entity that each one of the scene's file has become.
+---@class editor.Cast
+---@field entities table<integer, tumble.Entity> by uid
+---@field uids table<tumble.Entity, integer>
+---@field handles? number[] what the world's scene had made
+---@field outline? editor.Outline what that was matched with
+---@field shown? editor.Outline and the editor's at the time
+
+---All that a run is between two ticks.
+---@class editor.State
+---@field snapshot tumble.Snapshot
+---@field tick integer
+---@field fault? string of that tick
+---@field eventCount integer
+---@field outline editor.Outline
+---@field cast editor.Cast
 
 ---@class editor.Run
 ---@field world tumble.Game
----@field onPrint? fun(...) hears what scripts print, which is otherwise dropped
+---@field tick integer on the timeline. The world's own goes back when it reads a saved game
+---@field checkpoints? editor.Checkpoints
+---@field onPrint? fun(...) hears what scripts print. Without it, that is dropped and no sound is heard
 ---@field scope table the globals of deeds and of the console
----@field entities table<integer, tumble.Entity> by uid
----@field uids table<tumble.Entity, integer>
----@field private stage editor.Stage
----@field private handles number[] what the world's scene had made when `entities` was filled
----@field private outline editor.Outline and what that was matched with
+---@field cast editor.Cast
+---@field outline editor.Outline of the scene's file, as the world has it
+---@field deedSeconds number spent on deeds since the last tick
+---@field private editor editor.Editor
+---@field private eventCounts table<integer, integer> the journal's, before the tick after each
 local Run = {}
 Run.__index = Run
 
 ---Raises an error if the game does not load.
 ---@param editor editor.Editor
 ---@param take editor.Take
+---@param hasCheckpoints? boolean
 ---@return editor.Run
-function Run.new(editor, take)
+function Run.new(editor, take, hasCheckpoints)
   local game = value.parse(textFile.decode(take.sources["game.json"]))
   local world = Game._open {
     root = editor.root,
@@ -50,10 +62,18 @@ function Run.new(editor, take)
     sources = take.sources,
     interrupted = editor.interrupted,
   }
-  local self = setmetatable({ world = world, scope = Run.scopeFor(world), stage = editor.stage }, Run)
+  local self = setmetatable({ world = world, editor = editor, scope = Run.scopeFor(world), tick = 0 }, Run)
+  self.outline, self.cast, self.deedSeconds, self.eventCounts = take.outline, {}, 0, {}
   world:_scripting().modules.globals.print = function(...)
     if self.onPrint then self.onPrint(...) end
   end
+  -- The console's variables go back with the game. The keys that are down do not.
+  rawset(world, "_console", self.scope)
+  for _, held in ipairs(world.input._devices:held()) do
+    heap.exempt(held)
+  end
+  self:bind(take)
+  self.checkpoints = hasCheckpoints and Checkpoints.new(self) or nil
   self:redo(take)
   return self
 end
@@ -77,18 +97,22 @@ local function countBelow(definition)
   return count
 end
 
----Finds the entity that each one of the scene's file has become, if either has changed, as at a restart.
+---Makes the cast again if the scene or its file has changed, as at a restart.
 ---@param take editor.Take
 function Run:bind(take)
-  local world, stage = self.world, self.stage
-  if self.handles == world:_scene().handles and self.outline == take.outline then return end
-  self.entities, self.uids, self.handles, self.outline = {}, {}, world:_scene().handles, take.outline
+  local world, stage, shown, cast = self.world, self.editor.stage, self.editor.outline, self.cast
+  if cast.handles == world:_scene().handles and cast.outline == self.outline and cast.shown == shown then
+    return
+  end
+  cast = { entities = {}, uids = {}, handles = world:_scene().handles, outline = self.outline, shown = shown }
+  self.cast = cast
   if textFile.tidyPath(world.scene) ~= take.scene then return end
   local made, place = world:_scene():entities(), 1
-  for _, entry in ipairs(take.outline.entries) do
-    local entity = made[place]
+  for _, entry in ipairs(self.outline.entries) do
+    -- Before an edit to the file, its rows are known by their ids.
+    local entity, uid = made[place], (shown.byUid[entry.uid] or shown.byId[entry.node.id] or entry).uid
     if entity then
-      self.entities[entry.uid], self.uids[entity] = entity, entry.uid
+      cast.entities[uid], cast.uids[entity] = entity, uid
     end
     place = place + 1 + (layout.isList(entry.node.children) and 0 or countBelow(stage:inherited(entry.node)))
   end
@@ -97,7 +121,7 @@ end
 ---@param key any
 ---@return tumble.Entity?
 function Run:entityOf(key)
-  local entity = type(key) == "string" and self.scope.unnamed(key) or self.entities[key]
+  local entity = type(key) == "string" and self.scope.unnamed(key) or self.cast.entities[key]
   return entity and entity.alive and entity or nil
 end
 
@@ -115,35 +139,121 @@ function Run:perform(code)
   return unpack(results, 1, table.maxn(results))
 end
 
+---@param edit editor.Deed
+function Run:revise(edit)
+  if next(edit.texts) then self.world:_revise(edit.texts) end
+  self.outline = edit.outline or self.outline
+end
+
 ---A deed may fail under a change, as when its entity is no longer there. The run goes on without it.
 ---@param take editor.Take
+---@return boolean hasEdit
 ---@private
 function Run:redo(take)
-  for _, deed in ipairs(take.deeds[self.world.tick] or {}) do
-    self:perform(deed.code)
+  local deeds, hasEdit = take.deeds[self.tick], false
+  if not deeds then return false end
+  local began = realTime()
+  for _, deed in ipairs(deeds) do
+    if deed.code then
+      self:perform(deed.code)
+    else
+      self:revise(deed)
+      hasEdit = true
+    end
   end
   self:bind(take)
+  self.deedSeconds = realTime() - began
+  return hasEdit
 end
+
+---@param list? tumble.Change[]
+function Run:feed(list)
+  for _, change in ipairs(list or {}) do
+    pcall(changes.apply, self.world, change)
+  end
+end
+
+---A copy, since a restore puts back what the world's own list held.
+---@return tumble.Change[]?
+function Run:pendingChanges()
+  local pending = self.world:_pendingChanges()
+  return pending and copy(pending)
+end
+
+---@return tumble.Journal
+function Run:journal() return self.world:_scripting().events.journal end
 
 ---Runs a tick from the tape, or at its end from the devices and onto the tape.
 ---@param take editor.Take
 ---@param tape editor.Tape
----@return string? fault
+---@return string? fault unless an edit follows it, which the game went on with
 function Run:step(take, tape)
-  local world = self.world
-  local tick = world.tick + 1
+  local world, tick, began = self.world, self.tick + 1, realTime()
+  local output = world.sound._output
+  local begun = output.begun
+  output.begun = self.onPrint and begun or false
+  self.eventCounts[self.tick] = self:journal().count
   if tick > tape.length then
-    tape.length, tape.changes[tick] = tick, world:_pendingChanges()
+    tape.length, tape.changes[tick] = tick, self:pendingChanges()
   else
-    for _, change in ipairs(tape.changes[tick] or {}) do
-      pcall(changes.apply, world, change)
-    end
+    self:feed(tape.changes[tick])
   end
   local ok, fault = pcall(world.step, world)
-  self:redo(take)
-  return not ok and world:_explain(fault) or nil
+  fault = not ok and world:_explain(fault) or nil
+  self.tick = tick
+  self:bind(take)
+  if self.checkpoints then self.checkpoints:note(realTime() - began + self.deedSeconds, fault) end
+  self.deedSeconds = 0
+  local hasEdit = self:redo(take)
+  output.begun = begun
+  return not hasEdit and fault or nil
 end
 
-function Run:close() pcall(self.world.destroy, self.world) end
+---@param number integer of one of the journal's events, from 1
+---@return integer tick on the timeline
+function Run:tickOfEvent(number)
+  local low, high = 0, self.tick
+  while low < high do
+    local middle = math.floor((low + high) / 2)
+    if self.eventCounts[middle] >= number then
+      high = middle
+    else
+      low = middle + 1
+    end
+  end
+  return low
+end
+
+---@return editor.State
+function Run:save()
+  local state = { snapshot = self.world:snapshot(), tick = self.tick, eventCount = self:journal().count }
+  state.outline, state.cast = self.outline, self.cast
+  return state
+end
+
+---@param state editor.State
+function Run:load(state)
+  self.world:_rewind(state.snapshot)
+  self.tick, self.outline, self.cast, self.deedSeconds = state.tick, state.outline, state.cast, 0
+end
+
+---@param checkpoint editor.State
+---@param take editor.Take
+---@return string? fault as from `step`
+function Run:resume(checkpoint, take)
+  local output = self.world.sound._output
+  local begun = output.begun
+  output.begun = false
+  self:load(checkpoint)
+  self:bind(take)
+  local hasEdit = self:redo(take)
+  output.begun = begun
+  return not hasEdit and checkpoint.fault or nil
+end
+
+function Run:close()
+  if self.checkpoints then self.checkpoints:dropAfter(-1) end
+  pcall(self.world.destroy, self.world)
+end
 
 return Run

@@ -21,7 +21,7 @@ end
 ---@param withMouse boolean
 ---@return string[] lines
 local function steps(play, withMouse)
-  local lines, stepped, last = {}, 0, play.world.tick
+  local lines, stepped, last = {}, 0, play.run.tick
   ---@param tick integer
   ---@param code? string
   local function add(tick, code)

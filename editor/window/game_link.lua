@@ -10,6 +10,7 @@ local ui = require "tumble.ffi.ui"
 ---@field y number
 ---@field private app editor.App
 ---@field private world? tumble.World that `controls` and `speaker` are for
+---@field private seeks? integer and how many its play had made
 ---@field private controls? tumble.Controls
 ---@field private speaker? tumble.Speaker
 ---@field private pads table<integer, boolean>
@@ -50,14 +51,14 @@ function GameLink:hasButton(button)
   return self:hasKeys() and not ui.frame.alt and self.app.editor.play.world.input:usesKey(button)
 end
 
----Follows the play from one world to the next, as rewinding makes them.
+---A seek ends all that is sounding, and the devices are left out until they are in control again.
 ---@private
 function GameLink:follow()
   local play = self.app.editor.play
-  if self.world ~= (play and play.world) then self:close() end
-  if not play or play.goal then return end
+  if not play or self.world ~= play.world or self.seeks ~= play.seeks then self:close() end
+  if not play then return end
   if not self.world then
-    self.world, self.speaker = play.world, Speaker.new(play.world)
+    self.world, self.seeks, self.speaker = play.world, play.seeks, Speaker.new(play.world)
   end
   if self.controls or not play:isLive() then return end
   self.controls = Controls.new(play.world, self --[[@as tumble.Player]])
@@ -100,7 +101,7 @@ function GameLink:advance()
   if not play then return false end
   if self.controls then self.controls:endFrame(play:isLive()) end
   local isBusy = play:update(seconds > STALL_SECONDS and play.world.dt or seconds, SEEKING_SECONDS)
-  if self.speaker then self.speaker:update(play.world.paused or not play.isRunning) end
+  if self.speaker and not play.isSilent then self.speaker:update(play.world.paused or not play.isRunning) end
   return isBusy
 end
 

@@ -165,6 +165,12 @@ function Game:_reload(given)
   return self._tools.reloader:run(given or {})
 end
 
+---Does an earlier reload again. It does not look at the disk, and leaves alone the files that wait to be mended.
+---@param texts table<string, string> by path
+function Game:_revise(texts)
+  require("tumble.reload.reloader").new(self, self._builders, self._revisions):replay(texts)
+end
+
 ---Restores a snapshot, with the files that were in force when it was taken.
 ---@param snapshot tumble.Snapshot
 ---@return table<string, string> edits the texts that this has taken out of force, by path

@@ -102,6 +102,9 @@ function Devices:releaseKeys()
   end
 end
 
+---@return table[] held the tables that say what is down and what is plugged in
+function Devices:held() return { self.keys, self.pads, self.playerOfPad } end
+
 ---A pad beyond the last player is ignored.
 ---@param id integer
 function Devices:plug(id)

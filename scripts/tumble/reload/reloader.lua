@@ -1,6 +1,7 @@
 -- Finds the files that have changed, hands each to what can apply it, and keeps their faults until they are mended.
 local ScriptEdit = require "tumble.reload.scripts"
 local applyData = require "tumble.reload.data"
+local copy = require "tumble.util.shallow_copy"
 local errors = require "tumble.ffi.errors"
 local heap = require "tumble.ffi.heap"
 local importers = require "tumble.importers"
@@ -142,6 +143,22 @@ function Reloader:apply(assets)
   if affectsPlay then world:_tell("diverged", "the game's files have changed") end
 end
 
+---@param assets table<string, tumble.ImporterKind>
+---@private
+function Reloader:revise(assets)
+  local world = self.world
+  local repeats, before = world:_setRepeating(true), sources.texts(world)
+  self:apply(assets)
+  if next(self.applied) then self.revisions:begin(before) end
+  world:_setRepeating(repeats)
+end
+
+---@param texts table<string, string> by path. It applies these alone, whatever the disk has
+function Reloader:replay(texts)
+  self.waiting, self.applied = copy(texts), {}
+  self:revise {}
+end
+
 ---@param given table<string, string>
 ---@return string[] faults
 ---@return string[] applied
@@ -151,12 +168,7 @@ function Reloader:run(given)
     self:offer(path, textFile.decode(given[path]), sources.read(world, path))
   end
   self.applied = {}
-  if assets or next(given) then
-    local repeats, before = world:_setRepeating(true), sources.texts(world)
-    self:apply(assets or {})
-    if next(self.applied) then self.revisions:begin(before) end
-    world:_setRepeating(repeats)
-  end
+  if assets or next(given) then self:revise(assets or {}) end
   local faults, seen = {}, {}
   for _, byPath in ipairs { self.faults, self.failedCalls } do
     for _, path in ipairs(errors.namesIn(byPath)) do

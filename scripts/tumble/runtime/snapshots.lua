@@ -9,6 +9,8 @@ local heap = require "tumble.ffi.heap"
 ---@field package core? tumble.CoreSnapshot nil once it is released
 ---@field package image? tumble.HeapImage
 ---@field package imageSize integer 0 if others share the image
+---@field package base? tumble.HeapImage
+---@field package baseSize integer
 local Snapshot = {}
 Snapshot.__index = heap.exemptKind(Snapshot)
 
@@ -63,9 +65,11 @@ end
 ---@return tumble.Snapshot
 function Snapshots:take()
   local world = self.world
+  local base = self.full
   local image, size = self:capture()
   local snapshot = { owner = self, tick = world.tick, core = coreSnapshot.take(world), image = image }
   snapshot.imageSize = image == self.full and 0 or size
+  snapshot.base, snapshot.baseSize = base or image, self.fullSize
   local coreSize = coreSnapshot.sizeOfAll(world)
   hurryCollector(coreSize + size - self.weight)
   self.weight = coreSize
@@ -90,15 +94,18 @@ end
 ---@return number bytes that the core holds for all of them
 function Snapshots:coreSize() return coreSnapshot.sizeOfAll(self.world) end
 
----@return integer bytes of Lua's state that it alone holds, or shares with later ones
-function Snapshot:_scriptsSize() return self.imageSize > 0 and self.imageSize or self.owner.fullSize end
+---@return integer bytes of Lua's state that it alone holds
+---@return tumble.HeapImage base that it shares with others
+---@return integer baseBytes
+function Snapshot:_scriptsSize() return self.imageSize, self.base, self.baseSize end
 
 ---Frees its memory now, rather than when it is collected. It may be called twice.
 function Snapshot:release()
   if not self.core then return end
   coreSnapshot.release(self.core)
   if self.imageSize > 0 then heap.release(self.image) end
-  self.core, self.image, self.owner.weight = nil, nil, self.owner.weight + self.imageSize
+  self.core, self.image, self.base = nil, nil, nil
+  self.owner.weight = self.owner.weight + self.imageSize
 end
 
 return Snapshots

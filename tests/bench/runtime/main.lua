@@ -16,6 +16,7 @@ local NAMES = {
   "starting",
   "playthroughs",
   "editor",
+  "rewinding",
 }
 
 if arg[1] == "--case" then

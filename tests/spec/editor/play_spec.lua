@@ -187,12 +187,6 @@ describe("the timeline", function()
     assert.equal(hash, seek(bench, 999).editor:world():hash())
   end)
 
-  it("gets there a little at a time when it has no time to spare", function()
-    local play = walk():run("timeline.seek", { tick = 50 }).editor.play
-    assert.is_true(play:update(0, -1))
-    assert.same({ 1, 50 }, { play.world.tick, play.goal })
-  end)
-
   it("plays the same input under a changed script, and has the old path and the new", function()
     local bench = seek(walk(), 25)
     bench:write("walker.lua", (WALKER:gsub("speed = 2", "speed = 5")))
