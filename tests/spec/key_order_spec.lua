@@ -311,6 +311,20 @@ describe("the order of keys", function()
   end)
 end)
 
+describe("a table with several faults", function()
+  it("is refused for the same one in every run", function()
+    local world = playing "return {}"
+    for i = 1, 20 do
+      local options = { ["b" .. i] = 1, ["a" .. i] = 1, ["c" .. i] = 1 }
+      scratch.fails(function() tumble.world(options) end, ('no option "a%d"'):format(i))
+    end
+    local script =
+      { path = "a.lua", props = { world = 1, update = 1, start = 1, props = 1, entity = 1, draw = 1 } }
+    scratch.fails(function() world:spawn { Script = script } end, 'named "draw"')
+    scratch.fails(function() world:spawn { tags = { "a", nil, "c", [9] = "d" } } end, "a list without holes")
+  end)
+end)
+
 describe("a call of next", function()
   it("is marked where only its truth is used", function()
     for _, code in ipairs {

@@ -93,10 +93,16 @@ end
 ---@param call string
 function errors.checkOptions(options, known, call)
   errors.expect(options, "table", call, "the options")
+  local first
   for key in pairs(options) do
     if known[key] == nil then
-      errors.fail('%s: no option "%s"%s', call, tostring(key), errors.options(key, errors.namesIn(known)))
+      -- The same one in every run.
+      local name = (type(key) == "table" or type(key) == "function") and "a " .. type(key) or tostring(key)
+      if not first or name < first then first = name end
     end
+  end
+  if first then
+    errors.fail('%s: no option "%s"%s', call, first, errors.options(first, errors.namesIn(known)))
   end
 end
 

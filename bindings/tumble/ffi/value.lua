@@ -40,12 +40,16 @@ end
 ---@return ffi.cdata*?, string?
 local function encodeTable(items, depth)
   if depth > MAX_DEPTH then return nil, ": nests too deep; does a table contain itself?" end
-  local keys, length, size = {}, #items, 0
+  local keys, length, size = {}, 0, 0
   for key in pairs(items) do
     size = size + 1
     if type(key) == "string" then keys[#keys + 1] = key end
   end
-  -- The order of `pairs` differs between runs.
+  -- With holes, `#` depends on how the table was made.
+  while rawget(items, length + 1) ~= nil do
+    length = length + 1
+  end
+  -- The order of LuaJIT's `pairs` differs between runs.
   if keys[2] then table.sort(keys) end
   if size ~= #keys and size ~= length then
     return nil, ": must be a list without holes, or have only names as keys"

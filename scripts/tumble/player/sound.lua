@@ -4,6 +4,7 @@ local assets = require "tumble.ffi.assets"
 local copy = require "tumble.util.shallow_copy"
 local errors = require "tumble.ffi.errors"
 local heap = require "tumble.ffi.heap"
+local ordered = require("tumble.runtime.order").quietPairs
 local sources = require "tumble.ffi.sources"
 
 ---@class tumble.SoundOptions
@@ -71,7 +72,7 @@ end
 local function withDefaults(options, defaults, call)
   errors.checkOptions(options or NO_OPTIONS, defaults, call)
   local all = copy(defaults)
-  for name, given in pairs(options or NO_OPTIONS) do
+  for name, given in ordered(options or NO_OPTIONS) do
     all[name] = checked(name, given, call)
   end
   return all
@@ -135,7 +136,7 @@ end
 ---@param options { volume?: number, pan?: number, pitch?: number }
 function Voice:set(options)
   errors.checkOptions(options, ADJUSTABLE, "voice:set")
-  for name, given in pairs(options) do
+  for name, given in ordered(options) do
     self[name] = checked(name, given, "voice:set")
   end
 end

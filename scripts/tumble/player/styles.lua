@@ -108,6 +108,19 @@ RULES.measure = RULES.text
 
 local PLAIN = {}
 
+---Raises the first fault, by name, so that it is the same one in every run.
+---@param style table
+---@param call string
+local function refuse(style, call)
+  local rules = RULES[call]
+  errors.checkOptions(style, rules, "g:" .. call)
+  for _, name in ipairs(errors.namesIn(style)) do
+    if not rules[name].accepts(style[name]) then
+      errors.fail("g:%s: %s must be %s, not %s", call, name, rules[name].wanted, style[name])
+    end
+  end
+end
+
 ---@param call string
 ---@param style any a table of options, a colour, or nil
 ---@return any style as a table
@@ -121,10 +134,7 @@ function styles.check(call, style)
   local rules, hasSize = RULES[call], true
   for name, value in pairs(style) do
     local rule = rules[name]
-    if not rule then errors.checkOptions(style, rules, "g:" .. call) end
-    if not rule.accepts(value) then
-      errors.fail("g:%s: %s must be %s, not %s", call, name, rule.wanted, value)
-    end
+    if not (rule and rule.accepts(value)) then refuse(style, call) end
     if rule == SIZE and value <= 0 then hasSize = false end
   end
   return style, hasSize

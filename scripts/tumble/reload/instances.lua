@@ -1,6 +1,7 @@
 -- Carries the instances of behaviours through a reload.
 local Behaviours = require "tumble.runtime.behaviours"
 local entities = require "tumble.ffi.entities"
+local ordered = require("tumble.runtime.order").quietPairs
 local props = require "tumble.runtime.props"
 local subscriptions = require "tumble.runtime.subscriptions"
 local value = require "tumble.ffi.value"
@@ -36,7 +37,7 @@ local function follow(live, key, old, new, seen)
   end
   if seen[current] then return end
   seen[current] = true
-  for name, member in pairs(new) do
+  for name, member in ordered(new) do
     follow(current, name, old[name], member, seen)
   end
   for name, member in pairs(old) do
@@ -48,13 +49,13 @@ end
 ---@param defaults table<string, table> from before the reload
 ---@param renewed table<string, boolean> by path
 function instances.update(behaviours, defaults, renewed)
-  for path in pairs(renewed) do
+  for path in ordered(renewed) do
     if behaviours.classes[path] then behaviours:furnish(path) end
   end
   for _, actor in ipairs(behaviours.actors) do
     if renewed[actor.path] and not actor.ended then
       local own = actor.entity.Script.props
-      for name, default in pairs(behaviours:defaultsOf(actor.path)) do
+      for name, default in ordered(behaviours:defaultsOf(actor.path)) do
         if own[name] == nil then
           follow(actor.instance, name, defaults[actor.path][name], default, {})
           if actor.props then follow(actor.props, name, defaults[actor.path][name], default, {}) end

@@ -1,5 +1,6 @@
 -- Merges a new run of a Lua file into the old, three ways: what the edit changed is taken, and the rest stays as play
 -- has left it. Tables keep their identity, and the old and new functions come to share their locals.
+local ordered = require("tumble.runtime.order").quietPairs
 local version = require "tumble.runtime.version"
 
 ---@class tumble.Merge
@@ -63,7 +64,7 @@ end
 function Merge:table(live, new)
   self.merged[live], self.successors.swaps[new] = new, live
   local before, after = self.old.tables[live], self.new.tables[new]
-  for key, member in next, after.members do
+  for key, member in ordered(after.members) do
     rawset(live, key, self:value(rawget(live, key), before.members[key], member))
   end
   for key, member in next, before.members do
@@ -116,10 +117,10 @@ end
 return function(old, new, globals, successors)
   local self = setmetatable({ old = old, new = new, successors = successors, merged = {} }, Merge)
   self:value(old.result, old.result, new.result)
-  for name, global in pairs(new.globals) do
+  for name, global in ordered(new.globals) do
     globals[name] = self:value(globals[name], old.globals[name], global)
   end
-  for name, cells in pairs(new.cells) do
+  for name, cells in ordered(new.cells) do
     for i, cell in ipairs(old.cells[name] or {}) do
       if cells[i] then self:cell(cell, cells[i]) end
     end

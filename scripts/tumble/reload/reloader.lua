@@ -6,6 +6,7 @@ local errors = require "tumble.ffi.errors"
 local heap = require "tumble.ffi.heap"
 local importers = require "tumble.importers"
 local instances = require "tumble.reload.instances"
+local ordered = require("tumble.runtime.order").quietPairs
 local sources = require "tumble.ffi.sources"
 local textFile = require "tumble.ffi.text_file"
 
@@ -129,7 +130,7 @@ function Reloader:apply(assets)
     end
   end
   local edit = ScriptEdit.apply(world, scripts)
-  for path in pairs(edit.renewed) do
+  for path in ordered(edit.renewed) do
     self:note(path, scripts[path], nil)
   end
   if data[1] then self:applyData(data) end

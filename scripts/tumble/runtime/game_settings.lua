@@ -2,6 +2,7 @@
 local bindings = require "tumble.input.bindings"
 local copy = require "tumble.util.shallow_copy"
 local errors = require "tumble.ffi.errors"
+local ordered = require("tumble.runtime.order").quietPairs
 local settings = require "tumble.runtime.settings"
 local value = require "tumble.ffi.value"
 
@@ -114,7 +115,7 @@ function GameSettings:revise(wanted, source)
     world:_setRepeating(repeats)
   end
   local before = settings.defaults(old.window or {})
-  for name, setting in pairs(settings.defaults(new.window or {})) do
+  for name, setting in ordered(settings.defaults(new.window or {})) do
     if setting ~= before[name] then world[name] = setting end
   end
   if (new.adaptive == true) ~= (old.adaptive == true) then

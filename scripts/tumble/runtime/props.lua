@@ -1,6 +1,7 @@
 -- A behaviour's props: its own defaults, under the Script's.
 local errors = require "tumble.ffi.errors"
 local methodNames = require "tumble.runtime.method_names"
+local ordered = require("tumble.runtime.order").quietPairs
 local sources = require "tumble.ffi.sources"
 local value = require "tumble.ffi.value"
 
@@ -22,7 +23,7 @@ end
 ---@param given table
 ---@param place string
 function props.check(given, place)
-  for name in pairs(given) do
+  for name in ordered(given) do
     if props.faultOfName(name) then error(place .. ": " .. props.faultOfName(name), 0) end
   end
 end
@@ -78,7 +79,7 @@ end
 ---@return table
 function props.of(entity, defaults)
   local own = entity.Script.props
-  for name, given in pairs(own) do
+  for name, given in ordered(own) do
     own[name] = unquote(given, defaults[name])
     local fault, doubt = props.faultOfName(name), doubtOf(entity, name, own[name], defaults)
     if fault then error(('entity "%s": Script.props: %s'):format(entity.id, fault), 0) end

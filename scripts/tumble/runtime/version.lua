@@ -1,5 +1,6 @@
 -- What one run of a Lua file made, as it was when the run ended. Whatever differs later is the game's own doing.
 local heap = require "tumble.ffi.heap"
+local ordered = require("tumble.runtime.order").quietPairs
 local value = require "tumble.ffi.value"
 
 ---A local of the file that its functions use.
@@ -74,14 +75,14 @@ function version.survey(self, path, claimed)
   end
 
   meet(self.result, "")
-  for name, global in pairs(self.globals) do
+  for name, global in ordered(self.globals) do
     meet(global, name)
   end
   while waiting[1] do
     local item, members = table.remove(waiting), {}
     self.tables[item] = { members = members, metatable = debug.getmetatable(item) }
     meet(debug.getmetatable(item), "")
-    for key, member in next, item do
+    for key, member in ordered(item) do
       members[key] = member
       meet(member, key)
     end

@@ -5,6 +5,7 @@ local entities = require "tumble.ffi.entities"
 local errors = require "tumble.ffi.errors"
 local heap = require "tumble.ffi.heap"
 local nameAll = require "tumble.importers.tiled.names"
+local ordered = require("tumble.runtime.order").quietPairs
 local outline = require "tumble.importers.tiled.outline"
 local preview = require "tumble.importers.tiled.preview"
 local readMap = require "tumble.importers.tiled.map"
@@ -55,7 +56,7 @@ end
 ---@return tumble.tiled.Doubt[] doubts of every map that has been read
 function Maps:doubts()
   local all = {}
-  for _, map in pairs(self.uploaded) do
+  for _, map in ordered(self.uploaded) do
     table.move(map.doubts, 1, #map.doubts, #all + 1, all)
   end
   return all

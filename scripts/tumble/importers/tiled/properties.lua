@@ -1,4 +1,5 @@
 -- Custom properties, by name.
+local ordered = require("tumble.runtime.order").quietPairs
 local properties = {}
 
 ---Marks the value of an object property, which is `{ id }`.
@@ -46,7 +47,7 @@ local function readMember(node, item)
     return READERS.list(node:below({ value = item }, "list"))
   end
   local members = {}
-  for name, member in pairs(item) do
+  for name, member in ordered(item) do
     members[name] = readMember(node, member)
   end
   return members

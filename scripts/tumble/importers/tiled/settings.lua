@@ -1,5 +1,6 @@
 -- Sorts an item's properties into the fields of traits, and the rest.
 local errors = require "tumble.ffi.errors"
+local ordered = require("tumble.runtime.order").quietPairs
 local properties = require "tumble.importers.tiled.properties"
 local props = require "tumble.runtime.props"
 local schema = require "tumble.ffi.schema"
@@ -86,7 +87,7 @@ return function(given, ids)
       if not (name == "script" and item == "") then setField(settings.traits, trait, field, item, ids) end
     elseif schema.traits[name] and item then
       settings.traits[name] = settings.traits[name] or {}
-      for member, memberItem in pairs(type(parsed(item)) == "table" and parsed(item) or {}) do
+      for member, memberItem in ordered(type(parsed(item)) == "table" and parsed(item) or {}) do
         setField(settings.traits, name, member, memberItem, ids)
       end
     elseif not props.faultOfName(name) then

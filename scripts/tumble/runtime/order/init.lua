@@ -58,6 +58,13 @@ function order.pairs(items)
   return iterator, items, nil
 end
 
+---The same for the runtime's own loops, of which no script should be warned.
+---@generic K, V
+---@param items table<K, V>
+---@return fun(items: table<K, V>, key?: K): K, V
+---@return table<K, V>
+function order.quietPairs(items) return (iteratorOf(items)), items end
+
 local WEAK_KEYS = heap.exemptKind { __mode = "k" }
 
 ---@return table
