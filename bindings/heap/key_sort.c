@@ -10,14 +10,21 @@
 // Keys that tie are compared by their values, and then by what both hold, this many tables deep.
 enum { DEEPEST = 3 };
 
-typedef struct Entry {
+typedef struct Key {
   TbMark mark;
-  TbLuaValue key;
+  TbLuaValue value;
+} Key;
+
+// What is moved about in sorting. The prefix settles most comparisons.
+typedef struct Entry {
+  uint64_t prefix;
+  Key *key;
 } Entry;
 
-// Indices of the stack.
 typedef struct Sorter {
   lua_State *lua;
+  Entry *spare;
+  // Indices of the stack.
   int items;
   int values;  // keeps those that have been marked from the collector
   int digests; // a table for each depth, so that what many keys share is read once
@@ -69,10 +76,44 @@ int tb_mark_compare(const TbMark *a, const TbMark *b) {
   return a->text != b->text ? compare_texts(a->text, b->text) : tb_compare(a->number, b->number);
 }
 
-static int compare_entries(const void *first, const void *second) {
-  const Entry *a = first, *b = second;
-  int order = tb_mark_compare(&a->mark, &b->mark);
-  return order ? order : tb_compare(a->key, b->key);
+// The first 64 bits of a mark. Where two differ, they are in the marks' order.
+static uint64_t prefix_of(const TbMark *mark) {
+  uint64_t bits = 0;
+  if (mark->text) {
+    memcpy(&bits, mark->text->text, mark->text->length < sizeof bits ? mark->text->length : sizeof bits);
+    bits = __builtin_bswap64(bits);
+  } else if (mark->kind != TB_MARK_FUNCTION) {
+    bits = tb_key_of_number(mark->number + 0.0);
+    bits = bits >> 63 ? ~bits : bits | 1ULL << 63;
+  }
+  return (uint64_t)mark->kind << 61 | bits >> 3;
+}
+
+static inline bool is_before(const Entry *a, const Entry *b) {
+  if (a->prefix != b->prefix) return a->prefix < b->prefix;
+  int order = tb_mark_compare(&a->key->mark, &b->key->mark);
+  return order ? order < 0 : a->key->value < b->key->value;
+}
+
+static bool is_tied(const Entry *a, const Entry *b) {
+  return a->prefix == b->prefix && tb_mark_compare(&a->key->mark, &b->key->mark) == 0;
+}
+
+// Unlike this, qsort cannot inline the comparison.
+static void merge_sort(Entry *entries, int count, Entry *spare) { // NOLINT(misc-no-recursion)
+  if (count < 2) return;
+  int half = count / 2;
+  merge_sort(entries, half, spare);
+  merge_sort(entries + half, count - half, spare);
+  memcpy(spare, entries, (size_t)half * sizeof *spare);
+  const Entry *left = spare, *right = entries + half, *end = entries + count;
+  while (left < spare + half && right < end) {
+    bool is_right = is_before(right, left);
+    *entries++ = *(is_right ? right : left);
+    right += is_right;
+    left += !is_right;
+  }
+  while (left < spare + half) *entries++ = *left++;
 }
 
 // A double holds it exactly.
@@ -138,34 +179,37 @@ static void prepare_for_ties(Sorter *sorter) {
 
 // Sorts by the marks, and then each run of equal ones by closer marks. Returns whether any tie is left.
 static bool sort_entries(Sorter *sorter, Entry *entries, int count, int depth) { // NOLINT(misc-no-recursion)
-  int equal = 1;
-  while (equal < count && tb_mark_compare(&entries[0].mark, &entries[equal].mark) == 0) equal++;
-  if (equal < count || depth > DEEPEST) qsort(entries, (size_t)count, sizeof *entries, compare_entries);
+  for (int i = 0; i < count; i++) entries[i].prefix = prefix_of(&entries[i].key->mark);
+  int tied = 1;
+  while (tied < count && is_tied(&entries[0], &entries[tied])) tied++;
+  if (tied < count || depth > DEEPEST) merge_sort(entries, count, sorter->spare);
   bool has_tie = false;
   for (int first = 0, end = 1; first < count; first = end++) {
-    while (end < count && tb_mark_compare(&entries[first].mark, &entries[end].mark) == 0) end++;
+    while (end < count && is_tied(&entries[first], &entries[end])) end++;
     if (end - first == 1) continue;
     if (depth > DEEPEST) return true;
     if (!sorter->values) prepare_for_ties(sorter);
-    for (int i = first; i < end; i++) entries[i].mark = closer_mark(sorter, entries[i].key, depth);
+    for (int i = first; i < end; i++)
+      entries[i].key->mark = closer_mark(sorter, entries[i].key->value, depth);
     has_tie |= sort_entries(sorter, &entries[first], end - first, depth + 1);
   }
   return has_tie;
 }
 
-TbFirmness tb_keys_sort(lua_State *lua, int items, TbLuaValue *keys, int count) {
-  Sorter sorter = {.lua = lua, .items = items};
+TbFirmness tb_keys_sort(lua_State *lua, int items, TbLuaValue *values, int count) {
   int top = lua_gettop(lua);
   // Not from the C heap, since `identify` may raise an error.
-  Entry few[32];
-  Entry *entries = count <= TB_COUNT(few) ? few : lua_newuserdata(lua, (size_t)count * sizeof *entries);
+  Key *keys = lua_newuserdata(lua, (size_t)count * sizeof(Key) + (size_t)(count + count / 2) * sizeof(Entry));
+  Entry *entries = (Entry *)(keys + count);
+  Sorter sorter = {.lua = lua, .spare = entries + count, .items = items};
   bool is_plain = true;
   for (int i = 0; i < count; i++) {
-    entries[i] = (Entry){.mark = tb_mark_of(lua, keys[i]), .key = keys[i]};
-    is_plain &= tb_key_is_plain(keys[i]);
+    keys[i] = (Key){.mark = tb_mark_of(lua, values[i]), .value = values[i]};
+    entries[i].key = &keys[i];
+    is_plain &= tb_key_is_plain(values[i]);
   }
   bool has_tie = sort_entries(&sorter, entries, count, 0);
-  for (int i = 0; i < count; i++) keys[i] = entries[i].key;
+  for (int i = 0; i < count; i++) values[i] = entries[i].key->value;
   lua_settop(lua, top);
   if (sorter.values) return has_tie ? TB_KEYS_TIED : TB_KEYS_LOOSE;
   return is_plain ? TB_KEYS_PLAIN : TB_KEYS_OBJECTS;

@@ -24,7 +24,7 @@ TbMark tb_mark_of(lua_State *lua, TbLuaValue value);
 int tb_mark_compare(const TbMark *a, const TbMark *b);
 
 // Sorts `count` keys of the table at the stack's index `items`. The caller keeps them from the collector.
-TbFirmness tb_keys_sort(lua_State *lua, int items, TbLuaValue *keys, int count);
+TbFirmness tb_keys_sort(lua_State *lua, int items, TbLuaValue *values, int count);
 
 static inline TbLuaValue tb_key_of_number(double number) {
   union {

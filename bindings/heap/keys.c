@@ -65,28 +65,48 @@ static int list_length(const TbLuaTable *table) {
   return last == count ? (int)count : -1;
 }
 
-// Compiled Lua calls these two through the FFI, which cannot pass a table. So it is the first item of `tray`.
+static inline uint64_t mix(TbLuaValue key) { return tb_hash_scramble(~key); } // zero for nil
+
+// 61 bits, as a double between -2 and 0.
+static inline double digest_of_keys(const TbLuaTable *table) {
+  uint64_t sum = 0;
+  for (uint32_t i = 0; i < table->array_size; i++) sum += mix(key_in_array(table, i));
+  for (uint32_t i = 0, end = tb_lua_node_count(table); i < end; i++)
+    sum += mix(key_in_node(&table->nodes[i]));
+  return tb_number_of_key(sum >> 2 | 1ULL << 63 | 1);
+}
+
+// The first slot from `slot` on that is not as the census has it, or else the number of slots.
+static uint32_t next_change(const TbLuaTable *table, const Census *census, uint32_t slot) {
+  uint32_t size = census->array_size, count = census->node_count;
+  for (; slot < size; slot++)
+    if (census->keys[slot] != key_in_array(table, slot)) return slot;
+  const TbLuaValue *keys = &census->keys[size];
+  uint32_t node = slot - size;
+#pragma GCC unroll 4
+  for (; node < count; node++)
+    if (keys[node] != key_in_node(&table->nodes[node])) break;
+  return size + node;
+}
+
+// Compiled Lua calls these four through the FFI, which cannot pass a table. So it is the first item of
+// `tray`.
+static double digest(const TbLuaTable *tray) { return digest_of_keys(tb_lua_object(tray->array[1])); }
+
+static bool has_array(const TbLuaTable *tray) {
+  return ((const TbLuaTable *)tb_lua_object(tray->array[1]))->array_size > 0;
+}
+
 static double survey(const TbLuaTable *tray) {
   const TbLuaTable *table = tb_lua_object(tray->array[1]);
   int length = list_length(table);
   if (length >= 0) return length;
-  if (slot_count(table) > MOST_SMALL_SLOTS) return -2;
-  uint64_t digest = 0;
-  for (uint32_t i = 0; i < table->array_size; i++) digest += tb_hash_scramble(~key_in_array(table, i));
-  for (uint32_t i = 0, end = tb_lua_node_count(table); i < end; i++)
-    digest += tb_hash_scramble(~key_in_node(&table->nodes[i]));
-  // All but three bits, as a double between -2 and 0.
-  return tb_number_of_key(digest >> 2 | 1ULL << 63 | 1);
+  return slot_count(table) > MOST_SMALL_SLOTS ? -2 : digest_of_keys(table);
 }
 
 static bool matches(const TbLuaTable *tray, const Census *census) {
   const TbLuaTable *table = tb_lua_object(tray->array[1]);
-  if (!is_same_size(census, table)) return false;
-  TbLuaValue difference = 0;
-  const TbLuaValue *keys = census->keys;
-  for (uint32_t i = 0; i < census->array_size; i++) difference |= *keys++ ^ key_in_array(table, i);
-  for (uint32_t i = 0; i < census->node_count; i++) difference |= *keys++ ^ key_in_node(&table->nodes[i]);
-  return difference == 0;
+  return is_same_size(census, table) && next_change(table, census, 0) == slot_count(table);
 }
 
 static const TbLuaTable *check_table(lua_State *lua, int index) {
@@ -97,7 +117,7 @@ static const TbLuaTable *check_table(lua_State *lua, int index) {
 // Pushes a list. It may be filled in place until something else is allocated, and after that only be
 // permuted.
 static TbLuaValue *push_list(lua_State *lua, int count) {
-  lua_createtable(lua, count > 0 ? count : 1, 0);
+  lua_createtable(lua, count > 0 ? count : 1, 1);
   return ((const TbLuaTable *)lua_topointer(lua, -1))->array + 1;
 }
 
@@ -183,9 +203,8 @@ static int compare_changes(const void *first, const void *second) {
 // Returns how many, or -1 if they are too many.
 static int find_changes(const TbLuaTable *table, const Census *census, Change *changes) {
   int count = 0;
-  for (uint32_t slot = 0, end = slot_count(table); slot < end; slot++) {
+  for (uint32_t slot = 0; (slot = next_change(table, census, slot)) < slot_count(table); slot++) {
     TbLuaValue old = census->keys[slot], key = key_in_slot(table, slot);
-    if (old == key) continue;
     if (count + 2 > MOST_CHANGES) return -1;
     if (old != TB_NIL) changes[count++] = (Change){.key = old, .slot = slot};
     if (key != TB_NIL) changes[count++] = (Change){.key = key, .slot = slot, .is_added = true};
@@ -250,6 +269,14 @@ static int revise_keys(lua_State *lua) {
   return 2;
 }
 
+// (items, key): value
+static int fetch(lua_State *lua) {
+  check_table(lua, 1);
+  lua_settop(lua, 2);
+  lua_rawget(lua, 1);
+  return 1;
+}
+
 // (tray): address
 static int address_of(lua_State *lua) {
   lua_pushlightuserdata(lua, (void *)check_table(lua, 1));
@@ -257,17 +284,19 @@ static int address_of(lua_State *lua) {
 }
 
 int tb_keys_open(lua_State *lua) {
-  static const luaL_Reg FUNCTIONS[] = {{"list", list_keys},
-                                       {"revise", revise_keys},
-                                       {"countEarlier", count_earlier},
-                                       {"addressOf", address_of},
-                                       {NULL, NULL}};
+  static const luaL_Reg FUNCTIONS[] = {
+      {"list", list_keys}, {"revise", revise_keys},   {"countEarlier", count_earlier},
+      {"fetch", fetch},    {"addressOf", address_of}, {NULL, NULL}};
   luaL_checktype(lua, 1, LUA_TFUNCTION);
   lua_newtable(lua);
   lua_pushvalue(lua, 1);
   luaL_setfuncs(lua, FUNCTIONS, 1);
   lua_pushlightuserdata(lua, (void *)survey);
   lua_setfield(lua, -2, "survey");
+  lua_pushlightuserdata(lua, (void *)digest);
+  lua_setfield(lua, -2, "digest");
+  lua_pushlightuserdata(lua, (void *)has_array);
+  lua_setfield(lua, -2, "hasArray");
   lua_pushlightuserdata(lua, (void *)matches);
   lua_setfield(lua, -2, "matches");
   return 1;

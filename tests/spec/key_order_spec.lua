@@ -272,8 +272,8 @@ describe("the order of keys", function()
       print,
       {},
       { 3 },
-      { "a", [0] = 1 },
-      { {}, 2, [0] = 999 },
+      { "a", lane = 1 },
+      { {}, 2, lane = 999 },
       { a = 1, 1 },
     }
     for _, items in ipairs { { 1, 2 }, { a = 1, b = 2 } } do

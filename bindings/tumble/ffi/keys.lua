@@ -11,6 +11,8 @@ local heap = require "tumble.ffi.heap"
 ---@field countEarlier fun(keys: any[], key: any): integer
 ---n if its keys are 1 to n. Else LARGE, or a digest of its keys, which lies between LARGE and 0.
 ---@field survey fun(items: table): number
+---@field digest fun(items: table): number of the keys of a table of any size
+---@field valueAt fun(items: table, key: any): any as `rawget`
 ---@field matches fun(items: table, census: userdata): boolean
 
 local keys = {
@@ -31,10 +33,26 @@ function keys.open(identify)
   local tray = heap.exempt(setmetatable({ false }, { __mode = "v" }))
   local address = ffi.cast("void *", native.addressOf(tray))
   local survey = ffi.cast("double (*)(void *)", native.survey) --[[@as function]]
+  local digest = ffi.cast("double (*)(void *)", native.digest) --[[@as function]]
   local matches = ffi.cast("bool (*)(void *, void *)", native.matches) --[[@as function]]
+  local hasArray = ffi.cast("bool (*)(void *)", native.hasArray) --[[@as function]]
+  local fetch, tobit, type, rawget = native.fetch, bit.tobit, type, rawget
+  -- LuaJIT cannot compile the lookup of a fraction or a huge number in a table that has an array part. It would give
+  -- up on the iterator that asked, which all loops share.
+  function native.valueAt(items, key)
+    if type(key) == "number" and key ~= tobit(key) and type(items) == "table" then
+      tray[1] = items
+      if hasArray(address) then return (fetch(items, key)) end
+    end
+    return (rawget(items, key))
+  end
   function native.survey(items)
     tray[1] = items
     return (survey(address))
+  end
+  function native.digest(items)
+    tray[1] = items
+    return (digest(address))
   end
   function native.matches(items, census)
     tray[1] = items

@@ -4,7 +4,7 @@ local heap = require "tumble.ffi.heap"
 local iterators = require "tumble.runtime.order.iterators"
 
 local keysOf, LARGE = iterators.keysOf, Keys.LARGE
-local survey, matches = keysOf.survey, keysOf.matches
+local survey, digestOf, matches = keysOf.survey, keysOf.digest, keysOf.matches
 
 ---@param mode string
 ---@return table
@@ -16,7 +16,7 @@ local function weak(mode) return heap.exempt(setmetatable({}, { __mode = mode })
 ---@field census userdata
 ---@field isPlain boolean
 
--- Lists and small tables share iterators, so a table that is made afresh finds one waiting.
+-- Tables with the same keys share an iterator, so one that is made afresh finds one waiting.
 ---@type table<number, function>, table<number, function>
 local byLength, byDigest = weak("v"), weak("v")
 ---@type table<table, tumble.KeyRecord>
@@ -34,34 +34,39 @@ local function learnList(length)
 end
 
 ---@param items table
+---@param keys any[]
+---@param firmness integer
+---@param census? userdata
+---@return function iterator
+local function remember(items, keys, firmness, census)
+  local iterator, isPlain = iterators.overKeys(keys), firmness == Keys.PLAIN
+  if not census then return iterator end
+  local record = { iterator = iterator, keys = keys, census = census, isPlain = isPlain }
+  records[items], lasting[items] = record, isPlain and record or nil
+  return iterator
+end
+
+---@param items table
 ---@param digest number
 ---@return function iterator
 ---@return any[]? keys
 ---@return boolean? isTied
 local function learn(items, digest)
-  local record, keys, firmness, census = records[items], nil, nil, nil
-  if digest == LARGE and record then
-    census = record.census
-    keys, firmness = keysOf.revise(items, record.keys, census)
-    if keys and not record.isPlain then firmness = Keys.OBJECTS end
-  end
-  if not keys then
-    keys, firmness, census = keysOf.list(items)
-  end
-  local iterator, isPlain = iterators.overKeys(keys), firmness == Keys.PLAIN
-  if firmness >= Keys.LOOSE then
-    if record then
-      records[items], lasting[items] = nil, nil
-    end
-    return iterator, keys, firmness == Keys.TIED
-  end
-  if census then
-    record = { iterator = iterator, keys = keys, census = census, isPlain = isPlain }
-    records[items], lasting[items] = record, isPlain and record or nil
-  elseif survey(items) == digest then -- the collector may have taken keys from a weak table
-    byDigest[digest] = iterator
-  end
+  local keys, firmness, census = keysOf.list(items)
+  if firmness >= Keys.LOOSE then return iterators.overKeys(keys), keys, firmness == Keys.TIED end
+  local iterator = remember(items, keys, firmness, census)
+  -- The collector may have taken keys from a weak table.
+  if digestOf(items) == digest then byDigest[digest] = iterator end
   return iterator
+end
+
+---@param items table
+---@param record tumble.KeyRecord that no longer matches it
+---@return function? iterator nil if too much has changed
+local function revise(items, record)
+  local keys, firmness = keysOf.revise(items, record.keys, record.census)
+  if keys then return (remember(items, keys, record.isPlain and firmness or Keys.OBJECTS, record.census)) end
+  records[items], lasting[items] = nil, nil
 end
 
 ---@param items table
@@ -71,12 +76,13 @@ end
 return function(items)
   local digest = survey(items)
   if digest >= 0 then return byLength[digest] or learnList(digest) end
-  if digest > LARGE then
-    local iterator = byDigest[digest]
-    if iterator then return iterator end
-  else
+  if digest == LARGE then
     local record = records[items]
-    if record and matches(items, record.census) then return record.iterator end
+    local iterator = record and (matches(items, record.census) and record.iterator or revise(items, record))
+    if iterator then return iterator end
+    digest = digestOf(items)
   end
+  local iterator = byDigest[digest]
+  if iterator then return iterator end
   return learn(items, digest)
 end

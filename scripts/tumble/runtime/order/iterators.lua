@@ -5,13 +5,13 @@ local heap = require "tumble.ffi.heap"
 local identity = require "tumble.runtime.order.identity"
 local keysOf = require("tumble.ffi.keys").open(identity.of)
 
-local rawequal, rawget, type = rawequal, rawget, type
+local rawequal, rawget, type, valueAt = rawequal, rawget, type, keysOf.valueAt
 
 local iterators = { keysOf = keysOf }
 
 -- The place of the key that was last given, as a guess at where the next call will start. Lists of different lengths
 -- have different lanes, so that nested loops seldom spoil each other's guesses.
-local LANES, LANE = 256, 0
+local LANES = 256
 local guesses = heap.exempt({})
 for lane = 1, LANES do
   guesses[lane] = 1
@@ -42,27 +42,27 @@ function iterators.indexOf(keys) return indexes[keys] or makeIndex(keys) end
 ---@return any value
 local function skipRemovedKeys(keys, items, first)
   for place = first, #keys do
-    local key = keys[place]
-    if rawget(items, key) ~= nil then
-      guesses[keys[LANE]] = place
-      return key, rawget(items, key)
+    local item = valueAt(items, keys[place])
+    if not rawequal(item, nil) then
+      guesses[keys.lane] = place
+      return keys[place], item
     end
   end
   return nil
 end
 
 local bindKeys = bound.define("pairs", function(keys, items, key)
-  local lane, place = keys[LANE], 0
+  local lane, place = keys.lane, 0
   if not rawequal(key, nil) then
     place = guesses[lane]
     if not rawequal(keys[place], key) then
-      place = (indexes[keys] or makeIndex(keys))[key] or keysOf.countEarlier(keys, key)
+      place = valueAt(indexes[keys] or makeIndex(keys), key) or keysOf.countEarlier(keys, key)
     end
   end
   place = place + 1
   key = keys[place]
   if rawequal(key, nil) then return nil end
-  local item = rawget(items, key)
+  local item = valueAt(items, key)
   if rawequal(item, nil) then return skipRemovedKeys(keys, items, place) end
   guesses[lane] = place
   return key, item
@@ -72,7 +72,7 @@ end)
 ---@return function
 function iterators.overKeys(keys)
   local count, half = #keys, LANES / 2
-  keys[LANE] = 1 + (count < half and count or half + count % half)
+  keys.lane = 1 + (count < half and count or half + count % half)
   return bindKeys(keys)
 end
 

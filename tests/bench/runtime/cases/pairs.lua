@@ -13,6 +13,7 @@ end
 
 local function index(i) return i end
 local function name(i) return "item" .. i end
+local function half(i) return i / 2 end
 local function cell(i) return i * 7919 end
 
 local world = tumble.world { root = scratch.folder {} }
@@ -47,6 +48,7 @@ local function changing(count, keyOf)
 end
 
 local REFILL = "local u = {} for i = 1, #keys do u[keys[i]] = 1 end "
+local OTHERS = "local t = {} for i = 1, 1000 do t[keys[(round + 7 * i) % #keys + 1]] = 1 end "
 
 -- The name, what makes `t` and `keys`, one round, and whether it must make no garbage.
 local CASES = {
@@ -56,12 +58,14 @@ local CASES = {
   { "100 names", over(100, name), SUM, true },
   { "10,000 names", over(10000, name), SUM, true },
   { "10,000 numbers", over(10000, cell), SUM, true },
+  { "1,000 halves", over(1000, half), SUM },
   { "1,000 entities", over(1000, entity), SUM, true },
   { "nested, 100 names", over(100, name), "for _ in pairs(t) do " .. SUM .. " end", true },
   { "next, 1,000 names", over(1000, name), "for _, v in next, t do sum = sum + v end", true },
   { "next(t) == nil, 10,000", over(10000, name), "if next(t) == nil then sum = sum + 1 end", true },
   { "fresh records", over(0), "local t = { x = round, y = 2, hp = 3, speed = 4 } " .. SUM },
   { "fresh, 1,000 names", changing(500, name), REFILL .. "local t = u " .. SUM },
+  { "fresh, 1,000 other names", changing(5000, name), OTHERS .. SUM },
   { "changing, 10 entities", changing(10, entity), CHANGE },
   { "changing, 1,000 names", changing(1000, name), CHANGE },
   { "changing, 1,000 entities", changing(1000, entity), CHANGE },
