@@ -78,3 +78,16 @@ describe("version 1", function()
     assert.is_truthy(tumble.load(folder .. "/found.json"):find("unsaved"))
   end)
 end)
+
+describe("version 2 of saved progress", function()
+  after_each(scratch.clean)
+
+  it("opens", function()
+    local folder =
+      scratch.folder { ["progress.json"] = scratch.read("tests/fixtures/version_2/progress.json") }
+    assert.same(
+      { stars = { [1] = 3, [4] = 2, [0.5] = 1, bonus = true }, ["[hero]"] = { "red", "blue" } },
+      tumble.world({ progress = folder .. "/progress.json" }).progress:all()
+    )
+  end)
+end)

@@ -149,7 +149,7 @@ describe("a game's flow", function()
     assert.is_false(path.exists(box.folder .. "/data"))
     assert.equal(0, box:shell('SDL_VIDEODRIVER=offscreen timeout 60 "$TUMBLE" run .').status)
     assert.equal(0, box:run(". --headless --progress " .. saved).status)
-    assert.equal('{"format":"tumble progress","version":1,"data":{"score":2}}\n', box:read(saved))
+    assert.equal('{"format":"tumble progress","version":2,"data":{"score":2}}\n', box:read(saved))
   end)
 
   describe("progress", function()
@@ -168,10 +168,60 @@ describe("a game's flow", function()
       fails(function() progress:set("best", print) end, "best: must be data")
     end)
 
+    it("takes sparse tables, through its file, a recording and loadScene", function()
+      local kept = {
+        holes = { 1, nil, 3, [1000000] = { [2] = false } },
+        mixed = { "first", ["1"] = "a name", ["[1]"] = 2, ["[[1]"] = 3, ["["] = 4, [""] = {} },
+        ["[7]"] = {
+          [0] = 1,
+          [-3] = 2,
+          [0.1 + 0.2] = 3,
+          [2 ^ 53 + 2] = 4,
+          [5e-324] = 5,
+          [math.huge] = 6,
+          [-math.huge] = 7,
+        },
+      }
+      local progress, file = open().progress, box.folder .. "/run.replay"
+      for key, item in pairs(kept) do
+        progress:set(key, item)
+      end
+      assert.same(kept, open().progress:all())
+      world = tumble.load(box.folder, { progress = kept })
+      world:record(file)
+      world:step()
+      assert.same(kept, tumble.replay(box.folder, file).progress:all())
+      world:loadScene("scene.json", { [3] = kept })
+      assert.same({ [3] = kept }, world.sceneData)
+    end)
+
+    it("says where a table has what it cannot keep", function()
+      local progress, loop = open().progress, {}
+      loop[5], loop.again = loop, loop
+      fails(
+        function() progress:set("a", { b = { [2.5] = { [true] = 1 } } }) end,
+        "a.b[2.5]: its keys must be numbers or strings"
+      )
+      fails(function() progress:set("a", { [9] = world:find("ball") }) end, "a[9]: cannot keep an entity")
+      fails(function() progress:set("a", { ["\0"] = 1 }) end, "a: a key cannot hold a zero byte")
+      fails(function() progress:set("a", loop) end, "does a table contain itself?")
+      fails(function() tumble.world { progress = { 1, a = 1 } } end, "its keys must be strings")
+    end)
+
+    it("reads the keys of version 1 as they are written", function()
+      box:write("progress.json", '{"format":"tumble progress","version":1,"data":{"[1]":{"[[":2}}}')
+      open().progress:set("more", 1)
+      assert.same({ ["[1]"] = { ["[["] = 2 }, more = 1 }, open().progress:all())
+    end)
+
     it("keeps each damaged file aside", function()
       scratch.quietly(finally)
       local start = '{"format":"tumble progress","version":1,"data":'
-      for i, text in ipairs { "", start .. '{"a":', start .. "[1]}", start .. '{"a":1e999}}', "{}" } do
+      local texts = { "", start .. '{"a":', start .. "[1]}", start .. '{"a":1e999}}', "{}" }
+      for _, data in ipairs { '{"[1]":1}', '{"a":{"[x]":1}}', '{"a":{"[nan]":1}}', '{"a":{"[1]":1,"[1.0]":2}}' } do
+        table.insert(texts, start:gsub("1", "2") .. data .. "}")
+      end
+      for i, text in ipairs(texts) do
         box:write("progress.json", text)
         world = open()
         assert.matches("is damaged", world:events("warning")[1].message)
@@ -182,7 +232,7 @@ describe("a game's flow", function()
 
     it("writes over no newer file, nor any other kind", function()
       scratch.quietly(finally)
-      box:write("progress.json", '{"format":"tumble progress","version":2}')
+      box:write("progress.json", '{"format":"tumble progress","version":3}')
       for name, text in pairs {
         ["progress.json"] = "newer Tumble",
         ["game.json"] = "other",

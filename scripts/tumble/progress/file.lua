@@ -7,8 +7,10 @@ local value = require "tumble.ffi.value"
 
 local progressFile = {}
 
-local FORMAT, VERSION, MOST_MEGABYTES = "tumble progress", 1, 16
+local FORMAT, VERSION, MOST_MEGABYTES = "tumble progress", 2, 16
 local MOST_BYTES, NO_SUCH_FILE = MOST_MEGABYTES * 2 ^ 20, 2
+
+progressFile.VERSION = VERSION
 
 ---@param text? string
 ---@return string?
@@ -27,7 +29,19 @@ end
 ---@param data any
 ---@return boolean
 function progressFile.isData(data)
-  return type(data) == "table" and type(next(data) or "") == "string" and pcall(plainData.copy, data, "")
+  if type(data) ~= "table" then return false end
+  for key in next, data do
+    if type(key) ~= "string" then return false end
+  end
+  return (pcall(plainData.copy, data, ""))
+end
+
+---@param spelled any as JSON is parsed
+---@param version any of the format; in the first, a key is only ever a string
+---@return table? data nil if it is damaged
+function progressFile.dataOf(spelled, version)
+  local data = version == 1 and spelled or version == VERSION and plainData.unspell(spelled)
+  return progressFile.isData(data) and data or nil
 end
 
 ---@param path string
@@ -63,8 +77,8 @@ function progressFile.read(path)
   if saved.format == FORMAT and type(saved.version) == "number" and saved.version > VERSION then
     return nil, ("%s has version %s, and needs a newer Tumble"):format(path, saved.version)
   end
-  local isWhole = saved.format == FORMAT and saved.version == VERSION and progressFile.isData(saved.data)
-  if isWhole then return saved.data end
+  local data = saved.format == FORMAT and progressFile.dataOf(saved.data, saved.version)
+  if data then return data end
   return setAside(path)
 end
 

@@ -46,7 +46,9 @@ function recording.headerLine(run)
     spell(run.seed),
     run.hashes[0],
     run.solver and ',"solver":' .. spell(run.solver) or "",
-    next(run.progress) and ',"progress":' .. spell(run.progress) or ""
+    next(run.progress)
+        and (',"progressVersion":%d,"progress":%s'):format(progressFile.VERSION, spell(run.progress))
+      or ""
   )
 end
 
@@ -93,7 +95,9 @@ local function checkHeader(header)
   if header.solver ~= nil and header.solver ~= "wide" and header.solver ~= "library" then
     return 'the recording is damaged: its solver must be "wide" or "library"'
   end
-  if header.progress ~= nil and not progressFile.isData(header.progress) then
+  if header.progress == nil then return nil end
+  header.progress = progressFile.dataOf(header.progress, header.progressVersion or 1)
+  if not header.progress then
     return "the recording is damaged: its progress must be an object of plain data"
   end
 end
