@@ -217,6 +217,21 @@ describe("the order of keys", function()
     assert.equal(play(false), play(true))
   end)
 
+  it("lets a loop that is waiting go on when its file is edited", function()
+    local source = [[
+      local pairs, next, set = pairs, next, { c = 1, b = 1, a = 1 }
+      local function note(self, key) self.log = self.log .. key .. (next(set) == nil and "?" or "1") end
+      return { props = { log = "" }, start = function(self)
+        self:run(function() for key in pairs(set) do note(self, key) require("tumble").wait(1) end end)
+      end }]]
+    local world, self = playing(source)
+    world:step()
+    scratch.write(world.root, "a.lua", (source:gsub('"1"', '"22"')))
+    world:reload()
+    world:step(200)
+    assert.equal("a1b22c22", self.log)
+  end)
+
   it("holds in table.foreach and in code that a game loads", function()
     local world, self = playing [[
       letters = { f = 1, e = 1, d = 1, c = 1, b = 1, a = 1 }
@@ -346,6 +361,7 @@ describe("a call of next", function()
     for _, code in ipairs {
       "local key = next(t)",
       "return next(t) or 1",
+      "while a do key = key or next(t) do end end",
       "return next(t) == 'a'",
       "if a == next(t) then end",
       "return not next(t).alive",

@@ -23,6 +23,11 @@ describe("the console in play", function()
     assert.equal("3", typed(bench, "world:stepUntil(function() return world.tick == 7 end)"):lastSaid())
   end)
 
+  it("has the game's order of keys", function()
+    local code = "next { e = 1, d = 1, c = 1, b = 1, a = next {} == nil } .. select(2, next { 7, x = 1 })"
+    assert.matches("a7", typed(Workbench.open():steps(1), code):lastSaid())
+  end)
+
   it("records an input that it holds, for a rewind and for a spec", function()
     local bench = Workbench.with('{ "id": "a", "Script": { "path": "a.lua" } }', {
       ["a.lua"] = [[return { update = function(self)

@@ -19,7 +19,7 @@ end
 
 local OPENING, CLOSING = setOf "( { [", setOf ") } ]"
 local NOT_A_CALL, EQUALITY = setOf ". : function", setOf "== ~="
-local CONDITION_BEGINS, CONDITION_ENDS = setOf "if elseif while and or", setOf "then do"
+local CONDITION_BEGINS, VALUE_BEGINS = setOf "if elseif while and or", setOf "= in return until end"
 
 ---@param texts string[]
 ---@param opening integer the place of a call's bracket
@@ -70,7 +70,14 @@ local function isOnlyTested(texts, first, last)
   if after == "and" then
     return CONDITION_BEGINS[before] or OPENING[before] or before == "return" or before == "="
   end
-  return CONDITION_BEGINS[before] and CONDITION_ENDS[after] or false
+  if not CONDITION_BEGINS[before] or after ~= "do" then
+    return CONDITION_BEGINS[before] and after == "then" or false
+  end
+  -- A `do` may also begin the next statement.
+  repeat
+    first = first - 1
+  until first == 0 or texts[first] == "while" or VALUE_BEGINS[texts[first]]
+  return texts[first] == "while"
 end
 
 ---@param code string
