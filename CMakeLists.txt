@@ -42,6 +42,7 @@ if(TUMBLE_FUZZ)
 endif()
 
 find_package(PkgConfig REQUIRED)
+include(cmake/maths.cmake)
 include(cmake/luajit.cmake)
 
 # The program finds its libraries and Lua modules in this folder, beside itself.

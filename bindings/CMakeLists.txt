@@ -1,6 +1,6 @@
 add_executable(tumble_program main.c)
 set_target_properties(tumble_program PROPERTIES OUTPUT_NAME tumble RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
-target_link_libraries(tumble_program PRIVATE tumble_process LuaJIT)
+target_link_libraries(tumble_program PRIVATE tumble_process LuaJIT tumble_libm)
 add_dependencies(tumble_program tumble tumble_heap tumble_player tumble_ui)
 
 # A Lua module: it takes Lua's functions from whichever program loads it.

@@ -10,12 +10,13 @@ set(TUMBLE_ASSIMP_MAJOR ${assimp_major} PARENT_SCOPE)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c assets/*.c world/*.c features/*.c scene/*.c physics/*.c
      providers/*.c view/*.c)
+list(FILTER sources EXCLUDE REGEX "/base/libm\\.c$")
 
 # The tests link these objects directly, to reach what the shared library hides.
 add_library(tumble_objects OBJECT ${sources})
 target_include_directories(tumble_objects PUBLIC include .)
 target_link_libraries(tumble_objects PUBLIC PkgConfig::CJSON PkgConfig::ODE PkgConfig::QHULL PkgConfig::FORMATS
-                                            ${CHIPMUNK_LIBRARY} m)
+                                            ${CHIPMUNK_LIBRARY} INTERFACE tumble_libm)
 target_compile_definitions(tumble_objects PRIVATE TB_ASSIMP_MAJOR=${assimp_major})
 add_subdirectory(platform)
 

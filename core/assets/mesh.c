@@ -5,6 +5,7 @@
 #include "assets/obj.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/lent_libm.h"
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/path.h"
@@ -33,6 +34,10 @@ static bool load_assimp(Assimp *assimp, TbText *why) {
   const char *fault = NULL;
   TbLibrary *library = tb_library_load("assimp", TB_ASSIMP_MAJOR, &fault);
   if (!library) return tb_text_refuse(why, "meshes need the assimp library; install it (%s)", fault);
+  // It cuts quads into triangles by their angles.
+  static bool has_our_maths;
+  if (!has_our_maths) tb_libm_lend(library, "aiImportFileEx");
+  has_our_maths = true;
   *(void **)&assimp->import = tb_library_symbol(library, "aiImportFileEx");
   *(void **)&assimp->import_text = tb_library_symbol(library, "aiImportFileFromMemory");
   *(void **)&assimp->release = tb_library_symbol(library, "aiReleaseImport");

@@ -3,6 +3,7 @@
 // begun.
 #include "base/workers.h"
 
+#include "base/float_mode.h"
 #include "platform/clock.h"
 #include "platform/threads.h"
 
@@ -51,30 +52,12 @@ static void pause_briefly(void) {
 #endif
 }
 
-// How this thread rounds, and whether it flushes tiny numbers. A host may change that, and the bits must not
-// depend on who did a block.
-static unsigned float_mode(void) {
-#ifdef __x86_64__
-  enum { STICKY_FLAGS = 0x3f };
-  return __builtin_ia32_stmxcsr() & ~(unsigned)STICKY_FLAGS;
-#else
-  return 0;
-#endif
-}
-
-static void adopt_float_mode(unsigned mode) {
-  if (mode == float_mode()) return;
-#ifdef __x86_64__
-  __builtin_ia32_ldmxcsr(mode);
-#endif
-}
-
 static bool do_block(uint64_t job, int index, int worker) {
   Block *block = &pool.blocks[index];
   uint64_t last = atomic_load_explicit(&block->claimed, memory_order_relaxed);
   if (last >= job || !atomic_compare_exchange_strong(&block->claimed, &last, job)) return false;
   int64_t blocks = (int64_t)(job % JOB_STEP), count = pool.count;
-  if (worker > 0) adopt_float_mode(pool.float_mode);
+  if (worker > 0) tb_float_mode_set(pool.float_mode);
   pool.task(pool.context, (int)(count * index / blocks), (int)(count * (index + 1) / blocks), worker);
   atomic_store_explicit(&block->done, job, memory_order_release);
   return true;
@@ -181,7 +164,7 @@ static void share(TbTask *task, void *context, int count, int most_blocks) {
   pool.task = task;
   pool.context = context;
   pool.count = count;
-  pool.float_mode = float_mode();
+  pool.float_mode = tb_float_mode();
   atomic_store_explicit(&pool.job, job, memory_order_release);
   if (atomic_load_explicit(&pool.sleepers, memory_order_relaxed) > 0)
     for (int i = atomic_exchange(&pool.sleepers, 0); i > 0; i--) tb_semaphore_post(pool.alarm);

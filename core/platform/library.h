@@ -8,3 +8,13 @@ typedef struct TbLibrary TbLibrary;
 TbLibrary *tb_library_load(const char *name, int version, const char **fault);
 // NULL if it has none of that name.
 void *tb_library_symbol(TbLibrary *library, const char *name);
+
+typedef struct TbImport {
+  const char *name;
+  void (*function)(void);
+} TbImport;
+
+// Has whichever file defines `symbol` call these functions in place of those that it imports by their names.
+// No other file is touched, and unloading Tumble undoes it. With no `library`, the symbol is looked for in
+// the whole program. The list ends with zeros.
+void tb_library_rebind(TbLibrary *library, const char *symbol, const TbImport *imports);

@@ -13,7 +13,7 @@ add_custom_command(
 # The core exports only its public API, so the player has its own copy of the arrays, maps and maths.
 add_library(tumble_player SHARED ${sources} shaders.c ../base/map.c ../base/maths.c ../base/memory.c ../base/pools.c)
 target_include_directories(tumble_player PRIVATE ..)
-target_link_libraries(tumble_player PRIVATE tumble PkgConfig::PLAYER m)
+target_link_libraries(tumble_player PRIVATE tumble PkgConfig::PLAYER tumble_libm)
 target_compile_definitions(tumble_player PRIVATE TB_DEJAVU_FOLDER="${TUMBLE_DEJAVU}")
 set_target_properties(tumble_player PROPERTIES BUILD_RPATH_USE_ORIGIN ON INSTALL_RPATH "$ORIGIN/../..")
 # Some of its libraries, such as GLib under SDL_ttf, leak if they are unloaded.

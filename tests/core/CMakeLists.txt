@@ -15,3 +15,6 @@ add_dependencies(unload_test tumble)
 target_compile_definitions(unload_test PRIVATE LIBRARY="$<TARGET_FILE:tumble>")
 target_compile_definitions(threaded_step_test PRIVATE SCENES="${PROJECT_SOURCE_DIR}/tests/spec/support/busy")
 target_compile_definitions(saved_state_test PRIVATE SOURCE="${PROJECT_SOURCE_DIR}")
+add_dependencies(libm_test tumble_program)
+target_compile_definitions(libm_test PRIVATE LIBRARY="$<TARGET_FILE:tumble>" PROGRAM="$<TARGET_FILE:tumble_program>"
+                                             SCENES="${PROJECT_SOURCE_DIR}/scenes")

@@ -32,6 +32,12 @@ function library.open(name)
   return loaded[name]
 end
 
+local isFirst = not loaded.tumble
 library.C = library.load("tumble", "tumble")
+-- The program's own LuaJIT has Tumble's maths already. A system's has the system's.
+if isFirst then
+  library.C.tb_libm_lend_to_lua()
+  jit.flush()
+end
 
 return library

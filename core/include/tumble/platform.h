@@ -14,3 +14,7 @@ typedef enum TbUserFolder {
 /// Where programs keep this user's files, or NULL if the user has no home. The folder may not exist yet. The
 /// text lasts until the next call.
 TB_API const char *tb_user_folder(TbUserFolder kind);
+
+/// Has the LuaJIT of this process take `math.sin`, `^` and the like from Tumble, whose results are the same
+/// on every machine. Flush its compiled code afterwards.
+TB_API void tb_libm_lend_to_lua(void);
