@@ -6,6 +6,8 @@
 
 #include <lauxlib.h>
 
+#include <string.h>
+
 static const char IMAGE[] = "tumble.heap image";
 
 // Its environment is the set of all that it refers to, and so keeps that from the collector.
@@ -16,12 +18,13 @@ typedef struct Image {
 } Image;
 
 // The arguments of `capture`, and then what it makes.
-enum { ROOTS = 1, EXEMPTED, EXEMPTED_KINDS, CHUNKS, FULL, MADE, MET, MET_IN_FULL };
+enum { ROOTS = 1, EXEMPTED, EXEMPTED_KINDS, CHUNKS, FULL, MODE_KEY, MADE, MET, MET_IN_FULL };
 
 typedef struct Capture {
   lua_State *lua;
   Image *image;
   TbWords waiting;
+  TbInts weak_records; // in `words`
 } Capture;
 
 #define tb_each_record(record, words, first)                                                                 \
@@ -48,12 +51,15 @@ static bool is_state(lua_State *lua, TbLuaValue value) {
   return is_among(lua, CHUNKS, tb_lua_value(TB_LUA_STRING, tb_lua_prototype(function)->chunk_name));
 }
 
+static bool is_new(const Capture *capture, TbLuaValue value) {
+  return tb_lua_is_object(value) && !(capture->image->full && is_among(capture->lua, MET_IN_FULL, value)) &&
+         !is_among(capture->lua, MET, value);
+}
+
 // Whether it is the first time.
 static bool anchor(Capture *capture, TbLuaValue value) {
   lua_State *lua = capture->lua;
-  if (!tb_lua_is_object(value) || (capture->image->full && is_among(lua, MET_IN_FULL, value)) ||
-      is_among(lua, MET, value))
-    return false;
+  if (!is_new(capture, value)) return false;
   tb_lua_push(lua, value);
   lua_pushboolean(lua, true);
   lua_rawset(lua, MET);
@@ -64,11 +70,47 @@ static void meet(Capture *capture, TbLuaValue value) {
   if (anchor(capture, value) && is_state(capture->lua, value)) tb_array_push(&capture->waiting, value);
 }
 
+// NULL unless it is a weak table.
+static const char *mode_of(lua_State *lua, TbLuaValue object) {
+  const TbLuaTable *table = tb_lua_object(object);
+  if (tb_lua_tag(object) != TB_LUA_TABLE || !table->metatable) return NULL;
+  tb_lua_push(lua, tb_lua_value(TB_LUA_TABLE, table->metatable));
+  lua_pushvalue(lua, MODE_KEY);
+  lua_rawget(lua, -2);
+  const char *mode = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : NULL;
+  lua_pop(lua, 2);
+  return mode;
+}
+
+static void meet_strong_parts(Capture *capture, TbLuaValue *record, const char *mode) {
+  meet(capture, tb_lua_value(TB_LUA_TABLE, ((TbLuaTable *)tb_lua_object(*record))->metatable));
+  for (TbRecordEntry entry = {0}; tb_record_next_entry(record, &entry);) {
+    if (!strchr(mode, 'v') || tb_lua_tag(*entry.value) == TB_LUA_STRING) meet(capture, *entry.value);
+    if (entry.key && (!strchr(mode, 'k') || tb_lua_tag(*entry.key) == TB_LUA_STRING))
+      meet(capture, *entry.key);
+  }
+}
+
+// Were they kept, each image would keep them alive for the next.
+static void drop_dead_entries(const Capture *capture, TbLuaValue *record) {
+  for (TbRecordEntry entry = {0}; tb_record_next_entry(record, &entry);) {
+    if (!is_new(capture, *entry.value) && !(entry.key && is_new(capture, *entry.key))) continue;
+    *entry.value = TB_NIL;
+    if (entry.key) *entry.key = TB_NIL;
+  }
+}
+
 // What is as in `old` has been met already.
 static void take_record(Capture *capture, TbLuaValue object, const TbLuaValue *old) {
   int start = capture->image->words.count;
   tb_record_write(&capture->image->words, object);
-  const TbLuaValue *record = capture->image->words.items + start;
+  TbLuaValue *record = capture->image->words.items + start;
+  const char *mode = mode_of(capture->lua, object);
+  if (mode) {
+    meet_strong_parts(capture, record, mode);
+    tb_array_push(&capture->weak_records, start);
+    return;
+  }
   TbLuaValue old_length = old ? old[TB_RECORD_LENGTH] : 0;
   for (TbLuaValue i = TB_RECORD_HEAD; i < record[TB_RECORD_LENGTH]; i++)
     if (i >= old_length || record[i] != old[i]) meet(capture, record[i]);
@@ -113,6 +155,7 @@ static Image *push_image(lua_State *lua) {
 // No call after `push_image` lets the collector run.
 static int capture_image(lua_State *lua) {
   lua_settop(lua, FULL);
+  lua_pushliteral(lua, "__mode");
   Image *image = push_image(lua);
   Capture capture = {.lua = lua, .image = image};
   if (image->full) {
@@ -132,6 +175,8 @@ static int capture_image(lua_State *lua) {
     if (anchor(&capture, root)) tb_array_push(&capture.waiting, root);
   }
   while (capture.waiting.count > 0) take_record(&capture, tb_array_pop(&capture.waiting), NULL);
+  tb_array_each (start, &capture.weak_records) drop_dead_entries(&capture, image->words.items + *start);
+  tb_array_free(&capture.weak_records);
   tb_array_free(&capture.waiting);
   lua_pushvalue(lua, MADE);
   lua_pushnumber(lua, (double)image->words.count * sizeof(TbLuaValue));

@@ -38,6 +38,12 @@ static void write_table(TbWords *words, TbLuaValue object) {
   }
 }
 
+bool tb_record_next_entry(TbLuaValue *record, TbRecordEntry *entry) {
+  entry->value = entry->value ? entry->value + (entry->key ? 2 : 1) : record + TABLE_HEAD;
+  entry->key = entry->value >= record + TABLE_HEAD + record[ARRAY_SIZE] ? entry->value + 1 : NULL;
+  return entry->value < record + record[TB_RECORD_LENGTH];
+}
+
 static void write_function(TbWords *words, TbLuaValue object) {
   TbLuaFunction *function = tb_lua_object(object);
   TbLuaValue *record = begin(words, object, FUNCTION_HEAD + 2 * (size_t)function->upvalue_count);

@@ -24,6 +24,13 @@ typedef struct TbRestoring {
   bool has_rejoined; // some function has other upvalues than compiled code takes it to have
 } TbRestoring;
 
+typedef struct TbRecordEntry {
+  TbLuaValue *value, *key; // no key in the array
+} TbRecordEntry;
+
+// Steps through a table's record, from an entry that is all zero. False past the last.
+bool tb_record_next_entry(TbLuaValue *record, TbRecordEntry *entry);
+
 void tb_record_write(TbWords *words, TbLuaValue object);
 // `spare` is scratch.
 bool tb_record_is_current(const TbLuaValue *record, TbWords *spare);

@@ -1,5 +1,7 @@
 #include "base/page_copies.h"
 
+#include "base/workers.h"
+
 #include <string.h>
 
 enum {
@@ -21,10 +23,16 @@ typedef struct TbSpanCopy {
   Chunk *chunks[];
 } SpanCopy;
 
+typedef struct Move {
+  char *to;
+  const char *from;
+} Move;
+
 struct TbChunkStore {
   int holders;
   size_t chunk_count; // in use
   TB_ARRAY(Chunk *) spare;
+  TB_ARRAY(Move) moves; // that a copy or a restore has yet to make
 };
 
 struct TbPagesCopy {
@@ -43,16 +51,29 @@ void tb_chunk_store_release(TbChunkStore *store) {
   if (--store->holders > 0) return;
   tb_array_each (chunk, &store->spare) free(*chunk);
   tb_array_free(&store->spare);
+  tb_array_free(&store->moves);
   free(store);
 }
 
 size_t tb_chunk_store_size(const TbChunkStore *store) { return store->chunk_count * sizeof(Chunk); }
 
+static void move_some(void *context, int first, int end, int worker) {
+  (void)worker;
+  for (const Move *move = (Move *)context + first; move < (Move *)context + end; move++)
+    memcpy(move->to, move->from, TB_CHUNK_SIZE);
+}
+
+// One core cannot use all of the memory's bandwidth.
+static void make_moves(TbChunkStore *store) {
+  tb_parallel_for(move_some, store->moves.items, store->moves.count, 32);
+  store->moves.count = 0;
+}
+
 static Chunk *copy_chunk(TbChunkStore *store, const char *bytes) {
   Chunk *chunk = store->spare.count > 0 ? tb_array_pop(&store->spare) : tb_realloc(NULL, sizeof *chunk);
   store->chunk_count++;
   chunk->holders = 1;
-  memcpy(chunk->bytes, bytes, TB_CHUNK_SIZE);
+  tb_array_push(&store->moves, (Move){chunk->bytes, bytes});
   return chunk;
 }
 
@@ -127,6 +148,7 @@ TbPagesCopy *tb_pages_copy(const TbPages *pages, TbChunkStore *store) {
       tb_array_push(&copy->spans, span->copy);
     }
   }
+  make_moves(store);
   return copy;
 }
 
@@ -138,7 +160,7 @@ static void restore_span(TbPageSpan *span, SpanCopy *copy, TbChunkStore *store) 
   for (; stale; stale &= stale - 1) {
     int i = __builtin_ctzll(stale);
     ASAN_UNPOISON_MEMORY_REGION(chunk_of(span, i), TB_CHUNK_SIZE);
-    memcpy(chunk_of(span, i), copy->chunks[i]->bytes, TB_CHUNK_SIZE);
+    tb_array_push(&store->moves, (Move){chunk_of(span, i), copy->chunks[i]->bytes});
   }
   copy->holders++;
   release_span(span->copy, store);
@@ -154,6 +176,21 @@ void tb_pages_restore(TbPages *pages, const TbPagesCopy *copy) {
     tb_array_push(pages, *page);
     for (int i = 0; i < (*page)->span_count; i++) restore_span(&(*page)->spans[i], *next++, copy->store);
   }
+  make_moves(copy->store);
+}
+
+TbCopiedPage tb_pages_copy_find(const TbPagesCopy *copy, const void *address) {
+  SpanCopy *const *spans = copy->spans.items;
+  tb_array_each (page, &copy->pages) {
+    if ((uintptr_t)address - (uintptr_t)(*page)->bytes < (*page)->size) return (TbCopiedPage){*page, spans};
+    spans += (*page)->span_count;
+  }
+  return (TbCopiedPage){0};
+}
+
+const void *tb_copied_page_at(TbCopiedPage copied, const void *address) {
+  size_t offset = (size_t)((const char *)address - copied.page->bytes), chunk = offset / TB_CHUNK_SIZE;
+  return copied.spans[chunk / TB_SPAN_CHUNKS]->chunks[chunk % TB_SPAN_CHUNKS]->bytes + offset % TB_CHUNK_SIZE;
 }
 
 void tb_pages_copy_destroy(TbPagesCopy *copy) {

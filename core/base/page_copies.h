@@ -23,3 +23,13 @@ TbPagesCopy *tb_pages_copy(const TbPages *pages, TbChunkStore *store);
 // Makes `pages` the list that was copied, with the same bytes at the same addresses.
 void tb_pages_restore(TbPages *pages, const TbPagesCopy *copy);
 void tb_pages_copy_destroy(TbPagesCopy *copy);
+
+typedef struct TbCopiedPage {
+  const TbPage *page; // NULL if there is none
+  struct TbSpanCopy *const *spans;
+} TbCopiedPage;
+
+// The page that had this address.
+TbCopiedPage tb_pages_copy_find(const TbPagesCopy *copy, const void *address);
+// Where the copy has what was at an address of that page: one aligned word, since chunks lie apart.
+const void *tb_copied_page_at(TbCopiedPage copied, const void *address);

@@ -15,6 +15,9 @@ struct TbSnapshot {
   const TbWorld *world; // no other can have its address, which lies in a page that this holds
   TbPagesCopy *pools;
   int64_t era;
+  const TbRecord *records; // where they were
+  int record_count;
+  TbCopiedPage records_page;
   SpaceReport spaces[2];
   int event_count;
   TbEvent events[];
@@ -26,7 +29,10 @@ TbSnapshot *tb_world_snapshot(TbWorld *world) {
   *snapshot = (TbSnapshot){.world = world,
                            .pools = tb_pools_snapshot(world->pools),
                            .era = ++world->scratch->era,
+                           .records = world->records.items,
+                           .record_count = world->records.count,
                            .event_count = events->count};
+  snapshot->records_page = tb_pages_copy_find(snapshot->pools, snapshot->records);
   for (int i = 0; i < events->count; i++) snapshot->events[i] = events->items[i];
   for (int i = 0; i < 2; i++) {
     const TbSpaceScratch *scratch = world->physics->spaces[i].scratch;
@@ -53,6 +59,13 @@ bool tb_world_restore(TbWorld *world, const TbSnapshot *snapshot) {
   int64_t *undone = &world->scratch->undone_era;
   if (*undone == 0 || snapshot->era < *undone) *undone = snapshot->era;
   return true;
+}
+
+double tb_snapshot_birth_at(const TbSnapshot *snapshot, int slot) {
+  if (slot < 0 || slot >= snapshot->record_count) return 0;
+  const TbEntity *entity = tb_copied_page_at(snapshot->records_page, &snapshot->records[slot].entity);
+  const uint64_t *birth = tb_copied_page_at(snapshot->records_page, &snapshot->records[slot].birth);
+  return *entity ? (double)*birth : 0;
 }
 
 void tb_snapshot_destroy(TbSnapshot *snapshot) {

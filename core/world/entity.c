@@ -84,10 +84,6 @@ bool tb_entity_alive(const TbWorld *world, TbEntity entity) {
   return tb_world_slot(world, entity) != TB_NONE;
 }
 
-TbEntity tb_world_entity_at(const TbWorld *world, int slot) {
-  return slot >= 0 && slot < world->records.count ? tb_record(world, slot)->entity : TB_NO_ENTITY;
-}
-
 double tb_entity_birth(const TbWorld *world, TbEntity entity) {
   return tb_entity_alive(world, entity) ? (double)tb_record(world, tb_slot_of(entity))->birth : 0;
 }

@@ -141,7 +141,48 @@ local function compareThreads(names)
   )
 end
 
+-- A result's first two figures are the times of a snapshot and of a restore.
+local function compareSnapshots(names)
+  local box2d, rows = givenPeers()[1], {}
+  if not box2d or box2d.name ~= "Box2D" then return end
+  for i, name in ipairs(names) do
+    local function ours(still)
+      return runner.inTumble("engines/tumble_snapshots", runner.quote(file), name, still)
+    end
+    local theirs = "SNAPSHOTS=1 " .. runner.inEngine("box2d", box2d.options .. box2d.flags, scenes[name]())
+    local results = runner.race { ours(0), theirs, ours(100000) }
+    rows[i] = { name }
+    for _, part in ipairs { { "cpu", "snapshot" }, { "check", "restore" } } do
+      local least = { math.huge, math.huge, math.huge }
+      for engine, list in ipairs(results) do
+        for _, result in ipairs(list) do
+          least[engine] = math.min(least[engine], result[part[1]])
+        end
+      end
+      local ratio, growth = least[1] / least[2], least[3] / least[1]
+      runner.expect(ratio <= 1, "%s %s %.2f", name, part[2], ratio)
+      runner.expect(growth < 1.5, "%s %s among still colliders %.2f", name, part[2], growth)
+      table.move({ figure(least[1]), figure(ratio), figure(growth) }, 1, 3, #rows[i] + 1, rows[i])
+    end
+  end
+  runner.printTable({
+    "scene",
+    "snapshot, ms",
+    "over Box2D's",
+    "with 100,000 more",
+    "restore, ms",
+    "over Box2D's",
+    "with 100,000 more",
+  }, rows)
+end
+
+local flatNames = {}
+for _, name in ipairs(allNames) do
+  if name:find("2d$") then table.insert(flatNames, name) end
+end
+
 return {
   { name = "peers", scenes = allNames, run = compareWithPeers },
   { name = "threads", scenes = allNames, run = compareThreads },
+  { name = "snapshots", scenes = flatNames, run = compareSnapshots },
 }

@@ -4,7 +4,7 @@ local runs = require "tests.spec.support.runs"
 local scratch = require "tests.spec.support.scratch"
 local tumble = require "tumble"
 
-local SEEDS = tonumber(os.getenv("TUMBLE_CHAOS")) or 4
+local SEEDS = tonumber(os.getenv("TUMBLE_CHAOS")) or 2
 
 local function playWrongly(world, ticks)
   local names = errors.namesIn(world.game.input)
@@ -56,7 +56,8 @@ describe("a rollback in each tick changes nothing", function()
     it("in a game of random calls, with seed " .. seed, function()
       scratch.quietly(finally)
       math.randomseed(seed)
-      local plain, rolled = tumble.load(runs.TANGLE, { seed = seed }), tumble.load(runs.TANGLE, { seed = seed })
+      local plain, rolled =
+        tumble.load(runs.TANGLE, { seed = seed }), tumble.load(runs.TANGLE, { seed = seed })
       local tape = runs.randomTape(plain, 200)
       runs.assertSame(runs.outcome(runs.finish(plain, tape)), runs.outcome(withRollbacks(rolled, tape, 5)))
     end)

@@ -182,11 +182,18 @@ function DESTROYED.__newindex(self)
 end
 
 ---@param self tumble.Entity
+---@return string[]
+local function lastTags(self)
+  local other = rawget(self, "_otherTags")
+  return other and other[self] or self._tags
+end
+
+---@param self tumble.Entity
 ---@param tag string
 ---@return boolean
 local function hadTag(self, tag)
   expect(tag, "string", "hasTag", "the tag")
-  for _, own in ipairs(self._tags) do
+  for _, own in ipairs(lastTags(self)) do
     if own == tag then return true end
   end
   return false
@@ -195,7 +202,7 @@ end
 -- What it was can still be asked, since a bullet may destroy itself before its target hears of the hit.
 function DESTROYED.__index(self, key)
   if key == "id" then return self._id end
-  if key == "tags" then return table.move(self._tags, 1, #self._tags, 1, {}) end
+  if key == "tags" then return table.move(lastTags(self), 1, #lastTags(self), 1, {}) end
   if key == "hasTag" then return hadTag end
   if key == "alive" then return false end
   if key == "destroy" then return Entity.destroy end
@@ -219,12 +226,17 @@ end
 
 ---Cuts the proxy and its views off from the core, where the entity is about to go.
 ---@param self tumble.Entity
----@param mayReturn? boolean it is not being destroyed, so if it once was, it is remembered as it was then
+---@param mayReturn? boolean it is not being destroyed
 function entity.close(self, mayReturn)
   local core, handle, views = self._core, self._handle, self._views
-  if not (mayReturn and rawget(self, "_wasDestroyed")) then
-    rawset(self, "_tags", C.tb_entity_tag(core, handle, 0) ~= nil and self.tags or NO_TAGS)
+  local tags = C.tb_entity_tag(core, handle, 0) ~= nil and self.tags or NO_TAGS
+  if not rawget(self, "_wasDestroyed") then
+    rawset(self, "_tags", tags)
     rawset(self, "_wasDestroyed", not mayReturn)
+  elseif not mayReturn and table.concat(tags, "\0") ~= table.concat(self._tags, "\0") then
+    -- It has ended another way since a restore, and a later restore may bring back either.
+    rawset(self, "_otherTags", self._world._otherTags)
+    self._otherTags[self] = tags
   end
   rawset(self, "_id", self.id)
   rawset(self, "_serial", entity.serialOf(self))
@@ -239,6 +251,22 @@ function entity.close(self, mayReturn)
   setmetatable(self, DESTROYED)
 end
 
+---Points its views at the traits that the core has now, and closes the rest.
+---@param self tumble.Entity
+function entity.followTraits(self)
+  local views = self._views
+  if self._transform then view.open(self, schema.traits.Transform, self._transform) end
+  if views == views._world._noViews then return end
+  -- Made now, since a table must not gain a key while it is being traversed.
+  views._closed = views._closed or {}
+  for name, closed in pairs(views._closed) do
+    views[name] = closed
+  end
+  for name, open in pairs(views) do
+    if schema.traits[name] and not view.open(self, schema.traits[name], open) then shelve(views, name) end
+  end
+end
+
 ---Joins a closed proxy to its entity, which is alive again.
 ---@param self tumble.Entity
 ---@param world tumble.CoreWorld
@@ -250,15 +278,7 @@ function entity.reopen(self, world)
   rawset(self, "_serial", nil)
   views._world = world
   setmetatable(self, ALIVE)
-  if self._transform then view.open(self, schema.traits.Transform, self._transform) end
-  for name, closed in pairs(views._closed or {}) do
-    views[name] = closed
-  end
-  for _, name in ipairs(errors.namesIn(views)) do
-    if schema.traits[name] and not view.open(self, schema.traits[name], views[name]) then
-      shelve(views, name)
-    end
-  end
+  entity.followTraits(self)
   return self
 end
 
@@ -274,8 +294,6 @@ end
 
 ---@param self tumble.Entity alive or not
 ---@return number place in the order of creation
-function entity.serialOf(self)
-  return rawget(self, "_serial") or C.tb_entity_serial(self._core, self._handle)
-end
+function entity.serialOf(self) return rawget(self, "_serial") or C.tb_entity_serial(self._core, self._handle) end
 
 return entity

@@ -113,25 +113,30 @@ function Proxies:closeAll(mayReturn)
   for _, handle in pairs(self.handles) do
     if handle then self:note(handle) end
   end
-  self.handles = {}
+  self.handles, self.ids = {}, {}
   return closed
 end
 
 ---@param snapshot ffi.cdata* TbSnapshot *
 ---@param era integer that began with it
 function Proxies:restore(snapshot, era)
-  local slots = self:changedSince(era)
+  local core, slots = self.core, self:changedSince(era)
   for _, slot in ipairs(slots) do
     local proxy = self.bySlot[slot]
-    if proxy then self:close(proxy, true) end
-    self.handles[slot] = false
+    if proxy and C.tb_entity_birth(core, proxy._handle) ~= C.tb_snapshot_birth_at(snapshot, slot - 1) then
+      self:close(proxy, true)
+    end
+    self.ids[slot] = false
     self:note(slot - 1)
   end
-  C.tb_world_restore(self.core, snapshot)
+  C.tb_world_restore(core, snapshot)
   for _, slot in ipairs(slots) do
-    local handle = tonumber(C.tb_world_entity_at(self.core, slot - 1)) --[[@as number]]
-    local proxy = self.gone[C.tb_entity_birth(self.core, handle)]
-    if proxy then self:open(handle, proxy) end
+    local proxy, returning = self.bySlot[slot], self.gone[C.tb_snapshot_birth_at(snapshot, slot - 1)]
+    if proxy then
+      entity.followTraits(proxy)
+    elseif returning then
+      self:open(returning._handle, returning)
+    end
   end
 end
 

@@ -29,6 +29,7 @@ local expect, failIn = errors.expect, errors.failIn
 ---@field _stepEvents any
 ---@field _forcedSolver tumble.Solver|false
 ---@field _departed table<number, tumble.Entity> by handle, until the events that name them are out
+---@field _otherTags table<tumble.Entity, string[]> of those destroyed again after a restore, with other tags
 ---@field _ending table<tumble.Entity, boolean>
 local CoreWorld = setmetatable({}, { __index = Queries })
 
@@ -53,6 +54,7 @@ local function create(setUp)
     _forcedSolver = false,
     _departed = {},
     _ending = {},
+    _otherTags = setmetatable({}, { __mode = "k" }),
   }
   world._noViews, world._proxySet = { _world = world }, Proxies.new(world)
   -- It is a root of its own snapshots, and no part of another world's.

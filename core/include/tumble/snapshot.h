@@ -16,8 +16,8 @@ TB_API void tb_snapshot_destroy(TbSnapshot *snapshot);
 /// The bytes that a world's snapshots hold between them.
 TB_API double tb_world_snapshots_size(const TbWorld *world);
 
-/// The live entity in a slot, or TB_NO_ENTITY.
-TB_API TbEntity tb_world_entity_at(const TbWorld *world, int slot);
-/// Its place in the order of creation, counting entities that a restore has undone. A new one may get the
-/// handle and the serial of one of those, but never its birth. 0 if it is not alive.
+/// An entity's place in the order of creation, counting entities that a restore has undone. A new one may get
+/// the handle and the serial of one of those, but never its birth. 0 if it is not alive.
 TB_API double tb_entity_birth(const TbWorld *world, TbEntity entity);
+/// That of the entity which a snapshot has in a slot.
+TB_API double tb_snapshot_birth_at(const TbSnapshot *snapshot, int slot);

@@ -1,6 +1,8 @@
 // A scene in an installed Box2D 3.2, on one thread, with its defaults and four substeps.
 #include "scene.h"
+#include <algorithm>
 #include <box2d/box2d.h>
+#include <cstdlib>
 
 static void add_shape(b2BodyId body, const SceneShape &shape, float friction) {
   b2ShapeDef def = b2DefaultShapeDef();
@@ -22,6 +24,37 @@ static void add_shape(b2BodyId body, const SceneShape &shape, float friction) {
     b2Polygon polygon = b2MakePolygon(&hull, 0);
     b2CreatePolygonShape(body, &def, &polygon);
   }
+}
+
+template <class Work> static double time_ms(Work work) {
+  std::clock_t start = std::clock();
+  work();
+  return 1000.0 * (std::clock() - start) / CLOCKS_PER_SEC;
+}
+
+static double median(std::vector<double> samples) {
+  std::sort(samples.begin(), samples.end());
+  return samples[(samples.size() - 1) / 2];
+}
+
+// As tumble_snapshots.lua. The buffers are made beforehand, outside the time.
+static void time_snapshots(b2WorldId world) {
+  auto step = [&] { b2World_Step(world, 1.0f / 60, 4); };
+  for (int i = 0; i < 100; i++) step();
+  int room = 2 * b2World_Snapshot(world, nullptr, 0), sizes[8];
+  std::vector<std::vector<uint8_t>> ring(8, std::vector<uint8_t>(room));
+  std::vector<double> takes, restores;
+  for (int round = 0; round < 12; round++) {
+    for (int i = 0; i < 8; i++) {
+      step();
+      takes.push_back(time_ms([&] { sizes[i] = b2World_Snapshot(world, ring[i].data(), room); }));
+    }
+    step();
+    restores.push_back(time_ms([&] {
+      if (sizes[0] > room || !b2World_Restore(world, ring[0].data(), sizes[0])) std::exit(1);
+    }));
+  }
+  std::printf("%.4f %.4f\n", median(takes), median(restores));
 }
 
 int main() {
@@ -50,6 +83,10 @@ int main() {
     def.base.bodyIdB = ids[j.b], def.base.localFrameB.p = local(j, j.b);
     def.enableLimit = j.limit > 0, def.lowerAngle = -j.limit, def.upperAngle = j.limit;
     b2CreateRevoluteJoint(world, &def);
+  }
+  if (std::getenv("SNAPSHOTS")) {
+    time_snapshots(world);
+    return 0;
   }
   auto anchor = [&](const SceneJoint &j, int i) { return b2Body_GetWorldPoint(ids[i], local(j, i)); };
   run(

@@ -13,6 +13,7 @@ local NAMES = {
   "loading",
   "reloading",
   "recording",
+  "rollback",
   "starting",
   "playthroughs",
   "editor",

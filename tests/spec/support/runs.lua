@@ -22,7 +22,9 @@ local function spell(item, depth)
   if type(item) ~= "table" or depth == 0 then return type(item) == "string" and item or type(item) end
   local parts = {}
   for key, member in pairs(item) do
-    parts[#parts + 1] = spell(key, 0) .. "=" .. (type(member) == "boolean" and tostring(member) or spell(member, depth - 1))
+    parts[#parts + 1] = spell(key, 0)
+      .. "="
+      .. (type(member) == "boolean" and tostring(member) or spell(member, depth - 1))
   end
   table.sort(parts)
   return "{" .. table.concat(parts, ",") .. "}"
@@ -69,7 +71,10 @@ end
 function runs.randomTape(world, ticks)
   local tape, names = {}, errors.namesIn(world.game.input)
   for tick = 1, ticks do
-    tape[tick] = { math.random(6) == 1 and { input = names[math.random(#names)], player = 1, set = math.random(-1, 1) } or nil }
+    tape[tick] = {
+      math.random(6) == 1 and { input = names[math.random(#names)], player = 1, set = math.random(-1, 1) }
+        or nil,
+    }
   end
   return tape
 end

@@ -18,7 +18,9 @@ local function spawn(self)
   definition.Transform = isFlat and { x = near(90), y = 200 + near(40) } or { x = near(1), y = 2 + near(1) }
   definition[isFlat and "RigidBody2D" or "RigidBody3D"] = { ccd = math.random(4) == 1 }
   definition[isFlat and "Collider2D" or "Collider3D"] = { shape = pick { "box", "capsule" } }
-  if #self.world:tagged(definition.tags[1]) < 12 then table.insert(self.made, self.world:spawn(definition)) end
+  if #self.world:tagged(definition.tags[1]) < 12 then
+    table.insert(self.made, self.world:spawn(definition))
+  end
 end
 
 local function keep(self, cancel) table.insert(self.cancels, cancel) end
@@ -41,7 +43,10 @@ local MOVES = {
     if other.alive and other ~= entity then entity:ignore(other) end
   end,
   function(self, entity)
-    keep(self, entity:on(pick { "collisionStay", "collisionExit" }, function(_, _, hit) ledger.add(hit.depth) end))
+    keep(
+      self,
+      entity:on(pick { "collisionStay", "collisionExit" }, function(_, _, hit) ledger.add(hit.depth) end)
+    )
   end,
   function(self)
     local bump, read = ledger.counter(math.random(5))
@@ -50,7 +55,10 @@ local MOVES = {
   end,
   function(self)
     local point = setmetatable({ x = near(9), y = 1 }, ledger.Point)
-    keep(self, self.world:system { priority = 90 + math.random(99), update = function() ledger.add(point:size()) end })
+    keep(
+      self,
+      self.world:system { priority = 90 + math.random(99), update = function() ledger.add(point:size()) end }
+    )
   end,
   function(self)
     for _ = 1, 4 do

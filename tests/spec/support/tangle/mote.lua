@@ -10,7 +10,7 @@ end
 
 function Mote:update()
   self.trail[self.world.tick % 5 + 1] = self.place.y
-  if self.entity.RigidBody2D or self.entity.RigidBody3D then ledger.add(self.body.vx) end
+  if self.body and (self.entity.RigidBody2D or self.entity.RigidBody3D) then ledger.add(self.body.vx) end
 end
 
 function Mote:onCollisionEnter(other, contact)
