@@ -2,6 +2,7 @@
 #include "heap/image.h"
 #include "heap/keys.h"
 #include "heap/layout.h"
+#include "heap/watch.h"
 #include "tumble/types.h"
 
 #include <lauxlib.h>
@@ -13,5 +14,6 @@ TB_API int luaopen_tumble_heap(lua_State *lua) {
   tb_heap_open_images(lua);
   lua_pushcfunction(lua, tb_keys_open);
   lua_setfield(lua, -2, "openKeys");
+  tb_heap_open_watches(lua);
   return 1;
 }

@@ -3,6 +3,7 @@
 #include "physics/reconcile/characters.h"
 #include "physics/reconcile/reconcile.h"
 #include "physics/state/units.h"
+#include "world/audit.h"
 
 static const char *const verbs[] = {"applyForce", "applyImpulse", "applyTorque", "applyTorqueImpulse"};
 
@@ -41,6 +42,7 @@ static bool strike(const TbLink *link, TbPush kind, TbVec3 linear, TbVec3 angula
 // A push of zero lets the body sleep, as scripts often apply their input on every tick.
 static bool push(const TbLink *link, TbPush kind, TbVec3 linear, TbVec3 angular) {
   TbBody *body = tb_body(link->space, link->body);
+  tb_audit_note_push(link->space->world, link->entity, linear, angular);
   if (body->character != TB_NONE)
     tb_character_knock(link->space, body,
                        kind == TB_PUSH_FORCE ? tb_scale(linear, link->space->world->tick_length) : linear);

@@ -1,6 +1,7 @@
 // Single pairs of entities that pass through each other.
 #include "physics/bodies/fixture.h"
 #include "physics/reconcile/reconcile.h"
+#include "world/audit.h"
 
 static void refilter(const TbLink *link) {
   if (link->body != TB_NONE) {
@@ -19,6 +20,7 @@ bool tb_entity_ignore(TbWorld *world, TbEntity entity, TbEntity other, bool igno
   if (tb_pooled_ints_contain(&tb_relations(world, slots[0])->ignored, slots[1]) == ignore) return true;
   for (int side = 0; side < 2; side++) {
     TbPooledInts *ignored = &tb_relations(world, slots[side])->ignored;
+    tb_audit_note_member(world, slots[side], TB_FACT_IGNORED, side ? entity : other, ignore);
     if (ignore)
       tb_pooled_push(world->pools, ignored, slots[1 - side]);
     else

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "scene/sheets.h"
 #include "tumble/scene.h"
+#include "world/audit.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -199,10 +200,8 @@ static bool set_sprite_field(TbWorld *world, int slot, const TbField *field, con
   return is_set;
 }
 
-bool tb_entity_set(TbWorld *world, TbEntity entity, TbTrait trait, const TbField *field,
-                   const TbValue *value) {
-  void *data = require_trait(world, entity, trait);
-  if (!data) return false;
+static bool set_field(TbWorld *world, TbEntity entity, TbTrait trait, const TbField *field, void *data,
+                      const TbValue *value) {
   if (field->type == TB_FIELD_TRACKS) return set_tracks(world, entity, value, tb_field_place(field, data));
   int slot = tb_slot_of(entity);
   if (trait == TB_SPRITE_ANIMATOR && !tb_field_is_scalar(field))
@@ -220,6 +219,18 @@ bool tb_entity_set(TbWorld *world, TbEntity entity, TbTrait trait, const TbField
     return tb_record_blame(world, slot, trait, field);
   tb_world_mark(world, slot, field->invalidates);
   return true;
+}
+
+bool tb_entity_set(TbWorld *world, TbEntity entity, TbTrait trait, const TbField *field,
+                   const TbValue *value) {
+  void *data = require_trait(world, entity, trait);
+  if (!data) return false;
+  // A scalar's own write is noted.
+  if (tb_field_is_scalar(field)) return set_field(world, entity, trait, field, data, value);
+  tb_audit_bracket(world, tb_slot_of(entity), trait, field, -1);
+  bool is_set = set_field(world, entity, trait, field, data, value);
+  tb_audit_bracket(world, tb_slot_of(entity), trait, field, 1);
+  return is_set;
 }
 
 // `slot` is TB_NONE for a trait that belongs to no entity.

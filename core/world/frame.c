@@ -1,4 +1,5 @@
 // From local Transforms to frames in the world, and back.
+#include "world/audit.h"
 #include "world/hierarchy.h"
 #include "world/trait.h"
 
@@ -112,8 +113,10 @@ bool tb_entity_teleport(TbWorld *world, TbEntity entity, double x, double y, dou
                           "teleport: x, y and z must be from %g to %g, not %g, %g, %g", -TB_MAX_POSITION,
                           TB_MAX_POSITION, x, y, z);
   TbRecord *record = tb_record(world, slot);
+  tb_audit_bracket(world, slot, TB_TRANSFORM, NULL, -1);
   tb_placement_jump(world, slot)->position =
       tb_frame_localize(tb_frame_in_world(world, record->parent), pose).position;
+  tb_audit_bracket(world, slot, TB_TRANSFORM, NULL, 1);
   TbRigidBody *body = tb_record_twin(record, TB_RIGID_BODY_2D);
   if (body) body->velocity = body->angular_velocity = TB_ZERO;
   tb_world_mark(world, slot, TB_DIRTY_POSE | TB_DIRTY_TELEPORT | TB_DIRTY_VELOCITY);

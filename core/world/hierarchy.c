@@ -1,5 +1,6 @@
 #include "world/hierarchy.h"
 
+#include "world/audit.h"
 #include "world/trait.h"
 
 bool tb_hierarchy_has_room(const TbWorld *world, int parent, int levels, TbText *why) {
@@ -64,6 +65,7 @@ bool tb_entity_set_parent(TbWorld *world, TbEntity entity, TbEntity parent) {
   int slot = tb_world_require(world, entity), above = parent ? tb_world_require(world, parent) : TB_NONE;
   if (slot == TB_NONE || (parent && above == TB_NONE) || !can_adopt(world, slot, above)) return false;
   if (tb_record(world, slot)->parent == above) return true;
+  tb_audit_note_fact(world, slot, TB_FACT_PARENT, tb_entity_parent(world, entity), parent);
   TbFrame before = tb_frame_in_world(world, slot);
   tb_hierarchy_detach(world, slot);
   tb_hierarchy_attach(world, slot, above);

@@ -1,5 +1,5 @@
 // Tags: an entity lists its own, and each tag lists its entities.
-#include "world/world.h"
+#include "world/audit.h"
 
 #include <string.h>
 
@@ -44,6 +44,8 @@ bool tb_entity_set_tag(TbWorld *world, TbEntity entity, const char *tag, bool pr
   if (slot == TB_NONE) return false;
   TbRecord *record = tb_record(world, slot);
   int position = position_of(world, record, tag);
+  if (world->audit && present == (position == TB_NONE))
+    tb_audit_note_member(world, slot, TB_FACT_TAGS, tb_hash_text(0, tag), present);
   if (present && position == TB_NONE) add(world, record, tag);
   if (!present && position != TB_NONE) drop(world, record, position);
   return true;

@@ -1,5 +1,6 @@
 #include "world/trait.h"
 
+#include "world/audit.h"
 #include "world/hierarchy.h"
 
 void *tb_trait_create(TbPools *pools, TbTrait trait) {
@@ -46,6 +47,7 @@ void *tb_record_add_trait(TbWorld *world, int slot, TbTrait trait, TbText *why) 
   if (!can_add(world, record, trait, why)) return NULL;
   *place_of(world->pools, record, trait) = tb_trait_create(world->pools, trait);
   tb_roster_add(world->pools, &world->with_trait[trait], record->serial, record->entity);
+  tb_audit_note_replaced(world, slot, trait);
   tb_world_mark(world, slot, tb_trait_schema(trait)->invalidates);
   return tb_record_trait(record, trait);
 }
@@ -55,6 +57,7 @@ void tb_record_remove_trait(TbWorld *world, int slot, TbTrait trait) {
   give_back(world->pools, trait, tb_record_trait(record, trait));
   *place_of(world->pools, record, trait) = NULL;
   tb_roster_remove(&world->with_trait[trait], record->serial);
+  tb_audit_note_replaced(world, slot, trait);
   tb_world_mark(world, slot, tb_trait_schema(trait)->invalidates);
 }
 
@@ -125,6 +128,9 @@ bool tb_record_set_scalar(TbWorld *world, int slot, TbTrait trait, const TbField
   if (trait == TB_JOINT_2D || trait == TB_JOINT_3D) tb_joint_note_write(data, field);
   if (trait == TB_ANIMATOR && field->offset == offsetof(TbAnimator, time))
     ((TbAnimator *)data)->was_sought = true;
+  if (world->audit)
+    tb_audit_note(world->audit, slot, tb_audit_field_name(world->audit, trait, field),
+                  tb_sketch_number(before), tb_sketch_number(tb_field_scalar(field, data)));
   tb_world_mark(world, slot, field->invalidates);
   return true;
 }

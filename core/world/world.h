@@ -114,6 +114,7 @@ struct TbWorld {
   TbValue *scene_extensions;
   TbAnnexes annexes; // those that are state
 
+  struct TbAudit *audit; // NULL unless changes are being noted; no part of a saved state
   struct TbPhysics *physics;
   struct {
     const char *name;

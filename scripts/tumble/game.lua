@@ -126,7 +126,7 @@ function Game:_startRecorder(path)
   if self._tools.recorder and self._tools.recorder:_isRunning() then
     return nil, "this world is being recorded already"
   end
-  local run = recording.new(self._firstSeed, self:hash(), self.progress:all())
+  local run = recording.new(self._firstSeed, self.progress:all())
   run.solver = self:_solverForced()
   local recorder, fault = Recorder.attach(self, run, path)
   self._tools.recorder = recorder
@@ -151,7 +151,11 @@ function Game:draw(g)
   if g == nil then
     g, drawn = Graphics.headless(self)
   end
-  self:_scripting():callAside("draw", g, Graphics.reset)
+  local scripting = self:_scripting()
+  self:_tell("drawBegan")
+  local ok, fault = pcall(scripting.callAside, scripting, "draw", g, Graphics.reset)
+  self:_tell("drawEnded")
+  if not ok then error(fault, 0) end
   return drawn
 end
 

@@ -1,5 +1,6 @@
 -- What an earlier version saved still opens.
 local Recovery = require "editor.model.recovery"
+local Replay = require "tumble.replay"
 local fixture = require "tests.spec.support.fixture"
 local recording = require "tumble.recording"
 local scratch = require "tests.spec.support.scratch"
@@ -89,5 +90,30 @@ describe("version 2 of saved progress", function()
       { stars = { [1] = 3, [4] = 2, [0.5] = 1, bonus = true }, ["[hero]"] = { "red", "blue" } },
       tumble.world({ progress = folder .. "/progress.json" }).progress:all()
     )
+  end)
+end)
+
+describe("version 2", function()
+  local FOLDER = "tests/fixtures/version_2"
+
+  -- Its game has no physics, so only a change to the format can change its hashes.
+  it("of a recording opens, and replays exactly", function()
+    local run = assert(recording.read(FOLDER .. "/run.replay"))
+    assert.same({ { asked = "list", answer = '["Zoë"]\n', between = true } }, run.answers[3])
+    run.simulation = recording.SIMULATION
+    local replay = Replay.new(tumble.load(FOLDER, { seed = run.seed }), run)
+    replay:verify(run.ticks)
+    assert.same({ true, 5, 2 }, { replay.isChecked, replay.tick, replay.world:find("clerk").Transform.x })
+    assert.is_nil(replay:difference())
+  end)
+
+  it("of a recording has sketches that still tell where a run differs", function()
+    local run = assert(recording.read(FOLDER .. "/run.replay"))
+    run.simulation = recording.SIMULATION
+    local replay = Replay.new(tumble.load(FOLDER, { seed = run.seed }), run)
+    replay:step(3)
+    replay.world:find("clerk").script.pace = 3
+    replay:step()
+    assert.same({ 4, 'entity "clerk": script.pace (it is 3 here)' }, { replay.differsAt, replay.differsIn })
   end)
 end)

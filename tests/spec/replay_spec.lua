@@ -44,6 +44,14 @@ local function recordRun()
   return world, recorder.recording
 end
 
+-- Of the same run, unrecorded.
+local function hashAt(tick)
+  local world = tumble.load(box.folder, { seed = 5 })
+  world:hold("moveX", 1 / 3, 30)
+  world:hold("jump", true, tick - 30)
+  return world:hash()
+end
+
 before_each(function()
   box = Sandbox.new()
   file = box.folder .. "/run.replay"
@@ -117,7 +125,7 @@ describe("a recording", function()
 
   it("stops at a tick, and plays on past a difference if asked", function()
     local world, run = recordRun()
-    assert.equal(run.hashes[40], tumble.replay(box.folder, file, { ticks = 40 }):hash())
+    assert.equal(hashAt(40), tumble.replay(box.folder, file, { ticks = 40 }):hash())
     script(400)
     fails(function() tumble.replay(box.folder, file) end, "replay_spec.lua", "at tick 31:")
     local higher = tumble.replay(box.folder, file, { verify = false })
@@ -141,11 +149,11 @@ describe("a recording", function()
   end)
 
   it("holds the input of a tick that never finished", function()
-    local run = select(2, recordRun())
+    recordRun()
     box:write("run.replay", box:read("run.replay"):match('^(.*){"tick":31,"hash"'))
     local world = tumble.replay(box.folder, file)
     world:step()
-    assert.equal(run.hashes[31], world:hash())
+    assert.equal(hashAt(31), world:hash())
   end)
 
   it("begins only with the world, and only once", function()
@@ -196,7 +204,7 @@ describe("the reader of recordings", function()
   it("keeps every whole tick of a file that is cut anywhere", function()
     for length = text:find("\n"), #text, 7 do
       local cut = text:sub(1, length)
-      assert.equal(select(2, cut:gsub('"tick":%d+,"hash":"%x+"}', "")), read(cut).ticks)
+      assert.equal(select(2, cut:gsub('"tick":%d+,"hash":"%x+","sketch":"[^"]*"}', "")), read(cut).ticks)
     end
     assert.equal(60, read(text .. ("\0"):rep(100)).ticks)
   end)
@@ -215,9 +223,9 @@ describe("the reader of recordings", function()
 
   for _, case in ipairs {
     {
-      '"version":1',
       '"version":2',
-      ":1: the recording has version 2, and this Tumble reads only version 1",
+      '"version":3',
+      ":1: the recording has version 3, and this Tumble reads only up to version 2",
     },
     { '"seed":5', '"seed":"five"', "needs a version, a seed and a hash" },
     { "^.-\n", "", "not the start of a recording" },
@@ -232,7 +240,11 @@ describe("the reader of recordings", function()
     { '"tick":9,"hash":"%x', '"tick":9,"hash":"', "a hash must be" },
     { '"set":1', '"set":7', "a value from -1 to 1" },
     { '"set":1', '"sat":1', "not {input, player, sat}" },
-    { '"tick":9,"hash":"%x+"', '"tick":9,"strategy":"fast"', 'no strategy "fast"' },
+    { '"sketch":"', '"sketch":"?', ":1: the recording is damaged: a sketch must be" },
+    { '("tick":9,"hash":"%x+","sketch":)"[^"]*"', "%17", ":11: the recording is damaged: a sketch must be" },
+    { '"tick":9,"hash":[^}]*', '"tick":9,"drawn":"all"', "what was drawn must be 13" },
+    { '"tick":9,"hash":[^}]*', '"tick":9,"asked":"list","answer":3', "its answer must be text" },
+    { '"tick":9,"hash":[^}]*', '"tick":9,"strategy":"fast"', 'no strategy "fast"' },
   } do
     it("refuses a file: " .. case[3], function()
       box:write("other", (text:gsub(case[1], case[2])))

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "tumble/animator.h"
+#include "tumble/audit.h"
 #include "tumble/authoring.h"
 #include "tumble/camera.h"
 #include "tumble/character.h"

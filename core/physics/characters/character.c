@@ -5,6 +5,7 @@
 #include "physics/bodies/fixture.h"
 #include "physics/reconcile/reconcile.h"
 #include "physics/state/units.h"
+#include "world/audit.h"
 #include "world/hierarchy.h"
 #include "world/trait.h"
 
@@ -202,6 +203,7 @@ bool tb_character_move(TbWorld *world, TbEntity entity, const TbVec3 *travel, Tb
   TbVec3 wanted = tb_vector_in(space, *travel), start = fixture->placed.pose.position;
   TbCharacter *settings = tb_character_settings(space, tb_body(space, fixture->body));
   TbMover mover = tb_character_begin(space, fixture, settings, tb_dot(wanted, tb_space_up(space)) > 0);
+  tb_audit_note_push(world, entity, wanted, TB_ZERO);
   tb_mover_walk(&mover, wanted);
   tb_character_finish(&mover, settings, tb_scale(wanted, 1 / world->tick_length));
   *move = (TbMove){tb_vector_out(space, tb_sub(fixture->placed.pose.position, start)),

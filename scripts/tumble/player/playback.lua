@@ -227,7 +227,7 @@ function Playback:takeEvents(limit)
       self.isHeld = not self.isHeld
     elseif isTool and key == "f3" and (self.replay or not input:usesKey("f2")) then
       self.isHeld = true
-      self:step(math.min(1, limit - self.world.tick))
+      self:step(math.min(1, limit - (self.replay or self.world).tick))
     elseif kind == "keyDown" and key == "f5" and (isTool or self.fault) and not self.replay then
       self.fault = nil
       self:guarded(self, "restartScene")
@@ -276,16 +276,20 @@ function Playback:play(lastTick)
     self:followFiles(now)
     local isRunning = not self.isHeld and not self.fault and (lastTick ~= nil or not self.isHidden)
     if not self.replay then self.controls:endFrame(isRunning) end
-    if isRunning then self:advance(now - before, limit - world.tick) end
+    if isRunning then self:advance(now - before, limit - (self.replay or world).tick) end
     -- A new scene is not shown before its first tick, which starts its scripts and aims its cameras.
-    if isRunning and world:_scene().tick == world.tick then self:step(math.min(1, limit - world.tick)) end
+    if isRunning and world:_scene().tick == world.tick then
+      self:step(math.min(1, limit - (self.replay or world).tick))
+    end
     self:frameNewScene()
     before = now
     self:dressWindow(isRunning)
     speaker:update(world.paused or not isRunning)
     self:draw()
     player:present()
-    if lastTick and (self.fault or (world.tick >= lastTick and not self.isHeld)) then break end
+    if lastTick and (self.fault or ((self.replay or world).tick >= lastTick and not self.isHeld)) then
+      break
+    end
   end
   speaker:close()
 end

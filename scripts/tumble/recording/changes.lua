@@ -59,6 +59,7 @@ define(checkDevice, "_setHasPad", "player", "hasPad")
 ---@param change tumble.Change
 ---@return string
 local function keysOf(change) return table.concat(errors.namesIn(change), ", ") end
+changes.keysOf = keysOf
 
 ---@param change tumble.Change
 ---@return string? fault

@@ -1,4 +1,9 @@
 -- Keeps a run as it is played, and writes each line to its file at once, so that a crash loses nothing.
+local Check = require "tumble.recording.check"
+local Disk = require "tumble.recording.disk"
+local audit = require "tumble.ffi.audit"
+local buffer = require "string.buffer"
+local heap = require "tumble.ffi.heap"
 local recording = require "tumble.recording"
 local sources = require "tumble.ffi.sources"
 local textFile = require "tumble.ffi.text_file"
@@ -6,11 +11,16 @@ local textFile = require "tumble.ffi.text_file"
 ---@class tumble.Recorder
 ---@field recording tumble.Recording the run so far
 ---@field private world tumble.World
+---@field private check tumble.Check
+---@field private disk tumble.Disk
+---@field private leftOutCount integer of the check's labels, that have been noted
+---@field private line string.buffer
+---@field private unread string.buffer lines of hashes, which go into `recording` when one is looked up
 ---@field private unhooks? fun()[] while it is running
 ---@field private path? string
 ---@field private file? file*
 ---@field private fault? string why the file was given up
-local Recorder = {}
+local Recorder = heap.exemptKind {}
 Recorder.__index = Recorder
 
 ---Opens a file for writing, unless that would destroy something other than a recording.
@@ -42,30 +52,46 @@ end
 ---@return tumble.Recorder? recorder
 ---@return string? fault
 function Recorder.attach(world, run, path)
-  local self = setmetatable({ world = world, path = path, recording = run }, Recorder)
+  local check = Check.of(world)
+  local self =
+    setmetatable({ world = world, path = path, recording = run, check = check, leftOutCount = 0 }, Recorder)
+  run.hashes[0], run.sketches[0] = audit.hashOf(check.report), audit.sketchOf(check.report)
   local header = recording.headerLine(run)
   if path then
     self.file, self.fault = create(world, path, header)
   end
   if self.file and (self.file:seek("end") or 0) == 0 then self:write(header) end
-  if self.fault then return nil, self.fault end
+  if self.fault then
+    check:release()
+    return nil, self.fault
+  end
+  self.disk, self.line, self.unread = Disk.new(world), buffer.new(), buffer.new()
+  local lazy = {
+    __index = function(list, tick)
+      recording.takeHashLines(run, self.unread:get())
+      return rawget(list, tick)
+    end,
+  }
+  setmetatable(run.hashes, lazy)
+  setmetatable(run.sketches, lazy)
   self.unhooks = {
     world:_hook("changesTaken", function(changes) self:_noteChanges(changes) end),
     world:_hook("tickEnded", function() self:_noteTick() end),
+    world:_hook("diskAnswered", function(question, answer) self:_noteAnswer(question, answer) end),
     world:_hook("diverged", function(reason)
       self:stop()
-      if reason then world:_warn(("the recording ends at tick %d, since %s"):format(world.tick, reason)) end
+      if reason then world:_warn(("the recording ends at tick %d, since %s"):format(run.ticks, reason)) end
     end),
   }
   return self
 end
 
 ---A full disk ends the file, and not the game.
----@param line string
+---@param line string|string.buffer
 ---@private
 function Recorder:write(line)
   if not self.file then return end
-  local ok, reason = self.file:write(line)
+  local ok, reason = self.file:write(line --[[@as string]])
   if ok then
     ok, reason = self.file:flush()
   end
@@ -88,10 +114,27 @@ function Recorder:_noteChanges(changes)
   end
 end
 
+---@param question string
+---@param answer string
+function Recorder:_noteAnswer(question, answer)
+  local kept, tick = self.disk:hear(question, answer), self.recording.ticks + 1
+  if not kept then return end
+  recording.append(self.recording.answers, tick, kept)
+  self:write(recording.answerLine(tick, kept))
+end
+
 function Recorder:_noteTick()
-  local run, tick, hash = self.recording, self.world.tick, self.world:hash()
-  self:write(recording.hashLine(tick, hash))
-  run.ticks, run.hashes[tick] = tick, hash
+  local run, check = self.recording, self.check
+  local tick = run.ticks + 1
+  while self.leftOutCount < #check.leftOut do
+    self.leftOutCount = self.leftOutCount + 1
+    recording.append(run.drawn, tick, check.leftOut[self.leftOutCount])
+    self:write(recording.drawnLine(tick, check.leftOut[self.leftOutCount]))
+  end
+  recording.putHashLine(self.line:reset(), tick, check.report)
+  if self.file then self:write(self.line) end
+  self.unread:put(self.line)
+  run.ticks = tick
 end
 
 ---@return boolean
@@ -106,6 +149,9 @@ function Recorder:stop()
       unhook()
     end
     self.unhooks = nil
+    self.check:release()
+    self.disk:release()
+    recording.takeHashLines(self.recording, self.unread:get())
   end
   if self.file then self.file:close() end
   self.file = nil

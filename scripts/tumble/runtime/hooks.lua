@@ -10,6 +10,11 @@ local heap = require "tumble.ffi.heap"
 ---| "changesTaken" # (changes). Those from outside, before the tick that they affect
 ---| "tickBegan" # ()
 ---| "tickEnded" # ()
+---| "drawBegan" # (). Scripts are about to draw, between two ticks
+---| "drawEnded" # ()
+---| "askDisk" # (question): the answer, if it is to come from a recording and not from the disk
+---| "diskAnswered" # (question, answer). Both are strings
+---| "savedGameRead" # (). All state has been replaced, `tick` included
 ---| "sceneAsked" # (path): faults, which refuse it
 ---| "sceneEnded" # ()
 ---| "diverged" # (reason?). What follows could not be replayed; with no reason, the world is about to end

@@ -7,7 +7,7 @@ local USAGE = [[
 usage: tumble replay PATH FILE [OPTION...]
 
 Plays FILE, made by `tumble run PATH --record FILE`, in a window. If the game does not do as it did, this names
-the first tick that differs and exits with 1. F2 pauses and F3 runs one tick.
+the first tick that differs, and the entity and the field, and exits with 1. F2 pauses and F3 runs one tick.
 
   --headless             check it as fast as possible, with no window, and stop at a difference
   --screenshot FILE.png  play it with no window, and save the last frame
@@ -34,7 +34,7 @@ return {
       launch:fail(replay:difference())
       if launch.status == 0 then
         local how = replay.isChecked and "replayed exactly" or "played, unchecked"
-        io.stderr:write(("%d of %d ticks %s\n"):format(launch.world.tick, run.ticks, how))
+        io.stderr:write(("%d of %d ticks %s\n"):format(replay.tick, run.ticks, how))
       end
     end
     return launch:close()
