@@ -7,6 +7,7 @@ local props = require "tumble.runtime.props"
 local readScript = require "tumble.cli.check.script"
 local schema = require "tumble.ffi.schema"
 local scrutiny = require "tumble.ffi.scrutiny"
+local setOf = require "tumble.util.set_of_words"
 local sources = require "tumble.ffi.sources"
 
 ---@class tumble.check.Scripts
@@ -23,16 +24,6 @@ local sources = require "tumble.ffi.sources"
 ---@field private report tumble.check.Report
 local Scripts = {}
 Scripts.__index = Scripts
-
----@param words string
----@return table<string, boolean>
-local function setOf(words)
-  local set = {}
-  for word in words:gmatch("%S+") do
-    set[word] = true
-  end
-  return set
-end
 
 local DATA_ENDINGS = setOf "json lua"
 local TAKES_FILE = setOf "play music loadScene image imageSize prefab= sheet="

@@ -1,21 +1,12 @@
 -- The first key of a table takes a pass over all of it to find. `next(t) == nil` does not care which key it gets, so
 -- calls like it are marked in a script's source, with more arguments. No line moves.
+local setOf = require "tumble.util.set_of_words"
 local tokenize = require "tumble.util.lua_tokens"
 
 local emptiness = { MARK = "any key" }
 
 -- It is the sixth, beyond the parameters of any function that a game might put in the place of `next`.
 local ARGUMENTS = (", nil, nil, nil, nil, %q"):format(emptiness.MARK)
-
----@param words string
----@return table<string, true>
-local function setOf(words)
-  local set = {}
-  for word in words:gmatch("%S+") do
-    set[word] = true
-  end
-  return set
-end
 
 local OPENING, CLOSING = setOf "( { [", setOf ") } ]"
 local NOT_A_CALL, EQUALITY = setOf ". : function", setOf "== ~="

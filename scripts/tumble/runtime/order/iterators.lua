@@ -7,6 +7,10 @@ local keysOf = require("tumble.ffi.keys").open(identity.of)
 
 local rawequal, rawget, type, valueAt = rawequal, rawget, type, keysOf.valueAt
 
+---@class tumble.KeyList
+---@field lane integer
+---@field [integer] any
+
 local iterators = { keysOf = keysOf }
 
 -- The place of the key that was last given, as a guess at where the next call will start. Lists of different lengths
@@ -35,7 +39,7 @@ end
 ---@return table<any, integer>
 function iterators.indexOf(keys) return indexes[keys] or makeIndex(keys) end
 
----@param keys any[]
+---@param keys tumble.KeyList
 ---@param items table
 ---@param first integer
 ---@return any key
@@ -68,7 +72,7 @@ local bindKeys = bound.define("pairs", function(keys, items, key)
   return key, item
 end)
 
----@param keys any[] in order
+---@param keys table in order; it becomes a tumble.KeyList
 ---@return function
 function iterators.overKeys(keys)
   local count, half = #keys, LANES / 2
