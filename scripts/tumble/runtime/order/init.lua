@@ -132,7 +132,7 @@ function order.next(items, key, _, _, _, mark)
   if mark == ANY_KEY and type(items) == "table" and rawequal(rawget(items, false), nil) then
     return (next(items))
   end
-  local iterator = not rawequal(key, nil) and traversals[items] or beginTraversal(items, key)
+  local iterator = (key or key == false) and traversals[items] or beginTraversal(items, key)
   return iterator(items, key)
 end
 
@@ -143,7 +143,7 @@ function order.foreach(items, visit)
   if type(items) ~= "table" then refuse(items, "foreach") end
   for key, item in order.pairs(items) do
     local result = visit(key, item)
-    if not rawequal(result, nil) then return result end
+    if result or result == false then return result end
   end
 end
 

@@ -47,7 +47,7 @@ function iterators.indexOf(keys) return indexes[keys] or makeIndex(keys) end
 local function skipRemovedKeys(keys, items, first)
   for place = first, #keys do
     local item = valueAt(items, keys[place])
-    if not rawequal(item, nil) then
+    if item or item == false then
       guesses[keys.lane] = place
       return keys[place], item
     end
@@ -55,9 +55,10 @@ local function skipRemovedKeys(keys, items, first)
   return nil
 end
 
+-- A null pointer equals nil, hence the tests of truth; `rawequal` is slow until it is compiled.
 local bindKeys = bound.define("pairs", function(keys, items, key)
   local lane, place = keys.lane, 0
-  if not rawequal(key, nil) then
+  if key or key == false then
     place = guesses[lane]
     if not rawequal(keys[place], key) then
       place = valueAt(indexes[keys] or makeIndex(keys), key) or keysOf.countEarlier(keys, key)
@@ -65,9 +66,9 @@ local bindKeys = bound.define("pairs", function(keys, items, key)
   end
   place = place + 1
   key = keys[place]
-  if rawequal(key, nil) then return nil end
+  if not key and key == nil then return nil end
   local item = valueAt(items, key)
-  if rawequal(item, nil) then return skipRemovedKeys(keys, items, place) end
+  if not item and item == nil then return skipRemovedKeys(keys, items, place) end
   guesses[lane] = place
   return key, item
 end)
@@ -95,10 +96,10 @@ local function skipRemovedIndices(last, items, after)
 end
 
 local bindRange = bound.define("pairs of a list", function(range, items, index)
-  if rawequal(index, nil) then index = 0 end
+  if not index and index == nil then index = 0 end
   if type(index) ~= "number" or index >= range[1] then return nil end
   local item = rawget(items, index + 1)
-  if rawequal(item, nil) then return skipRemovedIndices(range[1], items, index) end
+  if not item and item == nil then return skipRemovedIndices(range[1], items, index) end
   return index + 1, item
 end)
 
