@@ -56,8 +56,12 @@ function Timeline:draw()
   ui.sameLine()
   actions.button(editor, "play.step", "▶")
   ui.sameLine()
-  for _, name in ipairs { "takeOver", "applyFromHere", "applyFromStart", "saveSpec" } do
-    actions.button(editor, "timeline." .. name)
+  actions.button(editor, "timeline.takeOver", "Take over")
+  ui.sameLine()
+  -- A spec cannot be saved until all applies from the start, so the two share a place.
+  local last = play.take.editTicks[1] and "timeline.applyFromStart" or "timeline.saveSpec"
+  for _, name in ipairs { "timeline.applyFromHere", last } do
+    actions.button(editor, name)
     ui.sameLine()
   end
   local tick = play.run.tick

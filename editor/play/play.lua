@@ -255,7 +255,9 @@ function Play:perform(deed)
   -- A running game has no time to be straightened.
   local take, hasReplaced = takes.withDeed(self.take, run.tick, deed, not self.isRunning)
   self:change(take, run.tick)
-  self.hasStrayed = self.hasStrayed or hasReplaced
+  local mayMeetInput = not deed.about and run:pendingChanges() ~= nil
+  if mayMeetInput then run:dropOverriddenInput() end
+  self.hasStrayed = self.hasStrayed or hasReplaced or mayMeetInput
   return unpack(results, 2, table.maxn(results))
 end
 

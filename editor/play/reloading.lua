@@ -28,6 +28,8 @@ return function(editor, given)
   local run, tick = play.run, play:destination()
   if not given and not sources.isStale(play.world) then return end
   play:pinSources()
+  -- New bindings let go of the keys, and the tape must hear of that.
+  if given and given["game.json"] then play.world.input:releaseKeys() end
   -- A file has changed if it differs from its latest version, which a rewound world may not have met yet.
   local later = takes.editsAfter(play.take, run.tick)
   run:revise(later)

@@ -180,6 +180,15 @@ function Run:pendingChanges()
   return pending and copy(pending)
 end
 
+---A replay does a tick's deeds before the input that follows them, which must not undo what a deed has just set.
+function Run:dropOverriddenInput()
+  local pending, input = self.world:_pendingChanges() or {}, self.world.input
+  for i = #pending, 1, -1 do
+    local change = pending[i]
+    if change.set and input:_held(change.input, change.player) ~= change.set then table.remove(pending, i) end
+  end
+end
+
 ---@return tumble.Journal
 function Run:journal() return self.world:_scripting().events.journal end
 

@@ -149,6 +149,19 @@ describe("a seek", function()
     assert.equal(35, x(seek(seek(bench, 3), 40):steps(5)))
   end)
 
+  it("finds the input that a console line set just after a hold", function()
+    local bench = typed(seek(walk(5), 0):run("timeline.takeOver"), 'world:hold("moveX", 1, 5)')
+    assert.equal(5 - 20, x(typed(bench, 'world.input:set("moveX", -1)'):steps(20)))
+    assertEveryTickIsPlain(bench)
+  end)
+
+  it("finds the keys let go where game.json changed the bindings", function()
+    local bench = walk(15):run("play.start")
+    bench:write("game.json", (bench:read("game.json"):gsub("{", '{ "input": { "hop": ["h"] },', 1)))
+    assert.equal(15, x(bench:poll():steps(20)))
+    assertEveryTickIsPlain(bench)
+  end)
+
   it("counts its own ticks, for the journal too", function()
     local bench = typed(walk(10), "past = world:snapshot()"):steps(2)
     local play = typed(bench, "world:restore(past)"):steps(20).editor.play

@@ -1,10 +1,12 @@
 -- Seeks in the editor after ten minutes of play: the worst of them in ms, and the memory that the run has taken.
+-- Checkpoints are spaced by CPU time here, or a busy machine would make them closer and flatter the seeks.
+package.loaded["tumble.ffi.real_time"] = os.clock
 local Editor = require "editor.editor"
 local kit = require "tests.bench.runtime.kit"
 local masher = require "tests.spec.support.masher"
 local scratch = require "tests.spec.support.scratch"
 
-local TICKS, SEEKS = tonumber(os.getenv "TICKS") or 36000, 100
+local TICKS, SEEKS = 36000, 100
 
 -- Each ball hops now and then, so that the heap never sleeps.
 local HOPPER = [[return { update = function(self)
@@ -33,9 +35,9 @@ end
 local function piloted()
   local pilot = dofile "demos/hollow_star/spec/pilot.lua"
   return function(world)
-    local isPlaying = world:find("game").script.state == "playing"
+    local isPlaying = world:find("game") and world:find("game").script.state == "playing"
     world.input:set("confirm", not isPlaying and world.tick % 20 == 0)
-    if isPlaying and world:find("ship") then pilot.steer(world) end
+    if isPlaying and world:find("ship") and world.tick > world:_scene().tick then pilot.steer(world) end
   end
 end
 
