@@ -14,7 +14,10 @@ return function(seed)
     for name in tumble.sortedPairs(world.input.bindings) do
       names[#names + 1] = not SPARED[name] and name or nil
     end
-    if random(3) == 1 then world.input:set(names[random(#names)], ({ -1, 0, 0, 1, 1 })[random(5)]) end
+    if random(3) == 1 then
+      local name = names[random(#names)]
+      world.input:set(name, world.input.bindings[name].axis and random(3) - 2 or random(2) - 1)
+    end
     if random(10) == 1 then world.input:setPointer(random(800), random(500)) end
   end
 end
