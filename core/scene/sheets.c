@@ -1,4 +1,5 @@
 // Each pair of a sheet's file and a `clips` table is read once, and shared by the animators that name it.
+// A sheet never changes, since snapshots point into it: each text that the file has had gets one of its own.
 #include "scene/sheets.h"
 
 #include "base/hash.h"
@@ -8,12 +9,13 @@
 typedef struct Entry {
   char *path;
   TbValue *clips;
+  uint64_t text_digest;
   TbSheet sheet;
 } Entry;
 
 typedef struct Sheets {
   TB_ARRAY(Entry *) all;
-  TbMap by_digest;
+  TbMap by_digest; // of a path and clips, to the entry that is in force
 } Sheets;
 
 static void release(void *annex) {
@@ -30,23 +32,40 @@ static void release(void *annex) {
 
 static const TbAnnexType SHEETS = {.size = sizeof(Sheets), .release = release};
 
-// Replaces `sheet`, unless there is a fault.
+// After a fault, `sheet` holds nothing.
 static bool read_sheet(TbReader *reader, const char *path, const TbValue *clips, TbSheet *sheet) {
-  TbSheet read = {0};
   int faults_before = reader->fault_count, mark = tb_reader_enter_key(reader, "sheet");
-  if (path) tb_read_aseprite(reader, path, &read);
+  if (path) tb_read_aseprite(reader, path, sheet);
   tb_reader_leave(reader, mark);
   tb_reader_enter_key(reader, "clips");
-  if (clips && reader->fault_count == faults_before) tb_read_clips(reader, clips, &read);
+  if (clips && reader->fault_count == faults_before) tb_read_clips(reader, clips, sheet);
   tb_reader_leave(reader, mark);
   bool is_sound = reader->fault_count == faults_before;
-  tb_sheet_release(is_sound ? sheet : &read);
-  if (is_sound) *sheet = read;
+  if (!is_sound) tb_sheet_release(sheet);
   return is_sound;
 }
 
 static uint64_t digest_of(const char *path, const TbValue *clips) {
   return tb_json_hash(tb_hash_text(0, path), clips);
+}
+
+static uint64_t text_digest_of(TbWorld *world, const char *path) {
+  TbText text = {0}, why = {0};
+  bool is_read = path && tb_world_read_data(world, path, &text, &why);
+  tb_array_free(&why);
+  return is_read ? tb_hash_text(0, text.items) : 0;
+}
+
+static Entry *add_entry(TbWorld *world, Sheets *sheets, const char *path, const TbValue *clips,
+                        TbSheet sheet) {
+  Entry *entry = tb_alloc(sizeof *entry);
+  *entry = (Entry){.path = path ? tb_copy_text(path) : NULL,
+                   .clips = cJSON_Duplicate(clips, true),
+                   .text_digest = text_digest_of(world, path),
+                   .sheet = sheet};
+  tb_map_put(&sheets->by_digest, digest_of(path, clips), sheets->all.count);
+  tb_array_push(&sheets->all, entry);
+  return entry;
 }
 
 // NULL after a fault. Reading may respell `clips`, and they may then prove to be known already.
@@ -58,11 +77,7 @@ static const TbSheet *add_sheet(TbReader *reader, Sheets *sheets, const char *pa
     tb_sheet_release(&sheet);
     return &sheets->all.items[index]->sheet;
   }
-  Entry *entry = tb_alloc(sizeof *entry);
-  *entry = (Entry){path ? tb_copy_text(path) : NULL, cJSON_Duplicate(clips, true), sheet};
-  tb_map_put(&sheets->by_digest, digest_of(path, clips), sheets->all.count);
-  tb_array_push(&sheets->all, entry);
-  return &entry->sheet;
+  return &add_entry(reader->world, sheets, path, clips, sheet)->sheet;
 }
 
 // NULL after a fault. It leaves `clips` spelt as a clean file would have them.
@@ -141,16 +156,33 @@ bool tb_sprite_set(TbWorld *world, int slot, const TbField *field, TbSpriteAnima
   return tb_reader_end(&reader);
 }
 
+// Puts in force the entry for the file's present text, in place of `old`. NULL after a fault.
+static const Entry *renew_entry(TbReader *reader, Sheets *sheets, const Entry *old) {
+  uint64_t digest = digest_of(old->path, old->clips), text_digest = text_digest_of(reader->world, old->path);
+  for (int i = 0; i < sheets->all.count; i++) {
+    const Entry *entry = sheets->all.items[i];
+    if (entry->text_digest != text_digest || digest_of(entry->path, entry->clips) != digest) continue;
+    tb_map_put(&sheets->by_digest, digest, i);
+    return entry;
+  }
+  TbSheet sheet = {0};
+  if (!read_sheet(reader, old->path, old->clips, &sheet)) return NULL;
+  return add_entry(reader->world, sheets, old->path, old->clips, sheet);
+}
+
 bool tb_world_refresh_sheet(TbWorld *world, const char *path) {
   Sheets *sheets = tb_world_annex(world, &SHEETS);
   TbReader reader = tb_reader_begin(world, "SpriteAnimator");
-  tb_array_each (entry, &sheets->all) {
-    TbSheet *sheet = &(*entry)->sheet;
-    if (!(*entry)->path || strcmp((*entry)->path, path) != 0) continue;
-    if (!read_sheet(&reader, path, (*entry)->clips, sheet)) continue;
+  for (int i = 0; i < sheets->all.count; i++) {
+    const Entry *old = sheets->all.items[i];
+    if (!old->path || strcmp(old->path, path) != 0) continue;
+    if (tb_map_get(&sheets->by_digest, digest_of(path, old->clips)) != i) continue;
+    const Entry *entry = renew_entry(&reader, sheets, old);
+    if (!entry || entry == old) continue;
     tb_array_each (user, &world->with_trait[TB_SPRITE_ANIMATOR].entries) {
       const TbSpriteAnimator *animator = tb_entity_trait(world, user->entity, TB_SPRITE_ANIMATOR);
-      if (animator && animator->sheet == sheet) use_sheet(world, tb_slot_of(user->entity), sheet);
+      if (animator && animator->sheet == &old->sheet)
+        use_sheet(world, tb_slot_of(user->entity), &entry->sheet);
     }
   }
   return tb_reader_end(&reader);

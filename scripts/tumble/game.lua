@@ -7,6 +7,7 @@ local Revisions = require "tumble.reload.revisions"
 local Sound = require "tumble.player.sound"
 local Watchdog = require "tumble.reload.watchdog"
 local World = require "tumble.runtime.world"
+local assets = require "tumble.ffi.assets"
 local copy = require "tumble.util.shallow_copy"
 local errors = require "tumble.ffi.errors"
 local heap = require "tumble.ffi.heap"
@@ -180,7 +181,12 @@ end
 ---@return table<string, string> edits the texts that this has taken out of force, by path
 function Game:_rewind(snapshot)
   World.restore(self, snapshot)
-  return self._revisions:follow()
+  local edits, maps = self._revisions:follow(), self:_builtBy("map")
+  for path in pairs(edits) do
+    assets.refreshSheet(self, path)
+    if maps then maps:revert(path) end
+  end
+  return edits
 end
 
 ---Makes the game as it was at one of its snapshots, which can be used again. Files reloaded since stay in force.

@@ -1,5 +1,6 @@
 -- Where the live entities came from: the scene's file, a spawn that used a prefab, or a map.
 local entities = require "tumble.ffi.entities"
+local heap = require "tumble.ffi.heap"
 local importers = require "tumble.importers"
 local patch = require "tumble.reload.patch"
 
@@ -10,10 +11,6 @@ local patch = require "tumble.reload.patch"
 ---@field isMap? boolean it is followed even if its entities are the same, since its tiles may not be
 
 local origins = {}
-
----In each world, the entities of the spawns that have been patched, by the root's handle. The core has the rest.
----@type table<tumble.World, table<number, number[]>>
-local patched = setmetatable({}, { __mode = "k" })
 
 ---@param world tumble.World
 ---@return tumble.Origin
@@ -36,12 +33,13 @@ end
 ---@param made number[] the handles of what it first made
 ---@return tumble.Origin
 local function ofSpawn(world, root, definition, made)
-  local handles = patched[world][root] or made
+  local patched = world:_scene().patched
+  local handles = patched[root] or made
   return {
     expand = function(draft) return draft:expandSpawn(definition) end,
     follow = function(before, after, faults)
       if not entities.find(world, root) then return end
-      patched[world][root] =
+      patched[root] =
         patch(world, { before = before, after = after, handles = handles, isOneEntity = true }, faults)
     end,
   }
@@ -50,10 +48,11 @@ end
 ---@param world tumble.World
 ---@param list tumble.Origin[] to add to
 function origins.addSpawns(world, list)
-  local earlier = patched[world] or {}
-  patched[world] = {}
+  local scene = world:_scene()
+  local earlier = scene.patched or {}
+  scene.patched = heap.exempt {}
   for _, handle in ipairs(entities.all(world)) do
-    patched[world][handle] = earlier[handle]
+    scene.patched[handle] = earlier[handle]
     local definition, made = entities.originOf(world, handle)
     if definition and made then table.insert(list, ofSpawn(world, handle, definition, made)) end
   end

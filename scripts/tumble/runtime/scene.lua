@@ -9,6 +9,7 @@ local subscriptions = require "tumble.runtime.subscriptions"
 ---@class tumble.Scene
 ---@field tick integer after which it was loaded
 ---@field handles number[] what its file made, each parent before its children
+---@field patched? table<number, number[]> the same for each spawn that a reload has changed, by its root's handle
 ---@field private world tumble.World
 ---@field private scripting tumble.Scripting
 ---@field private setPath fun(path: string)

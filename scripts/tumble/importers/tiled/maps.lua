@@ -80,6 +80,19 @@ function Maps:forget(path)
   end
 end
 
+---Reads those again at once, and changes nothing that a snapshot holds.
+---@param path string whose text a restore has put back
+function Maps:revert(path)
+  for _, mapPath in ipairs(self:madeFrom(path)) do
+    local ok, map = pcall(readMap, self.world, mapPath)
+    self.byPath[mapPath] = ok and heap.exempt(map) or nil
+    if ok then
+      upload.tiles(map)
+      self.uploaded[mapPath] = map
+    end
+  end
+end
+
 ---Cuts the tiles of each map afresh from an image whose size has changed.
 ---@param path string
 ---@return string? fault
