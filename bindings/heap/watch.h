@@ -37,9 +37,12 @@ typedef struct TbWatched {
   uint64_t digest; // a string's text, an entity's handle, or the identity of anything else
   int64_t weight;  // what comparing it costs, whatever room the table has
   TbWatchRole role;
-  int references;
+  bool is_known;    // it has been copied
+  bool hides_items; // its array is left out
 
+  // A pass that finds no change reads only what is above.
   uint64_t label; // its path, with no word of which instance or which item of a list
+  int references;
   uint64_t place; // among what its finder holds
   int64_t rank;   // the order in which identities were settled
   int index;      // in the Lua table that anchors them
@@ -49,13 +52,11 @@ typedef struct TbWatched {
   struct TbWatched *finder;          // until its identity is settled
   TbLuaFunction *function;           // an upvalue is read through this
   uint8_t upvalue;
-  bool is_fresh;    // its identity is not settled
-  bool is_known;    // it has been copied
-  bool is_bulk;     // it was found in something large
-  bool is_shared;   // it was found from a module or a global, and not from an instance
-  bool is_fixed;    // a function, or an upvalue that nothing assigns: code, and no variable
-  bool is_unheld;   // it is in that list
-  bool hides_items; // its array is left out
+  bool is_fresh;  // its identity is not settled
+  bool is_bulk;   // it was found in something large
+  bool is_shared; // it was found from a module or a global, and not from an instance
+  bool is_fixed;  // a function, or an upvalue that nothing assigns: code, and no variable
+  bool is_unheld; // it is in that list
 } TbWatched;
 
 typedef TB_ARRAY(TbWatched *) TbWatchedList;

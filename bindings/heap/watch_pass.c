@@ -89,13 +89,14 @@ static void compare_again(TbWatch *watch, TbWatched *object) {
 // Each is found through the one before, so they are fetched in stages.
 TB_INLINE void prefetch_after(const TbWatchedList *objects, int position) {
   if (position + 12 >= objects->count) return;
-  __builtin_prefetch(objects->items[position + 12]);
+  tb_prefetch(objects->items[position + 12], offsetof(TbWatched, label));
   const TbWatched *object = objects->items[position + 8];
-  __builtin_prefetch(tb_lua_object(object->value));
+  tb_prefetch(tb_lua_object(object->value), sizeof(TbLuaTable));
   object = objects->items[position + 4];
-  if (object->role == TB_WATCH_UPVALUE || !object->slots) return;
-  tb_prefetch(object->slots, 4 * sizeof(TbWatchSlot));
-  tb_prefetch(((const TbLuaTable *)tb_lua_object(object->value))->nodes, 4 * sizeof(TbLuaNode));
+  if (object->role == TB_WATCH_UPVALUE || object->slot_count == 0) return;
+  size_t count = object->slot_count < 16 ? object->slot_count : 16;
+  tb_prefetch(object->slots, count * sizeof(TbWatchSlot));
+  tb_prefetch(((const TbLuaTable *)tb_lua_object(object->value))->nodes, count * sizeof(TbLuaNode));
 }
 
 static void take_turns(TbWatch *watch) {

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "platform/file_system.h"
+#include "tumble/files.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -37,6 +38,10 @@ bool tb_file_read(const char *path, TbText *contents, TbText *why) {
 bool tb_file_replace(const char *path, const char *contents, TbText *why) {
   const char *reason = tb_file_save(path, contents, strlen(contents));
   return !reason || tb_text_refuse(why, "cannot be written: %s", reason);
+}
+
+const char *tb_stream_send(void *stream, const void *bytes, size_t size) {
+  return fwrite(bytes, 1, size, stream) == size && fflush(stream) == 0 ? NULL : strerror(errno);
 }
 
 uint64_t tb_file_stamp(const char *path) {

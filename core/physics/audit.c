@@ -41,8 +41,9 @@ TB_INLINE void add_bodies(TbAuditTick *restrict tick, const TbSpace *space, cons
 #pragma GCC unroll 12
     for (int c = 0; c < coordinate_count; c++) {
       double number = *(const double *)((const char *)&body->sim + COORDINATES[c].offset);
-      tb_sketch_add(&tick->motion, tb_audit_motion_key(tick->salt, body->entity, c), tb_sketch_number(number),
-                    1);
+      if (number != 0)
+        tb_sketch_add(&tick->motion, tb_audit_motion_key(tick->salt, body->entity, c),
+                      tb_sketch_number(number), 1);
     }
   }
 }

@@ -130,7 +130,8 @@ bool tb_record_set_scalar(TbWorld *world, int slot, TbTrait trait, const TbField
     ((TbAnimator *)data)->was_sought = true;
   if (world->audit)
     tb_audit_note(world->audit, slot, tb_audit_field_name(world->audit, trait, field),
-                  tb_sketch_number(before), tb_sketch_number(tb_field_scalar(field, data)));
+                  tb_sketch_number(before),
+                  tb_sketch_number(field->type == TB_FIELD_NUMBER ? value : tb_field_scalar(field, data)));
   tb_world_mark(world, slot, field->invalidates);
   return true;
 }

@@ -65,20 +65,24 @@ function Replay:stopChecking()
   self.check = nil
 end
 
+---@param check tumble.Check
+---@private
+function Replay:noteDifference(check)
+  local tick, sketch = self.tick, self.recording.sketches[self.tick]
+  if not self.differsAt then
+    self.differsAt, self.guess = tick, naming.guess(audit.sketchOf(check.report), sketch)
+  end
+  if not sketch then return end
+  local place, remarks = naming.find(check, sketch, self.endedIds)
+  if tick > self.differsAt then table.insert(remarks, ("this was seen later, at tick %d"):format(tick)) end
+  self.differsIn = place and (remarks[1] and ("%s (%s)"):format(place, table.concat(remarks, "; ")) or place)
+end
+
 ---@private
 function Replay:compare()
   local check, tick = self.check, self.tick
   if not check then return end
-  if audit.hashOf(check.report) ~= self.recording.hashes[tick] then
-    local sketch = self.recording.sketches[tick] or ""
-    if not self.differsAt then
-      self.differsAt, self.guess = tick, naming.guess(audit.sketchOf(check.report), sketch)
-    end
-    local place, remarks = naming.find(check, sketch, self.endedIds)
-    if tick > self.differsAt then table.insert(remarks, ("this was seen later, at tick %d"):format(tick)) end
-    self.differsIn = place
-      and (remarks[1] and ("%s (%s)"):format(place, table.concat(remarks, "; ")) or place)
-  end
+  if audit.hashOf(check.report) ~= self.recording.hashes[tick] then self:noteDifference(check) end
   -- In another scene, later ticks would name entities at random.
   local isOver = self.differsAt and (self.differsAt == 0 or tick >= self.differsAt + NAMING_TICKS)
   if self.differsIn or isOver or tick == self.recording.ticks then self:stopChecking() end

@@ -1,5 +1,6 @@
 -- What a replay notices, what it names, and what it must not take for a difference.
 local Game = require "tumble.game"
+local Recorder = require "tumble.recording.recorder"
 local Replay = require "tumble.replay"
 local recording = require "tumble.recording"
 local scratch = require "tests.spec.support.scratch"
@@ -135,6 +136,17 @@ describe("a replay names the tick, the entity and the field", function()
       assert.equal(tick, again.differsAt)
       assert.matches("script%.[ab] %(it is 3 here%)", again.differsIn)
     end
+  end)
+
+  it("or only the tick, late in a very long recording", function()
+    local most = Recorder.MOST_SKETCHED_BYTES
+    finally(function() Recorder.MOST_SKETCHED_BYTES = most end)
+    Recorder.MOST_SKETCHED_BYTES = 1000
+    assert.is_nil(differ({}, {}):difference())
+    assert.matches(
+      "at tick 12: the recording has no sketch",
+      differ({}, { once = "self.score = 1" }):difference()
+    )
   end)
 
   it("of a scene that has changed", function()

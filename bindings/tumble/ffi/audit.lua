@@ -38,13 +38,13 @@ function audit.hashOf(report) return ffi.string(report.hash, 16) end
 ---@return string
 function audit.sketchOf(report) return ffi.string(report.sketch, report.length) end
 
----Adds its hash, `between` and its sketch.
 ---@param text string.buffer
 ---@param report tumble.Report
----@param between string
-function audit.put(text, report, between)
-  text:putcdata(report.hash, 16):put(between):putcdata(report.sketch, report.length)
-end
+function audit.putHash(text, report) text:putcdata(report.hash, 16) end
+
+---@param text string.buffer
+---@param report tumble.Report
+function audit.putSketch(text, report) text:putcdata(report.sketch, report.length) end
 
 ---@param world tumble.CoreWorld
 function audit.stop(world)

@@ -56,6 +56,15 @@ function textFile.read(path, mostMegabytes)
   return bytes and textFile.decode(bytes), fault, errno
 end
 
+---Writes and flushes. When Lua's own flush fails in compiled code, LuaJIT runs it again, and that succeeds.
+---@param file file*
+---@param text string|string.buffer
+---@return string? reason why it could not
+function textFile.send(file, text)
+  local reason = C.tb_stream_send(file, text, #text)
+  return reason ~= nil and ffi.string(reason) or nil
+end
+
 ---As `loadfile`, in any encoding.
 ---@param path string
 ---@return function? chunk

@@ -18,6 +18,8 @@ TB_API void tb_path_tidy_into(const char *path, char *tidy);
 /// Replaces a file, so that a crash or a full disk leaves the old one whole. Returns NULL, or why it could
 /// not.
 TB_API const char *tb_file_save(const char *path, const void *bytes, size_t size);
+/// Writes to a FILE, and hands that to the system at once. Returns NULL, or why not.
+TB_API const char *tb_stream_send(void *stream, const void *bytes, size_t size);
 
 /// Whether `path` names a regular file that can be read, and lies within the game's folder.
 TB_API bool tb_world_has_file(TbWorld *world, const char *path);

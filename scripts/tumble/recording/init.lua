@@ -79,16 +79,18 @@ end
 ---@param text string.buffer
 ---@param tick integer
 ---@param report tumble.Report
-function recording.putHashLine(text, tick, report)
-  audit.put(text:put('{"tick":', tick, ',"hash":"'), report, '","sketch":"')
+---@param hasSketch boolean
+function recording.putHashLine(text, tick, report, hasSketch)
+  audit.putHash(text:putf('{"tick":%d,"hash":"', tick), report)
+  if hasSketch then audit.putSketch(text:put('","sketch":"'), report) end
   text:put('"}\n')
 end
 
 ---@param run tumble.Recording
 ---@param lines string from `putHashLine`
 function recording.takeHashLines(run, lines)
-  for tick, hash, sketch in lines:gmatch('(%d+),"hash":"(%x+)","sketch":"([^"]*)') do
-    run.hashes[tonumber(tick)], run.sketches[tonumber(tick)] = hash, sketch
+  for tick, hash, rest in lines:gmatch('(%d+),"hash":"(%x+)"([^}]*)') do
+    run.hashes[tonumber(tick)], run.sketches[tonumber(tick)] = hash, rest:match(':"(.*)"')
   end
 end
 

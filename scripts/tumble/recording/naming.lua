@@ -153,9 +153,10 @@ local PARTS = { "scripts' variables", "what was written to entities", "the motio
 
 ---All that can be said when no one thing is found.
 ---@param own string a sketch
----@param recorded string
+---@param recorded? string
 ---@return string
 function naming.guess(own, recorded)
+  if not recorded then return "the recording has no sketch there to tell where" end
   local nextOwn, nextRecorded = (own .. " "):gmatch("(.-) "), (recorded .. " "):gmatch("(.-) ")
   for _, part in ipairs(PARTS) do
     if nextOwn() ~= nextRecorded() then return "several things differ in " .. part end

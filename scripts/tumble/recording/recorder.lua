@@ -14,6 +14,7 @@ local textFile = require "tumble.ffi.text_file"
 ---@field private check tumble.Check
 ---@field private disk tumble.Disk
 ---@field private leftOutCount integer of the check's labels, that have been noted
+---@field private size integer bytes so far
 ---@field private line string.buffer
 ---@field private unread string.buffer lines of hashes, which go into `recording` when one is looked up
 ---@field private unhooks? fun()[] while it is running
@@ -22,6 +23,9 @@ local textFile = require "tumble.ffi.text_file"
 ---@field private fault? string why the file was given up
 local Recorder = heap.exemptKind {}
 Recorder.__index = Recorder
+
+---Past this, ticks get no sketch, so that a whole day's play stays under the limit on a file that is read.
+Recorder.MOST_SKETCHED_BYTES = 64 * 2 ^ 20
 
 ---Opens a file for writing, unless that would destroy something other than a recording.
 ---@param world tumble.World
@@ -53,8 +57,10 @@ end
 ---@return string? fault
 function Recorder.attach(world, run, path)
   local check = Check.of(world)
-  local self =
-    setmetatable({ world = world, path = path, recording = run, check = check, leftOutCount = 0 }, Recorder)
+  local self = setmetatable(
+    { world = world, path = path, recording = run, check = check, leftOutCount = 0, size = 0 },
+    Recorder
+  )
   run.hashes[0], run.sketches[0] = audit.hashOf(check.report), audit.sketchOf(check.report)
   local header = recording.headerLine(run)
   if path then
@@ -90,19 +96,14 @@ end
 ---@param line string|string.buffer
 ---@private
 function Recorder:write(line)
+  self.size = self.size + #line
   if not self.file then return end
-  local ok, reason = self.file:write(line --[[@as string]])
-  if ok then
-    ok, reason = self.file:flush()
-  end
-  if ok then return end
+  local reason = textFile.send(self.file, line)
+  if not reason then return end
   self.file:close()
   self.file = nil
   self.fault = ("cannot write %s past tick %d: %s"):format(self.path, self.recording.ticks, reason)
 end
-
--- When a compiled flush fails, LuaJIT runs it again, and the second has nothing to write and succeeds.
-jit.off(Recorder.write)
 
 ---They are written before their tick runs, in case that is the tick that crashes.
 ---@param changes tumble.Change[]
@@ -131,8 +132,8 @@ function Recorder:_noteTick()
     recording.append(run.drawn, tick, check.leftOut[self.leftOutCount])
     self:write(recording.drawnLine(tick, check.leftOut[self.leftOutCount]))
   end
-  recording.putHashLine(self.line:reset(), tick, check.report)
-  if self.file then self:write(self.line) end
+  recording.putHashLine(self.line:reset(), tick, check.report, self.size < Recorder.MOST_SKETCHED_BYTES)
+  self:write(self.line)
   self.unread:put(self.line)
   run.ticks = tick
 end

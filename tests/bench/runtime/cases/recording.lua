@@ -93,7 +93,7 @@ local CASES = {
   { "100000 tables", keeper("{ x = i, y = 0 }"), 10000 },
 }
 
-local ROUNDS, file = 7, scratch.folder {} .. "/run.replay"
+local ROUNDS, file = 11, scratch.folder {} .. "/run.replay"
 
 -- Microseconds a tick. There is one world at a time, since compiled code suits the first that it meets.
 local function time(case, isRecorded, path)
@@ -111,18 +111,17 @@ end
 for _, case in ipairs(CASES) do
   local plain, inMemory, onDisk, bytes = {}, {}, {}, 0
   for round = 1, ROUNDS do
-    plain[round], inMemory[round] = time(case), (time(case, true))
+    plain[round] = time(case)
     onDisk[round], bytes = time(case, true, file)
+    onDisk[round], inMemory[round] = onDisk[round] / plain[round], time(case, true) / plain[round]
   end
-  -- The least of each, since all that disturbs a run adds to it.
-  local least = kit.percentile(plain, 0)
   kit.report(
     "recording, " .. case[1],
-    kit.percentile(onDisk, 0) / least,
+    kit.percentile(onDisk, 0.5),
     LIMIT,
     "%.2f with no file; %.0f bytes a tick; plain %.1f µs",
-    kit.percentile(inMemory, 0) / least,
+    kit.percentile(inMemory, 0.5),
     bytes,
-    least
+    kit.percentile(plain, 0.5)
   )
 end
