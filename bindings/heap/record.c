@@ -216,7 +216,8 @@ static void restore_thread(TbRestoring *restoring, const TbLuaValue *record) {
     saved += 2;
   }
   if (exile) lua_pop(restoring->lua, 1);
-  tb_thread_clear(thread, (int)record[ROOM]);
+  TbLuaValue ample = record[TOP] + TB_LARGEST_FRAME;
+  tb_thread_clear(thread, (int)(record[ROOM] < ample ? record[ROOM] : ample));
   memcpy(thread->stack, record + THREAD_HEAD, record[TOP] * sizeof *record);
   thread->top = thread->stack + record[TOP];
   thread->status = (uint8_t)record[STATUS];

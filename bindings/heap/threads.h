@@ -4,7 +4,7 @@
 #include "heap/layout.h"
 
 // The first slots of a stack belong to no frame.
-enum { TB_STACK_BOTTOM = 2 };
+enum { TB_STACK_BOTTOM = 2, TB_LARGEST_FRAME = 256 };
 
 // Drops its frames, and makes its stack at least `room` slots long. Its open upvalues keep their slots.
 void tb_thread_clear(TbLuaThread *thread, int room);

@@ -1,9 +1,10 @@
--- The world that games are given: a World with maps, sound, progress, drawing, recording and reloading attached.
+-- The world that games are given: a World with maps, sound, saving, drawing, recording and reloading attached.
 local Builders = require "tumble.importers.builders"
 local Graphics = require "tumble.player.graphics"
 local Progress = require "tumble.progress"
 local Recorder = require "tumble.recording.recorder"
 local Revisions = require "tumble.reload.revisions"
+local Saves = require "tumble.saves"
 local Sound = require "tumble.player.sound"
 local Watchdog = require "tumble.reload.watchdog"
 local World = require "tumble.runtime.world"
@@ -24,11 +25,20 @@ local expect = errors.expect
 ---@field package _tools { recorder?: tumble.Recorder, reloader?: tumble.Reloader } no part of a snapshot
 local Game = setmetatable(copy(World), getmetatable(World)) -- a copy, so that a method is found no later
 
-local WORLD_OPTIONS =
-  { seed = true, root = true, layers = true, ignore = true, input = true, tickRate = true, progress = true }
+local WORLD_OPTIONS = {
+  seed = true,
+  root = true,
+  layers = true,
+  ignore = true,
+  input = true,
+  tickRate = true,
+  progress = true,
+  saves = true,
+}
 
 ---@class tumble.GameOpening: tumble.Opening
 ---@field progress? table|string
+---@field saves? string
 ---@field interrupted? tumble.Interrupted lets a script that is stuck be stopped
 ---@field sources? table<string, string> texts to use in place of the disk's, by path
 
@@ -60,8 +70,10 @@ function open(options, followsGameFile)
   self._watchdog = interrupted and Watchdog.attach(self, interrupted) or false
   Sound.attach(self)
   Progress.attach(self)
+  Saves.attach(self)
   self:_hook("sceneAsked", function(path) return tryScene(self, path, interrupted) end)
   if options.progress then self.progress:_open(options.progress) end
+  if options.saves then self.saves:_open(options.saves) end
   self:_begin(options)
   return self
 end
@@ -74,6 +86,7 @@ function Game._open(options) return (open(options, not options.path and not opti
 ---@class tumble.WorldOptions
 ---@field seed? number
 ---@field progress? table|string what the player has saved, or the file that keeps it
+---@field saves? string the folder of saved games, which are else kept in memory
 ---@field root? string the game's folder
 ---@field layers? string[] this and the rest are as in game.json
 ---@field ignore? string[][]
@@ -89,18 +102,26 @@ function Game._create(options)
   expect(options.root or ".", "string", "tumble.world", "root")
   local game =
     { layers = options.layers, ignore = options.ignore, input = options.input, tickRate = options.tickRate }
-  return (open { root = options.root, game = game, seed = options.seed, progress = options.progress })
+  return (
+    open {
+      root = options.root,
+      game = game,
+      seed = options.seed,
+      progress = options.progress,
+      saves = options.saves,
+    }
+  )
 end
 
 ---A world from a game's folder or a scene file. The error lists every fault that was found.
 ---@param path string
----@param options? { seed?: number, progress?: table|string }
+---@param options? { seed?: number, progress?: table|string, saves?: string }
 ---@return tumble.Game
 function Game._load(path, options)
   expect(path, "string", "tumble.load", "the path")
   options = options or {}
-  errors.checkOptions(options, { seed = true, progress = true }, "tumble.load")
-  return (open { path = path, seed = options.seed, progress = options.progress })
+  errors.checkOptions(options, { seed = true, progress = true, saves = true }, "tumble.load")
+  return (open { path = path, seed = options.seed, progress = options.progress, saves = options.saves })
 end
 
 ---@param kind tumble.ImporterKind

@@ -29,4 +29,40 @@ function coreState.load(world, text)
   return ffi.string(C.tb_world_error(world._handle))
 end
 
+---The same, for a world that has proxies. One whose entity is there again, by handle and id, is kept.
+---@param world tumble.CoreWorld
+---@param text string
+---@return string? faults
+function coreState.replace(world, text)
+  local core, closed = world._handle, world._proxySet:closeAll(true)
+  local faults = coreState.load(world, text)
+  for _, proxy in ipairs(faults and {} or closed) do
+    if
+      C.tb_entity_alive(core, proxy._handle) and ffi.string(C.tb_entity_id(core, proxy._handle)) == proxy.id
+    then
+      world._proxySet:open(proxy._handle, proxy)
+    end
+  end
+  world._departed, world._ending = {}, {}
+  return faults
+end
+
+---@param world tumble.CoreWorld
+---@return tumble.Entity[] entities destroyed since the last step, whose exits are yet to be reported
+function coreState.departed(world)
+  local list = {}
+  for _, proxy in pairs(world._departed) do
+    list[#list + 1] = proxy
+  end
+  return list
+end
+
+---@param world tumble.CoreWorld
+---@param list tumble.Entity[]
+function coreState.setDeparted(world, list)
+  for _, proxy in ipairs(list) do
+    if not C.tb_entity_alive(world._handle, proxy._handle) then world._departed[proxy._handle] = proxy end
+  end
+end
+
 return coreState

@@ -292,6 +292,19 @@ function entity.departed(handle, facts)
   return setmetatable(self, DESTROYED) --[[@as tumble.Entity]]
 end
 
+---Its view of a trait, which is closed if it lacks that.
+---@param self tumble.Entity alive or not
+---@param name string
+---@return table
+function entity.viewOf(self, name)
+  if not self.alive then return view.stale(self, name) end
+  if self[name] then return self[name] end
+  if self._views == self._world._noViews then self._views = { _world = self._world } end
+  local closed = self._views._closed or {}
+  self._views._closed, closed[name] = closed, closed[name] or view.stale(self, name)
+  return closed[name]
+end
+
 ---@param self tumble.Entity alive or not
 ---@return number place in the order of creation
 function entity.serialOf(self) return rawget(self, "_serial") or C.tb_entity_serial(self._core, self._handle) end

@@ -73,6 +73,10 @@ end
 ---@return tumble.Entity
 function Proxies:open(handle, old)
   local slot = handle % SLOTS + 1
+  -- Only a forged saved game names an entity that there is no word of.
+  if not C.tb_entity_alive(self.core, handle) then
+    return entity.departed(handle, { id = "?", serial = 0, tags = {} })
+  end
   local proxy = old and entity.reopen(old, self.world) or entity.open(self.world, handle)
   if self.handles[slot] ~= handle then self.ids[slot] = false end
   self.bySlot[slot], self.handles[slot] = proxy, handle

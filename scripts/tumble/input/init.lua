@@ -2,6 +2,7 @@
 local Devices = require "tumble.input.devices"
 local Pointer = require "tumble.input.pointer"
 local bindings = require "tumble.input.bindings"
+local copy = require "tumble.util.shallow_copy"
 local errors = require "tumble.ffi.errors"
 
 ---One name for one player.
@@ -183,6 +184,45 @@ function Input:releaseKeys() self._devices:releaseKeys() end
 ---@param key string
 ---@return boolean
 function Input:usesKey(key) return self._devices.keyPlayers[key] ~= nil end
+
+---@return table input for a saved game. What devices hold is left out, since the player's hands will have moved
+function Input:_describe()
+  local controls = {}
+  for player = 1, Devices.MAX_PLAYERS do
+    for _, name in ipairs(errors.namesIn(self.players[player] or {})) do
+      local control = copy(self.players[player][name])
+      control.name, control.player, control.device = name, player, nil
+      table.insert(controls, control)
+    end
+  end
+  return { controls = controls, pointer = self:describePointer(), bindings = self.world.game.input }
+end
+
+---Raises an error if a value is not one that it could have had.
+---@param saved table from `_describe`
+function Input:_resume(saved)
+  local game = self.world.game
+  -- A script may have added an action.
+  for name, binding in pairs(saved.bindings or {}) do
+    game.input = game.input or {}
+    game.input[name] = game.input[name] or binding
+  end
+  self.world:_followGame()
+  for _, control in ipairs(self.controls) do
+    control.held, control.tap, control.value = 0, 0, 0
+    control.wasDown, control.isPressed, control.isReleased = false, false, false
+  end
+  for _, old in ipairs(saved.controls) do
+    local control = self.bindings[old.name] and self:control(old.name, old.player) or {}
+    for key, current in pairs(control) do
+      local isLevel = type(old[key]) == "number" and math.abs(old[key]) <= 1
+      if key ~= "device" then
+        control[key] = type(current) == "number" and (isLevel and old[key] or 0) or old[key] == true
+      end
+    end
+  end
+  self:resumePointer(saved.pointer)
+end
 
 ---Fixes what this tick sees.
 function Input:_sample()

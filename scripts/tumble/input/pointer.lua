@@ -33,6 +33,21 @@ function Pointer:samplePointer()
   self.moved, self.moving = self.moving, stale
 end
 
+---@return table
+---@protected
+function Pointer:describePointer() return { at = self.at, moved = self.moved, moving = self.moving } end
+
+---@param saved table from `describePointer`
+---@protected
+function Pointer:resumePointer(saved)
+  for name, numbers in pairs(self:describePointer()) do
+    for key in pairs(numbers) do
+      expectFinite(saved[name][key], "the pointer")
+      numbers[key] = saved[name][key]
+    end
+  end
+end
+
 ---@return number x in screen space
 ---@return number y
 function Pointer:pointer() return self.at.x, self.at.y end

@@ -16,7 +16,10 @@ Controls.__index = Controls
 ---@param player tumble.Player
 ---@return tumble.Controls
 function Controls.new(world, player)
-  return setmetatable({ world = world, player = player, right = 0, down = 0, notches = 0 }, Controls)
+  local self = setmetatable({ world = world, player = player, right = 0, down = 0, notches = 0 }, Controls)
+  -- The mouse is no longer where it was when the game was saved.
+  world:_hook("savedGameRead", function() self.x = nil end)
+  return self
 end
 
 ---Only SDL knows the names of keys, so loading the game could not check them.

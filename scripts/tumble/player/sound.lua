@@ -86,6 +86,7 @@ function Sound.attach(world)
   world:_provide("sound", setmetatable(self, Sound))
   world:_hook("sceneEnded", function() Sound._stopLoops(self) end)
   world:_hook("restored", function() Sound._dropUndone(self) end)
+  world:_hook("savedGameRead", function() self._output.heard:clear() end)
   world:_hook("assetChanged", function(kind, path)
     if kind == "sound" then
       self._isPlayable[path], self._output.changed[path] = true, true
@@ -131,6 +132,36 @@ function Sound:play(path, options)
   local list = voice.loop and self._loops or not self._world:_scripting().isPredicting and self._output.begun
   if list then table.insert(list, voice) end
   return setmetatable(voice, Voice)
+end
+
+---One from a saved game, which is not heard unless it is among the loops.
+---@param path any
+---@param options any
+---@param fade? number
+---@return tumble.Voice
+function Sound:_newVoice(path, options, fade)
+  local voice = withDefaults(options, EFFECT, "a voice")
+  self:_examine(path, "a voice")
+  voice.path, voice._sound, voice._tick, voice._fade = path, self, self._world.tick, fade
+  return setmetatable(voice, Voice)
+end
+
+---@return table? music for a saved game
+function Sound:_describeMusic()
+  local track = self._track
+  return track and { path = track.path, options = { volume = track.volume, loop = track.loop } }
+end
+
+---Music that is playing already plays on.
+---@param loops tumble.Voice[]
+---@param music? table from `_describeMusic`
+function Sound:_resume(loops, music)
+  self._loops = loops
+  if music then
+    self:music(music.path, music.options)
+  else
+    self:stopMusic()
+  end
 end
 
 ---@param options { volume?: number, pan?: number, pitch?: number }

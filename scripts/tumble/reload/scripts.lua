@@ -45,7 +45,7 @@ function ScriptEdit:rerun(path, text)
   subscriptions.cancelAll(ok and old or new)
   if not ok then error(fault, 0) end
   merge(old, new, modules.globals, self.successors)
-  modules.versions[path], modules.loaded[path] = new, new.result
+  modules.versions[path], modules.loaded[path], new.number = new, new.result, old.number
 end
 
 ---Brings one file up to date, after those that it needs.

@@ -20,7 +20,7 @@ local realTime = require "tumble.ffi.real_time"
 ---@field package nextAt number when to ask
 ---@field package stops integer in this call
 ---@field package stop? string the error that it raises at every count, so that `pcall` cannot swallow it
-local Watchdog = {}
+local Watchdog = { COUNTER = "_tumbleCount" }
 Watchdog.__index = heap.exemptKind(Watchdog)
 
 local COUNTS_A_LOOK, PATIENCE, ASKING_PERIOD = 200, 0.5, 0.05
@@ -98,19 +98,22 @@ end
 ---@param env table
 ---@return function? chunk
 ---@return string? fault
+---@return function? inner the code's own, which `chunk` calls
 function Watchdog:compile(code, name, env)
   local chunk, fault = load(code, name, "t", env)
   if not chunk then return nil, fault end
-  local counted = instrument(code:gsub("^\239\187\191", ""):gsub("^#", "--"), "_tumbleCount()")
+  local counted = instrument(code:gsub("^\239\187\191", ""):gsub("^#", "--"), Watchdog.COUNTER .. "()")
   -- This fails only for a function that has all the upvalues that Lua allows.
   local wrapper =
-    load(("local _tumbleCount = ... return function(...) %s\nend"):format(counted), name, "t", env)
+    load(("local %s = ... return function(...) %s\nend"):format(Watchdog.COUNTER, counted), name, "t", env)
   chunk, self.chunks[name] = wrapper and wrapper(self.count) or chunk, true
   return function(...)
     if self.depth == 0 and self.guard.depth == 0 then self:restart() end
     self.depth = self.depth + 1
     return self:leave(pcall(chunk, ...))
-  end
+  end,
+    nil,
+    chunk
 end
 
 return Watchdog

@@ -281,6 +281,15 @@ function Behaviours:callAll(method, argument, prepare)
   end
 end
 
+---Drops every instance, with no word to any.
+function Behaviours:forgetAll()
+  for _, actor in ipairs(self.actors) do
+    actor.ended = true
+  end
+  self.byEntity, self.byInstance, self.actors, self.instances = {}, {}, {}, {}
+  self.startedCount, self.endedCount = 0, 0
+end
+
 ---Ends every instance, in creation order.
 function Behaviours:detachAll()
   local count = #self.actors

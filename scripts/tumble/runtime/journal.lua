@@ -40,6 +40,12 @@ function Journal.new() return setmetatable({ count = 0, blocks = {} }, Journal) 
 ---@return integer place in that, from 0
 local function placeOf(number) return math.floor(number / BLOCK) % BLOCKS + 1, number % BLOCK end
 
+---One from a saved game is unpacked, and has "" for its b.
+---@param block tumble.JournalBlock
+---@param at integer
+---@return boolean
+local function isContactAt(block, at) return type(block[at + 3]) == "string" or block[at + 4] == "" end
+
 ---@param old tumble.JournalBlock?
 ---@param count integer of its entries to keep
 ---@return tumble.JournalBlock
@@ -86,7 +92,20 @@ function Journal:addContact(tick, type, event, a, b, joint)
 end
 
 ---@param entry tumble.JournalEntry as `list` gives it
-function Journal:addEntry(entry) self:add(entry.tick, entry.type, entry) end
+---@param isContact? boolean
+function Journal:addEntry(entry, isContact) self:add(entry.tick, entry.type, entry, isContact and "") end
+
+---@param count integer
+---@return integer number of the first entry, in the latest run of them that has no more contacts than that
+---@private
+function Journal:startOfContacts(count)
+  for number = self.count - 1, math.max(self.count - Journal.CAPACITY, 0), -1 do
+    local index, place = placeOf(number)
+    if isContactAt(self.blocks[index], place * FIELDS) then count = count - 1 end
+    if count < 0 then return number + 1 end
+  end
+  return 0
+end
 
 ---@param tick integer
 ---@param name string
@@ -100,13 +119,14 @@ end
 
 ---@param name? string
 ---@param since? integer leaves out what it had when its count was this
+---@param mostContacts? integer leaves out the earlier events from physics
 ---@return tumble.JournalEntry[] entries oldest first
-function Journal:list(name, since)
-  local entries = {}
+function Journal:list(name, since, mostContacts)
+  local entries, firstContact = {}, mostContacts and self:startOfContacts(mostContacts) or 0
   for number = math.max(self.count - Journal.CAPACITY, since or 0), self.count - 1 do
     local index, place = placeOf(number)
     local block, at = self.blocks[index], place * FIELDS
-    if name == nil or block[at + 2] == name then
+    if (name == nil or block[at + 2] == name) and (number >= firstContact or not isContactAt(block, at)) then
       local first = block[at + 3]
       local isPacked = type(first) == "string"
       local entry = isPacked and contact.of(block.contacts[place], 1) or copy(first) --[[@as table]]

@@ -5,8 +5,15 @@ local errors = require "tumble.ffi.errors"
 local methodNames = {}
 
 ---@type table<string, boolean>
-methodNames.ALL =
-  { start = true, update = true, pausedUpdate = true, draw = true, onReload = true, onDestroy = true }
+methodNames.ALL = {
+  start = true,
+  update = true,
+  pausedUpdate = true,
+  draw = true,
+  onReload = true,
+  onRestore = true,
+  onDestroy = true,
+}
 for _, kind in pairs(contact.kinds) do
   methodNames.ALL[kind.method] = true
 end

@@ -1,11 +1,18 @@
 -- A game's Lua files. Each world has its own copies of them, and its own globals.
 local bound = require "tumble.util.bound"
 local copy = require "tumble.util.shallow_copy"
+local errors = require "tumble.ffi.errors"
 local heap = require "tumble.ffi.heap"
 local order = require "tumble.runtime.order"
+local prototypes = require "tumble.ffi.prototypes"
 local sources = require "tumble.ffi.sources"
 local subscriptions = require "tumble.runtime.subscriptions"
 local version = require "tumble.runtime.version"
+
+---One text of a Lua file, compiled.
+---@class tumble.Compilation
+---@field path string
+---@field text string
 
 ---@class tumble.Modules
 ---@field private world tumble.World
@@ -14,8 +21,11 @@ local version = require "tumble.runtime.version"
 ---@field loaded table<string, any> by path
 ---@field versions table<string, tumble.Version> by path
 ---@field chunks table<string, true> the names of those whose functions hold the game's state
+---@field builtins table what `globals` had at first
+---@field origins table<tumble.Prototype, { compilation: tumble.Compilation, index: integer }> of the game's functions
+---@field private runCount integer
 ---@field isAside boolean scripts are running between two ticks, at times that no replay repeats
----@field compiler? { compile: fun(self, code: string, name: string, env: table): function?, string? } as `load`
+---@field compiler? { compile: fun(self, code: string, name: string, env: table): function?, string?, function? }
 ---@field edit? tumble.ScriptEdit that is being applied
 ---@field private running? tumble.Version
 ---@field private claimed table<table, boolean> tables that are part of some version
@@ -55,6 +65,8 @@ function Modules.new(scripting)
     end
   end
   globals.require = function(name) return (self:require(name)) end
+  self.builtins, self.runCount = heap.exempt(copy(globals)), 0
+  self.origins = heap.exempt(setmetatable({}, { __mode = "k" }))
   return self
 end
 
@@ -63,6 +75,7 @@ end
 ---@param env? table the game's globals
 ---@return function? chunk
 ---@return string? fault
+---@return function? inner the code's own, if `chunk` only calls that
 function Modules:compile(code, name, env)
   self.chunks[name] = true
   code = order.prepare(code)
@@ -87,9 +100,15 @@ end
 ---@param text string
 ---@return tumble.Version
 function Modules:run(path, text)
-  local chunk, fault = self:compile(text, "@" .. path)
+  local chunk, fault, inner = self:compile(text, "@" .. path)
   if not chunk then error(text:find("^\27") and path .. ":1: is not Lua source" or fault, 0) end
   local run = { needs = {}, globals = heap.exempt {}, overwritten = heap.exempt(copy(self.globals)) }
+  self.runCount = self.runCount + 1
+  run.number, run.chunk, run.compilation =
+    self.runCount, inner or chunk, heap.exempt { path = path, text = text }
+  for index, prototype in ipairs(prototypes.within(run.chunk)) do
+    self.origins[prototype] = { compilation = run.compilation, index = index }
+  end
   local outer, subscriber = self.running, self.scripting.subscriber
   self.running, self.scripting.subscriber = run, run
   local ok, result = pcall(chunk, (path:gsub("%.lua$", ""):gsub("/", ".")))
@@ -109,6 +128,26 @@ function Modules:run(path, text)
   run.result = result == nil or result
   version.survey(run, path, self.claimed)
   return run
+end
+
+---@return string[] paths of the files that have run, in the order that they began
+function Modules:paths()
+  local paths = errors.namesIn(self.versions)
+  table.sort(paths, function(a, b) return self.versions[a].number < self.versions[b].number end)
+  return paths
+end
+
+---Makes it as if no file had run.
+function Modules:forgetAll()
+  local paths = self:paths()
+  for i = #paths, 1, -1 do
+    self:restoreGlobals(self.versions[paths[i]])
+  end
+  for name in pairs(self.globals) do
+    if self.builtins[name] == nil then self.globals[name] = nil end
+  end
+  self.loaded, self.versions = {}, {}
+  setmetatable(self.globals, nil)
 end
 
 ---What a file returns. It runs only the first time, and raises its own errors.

@@ -12,14 +12,14 @@ local subscriptions = require "tumble.runtime.subscriptions"
 ---@field patched? table<number, number[]> the same for each spawn that a reload has changed, by its root's handle
 ---@field private world tumble.World
 ---@field private scripting tumble.Scripting
----@field private setPath fun(path: string)
+---@field private setPath fun(path: string?)
 ---@field private next { path: string, data: table }|false
 ---@field endings table<tumble.Subscription, true> the handlers and systems that scripts have added to the world
 local Scene = {}
 Scene.__index = Scene
 
 ---@param scripting tumble.Scripting
----@param setPath fun(path: string) sets `world.scene`
+---@param setPath fun(path: string?) sets `world.scene`
 ---@return tumble.Scene
 function Scene.new(scripting, setPath)
   local self =
@@ -45,6 +45,15 @@ function Scene:add(path)
   if faults then return faults end
   self.handles = heap.exempt(entities.all(self.world))
   return self.world:_adopt()
+end
+
+---Takes the word of a saved game for what was loaded.
+---@param path string?
+---@param tick integer
+---@param handles number[]
+function Scene:resume(path, tick, handles)
+  self.setPath(path)
+  self.tick, self.handles, self.next, self.patched = tick, handles, false, nil
 end
 
 ---@param path string what the world was loaded from

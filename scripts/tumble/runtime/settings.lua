@@ -60,6 +60,7 @@ settings.READ_ONLY = {
   input = "call world.input:set, or change world.game.input",
   sound = "call its methods",
   progress = "call world.progress:set",
+  saves = "call its methods",
 }
 
 settings.NAMES = errors.namesIn(settings.faults)

@@ -7,7 +7,7 @@ local vehicles = require "tumble.input.vehicles"
 ---@class tumble.Systems
 ---@field private scripting tumble.Scripting
 ---@field private pacer tumble.Pacer
----@field private skipped integer ticks that the next physics step must make up
+---@field skipped integer ticks that the next physics step must make up
 local Systems = {}
 Systems.__index = Systems
 

@@ -12,6 +12,9 @@ local value = require "tumble.ffi.value"
 ---@field key string
 
 ---@class tumble.Version: tumble.Subscriber
+---@field number integer runs are counted as they begin
+---@field chunk function
+---@field compilation tumble.Compilation
 ---@field needs string[] the modules that it required
 ---@field result any
 ---@field globals table<any, any> those that it assigned

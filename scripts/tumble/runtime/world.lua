@@ -38,6 +38,7 @@ local STEP_UNTIL_LIMIT = 600
 ---@field input tumble.Input
 ---@field sound tumble.Sound
 ---@field progress tumble.Progress
+---@field saves tumble.Saves
 ---@field scene? string the path of the current scene, from the game's folder
 ---@field sceneData table what `loadScene` passed to it
 ---@field hasQuit boolean
@@ -52,6 +53,7 @@ local STEP_UNTIL_LIMIT = 600
 ---@field package _repeats boolean what is running now will run again in a replay, and so is not among those
 ---@field package _warned table<string, boolean>|false
 ---@field package _output { onWarning?: fun(message: string), printed: tumble.Recent }
+---@field package _ownFields table<string, true> the names of those that it had before any script ran
 ---@field package _snapshots tumble.Snapshots
 ---@field package _isRuntime true
 local World = setmetatable({}, { __index = CoreWorld })
@@ -154,6 +156,10 @@ end
 ---@param options tumble.Opening
 function World:_begin(options)
   local faults = {}
+  self._ownFields = heap.exempt { _ownFields = true }
+  for name in pairs(self) do
+    self._ownFields[name] = true
+  end
   local ok, fault = pcall(self._scripts.loadActions, self._scripts)
   if not ok then faults[1] = tostring(fault) end
   if options.scene then
@@ -180,7 +186,7 @@ function World:_hook(name, hook) return self._hooks:add(name, hook) end
 function World:_tell(name, a, b) return self._hooks:call(name, a, b) end
 
 ---Sets a field that scripts can read, and that the World itself never does.
----@param name "sound"|"progress"
+---@param name "sound"|"progress"|"saves"
 ---@param part table
 function World:_provide(name, part) self._settings[name] = part end
 
@@ -397,6 +403,34 @@ end
 function World:predict(fn)
   expect(fn, "function", "predict", "its argument")
   return prediction.run(self, self._snapshots, fn)
+end
+
+---@return table clock for a saved game
+function World:_describeClock()
+  return { tick = self.tick, played = self._scripts.timers.ticks, skipped = self._systems.skipped }
+end
+
+---Raises an error if a value is not one that it could have had.
+---@param clock table from `_describeClock`
+---@param values table of some of the fields that scripts may assign
+function World:_resumeClock(clock, values)
+  for _, name in ipairs { "tick", "played", "skipped" } do
+    expectTicks(clock[name], "the clock", name)
+  end
+  for _, name in ipairs { "strategy", "timeScale", "paused", "cursor" } do
+    local fault = settings.faults[name](values[name])
+    if fault then error(fault, 0) end
+    self._settings[name] = values[name]
+  end
+  self._settings.tick, self._settings.time = math.min(clock.tick, 2 ^ 40), clock.played * self.dt
+  self._scripts.timers.ticks, self._systems.skipped = math.min(clock.played, 2 ^ 40), clock.skipped % 2
+  if self._pacer.governor then self._pacer.governor:choose(self.strategy) end
+end
+
+---@param name string
+---@return boolean isOwn false for a field that a script has added, or could
+function World:_isOwnField(name)
+  return self._ownFields[name] or self._settings[name] ~= nil or name == "scene"
 end
 
 ---@return tumble.Snapshots

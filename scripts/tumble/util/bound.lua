@@ -38,8 +38,9 @@ function bound.make(name, state) return bound.kinds[name] and bind(bound.kinds[n
 
 ---@param fn function
 ---@return string? name nil unless it is one of these
----@return table state
+---@return table? state
 function bound.open(fn)
+  if debug.getinfo(fn, "S").source ~= bound.CHUNK then return nil end
   local _, action = debug.getupvalue(fn, 1)
   return names[action], select(2, debug.getupvalue(fn, 2))
 end

@@ -29,6 +29,7 @@ local LAYERS = {
   "scripts/tumble/importers/",
   "scripts/tumble/reload/",
   "scripts/tumble/player/",
+  "scripts/tumble/saves/",
   "scripts/tumble/",
   "editor/",
   "scripts/tumble/cli/",

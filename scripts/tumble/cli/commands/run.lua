@@ -24,6 +24,7 @@ one tick, F5 restarts the scene and F11 fills the screen, unless the game uses t
   --solver wide|library  use this solver, whatever the scene says
   --record FILE          write the run to FILE, for `tumble replay`
   --progress FILE        keep the player's progress in FILE; else only a run in a window keeps it
+  --saves FOLDER         keep saved games in FOLDER; else only a run in a window keeps them
   --profile              at the end, print where the time went, by phase and by script
   --hash                 print the hash of the final state as the last line]]):format(
   HEADLESS_TICKS,
@@ -45,7 +46,10 @@ function run.main(args)
   if seed then math.randomseed(seed) end
   if not launch:open(seed) then return launch:close() end
   if options.solver then launch.world:_forceSolver(options.solver) end
-  launch.world.progress:_open(options.progress or isWatched and progressFile.usual(launch.world) or {})
+  local usual = isWatched and progressFile.usual(launch.world)
+  local saves = options.saves or usual and usual:gsub("[^/]*$", "saves", 1)
+  launch.world.progress:_open(options.progress or usual or {})
+  if saves then launch.world.saves:_open(saves) end
   if options.record then
     recorder, fault = launch.world:_startRecorder(options.record)
     launch:refuse(fault)

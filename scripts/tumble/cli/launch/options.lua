@@ -14,6 +14,7 @@
 ---@field screenshot? string
 ---@field record? string
 ---@field progress? string
+---@field saves? string
 
 local options = {}
 
@@ -47,6 +48,7 @@ local OPTIONS = {
   },
   record = FILE_OF_A_RUN,
   progress = FILE_OF_A_RUN,
+  saves = { only = "run", wanted = "a folder", read = FILE_OF_A_RUN.read },
   screenshot = {
     wanted = "a file name that ends in .png",
     read = function(text) return text:match("^.+%.[Pp][Nn][Gg]$") end,
