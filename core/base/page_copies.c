@@ -3,6 +3,7 @@
 #include "base/workers.h"
 
 #include <string.h>
+#include <zstd.h>
 
 enum {
   // Comparing a chunk costs about a tenth of guarding it and taking a fault.
@@ -11,11 +12,13 @@ enum {
   CHUNKS_TO_GUARD = 128,
   // Chunks are kept for the next copies, since new memory would have to be faulted in.
   MOST_SPARE_CHUNKS = 4096,
+  PACKING_LEVEL = 1,
 };
 
 typedef struct Chunk {
-  int holders;
-  _Alignas(16) char bytes[TB_CHUNK_SIZE];
+  int holders, packed_size;
+  char *bytes;  // NULL while it is only packed
+  char *packed; // kept once it is made, since a chunk never changes
 } Chunk;
 
 typedef struct TbSpanCopy {
@@ -30,7 +33,9 @@ typedef struct Move {
 
 struct TbChunkStore {
   int holders;
-  size_t chunk_count; // in use
+  size_t size;       // of the chunks in use
+  ZSTD_CCtx *packer; // NULL until it is needed
+  ZSTD_DCtx *unpacker;
   TB_ARRAY(Chunk *) spare;
   TB_ARRAY(Move) moves; // that a copy or a restore has yet to make
 };
@@ -47,15 +52,48 @@ TbChunkStore *tb_chunk_store_create(void) {
   return store;
 }
 
+static void free_chunk(Chunk *chunk) {
+  free(chunk->bytes);
+  free(chunk);
+}
+
 void tb_chunk_store_release(TbChunkStore *store) {
   if (--store->holders > 0) return;
-  tb_array_each (chunk, &store->spare) free(*chunk);
+  tb_array_each (chunk, &store->spare) free_chunk(*chunk);
+  ZSTD_freeCCtx(store->packer);
+  ZSTD_freeDCtx(store->unpacker);
   tb_array_free(&store->spare);
   tb_array_free(&store->moves);
   free(store);
 }
 
-size_t tb_chunk_store_size(const TbChunkStore *store) { return store->chunk_count * sizeof(Chunk); }
+size_t tb_chunk_store_size(const TbChunkStore *store) { return store->size; }
+
+static const char *bytes_of(Chunk *chunk, TbChunkStore *store) {
+  if (chunk->bytes) return chunk->bytes;
+  chunk->bytes = tb_realloc(NULL, TB_CHUNK_SIZE);
+  store->size += TB_CHUNK_SIZE;
+  ZSTD_decompressDCtx(store->unpacker, chunk->bytes, TB_CHUNK_SIZE, chunk->packed,
+                      (size_t)chunk->packed_size);
+  return chunk->bytes;
+}
+
+// One that does not shrink stays as it is, and is not tried again.
+static void pack_chunk(Chunk *chunk, TbChunkStore *store) {
+  if (chunk->packed_size == 0) {
+    char packed[TB_CHUNK_SIZE];
+    size_t size =
+        ZSTD_compressCCtx(store->packer, packed, sizeof packed, chunk->bytes, TB_CHUNK_SIZE, PACKING_LEVEL);
+    chunk->packed_size = ZSTD_isError(size) ? TB_CHUNK_SIZE : (int)size;
+    if (ZSTD_isError(size)) return;
+    chunk->packed = memcpy(tb_realloc(NULL, size), packed, size);
+    store->size += size;
+  }
+  if (!chunk->packed || !chunk->bytes) return;
+  free(chunk->bytes);
+  chunk->bytes = NULL;
+  store->size -= TB_CHUNK_SIZE;
+}
 
 static void move_some(void *context, int first, int end, int worker) {
   (void)worker;
@@ -70,23 +108,28 @@ static void make_moves(TbChunkStore *store) {
 }
 
 static Chunk *copy_chunk(TbChunkStore *store, const char *bytes) {
-  Chunk *chunk = store->spare.count > 0 ? tb_array_pop(&store->spare) : tb_realloc(NULL, sizeof *chunk);
-  store->chunk_count++;
+  Chunk *chunk = store->spare.count > 0 ? tb_array_pop(&store->spare) : tb_alloc(sizeof *chunk);
+  if (!chunk->bytes) chunk->bytes = tb_realloc(NULL, TB_CHUNK_SIZE);
+  store->size += TB_CHUNK_SIZE;
   chunk->holders = 1;
   tb_array_push(&store->moves, (Move){chunk->bytes, bytes});
   return chunk;
 }
 
+static void release_chunk(Chunk *chunk, TbChunkStore *store) {
+  if (--chunk->holders > 0) return;
+  store->size -= (size_t)((chunk->bytes ? TB_CHUNK_SIZE : 0) + (chunk->packed ? chunk->packed_size : 0));
+  free(chunk->packed);
+  *chunk = (Chunk){.bytes = chunk->bytes};
+  if (store->spare.count < MOST_SPARE_CHUNKS)
+    tb_array_push(&store->spare, chunk);
+  else
+    free_chunk(chunk);
+}
+
 static void release_span(SpanCopy *copy, TbChunkStore *store) {
   if (!copy || --copy->holders > 0) return;
-  for (int i = 0; i < copy->chunk_count; i++) {
-    if (--copy->chunks[i]->holders > 0) continue;
-    store->chunk_count--;
-    if (store->spare.count < MOST_SPARE_CHUNKS)
-      tb_array_push(&store->spare, copy->chunks[i]);
-    else
-      free(copy->chunks[i]);
-  }
+  for (int i = 0; i < copy->chunk_count; i++) release_chunk(copy->chunks[i], store);
   free(copy);
 }
 
@@ -108,7 +151,7 @@ static uint64_t copy_span(TbPageSpan *span, TbChunkStore *store) {
   for (uint64_t open = tb_span_all_chunks(span) & ~span->guarded; open; open &= open - 1) {
     int i = __builtin_ctzll(open);
     ASAN_UNPOISON_MEMORY_REGION(chunk_of(span, i), TB_CHUNK_SIZE);
-    if (!old || memcmp(old->chunks[i]->bytes, chunk_of(span, i), TB_CHUNK_SIZE) != 0) {
+    if (!old || memcmp(bytes_of(old->chunks[i], store), chunk_of(span, i), TB_CHUNK_SIZE) != 0) {
       chunks[i] = copy_chunk(store, chunk_of(span, i));
       span->calm_count[i] = 0;
       changed |= 1ULL << i;
@@ -160,7 +203,7 @@ static void restore_span(TbPageSpan *span, SpanCopy *copy, TbChunkStore *store) 
   for (; stale; stale &= stale - 1) {
     int i = __builtin_ctzll(stale);
     ASAN_UNPOISON_MEMORY_REGION(chunk_of(span, i), TB_CHUNK_SIZE);
-    tb_array_push(&store->moves, (Move){chunk_of(span, i), copy->chunks[i]->bytes});
+    tb_array_push(&store->moves, (Move){chunk_of(span, i), bytes_of(copy->chunks[i], store)});
   }
   copy->holders++;
   release_span(span->copy, store);
@@ -182,7 +225,8 @@ void tb_pages_restore(TbPages *pages, const TbPagesCopy *copy) {
 TbCopiedPage tb_pages_copy_find(const TbPagesCopy *copy, const void *address) {
   SpanCopy *const *spans = copy->spans.items;
   tb_array_each (page, &copy->pages) {
-    if ((uintptr_t)address - (uintptr_t)(*page)->bytes < (*page)->size) return (TbCopiedPage){*page, spans};
+    if ((uintptr_t)address - (uintptr_t)(*page)->bytes < (*page)->size)
+      return (TbCopiedPage){*page, spans, copy->store};
     spans += (*page)->span_count;
   }
   return (TbCopiedPage){0};
@@ -190,7 +234,24 @@ TbCopiedPage tb_pages_copy_find(const TbPagesCopy *copy, const void *address) {
 
 const void *tb_copied_page_at(TbCopiedPage copied, const void *address) {
   size_t offset = (size_t)((const char *)address - copied.page->bytes), chunk = offset / TB_CHUNK_SIZE;
-  return copied.spans[chunk / TB_SPAN_CHUNKS]->chunks[chunk % TB_SPAN_CHUNKS]->bytes + offset % TB_CHUNK_SIZE;
+  return bytes_of(copied.spans[chunk / TB_SPAN_CHUNKS]->chunks[chunk % TB_SPAN_CHUNKS], copied.store) +
+         offset % TB_CHUNK_SIZE;
+}
+
+void tb_pages_copy_pack(const TbPagesCopy *copy) {
+  TbChunkStore *store = copy->store;
+  if (!store->packer) store->packer = ZSTD_createCCtx();
+  if (!store->unpacker) store->unpacker = ZSTD_createDCtx();
+  if (!store->packer || !store->unpacker) return;
+  SpanCopy **next = copy->spans.items;
+  tb_array_each (page, &copy->pages) {
+    for (int i = 0; i < (*page)->span_count; i++, next++) {
+      // The next copy will be compared with the latest, which the page holds too.
+      const SpanCopy *latest = (*page)->spans[i].copy;
+      for (int j = 0; j < (*next)->chunk_count; j++)
+        if ((*next)->chunks[j] != latest->chunks[j]) pack_chunk((*next)->chunks[j], store);
+    }
+  }
 }
 
 void tb_pages_copy_destroy(TbPagesCopy *copy) {

@@ -22,11 +22,14 @@ void tb_page_release(TbPage *page, TbChunkStore *store);
 TbPagesCopy *tb_pages_copy(const TbPages *pages, TbChunkStore *store);
 // Makes `pages` the list that was copied, with the same bytes at the same addresses.
 void tb_pages_restore(TbPages *pages, const TbPagesCopy *copy);
+// Compresses its chunks. Each is expanded again when it is next needed, and stays so.
+void tb_pages_copy_pack(const TbPagesCopy *copy);
 void tb_pages_copy_destroy(TbPagesCopy *copy);
 
 typedef struct TbCopiedPage {
   const TbPage *page; // NULL if there is none
   struct TbSpanCopy *const *spans;
+  TbChunkStore *store;
 } TbCopiedPage;
 
 // The page that had this address.

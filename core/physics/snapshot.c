@@ -68,6 +68,8 @@ double tb_snapshot_birth_at(const TbSnapshot *snapshot, int slot) {
   return *entity ? (double)*birth : 0;
 }
 
+void tb_snapshot_pack(const TbSnapshot *snapshot) { tb_pages_copy_pack(snapshot->pools); }
+
 void tb_snapshot_destroy(TbSnapshot *snapshot) {
   if (snapshot) tb_pages_copy_destroy(snapshot->pools);
   free(snapshot);

@@ -10,7 +10,7 @@ local realTime = require "tumble.ffi.real_time"
 ---@field private run editor.Run
 ---@field private costs table<integer, number> seconds that it takes to simulate from the start to each tick
 ---@field private savingSeconds number that one takes to make
-local Checkpoints = { MOST_BYTES = 256 * 2 ^ 20, SPACING_SECONDS = 0.02 }
+local Checkpoints = { MOST_BYTES = 512 * 2 ^ 20, SPACING_SECONDS = 0.02 }
 Checkpoints.__index = Checkpoints
 
 -- However large they are, the start, the end and a few round the focus stay.
@@ -76,6 +76,19 @@ function Checkpoints:thin()
   table.remove(list, victim).snapshot:release()
 end
 
+---Keeps to the cap: by compressing them, the earliest first, and then by dropping some.
+function Checkpoints:fit()
+  local list, snapshots = self.list, self.run.world:_snapshotter()
+  local room = self.MOST_BYTES - self:size() + snapshots:coreSize()
+  for _, checkpoint in ipairs(list) do
+    if snapshots:coreSize() <= room then return end
+    checkpoint.snapshot:_pack()
+  end
+  while #list > FEWEST and self:size() > self.MOST_BYTES do
+    self:thin()
+  end
+end
+
 ---Call it after each tick, before the deeds.
 ---@param seconds number that the tick took, with the deeds before it
 ---@param fault? string such a tick always gets one, since a script that was stopped would not stop there again
@@ -94,9 +107,7 @@ function Checkpoints:note(seconds, fault)
   table.insert(list, place + 1, checkpoint)
   -- One that the collector or the machine held up must not put off the next.
   self.savingSeconds = math.min(realTime() - began, 1.25 * spacing / LEAST_WORK)
-  while #list > FEWEST and self:size() > self.MOST_BYTES do
-    self:thin()
-  end
+  self:fit()
 end
 
 ---@param tick integer -1 for all of them

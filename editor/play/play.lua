@@ -176,7 +176,7 @@ function Play:seek(tick, afresh)
     return
   end
   if run.tick == self.tape.length then self.tape.pending = run:pendingChanges() end
-  self.fault = nil
+  self.fault, self.checkpoints.focus = nil, tick
   if self.isOutdated or not checkpoint then
     self:pinSources()
     self:begin()

@@ -63,7 +63,8 @@ function Run.new(editor, take, hasCheckpoints)
     interrupted = editor.interrupted,
   }
   local self = setmetatable({ world = world, editor = editor, scope = Run.scopeFor(world), tick = 0 }, Run)
-  self.outline, self.cast, self.deedSeconds, self.eventCounts = take.outline, {}, 0, {}
+  self.outline, self.cast, self.deedSeconds, self.eventCounts =
+    take.outline, { entities = {}, uids = {} }, 0, {}
   world:_scripting().modules.globals.print = function(...)
     if self.onPrint then self.onPrint(...) end
   end
@@ -246,7 +247,7 @@ function Run:load(state)
   self.tick, self.outline, self.cast, self.deedSeconds = state.tick, state.outline, state.cast, 0
 end
 
----@param checkpoint editor.State
+---@param checkpoint editor.State which may be dropped, to make room for what the restore has expanded
 ---@param take editor.Take
 ---@return string? fault as from `step`
 function Run:resume(checkpoint, take)
@@ -254,6 +255,7 @@ function Run:resume(checkpoint, take)
   local begun = output.begun
   output.begun = false
   self:load(checkpoint)
+  self.checkpoints:fit()
   self:bind(take)
   local hasEdit = self:redo(take)
   output.begun = begun

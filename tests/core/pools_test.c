@@ -109,6 +109,7 @@ TEST(any_snapshot_brings_back_its_blocks_in_any_order) {
       memset(block->bytes, block->fill, size);
     }
     int place = (int)uniform(0, KEPT);
+    if (round % 10 == 9 && copies[place]) tb_pages_copy_pack(copies[place]);
     if (copies[place] && uniform(0, 1) < 0.2) {
       tb_pools_restore(pools, copies[place]);
       memcpy(blocks, saved[place], sizeof blocks);
@@ -125,6 +126,9 @@ TEST(any_snapshot_brings_back_its_blocks_in_any_order) {
   size_t size = 0;
   tb_array_each (page, tb_pools_pages(pools)) size += (*page)->size;
   assert_true(tb_pools_snapshots_size(pools) < 3 * size);
+  size_t before = tb_pools_snapshots_size(pools);
+  for (int i = 0; i < KEPT; i++) tb_pages_copy_pack(copies[i]);
+  assert_true(tb_pools_snapshots_size(pools) < before);
   tb_pools_destroy(pools);
   for (int i = 0; i < KEPT; i++) tb_pages_copy_destroy(copies[i]);
 }

@@ -21,6 +21,9 @@ end
 function coreSnapshot.restore(world, snapshot) world._proxySet:restore(snapshot.pointer, snapshot.era) end
 
 ---@param snapshot tumble.CoreSnapshot
+function coreSnapshot.pack(snapshot) C.tb_snapshot_pack(snapshot.pointer) end
+
+---@param snapshot tumble.CoreSnapshot
 function coreSnapshot.release(snapshot) C.tb_snapshot_destroy(ffi.gc(snapshot.pointer, nil)) end
 
 ---@param world tumble.CoreWorld

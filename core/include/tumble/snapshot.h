@@ -11,6 +11,9 @@ TB_API TbSnapshot *tb_world_snapshot(TbWorld *world);
 /// Any number of times, in any order. Each trait that was there comes back at its address. It fails only for
 /// a snapshot of another world.
 TB_API bool tb_world_restore(TbWorld *world, const TbSnapshot *snapshot);
+/// Compresses one that is to be kept for long. A restore expands it again, and packing it once more is then
+/// quick.
+TB_API void tb_snapshot_pack(const TbSnapshot *snapshot);
 /// It may be called after its world is destroyed.
 TB_API void tb_snapshot_destroy(TbSnapshot *snapshot);
 /// The bytes that a world's snapshots hold between them.

@@ -33,7 +33,7 @@ end
 ---@param made number[] the handles of what it first made
 ---@return tumble.Origin
 local function ofSpawn(world, root, definition, made)
-  local patched = world:_scene().patched
+  local patched = assert(world:_scene().patched)
   local handles = patched[root] or made
   return {
     expand = function(draft) return draft:expandSpawn(definition) end,

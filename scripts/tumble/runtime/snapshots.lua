@@ -99,6 +99,9 @@ function Snapshots:coreSize() return coreSnapshot.sizeOfAll(self.world) end
 ---@return integer baseBytes
 function Snapshot:_scriptsSize() return self.imageSize, self.base, self.baseSize end
 
+---Compresses the core's half, until it is next restored.
+function Snapshot:_pack() coreSnapshot.pack(self.core) end
+
 ---Frees its memory now, rather than when it is collected. It may be called twice.
 function Snapshot:release()
   if not self.core then return end

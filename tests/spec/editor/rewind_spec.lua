@@ -194,11 +194,11 @@ end)
 
 describe("checkpoints", function()
   it("are thinned evenly under the cap, and stay close where the user is", function()
-    local bench = walk(400)
+    local bench = walk(200)
     local play = bench.editor.play
     Checkpoints.MOST_BYTES = play.checkpoints:size()
     local function gapAt(tick) return tick - play.checkpoints:before(tick).tick end
-    bench:steps(5600)
+    bench:steps(5800)
     assert.is_true(play.checkpoints:size() <= Checkpoints.MOST_BYTES)
     local widest = 0
     for tick = 0, 6000 do

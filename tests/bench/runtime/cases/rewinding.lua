@@ -52,7 +52,7 @@ local function measure(name, path, steer, target)
       assert(not play.fault, play.fault)
     end
   end)
-  local megabytes, list = (kit.heapBytes() - before) / 2 ^ 20, play.checkpoints.list
+  local list = play.checkpoints.list
 
   local function seek(tick)
     return 1e3
@@ -78,14 +78,15 @@ local function measure(name, path, steer, target)
     "worst seek, " .. name,
     kit.percentile(far, 1),
     target,
-    "median %.0f ms, then a step back at most %.0f ms; %d checkpoints, %.0f MB (counted as %.0f); playing took %.1f s",
+    "median %.0f ms, then a step back at most %.0f ms; %d checkpoints of %.0f MB, %.0f MB in all; playing took %.1f s",
     kit.percentile(far, 0.5),
     kit.percentile(back, 1),
     count,
-    megabytes,
     play.checkpoints:size() / 2 ^ 20,
+    (kit.heapBytes() - before) / 2 ^ 20,
     playing
   )
+  io.stdout:flush()
   editor:close()
 end
 
