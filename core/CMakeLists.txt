@@ -3,6 +3,7 @@ pkg_check_modules(ODE REQUIRED IMPORTED_TARGET ode)
 find_library(CHIPMUNK_LIBRARY chipmunk REQUIRED)
 pkg_check_modules(QHULL REQUIRED IMPORTED_TARGET qhull_r)
 pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET expat zlib libzstd freetype2 libexif sndfile vorbis vorbisfile)
+pkg_check_modules(TYPE REQUIRED IMPORTED_TARGET harfbuzz fribidi libunibreak)
 # Only its headers: assets/mesh.c loads the library when the first mesh is read.
 pkg_check_modules(ASSIMP REQUIRED assimp)
 string(REGEX MATCH "^[0-9]+" assimp_major ${ASSIMP_VERSION})
@@ -16,7 +17,7 @@ list(FILTER sources EXCLUDE REGEX "/base/libm\\.c$")
 add_library(tumble_objects OBJECT ${sources})
 target_include_directories(tumble_objects PUBLIC include .)
 target_link_libraries(tumble_objects PUBLIC PkgConfig::CJSON PkgConfig::ODE PkgConfig::QHULL PkgConfig::FORMATS
-                                            ${CHIPMUNK_LIBRARY} INTERFACE tumble_libm)
+                                            PkgConfig::TYPE ${CHIPMUNK_LIBRARY} INTERFACE tumble_libm)
 target_compile_definitions(tumble_objects PRIVATE TB_ASSIMP_MAJOR=${assimp_major})
 add_subdirectory(platform)
 

@@ -40,6 +40,7 @@ local PORTABLE_HEADERS = [[
   assert.h ctype.h errno.h float.h inttypes.h limits.h math.h stdalign.h stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h
   stdlib.h string.h initializer_list immintrin.h xmmintrin.h sanitizer/
   SDL.h SDL_audio.h SDL_ttf.h assimp/ backends/ cJSON.h chipmunk/ epoxy/ expat.h freetype/ iconv.h imgui.h
+  fribidi.h hb.h linebreak.h
   imgui_internal.h lauxlib.h libexif/ libqhull_r/ lua.h lualib.h ode/ sndfile.h stb/ vorbis/ zlib.h zstd.h zstd_errors.h
 ]]
 
