@@ -27,6 +27,7 @@ describe("the docs", function()
     }
     owners["world.input"], owners["world.sound"], owners["world.progress"] =
       world.input, world.sound, world.progress
+    owners["world.saves"] = world.saves
     for title, owner in pairs(owners) do
       local listed, section = {}, (reference .. "\n## "):match("\n## " .. title .. "\n(.-)\n## ")
       for names in section:gmatch("\n| (.-) |") do

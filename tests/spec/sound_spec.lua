@@ -135,6 +135,28 @@ describe("sound", function()
       assert.same({ 2400, 2400, #left - 2400 }, { count(left, 500), count(right, 2000), count(left, 0) })
     end)
 
+    it("plays nothing twice when ticks are run again, and nothing that is only foreseen", function()
+      world:system {
+        update = function()
+          if world.tick == 1 then sound:play("blip.wav") end
+          if world.tick == 2 then sound:play("hum.wav", { loop = true }) end
+          world:predict(function() sound:play("low.wav") end)
+        end,
+      }
+      local snapshot = world:snapshot()
+      for _ = 1, 3 do
+        world:restore(snapshot)
+        world:step(2)
+        listen(4800)
+      end
+      local left = heard()
+      assert.same({ 4800, 0, 100 }, { count(left, 8000, 8100), count(left, -32768, -1), left[#left] })
+      assert.equal(0, count(left, 101, 7999))
+      world:restore(snapshot)
+      listen(500)
+      assert.equal(0, (last()))
+    end)
+
     it("decodes Ogg at another rate, and shifts its pitch", function()
       sound:play("tone.ogg", { pitch = 0.5 })
       listen(RATE / 2)

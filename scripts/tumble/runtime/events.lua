@@ -15,7 +15,6 @@ local errors = require "tumble.ffi.errors"
 ---@class tumble.Handler: tumble.Subscription
 ---@field event string
 ---@field entity? tumble.Entity nil for one of the world's
----@field entry? tumble.RosterEntry once it is listening
 local Handler = {}
 Handler.__index = Handler
 

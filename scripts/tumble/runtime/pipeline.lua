@@ -8,7 +8,6 @@ local Roster = require "tumble.util.roster"
 ---@class tumble.Stage: tumble.Subscription
 ---@field priority number
 ---@field phase? string what a profile calls it, if it is built in
----@field entry? tumble.RosterEntry once it has been added
 local Stage = {}
 Stage.__index = Stage
 

@@ -7,6 +7,7 @@ local errors = require "tumble.ffi.errors"
 ---@field kind string the call that made it, such as "world:system"
 ---@field handler function the game's
 ---@field stop fun(self) it may be called twice
+---@field entry? tumble.RosterEntry once it has been set up
 ---@field tie? table<tumble.Subscription, true> those that end with the scene, if this does
 ---@field caller? function that made it
 ---@field isFromReload? boolean

@@ -13,7 +13,6 @@ local subscriptions = require "tumble.runtime.subscriptions"
 ---@field arguments { n: integer }
 ---@field cancelled boolean
 ---@field tick? integer at which it is due
----@field entry? tumble.RosterEntry among those of that tick
 ---@field period? number of `every`, in seconds
 ---@field start? integer the tick from which that counts
 ---@field count? integer the periods from then until it is due
@@ -99,10 +98,8 @@ end
 
 ---@param timer tumble.Timer
 local function resume(timer)
-  local timers, thread, outer =
-    timer.scripting.timers,
-    timer.thread, --[[@as thread]]
-    waiter
+  local timers, outer = timer.scripting.timers, waiter
+  local thread = timer.thread --[[@as thread]]
   waiter = thread
   local isNew = not debug.getinfo(thread, 0, "")
   local ok, result = coroutine.resume(thread, unpack(timer.arguments, 1, isNew and timer.arguments.n or 0))

@@ -1,6 +1,8 @@
 -- Checks on what is read from a saved game, which may have been forged.
 local damage = {}
 
+local MOST = 2 ^ 53
+
 ---@param format string
 ---@param ... any
 function damage.raise(format, ...) error(format:format(...), 0) end
@@ -22,15 +24,16 @@ end
 ---@param most? integer
 ---@return integer
 function damage.count(item, what, most)
-  if type(item) ~= "number" or not (item >= 0 and item <= (most or 2 ^ 53) and item % 1 == 0) then
-    damage.raise("%s must be a whole number from 0 to %.0f", what, most or 2 ^ 53)
+  most = most or MOST
+  if type(item) ~= "number" or not (item >= 0 and item <= most and item % 1 == 0) then
+    damage.raise("%s must be a whole number from 0 to %.0f", what, most)
   end
   return item
 end
 
 ---@param item any nil is empty
 ---@param what string
----@return any[]
+---@return table
 function damage.list(item, what) return item == nil and {} or damage.expect(item, "table", what) end
 
 return damage

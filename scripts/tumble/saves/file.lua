@@ -6,6 +6,9 @@ local value = require "tumble.ffi.value"
 
 local file = { MOST_MEGABYTES = 256 }
 
+-- The limit of the JSON reader.
+local MOST_VALUES = 2 ^ 23
+
 local FORMAT, VERSION = "tumble saved game", 1
 
 ---@param scripts table
@@ -19,6 +22,17 @@ function file.join(scripts, core)
     textFile.digest(body),
     body
   )
+end
+
+---@param text string
+---@return string? fault if it could be written, but not read again
+function file.faultOfSize(text)
+  if #text > file.MOST_MEGABYTES * 2 ^ 20 then
+    return ("is over the limit of %d MB"):format(file.MOST_MEGABYTES)
+  end
+  local scripts = #text > 2 * MOST_VALUES and select(2, file.split(text)) or ""
+  local fault = #scripts > 2 * MOST_VALUES and value.findFault(scripts)
+  return fault and "has too much in its scripts: " .. fault or nil
 end
 
 ---@param text string

@@ -26,14 +26,14 @@ local version = require "tumble.runtime.version"
 ---@field restarted table<thread, true> coroutines that start again
 ---@field dueTicks table<tumble.Timer, integer> of those that have yet to be set
 ---@field actors tumble.Actor[] by their places in the saved game; one whose script is gone has ended
----@field private modules tumble.Modules
----@field private library tumble.Library
----@field private objects any[]
----@field private results table<integer, any>
----@field private isMade table<integer, true>
----@field private depth integer of those that are being made
----@field private waiting fun()[]
----@field private last fun()[]
+---@field package modules tumble.Modules
+---@field package library tumble.Library
+---@field package objects any[]
+---@field package results table<integer, any>
+---@field package isMade table<integer, true>
+---@field package depth integer of those that are being made
+---@field package waiting fun()[]
+---@field package last fun()[]
 local Reader = {}
 Reader.__index = Reader
 
@@ -115,7 +115,7 @@ end
 ---@param description table
 ---@param kind "tables"|"functions"|"cells"
 ---@return any made what its file has made in its place this time
----@private
+---@package
 function Reader:findMade(description, kind)
   local file = description.place ~= nil and self:fileOf(description)
   local item = file and file.places and file.places.byName[description.place]
@@ -125,7 +125,7 @@ function Reader:findMade(description, kind)
 end
 
 ---@param reference any
----@private
+---@package
 function Reader:applyMade(reference)
   local description = self:descriptionOf(reference)
   local isCell = description.type == "variable"
@@ -143,7 +143,7 @@ local function isAsMade(spelt) return type(spelt) == "table" and spelt.asMade ==
 ---@param item table
 ---@param description table
 ---@param taken? table<any, true> the only keys to take from the description
----@private
+---@package
 function Reader:fillTable(item, description, taken)
   local fields, isListed = damage.list(description.fields, "a table's fields"), {}
   for i, member in ipairs(damage.list(description.list, "a table's list")) do
@@ -170,7 +170,7 @@ end
 local MAKERS = {}
 
 ---In a file that is as it was, all is as it was saved. In another, only what play had changed.
-function MAKERS:table(description)
+function MAKERS.table(self, description)
   local made = self:findMade(description, "tables")
   local item = made or {}
   self:later(function()
@@ -185,7 +185,7 @@ function MAKERS:table(description)
 end
 
 ---@return function holder whose first upvalue it is
-function MAKERS:variable(description)
+function MAKERS.variable(self, description)
   local made = self:findMade(description, "cells")
   local holder = made and made.holder or version.newHolder()
   local isFresh = made and not description.hasChanged and self:fileOf(description).isAffected
@@ -208,7 +208,7 @@ end
 ---@param prototype tumble.Prototype
 ---@param description table
 ---@return function? closure nil if it now uses a variable that it did not have
----@private
+---@package
 function Reader:instantiate(file, prototype, description)
   local saved, sources = {}, {}
   for _, variable in ipairs(damage.list(description.variables, "a function's variables")) do
@@ -258,13 +258,13 @@ MAKERS["function"] = function(self, description)
   )
 end
 
-function MAKERS:bound(description)
+function MAKERS.bound(self, description)
   local state = self:value(description.state)
   return type(state) == "table" and bound.make(description.name, state)
     or damage.raise("a function has no state, or no such kind")
 end
 
-function MAKERS:library(description)
+function MAKERS.library(self, description)
   local item = self.library.byName[description.name]
   if item == nil then
     damage.raise('it names "%s", which a saved game may not', tostring(description.name))

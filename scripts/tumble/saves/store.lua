@@ -78,9 +78,8 @@ end
 ---@param text string
 ---@return string? fault
 function Store:write(slot, text)
-  if #text > file.MOST_MEGABYTES * 2 ^ 20 then
-    return ("%s would be over the limit of %d MB"):format(self:placeOf(slot), file.MOST_MEGABYTES)
-  end
+  local fault = file.faultOfSize(text)
+  if fault then return ("%s: the game %s"):format(self:placeOf(slot), fault) end
   if self.folder then return sources.write(self.world, self:placeOf(slot), text) end
   self.texts[slot] = text
 end

@@ -29,6 +29,7 @@ local CALLBACKS = {
   "pausedUpdate? fun(self, dt: number) runs in each tick while the world is paused",
   "draw? fun(self, g: tumble.Graphics) runs once a frame, outside the tick",
   "onReload? fun(self) runs after a save has replaced its code",
+  "onRestore? fun(self) runs after a saved game has been read",
   "onDestroy? fun(self) runs when it ends, while the entity can still be read",
   "props? table<string, any> the defaults of each instance's own fields",
 }
