@@ -6,7 +6,7 @@ local ui = require "tumble.ffi.ui"
 ---@field app editor.App
 ---@field private search string
 ---@field private isOfSelection boolean
----@field private world? tumble.World that `rows` came from
+---@field private journal? tumble.Journal that `rows` came from
 ---@field private filter? string and by what
 ---@field private take? editor.Take
 ---@field private seeks? integer
@@ -30,9 +30,10 @@ end
 ---@param play editor.Play
 ---@private
 function Journal:follow(play)
-  local count, selection = play.run:journal().count, self.app.editor.selection
+  local journal, selection = play.run:journal(), self.app.editor.selection
+  local count = journal.count
   local filter = self.search .. (self.isOfSelection and "\n" .. table.concat(selection, "\n") or "")
-  local isOther = play.world ~= self.world
+  local isOther = journal ~= self.journal
     or filter ~= self.filter
     or (play.take ~= self.take and play.seeks ~= self.seeks)
   if
@@ -44,7 +45,7 @@ function Journal:follow(play)
     self.first = math.max(count - MOST_READ, 0)
     self.rows, self.count = {}, self.first
   end
-  self.world, self.filter, self.take, self.seeks = play.world, filter, play.take, play.seeks
+  self.journal, self.filter, self.take, self.seeks = journal, filter, play.take, play.seeks
   while self.rows[1] and self.rows[#self.rows].number > count do
     table.remove(self.rows)
   end

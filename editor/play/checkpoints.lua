@@ -16,7 +16,7 @@ Checkpoints.__index = Checkpoints
 -- However large they are, the start, the end and a few round the focus stay.
 local FEWEST = 5
 -- The simulation between two takes at least this many times as long as making one.
-local LEAST_WORK = 5
+local LEAST_WORK = 3
 local EVENT_BYTES = 5 * 8 + ffi.sizeof "TbEvent"
 
 ---@param run editor.Run at tick 0, before its deeds

@@ -107,13 +107,13 @@ function Play:isLive() return self.isRunning and not self:isRewound() end
 ---@private
 function Play:stepAloud()
   local editor, run = self.editor, self.run
-  local count, listener = run:journal().count, run.onPrint
+  local journal, count, listener = run:journal(), run:journal().count, run.onPrint
   self.checkpoints.focus, self.isSilent = run.tick, false
   run.onPrint = function(...) editor:say(describe(...)) end
   self.fault = run:step(self.take, self.tape)
   run.onPrint = listener
-  for _, warning in ipairs(run:journal():list("warning", count)) do
-    editor:say(warning.message, true)
+  for _, warning in ipairs(run:journal():list("warning", journal == run:journal() and count or 0)) do
+    if journal == run:journal() or warning.tick == self.world.tick then editor:say(warning.message, true) end
   end
 end
 

@@ -25,6 +25,9 @@ local value = require "tumble.ffi.value"
 ---@field outline? editor.Outline what that was matched with
 ---@field shown? editor.Outline and the editor's at the time
 
+---A journal, and the tick from which the world has had it. Reading a saved game begins another.
+---@alias editor.Volume { journal: tumble.Journal, since: integer }
+
 ---All that a run is between two ticks.
 ---@class editor.State
 ---@field snapshot tumble.Snapshot
@@ -33,6 +36,7 @@ local value = require "tumble.ffi.value"
 ---@field eventCount integer
 ---@field outline editor.Outline
 ---@field cast editor.Cast
+---@field volume editor.Volume
 
 ---@class editor.Run
 ---@field world tumble.Game
@@ -44,6 +48,7 @@ local value = require "tumble.ffi.value"
 ---@field outline editor.Outline of the scene's file, as the world has it
 ---@field deedSeconds number spent on deeds since the last tick
 ---@field private editor editor.Editor
+---@field private volume editor.Volume
 ---@field private eventCounts table<integer, integer> the journal's, before the tick after each
 local Run = {}
 Run.__index = Run
@@ -65,11 +70,12 @@ function Run.new(editor, take, hasCheckpoints)
   local self = setmetatable({ world = world, editor = editor, scope = Run.scopeFor(world), tick = 0 }, Run)
   self.outline, self.cast, self.deedSeconds, self.eventCounts =
     take.outline, { entities = {}, uids = {} }, 0, {}
+  self.volume = { journal = self:journal(), since = 0 }
   world:_scripting().modules.globals.print = function(...)
     if self.onPrint then self.onPrint(...) end
   end
-  -- The console's variables go back with the game. The keys that are down do not.
-  rawset(world, "_console", self.scope)
+  -- The console's variables go back with the game, but are no part of a saved one. The keys that are down do not.
+  rawset(world:_scripting(), "console", self.scope)
   for _, held in ipairs(world.input._devices:held()) do
     heap.exempt(held)
   end
@@ -98,9 +104,12 @@ local function countBelow(definition)
   return count
 end
 
----Makes the cast again if the scene or its file has changed, as at a restart.
+---Follows a change of the journal, or of the scene or its file, as at a restart.
 ---@param take editor.Take
 function Run:bind(take)
+  if self.volume.journal ~= self:journal() then
+    self.volume = { journal = self:journal(), since = self.tick }
+  end
   local world, stage, shown, cast = self.world, self.editor.stage, self.editor.outline, self.cast
   if cast.handles == world:_scene().handles and cast.outline == self.outline and cast.shown == shown then
     return
@@ -222,7 +231,7 @@ end
 ---@param number integer of one of the journal's events, from 1
 ---@return integer tick on the timeline
 function Run:tickOfEvent(number)
-  local low, high = 0, self.tick
+  local low, high = self.volume.since, self.tick
   while low < high do
     local middle = math.floor((low + high) / 2)
     if self.eventCounts[middle] >= number then
@@ -237,14 +246,15 @@ end
 ---@return editor.State
 function Run:save()
   local state = { snapshot = self.world:snapshot(), tick = self.tick, eventCount = self:journal().count }
-  state.outline, state.cast = self.outline, self.cast
+  state.outline, state.cast, state.volume = self.outline, self.cast, self.volume
   return state
 end
 
 ---@param state editor.State
 function Run:load(state)
   self.world:_rewind(state.snapshot)
-  self.tick, self.outline, self.cast, self.deedSeconds = state.tick, state.outline, state.cast, 0
+  self.tick, self.outline, self.cast, self.volume = state.tick, state.outline, state.cast, state.volume
+  self.deedSeconds = 0
 end
 
 ---@param checkpoint editor.State which may be dropped, to make room for what the restore has expanded

@@ -170,8 +170,24 @@ describe("a seek", function()
     assert.equal(23, x(seek(bench, 25)))
   end)
 
+  it("crosses the writing and the reading of a saved game", function()
+    local bench = typed(walk(15), 'world.saves:write("a")'):steps(20)
+    typed(bench, 'world.saves:read("a")'):steps(20)
+    local play = typed(bench, 'world.saves:write("a")'):steps(10).editor.play
+    assert.same({ 65, 45 }, { play.run.tick, play.world.tick })
+    assertEveryTickIsPlain(bench)
+    assert.same({ "hero" }, seek(bench, 44):selected())
+    assert.equal("0", typed(seek(bench, 12), "#world.saves:list()"):lastSaid())
+    seek(bench, 65)
+    local events = play.run:journal():list()
+    assert.same({ 42, 62 }, { events[#events].tick, play.run:tickOfEvent(#events) })
+    assert.has_no.event(play.world, "warning")
+  end)
+
   it("is silent, and a rewound run is heard when it plays again", function()
-    local bench = walk(30, (WALKER:gsub("self.world:emit%b()", 'self.world.sound:play("a.wav")')))
+    local bench = walk(0, (WALKER:gsub("self.world:emit%b()", 'self.world.sound:play("a.wav")')))
+    bench:write("a.wav", scratch.read("demos/ember_hop/sounds/jump.wav"))
+    bench:steps(30)
     local output = bench.editor:world().sound._output
     output.begun = {}
     output.heard:note("14 a.wav")

@@ -109,6 +109,19 @@ describe("the editor's panels", function()
     assert.near(300, bench:find("box").Transform.x, 2)
   end)
 
+  it("list the journal as far as the tick on show, and go to an event's tick", function()
+    local script = 'return { update = function(self) self.world:emit("beat") end }'
+    local bench = Workbench.with('{ "Script": { "path": "a.lua" } }', { ["a.lua"] = script }):steps(5)
+    local desk = Desk.new(bench, finally):click("Journal")
+    for _, tick in ipairs { 2, 4 } do
+      bench:run("timeline.seek", { tick = tick }):settle()
+      desk.app:draw()
+      assert.truthy(ui.places[("tick %d: beat "):format(tick)])
+      assert.is_nil(ui.places[("tick %d: beat "):format(tick + 1)])
+    end
+    assert.equal(3, desk:click("tick 3: beat ").bench:settle().editor.play.run.tick)
+  end)
+
   it("copy and paste through the system's clipboard, and apply an instance to its prefab", function()
     local bench = Workbench.open { ["crate.json"] = '{ "Collider2D": {} }' }
     local desk = Desk.new(bench, finally):click("ball"):keys("left ctrl+c")
