@@ -1,5 +1,6 @@
 -- Data that can outlast a scene or a run: numbers, strings, booleans, and tables of those whose keys are numbers or
 -- strings. docs/game_flow.md has its spelling in JSON.
+local buffer = require "string.buffer"
 local errors = require "tumble.ffi.errors"
 local value = require "tumble.ffi.value"
 
@@ -72,26 +73,52 @@ end
 ---@return string
 local function escape(character) return ("\\u%04x"):format(character:byte()) end
 
+---@param items table
+---@return integer? length nil unless its keys are 1 to that, and it has some
+local function lengthOfList(items)
+  local length, size = #items, 0
+  for key in next, items do
+    if type(key) ~= "number" or key < 1 or key > length or key % 1 ~= 0 then return nil end
+    size = size + 1
+  end
+  return size > 0 and size == length and length or nil
+end
+
+---@param out string.buffer
+---@param item any
+---@param spelt table<string, string> the texts so far, since a saved game repeats them
+local function put(out, item, spelt)
+  if type(item) == "string" then
+    spelt[item] = spelt[item] or '"' .. item:gsub('[%c"\\]', escape) .. '"'
+    out:put(spelt[item])
+  elseif type(item) == "number" then
+    out:putf("%.17g", item)
+  elseif type(item) ~= "table" then
+    out:put(tostring(item))
+  elseif lengthOfList(item) then
+    for i = 1, #item do
+      put(out:put(i == 1 and "[" or ","), item[i], spelt)
+    end
+    out:put("]")
+  else
+    out:put("{")
+    for i, key in ipairs(assert(keysOf(item))) do
+      local name = type(key) == "string" and (key:sub(1, 1) == "[" and "[" .. key or key)
+        or ("[%.17g]"):format(key)
+      put(out:put(i == 1 and "" or ","), name, spelt)
+      put(out:put(":"), item[key], spelt)
+    end
+    out:put("}")
+  end
+end
+
 ---As one line of JSON, in which every number reads back exactly. The key 5 is "[5]", and the key "[a" is "[[a".
 ---@param item any
 ---@return string
 function plainData.spell(item)
-  if type(item) == "string" then return '"' .. item:gsub('[%c"\\]', escape) .. '"' end
-  if type(item) == "number" then return ("%.17g"):format(item) end
-  if type(item) ~= "table" then return tostring(item) end
-  local keys, parts = assert(keysOf(item)), {}
-  local isList = #keys > 0
-  for i, key in ipairs(keys) do
-    isList = isList and key == i
-  end
-  for i, key in ipairs(keys) do
-    parts[i] = plainData.spell(item[key])
-    if not isList then
-      local name = type(key) == "string" and key:gsub("^%[", "[[") or ("[%.17g]"):format(key)
-      parts[i] = plainData.spell(name) .. ":" .. parts[i]
-    end
-  end
-  return (isList and "[%s]" or "{%s}"):format(table.concat(parts, ","))
+  local out = buffer.new()
+  put(out, item, {})
+  return out:tostring()
 end
 
 ---@param name string|integer
