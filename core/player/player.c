@@ -69,6 +69,10 @@ bool tb_player_poll(TbPlayer *player, TbPlayerEvent *event) { return tb_window_p
 
 void tb_player_pointer(const TbPlayer *player, TbVec3 *point) { tb_window_pointer(&player->window, point); }
 
+void tb_player_place_caret(TbPlayer *player, double x, double y, double height) {
+  tb_window_place_caret(&player->window, x, y, height);
+}
+
 void tb_player_set_debug_view(TbPlayer *player, TbDebugView view) { player->debug = view; }
 
 int tb_player_model_count(const TbPlayer *player) { return player->renderer_3d.models.count; }

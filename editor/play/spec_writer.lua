@@ -13,14 +13,14 @@ local MOST_WATCHED = 12
 local function codeFor(change)
   local method, arguments = changes.call(change)
   if not method then return ("world.%s = %s"):format(next(change), literal(select(2, next(change)))) end
-  if change.input and change.player == 1 then table.remove(arguments) end
+  if change.input and change.player == 1 and method ~= "rebind" then table.remove(arguments) end
   return ("world.input:%s(%s)"):format(method == "_drive" and "set" or method, literal(arguments):sub(3, -3))
 end
 
 ---@param play editor.Play
----@param withMouse boolean
+---@param isWhole boolean
 ---@return string[] lines
-local function steps(play, withMouse)
+local function steps(play, isWhole)
   local lines, stepped, last = {}, 0, play.run.tick
   ---@param tick integer
   ---@param code? string
@@ -33,7 +33,9 @@ local function steps(play, withMouse)
       add(tick, deed.about and deed.code or ("do (function() %s\nend)() end"):format(deed.code))
     end
     for _, change in ipairs(tick < last and play.tape.changes[tick + 1] or {}) do
-      if withMouse or not (change.pointerX or change.motionX) then add(tick, codeFor(change)) end
+      if isWhole or not (change.pointerX or change.motionX or change.control or change.label) then
+        add(tick, codeFor(change))
+      end
     end
   end
   add(last)
@@ -104,7 +106,7 @@ local function rehearse(editor, lines)
 end
 
 ---The spec's own steps are run on the saved files to find what it should expect, so it starts out passing.
----The mouse's wanderings are left out if they make no difference.
+---The mouse's wanderings and the keys behind the actions are left out if they make no difference.
 ---@param editor editor.Editor
 ---@param name string
 ---@return string

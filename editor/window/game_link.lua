@@ -13,7 +13,7 @@ local ui = require "tumble.ffi.ui"
 ---@field private seeks? integer and how many its play had made
 ---@field private controls? tumble.Controls
 ---@field private speaker? tumble.Speaker
----@field private pads table<integer, boolean>
+---@field private pads table<integer, tumble.PadStyle>
 local GameLink = {}
 GameLink.__index = GameLink
 
@@ -29,13 +29,17 @@ end
 
 function GameLink:close()
   if self.speaker then self.speaker:close() end
+  if self.controls then self.controls:close() end
   self.world, self.controls, self.speaker = nil, nil, nil
 end
 
----For `Controls`, in place of the player's.
----@return number x
----@return number y
-function GameLink:pointer() return self.x, self.y end
+---The player as `Controls` needs it. The pointer is the viewport's, and the editor's keyboard is always typing.
+---@return tumble.Player
+---@private
+function GameLink:viewport()
+  local own = { pointer = function() return self.x, self.y end, setTyping = function() end }
+  return (setmetatable(own, { __index = self.app.player }))
+end
 
 ---Whether keys go to the game rather than to the editor.
 ---@return boolean
@@ -61,9 +65,10 @@ function GameLink:follow()
     self.world, self.seeks, self.speaker = play.world, play.seeks, Speaker.new(play.world)
   end
   if self.controls or not play:isLive() then return end
-  self.controls = Controls.new(play.world, self --[[@as tumble.Player]])
-  for pad in tumble.sortedPairs(self.pads) do
-    self.controls:take("padAdded", "", 0, 0, pad)
+  self.controls = Controls.new(play.world, self:viewport())
+  self.controls:readLayout()
+  for pad, style in tumble.sortedPairs(self.pads) do
+    self.controls:take("padAdded", style, 0, 0, pad)
   end
 end
 
@@ -72,9 +77,9 @@ function GameLink:takeEvents()
   self:follow()
   for kind, key, x, y, pad in player.poll, player do
     local isCaptured = self:hasKeys() and editor.play.world.cursor == "captured"
-    if kind == "padAdded" or kind == "padRemoved" then self.pads[pad] = kind == "padAdded" or nil end
-    local isMouse = kind == "motion" or kind == "wheel" or key:find("^mouse:")
-    local isEnding = kind == "keyUp" or kind == "focusLost" or kind:find("^pad")
+    if kind == "padAdded" or kind == "padRemoved" then self.pads[pad] = kind == "padAdded" and key or nil end
+    local isMouse = kind == "motion" or kind == "wheel" or kind:find("^key") and key:find("^mouse:")
+    local isEnding = kind == "keyUp" or kind == "focusLost" or kind == "layoutChanged" or kind:find("^pad")
     if kind == "quit" then
       editor:run("file.quit")
     elseif kind == "keyDown" and key == "escape" and isCaptured then
@@ -102,6 +107,7 @@ function GameLink:advance()
   if self.controls then self.controls:endFrame(play:isLive()) end
   local isBusy = play:update(seconds > STALL_SECONDS and play.world.dt or seconds, SEEKING_SECONDS)
   if self.speaker and not play.isSilent then self.speaker:update(play.world.paused or not play.isRunning) end
+  if self.controls then self.controls:follow(play:isLive()) end
   return isBusy
 end
 

@@ -44,8 +44,25 @@ static const char *key_name(SDL_Keysym key) {
 static bool translate_key(const SDL_KeyboardEvent *from, TbPlayerEvent *event) {
   bool is_alt_enter =
       from->state == SDL_PRESSED && from->keysym.sym == SDLK_RETURN && from->keysym.mod & KMOD_ALT;
-  return !from->repeat && name_event(event, is_alt_enter ? TB_PLAYER_ALT_ENTER : key_event(from->state),
-                                     key_name(from->keysym));
+  TbPlayerEventType type = is_alt_enter ? TB_PLAYER_ALT_ENTER : key_event(from->state);
+  return name_event(event, from->repeat ? TB_PLAYER_KEY_REPEAT : type, key_name(from->keysym));
+}
+
+static bool text_event(TbPlayerEvent *event, TbPlayerEventType type, const char *text) {
+  event->type = type;
+  SDL_utf8strlcpy(event->name, text, sizeof event->name);
+  return true;
+}
+
+static const char *pad_style(int index) {
+  switch (SDL_GameControllerTypeForIndex(index)) {
+  case SDL_CONTROLLER_TYPE_PS3:
+  case SDL_CONTROLLER_TYPE_PS4:
+  case SDL_CONTROLLER_TYPE_PS5: return "playstation";
+  case SDL_CONTROLLER_TYPE_NINTENDO_SWITCH_PRO:
+  case SDL_CONTROLLER_TYPE_NINTENDO_SWITCH_JOYCON_PAIR: return "nintendo";
+  default: return "xbox";
+  }
 }
 
 static bool translate_click(const SDL_MouseButtonEvent *from, TbPlayerEvent *event) {
@@ -69,7 +86,8 @@ static bool translate_pad(const SDL_Event *from, TbPlayerEvent *event) {
   case SDL_CONTROLLERDEVICEADDED: {
     // SDL counts the times that a pad is opened, and may announce one twice.
     int id = SDL_JoystickGetDeviceInstanceID(from->cdevice.which);
-    *event = (TbPlayerEvent){.type = TB_PLAYER_PAD_ADDED, .pad = id};
+    event->pad = id;
+    name_event(event, TB_PLAYER_PAD_ADDED, pad_style(from->cdevice.which));
     return !SDL_GameControllerFromInstanceID(id) && SDL_GameControllerOpen(from->cdevice.which);
   }
   case SDL_CONTROLLERDEVICEREMOVED:
@@ -94,6 +112,13 @@ static bool translate(TbWindow *window, const SDL_Event *from, TbPlayerEvent *ev
   case SDL_WINDOWEVENT: return translate_window(&from->window, event);
   case SDL_KEYDOWN:
   case SDL_KEYUP: return translate_key(&from->key, event);
+  case SDL_TEXTINPUT: return text_event(event, TB_PLAYER_TEXT, from->text.text);
+  case SDL_TEXTEDITING: return text_event(event, TB_PLAYER_COMPOSING, from->edit.text);
+  case SDL_TEXTEDITING_EXT:
+    text_event(event, TB_PLAYER_COMPOSING, from->editExt.text);
+    SDL_free(from->editExt.text);
+    return true;
+  case SDL_KEYMAPCHANGED: event->type = TB_PLAYER_LAYOUT_CHANGED; return true;
   case SDL_MOUSEBUTTONDOWN:
   case SDL_MOUSEBUTTONUP:
     move_pointer(window, from->button.x, from->button.y);
@@ -141,4 +166,44 @@ bool tb_player_knows_key(const char *name) {
 const char *tb_player_key_that_types(const char *character) {
   if (SDL_utf8strlen(character) != 1) return "";
   return place_name(SDL_GetScancodeFromKey(SDL_GetKeyFromName(character)));
+}
+
+const char *tb_player_key_label(const char *name) {
+  for (int place = 0; place < SDL_NUM_SCANCODES; place++)
+    if (SDL_strcasecmp(place_name(place), name) == 0) return SDL_GetKeyName(SDL_GetKeyFromScancode(place));
+  return "";
+}
+
+void tb_player_set_typing(bool is_typing) {
+  if (is_typing == (bool)SDL_IsTextInputActive()) return;
+  if (is_typing)
+    SDL_StartTextInput();
+  else
+    SDL_StopTextInput();
+}
+
+void tb_window_place_caret(const TbWindow *window, double x, double y, double height) {
+  int window_width, window_height;
+  SDL_GetWindowSize(window->handle, &window_width, &window_height);
+  TbVec3 screen = window->screen;
+  double scale = tb_min(window_width / screen.x, window_height / screen.y);
+  SDL_SetTextInputRect(&(SDL_Rect){
+      .x = (int)fmax(0, fmin((x - screen.x / 2) * scale + window_width / 2.0, window_width)),
+      .y = (int)fmax(0, fmin((y - screen.y / 2) * scale + window_height / 2.0, window_height)),
+      .w = 1,
+      .h = (int)fmax(1, fmin(height * scale, window_height)),
+  });
+}
+
+void tb_player_paste(char *text, int size) {
+  char *whole = SDL_GetClipboardText();
+  SDL_utf8strlcpy(text, whole, (size_t)size);
+  SDL_free(whole);
+}
+
+void tb_player_copy(const char *text) { SDL_SetClipboardText(text); }
+
+void tb_player_rumble(int pad, double low, double high, double seconds) {
+  SDL_GameControllerRumble(SDL_GameControllerFromInstanceID(pad), (Uint16)(low * SDL_MAX_UINT16),
+                           (Uint16)(high * SDL_MAX_UINT16), (Uint32)(seconds * 1000));
 }

@@ -36,6 +36,9 @@ static void share_desktop(bool is_tool) {
 
 bool tb_window_open(TbWindow *window, const TbPlayerOptions *options) {
   share_desktop(options->is_tool);
+  // An input method shows its own list of candidates, and may compose a whole sentence.
+  SDL_SetHint(SDL_HINT_IME_SHOW_UI, "1");
+  SDL_SetHint(SDL_HINT_IME_SUPPORT_EXTENDED_TEXT, "1");
   if (!start_video(options->offscreen)) return false;
   window->screen = tb_vec3(tb_max(1, options->width), tb_max(1, options->height), 0);
   window->pointer = tb_scale(window->screen, 0.5);
@@ -52,7 +55,7 @@ bool tb_window_open(TbWindow *window, const TbPlayerOptions *options) {
     return refuse("cannot open a window with OpenGL 3.3",
                   "With no graphics card, Mesa draws in software: install libgl1-mesa-dri and libegl-mesa0.");
   SDL_GL_SetSwapInterval(1);
-  // Keys are controls here, so an input method must not catch them.
+  // Keys are controls here, so an input method must not catch them until a game asks for text.
   SDL_StopTextInput();
   return true;
 }

@@ -25,3 +25,4 @@ void tb_window_set_fullscreen(TbWindow *window, bool fullscreen);
 bool tb_window_poll(TbWindow *window, TbPlayerEvent *event);
 // In screen space.
 void tb_window_pointer(const TbWindow *window, TbVec3 *point);
+void tb_window_place_caret(const TbWindow *window, double x, double y, double height);

@@ -1,9 +1,9 @@
 -- Named input. Devices and `set` change it at any time, and each tick samples it once.
 local Devices = require "tumble.input.devices"
-local Pointer = require "tumble.input.pointer"
-local bindings = require "tumble.input.bindings"
+local Rebinding = require "tumble.input.rebinding"
 local copy = require "tumble.util.shallow_copy"
 local errors = require "tumble.ffi.errors"
+local names = require "tumble.input.names"
 
 ---One name for one player.
 ---@class tumble.Control
@@ -15,14 +15,10 @@ local errors = require "tumble.ffi.errors"
 ---@field isPressed boolean
 ---@field isReleased boolean
 
----@class tumble.Input: tumble.Pointer
----@field _devices tumble.DeviceState
----@field private bindings table<string, tumble.Binding>
+---@class tumble.Input: tumble.Rebinding
 ---@field private players table<integer, table<string, tumble.Control>>
 ---@field private controls tumble.Control[]
----@field private lastUsed table<integer, "keyboard"|"pad"> by player
----@field private padded table<integer, boolean> by player
-local Input = setmetatable({}, { __index = Pointer })
+local Input = setmetatable({}, { __index = Rebinding })
 Input.__index = Input
 
 local SEALED = errors.sealed(Input, "world.input", "call world.input:set, or bind it in world.game.input")
@@ -31,25 +27,13 @@ local SEALED = errors.sealed(Input, "world.input", "call world.input:set, or bin
 ---@param note fun(change: tumble.Change)
 ---@return tumble.Input
 function Input.new(world, note)
-  local self = setmetatable({ world = world, note = note, bindings = bindings.read(world.game.input) }, Input)
-  self.players, self.controls, self.lastUsed, self.padded = {}, {}, {}, {}
+  local self = setmetatable({ world = world, note = note, players = {}, controls = {} }, Input)
+  self:startPlayers()
+  self:startPresses()
+  self:startBindings(world.game.input)
   self._devices = Devices.new(self, self.bindings)
   self:centrePointer()
   return (setmetatable(self, SEALED))
-end
-
----@param player any
----@return integer
-local function checkPlayer(player)
-  player = player or 1
-  if type(player) ~= "number" or player % 1 ~= 0 or player < 1 or player > Devices.MAX_PLAYERS then
-    errors.fail(
-      "the player must be a whole number from 1 to %d, not %s",
-      Devices.MAX_PLAYERS,
-      tostring(player)
-    )
-  end
-  return player
 end
 
 ---@param name string
@@ -60,12 +44,8 @@ function Input:control(name, player)
   player = player or 1
   local control = self.players[player] and self.players[player][name]
   if control then return control end
-  if not self.bindings[name] then self.world:_followGame() end
-  if not self.bindings[name] then
-    local advice = errors.options(name, errors.namesIn(self.bindings))
-    errors.fail('no input "%s" in the game\'s "input"%s', tostring(name), advice)
-  end
-  checkPlayer(player)
+  self:checkAction(name)
+  names.checkPlayer(player)
   control =
     { held = 0, device = 0, tap = 0, value = 0, wasDown = false, isPressed = false, isReleased = false }
   self.players[player] = self.players[player] or {}
@@ -143,59 +123,34 @@ end
 
 ---Lets go of all that devices hold, as when a recording of them has run out.
 function Input:_letGo()
-  for player = 1, Devices.MAX_PLAYERS do
+  self:letGoOfControls()
+  for player = 1, names.MAX_PLAYERS do
     for _, name in ipairs(errors.namesIn(self.players[player] or {})) do
       self:_drive(name, 0, player)
     end
   end
 end
 
----What the player used last. The mouse counts as the keyboard.
----@param player? integer
----@return "keyboard"|"pad"
-function Input:device(player) return self.lastUsed[checkPlayer(player)] or "keyboard" end
-
----@param device "keyboard"|"pad"
----@param player integer
-function Input:_setDevice(device, player)
-  if self:device(player) == device then return end
-  self.lastUsed[player] = device
-  self.note { player = player, uses = device }
+---Has a recording keep what `fn` changes, even within a tick.
+---@param fn fun()
+function Input:_noteInReplay(fn)
+  local repeats = self.world:_setRepeating(false)
+  fn()
+  self.world:_setRepeating(repeats)
 end
-
----@param player? integer
----@return boolean
-function Input:hasPad(player) return self.padded[checkPlayer(player)] or false end
-
----@param hasPad boolean
----@param player integer
-function Input:_setHasPad(hasPad, player)
-  self.padded[checkPlayer(player)] = hasPad
-  self.note { player = player, hasPad = hasPad }
-end
-
----A key or a mouse button went down or up.
----@param key string as game.json names it, in lower case
----@param isDown boolean
-function Input:key(key, isDown) self._devices:key(key, isDown) end
-
-function Input:releaseKeys() self._devices:releaseKeys() end
-
----@param key string
----@return boolean
-function Input:usesKey(key) return self._devices.keyPlayers[key] ~= nil end
 
 ---@return table input for a saved game. What devices hold is left out, since the player's hands will have moved
 function Input:_describe()
   local controls = {}
-  for player = 1, Devices.MAX_PLAYERS do
+  for player = 1, names.MAX_PLAYERS do
     for _, name in ipairs(errors.namesIn(self.players[player] or {})) do
       local control = copy(self.players[player][name])
       control.name, control.player, control.device = name, player, nil
       table.insert(controls, control)
     end
   end
-  return { controls = controls, pointer = self:describePointer(), bindings = self.world.game.input }
+  local pointer, owners = self:describePointer(), self:describeOwners()
+  return { controls = controls, pointer = pointer, owners = owners, bindings = self.world.game.input }
 end
 
 ---Raises an error if a value is not one that it could have had.
@@ -222,11 +177,14 @@ function Input:_resume(saved)
     end
   end
   self:resumePointer(saved.pointer)
+  self:resumeOwners(saved.owners)
+  self:forgetStrokes()
 end
 
 ---Fixes what this tick sees.
 function Input:_sample()
   self:samplePointer()
+  self:samplePresses()
   for _, control in ipairs(self.controls) do
     local tapped = control.tap ~= 0
     control.value = level(control) ~= 0 and level(control) or control.tap

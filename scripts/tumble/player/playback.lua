@@ -258,6 +258,7 @@ function Playback:dressWindow(isRunning)
   local isLetGo = not isRunning or (world.paused and world.cursor == "captured")
   self.player:setCursor(isLetGo and "shown" or world.cursor)
   self.player:setFullscreen(world.fullscreen)
+  self.controls:follow(isRunning)
 end
 
 ---Plays in real time until the user or the game quits. With `lastTick` nobody need be watching, so it also ends
@@ -267,8 +268,10 @@ function Playback:play(lastTick)
   local world, player, limit = self.world, self.player, lastTick or math.huge
   local speaker = Speaker.new(world)
   self.controls:warnOfUnknownKeys()
+  if not self.replay then self.controls:readLayout() end
   self:dressWindow(true)
   self:step(math.min(1, limit))
+  self:dressWindow(true)
   self.alpha = 0
   local before = player:clock()
   while (self.replay or not world.hasQuit) and self:takeEvents(limit) do
@@ -291,6 +294,7 @@ function Playback:play(lastTick)
       break
     end
   end
+  self.controls:follow(false)
   speaker:close()
 end
 

@@ -94,6 +94,15 @@ function Sound.attach(world)
   end)
 end
 
+---Whether something other than a sound should reach the player. It does not in a prediction, a fast-forward, or a tick
+---that has done the same before.
+---@param key string
+---@return boolean
+function Sound:_isFirstTime(key)
+  if not self._output.begun or self._world:_scripting().isPredicting then return false end
+  return not self._output.heard:note(self._world.tick .. "\n" .. key)
+end
+
 function Sound:_dropUndone()
   local begun = self._output.begun or {}
   while begun[1] and begun[#begun]._tick > self._world.tick do

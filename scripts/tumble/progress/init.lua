@@ -22,6 +22,7 @@ local textFile = require "tumble.ffi.text_file"
 local Progress = {}
 Progress.__index = Progress
 
+local CONTROLS = "tumble.controls"
 local SEALED = errors.sealed(Progress, "world.progress", "call world.progress:set")
 
 ---@param world tumble.World
@@ -32,6 +33,8 @@ function Progress.attach(world)
   world:_provide("progress", self)
   world:_hook("tickEnded", function() self:_save() end)
   world:_hook("ended", function() self:_close() end)
+  world:_hook("rebound", function(choices) self:set(CONTROLS, next(choices) and choices or nil) end)
+  world:_hook("progressOpened", function() world.input:_recall(self:get(CONTROLS)) end)
 end
 
 ---@return string
@@ -40,6 +43,13 @@ function Progress:digest() return textFile.digest(plainData.spell(self.data)) en
 
 ---@param source table|string the data to start with, or the file that keeps it
 function Progress:_open(source)
+  self:read(source)
+  self.world:_tell("progressOpened")
+end
+
+---@param source table|string
+---@private
+function Progress:read(source)
   if type(source) == "table" then
     self.data, self.disk.path = plainData.copy(source, "progress"), false
     if not progressFile.isData(self.data) then errors.fail("progress: its keys must be strings") end

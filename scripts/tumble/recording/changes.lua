@@ -1,5 +1,7 @@
 -- What may be done to a world between two ticks: how a recording checks each kind, and does it again.
+local bindings = require "tumble.input.bindings"
 local errors = require "tumble.ffi.errors"
+local names = require "tumble.input.names"
 local settings = require "tumble.runtime.settings"
 
 ---Its keys are those of one of the kinds below, or the name of one setting.
@@ -35,6 +37,55 @@ local function checkDevice(change)
   return 'a device needs a player\'s number, and true or false for hasPad, or "keyboard" or "pad" for uses'
 end
 
+---@param change tumble.Change
+---@return string? fault
+local function checkText(change)
+  for key, item in pairs(change) do
+    if type(item) ~= "string" then return key .. " must be text" end
+  end
+end
+
+---@param item any
+---@return boolean
+local function isDevice(item) return item == "keyboard" or names.PAD_NUMBERS[item] ~= nil end
+
+---@param item any
+---@return boolean
+local function isPlayer(item) return item and pcall(names.checkPlayer, item) or false end
+
+---@param change tumble.Change
+---@return string? fault
+local function checkControl(change)
+  if isDevice(change.from) and type(change.control) == "string" and type(change.down) == "boolean" then
+    return nil
+  end
+  return "a control needs its name, the device that it is from, and true or false for down"
+end
+
+---@param change tumble.Change
+---@return string? fault
+local function checkPad(change)
+  if isPlayer(change.pad) and (change.style == false or names.PAD_STYLES[change.style]) then return nil end
+  return 'a pad needs its number, and a style such as "xbox" or false'
+end
+
+---@param change tumble.Change
+---@return string? fault
+local function checkAssignment(change)
+  if isDevice(change.assign) and (change.to == false or isPlayer(change.to)) then return nil end
+  return "an assignment needs a device, and a player's number or false"
+end
+
+---@param change tumble.Change
+---@return string? fault
+local function checkBinding(change)
+  local isNamed = type(change.input) == "string" and (change.player == nil or isPlayer(change.player))
+  if isNamed and (change.rebind == false or pcall(bindings.check, change.input, change.rebind)) then
+    return nil
+  end
+  return "a rebinding needs an input's name, and its controls as in game.json or false"
+end
+
 -- By their sorted keys.
 ---@type table<string, { check: (fun(change: tumble.Change): string?), method: string, keys: string[] }>
 local KINDS = {}
@@ -55,6 +106,14 @@ define(checkMouse, "addMotion", "motionX", "motionY")
 define(checkMouse, "addWheel", "wheel")
 define(checkDevice, "_setDevice", "player", "uses")
 define(checkDevice, "_setHasPad", "player", "hasPad")
+define(checkPad, "_setPad", "pad", "style")
+define(checkControl, "_setControl", "from", "control", "down")
+define(checkText, "type", "text")
+define(checkText, "compose", "composing")
+define(checkText, "setKeyLabel", "key", "label")
+define(checkAssignment, "assign", "assign", "to")
+define(checkBinding, "rebind", "input", "rebind")
+define(checkBinding, "rebind", "input", "player", "rebind")
 
 ---@param change tumble.Change
 ---@return string

@@ -3,6 +3,7 @@ local audit = require "tumble.ffi.audit"
 local changes = require "tumble.recording.changes"
 local coreState = require "tumble.ffi.core_state"
 local progressFile = require "tumble.progress.file"
+local setOf = require "tumble.util.set_of_words"
 local spell = require("tumble.util.plain_data").spell
 local textFile = require "tumble.ffi.text_file"
 local value = require "tumble.ffi.value"
@@ -233,8 +234,7 @@ local function take(run, entry)
 end
 
 -- The keys whose values are names or hashes. Any other string is a number in quotes, or a choice.
-local VERBATIM =
-  { format = true, hash = true, sketch = true, drawn = true, input = true, asked = true, answer = true }
+local VERBATIM = setOf "format hash sketch drawn input asked answer control text composing key label rebind"
 
 ---@param line string
 ---@return any

@@ -1,5 +1,4 @@
 -- Applies an edit to game.json, or to `world.game`, to a running world.
-local bindings = require "tumble.input.bindings"
 local copy = require "tumble.util.shallow_copy"
 local errors = require "tumble.ffi.errors"
 local ordered = require("tumble.runtime.order").quietPairs
@@ -108,12 +107,7 @@ function GameSettings:revise(wanted, source)
   local new, reason = world:_reviseGame(wanted, source)
   if not new then error(("%s: %s; start the game again"):format(GameSettings.FILE, reason), 0) end
   updateIgnored(world, byNames(old.ignore), byNames(new.ignore))
-  if not isSame(old.input, new.input) then
-    -- A replay has no keys to let go of, so it must be told of these.
-    local repeats = world:_setRepeating(false)
-    world.input._devices:rebind(bindings.read(new.input))
-    world:_setRepeating(repeats)
-  end
+  if not isSame(old.input, new.input) then world.input:_declare(new.input) end
   local before = settings.defaults(old.window or {})
   for name, setting in ordered(settings.defaults(new.window or {})) do
     if setting ~= before[name] then world[name] = setting end

@@ -15,6 +15,10 @@ local heap = require "tumble.ffi.heap"
 ---| "askDisk" # (question): the answer, if it is to come from a recording and not from the disk
 ---| "diskAnswered" # (question, answer). Both are strings
 ---| "savedGameRead" # (). All state has been replaced, `tick` included
+---| "progressOpened" # (). What earlier runs kept can be read
+---| "rebound" # (choices). All the controls that players have chosen
+---| "rumbleAsked" # (rumble)
+---| "copyAsked" # (text). For the clipboard
 ---| "sceneAsked" # (path): faults, which refuse it
 ---| "sceneEnded" # ()
 ---| "diverged" # (reason?). What follows could not be replayed; with no reason, the world is about to end

@@ -27,7 +27,8 @@ Scripts.__index = Scripts
 
 local DATA_ENDINGS = setOf "json lua"
 local TAKES_FILE = setOf "play music loadScene image imageSize prefab= sheet="
-local READS_INPUT = setOf "input:axis input:down input:pressed input:released input:set"
+local READS_INPUT =
+  setOf "input:axis input:down input:pressed input:released input:set input:rebind input:binding"
 local BUILT_IN_MODULES = setOf "tumble ffi bit jit string table math io os debug coroutine package"
 
 ---@param name string
