@@ -5,7 +5,11 @@
 
 static int position_of(const TbWorld *world, const TbRecord *record, const char *name) {
   int tag = record->tags.count > 0 ? tb_map_get_name(&world->tag_by_name, name) : TB_NONE;
-  for (int i = 0; tag != TB_NONE && i < record->tags.count; i++)
+  if (tag == TB_NONE) return TB_NONE;
+  // The newest entity is the one that is given many.
+  const TbRoster *members = &world->tags.items[tag].members;
+  if (members->entries.items[members->entries.count - 1].serial < record->serial) return TB_NONE;
+  for (int i = 0; i < record->tags.count; i++)
     if (record->tags.items[i] == tag) return i;
   return TB_NONE;
 }

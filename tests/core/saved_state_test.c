@@ -26,6 +26,7 @@ static uint64_t play(TbWorld *world, Script *script, int tick) {
   uint64_t hash = 0;
   const TbEventList *events = tb_physics_step(world, tick % 50 == 48 ? 0 : tick % 50 == 49 ? 2 : 1);
   tb_array_each (event, events) hash = hash_event(hash, event);
+  if (tick % 3 == 0) script(world, tick); // so that a save finds forces, targets and events waiting
   tb_cameras_update(world);
   tb_physics_catch_up(world);
   tb_world_end_tick(world);
@@ -163,14 +164,18 @@ static void spawn_any(TbWorld *world) {
 }
 
 static void join(TbWorld *world, TbEntity a, TbEntity b) {
-  static const char *const types[] = {"revolute", "fixed", "prismatic", "rope",     "spring",
-                                      "gear",     "wheel", "pulley",    "spherical"};
+  static const char *const types[] = {"rope",  "spring",    "gear",  "pulley",   "revolute",
+                                      "fixed", "prismatic", "wheel", "spherical"};
   int dimensions = dimensions_of(world), type = below(world, TB_COUNT(types) - (dimensions == 2));
+  // These hold two points together, and would fling bodies that began far apart.
+  TbFrame frame;
+  if (type >= 4 && tb_entity_frame(world, a, 1, &frame))
+    tb_entity_teleport(world, b, frame.position.x, frame.position.y, frame.position.z);
   TbText text = {0};
   tb_text_append(&text, "{'Joint%dD': {'type': '%s', 'entityA': '%s', ", dimensions, types[type],
                  tb_entity_id(world, a));
   tb_text_append(&text, "'entityB': '%s', 'breakForce': %d}}", a == b ? "" : tb_entity_id(world, b),
-                 100 * below(world, 4));
+                 50 << 2 * below(world, 3));
   if (!spawn(world, text.items)) fail_msg("%s", tb_world_error(world));
   tb_array_free(&text);
 }
@@ -214,9 +219,9 @@ static void meddle_once(TbWorld *world) {
   }
 }
 
-// Quiet spells let bodies fall asleep. Some ticks end with a write, so that a save finds events queued.
+// Quiet spells let bodies fall asleep.
 static void meddle(TbWorld *world, int tick) {
-  for (int i = 0; i < 2 && tick % 200 < 90; i++) meddle_once(world);
+  if (tick % 200 < 100) meddle_once(world);
 }
 
 static TbWorld *random_world(int seed) {
@@ -248,6 +253,7 @@ TEST(random_worlds_go_on_exactly) {
        seed++) {
     char name[32];
     snprintf(name, sizeof name, "seed %d", seed);
+    if (getenv("FIRST")) fprintf(stderr, "%d ", seed);
     run_trial(
         (Trial){name, {random_world(seed), random_world(seed), random_world(seed + 1)}, meddle, 300, 13});
   }
@@ -258,5 +264,6 @@ int main(void) {
       cmocka_unit_test(every_scene_goes_on_exactly),
       cmocka_unit_test(random_worlds_go_on_exactly),
   };
+  if (getenv("ONLY")) cmocka_set_test_filter(getenv("ONLY"));
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,7 +35,10 @@ const TbFixture *tb_character_fixture(const TbSpace *space, TbEntity entity, con
 const TbFixture *tb_character_ground_of(const TbSpace *space, const TbCharacterSim *character) {
   int slot = tb_world_slot(space->world, character->ground);
   const TbLink *link = slot == TB_NONE ? NULL : tb_link(space->world, slot);
-  return link && link->space == space && link->fixture != TB_NONE ? tb_fixture(space, link->fixture) : NULL;
+  if (!link || link->space != space || link->fixture == TB_NONE) return NULL;
+  // It may have picked up what it stood on.
+  const TbFixture *ground = tb_fixture(space, link->fixture);
+  return ground->body == character->body ? NULL : ground;
 }
 
 // In 3D it stays upright. It does not turn into a wall.

@@ -17,8 +17,8 @@ TB_SAVED_STRUCT(TbCharacterSim, 1040);
 static const TbMember BODY[] = {
   LINEAR("origin", origin, TB_SAVED_LENGTH),
   ROTATION("rotation", sim.rotation),
-  LINEAR("velocity", sim.velocity, TB_SAVED_SPEED),
-  ANGULAR("spin", sim.spin, TB_SAVED_SPEED),
+  LINEAR("velocity", sim.velocity, TB_MAX_SPEED),
+  ANGULAR("spin", sim.spin, TB_MAX_SPEED),
   LINEAR("travel", sim.travel, TB_SAVED_SPEED),
   ANGULAR("turn", sim.turn, TB_SAVED_SPEED),
   LINEAR("acceleration", sim.acceleration, TB_SAVED_SPEED),
@@ -39,7 +39,7 @@ static const TbMember BODY[] = {
   {0},
 };
 static const TbMember CENTER[] = {LINEAR("center", sim.center, TB_SAVED_LENGTH), {0}};
-static const TbMember SKIN[] = {RANGED("skin", skin, 1e-3, TB_SAVED_SPEED), {0}};
+static const TbMember SKIN[] = {RANGED("skin", skin, 1e-3, TB_SAVED_LENGTH), {0}};
 #undef OWNER
 
 #define OWNER TbBodyExtras

@@ -18,7 +18,7 @@ static const TbMember BOXES[] = {
 
 // A body that turns under an unevenly scaled parent keeps the shape that it had.
 static const TbMember PLACE[] = {
-  LINEAR("scale", scale, TB_SAVED_LENGTH),
+  LINEAR("scale", scale, 1e3 * TB_MAX_SCALE),
   LINEAR("position", local.position, TB_SAVED_LENGTH),
   ROTATION("rotation", local.rotation),
   {0},

@@ -80,6 +80,15 @@ void tb_save_joint(TbWriter *writer, const TbSpace *space, int index) {
   }
 }
 
+static bool suits(const TbSpace *space, const TbJointSim *joint, int side, TbVec3 traits_anchor) {
+  const TbBody *body = tb_body(space, joint->bodies[side]);
+  bool suits = tb_within(joint->frames[side].position, 100 * (tb_length(traits_anchor) + body->reach + 1)) &&
+               tb_body_can_bear(body, tb_length(joint->constraint.linear_impulse));
+  for (int row = 0; row < TB_JOINT_ROWS; row++)
+    suits &= tb_body_can_bear(body, joint->constraint.impulses[row]);
+  return suits;
+}
+
 void tb_load_joint(TbLoading *loading, TbSpace *space, int index, const TbValue *item) {
   TbJointSim *joint = tb_joint(space, index);
   loading->is_misfit |= joint->is_active == (tb_json_member(item, "inactive") != NULL);
@@ -87,12 +96,14 @@ void tb_load_joint(TbLoading *loading, TbSpace *space, int index, const TbValue 
     tb_read_members(loading, INACTIVE, joint, item);
     return;
   }
+  TbVec3 anchors[2] = {joint->frames[0].position, joint->frames[1].position};
   *joint = base_of(joint);
   tb_read_members(loading, ACTIVE, joint, item);
   tb_read_members(loading, particulars_of(joint), joint, item);
   for (int side = 0; side < 2; side++) {
     TbPooledInts *list = joints_of_end(space, index, side);
     if (list) tb_read_order(loading, item, END_KEYS[side], list->items, list->count);
+    loading->is_misfit |= !suits(space, joint, side, anchors[side]);
   }
   tb_joint_classify(space, joint);
   tb_joint_aim(space, joint);

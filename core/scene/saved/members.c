@@ -99,8 +99,8 @@ static double read_number(TbLoading *loading, const TbMember *member, const TbVa
   if (!is_real) return tb_read_integer(loading, value, NULL, member->min, member->max);
   if (!tb_read_typed(loading, value, NULL, TB_VALUE_NUMBER)) return 0;
   // A float at the end of its range may have been rounded past it.
-  double number = value->valuedouble, slack = member->element == TB_ELEMENT_FLOAT ? 1e-6 * member->max : 0;
-  if (!(number >= member->min - slack && number <= member->max + slack))
+  double number = value->valuedouble, slack = member->element == TB_ELEMENT_FLOAT ? 1 + 1e-6 : 1;
+  if (!(number >= member->min * slack && number <= member->max * slack))
     return tb_reader_fault(&loading->reader, "must be from %g to %g, not %g", member->min, member->max,
                            number);
   tb_require(loading, number == 0 || !must_be_zero(member, index, loading->dimensions), NULL,

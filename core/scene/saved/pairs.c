@@ -54,7 +54,7 @@ static const TbMember POINT[] = {
   LINEAR("a", anchor_a, TB_SAVED_LENGTH),
   LINEAR("b", anchor_b, TB_SAVED_LENGTH),
   SIGNED("gap", separation, TB_SAVED_LENGTH),
-  SIGNED("impulse", impulse, TB_SAVED_LOAD),
+  RANGED("impulse", impulse, 0, TB_SAVED_LOAD),
   {0},
 };
 #undef OWNER
@@ -104,6 +104,21 @@ static bool is_sound(TbPair *pair) {
                (!pair->is_cached || is_direction(kept->normal));
   }
   return is_sound;
+}
+
+static bool suits(const TbSpace *space, const TbPair *pair, const TbKeptManifold *kept, const TbBody *body) {
+  const TbSolverBody *base = &tb_body(space, pair->bodies[pair->base])->sim;
+  TbVec3 to_rider = tb_sub(tb_body(space, pair->bodies[!pair->base])->sim.center, body->sim.center);
+  bool suits = tb_body_can_bear(body, tb_length(tb_widen(kept->now.friction_impulse))) &&
+               tb_body_can_bear(body, kept->now.twist_impulse);
+  for (int i = 0; i < kept->now.count; i++) {
+    TbVec3 arm = tb_add(to_rider, tb_rotate(base->rotation, tb_widen(kept->points[i].arm)));
+    suits &= tb_body_can_bear(body, kept->now.points[i].impulse);
+    // One that is not cached gets new points before it is solved.
+    suits &= !pair->is_cached ||
+             (tb_body_is_near(body, arm) && tb_body_is_near(body, tb_splat(kept->points[i].separation)));
+  }
+  return suits;
 }
 
 // Each spare manifold is an empty object, since the room that it has decides which thread collides it.
@@ -164,5 +179,7 @@ void tb_load_pair(TbLoading *loading, TbSpace *space, const TbValue *item) {
   load_manifolds(loading, space, pair, item);
   tb_read_members(loading, CACHE, pair, item);
   if (pair->manifold_count == 0) tb_read_members(loading, PARTING, pair, item);
-  tb_require(loading, is_sound(pair), "manifolds", "lack a point or a normal");
+  if (!tb_require(loading, is_sound(pair), "manifolds", "lack a point or a normal")) return;
+  for (int i = 0; i < 2 * pair->manifold_count && !pair->is_sensor; i++)
+    loading->is_misfit |= !suits(space, pair, tb_pair_kept(pair, i / 2), tb_body(space, pair->bodies[i % 2]));
 }

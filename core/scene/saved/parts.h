@@ -55,3 +55,12 @@ void tb_load_joint(TbLoading *loading, TbSpace *space, int index, const TbValue 
 void tb_save_manifold(TbWriter *writer, const TbKeptManifold *kept, bool is_cached);
 // Into one that is all zero.
 void tb_load_manifold(TbLoading *loading, TbKeptManifold *kept, const TbValue *item);
+
+// Numbers that are each in range can still overflow a solver together, and ODE aborts on that. So an exact
+// part is passed over if it would throw a body at 10^15 m/s, or push it from far outside itself.
+static inline bool tb_body_can_bear(const TbBody *body, double impulse) {
+  return body->type != TB_DYNAMIC || fabs(impulse) <= 1e15 * body->mass;
+}
+static inline bool tb_body_is_near(const TbBody *body, TbVec3 arm) {
+  return body->type != TB_DYNAMIC || tb_within(arm, 100 * (body->reach + 1));
+}

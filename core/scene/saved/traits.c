@@ -33,7 +33,7 @@ static const TbMember GLIDE[] = {
   SIGNED("_angles", before.angles, TB_MAX_ANGLE),
   SIGNED("_scale", before.scale, TB_MAX_SCALE),
   WHOLE("_movedTick", moved_tick),
-  RANGED("_glideTicks", glide_ticks, 0, 2),
+  RANGED("_glideTicks", glide_ticks, 1, 2),
   FLAG("_jumped", jumped),
   {0},
 };
@@ -138,6 +138,16 @@ static uint32_t move_bits(const TbLoading *loading, uint32_t saved) {
   return bits;
 }
 
+static void follow_layers(const TbLoading *loading, TbCollider *collider) {
+  if (collider->layer) return;
+  collider->groups = move_bits(loading, collider->groups);
+  collider->mask = move_bits(loading, collider->mask);
+}
+
+static void check_glide(TbLoading *loading, const TbPlacement *placement) {
+  tb_require(loading, placement->moved_tick <= loading->world->tick, "_movedTick", "is yet to come");
+}
+
 static bool names_an_asset(const TbField *field, const TbValue *value) {
   return cJSON_IsString(value) && field->type >= TB_FIELD_LAYER && field->type <= TB_FIELD_IMAGE;
 }
@@ -178,11 +188,8 @@ void tb_load_trait(TbLoading *loading, TbTrait trait, void *data, const TbValue 
   }
   if (trait == TB_TRANSFORM) ((TbPlacement *)data)->before = (TbTransform){.scale = TB_ONES};
   if (HIDDEN[trait]) tb_read_members(loading, HIDDEN[trait], data, fields);
-  if (trait != TB_COLLIDER_2D && trait != TB_COLLIDER_3D) return;
-  TbCollider *collider = data;
-  if (collider->layer) return;
-  collider->groups = move_bits(loading, collider->groups);
-  collider->mask = move_bits(loading, collider->mask);
+  if (trait == TB_TRANSFORM) check_glide(loading, data);
+  if (trait == TB_COLLIDER_2D || trait == TB_COLLIDER_3D) follow_layers(loading, data);
 }
 
 static bool try_to_bind(TbLoading *loading, int slot) {
