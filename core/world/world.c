@@ -69,6 +69,7 @@ TbText *tb_world_new_error_at(TbWorld *world, int slot) {
 }
 
 void tb_world_warn(TbWorld *world, int slot, const char *format, ...) {
+  if (world->scratch->is_muted) return;
   TbText warning = {0};
   va_list arguments;
   va_start(arguments, format);

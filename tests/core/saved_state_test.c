@@ -40,6 +40,40 @@ static void assert_same_text(const char *name, int tick, const char *a, const ch
   if (a[at] != b[at]) fail_msg("%s, saved at %d:\n%.400s\nbecame\n%.400s", name, tick, a + from, b + from);
 }
 
+static void load(TbWorld *world, const char *name, const char *text) {
+  if (!tb_saved_state_load(world, text, strlen(text))) fail_msg("%s: %s", name, tb_world_error(world));
+}
+
+static bool lists(const TbEntityList *list, TbEntity entity) {
+  tb_array_each (item, list) {
+    if (*item == entity) return true;
+  }
+  return false;
+}
+
+static bool has_exit(const TbEventList *events, const TbEvent *enter) {
+  tb_array_each (event, events) {
+    if (event->type == TB_COLLISION_EXIT && event->a == enter->a && event->b == enter->b) return true;
+  }
+  return false;
+}
+
+// As a later Tumble would open it. Colliders that touched in `saver` must not enter again, unless they parted.
+static void try_portable_part(TbWorld *saver, TbWorld *loader, const char *name, const char *text) {
+  TbText portable = {0};
+  tb_text_append(&portable, "%.*s}", (int)(strstr(text, ",\"exact\":") - text), text);
+  load(loader, name, portable.items);
+  tb_array_free(&portable);
+  const TbEventList *events = tb_physics_step(loader, 1);
+  tb_array_each (event, events) {
+    // A body lists what any of its colliders touches.
+    bool is_enter = event->type == TB_COLLISION_ENTER || event->type == TB_SENSOR_ENTER;
+    if (!is_enter || has_exit(events, event) || tb_entity_children(loader, event->a)->count > 0) continue;
+    assert_false(lists(tb_entity_touching(saver, event->a), event->b));
+    assert_false(lists(tb_entity_overlapping(saver, event->a), event->b));
+  }
+}
+
 typedef struct Trial {
   const char *name;
   TbWorld *worlds[3]; // alike: one never saves, one saves, and one loads
@@ -47,7 +81,7 @@ typedef struct Trial {
   int ticks, interval;
 } Trial;
 
-// The third world is in another state at each load, having played on by itself.
+// The third world is fresh at the first load, and in mid-play at the others.
 static void run_trial(Trial trial) {
   TbWorld *plain = trial.worlds[0], *saver = trial.worlds[1], *loader = trial.worlds[2];
   tb_physics_catch_up(plain);
@@ -56,9 +90,8 @@ static void run_trial(Trial trial) {
       char *text = tb_saved_state_describe(saver);
       assert_null(strchr(text, '\n'));
       if (!strstr(text, "\"exact\":")) fail_msg("%s has no exact part at %d", trial.name, tick);
-      play(loader, trial.script, tick + 7);
-      if (!tb_saved_state_load(loader, text, strlen(text)))
-        fail_msg("%s: %s", trial.name, tb_world_error(loader));
+      if (tick > 0) try_portable_part(saver, loader, trial.name, text);
+      load(loader, trial.name, text);
       char *again = tb_saved_state_describe(loader);
       assert_same_text(trial.name, saved_at = tick, text, again);
       tb_saved_state_free(text);
@@ -163,14 +196,18 @@ static void spawn_any(TbWorld *world) {
   spawn_at(world, kinds[below(world, TB_COUNT(kinds) - (dimensions_of(world) == 3))]);
 }
 
+static void bring(TbWorld *world, TbEntity entity, TbEntity to, double aside) {
+  TbFrame frame;
+  tb_entity_frame(world, to, 1, &frame);
+  tb_entity_teleport(world, entity, frame.position.x + aside, frame.position.y, frame.position.z);
+}
+
 static void join(TbWorld *world, TbEntity a, TbEntity b) {
   static const char *const types[] = {"rope",  "spring",    "gear",  "pulley",   "revolute",
                                       "fixed", "prismatic", "wheel", "spherical"};
   int dimensions = dimensions_of(world), type = below(world, TB_COUNT(types) - (dimensions == 2));
   // These hold two points together, and would fling bodies that began far apart.
-  TbFrame frame;
-  if (type >= 4 && tb_entity_frame(world, a, 1, &frame))
-    tb_entity_teleport(world, b, frame.position.x, frame.position.y, frame.position.z);
+  if (type >= 4) bring(world, b, a, 0);
   TbText text = {0};
   tb_text_append(&text, "{'Joint%dD': {'type': '%s', 'entityA': '%s', ", dimensions, types[type],
                  tb_entity_id(world, a));
@@ -201,7 +238,10 @@ static void meddle_once(TbWorld *world) {
   case 5: try_set(world, a, body, "vx", 60 * amount); break;
   case 6: try_set(world, a, body, "bodyType", below(world, 3)); break;
   case 7: tb_entity_ignore(world, a, shape, amount > -0.5); break;
-  case 8: tb_entity_set_parent(world, shape, amount > 0 ? a : TB_NO_ENTITY); break;
+  case 8:
+    bring(world, shape, a, amount);
+    tb_entity_set_parent(world, shape, amount > 0 ? a : TB_NO_ENTITY);
+    break;
   case 9: try_set(world, shape, TB_TRANSFORM, "sx", 1 + amount / 2); break;
   case 10: try_set(world, shape, collider, "isSensor", amount > 0.3); break;
   case 11: tb_physics_report_stays(world, a, amount > -0.5); break;
@@ -219,9 +259,16 @@ static void meddle_once(TbWorld *world) {
   }
 }
 
-// Quiet spells let bodies fall asleep.
+// Quiet spells let bodies fall asleep. What a jam has flung is destroyed, as it would take most of the time.
 static void meddle(TbWorld *world, int tick) {
   if (tick % 200 < 100) meddle_once(world);
+  TbTrait trait = tb_twin(TB_RIGID_BODY_2D, dimensions_of(world));
+  const TbEntityList *bodies = tb_world_with_trait(world, trait);
+  tb_array_each (entity, bodies) {
+    const TbRigidBody *body = tb_entity_trait(world, *entity, trait);
+    if (body && !(tb_within(body->velocity, 70) && tb_within(body->angular_velocity, 70)))
+      tb_entity_destroy(world, *entity);
+  }
 }
 
 static TbWorld *random_world(int seed) {

@@ -62,6 +62,7 @@ void tb_load_fixture_place(TbLoading *loading, TbSpace *space, int index, const 
   if (!tb_loading_goes_on(loading)) return;
   if (!tb_equal(saved.scale, fixture->scale))
     tb_fixture_read_shape(space, fixture, trait_of(space, fixture), saved.scale);
+  fixture->last_warning = fixture->placed.geometry->warning;
   fixture->scale = saved.scale;
   fixture->local = saved.local;
   fixture->is_centered = tb_pose_equal(saved.local, TB_ORIGIN);
