@@ -85,7 +85,7 @@ typedef struct TbWorldScratch {
   TbText error;
   TB_ARRAY(char *) warnings;
   int warnings_taken;
-  bool is_muted; // warnings are dropped
+  bool is_muted;     // warnings are dropped
   TbEntityList list; // the last one returned
 } TbWorldScratch;
 

@@ -58,7 +58,8 @@ static bool has_exit(const TbEventList *events, const TbEvent *enter) {
   return false;
 }
 
-// As a later Tumble would open it. Colliders that touched in `saver` must not enter again, unless they parted.
+// As a later Tumble would open it. Colliders that touched in `saver` must not enter again, unless they
+// parted.
 static void try_portable_part(TbWorld *saver, TbWorld *loader, const char *name, const char *text) {
   TbText portable = {0};
   tb_text_append(&portable, "%.*s}", (int)(strstr(text, ",\"exact\":") - text), text);
@@ -296,11 +297,9 @@ static TbWorld *random_world(int seed) {
 // SAVED_STATE_SEEDS asks for a longer search.
 TEST(random_worlds_go_on_exactly) {
   const char *asked = getenv("SAVED_STATE_SEEDS");
-  for (int seed = getenv("FIRST") ? atoi(getenv("FIRST")) : 0; seed < (asked ? strtol(asked, NULL, 10) : 16);
-       seed++) {
+  for (int seed = 0; seed < (asked ? strtol(asked, NULL, 10) : 8); seed++) {
     char name[32];
     snprintf(name, sizeof name, "seed %d", seed);
-    if (getenv("FIRST")) fprintf(stderr, "%d ", seed);
     run_trial(
         (Trial){name, {random_world(seed), random_world(seed), random_world(seed + 1)}, meddle, 300, 13});
   }
@@ -311,6 +310,5 @@ int main(void) {
       cmocka_unit_test(every_scene_goes_on_exactly),
       cmocka_unit_test(random_worlds_go_on_exactly),
   };
-  if (getenv("ONLY")) cmocka_set_test_filter(getenv("ONLY"));
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -319,6 +319,18 @@ Stage.each(describe, function(newStage, dimensions, solver)
     it("carries its load however slowly it goes", function() ride("x", 0.005) end)
   end)
 
+  it("a kinematic body that is made dynamic where it stands does not sink into the floor", function()
+    local stage = newStage()
+    stage:floor()
+    local box = stage:box { bodyType = "kinematic", y = 0.5 }
+    stage:step(5)
+    stage:body(box).bodyType = "dynamic"
+    for _ = 1, 6 do
+      stage:step(1)
+      assert.near(0.5, box.Transform.y, 0.003)
+    end
+  end)
+
   it("a kinematic body with a velocity pushes and is not slowed", function()
     local stage = newStage { gravityY = 0 }
     local ram, box = stage:box { bodyType = "kinematic", vx = 2 }, stage:box { x = 2, mass = 1000 }

@@ -102,9 +102,13 @@ static void change_type(TbSpace *space, int index, TbRigidBody *trait) {
   TbBody *body = tb_body(space, index);
   tb_body_activate(space, index);
   if (trait->type == TB_STATIC) tb_body_deactivate(space, index);
+  bool was_kinematic = body->type == TB_KINEMATIC;
   body->type = trait->type;
   body->has_target = false;
   body->force = body->torque = TB_ZERO;
+  // It had no pairs with what is static or kinematic, and its fixtures stay in the same tree.
+  if (was_kinematic && body->type == TB_DYNAMIC)
+    tb_each_fixture (fixture, space, body) tb_fixture_refilter(space, fixture);
 }
 
 // A velocity along a locked axis, or on a static body, reads back as the zero that it is.

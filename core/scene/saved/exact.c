@@ -364,7 +364,8 @@ static void load_spaces(TbLoading *loading, const TbSlice *parts, uint64_t geome
     tb_slice_split(loading, parts[SPACE_2D_PART + i], LISTS, LIST_COUNT, saved[i].lists);
   run_stage(loading, saved, open_space);
   if (tb_loading_goes_on(loading)) {
-    // The saved world has had its warnings, and one about a shape on the way here would give its entity an id.
+    // The saved world has had its warnings, and one about a shape on the way here would give its entity an
+    // id.
     world->scratch->is_muted = true;
     tb_reconcile_mark_all(world);
     reconcile_alone(world);
