@@ -5,18 +5,13 @@
 #include "player/text/layout.h"
 
 static double zoom_of(const TbPlayer *player, const TbPen *pen) {
-  return player->pixel_scale * (pen->is_in_world ? player->view_2d.zoom : 1);
+  TbTransform2D map = tb_pen_to_pixels(player, pen);
+  return tb_transform_zoom(&map);
 }
 
 static TbVec3 pixel_of(const TbPlayer *player, const TbPen *pen, double x, double y) {
-  TbVec3 corner = pen->is_in_world ? player->view_2d.corner : TB_ZERO;
-  return tb_scale(tb_vec3(x - corner.x, y - corner.y, 0), zoom_of(player, pen));
-}
-
-// Readies the canvas for the pen, and returns its colour.
-static TbColor use_pen(TbPlayer *player, const TbPen *pen) {
-  player->canvas.blend = pen->blend;
-  return tb_color_fade(pen->color, pen->opacity);
+  TbTransform2D map = tb_pen_to_pixels(player, pen);
+  return tb_transform_point(&map, x, y);
 }
 
 static bool is_in_sight(const TbPlayer *player, const TbVec3 *points, int count, double margin) {
@@ -33,15 +28,21 @@ static void stroke(TbPlayer *player, TbColor color, double width) {
 
 void tb_player_draw_rectangle(TbPlayer *player, const TbPen *pen, double x, double y, double width,
                               double height, double radius) {
-  TbVec3 ends[] = {pixel_of(player, pen, x, y), pixel_of(player, pen, x + width, y + height)};
-  if (width <= 0 || height <= 0 || !is_in_sight(player, ends, 2, 0)) return;
-  TbColor color = use_pen(player, pen);
-  TbBounds area = {ends[0], ends[1]};
-  double zoom = zoom_of(player, pen), depth = tb_min(width, height) / 2;
+  TbTransform2D map = tb_pen_to_pixels(player, pen);
+  TbVec3 corners[4];
+  for (int i = 0; i < 4; i++)
+    corners[i] = tb_transform_point(&map, i & 1 ? x + width : x, i & 2 ? y + height : y);
+  double zoom = tb_transform_zoom(&map), depth = tb_min(width, height) / 2;
+  if (!(depth * zoom > 0) || !is_in_sight(player, corners, 4, 0)) return;
+  TbColor color = tb_pen_use(player, pen);
   bool is_hollow = pen->stroke > 0 && pen->stroke < depth;
   // A band that is wider than its corner's radius would fold over itself.
   if (is_hollow && radius > 0) radius = tb_max(radius, pen->stroke);
+  // It is traced at about its size in pixels, which decides how many sides a corner has.
+  TbBounds area = {TB_ZERO, tb_vec3(width * zoom, height * zoom, 0)};
   tb_outline_trace_rounded(&player->outline, area, tb_min(radius, depth) * zoom);
+  tb_array_each (point, &player->outline)
+    *point = tb_add(corners[0], tb_transform_vector(&map, point->x / zoom, point->y / zoom));
   if (is_hollow)
     stroke(player, color, pen->stroke * zoom);
   else if (width == height && radius >= depth)
@@ -54,7 +55,7 @@ void tb_player_draw_line(TbPlayer *player, const TbPen *pen, double x1, double y
   TbVec3 ends[] = {pixel_of(player, pen, x1, y1), pixel_of(player, pen, x2, y2)};
   double width = pen->stroke * zoom_of(player, pen);
   if (width <= 0 || !is_in_sight(player, ends, 2, width)) return;
-  TbColor color = tb_color_fade(use_pen(player, pen), tb_min(1, width));
+  TbColor color = tb_color_fade(tb_pen_use(player, pen), tb_min(1, width));
   tb_canvas_line(&player->canvas, ends[0], ends[1], color, tb_max(1, width));
 }
 
@@ -87,7 +88,7 @@ static void trace_polygon(TbPlayer *player, TbColor color, double width, bool is
 }
 
 void tb_player_draw_polygon(TbPlayer *player, const TbPen *pen, const double *coordinates, int count) {
-  TbColor color = use_pen(player, pen);
+  TbColor color = tb_pen_use(player, pen);
   TbOutline *outline = &player->outline;
   TbPoints tidy = {0};
   outline->count = 0;
@@ -114,15 +115,13 @@ void tb_player_draw_polygon(TbPlayer *player, const TbPen *pen, const double *co
 }
 
 void tb_player_draw_image(TbPlayer *player, const TbPen *pen, const TbImage *image, const TbRenderable *look,
-                          double x, double y, double rotation, double scale) {
-  TbDrawable sprite = {
-      .look = look,
-      .pose = {pixel_of(player, pen, x, y), {0, 0, sin(rotation / 2), cos(rotation / 2)}},
-      .scale = tb_splat(scale * zoom_of(player, pen)),
-      .color = use_pen(player, pen),
-  };
+                          const TbNineSlice *slices, double x, double y, double rotation, double scale) {
+  TbVec3 along = {scale * cos(rotation), scale * sin(rotation), 0};
+  TbTransform2D map = tb_pen_to_pixels(player, pen), own = {{x, y, 0}, along, {-along.y, along.x, 0}};
+  TbTransform2D axes = tb_transform_chain(&map, &own);
+  TbDrawable sprite = {.look = look, .slices = slices, .color = tb_pen_use(player, pen)};
   tb_drawable_show_image(&sprite, image);
-  tb_draw_sprite(&player->canvas, &sprite);
+  tb_draw_sprite_in(&player->canvas, &sprite, &axes);
 }
 
 static TbTextStyle in_pixels(TbTextStyle style, double zoom) {
@@ -135,8 +134,9 @@ static TbTextStyle in_pixels(TbTextStyle style, double zoom) {
 void tb_player_draw_text(TbPlayer *player, const TbPen *pen, const char *text, double x, double y,
                          const TbTextStyle *style) {
   TbTextStyle scaled = in_pixels(*style, zoom_of(player, pen));
-  scaled.color = use_pen(player, pen);
-  TbPose pose = {pixel_of(player, pen, x, y), TB_NO_ROTATION};
+  scaled.color = tb_pen_use(player, pen);
+  TbVec3 along = tb_pen_to_pixels(player, pen).x_axis;
+  TbPose pose = {pixel_of(player, pen, x, y), tb_quat_from_angles(tb_vec3(0, 0, atan2(along.y, along.x)))};
   tb_layout_draw(&player->glyphs, &player->canvas, text, pose, &scaled);
 }
 

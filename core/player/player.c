@@ -29,6 +29,7 @@ TbPlayer *tb_player_open(const TbPlayerOptions *options) {
   player->screen = tb_vec3(tb_max(1, options->width), tb_max(1, options->height), 0);
   player->background = options->background;
   player->view_2d.zoom = 1;
+  player->pen.transform = TB_NO_TRANSFORM;
   if (!tb_window_open(&player->window, options) || !tb_canvas_init(&player->canvas, &player->textures) ||
       !tb_renderer_3d_init(&player->renderer_3d) || !use_picture(player)) {
     tb_player_keep_error();
@@ -43,6 +44,7 @@ void tb_player_close(TbPlayer *player) {
   tb_array_free(&player->art);
   tb_array_free(&player->colliders);
   tb_array_free(&player->outline);
+  tb_array_free(&player->pen.clips);
   tb_array_free(&player->particles.puffs);
   tb_glyphs_free(&player->glyphs);
   tb_renderer_3d_free(&player->renderer_3d);

@@ -5,6 +5,7 @@
 #include "player/draw2d/particles.h"
 #include "player/draw3d/renderer.h"
 #include "player/gpu/target.h"
+#include "player/pen.h"
 #include "player/text/glyphs.h"
 #include "player/views.h"
 #include "player/window/window.h"
@@ -22,6 +23,7 @@ struct TbPlayer {
   TbRenderer3D renderer_3d;
   TbGlyphs glyphs;
   TbParticleRenderer particles;
+  TbPenState pen;
   TbOutline outline; // scratch
   TbPlayerViews views;
   TbView2D view_2d; // as last drawn

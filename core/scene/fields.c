@@ -34,23 +34,6 @@ bool tb_scalar_parse(const TbField *field, const TbValue *value, double *scalar,
   return tb_json_number(value, scalar) || tb_json_refuse_number(value, why);
 }
 
-bool tb_color_parse(const TbValue *value, TbColor *color, TbText *why) {
-  const char *text = tb_value_text(value);
-  if (!text) return wrong_kind("a colour such as \"#ff8800\"", value, why);
-  size_t length = strlen(text);
-  if (length == 0) {
-    *color = (TbColor){0};
-    return true;
-  }
-  if (text[0] != '#' || (length != 7 && length != 9) ||
-      strspn(text + 1, "0123456789abcdefABCDEF") != length - 1)
-    return tb_text_refuse(why, "must be \"#rrggbb\" or \"#rrggbbaa\" in hexadecimal, not \"%s\"", text);
-  unsigned long bits = strtoul(text + 1, NULL, 16);
-  if (length == 7) bits = bits << 8 | 0xff;
-  *color = (TbColor){(uint8_t)(bits >> 24), (uint8_t)(bits >> 16), (uint8_t)(bits >> 8), (uint8_t)bits, true};
-  return true;
-}
-
 static bool is_finite_throughout(const TbValue *value) {
   tb_json_each (item, value) {
     if (!is_finite_throughout(item)) return false;

@@ -146,6 +146,9 @@ bool tb_drawable_describe(TbDrawable *drawable, TbWorld *world, TbEntity entity,
   const TbRenderable *look = tb_entity_trait(world, entity, tb_twin(TB_RENDERABLE_2D, dimensions));
   *drawable = (TbDrawable){.look = look, .order = look->order};
   if (!look->visible || !describe(drawable, world, entity, dimensions, alpha)) return false;
+  const TbRecord *record = tb_record(world, tb_slot_of(entity));
+  drawable->effect = tb_record_trait(record, TB_EFFECT_2D);
+  drawable->slices = tb_record_trait(record, TB_NINE_SLICE);
   bool is_figure = false;
   if (dimensions == 3 || !find_picture(drawable, world)) {
     bool borrows = look->shape == TB_FIGURE_COLLIDER && drawable->has_collider;

@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "tumble/effects.h"
 #include "tumble/inspect.h"
 #include "tumble/renderable.h"
 #include "tumble/schema.h"
@@ -22,6 +23,8 @@ typedef enum TbDrawnKind { TB_DRAWN_SHAPE, TB_DRAWN_SPRITE, TB_DRAWN_TILES } TbD
 typedef struct TbDrawable {
   TbEntity entity;
   const TbRenderable *look; // NULL for a collider
+  const TbEffect *effect;   // these two may be NULL
+  const TbNineSlice *slices;
   TbShapeView shape;
   const TbMesh *mesh; // if set, it is drawn in place of the shape
   TbDrawnKind kind;

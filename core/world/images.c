@@ -51,12 +51,14 @@ const TbImage *tb_world_load_image(TbWorld *world, const char *path, TbText *why
   Images *images = tb_world_annex(world, &IMAGES);
   int index = tb_map_get_name(&images->by_path, path);
   if (index != TB_NONE) return images->all.items[index];
-  if (!tb_path_check_optional(world->root, path, why)) return NULL;
+  bool is_canvas = strncmp(path, "canvas:", strlen("canvas:")) == 0;
+  if (!is_canvas && !tb_path_check_optional(world->root, path, why)) return NULL;
   TbImage *image = tb_alloc(sizeof *image);
-  *image = (TbImage){.path = tb_copy_text(path), .width = PLACEHOLDER_SIDE, .height = PLACEHOLDER_SIDE};
-  tb_world_watch(world, TB_SOURCE_IMAGE, path, path);
+  *image = (TbImage){tb_copy_text(path), .width = PLACEHOLDER_SIDE, .height = PLACEHOLDER_SIDE,
+                     .is_canvas = is_canvas};
+  if (!is_canvas) tb_world_watch(world, TB_SOURCE_IMAGE, path, path);
   TbText lack = {0};
-  bool is_sound = examine(world, image, false, world->is_scrutinized ? why : &lack);
+  bool is_sound = is_canvas || examine(world, image, false, world->is_scrutinized ? why : &lack);
   if (!is_sound && world->is_scrutinized) {
     free(image->path);
     free(image);

@@ -1,5 +1,6 @@
 -- A behaviour's props as fields. A prop has no schema, so its type is that of its value.
 local authoring = require "tumble.ffi.authoring"
+local color = require "tumble.ffi.color"
 local errors = require "tumble.ffi.errors"
 
 local props = {}
@@ -28,7 +29,7 @@ function props.list(entity, declared)
     if instance and instance[name] ~= nil then item = instance[name] end
     if item ~= false then item = asData(item) end
     local kind = TYPES[type(item)]
-    if kind == "text" and item:find("^#%x%x%x%x%x%x%x?%x?$") then kind = "color" end
+    if kind == "text" and item:find("^#") and color.isValid(item) then kind = "color" end
     if kind == "data" and item["$entity"] then
       kind, item = "entity", item["$entity"]
     end

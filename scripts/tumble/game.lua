@@ -176,6 +176,7 @@ function Game:draw(g)
   local scripting = self:_scripting()
   self:_tell("drawBegan")
   local ok, fault = pcall(scripting.callAside, scripting, "draw", g, Graphics.reset)
+  Graphics.reset(g)
   self:_tell("drawEnded")
   if not ok then error(fault, 0) end
   return drawn

@@ -249,7 +249,7 @@ describe("draw(g) with no window", function()
     ["g.line(0, 0, 1, 1)"] = "write :line(...) with a colon, not a dot",
     ["g:circle(0, 0 / 0, 1)"] = "g:circle: x, y and radius must be finite numbers",
     ["g:rectangle(0, 0, 1, 1, { radus = 2 })"] = 'g:rectangle: no option "radus" (did you mean "radius"?)',
-    ['g:rectangle(0, 0, 1, 1, "red")'] = 'g:rectangle: color must be "#rrggbb" or "#rrggbbaa", not red',
+    ['g:rectangle(0, 0, 1, 1, "rde")'] = 'g:rectangle: color must be a colour, such as "orange"',
     ['g:text("", 0, 0, { valign = "center" })'] = 'g:text: valign must be "top", "middle" or "bottom", not center',
     ["g:text(nil, 0, 0)"] = "g:text: the text must be a string or a number, not nil",
     ["g:polygon { 0, 0, 1, 1 }"] = "g:polygon: it takes three or more points",

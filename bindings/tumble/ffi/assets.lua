@@ -35,6 +35,12 @@ function assets.font(world, path) return found(world, C.tb_world_font(world._han
 
 ---@param world tumble.CoreWorld
 ---@param path string
+---@return any shader TbShader *, read and not yet compiled
+---@return string? fault
+function assets.shader(world, path) return found(world, C.tb_world_shader(world._handle, path)) end
+
+---@param world tumble.CoreWorld
+---@param path string
 ---@return number? seconds
 ---@return string? fault
 function assets.soundLength(world, path)
@@ -53,6 +59,7 @@ end
 assets.refreshImage = refresher(C.tb_world_refresh_image)
 assets.refreshMesh = refresher(C.tb_world_refresh_mesh)
 assets.refreshFont = refresher(C.tb_world_refresh_font)
+assets.refreshShader = refresher(C.tb_world_refresh_shader)
 assets.refreshSheet = refresher(C.tb_world_refresh_sheet)
 
 return assets

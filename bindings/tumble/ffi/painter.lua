@@ -1,5 +1,6 @@
 -- Draws over the world in the player. Its arguments have been checked. Requiring it loads SDL and OpenGL.
 local P = require "tumble.ffi.player_library"
+local color = require "tumble.ffi.color"
 local ffi = require "ffi"
 local C = require("tumble.ffi.library").C
 
@@ -11,6 +12,8 @@ local ALIGNMENTS = { left = START, center = MIDDLE, right = END, top = START, mi
 local pen = ffi.new("TbPen") --[[@as any]]
 local textStyle = ffi.new("TbTextStyle") --[[@as any]]
 local look = ffi.new("TbRenderable") --[[@as any]]
+local slices = ffi.new("TbNineSlice") --[[@as any]]
+local transform = ffi.new("TbTransform2D") --[[@as any]]
 local extent = ffi.new("TbVec3") --[[@as any]]
 
 ---Each method takes whether it draws in the 2D world, then its options, then the arguments of its twin in `g`.
@@ -19,23 +22,7 @@ local extent = ffi.new("TbVec3") --[[@as any]]
 local Painter = {}
 Painter.__index = Painter
 
----@param text string
----@param at integer
----@return integer
-local function hexByte(text, at)
-  local high, low = text:byte(at, at + 1)
-  -- Letters of either case have bit 6 set, and count from 1 in their low bits.
-  return 16 * (bit.band(high, 15) + 9 * bit.rshift(high, 6)) + bit.band(low, 15) + 9 * bit.rshift(low, 6)
-end
-
----@param color any a TbColor
----@param text? string "#rrggbb" or "#rrggbbaa"
-function Painter.setColor(color, text)
-  color.is_set = text ~= nil
-  if not text then return end
-  color.r, color.g, color.b = hexByte(text, 2), hexByte(text, 4), hexByte(text, 6)
-  color.a = #text == 9 and hexByte(text, 8) or 255
-end
+Painter.setColor = color.store
 
 ---@param inWorld boolean
 ---@param style tumble.Style
@@ -63,9 +50,42 @@ local function textStyleFor(style, font)
   return textStyle
 end
 
+---@param style tumble.ImageStyle
+---@return ffi.cdata* TbNineSlice
+local function slicesFor(style)
+  local slice, before, after = style.slice, slices.before, slices.after
+  if type(slice) == "table" then
+    before[0], before[1], after[0], after[1] = slice[1], slice[2], slice[3], slice[4]
+  else
+    before[0], before[1], after[0], after[1] = slice, slice, slice, slice
+  end
+  slices.scale = style.sliceScale or 1
+  return slices
+end
+
 ---@param handle ffi.cdata* TbPlayer *
 ---@return tumble.Painter
 function Painter.new(handle) return setmetatable({ handle = handle }, Painter) end
+
+---@param scope tumble.Scope
+function Painter:setTransform(scope)
+  local origin, xAxis, yAxis = transform.origin, transform.x_axis, transform.y_axis
+  origin.x, origin.y, xAxis.x, xAxis.y, yAxis.x, yAxis.y =
+    scope.x, scope.y, scope.xx, scope.xy, scope.yx, scope.yy
+  P.tb_player_set_transform(self.handle, transform)
+end
+
+---@param inWorld boolean
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+function Painter:addClip(inWorld, x, y, width, height)
+  P.tb_player_add_clip(self.handle, inWorld, x, y, width, height)
+end
+
+---@param count integer
+function Painter:keepClips(count) P.tb_player_keep_clips(self.handle, count) end
 
 ---@param inWorld boolean
 ---@param style tumble.ShapeStyle
@@ -142,6 +162,7 @@ function Painter:image(inWorld, style, image, x, y)
     penFor(inWorld, style),
     image,
     look,
+    style.slice and slicesFor(style) or nil,
     x,
     y,
     style.rotation or 0,

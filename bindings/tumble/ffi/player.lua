@@ -22,7 +22,7 @@ local point = ffi.new("TbVec3") --[[@as any]]
 ---@field isTool? boolean it lets the screensaver start, and takes the click that gives it the focus
 ---@field background? string
 
----A window, or a picture offscreen. Colours are "#rrggbb" or "#rrggbbaa", and are not checked here.
+---A window, or a picture offscreen. Colours are not checked here.
 ---@class tumble.Player: tumble.Devices
 ---@field width integer of screen space
 ---@field height integer

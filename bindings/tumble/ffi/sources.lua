@@ -53,10 +53,11 @@ local KINDS = {
   [C.TB_SOURCE_MESH] = "mesh",
   [C.TB_SOURCE_FONT] = "font",
   [C.TB_SOURCE_SOUND] = "sound",
+  [C.TB_SOURCE_SHADER] = "shader",
 }
 
 ---@param source any TbSource *
----@return "text"|"image"|"mesh"|"font"|"sound"
+---@return "text"|"image"|"mesh"|"font"|"sound"|"shader"
 function sources.kindOf(source) return KINDS[tonumber(source.kind)] end
 
 ---@param source any TbSource *

@@ -1,4 +1,5 @@
 -- The shim's widgets, for Lua. Each scope takes a function, so none is left open, and every label is plain text.
+local colors = require "tumble.ffi.color"
 local ffi = require "ffi"
 local U = require("tumble.ffi.library").load("tumble_ui", "ui")
 
@@ -261,11 +262,12 @@ function ui.textField(id, text, hint, width)
 end
 
 ---@param id string
----@param color string "#rrggbb", "#rrggbbaa" or ""
+---@param color string or ""
 ---@return string? changed
 function ui.color(id, color)
+  local bytes = { colors.bytes(color) }
   for i = 0, 3 do
-    rgba[i] = (tonumber(color:sub(2 + 2 * i, 3 + 2 * i), 16) or 255) / 255
+    rgba[i] = (bytes[i + 1] or 255) / 255
   end
   if not noted(id, U.tb_ui_color("##" .. plain(id), rgba)) then return nil end
   local changed = "#"

@@ -36,6 +36,7 @@ typedef enum TbSourceKind {
   TB_SOURCE_MESH,
   TB_SOURCE_FONT,
   TB_SOURCE_SOUND,
+  TB_SOURCE_SHADER,
 } TbSourceKind;
 
 /// A file that the world has used or looked for. It lasts as long as the world.

@@ -9,6 +9,7 @@ typedef struct TbImage {
   int width, height; ///< in pixels, once it is upright
   uint64_t key;      ///< changes with the file and its contents, so it can name a cached texture
   int orientation;   ///< EXIF's, from 2 to 8, or 0 if it is stored upright
+  bool is_canvas;    ///< its path is "canvas:NAME": the player has its pixels and knows its size
 } TbImage;
 
 /// The PNG or JPEG at a path in the game's folder. It lasts as long as the world. One that is missing or

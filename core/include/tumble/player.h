@@ -11,6 +11,7 @@
 #ifdef TB_FFI
 #define TB_API
 #else
+#include "tumble/effects.h"
 #include "tumble/renderable.h"
 #include "tumble/traits.h"
 #include "tumble/types.h"
@@ -78,15 +79,30 @@ typedef struct TbPen {
   bool is_in_world;
 } TbPen;
 
+/// Maps (x, y) to origin + x * x_axis + y * y_axis.
+typedef struct TbTransform2D {
+  TbVec3 origin, x_axis, y_axis;
+} TbTransform2D;
+
+/// Applies to the places and lengths of what is drawn over the world from now on, before the pen's space
+/// does.
+TB_API void tb_player_set_transform(TbPlayer *player, const TbTransform2D *transform);
+/// Adds to the rectangles outside of which nothing more is drawn.
+TB_API void tb_player_add_clip(TbPlayer *player, bool is_in_world, double x, double y, double width,
+                               double height);
+/// Takes off all but the first `count` of them.
+TB_API void tb_player_keep_clips(TbPlayer *player, int count);
+
 TB_API void tb_player_draw_rectangle(TbPlayer *player, const TbPen *pen, double x, double y, double width,
                                      double height, double radius);
 TB_API void tb_player_draw_line(TbPlayer *player, const TbPen *pen, double x1, double y1, double x2,
                                 double y2);
 /// `count` points, each an x and a y. One that crosses itself is drawn as lines.
 TB_API void tb_player_draw_polygon(TbPlayer *player, const TbPen *pen, const double *coordinates, int count);
-/// `look` gives the region, size, pivot, flips and filter.
+/// `look` gives the region, size, pivot, flips and filter. `slices` may be NULL.
 TB_API void tb_player_draw_image(TbPlayer *player, const TbPen *pen, const TbImage *image,
-                                 const TbRenderable *look, double x, double y, double rotation, double scale);
+                                 const TbRenderable *look, const TbNineSlice *slices, double x, double y,
+                                 double rotation, double scale);
 
 typedef enum TbAlign { TB_ALIGN_START, TB_ALIGN_MIDDLE, TB_ALIGN_END } TbAlign;
 

@@ -38,6 +38,9 @@ typedef enum TbTrait {
   TB_CAMERA_3D,
   TB_LIGHT,
   TB_SCRIPT,
+  TB_EFFECT_2D,
+  TB_NINE_SLICE,
+  TB_SCREEN_SHADER,
   TB_TRAIT_COUNT
 } TbTrait;
 
@@ -110,7 +113,7 @@ typedef struct TbField {
   /// empty, or the entity has the trait. A comma starts another such list, which may hold instead. NULL is
   /// always.
   const char *when;
-  const char *names;    ///< what a text or a file's path stands for: "action", "script", "map" or "sheet"
+  const char *names;    ///< what a text or a path is: "action", "script", "map", "sheet" or "shader"
   uint32_t needs;       ///< the TbCapability that a value other than the default takes
   uint32_t invalidates; ///< what the reconciler must redo after a write
 } TbField;

@@ -10,6 +10,7 @@
 #include "tumble/authoring.h"
 #include "tumble/camera.h"
 #include "tumble/character.h"
+#include "tumble/effects.h"
 #include "tumble/entity.h"
 #include "tumble/fields.h"
 #include "tumble/files.h"

@@ -1,5 +1,6 @@
 #include "player/draw2d/canvas.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const TbVertexLayout VERTEX_LAYOUT = {
@@ -13,21 +14,24 @@ static const TbVertexLayout VERTEX_LAYOUT = {
 };
 
 // Each is compiled when it is first needed.
-static TbProgram program_for(TbCanvas *canvas, TbCanvasShader shader) {
-  static const char *const defines[TB_SHADER_COUNT] = {
-      [TB_SHADER_PLAIN] = "#define PLAIN\n",
-      [TB_SHADER_EXACT] = "#define EXACT\n",
-      [TB_SHADER_FILTERED] = "#define FILTERED\n",
-      [TB_SHADER_REPEATED] = "#define REPEATED\n",
+static TbProgram program_for(TbCanvas *canvas, TbCanvasShader shader, bool has_edges) {
+  static const char *const names[TB_SHADER_COUNT] = {
+      [TB_SHADER_PLAIN] = "PLAIN",
+      [TB_SHADER_EXACT] = "EXACT",
+      [TB_SHADER_FILTERED] = "FILTERED",
+      [TB_SHADER_REPEATED] = "REPEATED",
   };
-  if (!canvas->programs[shader].handle)
-    canvas->programs[shader] = tb_program_create("canvas", defines[shader]);
-  return canvas->programs[shader];
+  TbProgram *program = &canvas->programs[shader][has_edges];
+  if (program->handle) return *program;
+  char defines[64];
+  snprintf(defines, sizeof defines, "#define %s\n%s", names[shader], has_edges ? "#define CLIPPED\n" : "");
+  return *program = tb_program_create("canvas", defines);
 }
 
 bool tb_canvas_init(TbCanvas *canvas, TbTextureCache *textures) {
   canvas->textures = textures;
-  return program_for(canvas, TB_SHADER_PLAIN).handle != 0;
+  canvas->clip = TB_NO_CLIP;
+  return program_for(canvas, TB_SHADER_PLAIN, false).handle != 0;
 }
 
 void tb_canvas_free(TbCanvas *canvas) {
@@ -48,7 +52,8 @@ TbBatch *tb_canvas_batch(TbCanvas *canvas, TbTexture *texture, TbBatchKind kind)
   bool multiplies = canvas->blend == TB_BLEND_MULTIPLY;
   TbBatch *last = layer->batches.count > 0 ? &layer->batches.items[layer->batches.count - 1] : NULL;
   if (last && last->texture == texture && last->kind == kind && last->multiplies == multiplies &&
-      (canvas->depth == 0 || memcmp(&last->place, &layer->place, sizeof last->place) == 0))
+      (canvas->depth == 0 ? last->clip_serial == canvas->clip_serial
+                          : memcmp(&last->place, &layer->place, sizeof last->place) == 0))
     return last;
   TbBatch *batch = tb_array_add(&layer->batches);
   *batch = (TbBatch){texture,
@@ -56,7 +61,9 @@ TbBatch *tb_canvas_batch(TbCanvas *canvas, TbTexture *texture, TbBatchKind kind)
                      multiplies,
                      .shapes = {layer->shapes.count, 0},
                      .indices = {layer->indices.count, 0},
-                     .place = layer->place};
+                     .place = layer->place,
+                     .clip = canvas->clip,
+                     .clip_serial = canvas->clip_serial};
   return batch;
 }
 
@@ -75,8 +82,9 @@ static TbSampler sampler_for(const TbBatch *batch) {
 }
 
 static void draw_batch(TbCanvas *canvas, const TbBatch *batch, const TbRenderState *state) {
-  TbProgram program = program_for(canvas, shader_for(batch));
+  TbProgram program = program_for(canvas, shader_for(batch), state->clip_planes > 0);
   tb_program_use(program);
+  if (state->clip_planes > 0) tb_uniform_vec4s(program, "edges", batch->clip.edges[0], state->clip_planes);
   tb_uniform_vec2(program, "size", canvas->width, canvas->height);
   TbTexture *texture = batch->texture;
   if (texture) {
@@ -91,7 +99,14 @@ static void draw_batch(TbCanvas *canvas, const TbBatch *batch, const TbRenderSta
 static void draw_picture(TbCanvas *canvas, const TbCanvasLayer *layer) {
   tb_array_each (batch, &layer->batches) {
     TbBlendMode blend = batch->multiplies ? TB_BLEND_MODE_MULTIPLY : TB_BLEND_MODE_PREMULTIPLIED;
-    draw_batch(canvas, batch, &(TbRenderState){.blend = blend});
+    const TbCanvasClip *clip = &batch->clip;
+    int right = tb_min(clip->right, canvas->width), bottom = tb_min(clip->bottom, canvas->height);
+    if (right <= clip->left || bottom <= clip->top) continue;
+    TbPixelArea area = {clip->left, canvas->height - bottom, right - clip->left, bottom - clip->top};
+    bool is_all = area.width == canvas->width && area.height == canvas->height;
+    draw_batch(
+        canvas, batch,
+        &(TbRenderState){.blend = blend, .clip_planes = clip->edge_count, .scissor = is_all ? NULL : &area});
   }
 }
 

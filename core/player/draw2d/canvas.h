@@ -4,6 +4,7 @@
 #include "player/draw2d/canvas_layer.h"
 #include "player/gpu/program.h"
 #include "player/gpu/vertex_array.h"
+#include "tumble/effects.h"
 
 typedef enum TbCanvasShader {
   TB_SHADER_PLAIN,
@@ -14,11 +15,13 @@ typedef enum TbCanvasShader {
 } TbCanvasShader;
 
 typedef struct TbCanvas {
-  TbProgram programs[TB_SHADER_COUNT];
+  TbProgram programs[TB_SHADER_COUNT][2]; // without slanted clipping, and with it
   TbVertexArray vertex_array;
   TbTextureCache *textures;
   int width, height; // of the target
   TbBlend blend;     // of what is drawn next. Only multiplying costs a draw call
+  TbCanvasClip clip; // the same
+  int clip_serial;   // changes with it
   int draw_calls;
 
   TbCanvasLayer layers[3];
@@ -30,6 +33,11 @@ bool tb_canvas_init(TbCanvas *canvas, TbTextureCache *textures);
 void tb_canvas_free(TbCanvas *canvas);
 // Draws all that waits to the target in use. Until then, its textures must not change.
 void tb_canvas_flush(TbCanvas *canvas);
+
+// Narrows a clip to a parallelogram. Slanted edges count at up to four angles; others only by their bounds.
+void tb_clip_narrow(TbCanvasClip *clip, TbParallelogram area);
+// For what is drawn next. A change costs a draw call.
+void tb_canvas_set_clip(TbCanvas *canvas, const TbCanvasClip *clip);
 
 // A part of a texture, laid on a parallelogram.
 typedef struct TbImageQuad {
@@ -44,6 +52,11 @@ typedef struct TbImageQuad {
 
 // Quads that share an edge meet with no seam. One that is out of sight is dropped.
 void tb_canvas_image(TbCanvas *canvas, TbTexture *texture, const TbImageQuad *quad);
+
+// The same in nine parts, whose borders do not stretch. `unit` is the length in pixels, across and down, of a
+// unit of `slices`.
+void tb_canvas_nine_slice(TbCanvas *canvas, TbTexture *texture, const TbImageQuad *quad,
+                          const TbNineSlice *slices, const double unit[2]);
 
 // Fills a convex outline of either winding, with smooth edges and no seam where it abuts another or a quad.
 // The rim lies inside it, and may be 0 wide.

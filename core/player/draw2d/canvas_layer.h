@@ -47,6 +47,15 @@ typedef struct TbGroupPlace {
   int canvas_x, canvas_y, x, y, width, height;
 } TbGroupPlace;
 
+// The part of the canvas that may be drawn on. It has no padding, so that two can be compared as bytes.
+typedef struct TbCanvasClip {
+  int left, top, right, bottom; // in pixels
+  int edge_count;
+  float edges[TB_MOST_CLIP_PLANES][4]; // slanted ones: a pixel is inside where a x + b y + c >= 0
+} TbCanvasClip;
+
+#define TB_NO_CLIP ((TbCanvasClip){.right = INT32_MAX, .bottom = INT32_MAX})
+
 // One draw call.
 typedef struct TbBatch {
   TbTexture *texture;
@@ -55,6 +64,8 @@ typedef struct TbBatch {
   bool is_filtered, is_shrunk; // true of something in it
   TbSpan shapes, indices;
   TbGroupPlace place;
+  TbCanvasClip clip;
+  int clip_serial;
 } TbBatch;
 
 // The first layer is the picture. Each further one has the groups that are nested so deep, side by side.

@@ -94,21 +94,27 @@ void tb_draw_figure(TbCanvas *canvas, TbOutline *outline, const TbDrawable *draw
   }
 }
 
-void tb_draw_sprite(TbCanvas *canvas, const TbDrawable *drawable) {
+void tb_draw_sprite_in(TbCanvas *canvas, const TbDrawable *drawable, const TbTransform2D *axes) {
   const TbRenderable *look = drawable->look;
-  TbMat3 axes = tb_mat3_from_quat(drawable->pose.rotation);
-  TbVec3 x = tb_scale(tb_vec3(axes.x.x, axes.x.y, 0), drawable->scale.x);
-  TbVec3 y = tb_scale(tb_vec3(axes.y.x, axes.y.y, 0), drawable->scale.y);
   TbRectangle area = drawable->area;
   TbImageQuad quad = {
-      .corner = tb_add_scaled(tb_add_scaled(drawable->pose.position, x, area.x), y, area.y),
-      .across = tb_scale(x, area.width),
-      .down = tb_scale(y, area.height),
+      .corner = tb_transform_point(axes, area.x, area.y),
+      .across = tb_scale(axes->x_axis, area.width),
+      .down = tb_scale(axes->y_axis, area.height),
       .region = drawable->region,
       .tint = drawable->color,
       .filter = look->filter,
       .repeat = {look->repeat[0], look->repeat[1]},
   };
-  tb_canvas_image(canvas, tb_texture_cache_get_keyed(canvas->textures, drawable->image, look->color_key),
-                  &quad);
+  TbTexture *texture = tb_texture_cache_get_keyed(canvas->textures, drawable->image, look->color_key);
+  if (drawable->slices && !texture->is_placeholder)
+    tb_canvas_nine_slice(canvas, texture, &quad, drawable->slices,
+                         (double[]){tb_length(axes->x_axis), tb_length(axes->y_axis)});
+  else
+    tb_canvas_image(canvas, texture, &quad);
+}
+
+void tb_draw_sprite(TbCanvas *canvas, const TbDrawable *drawable) {
+  TbTransform2D axes = tb_transform_of(drawable->pose, drawable->scale);
+  tb_draw_sprite_in(canvas, drawable, &axes);
 }

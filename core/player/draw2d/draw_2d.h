@@ -2,6 +2,7 @@
 #pragma once
 
 #include "player/draw2d/canvas.h"
+#include "player/draw2d/transform.h"
 #include "view/lens.h"
 
 // The part of the world from which something may reach the picture.
@@ -18,3 +19,5 @@ void tb_draw_shape_2d(TbCanvas *canvas, TbOutline *outline, const TbDrawable *dr
 void tb_draw_figure(TbCanvas *canvas, TbOutline *outline, const TbDrawable *drawable, const TbLens *lens);
 // Draws one that is in pixels, and whose colour has its opacity in it.
 void tb_draw_sprite(TbCanvas *canvas, const TbDrawable *drawable);
+// The same, with a map from its own axes to pixels in place of its pose and scale.
+void tb_draw_sprite_in(TbCanvas *canvas, const TbDrawable *drawable, const TbTransform2D *axes);

@@ -51,6 +51,7 @@ void tb_gpu_set_state(const TbRenderState *state) {
   if (enable(GL_POLYGON_OFFSET_FILL, state->biases_depth)) glPolygonOffset(1, 2);
   enable(GL_CULL_FACE, state->culls_back_faces);
   if (state->line_width > 0) glLineWidth(state->line_width);
+  for (int i = 0; i < TB_MOST_CLIP_PLANES; i++) enable(GL_CLIP_DISTANCE0 + i, i < state->clip_planes);
   enable(GL_SCISSOR_TEST, scissor != NULL);
   if (scissor) glScissor(scissor->x, scissor->y, scissor->width, scissor->height);
 }

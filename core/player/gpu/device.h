@@ -20,6 +20,8 @@ typedef enum TbBlendMode {
   TB_BLEND_MODE_LAYER,         // premultiplied, in the target's alpha too
 } TbBlendMode;
 
+enum { TB_MOST_CLIP_PLANES = 8 };
+
 typedef enum TbDepthTest {
   TB_DEPTH_UNTESTED,
   TB_DEPTH_LESS,
@@ -41,6 +43,7 @@ typedef struct TbRenderState {
   bool biases_depth; // faces stand back a little, so that lines which lie on them show
   bool culls_back_faces;
   double line_width;          // 0 if no lines are drawn
+  int clip_planes;            // how many of the vertex shader's gl_ClipDistance count
   const TbPixelArea *scissor; // or NULL
 } TbRenderState;
 

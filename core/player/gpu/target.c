@@ -29,7 +29,8 @@ static void attach_all(TbRenderTarget *target, TbTargetFormat format) {
     attach_buffer(target, &target->color_buffer, GL_COLOR_ATTACHMENT0, GL_RGBA8, samples);
   if (format.depth == TB_ATTACH_BUFFER)
     attach_buffer(target, &target->depth_buffer, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples);
-  if (format.color == TB_ATTACH_TEXTURE) attach_texture(target, GL_COLOR_ATTACHMENT0, TB_TEXTURE_COLOR);
+  if (format.color == TB_ATTACH_TEXTURE)
+    attach_texture(target, GL_COLOR_ATTACHMENT0, format.is_bright ? TB_TEXTURE_BRIGHT : TB_TEXTURE_COLOR);
   if (format.depth == TB_ATTACH_TEXTURE) attach_texture(target, GL_DEPTH_ATTACHMENT, TB_TEXTURE_DEPTH);
   if (format.color == TB_NO_ATTACHMENT) {
     glDrawBuffer(GL_NONE);
@@ -47,6 +48,13 @@ bool tb_target_use(TbRenderTarget *target, TbTargetFormat format, int width, int
     attach_all(target, format);
   }
   return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+}
+
+void tb_target_free(TbRenderTarget *target) {
+  glDeleteFramebuffers(1, &target->framebuffer);
+  glDeleteRenderbuffers(2, (GLuint[]){target->color_buffer, target->depth_buffer});
+  tb_texture_free(&target->texture);
+  *target = (TbRenderTarget){0};
 }
 
 void tb_target_use_window(void) {

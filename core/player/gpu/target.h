@@ -9,6 +9,7 @@ typedef enum TbAttachment { TB_NO_ATTACHMENT, TB_ATTACH_BUFFER, TB_ATTACH_TEXTUR
 typedef struct TbTargetFormat {
   TbAttachment color, depth; // at most one is a texture
   bool is_multisampled;      // for buffers alone
+  bool is_bright;            // its colour is a texture whose values may pass 1
 } TbTargetFormat;
 
 // All zero is a target of no size.
@@ -21,6 +22,7 @@ typedef struct TbRenderTarget {
 // Makes it the target in use, at this size, with a viewport that covers it. A new size loses its contents.
 // Give it the same format each time. Returns false if the driver cannot make it.
 bool tb_target_use(TbRenderTarget *target, TbTargetFormat format, int width, int height);
+void tb_target_free(TbRenderTarget *target);
 // Makes the window the target in use, and lets another renderer, such as the editor's, draw there.
 void tb_target_use_window(void);
 

@@ -5,12 +5,16 @@ layout(location = 2) in vec4 vertex_region;
 layout(location = 3) in vec2 vertex_sharpness;
 
 uniform vec2 size; // of the canvas
+uniform vec4 edges[8];
 
 noperspective out vec2 uv;
 noperspective out vec4 shade;
 flat out vec4 tint;
 flat out vec4 region;
 flat out vec2 sharpness;
+#ifdef CLIPPED
+out float gl_ClipDistance[8];
+#endif
 
 void main() {
   uv = position_uv.zw;
@@ -18,4 +22,7 @@ void main() {
   region = vertex_region;
   sharpness = vertex_sharpness;
   gl_Position = vec4((position_uv.xy / size - 0.5) * vec2(2, -2), 0, 1);
+#ifdef CLIPPED
+  for (int i = 0; i < 8; i++) gl_ClipDistance[i] = dot(edges[i].xyz, vec3(position_uv.xy, 1));
+#endif
 }

@@ -25,7 +25,7 @@ const TbField tb_particles_fields[] = {
   FIELD(NUMBER, "spin", spin, "How fast they turn, at most, either way.", RANGE(0, 1e3, "rad/s")),
   FIELD(NUMBER, "size", size, "How wide one starts, at most.", DEFAULT(8), DRAWN_SIZE(TB_MAX_SIZE, "units")),
   FIELD(NUMBER, "endScale", end_scale, "Multiplies its size by the end of its life.", DEFAULT(1), DRAWN_SIZE(1e3, "")),
-  FIELD(COLOR, "color", color, "\"#rrggbb\" or \"#rrggbbaa\". Empty is white.", BOTH),
+  FIELD(COLOR, "color", color, "At birth. Empty is white.", BOTH),
   FIELD(COLOR, "endColor", end_color, "Its colour by the end of its life. Empty keeps the first.", BOTH),
   FIELD(NUMBER, "endOpacity", end_opacity, "Multiplies its opacity by the end of its life.", RANGE(0, 1, "")),
   FIELD(CHOICE, "shape", shape, "A dot is soft, and a spark is stretched along its travel.", .choices = specks),

@@ -60,7 +60,7 @@ const TbField tb_renderable_fields[] = {
   FIELD(NUMBER, "tileSize", tile_size, "The image repeats at this distance. 0 fits it to the shape or the mesh.", ONLY_3D, RANGE(0, TB_MAX_SIZE, "units"),
         WHEN("image")),
   FIELD(CHOICE, "filter", filter, "How an image is scaled. \"pixel\" keeps pixel art sharp.", .choices = filters),
-  FIELD(COLOR, "color", color, "\"#rrggbb\" or \"#rrggbbaa\". It tints an image. Empty picks one by the entity's role.", BOTH),
+  FIELD(COLOR, "color", color, "It tints an image. Empty picks one by the entity's role.", BOTH),
   FIELD(COLOR, "colorKey", color_key, "The image's pixels of this colour are clear.", ONLY_2D, WHEN("image")),
   FIELD(NUMBER, "opacity", opacity, "Multiplies the colour's own. A fade that overshoots stops at 0 or 1.", DEFAULT(1), RANGE(0, 1, ""), .saturates = true),
   FIELD(CHOICE, "blend", blend, "\"add\" only brightens what is behind, and \"multiply\" only darkens it.", ONLY_2D, .choices = blends),

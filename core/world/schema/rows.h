@@ -25,6 +25,7 @@
 
 extern const TbField tb_transform_fields[], tb_on_collision_fields[], tb_renderable_fields[],
     tb_script_fields[];
+extern const TbField tb_effect_fields[], tb_nine_slice_fields[], tb_screen_shader_fields[];
 extern const TbField tb_physics_fields[], tb_rigid_body_fields[], tb_collider_fields[], tb_joint_fields[];
 extern const TbField tb_character_fields[], tb_vehicle_fields[], tb_wheel_fields[], tb_animator_fields[];
 extern const TbField tb_sprite_animator_fields[], tb_character_animator_fields[], tb_particles_fields[];

@@ -64,6 +64,11 @@ static const TbTraitSchema schemas[TB_TRAIT_COUNT] = {
   [TB_LIGHT] = {"Light", "The sun, the sky and the fog. A world has at most one; without it the defaults hold.",
                 sizeof(TbLight), tb_light_fields, 3, .is_unique = true},
   [TB_SCRIPT] = {"Script", "Gives the entity a behaviour.", sizeof(TbScript), tb_script_fields},
+  [TB_EFFECT_2D] = {"Effect2D", "Flashes, outlines or dissolves the entity's Renderable2D, or draws it through a shader.",
+                    sizeof(TbEffect), tb_effect_fields, 2},
+  [TB_NINE_SLICE] = {"NineSlice", "Stretches only the middle of the entity's image, so that its corners keep their shape.",
+                     sizeof(TbNineSlice), tb_nine_slice_fields, 2},
+  [TB_SCREEN_SHADER] = {"ScreenShader", "Passes the whole picture through a shader.", sizeof(TbScreenShader), tb_screen_shader_fields},
 };
 // clang-format on
 

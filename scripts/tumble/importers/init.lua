@@ -2,7 +2,7 @@
 local assets = require "tumble.ffi.assets"
 local tiles = require "tumble.ffi.tiles"
 
----@alias tumble.ImporterKind "image"|"mesh"|"font"|"sound"|"map"
+---@alias tumble.ImporterKind "image"|"mesh"|"font"|"sound"|"shader"|"map"
 
 ---Keeps a world's entities that have one trait in step with the files that they name.
 ---@class tumble.Builder
@@ -48,6 +48,7 @@ importers.BY_KIND = {
     verify = faultOf(assets.soundLength),
     refresh = faultOf(assets.soundLength),
   },
+  shader = { extensions = "glsl frag", verify = faultOf(assets.shader), refresh = assets.refreshShader },
   map = {
     extensions = tiles.MAP_EXTENSIONS,
     trait = "Tilemap",

@@ -1,3 +1,4 @@
+local Scopes = require "tumble.player.scopes"
 local Sketch = require "tumble.player.sketch"
 local assets = require "tumble.ffi.assets"
 local entities = require "tumble.ffi.entities"
@@ -14,6 +15,7 @@ local isFinite = styles.isFinite
 ---@field alpha number how far this frame is from the tick before to the latest
 ---@field package player tumble.Player|tumble.Sketch
 ---@field package painter tumble.Painter
+---@field package scopes tumble.Scopes
 ---@field package inWorld boolean
 local Graphics = {}
 Graphics.__index = heap.exemptKind(Graphics)
@@ -99,7 +101,7 @@ end
 ---@return tumble.Graphics
 function Graphics.new(player)
   local g = { player = player, painter = player.painter, width = player.width, height = player.height }
-  g.alpha, g.inWorld = 1, false
+  g.alpha, g.inWorld, g.scopes = 1, false, Scopes.new(player.painter)
   return setmetatable(g, Graphics)
 end
 
@@ -117,6 +119,7 @@ end
 function Graphics.reset(g)
   if getmetatable(g) ~= Graphics then return end
   g.inWorld, g.alpha = false, g.player.alpha
+  g.scopes:reset()
 end
 
 ---Chooses the space of the calls that follow.
@@ -129,11 +132,57 @@ function Graphics:space(name)
   self.inWorld = name == "world"
 end
 
+---Keeps the space, the transform and the clip, for `pop` to put back.
+function Graphics:push()
+  checkSelf(self, "push")
+  self.scopes:push(self.inWorld)
+end
+
+function Graphics:pop()
+  checkSelf(self, "pop")
+  self.inWorld = self.scopes:pop()
+end
+
+---Moves the origin of the calls that follow.
+---@param x number
+---@param y number
+function Graphics:translate(x, y)
+  check(self, "translate", "x and y", x, y, 0, 0)
+  self.scopes:transform("translate", x, y, 1, 0, 0, 1)
+end
+
+---Turns the calls that follow about their origin.
+---@param radians number clockwise
+function Graphics:rotate(radians)
+  check(self, "rotate", "its arguments", radians, 0, 0, 0)
+  local cosine, sine = math.cos(radians), math.sin(radians)
+  self.scopes:transform("rotate", 0, 0, cosine, sine, -sine, cosine)
+end
+
+---Enlarges the calls that follow about their origin.
+---@param x number
+---@param y? number the same
+function Graphics:scale(x, y)
+  if y == nil then y = x end
+  check(self, "scale", "x and y", x, y, 0, 0)
+  self.scopes:transform("scale", 0, 0, x, 0, 0, y)
+end
+
+---Cuts off the calls that follow at a rectangle, as well as at those before.
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+function Graphics:clip(x, y, width, height)
+  check(self, "clip", "x, y, width and height", x, y, width, height)
+  self.scopes:clip(self.inWorld, x, y, width, height)
+end
+
 ---@param x number its left
 ---@param y number its top
 ---@param width number
 ---@param height number
----@param style? tumble.ShapeStyle|string
+---@param style? tumble.ShapeStyle|tumble.Color
 function Graphics:rectangle(x, y, width, height, style)
   check(self, "rectangle", "x, y, width and height", x, y, width, height)
   local checked, hasSize = styles.check("rectangle", style)
@@ -145,7 +194,7 @@ end
 ---@param x number
 ---@param y number
 ---@param radius number
----@param style? tumble.ShapeStyle|string
+---@param style? tumble.ShapeStyle|tumble.Color
 function Graphics:circle(x, y, radius, style)
   check(self, "circle", "x, y and radius", x, y, radius, 0)
   local checked, hasSize = styles.check("circle", style)
@@ -156,7 +205,7 @@ end
 ---@param y1 number
 ---@param x2 number
 ---@param y2 number
----@param style? tumble.LineStyle|string
+---@param style? tumble.LineStyle|tumble.Color
 function Graphics:line(x1, y1, x2, y2, style)
   check(self, "line", "x1, y1, x2 and y2", x1, y1, x2, y2)
   local checked, hasSize = styles.check("line", style)
@@ -164,7 +213,7 @@ function Graphics:line(x1, y1, x2, y2, style)
 end
 
 ---@param points number[]|number[][]
----@param style? tumble.ShapeStyle|string
+---@param style? tumble.ShapeStyle|tumble.Color
 function Graphics:polygon(points, style)
   checkSelf(self, "polygon")
   local checked, hasSize = styles.check("polygon", style)
@@ -175,7 +224,7 @@ end
 ---@param path string of a PNG or JPEG in the game's folder
 ---@param x number
 ---@param y number
----@param style? tumble.ImageStyle|string
+---@param style? tumble.ImageStyle|tumble.Color
 function Graphics:image(path, x, y, style)
   check(self, "image", "x and y", x, y, 0, 0)
   local checked, hasSize = styles.check("image", style)
@@ -196,7 +245,7 @@ end
 ---@param text string|number
 ---@param x number
 ---@param y number
----@param style? tumble.TextStyle|string
+---@param style? tumble.TextStyle|tumble.Color
 function Graphics:text(text, x, y, style)
   check(self, "text", "x and y", x, y, 0, 0)
   local checked, hasSize = styles.check("text", style)

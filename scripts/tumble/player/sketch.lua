@@ -21,6 +21,8 @@ local ARGUMENTS = {
 ---@field width integer
 ---@field height integer
 ---@field painter tumble.Sketch
+---@field private transform? number[]
+---@field private clips number[][]
 local Sketch = {}
 Sketch.__index = Sketch
 
@@ -30,7 +32,7 @@ function Sketch.new(world)
   local width, height = world:_screenSize()
   local sketch =
     setmetatable({ drawn = {}, world = world, alpha = 1, width = width, height = height }, Sketch)
-  sketch.painter = sketch
+  sketch.painter, sketch.clips = sketch, {}
   return sketch
 end
 
@@ -42,7 +44,38 @@ for kind, names in pairs(ARGUMENTS) do
       call[name] = select(i, ...)
     end
     if kind == "image" then call.path = ffi.string(select(1, ...).path) end
-    table.insert(self.drawn, call)
+    self:add(call)
+  end
+end
+
+---Lists a call, with all that is in force.
+---@param call table
+function Sketch:add(call)
+  call.transform, call.clip = self.transform, self.clips[#self.clips]
+  table.insert(self.drawn, call)
+end
+
+---@param scope tumble.Scope
+function Sketch:setTransform(scope)
+  local isPlain = scope.x == 0
+    and scope.y == 0
+    and scope.xx == 1
+    and scope.xy == 0
+    and scope.yx == 0
+    and scope.yy == 1
+  self.transform = not isPlain and { scope.xx, scope.xy, scope.yx, scope.yy, scope.x, scope.y } or nil
+end
+
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+function Sketch:addClip(_, x, y, width, height) table.insert(self.clips, { x, y, width, height }) end
+
+---@param count integer
+function Sketch:keepClips(count)
+  for i = #self.clips, count + 1, -1 do
+    self.clips[i] = nil
   end
 end
 

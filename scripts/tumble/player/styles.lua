@@ -1,11 +1,11 @@
 -- The options of each of `g`'s calls, and their checks.
-local color = require "tumble.player.color"
+local color = require "tumble.ffi.color"
 local errors = require "tumble.ffi.errors"
 
 local styles = {}
 
 ---@class tumble.Style
----@field color? string white
+---@field color? tumble.Color white
 ---@field opacity? number 1; it is held between 0 and 1
 ---@field blend? "alpha"|"add"|"multiply"
 
@@ -30,6 +30,8 @@ local styles = {}
 ---@field flipX? boolean
 ---@field flipY? boolean
 ---@field filter? "smooth"|"pixel"
+---@field slice? number|number[] pixels at each edge that do not stretch, or `{ left, top, right, bottom }`
+---@field sliceScale? number 1
 
 ---@class tumble.TextStyle: tumble.Style
 ---@field size? number 20
@@ -64,6 +66,18 @@ local LENGTH =
   { wanted = "a number, 0 or more", accepts = function(n) return styles.isFinite(n) and n >= 0 end }
 -- At or under 0 it leaves nothing to draw, which is no error: a tween may overshoot.
 local SIZE = { wanted = NUMBER.wanted, accepts = styles.isFinite }
+local BORDERS = {
+  wanted = "a number, 0 or more, or { left, top, right, bottom }",
+  accepts = function(value)
+    local isLength = LENGTH.accepts
+    if type(value) ~= "table" then return isLength(value) end
+    return #value == 4
+      and isLength(value[1])
+      and isLength(value[2])
+      and isLength(value[3])
+      and isLength(value[4])
+  end,
+}
 local COLOR = { wanted = color.FORMS, accepts = color.isValid }
 local FLAG = { wanted = "true or false", accepts = function(value) return type(value) == "boolean" end }
 local PATH = { wanted = "the path of a file", accepts = function(value) return type(value) == "string" end }
@@ -87,6 +101,8 @@ local RULES = {
     pivotY = NUMBER,
     flipX = FLAG,
     flipY = FLAG,
+    slice = BORDERS,
+    sliceScale = LENGTH,
     filter = oneOf("smooth", "pixel"),
   },
   text = {
@@ -108,6 +124,17 @@ RULES.measure = RULES.text
 
 local PLAIN = {}
 
+---@param value any
+---@return string
+local function spell(value)
+  if type(value) ~= "table" then return tostring(value) end
+  local items = {}
+  for i = 1, math.min(#value, 5) do
+    items[i] = type(value[i]) == "number" and tostring(value[i]) or "a " .. type(value[i])
+  end
+  return items[1] and "{ " .. table.concat(items, ", ") .. " }" or "a table"
+end
+
 ---Raises the first fault, by name, so that it is the same one in every run.
 ---@param style table
 ---@param call string
@@ -116,7 +143,7 @@ local function refuse(style, call)
   errors.checkOptions(style, rules, "g:" .. call)
   for _, name in ipairs(errors.namesIn(style)) do
     if not rules[name].accepts(style[name]) then
-      errors.fail("g:%s: %s must be %s, not %s", call, name, rules[name].wanted, style[name])
+      errors.fail("g:%s: %s must be %s, not %s", call, name, rules[name].wanted, spell(style[name]))
     end
   end
 end
@@ -127,7 +154,9 @@ end
 ---@return boolean hasSize false if one of its sizes is at or under 0
 function styles.check(call, style)
   if style == nil then return PLAIN, true end
-  if type(style) == "string" then style = { color = style } end
+  if type(style) == "string" or type(style) == "number" or (type(style) == "table" and style[1]) then
+    style = { color = style }
+  end
   if type(style) ~= "table" then
     errors.fail('g:%s: the options must be a table, such as { color = "#ffd75e" }, not %s', call, type(style))
   end

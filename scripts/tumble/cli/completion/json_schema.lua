@@ -1,5 +1,6 @@
 -- JSON Schemas for scenes, prefabs and game.json. They describe the plain spelling, which is what Tumble saves.
 local errors = require "tumble.ffi.errors"
+local color = require "tumble.ffi.color"
 local fields = require "tumble.cli.completion.fields"
 local json = require "dkjson"
 local schema = require "tumble.ffi.schema"
@@ -38,7 +39,14 @@ end
 local function described(description, base) return with(base, { description = description }) end
 
 local TEXT, NUMBER, FLAG = { type = "string" }, { type = "number" }, { type = "boolean" }
-local COLOR = { type = "string", pattern = "^(#[0-9a-fA-F]{6}([0-9a-fA-F]{2})?)?$", format = "color-hex" }
+local COLOR = {
+  anyOf = {
+    { type = "string", pattern = "^(#([0-9a-fA-F]{3,4}|([0-9a-fA-F]{2}){3,4}))?$", format = "color-hex" },
+    { enum = color.names() },
+    { type = "array", items = { type = "number", minimum = 0, maximum = 1 }, minItems = 3, maxItems = 4 },
+    { type = "integer", minimum = 0, maximum = 0xffffff },
+  },
+}
 local VERSION =
   { type = "integer", minimum = 1, maximum = schema.FORMAT_VERSION, default = schema.FORMAT_VERSION }
 local EXTENSIONS = { description = fields.ENTITY_HELP.extensions }

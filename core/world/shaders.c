@@ -1,0 +1,63 @@
+// Each shader file is read once, and is shared by everything in the world that names it.
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "tumble/effects.h"
+#include "world/world.h"
+
+typedef TB_ARRAY(TbShader *) Shaders;
+
+static void release(void *annex) {
+  Shaders *shaders = annex;
+  tb_array_each (shader, shaders) {
+    free((*shader)->path);
+    free((*shader)->text);
+    free(*shader);
+  }
+  tb_array_free(shaders);
+}
+
+static const TbAnnexType SHADERS = {.size = sizeof(Shaders), .release = release};
+
+static TbShader *find(TbWorld *world, const char *path) {
+  Shaders *shaders = tb_world_annex(world, &SHADERS);
+  tb_array_each (shader, shaders) {
+    if (strcmp((*shader)->path, path) == 0) return *shader;
+  }
+  return NULL;
+}
+
+// Leaves the shader as it was if the file cannot be read.
+static bool read_text(TbWorld *world, const char *path, TbShader *shader) {
+  TbText *why = tb_world_new_error(world), bytes = {0};
+  char *file = tb_path_resolve_within(world->root, path, why);
+  if (file) tb_text_append(why, "\"%s\" ", path);
+  bool is_read = file && tb_file_read(file, &bytes, why);
+  if (is_read) {
+    free(shader->text);
+    shader->text = tb_alloc((size_t)bytes.count + (size_t)bytes.count / 2 + 1);
+    tb_text_decode(tb_text_get(&bytes), bytes.count, shader->text);
+    shader->key = tb_hash_text(1, shader->text);
+  }
+  free(file);
+  tb_array_free(&bytes);
+  return is_read;
+}
+
+const TbShader *tb_world_shader(TbWorld *world, const char *path) {
+  TbShader *shader = find(world, path), read = {0};
+  if (shader || !tb_path_check_optional(world->root, path, tb_world_new_error(world))) return shader;
+  tb_world_watch(world, TB_SOURCE_SHADER, path, path);
+  if (!read_text(world, path, &read)) return NULL;
+  Shaders *shaders = tb_world_annex(world, &SHADERS);
+  shader = tb_alloc(sizeof *shader);
+  *shader = read;
+  shader->path = tb_copy_text(path);
+  tb_array_push(shaders, shader);
+  return shader;
+}
+
+bool tb_world_refresh_shader(TbWorld *world, const char *path) {
+  TbShader *shader = find(world, path);
+  return !shader || read_text(world, path, shader);
+}
