@@ -4,6 +4,11 @@ local ffi = require "ffi"
 
 local settings = ffi.new("TbVoiceSettings") --[[@as any]]
 
+---@class tumble.VoiceSettings
+---@field volume number
+---@field pan number
+---@field pitch number
+
 ---@class tumble.Audio
 ---@field private handle ffi.cdata* TbAudio *
 ---@field private sounds table<string, ffi.cdata*> by file
@@ -30,24 +35,23 @@ function Audio:close()
 end
 
 ---@param file string
----@param voice tumble.Voice
----@param gain number scales its volume
+---@param voice tumble.VoiceSettings
+---@param loops boolean
 ---@return integer? number of the voice
 ---@return string? fault
-function Audio:play(file, voice, gain)
+function Audio:play(file, voice, loops)
   local sound = self.sounds[file] or P.tb_audio_load(self.handle, file)
   if sound == nil then return nil, ffi.string(P.tb_audio_error()) end
   self.sounds[file] = sound
-  settings.volume, settings.pan, settings.pitch = voice.volume * gain, voice.pan, voice.pitch
-  return P.tb_audio_play(self.handle, sound, settings, voice.loop)
+  settings.volume, settings.pan, settings.pitch = voice.volume, voice.pan, voice.pitch
+  return P.tb_audio_play(self.handle, sound, settings, loops)
 end
 
 ---@param number integer
----@param voice tumble.Voice
----@param gain number
+---@param voice tumble.VoiceSettings
 ---@return boolean isPlaying
-function Audio:adjust(number, voice, gain)
-  settings.volume, settings.pan, settings.pitch = voice.volume * gain, voice.pan, voice.pitch
+function Audio:adjust(number, voice)
+  settings.volume, settings.pan, settings.pitch = voice.volume, voice.pan, voice.pitch
   return P.tb_audio_adjust(self.handle, number, settings)
 end
 

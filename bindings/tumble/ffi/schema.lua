@@ -43,6 +43,24 @@ function schema.trait(name, call)
   return trait
 end
 
+---@param traitName string
+---@param key any
+---@return { min: number, max: number, isWhole: boolean, saturates: boolean }? limits nil unless it is a number
+function schema.limitsOf(traitName, key)
+  local field = schema.traits[traitName].fields[key]
+  local isWhole = field ~= nil and field.type == C.TB_FIELD_INTEGER
+  if not (isWhole or field and field.type == C.TB_FIELD_NUMBER) then return nil end
+  return { min = field.min, max = field.max, isWhole = isWhole, saturates = field.saturates or field.is_size }
+end
+
+---@param traitName string
+---@param key any
+---@return boolean
+function schema.isColor(traitName, key)
+  local field = schema.traits[traitName].fields[key]
+  return field ~= nil and field.type == C.TB_FIELD_COLOR
+end
+
 ---@class tumble.ShapeType
 ---@field fewestPoints? integer of a shape whose points can be edited one by one
 ---@field outline? "open"|"closed" if its points are joined in order

@@ -118,6 +118,10 @@ function view.identify(item)
   return name and item[ENTITY], name
 end
 
+---@param item table
+---@return boolean isStale it is the view of a trait that has gone
+function view.isStale(item) return getmetatable(item) == STALE end
+
 ---@param entity tumble.Entity
 ---@param trait tumble.TraitSchema
 ---@param closed? table a view of the same trait, to use again

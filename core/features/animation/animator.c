@@ -15,7 +15,7 @@ static double bounce(double t) {
   return 1 - half * half + from_top * from_top;
 }
 
-static double ease(TbEase kind, double t) {
+double tb_ease(TbEase kind, double t) {
   double left = 1 - t;
   switch (kind) {
   case TB_EASE_STEP: return 0;
@@ -45,7 +45,7 @@ static double sample(const TbTrack *track, double time) {
   int reached = count_keys_reached(track, time);
   if (reached == 0 || reached == track->key_count) return track->keys[reached ? reached - 1 : 0].value;
   const TbKey *from = &track->keys[reached - 1], *to = from + 1;
-  double share = ease(to->ease, tb_max(time - from->time, 0) / (to->time - from->time));
+  double share = tb_ease(to->ease, tb_max(time - from->time, 0) / (to->time - from->time));
   double value =
       tb_clamp(from->value + (to->value - from->value) * share, track->field->min, track->field->max);
   return track->field->type == TB_FIELD_INTEGER ? round(value) : value;

@@ -16,6 +16,9 @@ typedef enum TbEase {
   TB_EASE_COUNT
 } TbEase;
 
+/// The share of the way at a time from 0 to 1.
+TB_API double tb_ease(TbEase kind, double t);
+
 typedef struct TbKey {
   double time, value;
   TbEase ease; ///< on the way to it from the key before

@@ -1,17 +1,23 @@
 -- `world.sound`: what should be heard. It needs no device; player/speaker.lua follows it once a frame.
+local Mix = require "tumble.player.mix"
 local Recent = require "tumble.util.recent"
 local assets = require "tumble.ffi.assets"
 local copy = require "tumble.util.shallow_copy"
 local errors = require "tumble.ffi.errors"
 local heap = require "tumble.ffi.heap"
+local hearing = require "tumble.player.hearing"
 local ordered = require("tumble.runtime.order").quietPairs
 local sources = require "tumble.ffi.sources"
+local value = require "tumble.ffi.value"
 
 ---@class tumble.SoundOptions
 ---@field volume? number from 0 to 1
 ---@field pan? number from -1, the left, to 1
 ---@field pitch? number the speed, from 1/8 to 8
 ---@field loop? boolean
+---@field at? tumble.Entity|tumble.Place where it is. It follows an entity
+---@field range? number the distance at which it can no longer be heard
+---@field group? string "effects"
 
 ---@class tumble.Voice
 ---@field path string
@@ -19,6 +25,10 @@ local sources = require "tumble.ffi.sources"
 ---@field pan number
 ---@field pitch number
 ---@field loop boolean
+---@field range? number
+---@field _group string
+---@field _place? tumble.Place where it was put
+---@field _entity? tumble.Entity that it follows from there
 ---@field _tick integer in which it began
 ---@field _fade? number once it has been stopped
 ---@field _sound tumble.Sound
@@ -37,21 +47,21 @@ Voice.__index = Voice
 ---@field heard tumble.Recent by tick and path
 ---@field changed table<string, boolean> files that a speaker must read afresh
 
----@class tumble.Sound
----@field _world tumble.World
+---@class tumble.Sound: tumble.Mix
 ---@field _loops tumble.Voice[]
 ---@field _output tumble.SoundOutput
 ---@field _track? tumble.Track
 ---@field _fade number of the last change of track
----@field _volumes { effects: number, music: number }
 ---@field _isPlayable table<string, boolean> by path
-local Sound = { Voice = Voice }
+local Sound = setmetatable({ Voice = Voice }, { __index = Mix })
 Sound.__index = Sound
 
-local RANGES = { volume = { 0, 1 }, pan = { -1, 1 }, pitch = { 1 / 8, 8 }, fade = { 0, 600 } }
-local EFFECT = { volume = 1, pan = 0, pitch = 1, loop = false }
+local RANGES =
+  { volume = { 0, 1 }, pan = { -1, 1 }, pitch = { 1 / 8, 8 }, fade = { 0, 600 }, range = { 0, 1e9 } }
+local EFFECT = { volume = 1, pan = 0, pitch = 1, loop = false, at = false, range = false, group = "effects" }
 local MUSIC = { volume = 1, fade = 0, loop = true }
-local ADJUSTABLE = { volume = true, pan = true, pitch = true }
+local ADJUSTABLE = { volume = true, pan = true, pitch = true, at = true, range = true }
+local ORPHAN_FADE = 0.1
 local NO_OPTIONS = {}
 
 ---@param name string
@@ -59,6 +69,7 @@ local NO_OPTIONS = {}
 ---@param call string
 ---@return any
 local function checked(name, given, call)
+  if name == "at" or name == "group" then return given end
   local range = RANGES[name]
   errors.expect(given, range and "number" or "boolean", call, name)
   if given ~= given then errors.fail("%s: %s must be a number, not nan", call, name) end
@@ -82,9 +93,10 @@ end
 function Sound.attach(world)
   local self = { _world = world, _loops = {}, _fade = 0, _isPlayable = {} }
   self._output = heap.exempt { begun = false, heard = Recent.new(), changed = {} }
-  self._volumes = { effects = 1, music = 1 }
   world:_provide("sound", setmetatable(self, Sound))
-  world:_hook("sceneEnded", function() Sound._stopLoops(self) end)
+  self:_startMix()
+  world:_hook("sceneEnded", function() self:_endScene() end)
+  world:_hook("tickEnded", function() self:_stopOrphans() end)
   world:_hook("restored", function() Sound._dropUndone(self) end)
   world:_hook("savedGameRead", function() self._output.heard:clear() end)
   world:_hook("assetChanged", function(kind, path)
@@ -129,18 +141,42 @@ function Sound:_examine(path, call)
   if fault then self:_refuse(path, fault) end
 end
 
+---@param voice tumble.Voice
+---@param at any
+---@param call string
+local function place(voice, at, call)
+  voice._place = at and hearing.locate(voice._sound._world, at, call) or nil
+  voice._entity = at and value.isEntity(at) and at or nil
+end
+
+---@param path any
+---@param options any
+---@param call string
+---@return tumble.Voice
+function Sound:_makeVoice(path, options, call)
+  local given = withDefaults(options, EFFECT, call)
+  self:volume(given.group)
+  self:_examine(path, call)
+  local voice =
+    { path = path, volume = given.volume, pan = given.pan, pitch = given.pitch, loop = given.loop }
+  voice.range, voice._group, voice._sound, voice._tick =
+    given.range or nil, given.group, self, self._world.tick
+  place(voice, given.at, call)
+  return setmetatable(voice, Voice)
+end
+
 ---@param path string
 ---@param options? tumble.SoundOptions
 ---@return tumble.Voice
 function Sound:play(path, options)
-  local voice = withDefaults(options, EFFECT, "sound:play")
-  self:_examine(path, "sound:play")
-  voice.path = path
-  self._world:_journal("sound", voice)
-  voice._sound, voice._tick = self, self._world.tick
+  local voice = self:_makeVoice(path, options, "sound:play")
+  local entry = copy(voice._place or NO_OPTIONS)
+  entry.path, entry.volume, entry.pan, entry.pitch = path, voice.volume, voice.pan, voice.pitch
+  entry.loop, entry.range, entry.group = voice.loop, voice.range, options and options.group
+  self._world:_journal("sound", entry)
   local list = voice.loop and self._loops or not self._world:_scripting().isPredicting and self._output.begun
   if list then table.insert(list, voice) end
-  return setmetatable(voice, Voice)
+  return voice
 end
 
 ---One from a saved game, which is not heard unless it is among the loops.
@@ -149,10 +185,9 @@ end
 ---@param fade? number
 ---@return tumble.Voice
 function Sound:_newVoice(path, options, fade)
-  local voice = withDefaults(options, EFFECT, "a voice")
-  self:_examine(path, "a voice")
-  voice.path, voice._sound, voice._tick, voice._fade = path, self, self._world.tick, fade
-  return setmetatable(voice, Voice)
+  local voice = self:_makeVoice(path, options, "a voice")
+  voice._fade = fade
+  return voice
 end
 
 ---@return table? music for a saved game
@@ -173,12 +208,52 @@ function Sound:_resume(loops, music)
   end
 end
 
----@param options { volume?: number, pan?: number, pitch?: number }
+---@param options { volume?: number, pan?: number, pitch?: number, range?: number, at?: tumble.Entity|tumble.Place|false }
 function Voice:set(options)
   errors.checkOptions(options, ADJUSTABLE, "voice:set")
   for name, given in ordered(options) do
-    self[name] = checked(name, given, "voice:set")
+    if name == "at" then
+      place(self, given, "voice:set")
+    else
+      self[name] = checked(name, given, "voice:set")
+    end
   end
+end
+
+---A tween or a script may have assigned anything to a field.
+---@param name string
+---@return number?
+function Voice:_clamped(name)
+  local given = self[name]
+  if type(given) ~= "number" or given ~= given then return EFFECT[name] or nil end
+  return math.max(RANGES[name][1], math.min(given, RANGES[name][2]))
+end
+
+---@return tumble.Place? place nil if it has none, or its entity has gone
+function Voice:_placeNow()
+  if not self._entity then return self._place end
+  return self._entity.alive and hearing.locate(self._sound._world, self._entity, "") or nil
+end
+
+---@param hear fun(place: tumble.Place, range?: number): number, number
+---@param at? tumble.Place
+---@return number volume
+---@return number pan
+function Voice:_heardFrom(hear, at)
+  local gain, pan = 1, 0
+  if at then
+    gain, pan = hear(at, self:_clamped("range"))
+  end
+  local volume = gain * self:_clamped("volume") * self._sound:_gainOf(self._group)
+  return volume, math.max(-1, math.min(pan + self:_clamped("pan"), 1))
+end
+
+---How it would sound now, after its place and its groups, whether or not it has ended.
+---@return number volume
+---@return number pan
+function Voice:heard()
+  local sound = self._sound
+  return self:_heardFrom(hearing.listen(sound._world, sound._listeners), self:_placeNow() or self._place)
 end
 
 ---@param fade? number seconds
@@ -192,7 +267,16 @@ function Voice:stop(fade)
   end
 end
 
-function Sound:_stopLoops()
+---A loop ends with the entity that it follows.
+function Sound:_stopOrphans()
+  for i = #self._loops, 1, -1 do
+    local entity = self._loops[i]._entity
+    if entity and not entity.alive then self._loops[i]:stop(ORPHAN_FADE) end
+  end
+end
+
+function Sound:_endScene()
+  self._listeners = {}
   while self._loops[1] do
     self._loops[1]:stop()
   end
@@ -218,22 +302,6 @@ function Sound:stopMusic(fade)
   if not self._track then return end
   self._world:_journal("musicStop", { path = self._track.path, fade = fade })
   self._track, self._fade = nil, fade
-end
-
----@param group "effects"|"music"
----@return number
-function Sound:volume(group)
-  if not self._volumes[group] then
-    errors.fail('no group of sounds "%s"%s', tostring(group), errors.options(group, { "effects", "music" }))
-  end
-  return self._volumes[group]
-end
-
----@param group "effects"|"music"
----@param volume number from 0 to 1
-function Sound:setVolume(group, volume)
-  self:volume(group)
-  self._volumes[group] = checked("volume", volume, "sound:setVolume")
 end
 
 return Sound

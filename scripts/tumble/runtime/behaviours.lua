@@ -18,6 +18,7 @@ local ENDLESS =
 ---@field after fun(self, seconds: number, fn: fun(self: any, ...: any), ...: any): fun() calls `fn` once
 ---@field every fun(self, seconds: number, fn: fun(self: any, ...: any), ...: any): fun() calls `fn` repeatedly
 ---@field run fun(self, fn: fun(self: any, ...: any), ...: any): fun() starts a coroutine that may call `tumble.wait`
+---@field tween fun(self, target: table, fields: table, seconds: number, options?: tumble.TweenOptions): fun() moves fields
 
 ---@class tumble.Actor: tumble.Subscriber, tumble.TimerOwner
 ---@field instance any
@@ -88,6 +89,7 @@ function Behaviours:furnish(path)
       return (timers:every(owner(instance), seconds, fn, instance, ...))
     end,
     run = function(instance, fn, ...) return (timers:run(owner(instance), fn, instance, ...)) end,
+    tween = function(instance, ...) return (self.scripting.tweens:startFor(owner(instance), ...)) end,
   }
   for name in pairs(services) do
     if behaviour[name] ~= nil then services[name] = nil end

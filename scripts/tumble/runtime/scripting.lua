@@ -5,6 +5,7 @@ local Guard = require "tumble.runtime.guard"
 local Modules = require "tumble.runtime.modules"
 local Pipeline = require "tumble.runtime.pipeline"
 local Timers = require "tumble.runtime.timers"
+local Tweens = require "tumble.runtime.tweens"
 local errors = require "tumble.ffi.errors"
 local subscriptions = require "tumble.runtime.subscriptions"
 
@@ -17,6 +18,7 @@ local subscriptions = require "tumble.runtime.subscriptions"
 ---@field pipeline tumble.Pipeline
 ---@field modules tumble.Modules
 ---@field timers tumble.Timers
+---@field tweens tumble.Tweens
 ---@field events tumble.Events
 ---@field behaviours tumble.Behaviours
 local Scripting = {}
@@ -31,7 +33,7 @@ function Scripting.new(world, isInert)
     Scripting
   )
   self.guard, self.pipeline = Guard.new(), Pipeline.new(self)
-  self.modules, self.timers = Modules.new(self), Timers.new(self)
+  self.modules, self.timers, self.tweens = Modules.new(self), Timers.new(self), Tweens.new(self)
   self.events, self.behaviours = Events.new(self), Behaviours.new(self)
   return self
 end
@@ -51,6 +53,7 @@ end
 function Scripting:update(dt)
   self.behaviours:start()
   self.events:deliver()
+  self.tweens:advance(false)
   self.timers:fireDue(self.guard)
   self.behaviours:start()
   self.behaviours:callAll("update", dt)
@@ -71,7 +74,7 @@ end
 function Scripting:roots()
   local modules, events = self.modules, self.events
   local own = { modules.loaded, modules.globals, self.behaviours.actors, self.timers, self.pipeline }
-  return { own, events.actions, events.listeners, events.byEntity }
+  return { own, events.actions, events.listeners, events.byEntity, self.tweens }
 end
 
 ---@param hooks tumble.Hooks

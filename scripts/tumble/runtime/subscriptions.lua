@@ -5,7 +5,7 @@ local errors = require "tumble.ffi.errors"
 ---@class tumble.Subscription
 ---@field scripting tumble.Scripting
 ---@field kind string the call that made it, such as "world:system"
----@field handler function the game's
+---@field handler? function the game's
 ---@field stop fun(self) it may be called twice
 ---@field entry? tumble.RosterEntry once it has been set up
 ---@field tie? table<tumble.Subscription, true> those that end with the scene, if this does
@@ -69,7 +69,8 @@ end
 ---@return boolean
 local function repeats(old, new)
   local isSameCaller = old.caller ~= nil and old.caller == new.caller
-  return old.kind == new.kind and (old.isFromReload or isSameCaller or old.handler == new.handler)
+  local isSameHandler = old.handler ~= nil and old.handler == new.handler
+  return old.kind == new.kind and (old.isFromReload or isSameCaller or isSameHandler)
 end
 
 ---Gives a subscriber what its `onReload` has set up, in place of what that repeats.

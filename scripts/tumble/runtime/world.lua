@@ -285,6 +285,7 @@ end
 local function runPaused(self)
   self.input:_sample()
   self._scripts.behaviours:start()
+  self._scripts.tweens:advance(true)
   self._scripts.behaviours:callAll("pausedUpdate", self.dt)
 end
 
@@ -496,6 +497,17 @@ function World:system(system)
   expect(system.update, "function", "system", "update")
   local stage = self._scripts.pipeline:add(system.priority or Pipeline.GAME, system.update)
   return (subscriptions.note(self._sceneState:tie(stage)))
+end
+
+---As `self:tween`, for code that is in no behaviour.
+---@param target table
+---@param fields table
+---@param seconds number
+---@param options? tumble.TweenOptions
+---@return fun() cancel
+function World:tween(target, fields, seconds, options)
+  local tween = self._scripts.tweens:start(nil, target, fields, seconds, options)
+  return (subscriptions.note(self._sceneState:tie(tween)))
 end
 
 ---The journal, oldest first. It keeps the latest 131,072 events.

@@ -7,6 +7,7 @@ local parts = require "tumble.saves.parts"
 local sources = require "tumble.ffi.sources"
 local subscribed = require "tumble.saves.subscribed"
 local textFile = require "tumble.ffi.text_file"
+local tweens = require "tumble.saves.tweens"
 
 ---@param writer tumble.SaveWriter
 ---@param scripting tumble.Scripting
@@ -105,6 +106,7 @@ local function describeWorld(writer, world)
     departed = writer:values(coreState.departed(world)),
     input = world.input:_describe(),
     loops = writer:values(world.sound._loops),
+    mix = world.sound:_describeMix(function(entity) return writer:value(entity) end),
     music = world.sound:_describeMusic(),
   }
 end
@@ -117,6 +119,7 @@ return function(world)
   local saved = { files = writer.files, objects = writer.objects, actors = describeActors(writer, scripting) }
   saved.globals, saved.actions =
     describeGlobals(writer, scripting.modules), describeActions(writer, scripting)
+  saved.tweens = tweens.describeAll(writer, scripting)
   saved.world, saved.subscriptions = describeWorld(writer, world), {}
   for _, subscription in ipairs(subscribed(scripting)) do
     writer:enter(subscription.owner and subscription.owner.path or "the world")

@@ -3,11 +3,14 @@ local Events = require "tumble.runtime.events"
 local Pipeline = require "tumble.runtime.pipeline"
 local Sound = require "tumble.player.sound"
 local Timers = require "tumble.runtime.timers"
+local Tweens = require "tumble.runtime.tweens"
 local damage = require "tumble.saves.damage"
 local entities = require "tumble.ffi.entities"
 local entity = require "tumble.ffi.entity"
 local ffi = require "ffi"
+local hearing = require "tumble.player.hearing"
 local schema = require "tumble.ffi.schema"
+local tweens = require "tumble.saves.tweens"
 local value = require "tumble.ffi.value"
 local view = require "tumble.ffi.view"
 
@@ -78,8 +81,10 @@ end
 ---@param description table
 local function describeVoice(writer, voice, description)
   description.type, description.path, description.fade = "voice", writer:value(voice.path), voice._fade
-  description.options = { loop = voice.loop == true }
-  for _, name in ipairs { "volume", "pan", "pitch" } do
+  description.options, description.at = { loop = voice.loop == true }, voice._place
+  description.entity, description.group =
+    voice._entity and writer:value(voice._entity), writer:value(voice._group)
+  for _, name in ipairs { "volume", "pan", "pitch", "range" } do
     description.options[name] = type(voice[name]) == "number"
         and voice[name] - voice[name] == 0
         and voice[name]
@@ -89,7 +94,11 @@ end
 
 function MAKERS.voice(reader, description)
   local fade = description.fade and damage.expect(description.fade, "number", "a fade")
-  return reader.world.sound:_newVoice(reader:value(description.path), description.options, fade)
+  local voice = reader.world.sound:_newVoice(reader:value(description.path), description.options, fade)
+  voice._group = damage.expect(reader:value(description.group) or "effects", "string", "a group")
+  voice._entity = description.entity and parts.readEntity(reader, description.entity) or nil
+  voice._place = description.at and hearing.placeOf(description.at, "a voice") or nil
+  return voice
 end
 
 ---@param subscription tumble.Subscription
@@ -177,7 +186,9 @@ function MAKERS.timer(reader, description)
   return complete(reader, timer, description)
 end
 
-local SUBSCRIPTIONS = { spent = true, system = true, handler = true, timer = true }
+MAKERS.tween = tweens.make
+
+local SUBSCRIPTIONS = { spent = true, tween = true, system = true, handler = true, timer = true }
 
 ---@param reader tumble.SaveReader
 ---@param reference any
@@ -198,6 +209,7 @@ function parts.describerOf(world, item)
     return (not item.alive or entities.find(world, entities.handleOf(item)) == item) and describeEntity or nil
   end
   if view.identify(item) then return describeView end
+  if class == Tweens.Tween then return tweens.describe end
   if class == Sound.Voice then return describeVoice end
   if class == Timers.Timer or class == Events.Handler or class == Pipeline.Stage or class == Spent then
     return describeSubscription

@@ -17,6 +17,7 @@ local sources = require "tumble.ffi.sources"
 local subscribed = require "tumble.saves.subscribed"
 local subscriptions = require "tumble.runtime.subscriptions"
 local textFile = require "tumble.ffi.text_file"
+local tweens = require "tumble.saves.tweens"
 
 ---A script may lie outside the game's folder, but a stranger must not be able to name just any file.
 ---@param world tumble.World
@@ -65,6 +66,7 @@ local function clearScripts(world)
   for name, action in pairs(events.actions) do
     if not isHosts(action) then events.actions[name] = nil end
   end
+  tweens.stopAll(scripting)
   events.byEntity, events.stayWanters = {}, {}
   scripting.behaviours:forgetAll()
   for _, owner in ipairs(world:_having("Tilemap")) do
@@ -219,6 +221,10 @@ local function readWorld(reader, saved)
     if reader:descriptionOf(reference).type ~= "voice" then damage.raise("a loop must be a voice") end
     loops[i] = reader:value(reference)
   end
+  world.sound:_resumeMix(
+    damage.list(saved.mix, "the mix"),
+    function(spelt) return parts.readEntity(reader, spelt) end
+  )
   world.sound:_resume(loops, saved.music and damage.list(saved.music, "the music"))
 end
 
@@ -249,7 +255,9 @@ local function replaceState(world, saved, core)
     list[i] = parts.readSubscription(reader, reference)
   end
   local addJournal = journal.read(reader, saved.journal)
+  local resumeTweens = tweens.read(reader, saved.tweens)
   reader:finish()
+  resumeTweens()
   for _, handler in ipairs(handlers) do
     if not handler.entity or handler.entity.alive then scripting.events:listen(handler) end
   end
