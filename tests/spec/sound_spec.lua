@@ -71,6 +71,65 @@ describe("sound", function()
     scratch.fails(function() sound:setVolume("musik", 1) end, '"music"?')
   end)
 
+  describe("at a place", function()
+    local function assertHeard(volume, pan, voice)
+      assert.near(volume, voice:heard(), 1e-6)
+      assert.near(pan, select(2, voice:heard()), 1e-6)
+    end
+
+    it("fades with its distance from the middle of a 2D view, and follows its entity", function()
+      world:spawn { Transform = { x = 1000, y = 50 }, Camera2D = { zoom = 2 } }
+      local source = world:spawn { Transform = { x = 1000, y = 50, z = 300 } }
+      world:step()
+      local voice = sound:play("hum.wav", { at = source, loop = true })
+      assertHeard(1, 0, voice)
+      -- The view is 480 wide, so the range is 960, and all is heard within 192.
+      for _, case in ipairs { { 96, 1, 0.4 }, { -384, 0.5 * 0.75, -0.8 }, { 960, 0, 0 } } do
+        source.Transform.x = 1000 + case[1]
+        assertHeard(case[2], case[3], voice)
+      end
+      source:destroy()
+      world:step()
+      assert.event(world, "soundStop", { path = "hum.wav" })
+    end)
+
+    it("is to the side that the 3D camera sees it on", function()
+      local camera = world:spawn { Transform = { y = 3 }, Camera3D = { mode = "fixed" } }
+      for _, half in ipairs { 0, 0.6, 2 } do
+        camera.Transform.qy, camera.Transform.qw = math.sin(half), math.cos(half)
+        world:step(2)
+        local x, y, z, dx, dy, dz = world:screenRay(960, 270)
+        local _, _, _, aheadX, aheadY, aheadZ = world:screenRay(480, 270)
+        local sine = math.sqrt(1 - (dx * aheadX + dy * aheadY + dz * aheadZ) ^ 2)
+        local at = { x = x + 16 * dx, y = y + 16 * dy, z = z + 16 * dz }
+        assertHeard(0.5 * 0.75, 0.8 * sine, sound:play("blip.wav", { at = at }))
+      end
+    end)
+
+    it("is heard by the nearest listener, through its groups, and so after a saved game", function()
+      local left, right = world:spawn { Transform = { x = -900 } }, world:spawn { Transform = { x = 900 } }
+      sound:addGroup("cave", "effects")
+      sound:addGroup("bats", "cave")
+      sound:setListener(left, right)
+      world.bats =
+        sound:play("hum.wav", { at = { x = 860, y = 0 }, range = 100, group = "bats", loop = true })
+      local saves = scratch.folder()
+      world.saves:_open(saves)
+      world.saves:write(1)
+      local other = tumble.world { root = folder, saves = saves }
+      other.saves:read(1)
+      for _, each in ipairs { world, other } do
+        each.sound:setVolume("master", 0.5)
+        each.sound:setVolume("cave", 0.5)
+        assertHeard(0.25 * 0.5 * 0.75, -0.8, each.bats)
+      end
+      right:destroy()
+      assertHeard(0, 0, world.bats)
+      scratch.fails(function() sound:play("hum.wav", { group = "bat" }) end, '"bats"?')
+      scratch.fails(function() sound:play("hum.wav", { at = { 1, 2 } }) end, "sound_spec.lua", "a place")
+    end)
+  end)
+
   describe("through SDL's disk driver", function()
     local speaker, output
 
@@ -133,6 +192,32 @@ describe("sound", function()
       listen(4800)
       local left, right = heard()
       assert.same({ 2400, 2400, #left - 2400 }, { count(left, 500), count(right, 2000), count(left, 0) })
+    end)
+
+    it("plays the nearest of the same sound, at its place and under the master volume", function()
+      sound:setListener { x = 0, y = 0 }
+      sound:setVolume("master", 0.5)
+      for _, x in ipairs { 900, -60, 40, 80 } do
+        sound:play("blip.wav", { at = { x = x, y = 0 }, range = 100 })
+      end
+      listen(4800)
+      local left, right = heard()
+      assert.same({ 4800, 4800 }, { count(left, 299, 300), count(right, 1499, 1500) })
+    end)
+
+    it("gives voices to the loudest of many loops, as the listener moves", function()
+      for i = 1, 200 do
+        local at = { x = i <= 100 and 0 or 5000, y = 0 }
+        sound:play(
+          "hum.wav",
+          { at = at, range = 100, loop = true, volume = i % 5 == 0 and i > 100 and 1 or 0.5 }
+        )
+      end
+      for _, case in ipairs { { 0, 1000 }, { 5000, 2000 }, { 2500, 0 }, { 0, 1000 } } do
+        sound:setListener { x = case[1], y = 0 }
+        listen(4800)
+        assert.equal(case[2], (last()))
+      end
     end)
 
     it("plays nothing twice when ticks are run again, and nothing that is only foreseen", function()

@@ -208,7 +208,7 @@ function Sound:_resume(loops, music)
   end
 end
 
----@param options { volume?: number, pan?: number, pitch?: number, range?: number, at?: tumble.Entity|tumble.Place|false }
+---@param options { volume?: number, pan?: number, pitch?: number, range?: number, at?: table|false }
 function Voice:set(options)
   errors.checkOptions(options, ADJUSTABLE, "voice:set")
   for name, given in ordered(options) do

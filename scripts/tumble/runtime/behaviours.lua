@@ -18,7 +18,7 @@ local ENDLESS =
 ---@field after fun(self, seconds: number, fn: fun(self: any, ...: any), ...: any): fun() calls `fn` once
 ---@field every fun(self, seconds: number, fn: fun(self: any, ...: any), ...: any): fun() calls `fn` repeatedly
 ---@field run fun(self, fn: fun(self: any, ...: any), ...: any): fun() starts a coroutine that may call `tumble.wait`
----@field tween fun(self, target: table, fields: table, seconds: number, options?: tumble.TweenOptions): fun() moves fields
+---@field tween fun(self, target: table, fields: table, seconds: number, options?: tumble.TweenOptions): fun()
 
 ---@class tumble.Actor: tumble.Subscriber, tumble.TimerOwner
 ---@field instance any

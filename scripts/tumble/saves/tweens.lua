@@ -82,6 +82,8 @@ local function read(reader, description, tween)
   tween.caller = isCallerKept and reader:value(description.caller) or nil
   return function()
     local all, list, isListed = tween.scripting.tweens, {}, {}
+    -- Writing the game has warned of a target that it could not have.
+    if target == nil then return end
     if tween.entry then damage.raise("a tween is there twice") end
     all:define(tween, target, goals, options)
     for i, start in ipairs(starts) do
