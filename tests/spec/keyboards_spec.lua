@@ -79,6 +79,45 @@ describe("a game", function()
     end
   )
 
+  it("types with dead keys, repeats and pastes, labels its keys, and replays all of it", function()
+    box:write(
+      "field.lua",
+      [[local function say(text) print(text) io.stdout:flush() end
+      return {
+        props = { text = "", erased = 0 },
+        draw = function(self) self.drawn = self.drawn or say("drawn") or true end,
+        update = function(self)
+          local input = self.world.input
+          input:capture("keys")
+          self.moved = self.moved or input:down("moveX")
+          for _, edit in ipairs(input:edits()) do
+            self.text = self.text .. (edit.text or "")
+            if edit.key == "c" then input:copy(self.text) say("copied") end
+            if edit.key == "backspace" then self.erased = self.erased + 1 end
+            if edit.key == "backspace" and self.erased == 3 then say("repeated") end
+            if edit.key == "escape" then
+              say(("<%s %s %s>"):format(self.text, input:label("moveX"), self.moved))
+              self.world:quit()
+            end
+          end
+        end,
+      }]]
+    )
+    box:game({ { Script = { path = "field.lua" } } }, { title = "Spec", window = { width = 64, height = 64 } })
+    local steps = table.concat {
+      press("a", "[", "e", "2", "shift+q", "ctrl+c"),
+      "await copied\n",
+      press("ctrl+v"),
+      "xdotool keydown BackSpace; await repeated; xdotool keyup BackSpace key Escape",
+    }
+    local result = box:drive("run . --record run.replay", steps, "setxkbmap fr")
+    assert.equal(0, result.status, result.stdout .. result.stderr)
+    assert.matches("<qêéAqêéA Q/D false>", result.stdout, 1, true)
+    local replayed = box:shell('"$TUMBLE" replay . run.replay --headless')
+    assert.equal(0, replayed.status, replayed.stderr)
+    assert.matches("<qêéAqêéA Q/D false>", replayed.stdout, 1, true)
+  end)
+
   it("says which name to write for a character that a US keyboard has no key for", function()
     local log = play("de", { a = "ö", b = "#", c = "ц" }, "")
     assert.matches('no key is named "ö"; [^\n]* write ";"', log)

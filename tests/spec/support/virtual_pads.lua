@@ -5,15 +5,26 @@ local ffi = require "ffi"
 local tumble = require "tumble"
 
 ffi.cdef [[
-  int SDL_JoystickAttachVirtual(int type, int axes, int buttons, int hats);
+  typedef struct {
+    uint16_t version, type, axes, buttons, hats, vendor, product, padding;
+    uint32_t buttonMask, axisMask;
+    void *name, *userdata, *update, *setPlayerIndex;
+    int (*rumble)(void *userdata, uint16_t low, uint16_t high);
+    void *rumbleTriggers, *setLed, *sendEffect;
+  } VirtualJoystick;
+  int SDL_JoystickAttachVirtualEx(const VirtualJoystick *description);
   int SDL_JoystickDetachVirtual(int index);
   void *SDL_JoystickOpen(int index);
   int SDL_JoystickSetVirtualAxis(void *joystick, int axis, int16_t value);
   int SDL_JoystickSetVirtualButton(void *joystick, int button, uint8_t value);
 ]]
 local SDL = ffi.load("libSDL2-2.0.so.0")
+local SONY, DUALSHOCK_4 = 0x054c, 0x05c4
 local GAMEPAD, A, DPAD_LEFT = 1, 0, 13
 local LEFT_X, LEFT_Y, RIGHT_Y, LEFT_TRIGGER, RIGHT_TRIGGER = 0, 1, 3, 4, 5
+
+-- SDL calls back into Lua, which it may not do from compiled code.
+jit.off()
 
 local world = tumble.load(".")
 local input, recorder = world.input, world:record("run.replay")
@@ -31,8 +42,15 @@ local function press(pad, button, level)
   frame()
 end
 
-local function plug()
-  local index = SDL.SDL_JoystickAttachVirtual(GAMEPAD, 6, 15, 0)
+local felt = {}
+
+local function plug(vendor, product)
+  local description = ffi.new("VirtualJoystick", 1, GAMEPAD, 6, 15, 0, vendor or 0, product or 0)
+  description.rumble = function(_, low, high)
+    felt[#felt + 1] = { vendor or 0, low, high }
+    return 0
+  end
+  local index = SDL.SDL_JoystickAttachVirtualEx(description)
   local pad = SDL.SDL_JoystickOpen(index)
   SDL.SDL_JoystickSetVirtualAxis(pad, LEFT_TRIGGER, -32768)
   tilt(pad, RIGHT_TRIGGER, -1)
@@ -60,10 +78,17 @@ local function play()
   tilt(first, RIGHT_TRIGGER, 0.2)
   assert.near(0.5, input:axis("gas"), 1e-3)
 
-  local second = plug()
+  local second = plug(SONY, DUALSHOCK_4)
   press(second, A, 1)
   press(second, DPAD_LEFT, 1)
   assert.same({ false, true, -1 }, { input:down("jump"), input:down("jump", 2), input:axis("moveX", 2) })
+  assert.same({ "pad:dpleft", "pad2" }, { input:pressedControl() })
+  assert.same({ "A", "Cross" }, { input:label("jump"), input:label("jump", 2) })
+  input:rumble({ high = 1 }, 3.5 * world.dt, 2)
+  for _ = 1, 6 do
+    frame()
+  end
+  assert.same({ { SONY, 0, 65535 }, { SONY, 0, 0 } }, felt)
 
   SDL.SDL_JoystickDetachVirtual(index)
   frame()
@@ -75,11 +100,11 @@ local function play()
 end
 
 local player = assert(require("tumble.player.window").open(world, true))
-player.present = coroutine.wrap(play)
-local now = 0
-function player.clock()
+local now, present = 0, coroutine.wrap(play)
+function player.clock() return now end
+function player.present()
   now = now + world.dt
-  return now
+  present()
 end
 Playback.new(world, player, error):play()
 player:close()
