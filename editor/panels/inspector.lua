@@ -8,6 +8,7 @@ local layout = require "editor.json.layout"
 local props = require "editor.panels.props"
 local schema = require "tumble.ffi.schema"
 local ui = require "tumble.ffi.ui"
+local underway = require "editor.panels.underway"
 local widgets = require "editor.panels.widgets"
 
 ---@class editor.Inspector
@@ -248,6 +249,7 @@ function Inspector:draw()
   for _, trait in ipairs(ORDER) do
     if self:find() and self.entity[trait] then ui.scope(trait, function() self:drawTrait(trait) end) end
   end
+  if editor.play and self:find() then underway.draw(editor.play.world, self.entity) end
 end
 
 return Inspector

@@ -103,7 +103,10 @@ describe("a game", function()
         end,
       }]]
     )
-    box:game({ { Script = { path = "field.lua" } } }, { title = "Spec", window = { width = 64, height = 64 } })
+    box:game(
+      { { Script = { path = "field.lua" } } },
+      { title = "Spec", window = { width = 64, height = 64 } }
+    )
     local steps = table.concat {
       press("a", "[", "e", "2", "shift+q", "ctrl+c"),
       "await copied\n",

@@ -95,8 +95,8 @@ describe("sound", function()
 
     it("is to the side that the 3D camera sees it on", function()
       local camera = world:spawn { Transform = { y = 3 }, Camera3D = { mode = "fixed" } }
-      for _, half in ipairs { 0, 0.6, 2 } do
-        camera.Transform.qy, camera.Transform.qw = math.sin(half), math.cos(half)
+      for _, angle in ipairs { 0, 0.6, 2 } do
+        camera.Transform.ry = angle
         world:step(2)
         local x, y, z, dx, dy, dz = world:screenRay(960, 270)
         local _, _, _, aheadX, aheadY, aheadZ = world:screenRay(480, 270)

@@ -146,7 +146,7 @@ describe("a tween", function()
     end
     refuses("entity.Transform", entity, { x = 1 }, 1)
     refuses('"opacity"', entity.Renderable2D, { opacty = 0 }, 1, { delay = 1 })
-    refuses("from 0 to 1", entity.Renderable2D, { opacity = 255 }, 1)
+    refuses("must be from 0", world:spawn({ Collider2D = {} }).Collider2D, { friction = -1 }, 1)
     refuses('"x" cannot go from nil to 1', {}, { x = 1 }, 1)
     refuses("cannot go from", { x = 0 }, { x = 0 / 0 }, 1)
     refuses('"bounce"', { x = 0 }, { x = 1 }, 1, { ease = "bonce" })

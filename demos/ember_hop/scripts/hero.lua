@@ -75,6 +75,7 @@ function Hero:douse()
   self:setDoused(true)
   self.entity:launch(0, 0)
   effects.shake(self.world, 4)
+  self.world.input:rumble(0.7, 0.25)
   effects.sound(self.world, "douse")
   self.world:emit("doused", {})
 end

@@ -40,7 +40,7 @@ end
 ---@param purpose string
 ---@param y number
 function Hud:drawPrompt(g, purpose, y)
-  local button = self.world.input:device() == "pad" and "A" or "space"
+  local button = self.world.input:label("confirm")
   line(g, ("press %s to %s"):format(button, purpose), y, self.world.time % 1 < 0.6 and CREAM or GOLD)
 end
 

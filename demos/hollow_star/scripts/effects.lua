@@ -1,6 +1,4 @@
 -- Sparks, blasts, shake and sound.
-local plane = require "scripts.plane"
-
 local effects = {}
 
 local EARSHOT = 1300
@@ -14,11 +12,7 @@ local function cameraOf(world) return (assert(world:find("camera"))) end
 ---@param file string
 ---@param at hollow.Point
 function effects.sound(world, file, at)
-  local ear = cameraOf(world).Transform
-  local volume = 1 - plane.distance(ear, at) / EARSHOT
-  if volume <= 0 then return end
-  local pitch = 0.92 + 0.16 * math.random()
-  world.sound:play("sounds/" .. file, { volume = volume, pan = (at.x - ear.x) / 800, pitch = pitch })
+  world.sound:play("sounds/" .. file, { at = at, range = EARSHOT, pitch = 0.92 + 0.16 * math.random() })
 end
 
 ---@param world tumble.World

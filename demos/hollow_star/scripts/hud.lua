@@ -46,7 +46,7 @@ local function drawShip(g, ship)
     if isWorn then g:circle(x, y, 23, { color = hull.color, stroke = 2 }) end
     style.icon(g, other.name, x, y, { width = 40, rotation = -math.pi / 2, opacity = isWorn and 1 or 0.4 })
   end
-  local key = ship.world.input:device() == "pad" and "RB" or "E"
+  local key = ship.world.input:label("swap")
   g:text(style.spaced(hull.name), 182, g.height - 58, { size = 14, bold = true, color = hull.color })
   g:text(key .. " swaps", 182, g.height - 39, { size = 12, color = style.dim })
 end

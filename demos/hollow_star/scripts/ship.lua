@@ -117,6 +117,7 @@ function Ship:hurt(damage)
   self.health, self.sinceHurt = math.max(0, self.health - damage * (1 - self.hull.armour)), 0
   effects.sound(world, "hurt.wav", place)
   effects.shake(world, 12)
+  world.input:rumble(0.6, 0.2)
   if self.health > 0 then return end
   effects.explode(world, place, self.hull.color, 70)
   self.entity:destroy()

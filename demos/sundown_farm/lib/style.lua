@@ -46,30 +46,4 @@ function style.prompts(g, x, y, prompts)
   end
 end
 
-local KEYS = {
-  use = "E",
-  throw = "Click",
-  crouch = "C",
-  jump = "Space",
-  confirm = "Enter",
-  pause = "Esc",
-  restart = "R",
-  quit = "Q",
-}
-local BUTTONS = {
-  use = "X",
-  throw = "RT",
-  crouch = "B",
-  jump = "A",
-  confirm = "A",
-  pause = "Start",
-  restart = "Y",
-  quit = "Back",
-}
-
----@param world tumble.World
----@param action string
----@return string name of its control, on the device that was used last
-function style.key(world, action) return (world.input:device() == "pad" and BUTTONS or KEYS)[action] end
-
 return style

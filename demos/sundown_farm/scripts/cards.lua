@@ -58,7 +58,7 @@ function Cards:draw(g)
   local world, middle = self.world, g.width / 2
   local game, best = farm.script(world, "game"), world.progress:get("best")
   local record = best and "\nYour best is " .. style.clock(best) or ""
-  local function prompt(action, text) return { style.key(world, action), text } end
+  local function prompt(action, text) return { world.input:label(action), text } end
   if world.paused or game.state == "lost" then g:rectangle(0, 0, g.width, g.height, "#2a183850") end
 
   if world.paused then

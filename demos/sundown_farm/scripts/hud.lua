@@ -104,7 +104,7 @@ end
 ---@param farmer? farm.Farmer
 ---@return string[][]?
 function Hud:choosePrompts(farmer)
-  local function key(action) return style.key(self.world, action) end
+  local function key(action) return self.world.input:label(action) end
   if not farmer then return { { key("jump"), "Brake" }, { key("use"), "Get out" } } end
   if farmer.held then return { { key("throw"), "Throw" }, { key("use"), "Put down" } } end
   local name = farmer.offered and farmer.offered.script.name

@@ -24,7 +24,7 @@ end
 function Truck:take(farmer)
   farmer.entity:destroy()
   self:setDriven(true)
-  self.engine = self.world.sound:play("sounds/engine.wav", { loop = true, volume = 0.5 })
+  self.engine = self.world.sound:play("sounds/engine.wav", { loop = true, volume = 0.5, at = self.entity })
 end
 
 ---@return number? x, number? y, number? z

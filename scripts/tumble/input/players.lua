@@ -58,6 +58,7 @@ function Players:padStyle(player)
   for _, device in ipairs(names.DEVICES) do
     if self.styles[device] and self:playerOf(device) == player then return self.styles[device] end
   end
+  return nil
 end
 
 ---@param player? integer

@@ -149,6 +149,7 @@ function Presses:pressedControl(player)
   for _, press in ipairs(self.struck.presses) do
     if self:isFor(press.device, player) then return press.control, press.device end
   end
+  return nil
 end
 
 ---@param control string

@@ -58,15 +58,24 @@ function Rebinding:_declare(declared)
   )
 end
 
----A control that was pressed in order to choose it must not set its action off.
 ---@param choices tumble.Choices
+---@param mutes fun(device: string, control: string): boolean
 ---@private
-function Rebinding:choose(choices)
+function Rebinding:choose(choices, mutes)
   self.choices = choices
-  self._devices:rebind(
-    bindings.read(self.declared, choices),
-    function(_, control) return self:controlPressed(control) end
-  )
+  self._devices:rebind(bindings.read(self.declared, choices), mutes)
+end
+
+---@param spec tumble.BindingSpec
+---@param control string
+---@return boolean
+local function has(spec, control)
+  for _, side in pairs(SIDES) do
+    for _, other in ipairs(spec[side]) do
+      if other == control then return true end
+    end
+  end
+  return false
 end
 
 ---@param name string
@@ -90,7 +99,12 @@ function Rebinding:rebind(name, controls, player)
   chosen[player or bindings.EVERYONE] = controls
   choices[name] = next(chosen) and chosen or nil
   self.note { input = name, player = player, rebind = controls or false }
-  self:choose(choices)
+  local before = self:binding(name, player)
+  -- A control that was pressed in order to choose it must not set its action off.
+  self:choose(choices, function(_, control)
+    local isFresh = not has(before, control) or self:controlPressed(control)
+    return isFresh and has(self:binding(name, player), control)
+  end)
   self.world:_tell("rebound", choices)
 end
 
@@ -123,7 +137,7 @@ function Rebinding:_recall(remembered)
     end
   end
   if not isWhole then self.world:_warn("some remembered controls are damaged, so the game's own are used") end
-  self:choose(choices)
+  self:choose(choices, function() return true end)
 end
 
 ---The controls that a player has for an action, in a form that `rebind` takes.

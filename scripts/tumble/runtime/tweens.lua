@@ -1,6 +1,7 @@
 -- Tweens, which move fields of any table to new values. They count whole ticks, so they replay exactly.
 local Roster = require "tumble.util.roster"
 local bound = require "tumble.util.bound"
+local copy = require "tumble.util.shallow_copy"
 local easing = require "tumble.ffi.easing"
 local errors = require "tumble.ffi.errors"
 local ordered = require("tumble.runtime.order").quietPairs
@@ -194,7 +195,7 @@ function Tweens:define(tween, target, fields, options)
   checkOptions(options)
   tween.scripting, tween.target, tween.goals = self.scripting, target, {}
   for key, goal in ordered(fields) do
-    tween.goals[key] = goal
+    tween.goals[key] = type(goal) == "table" and not getmetatable(goal) and copy(goal) or goal
   end
   tween.ease, tween.times, tween.handler = options.ease or "linear", options.times or 1, options.onDone
   tween.pingPong, tween.whilePaused = options.pingPong or false, options.whilePaused or false
