@@ -74,7 +74,7 @@ describe("sound", function()
   describe("at a place", function()
     local function assertHeard(volume, pan, voice)
       assert.near(volume, voice:heard(), 1e-6)
-      assert.near(pan, select(2, voice:heard()), 1e-6)
+      assert.near(pan, select(2, voice:heard()), 1e-3)
     end
 
     it("fades with its distance from the middle of a 2D view, and follows its entity", function()

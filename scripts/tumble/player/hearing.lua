@@ -76,19 +76,19 @@ local function length(x, y, z) return math.sqrt(x * x + y * y + z * z) end
 local function lookOut(world, isSolid)
   local width, height = world:screenSize()
   local center, dx, dy, dz
+  -- Two points that are a pixel apart are in the same view, however the screen is split.
   if isSolid then
-    local x, y, z, leftX, leftY, leftZ = world:screenRay(0, height / 2)
-    local _, _, _, rightX, rightY, rightZ = world:screenRay(width, height / 2)
-    center, dx, dy, dz = { x = x, y = y, z = z }, rightX - leftX, rightY - leftY, rightZ - leftZ
+    local x, y, z, aheadX, aheadY, aheadZ = world:screenRay(width / 2, height / 2)
+    local _, _, _, besideX, besideY, besideZ = world:screenRay(width / 2 + 1, height / 2)
+    center, dx, dy, dz = { x = x, y = y, z = z }, besideX - aheadX, besideY - aheadY, besideZ - aheadZ
   else
-    local leftX, leftY = world:toWorld(0, height / 2)
-    local rightX, rightY = world:toWorld(width, height / 2)
-    center, dx, dy, dz =
-      { x = (leftX + rightX) / 2, y = (leftY + rightY) / 2 }, rightX - leftX, rightY - leftY, 0
+    local x, y = world:toWorld(width / 2, height / 2)
+    local besideX, besideY = world:toWorld(width / 2 + 1, height / 2)
+    center, dx, dy, dz = { x = x, y = y }, besideX - x, besideY - y, 0
   end
-  local across = length(dx, dy, dz)
-  local right = { x = dx / across, y = dy / across, z = dz / across }
-  return { center = center, right = right, range = isSolid and RANGE_3D or VIEWS_IN_RANGE_2D * across }
+  local pixel = math.max(length(dx, dy, dz), 1e-12)
+  local right = { x = dx / pixel, y = dy / pixel, z = dz / pixel }
+  return { center = center, right = right, range = isSolid and RANGE_3D or VIEWS_IN_RANGE_2D * width * pixel }
 end
 
 ---For as long as nothing moves.

@@ -46,6 +46,9 @@ end
 ---@return tumble.TweenTrack
 function tracks.new(target, key, now, goal)
   local trait = select(2, view.identify(target))
+  if trait and not schema.traits[trait].fields[key] then
+    errors.fail('tween: %s has no field "%s"', trait, tostring(key))
+  end
   local limits = trait and schema.limitsOf(trait, key)
   local isColorField = trait and schema.isColor(trait, key)
   if isFinite(now) and isFinite(goal) then

@@ -88,6 +88,8 @@ local function read(reader, description, tween)
     all:define(tween, target, goals, options)
     for i, start in ipairs(starts) do
       if isListed[start[1]] then damage.raise("a tween has a field twice") end
+      -- Of the runtime's own objects, it may move only what a script could have.
+      if reader.library.nameOf[target] then tracks.new(target, start[1], target[start[1]], start[3]) end
       list[i], isListed[start[1]] = tracks.new(target, start[1], start[2], start[3]), true
     end
     if description.tracks then tween:take(list) end

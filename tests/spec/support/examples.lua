@@ -113,7 +113,13 @@ local SETTINGS = {
   end,
   ["self.world:burst"] = function(code) inStart("local x, y = 0, 0\n" .. code) end,
   ["self.world:loadScene"] = function(code) assert.equal(1, #inStart(code):events("sceneChange")) end,
-  ["local sound"] = function(code) assert.equal(2, #inStart(code):events("sound")) end,
+  ["local sound"] = function(code) assert.equal(3, #inStart(code):events("sound")) end,
+  ["function Chest"] = function(code)
+    local world, chest = behaviour(methodsOf("Chest", code), { Renderable2D = {} })
+    function chest:vanish() self.entity:destroy() end
+    chest:open()
+    assert.equal(48, world:stepUntil(function() return not chest.entity.alive end))
+  end,
   ["function Hud:draw"] = function(code)
     local world, hud = behaviour("local SHOT_STYLE = {}\n" .. methodsOf("Hud", code))
     hud.health, hud.score, hud.shots = 0.5, 3, { { x = 0, y = 0, dx = 1, dy = 1 } }
