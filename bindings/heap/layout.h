@@ -105,8 +105,8 @@ static inline bool tb_lua_is_object(TbLuaValue value) {
   return tb_lua_tag(value) - TB_LUA_STRING <= TB_LUA_USERDATA - TB_LUA_STRING;
 }
 static inline void *tb_lua_object(TbLuaValue value) {
-  return (void *)(uintptr_t)(value &
-                             ((1ULL << TB_LUA_ADDRESS_BITS) - 1)); // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return (void *)(uintptr_t)(value & ((1ULL << TB_LUA_ADDRESS_BITS) - 1));
 }
 // nil for NULL.
 static inline TbLuaValue tb_lua_value(TbLuaTag tag, const void *object) {

@@ -77,16 +77,9 @@ static int pass(lua_State *lua) {
 static int leave_out(lua_State *lua) {
   TbWatch *watch = check_watch(lua);
   uint64_t label = (uint64_t)luaL_checknumber(lua, 2);
-  int place = ~tb_watch_find_label(watch, label);
-  if (place >= 0) {
-    tb_array_push(&watch->left_out, label);
-    uint64_t *labels = watch->left_out.items;
-    memmove(&labels[place + 1], &labels[place], (size_t)(watch->left_out.count - 1 - place) * sizeof label);
-    labels[place] = label;
-    tb_watch_forget(watch);
-  }
-  lua_pushboolean(lua, place >= 0);
-  return 1;
+  tb_array_push(&watch->left_out, label);
+  tb_watch_forget(watch);
+  return 0;
 }
 
 static const TbWatched *find_argument(const TbWatch *watch) {

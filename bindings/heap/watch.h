@@ -112,7 +112,7 @@ typedef struct TbWatch {
   TbWatchedList constant; // those that every pass compares
   TbWatchedList fresh, settled, unheld, outgrown;
   TB_ARRAY(TbWatchLink) links; // items whose values are fresh
-  TB_ARRAY(uint64_t) left_out; // labels, in order
+  TB_ARRAY(uint64_t) left_out; // labels, which are sorted when it takes stock
   bool is_thorough;            // nothing takes turns
   bool is_logging;
   int log_length;
@@ -137,8 +137,7 @@ uint64_t tb_watch_text_digest(const char *text, size_t length);
 // watch_compare.c
 
 uint64_t tb_watch_number_name(double key);
-// Where the label is in `left_out`, or else the complement of where it would go.
-int tb_watch_find_label(const TbWatch *watch, uint64_t label);
+int tb_watch_compare_labels(const void *a, const void *b);
 void tb_watch_compare(TbWatch *watch, TbWatched *object);
 // Drops the references of its copy.
 void tb_watch_let_go(TbWatch *watch, const TbWatched *object);

@@ -67,22 +67,15 @@ static void propose(TbWatched *object, TbWatched *finder, uint64_t place, uint64
   object->place = place;
 }
 
-int tb_watch_find_label(const TbWatch *watch, uint64_t label) {
-  int low = 0, high = watch->left_out.count;
-  while (low < high) {
-    int middle = low + (high - low) / 2;
-    if (watch->left_out.items[middle] == label) return middle;
-    if (watch->left_out.items[middle] < label)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return ~low;
+int tb_watch_compare_labels(const void *a, const void *b) {
+  return tb_compare(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
 static bool is_left_out(const TbWatch *watch, const TbWatched *owner, uint64_t name) {
-  return watch->left_out.count > 0 &&
-         tb_watch_find_label(watch, tb_watch_label(owner, tb_watch_group(name))) >= 0;
+  if (watch->left_out.count == 0) return false;
+  uint64_t label = tb_watch_label(owner, tb_watch_group(name));
+  return bsearch(&label, watch->left_out.items, (size_t)watch->left_out.count, sizeof label,
+                 tb_watch_compare_labels);
 }
 
 // What the host put among the globals differs by process, and `props` only repeats an instance's first

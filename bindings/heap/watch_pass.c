@@ -164,6 +164,7 @@ static TbWatched *add_root(TbWatch *watch, TbWatchConstant root, TbWatchRole rol
 }
 
 static void begin_stock(TbWatch *watch) {
+  tb_array_sort(&watch->left_out, tb_watch_compare_labels);
   watch->stock.tick = watch->tick;
   watch->stock.actors = add_root(watch, TB_WATCH_ROSTER, TB_WATCH_ACTORS);
   watch->fresh.count = 0;

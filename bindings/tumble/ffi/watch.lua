@@ -8,8 +8,8 @@ local value = require "tumble.ffi.value"
 ---Sketches what has changed since the last pass; in the first, that is everything. A `log` gets four items for each
 ---entry that went or came: the object, the key, the key's group (an upvalue's label), and the value if it went.
 ---@field pass fun(self, tick: integer, log?: any[]): integer
----True unless it was left out already. The next pass then starts afresh.
----@field leaveOut fun(self, label: number): boolean
+---The next pass then starts afresh.
+---@field leaveOut fun(self, label: number)
 ---nil unless it follows the table.
 ---@field labelOf fun(self, object: table, group: number): number?
 ---@field follows fun(self, object: any): boolean

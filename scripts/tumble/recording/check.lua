@@ -11,6 +11,7 @@ local newWatch = require "tumble.ffi.watch"
 ---@field watch tumble.Watch
 ---@field drawn tumble.Drawn
 ---@field leftOut number[] the labels of variables that `draw` writes, in the order that they were left out
+---@field private isLeftOut table<number, true>
 ---@field private isWhole boolean the next tick covers all that there is
 ---@field private users integer
 ---@field private unhooks fun()[]
@@ -47,7 +48,10 @@ end
 function Check.of(world)
   local self = byWorld[world]
   if not self then
-    self = setmetatable({ world = world, tick = 0, leftOut = {}, users = 0, drawn = Drawn.new() }, Check)
+    self = setmetatable(
+      { world = world, tick = 0, leftOut = {}, isLeftOut = {}, users = 0, drawn = Drawn.new() },
+      Check
+    )
     self.report, byWorld[world] = audit.newReport(), self
     self:takeStock()
     self:measure()
@@ -79,7 +83,9 @@ end
 ---@param label number
 ---@return boolean isNew
 function Check:leaveOut(label)
-  if not self.watch:leaveOut(label) then return false end
+  if self.isLeftOut[label] then return false end
+  self.isLeftOut[label] = true
+  self.watch:leaveOut(label)
   table.insert(self.leftOut, label)
   self.drawn:leaveOut(label)
   return true

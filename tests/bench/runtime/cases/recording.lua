@@ -93,7 +93,7 @@ local CASES = {
   { "100000 tables", keeper("{ x = i, y = 0 }"), 10000 },
 }
 
-local ROUNDS, file = 11, scratch.folder {} .. "/run.replay"
+local ROUNDS, file = 7, scratch.folder {} .. "/run.replay"
 
 -- Microseconds a tick. There is one world at a time, since compiled code suits the first that it meets.
 local function time(case, isRecorded, path)
