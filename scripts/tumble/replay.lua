@@ -24,9 +24,9 @@ local NONE = {}
 ---@field isChecked boolean false if the hashes are from another version of the simulation, and so tell nothing
 ---@field private guess? string what to say if `differsIn` stays nil
 ---@field private clock tumble.Clock
----@field private check? tumble.Check until there is no more to learn
----@field private disk tumble.Disk
----@field private endedIds table<integer, string> of the entities that this tick destroyed, by slot
+---@field package check? tumble.TickCheck until there is no more to learn
+---@field package disk tumble.RecordedDisk
+---@field package endedIds table<integer, string> of the entities that this tick destroyed, by slot
 ---@field private unhooks fun()[]
 local Replay = heap.exemptKind {}
 Replay.__index = Replay
@@ -65,7 +65,7 @@ function Replay:stopChecking()
   self.check = nil
 end
 
----@param check tumble.Check
+---@param check tumble.TickCheck
 ---@private
 function Replay:noteDifference(check)
   local tick, sketch = self.tick, self.recording.sketches[self.tick]
@@ -100,7 +100,7 @@ function Replay:detach()
 end
 
 ---The tick after the last, which may have crashed, still gets the disk's answers.
----@private
+---@package
 function Replay:endTick()
   self.tick = self.tick + 1
   self:compare()

@@ -4,7 +4,7 @@ local ffi = require "ffi"
 local C = require("tumble.ffi.library").C
 
 ---Something in the core that differs between two runs.
----@class tumble.Finding
+---@class tumble.AuditFinding
 ---@field isPresence boolean an entity was spawned or destroyed in only one
 ---@field slot? integer of its entity; nil for the world itself
 ---@field entity? tumble.Entity unless this run has none there
@@ -16,34 +16,34 @@ local audit = { SLOTS = 2 ^ C.TB_SLOT_BITS }
 local finding = ffi.new("TbFinding") --[[@as any]]
 
 ---A tick's hash and sketch. They become strings only on request, which costs more than working them out.
----@alias tumble.Report any
+---@alias tumble.AuditReport any
 
----@return tumble.Report
+---@return tumble.AuditReport
 function audit.newReport() return ffi.new("TbAuditReport") end
 
 ---@param world tumble.CoreWorld
 ---@param tick integer
 ---@param isWhole boolean it covers all that there is, and not only what has changed
 ---@param watch tumble.Watch that has had its pass for this tick
----@param report tumble.Report to fill in
+---@param report tumble.AuditReport to fill in
 function audit.tick(world, tick, isWhole, watch, report)
   C.tb_audit_tick(world._handle, tick, isWhole, watch, report)
 end
 
----@param report tumble.Report
+---@param report tumble.AuditReport
 ---@return string
 function audit.hashOf(report) return ffi.string(report.hash, 16) end
 
----@param report tumble.Report
+---@param report tumble.AuditReport
 ---@return string
 function audit.sketchOf(report) return ffi.string(report.sketch, report.length) end
 
 ---@param text string.buffer
----@param report tumble.Report
+---@param report tumble.AuditReport
 function audit.putHash(text, report) text:putcdata(report.hash, 16) end
 
 ---@param text string.buffer
----@param report tumble.Report
+---@param report tumble.AuditReport
 function audit.putSketch(text, report) text:putcdata(report.sketch, report.length) end
 
 ---@param world tumble.CoreWorld
@@ -58,7 +58,7 @@ local function stringOrNil(text) return text ~= nil and ffi.string(text) or nil 
 
 ---@param world tumble.CoreWorld
 ---@param sketch string another run's, of the last tick
----@return tumble.Finding?
+---@return tumble.AuditFinding?
 function audit.find(world, sketch)
   local kind = C.tb_audit_find(world._handle, sketch, finding)
   if kind == C.TB_FOUND_NOTHING then return nil end

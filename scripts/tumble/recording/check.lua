@@ -4,10 +4,10 @@ local audit = require "tumble.ffi.audit"
 local heap = require "tumble.ffi.heap"
 local newWatch = require "tumble.ffi.watch"
 
----@class tumble.Check
+---@class tumble.TickCheck
 ---@field world tumble.World
 ---@field tick integer counted from its own start
----@field report tumble.Report of that tick
+---@field report tumble.AuditReport of that tick
 ---@field watch tumble.Watch
 ---@field drawn tumble.Drawn
 ---@field leftOut number[] the labels of variables that `draw` writes, in the order that they were left out
@@ -44,7 +44,7 @@ end
 
 ---Its hook for the end of a tick comes before those that the caller goes on to add.
 ---@param world tumble.World
----@return tumble.Check check to `release` when done
+---@return tumble.TickCheck check to `release` when done
 function Check.of(world)
   local self = byWorld[world]
   if not self then
@@ -69,7 +69,7 @@ function Check.of(world)
   return self
 end
 
----@private
+---@package
 function Check:takeStock()
   local roots = rootsOf(self.world)
   self.watch, self.isWhole = newWatch(roots), true
@@ -101,7 +101,7 @@ function Check:leaveOutDrawn()
   return isAny
 end
 
----@private
+---@package
 function Check:measure()
   self.watch:pass(self.tick)
   -- With one path left out, the watch may find the same table by another.

@@ -6,7 +6,7 @@ local heap = require "tumble.ffi.heap"
 ---@field answer string
 ---@field between? true it came before its tick, and not within it
 
----@class tumble.Disk
+---@class tumble.RecordedDisk
 ---@field unhooks fun()[]
 ---@field private world tumble.World
 ---@field private lastTick integer the world's, when no tick was running
@@ -20,7 +20,7 @@ Disk.__index = Disk
 local NONE = {}
 
 ---@param world tumble.World
----@return tumble.Disk
+---@return tumble.RecordedDisk
 function Disk.new(world)
   local self =
     { world = world, lastTick = world.tick, isDrawing = false, latest = {}, isTaken = {}, passed = 0 }

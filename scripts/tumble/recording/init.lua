@@ -79,7 +79,7 @@ end
 
 ---@param text string.buffer
 ---@param tick integer
----@param report tumble.Report
+---@param report tumble.AuditReport
 ---@param hasSketch boolean
 function recording.putHashLine(text, tick, report, hasSketch)
   audit.putHash(text:putf('{"tick":%d,"hash":"', tick), report)

@@ -46,7 +46,7 @@ local function extend(from, object, key)
 end
 
 ---Searches breadth first, so that the trail is the shortest.
----@param check tumble.Check
+---@param check tumble.TickCheck
 ---@param target table|function
 ---@return tumble.Trail
 local function findTrail(check, target)
@@ -94,7 +94,7 @@ local function wordsOf(world)
   return errors.namesIn(words)
 end
 
----@param check tumble.Check
+---@param check tumble.TickCheck
 ---@param sketch string
 ---@return string? place
 ---@return string[] remarks
@@ -111,16 +111,13 @@ local function findVariable(check, sketch)
   return extend(findTrail(check, object), object, key).text, remarks
 end
 
----@param found tumble.Finding
+---@param found tumble.AuditFinding
 ---@param endedIds table<integer, string>
 ---@return string place
 ---@return string[] remarks
 local function describe(found, endedIds)
   local entity, trait, field = found.entity, found.trait, found.field
-  if not found.slot then
-    return field, --[[@as string]]
-      {}
-  end
+  if not found.slot then return field or "the world", {} end
   if not entity then
     if not endedIds[found.slot] then return "an entity that only the recorded run has", {} end
     return ('entity "%s": alive'):format(endedIds[found.slot]), { "it is false here" }
@@ -133,7 +130,7 @@ local function describe(found, endedIds)
 end
 
 ---One thing that differs in the tick that was last checked, and the likeliest cause if there are several.
----@param check tumble.Check
+---@param check tumble.TickCheck
 ---@param sketch string the recording's
 ---@param endedIds table<integer, string> of the entities that this tick destroyed, by slot
 ---@return string? place nil if too much differs for the sketch to tell
@@ -146,7 +143,7 @@ function naming.find(check, sketch, endedIds)
     local place, remarks = findVariable(check, sketch)
     if place or not found then return place, remarks end
   end
-  return describe(found --[[@as tumble.Finding]], endedIds)
+  return describe(found --[[@as tumble.AuditFinding]], endedIds)
 end
 
 local PARTS = { "scripts' variables", "what was written to entities", "the motion of bodies" }

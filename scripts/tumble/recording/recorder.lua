@@ -11,12 +11,12 @@ local textFile = require "tumble.ffi.text_file"
 ---@class tumble.Recorder
 ---@field recording tumble.Recording the run so far
 ---@field private world tumble.World
----@field private check tumble.Check
----@field private disk tumble.Disk
+---@field private check tumble.TickCheck
+---@field private disk tumble.RecordedDisk
 ---@field private leftOutCount integer of the check's labels, that have been noted
 ---@field private size integer bytes so far
 ---@field private line string.buffer
----@field private unread string.buffer lines of hashes, which go into `recording` when one is looked up
+---@field package unread string.buffer lines of hashes, which go into `recording` when one is looked up
 ---@field private unhooks? fun()[] while it is running
 ---@field private path? string
 ---@field private file? file*
