@@ -19,6 +19,7 @@ target_include_directories(tumble_objects PUBLIC include .)
 target_link_libraries(tumble_objects PUBLIC PkgConfig::CJSON PkgConfig::ODE PkgConfig::QHULL PkgConfig::FORMATS
                                             PkgConfig::TYPE ${CHIPMUNK_LIBRARY} INTERFACE tumble_libm)
 target_compile_definitions(tumble_objects PRIVATE TB_ASSIMP_MAJOR=${assimp_major})
+set_source_files_properties(features/text/typesetter.c PROPERTIES COMPILE_DEFINITIONS TB_DEJAVU_FOLDER="${TUMBLE_DEJAVU}")
 add_subdirectory(platform)
 
 # The JPEG decoder shifts negative numbers.

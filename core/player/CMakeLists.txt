@@ -1,4 +1,4 @@
-pkg_check_modules(PLAYER REQUIRED IMPORTED_TARGET sdl2 SDL2_ttf>=2.20 epoxy stb)
+pkg_check_modules(PLAYER REQUIRED IMPORTED_TARGET sdl2 freetype2 epoxy stb)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 
@@ -14,7 +14,6 @@ add_custom_command(
 add_library(tumble_player SHARED ${sources} shaders.c ../base/map.c ../base/maths.c ../base/memory.c ../base/pools.c)
 target_include_directories(tumble_player PRIVATE ..)
 target_link_libraries(tumble_player PRIVATE tumble PkgConfig::PLAYER tumble_libm)
-target_compile_definitions(tumble_player PRIVATE TB_DEJAVU_FOLDER="${TUMBLE_DEJAVU}")
 set_target_properties(tumble_player PROPERTIES BUILD_RPATH_USE_ORIGIN ON INSTALL_RPATH "$ORIGIN/../..")
-# Some of its libraries, such as GLib under SDL_ttf, leak if they are unloaded.
+# Some of its libraries leak if they are unloaded.
 target_link_options(tumble_player PRIVATE -Wl,-z,nodelete)

@@ -124,25 +124,11 @@ void tb_player_draw_image(TbPlayer *player, const TbPen *pen, const TbImage *ima
   tb_draw_sprite_in(&player->canvas, &sprite, &axes);
 }
 
-static TbTextStyle in_pixels(TbTextStyle style, double zoom) {
-  style.size *= zoom;
-  style.width *= zoom;
-  style.outline_width *= zoom;
-  return style;
-}
-
 void tb_player_draw_text(TbPlayer *player, const TbPen *pen, const char *text, double x, double y,
                          const TbTextStyle *style) {
-  TbTextStyle scaled = in_pixels(*style, zoom_of(player, pen));
-  scaled.color = tb_pen_use(player, pen);
+  TbTextStyle inked = *style;
+  inked.color = tb_pen_use(player, pen);
   TbVec3 along = tb_pen_to_pixels(player, pen).x_axis;
   TbPose pose = {pixel_of(player, pen, x, y), tb_quat_from_angles(tb_vec3(0, 0, atan2(along.y, along.x)))};
-  tb_layout_draw(&player->glyphs, &player->canvas, text, pose, &scaled);
-}
-
-void tb_player_measure_text(TbPlayer *player, const TbPen *pen, const char *text, const TbTextStyle *style,
-                            TbVec3 *size) {
-  double zoom = zoom_of(player, pen);
-  TbTextStyle scaled = in_pixels(*style, zoom);
-  *size = tb_scale(tb_layout_measure(&player->glyphs, text, &scaled), 1 / zoom);
+  tb_layout_draw(&player->glyphs, &player->canvas, text, pose, zoom_of(player, pen), &inked);
 }

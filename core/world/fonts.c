@@ -1,9 +1,8 @@
-// Each font file is looked for once, and is shared by everything in the world that names it.
+// Each font file is read once, and is shared by everything in the world that names it.
 #include "assets/font.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
-#include "tumble/renderable.h"
 #include "world/world.h"
 
 typedef TB_ARRAY(TbFont *) Fonts;
@@ -12,7 +11,7 @@ static void release(void *annex) {
   Fonts *fonts = annex;
   tb_array_each (font, fonts) {
     free((*font)->path);
-    free((*font)->file);
+    tb_typeface_close((*font)->typeface);
     free(*font);
   }
   tb_array_free(fonts);
@@ -28,34 +27,53 @@ static TbFont *find(TbWorld *world, const char *path) {
   return NULL;
 }
 
-static void examine(TbWorld *world, TbFont *font) {
+static bool find_pages(TbWorld *world, const char *path, TbBitmapFont *bitmap, TbText *why) {
+  tb_array_each (page, &bitmap->pages) {
+    tb_text_truncate(why, 0);
+    tb_text_append(why, "%s:%d: ", path, page->line);
+    char *file = tb_path_resolve_within(world->root, page->path, why);
+    if (!file) return false;
+    free(file);
+    page->image = tb_world_image(world, page->path);
+    if (!page->image || !page->image->file)
+      return tb_text_refuse(why, "\"%s\" is damaged, or is not a PNG or JPEG", page->path);
+  }
+  return true;
+}
+
+// On failure the font stays as it was.
+static bool read_into(TbWorld *world, const char *path, TbFont *font) {
   TbText why = {0};
-  free(font->file);
-  font->file = tb_path_resolve_within(world->root, font->path, &why);
-  if (font->file) tb_text_append(&why, "\"%s\" ", font->path);
-  if (font->file && tb_font_is_sound(font->file, &why)) {
-    font->key = tb_hash_text(tb_file_stamp(font->file), font->file);
+  TbTypeface *typeface = tb_typeface_open(world->root, path, &why);
+  bool is_read = typeface && (!typeface->bitmap || find_pages(world, path, typeface->bitmap, &why));
+  tb_typeface_close(is_read ? font->typeface : typeface);
+  if (is_read) {
+    char *file = tb_path_resolve_within(world->root, path, &why);
+    font->key = tb_hash_text(file ? tb_file_stamp(file) : 0, file);
+    font->typeface = typeface;
+    font->pixel_size = typeface->bitmap ? typeface->bitmap->size : 0;
+    free(file);
   } else {
-    free(font->file);
-    font->file = NULL;
-    tb_world_warn(world, TB_NONE, "%s; the default font stands in", tb_text_get(&why));
+    tb_text_append(tb_world_new_error(world), "%s", tb_text_get(&why));
   }
   tb_array_free(&why);
+  return is_read;
 }
 
 const TbFont *tb_world_font(TbWorld *world, const char *path) {
-  TbFont *font = find(world, path);
+  TbFont *font = find(world, path), fresh = {0};
   if (font || !tb_path_check_optional(world->root, path, tb_world_new_error(world))) return font;
+  tb_world_watch(world, TB_SOURCE_FONT, path, path);
+  if (!read_into(world, path, &fresh)) return NULL;
   Fonts *fonts = tb_world_annex(world, &FONTS);
   font = tb_alloc(sizeof *font);
+  *font = fresh;
   font->path = tb_copy_text(path);
-  tb_world_watch(world, TB_SOURCE_FONT, path, path);
-  examine(world, font);
   tb_array_push(fonts, font);
   return font;
 }
 
-void tb_world_refresh_font(TbWorld *world, const char *path) {
+bool tb_world_refresh_font(TbWorld *world, const char *path) {
   TbFont *font = find(world, path);
-  if (font) examine(world, font);
+  return font ? read_into(world, path, font) : tb_world_font(world, path) != NULL;
 }

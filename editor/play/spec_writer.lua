@@ -14,7 +14,11 @@ local function codeFor(change)
   local method, arguments = changes.call(change)
   if not method then return ("world.%s = %s"):format(next(change), literal(select(2, next(change)))) end
   if change.input and change.player == 1 and method ~= "rebind" then table.remove(arguments) end
-  return ("world.input:%s(%s)"):format(method == "_drive" and "set" or method, literal(arguments):sub(3, -3))
+  return ("world.%s:%s(%s)"):format(
+    changes.receiverOf(change),
+    method == "_drive" and "set" or method,
+    literal(arguments):sub(3, -3)
+  )
 end
 
 ---@param play editor.Play

@@ -6,6 +6,7 @@ local Recorder = require "tumble.recording.recorder"
 local Revisions = require "tumble.reload.revisions"
 local Saves = require "tumble.saves"
 local Sound = require "tumble.player.sound"
+local Ui = require "tumble.ui"
 local Watchdog = require "tumble.reload.watchdog"
 local World = require "tumble.runtime.world"
 local assets = require "tumble.ffi.assets"
@@ -71,6 +72,7 @@ function open(options, followsGameFile)
   Sound.attach(self)
   Progress.attach(self)
   Saves.attach(self)
+  Ui.attach(self)
   self:_hook("sceneAsked", function(path) return tryScene(self, path, interrupted) end)
   if options.progress then self.progress:_open(options.progress) end
   if options.saves then self.saves:_open(options.saves) end
@@ -165,7 +167,7 @@ function Game:record(path)
   return recorder --[[@as tumble.Recorder]]
 end
 
----Calls each behaviour's `draw`, outside the tick.
+---Calls each behaviour's `draw`, and then draws the menus, outside the tick.
 ---@param g? table with none, it needs no window
 ---@return table[]? drawn what would have been drawn, if there is no `g`
 function Game:draw(g)
@@ -177,6 +179,10 @@ function Game:draw(g)
   self:_tell("drawBegan")
   local ok, fault = pcall(scripting.callAside, scripting, "draw", g, Graphics.reset)
   Graphics.reset(g)
+  if ok and Graphics.is(g) then
+    ok, fault = pcall(scripting.runAside, scripting, Ui._draw, self.ui, g)
+    Graphics.reset(g)
+  end
   self:_tell("drawEnded")
   if not ok then error(fault, 0) end
   return drawn

@@ -312,11 +312,11 @@ describe("tumble check", function()
     local world = data.openWorld(scratch.folder(), {})
     local warnings = data.warningsOf(world, function()
       world:_warnOnce("from Lua")
-      require("tumble.ffi.library").C.tb_world_font(world._handle, "gone.ttf")
+      require("tumble.ffi.library").C.tb_world_image(world._handle, "gone.png")
     end)
     world:_release()
     assert.same({ 2, "from Lua" }, { #warnings, warnings[1] })
-    assert.matches("gone.ttf", warnings[2], 1, true)
+    assert.matches("gone.png", warnings[2], 1, true)
   end)
 
   it(

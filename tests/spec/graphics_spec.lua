@@ -9,7 +9,6 @@ describe("draw(g) in the player", function()
   local studio = Studio.new(function(box)
     Studio.paint(box, "flag.png", { "rrgg", "bbbb" })
     box:shell("cp /usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf mono.ttf")
-    box:write("broken.ttf", "not a font")
   end)
   teardown(function() studio:remove() end)
 
@@ -105,7 +104,8 @@ describe("draw(g) in the player", function()
     assert.same({ lineWidth, 4 * lineHeight }, { width, height })
     local ink = picture:find(function(r) return r > 127 end)
     assert.near(width, ink.width, 5)
-    assert.near(height, ink.height, 10)
+    -- A capital is 1493 of the 2048 units in the size.
+    assert.near(3 * lineHeight + 20 * 1493 / 2048, ink.height, 2)
     assert.near(80, ink.x, 1)
     assert.near(60, ink.y, 1)
     assert.equal(1, frame.drawCalls)
@@ -137,23 +137,15 @@ describe("draw(g) in the player", function()
         plain = width("iiii"),
         bold = width("iiii", { bold = true }),
         mono = { width("iiii", { font = "mono.ttf" }), width("WÉ♥\255", { font = "mono.ttf" }) },
-        broken = {
-          width("iiii", { font = "broken.ttf" }),
-          width("iiii", { font = "broken.ttf", bold = true }),
-        },
-        absent = width("iiii", { font = "absent.ttf" }),
         kerned = width("AV") - width("A") - width("V"),
       }
     end
   end)
-  it("uses a game's own font, and the default after one warning if that fails", function()
+  it("uses a game's own font", function()
     local widths = select(2, fonts()).returned[1]
     assert.is_true(widths.bold > widths.plain and widths.kerned < 0)
-    assert.same({ 48, 48 }, widths.mono)
-    assert.same({ widths.plain, widths.bold }, widths.broken)
-    assert.equal(widths.plain, widths.absent)
-    assert.equal(1, select(2, studio.stderr:gsub("broken%.ttf", "")))
-    assert.equal(1, select(2, studio.stderr:gsub("absent%.ttf", "")))
+    -- Each of its glyphs is 1233 of the 2048 units in its size.
+    assert.same({ 4 * 20 * 1233 / 2048, 4 * 20 * 1233 / 2048 }, widths.mono)
   end)
 
   local extreme = studio:shot(function()
@@ -236,13 +228,14 @@ describe("draw(g) with no window", function()
     assert.same({ kind = "circle", space = "world", x = 7, y = 2, radius = 3, color = "#ff0000" }, drawn[2])
     assert.same({ 0, 0, 1, 0, 0, 1 }, drawn[3].points)
     assert.equal("screen", drawn[4].space)
-    assert.near(232, drawn[4].width, 1)
-    assert.near(234, drawn[4].height, 1)
+    -- From the font's own tables, in which its size is 2048.
+    assert.near(100 * (1255 + 1300 + 651 + 1126) / 2048, drawn[4].width, 1e-9)
+    assert.near(2 * 100 * (1901 + 483) / 2048, drawn[4].height, 1e-9)
   end)
 
   it("measures at least a letter to a line, as a window does", function()
     local drawn = worldThatDraws('g:rectangle(0, 0, g:measure("abcd", { size = 100, wrap = 1e-320 }))'):draw()
-    assert.near(4 * 117, drawn[1].height, 1)
+    assert.near(4 * 100 * (1901 + 483) / 2048, drawn[1].height, 1e-9)
   end)
 
   for call, message in pairs {
@@ -251,7 +244,7 @@ describe("draw(g) with no window", function()
     ["g:rectangle(0, 0, 1, 1, { radus = 2 })"] = 'g:rectangle: no option "radus" (did you mean "radius"?)',
     ['g:rectangle(0, 0, 1, 1, "rde")'] = 'g:rectangle: color must be a colour, such as "orange"',
     ['g:text("", 0, 0, { valign = "center" })'] = 'g:text: valign must be "top", "middle" or "bottom", not center',
-    ["g:text(nil, 0, 0)"] = "g:text: the text must be a string or a number, not nil",
+    ["g:text(nil, 0, 0)"] = "g:text: the text must be a string, a number or a list of spans, not nil",
     ["g:polygon { 0, 0, 1, 1 }"] = "g:polygon: it takes three or more points",
     ["g:polygon { { 0, 0 }, { 1 }, { 2, 2 } }"] = "g:polygon: point 2 must be two finite numbers",
     ['g:image("../outside", 0, 0)'] = "g:image: ",

@@ -2,19 +2,15 @@
 local P = require "tumble.ffi.player_library"
 local color = require "tumble.ffi.color"
 local ffi = require "ffi"
+local typesetter = require "tumble.ffi.typesetter"
 local C = require("tumble.ffi.library").C
 
 local BLENDS = { alpha = C.TB_BLEND_ALPHA, add = C.TB_BLEND_ADD, multiply = C.TB_BLEND_MULTIPLY }
 
-local START, MIDDLE, END = P.TB_ALIGN_START, P.TB_ALIGN_MIDDLE, P.TB_ALIGN_END
-local ALIGNMENTS = { left = START, center = MIDDLE, right = END, top = START, middle = MIDDLE, bottom = END }
-
 local pen = ffi.new("TbPen") --[[@as any]]
-local textStyle = ffi.new("TbTextStyle") --[[@as any]]
 local look = ffi.new("TbRenderable") --[[@as any]]
 local slices = ffi.new("TbNineSlice") --[[@as any]]
 local transform = ffi.new("TbTransform2D") --[[@as any]]
-local extent = ffi.new("TbVec3") --[[@as any]]
 
 ---Each method takes whether it draws in the 2D world, then its options, then the arguments of its twin in `g`.
 ---@class tumble.Painter
@@ -34,20 +30,6 @@ local function penFor(inWorld, style, stroke)
   pen.blend = BLENDS[style.blend or "alpha"]
   pen.stroke, pen.is_in_world = stroke or 0, inWorld
   return pen
-end
-
----@param style tumble.TextStyle
----@param font? ffi.cdata* TbFont *
----@return ffi.cdata* TbTextStyle
-local function textStyleFor(style, font)
-  local size = style.size or 20
-  textStyle.font, textStyle.size, textStyle.width = font, size, style.wrap or 0
-  textStyle.align, textStyle.vertical_align =
-    ALIGNMENTS[style.align or "left"], ALIGNMENTS[style.valign or "top"]
-  textStyle.is_bold, textStyle.outline_width = style.bold or false, style.outlineWidth or size / 12
-  Painter.setColor(textStyle.outline, style.outline)
-  Painter.setColor(textStyle.shadow, style.shadow)
-  return textStyle
 end
 
 ---@param style tumble.ImageStyle
@@ -175,20 +157,16 @@ end
 ---@param text string
 ---@param x number
 ---@param y number
----@param font? ffi.cdata* TbFont *
-function Painter:text(inWorld, style, text, x, y, font)
-  P.tb_player_draw_text(self.handle, penFor(inWorld, style), text, x, y, textStyleFor(style, font))
-end
-
----@param inWorld boolean
----@param style tumble.TextStyle
----@param text string
----@param font? ffi.cdata* TbFont *
----@return number width
----@return number height
-function Painter:measure(inWorld, style, text, font)
-  P.tb_player_measure_text(self.handle, penFor(inWorld, style), text, textStyleFor(style, font), extent)
-  return extent.x, extent.y
+---@param prepared? ffi.cdata* the TbTextStyle of `style`, which a font or spans need
+function Painter:text(inWorld, style, text, x, y, prepared)
+  P.tb_player_draw_text(
+    self.handle,
+    penFor(inWorld, style),
+    text,
+    x,
+    y,
+    prepared or typesetter.style(nil, style)
+  )
 end
 
 return Painter

@@ -13,6 +13,7 @@
 #else
 #include "tumble/effects.h"
 #include "tumble/renderable.h"
+#include "tumble/text.h"
 #include "tumble/traits.h"
 #include "tumble/types.h"
 #endif
@@ -104,25 +105,9 @@ TB_API void tb_player_draw_image(TbPlayer *player, const TbPen *pen, const TbIma
                                  const TbRenderable *look, const TbNineSlice *slices, double x, double y,
                                  double rotation, double scale);
 
-typedef enum TbAlign { TB_ALIGN_START, TB_ALIGN_MIDDLE, TB_ALIGN_END } TbAlign;
-
-typedef struct TbTextStyle {
-  const TbFont *font;     ///< NULL for the default
-  double size;            ///< of the font
-  double width;           ///< at which lines wrap, or 0
-  TbAlign align;          ///< the part of each line that lies at x
-  TbAlign vertical_align; ///< the part of the whole that lies at y
-  bool is_bold;
-  TbColor color;           ///< a pen's takes its place
-  TbColor outline, shadow; ///< each may be unset
-  double outline_width;
-} TbTextStyle;
-
 /// Draws UTF-8 text. With no font, it warns once and draws nothing.
 TB_API void tb_player_draw_text(TbPlayer *player, const TbPen *pen, const char *text, double x, double y,
                                 const TbTextStyle *style);
-TB_API void tb_player_measure_text(TbPlayer *player, const TbPen *pen, const char *text,
-                                   const TbTextStyle *style, TbVec3 *size);
 
 /// How one dimension of the world maps to screen space.
 typedef struct TbViewpoint {

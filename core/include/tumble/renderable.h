@@ -21,16 +21,6 @@ typedef struct TbRectangle {
 /// The part of an image that a region's fields name: a size of 0 reaches its edge, and none passes it.
 TB_API TbRectangle tb_image_region(const TbImage *image, TbRectangle fields);
 
-typedef struct TbFont {
-  char *path;   ///< in the game's folder
-  char *file;   ///< absolute, or NULL if it is missing or broken, when the default font stands in
-  uint64_t key; ///< changes with the file and its contents
-} TbFont;
-
-/// These are to fonts as tb_world_image and tb_world_refresh_image are to images.
-TB_API const TbFont *tb_world_font(TbWorld *world, const char *path);
-TB_API void tb_world_refresh_font(TbWorld *world, const char *path);
-
 typedef struct TbRenderable {
   char *image; ///< in 2D, drawn in place of the shape; in 3D, wrapped round it
   TbColor color;

@@ -29,6 +29,7 @@
 #include "tumble/scrutiny.h"
 #include "tumble/snapshot.h"
 #include "tumble/sprite.h"
+#include "tumble/text.h"
 #include "tumble/tilemap.h"
 #include "tumble/traits.h"
 #include "tumble/types.h"

@@ -2,173 +2,154 @@
 
 #include "base/hash.h"
 
+#include <freetype/freetype.h>
+#include <freetype/ftglyph.h>
+#include <freetype/ftoutln.h>
+#include <freetype/ftstroke.h>
 #include <stdio.h>
 
-enum { MOST_FACES = 48, FIRST_ATLAS = 512, LARGEST_ATLAS = 4096 };
+enum { MOST_FONTS = 32, FIRST_ATLAS = 512, LARGEST_ATLAS = 4096, MOST_PICTURES = 1 << 17 };
+// FreeType counts in 64ths of a pixel.
+enum { PIXEL = 64 };
 
-static bool is_first_failure(TbGlyphs *glyphs, uint64_t key) {
-  bool is_first = tb_map_get(&glyphs->failures, key) == TB_NONE;
-  if (is_first) tb_map_put(&glyphs->failures, key, 0);
-  return is_first;
-}
-
-// A packed game has its own copy, and names the folder.
-static void locate_dejavu(char path[FILENAME_MAX], const char *style) {
-  const char *folder = getenv("TUMBLE_DEJAVU");
-  snprintf(path, FILENAME_MAX, "%s/DejaVuSans%s.ttf", folder ? folder : TB_DEJAVU_FOLDER, style);
-}
-
-static TTF_Font *open_default(TbGlyphs *glyphs, TbFaceName name) {
-  char regular[FILENAME_MAX], bold[FILENAME_MAX];
-  locate_dejavu(regular, "");
-  locate_dejavu(bold, "-Bold");
-  const char *chosen = getenv("TUMBLE_FONT"), *path = chosen && *chosen ? chosen : regular;
-  TTF_Font *font = path != chosen && name.is_bold ? TTF_OpenFont(bold, name.size) : NULL;
-  if (!font) font = TTF_OpenFont(path, name.size);
-  if (!font && is_first_failure(glyphs, 0))
+TbTypesetter *tb_glyphs_typesetter(TbGlyphs *glyphs) {
+  if (glyphs->typesetter) return glyphs->typesetter;
+  glyphs->typesetter = tb_typesetter_create();
+  const char *fault = tb_typesetter_fault(glyphs->typesetter);
+  if (fault)
     fprintf(stderr,
-            "tumble: warning: text is not drawn, because the font %s cannot be opened. "
+            "tumble: warning: text is not drawn, because %s. "
             "Install fonts-dejavu-core, or set TUMBLE_FONT to a TrueType file.\n",
-            path);
-  return font;
+            fault);
+  return glyphs->typesetter;
 }
 
-static TTF_Font *open_font(TbGlyphs *glyphs, TbFaceName name) {
-  if (!glyphs->has_started) glyphs->has_started = TTF_Init() == 0;
-  TTF_Font *font = name.font ? TTF_OpenFont(name.font->file, name.size) : NULL;
-  if (name.font && !font && is_first_failure(glyphs, name.font->key))
-    fprintf(stderr,
-            "tumble: warning: \"%s\" is not a TrueType or OpenType font; the default font stands in\n",
-            name.font->path);
-  if (!font) font = open_default(glyphs, name);
-  if (!font) return NULL;
-  if (name.is_bold) TTF_SetFontStyle(font, TTF_STYLE_BOLD);
-  TTF_SetFontOutline(font, name.outline);
-  return font;
-}
-
-static void close_face(TbFace *face) {
-  if (face->font) TTF_CloseFont(face->font);
-  tb_array_free(&face->glyphs);
-  tb_map_free(&face->glyph_by_code);
-}
-
-static TbFace *vacant_face(TbGlyphs *glyphs) {
-  if (glyphs->faces.count < MOST_FACES) return *tb_array_add(&glyphs->faces) = tb_alloc(sizeof(TbFace));
-  TbFace *oldest = glyphs->faces.items[0];
-  tb_array_each (face, &glyphs->faces) {
-    if ((*face)->last_use < oldest->last_use) oldest = *face;
+static void close_fonts(TbGlyphs *glyphs) {
+  tb_array_each (font, &glyphs->fonts) {
+    FT_Done_Face(font->face);
+    free(font->bytes);
   }
-  close_face(oldest);
-  return oldest;
+  tb_array_free(&glyphs->fonts);
 }
 
-TbFace *tb_glyphs_face(TbGlyphs *glyphs, TbFaceName name) {
-  if (name.font && !name.font->file) name.font = NULL;
-  uint64_t style = (uint64_t)name.size << 32 | (uint64_t)name.outline << 1 | name.is_bold;
-  uint64_t key = tb_hash_bits(name.font ? name.font->key : 0, style);
-  TbFace *found = NULL;
-  tb_array_each (face, &glyphs->faces) {
-    if ((*face)->key == key) found = *face;
+static TbOpenFont *open_font(TbGlyphs *glyphs, const TbFont *font) {
+  tb_array_each (open, &glyphs->fonts) {
+    if (open->key == font->key) return open;
   }
-  if (!found) {
-    found = vacant_face(glyphs);
-    *found = (TbFace){open_font(glyphs, name), key, .outline = name.outline};
-  }
-  found->last_use = ++glyphs->uses;
-  return found->font ? found : NULL;
+  if (glyphs->fonts.count == MOST_FONTS) close_fonts(glyphs);
+  if (!glyphs->library) FT_Init_FreeType(&glyphs->library);
+  int size = 0;
+  const char *bytes = tb_font_bytes(font, &size);
+  TbOpenFont *open = tb_array_add(&glyphs->fonts);
+  *open = (TbOpenFont){.key = font->key};
+  if (!bytes) return open;
+  open->bytes = memcpy(tb_alloc(size), bytes, size);
+  FT_New_Memory_Face(glyphs->library, open->bytes, size, 0, &open->face);
+  return open;
 }
 
-TbGlyph *tb_face_glyph(TbFace *face, uint32_t code) {
-  int index = tb_map_get(&face->glyph_by_code, code);
-  if (index != TB_NONE) return &face->glyphs.items[index];
-  TbGlyph glyph = {.atlas_serial = TB_NONE};
-  TTF_GlyphMetrics32(face->font, code, NULL, NULL, NULL, NULL, &glyph.advance);
-  tb_map_put(&face->glyph_by_code, code, face->glyphs.count);
-  tb_array_push(&face->glyphs, glyph);
-  return &face->glyphs.items[face->glyphs.count - 1];
+static void grow(const TbGlyphs *glyphs, FT_Glyph *glyph, TbGlyphName name) {
+  FT_Stroker stroker = NULL;
+  if (FT_Stroker_New(glyphs->library, &stroker) != 0) return;
+  FT_Stroker_Set(stroker, (FT_Fixed)name.outline * PIXEL, FT_STROKER_LINECAP_ROUND, FT_STROKER_LINEJOIN_ROUND,
+                 0);
+  FT_Glyph_Stroke(glyph, stroker, true);
+  FT_Stroker_Done(stroker);
+}
+
+// Hinting is upright only, so that each glyph keeps the width that the layout gave it. NULL on failure.
+static FT_BitmapGlyph render(TbGlyphs *glyphs, TbGlyphName name) {
+  TbOpenFont *font = open_font(glyphs, name.font);
+  long size = lround(name.size * PIXEL);
+  if (!font->face || (font->size != size && FT_Set_Char_Size(font->face, 0, size, 72, 72) != 0)) return NULL;
+  font->size = size;
+  FT_Int32 flags = FT_LOAD_NO_BITMAP |
+                   (name.is_pixelated ? FT_LOAD_TARGET_MONO | FT_LOAD_NO_AUTOHINT : FT_LOAD_TARGET_LIGHT);
+  if (FT_Load_Glyph(font->face, name.id, flags) != 0) return NULL;
+  FT_Outline *outline = &font->face->glyph->outline;
+  if (name.is_bold)
+    FT_Outline_EmboldenXY(outline, name.is_pixelated ? PIXEL * lround(fmax(1, name.size / 24)) : size / 24,
+                          0);
+  if (name.is_italic) FT_Outline_Transform(outline, &(FT_Matrix){0x10000, 0x10000 / 5, 0, 0x10000});
+  FT_Outline_Translate(outline, name.phase * PIXEL / TB_GLYPH_PHASES, 0);
+  FT_Glyph glyph = NULL;
+  if (FT_Get_Glyph(font->face->glyph, &glyph) != 0) return NULL;
+  if (name.outline) grow(glyphs, &glyph, name);
+  FT_BBox box;
+  FT_Glyph_Get_CBox(glyph, FT_GLYPH_BBOX_PIXELS, &box);
+  bool fits = box.xMax - box.xMin < LARGEST_ATLAS && box.yMax - box.yMin < LARGEST_ATLAS;
+  if (fits && FT_Glyph_To_Bitmap(&glyph, name.is_pixelated ? FT_RENDER_MODE_MONO : FT_RENDER_MODE_NORMAL,
+                                 NULL, true) == 0)
+    return (FT_BitmapGlyph)glyph;
+  FT_Done_Glyph(glyph);
+  return NULL;
 }
 
 // Starts again with an empty atlas, a larger one while it can grow.
 static void renew_atlas(TbGlyphs *glyphs, TbCanvas *canvas) {
   tb_canvas_flush(canvas);
-  int largest = tb_gpu_largest_texture();
-  int side = SDL_clamp(2 * glyphs->atlas.width, FIRST_ATLAS, SDL_min(largest, LARGEST_ATLAS));
+  int side =
+      (int)tb_clamp(2 * glyphs->atlas.width, FIRST_ATLAS, tb_min(tb_gpu_largest_texture(), LARGEST_ATLAS));
   tb_texture_free(&glyphs->atlas);
   glyphs->atlas = tb_texture_create(TB_TEXTURE_COVERAGE, side, side, NULL);
-  glyphs->atlas_serial++;
-  glyphs->shelf_x = glyphs->shelf_y = glyphs->shelf_height = 0;
+  tb_map_free(&glyphs->picture_by_name);
+  glyphs->pictures.count = glyphs->shelf_x = glyphs->shelf_y = glyphs->shelf_height = 0;
 }
 
 // Glyphs stand side by side on shelves.
-static bool find_room(TbGlyphs *glyphs, TbCanvas *canvas, SDL_Rect *room) {
-  if (glyphs->shelf_x + room->w > glyphs->atlas.width) {
+static bool find_room(TbGlyphs *glyphs, TbCanvas *canvas, TbPixelArea *room) {
+  if (glyphs->shelf_x + room->width > glyphs->atlas.width) {
     glyphs->shelf_y += glyphs->shelf_height;
     glyphs->shelf_x = glyphs->shelf_height = 0;
   }
-  if (room->w > glyphs->atlas.width || glyphs->shelf_y + room->h > glyphs->atlas.height)
+  if (room->width > glyphs->atlas.width || glyphs->shelf_y + room->height > glyphs->atlas.height)
     renew_atlas(glyphs, canvas);
-  if (SDL_max(room->w, room->h) > glyphs->atlas.width) return false;
+  if (room->width > glyphs->atlas.width || room->height > glyphs->atlas.height) return false;
   room->x = glyphs->shelf_x;
   room->y = glyphs->shelf_y;
-  glyphs->shelf_x += room->w;
-  glyphs->shelf_height = SDL_max(glyphs->shelf_height, room->h);
+  glyphs->shelf_x += room->width;
+  if (room->height > glyphs->shelf_height) glyphs->shelf_height = room->height;
   return true;
 }
 
-// 0 outside the surface.
-static uint8_t coverage(const SDL_Surface *surface, int x, int y) {
-  if (x < 0 || y < 0 || x >= surface->w || y >= surface->h) return 0;
-  return ((const uint32_t *)((const uint8_t *)surface->pixels + (size_t)y * surface->pitch))[x] >> 24;
+static uint8_t coverage(const FT_Bitmap *bitmap, int x, int y) {
+  const uint8_t *row = bitmap->buffer + (ptrdiff_t)y * bitmap->pitch;
+  if (bitmap->pixel_mode != FT_PIXEL_MODE_MONO) return row[x];
+  return row[x / 8] & (0x80 >> x % 8) ? 255 : 0;
 }
 
 // With a clear pixel all round, so that its edges stay smooth when it is turned.
-static SDL_Rect inked_part(const SDL_Surface *surface) {
-  SDL_Rect part = {0};
-  for (int y = 0; y < surface->h; y++) {
-    int left = 0, right = surface->w - 1;
-    while (left <= right && !coverage(surface, left, y)) left++;
-    while (left <= right && !coverage(surface, right, y)) right--;
-    if (left <= right) SDL_UnionRect(&part, &(SDL_Rect){left - 1, y - 1, right - left + 3, 3}, &part);
-  }
-  return part;
-}
-
-static void upload(const TbGlyphs *glyphs, const SDL_Surface *surface, SDL_Rect part, SDL_Rect room) {
-  uint8_t *pixels = tb_alloc((size_t)part.w * part.h);
-  for (int y = 0; y < part.h; y++)
-    for (int x = 0; x < part.w; x++) pixels[y * part.w + x] = coverage(surface, part.x + x, part.y + y);
-  tb_texture_write(&glyphs->atlas, (TbPixelArea){room.x, room.y, room.w, room.h}, pixels);
+static TbGlyphPicture upload(TbGlyphs *glyphs, TbCanvas *canvas, FT_BitmapGlyph glyph) {
+  int width = (int)glyph->bitmap.width, height = (int)glyph->bitmap.rows;
+  TbPixelArea room = {0, 0, width + 2, height + 2};
+  if (!width || !height || !find_room(glyphs, canvas, &room)) return (TbGlyphPicture){0};
+  uint8_t *pixels = tb_alloc((size_t)room.width * room.height);
+  for (int y = 0; y < height; y++)
+    for (int x = 0; x < width; x++) pixels[(y + 1) * room.width + x + 1] = coverage(&glyph->bitmap, x, y);
+  tb_texture_write(&glyphs->atlas, room, pixels);
   free(pixels);
+  return (TbGlyphPicture){glyph->left - 1, -glyph->top - 1, {room.x, room.y, room.width, room.height}};
 }
 
-const TbGlyph *tb_glyphs_picture(TbGlyphs *glyphs, TbCanvas *canvas, TbFace *face, uint32_t code) {
-  TbGlyph *glyph = tb_face_glyph(face, code);
-  if (glyph->atlas_serial == glyphs->atlas_serial) return glyph;
-  SDL_Surface *surface = TTF_RenderGlyph32_Blended(face->font, code, (SDL_Color){255, 255, 255, 255});
-  SDL_Rect part = surface ? inked_part(surface) : (SDL_Rect){0}, room = part;
-  glyph->region = (TbRectangle){0};
-  if (surface && part.w > 0 && find_room(glyphs, canvas, &room)) {
-    upload(glyphs, surface, part, room);
-    // The surface begins at the pen and the top of the line, unless the glyph reaches past them.
-    int left = 0, top = 0;
-    TTF_GlyphMetrics32(face->font, code, &left, NULL, NULL, &top, NULL);
-    int overshoot = top - TTF_FontAscent(face->font);
-    glyph->left = part.x + SDL_min(0, left) - face->outline;
-    glyph->top = part.y - SDL_max(0, overshoot) - face->outline;
-    glyph->region = (TbRectangle){room.x, room.y, room.w, room.h};
-  }
-  SDL_FreeSurface(surface);
-  glyph->atlas_serial = glyphs->atlas_serial;
-  return glyph;
+TbGlyphPicture tb_glyphs_picture(TbGlyphs *glyphs, TbCanvas *canvas, TbGlyphName name) {
+  uint64_t style =
+      name.outline << 8 | name.phase << 3 | name.is_bold << 2 | name.is_italic << 1 | name.is_pixelated;
+  uint64_t key = tb_hash_number(tb_hash_bits(name.font->key, style << 32 | (uint32_t)name.id), name.size);
+  int index = tb_map_get(&glyphs->picture_by_name, key);
+  if (index != TB_NONE) return glyphs->pictures.items[index];
+  if (glyphs->pictures.count == MOST_PICTURES) renew_atlas(glyphs, canvas);
+  FT_BitmapGlyph glyph = render(glyphs, name);
+  TbGlyphPicture picture = glyph ? upload(glyphs, canvas, glyph) : (TbGlyphPicture){0};
+  FT_Done_Glyph((FT_Glyph)glyph);
+  tb_map_put(&glyphs->picture_by_name, key, glyphs->pictures.count);
+  tb_array_push(&glyphs->pictures, picture);
+  return picture;
 }
 
 void tb_glyphs_free(TbGlyphs *glyphs) {
-  tb_array_each (face, &glyphs->faces) {
-    close_face(*face);
-    free(*face);
-  }
-  tb_array_free(&glyphs->faces);
-  tb_map_free(&glyphs->failures);
-  if (glyphs->has_started) TTF_Quit();
+  close_fonts(glyphs);
+  FT_Done_FreeType(glyphs->library);
+  tb_typesetter_destroy(glyphs->typesetter);
+  tb_array_free(&glyphs->pictures);
+  tb_map_free(&glyphs->picture_by_name);
 }

@@ -1,50 +1,48 @@
-// Fonts, and one texture that holds the glyphs which have been drawn with them.
+// Turns glyphs into pictures with FreeType, and keeps those on one texture.
 #pragma once
 
 #include "player/draw2d/canvas.h"
+#include "tumble/text.h"
 
-#include <SDL_ttf.h>
-
-enum { TB_LARGEST_FACE = 384 };
-
-typedef struct TbGlyph {
-  int advance;
-  int left, top;      // of its picture, from the pen at the top of the line
-  TbRectangle region; // of the atlas; it may be empty
-  int atlas_serial;   // the region holds while this is the atlas's
-} TbGlyph;
+enum { TB_LARGEST_GLYPH = 384, TB_GLYPH_PHASES = 4 };
 
 // In pixels.
-typedef struct TbFaceName {
-  const TbFont *font; // NULL for the default
-  int size, outline;
-  bool is_bold;
-} TbFaceName;
+typedef struct TbGlyphName {
+  const TbFont *font;
+  int id;
+  double size;
+  int outline; // the width by which it is grown
+  int phase;   // how far right of a whole pixel its origin lies, out of TB_GLYPH_PHASES
+  bool is_bold, is_italic, is_pixelated;
+} TbGlyphName;
 
-typedef struct TbFace {
-  TTF_Font *font;
-  uint64_t key, last_use;
-  int outline;
-  TB_ARRAY(TbGlyph) glyphs;
-  TbMap glyph_by_code;
-} TbFace;
+typedef struct TbGlyphPicture {
+  int left, top;      // from the glyph's origin
+  TbRectangle region; // of the atlas; it may be empty
+} TbGlyphPicture;
+
+// It has its own copy of the file, as it may outlast the font's world.
+typedef struct TbOpenFont {
+  uint64_t key;
+  struct FT_FaceRec_ *face; // or NULL
+  unsigned char *bytes;
+  long size; // in 64ths of a pixel
+} TbOpenFont;
 
 // All zero is ready for use.
 typedef struct TbGlyphs {
-  TB_ARRAY(TbFace *) faces;
-  uint64_t uses;
-  TbMap failures; // the keys of fonts that have been warned of
-  bool has_started;
+  TbTypesetter *typesetter;
+  struct FT_LibraryRec_ *library;
+  TB_ARRAY(TbOpenFont) fonts;
 
   TbTexture atlas;
-  int atlas_serial;
+  TB_ARRAY(TbGlyphPicture) pictures;
+  TbMap picture_by_name;
   int shelf_x, shelf_y, shelf_height;
 } TbGlyphs;
 
-// NULL, after one warning, if not even the default font opens. Only the latest few dozen stay valid.
-TbFace *tb_glyphs_face(TbGlyphs *glyphs, TbFaceName name);
-// It lasts until the face's next glyph is asked for.
-TbGlyph *tb_face_glyph(TbFace *face, uint32_t code);
-// The same, with its picture in the atlas. Making room there flushes the canvas.
-const TbGlyph *tb_glyphs_picture(TbGlyphs *glyphs, TbCanvas *canvas, TbFace *face, uint32_t code);
+// It warns once if the default font does not open.
+TbTypesetter *tb_glyphs_typesetter(TbGlyphs *glyphs);
+// Making room in the atlas flushes the canvas, and ends the pictures that it had.
+TbGlyphPicture tb_glyphs_picture(TbGlyphs *glyphs, TbCanvas *canvas, TbGlyphName name);
 void tb_glyphs_free(TbGlyphs *glyphs);

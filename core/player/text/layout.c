@@ -1,89 +1,22 @@
 #include "player/text/layout.h"
 
-#include <string.h>
+#include "view/drawable.h"
 
-typedef struct Line {
-  const char *start, *end;
-  double width;
-} Line;
-
-// Text in the pixels of its face, which `zoom` enlarges if it is larger than any face.
-typedef struct Setting {
-  TbFaceName name;
-  TbFace *face;
-  double zoom, line_height;
-  TbVec3 size;
-  TB_ARRAY(Line) lines;
-} Setting;
-
-// A byte that is not UTF-8 reads as the replacement character.
-static uint32_t next_code(const char **text) {
-  const uint32_t replacement = 0xfffd;
-  uint32_t code = (uint8_t) * (*text)++;
-  if (code < 0x80) return code == '\t' ? ' ' : code;
-  if (code < 0xc2 || code > 0xf4) return replacement;
-  int following = 1 + (code >= 0xe0) + (code >= 0xf0);
-  for (code &= 0x3f >> following; following > 0; following--) {
-    if (((uint8_t) * *text & 0xc0) != 0x80) return replacement;
-    code = code << 6 | ((uint8_t) * (*text)++ & 0x3f);
-  }
-  return code > 0x10ffff ? replacement : code;
-}
-
-static int kerning(TbFace *face, uint32_t previous, uint32_t code) {
-  return previous ? TTF_GetFontKerningSizeGlyphs32(face->font, previous, code) : 0;
-}
-
-// Breaks at the last space that fits, or else inside the word. Returns where the next line starts, or NULL.
-static const char *fit_line(TbFace *face, const char *text, double room, Line *line) {
-  Line to_space = {0};
-  *line = (Line){text, text, 0};
-  for (uint32_t previous = 0;;) {
-    const char *after = line->end;
-    if (!*after) return NULL;
-    uint32_t code = next_code(&after);
-    if (code == '\n') return after;
-    if (code == ' ' && previous && previous != ' ') to_space = *line;
-    double width = line->width;
-    if (code >= ' ') width += kerning(face, previous, code) + tb_face_glyph(face, code)->advance;
-    if (width > room && code > ' ' && previous) break;
-    *line = (Line){text, after, width};
-    previous = code;
-  }
-  if (to_space.start) *line = to_space;
-  return line->end + strspn(line->end, " \t");
-}
-
-static Setting set(TbGlyphs *glyphs, const char *text, const TbTextStyle *style) {
-  int size = (int)lround(tb_clamp(style->size, 1, TB_LARGEST_FACE));
-  Setting setting = {{style->font, size, 0, style->is_bold},
-                     .zoom = tb_max(1, style->size / TB_LARGEST_FACE)};
-  setting.face = tb_glyphs_face(glyphs, setting.name);
-  if (!setting.face) return setting;
-  setting.line_height = TTF_FontLineSkip(setting.face->font);
-  while (text) {
-    Line *line = tb_array_add(&setting.lines);
-    text = fit_line(setting.face, text, style->width > 0 ? style->width / setting.zoom : INFINITY, line);
-    setting.size = tb_vec3(tb_max(setting.size.x, line->width), setting.size.y + setting.line_height, 0);
-  }
-  return setting;
-}
-
-TbVec3 tb_layout_measure(TbGlyphs *glyphs, const char *text, const TbTextStyle *style) {
-  Setting setting = set(glyphs, text, style);
-  tb_array_free(&setting.lines);
-  return tb_scale(setting.size, setting.zoom);
-}
+// In pixels. Larger letters gain nothing from lying between two.
+enum { LARGEST_PHASED = 48 };
 
 // One coat of the text: its shadow, its outline or its letters.
 typedef struct Coat {
   TbGlyphs *glyphs;
   TbCanvas *canvas;
-  const Setting *setting;
-  TbAlign align;
-  TbVec3 origin, across, down; // the top of the first line at its anchor, and a pixel of the face each way
-  TbFace *face;
-  TbColor color;
+  const TbTextLayout *layout;
+  const TbTextStyle *style;
+  TbVec3 origin, across, down; // the top of the first line at its anchor, and a unit of the text each way
+  double zoom;                 // the length of each of those two
+  bool is_upright;
+  double outline;  // in units; 0 for the letters themselves
+  TbColor color;   // if unset, each span has its own
+  uint8_t alpha;   // by which that fades
   TbBounds *reach; // if set, nothing is drawn, and this grows round what would be
 } Coat;
 
@@ -91,99 +24,192 @@ static TbVec3 place(const Coat *coat, double x, double y) {
   return tb_add_scaled(tb_add_scaled(coat->origin, coat->across, x), coat->down, y);
 }
 
-// Allows for all that a glyph may reach, so that text out of sight takes no room in the atlas.
-static bool is_near_sight(const Coat *coat, TbVec3 pen) {
-  TbBounds view = {TB_ZERO, tb_vec3(coat->canvas->width, coat->canvas->height, 0)};
-  double reach = 3 * coat->setting->line_height * coat->setting->zoom;
-  return tb_bounds_overlap(tb_bounds_around(pen, tb_splat(reach)), view);
+static const TbTextLook *look_of(const Coat *coat, const TbPlacedGlyph *glyph) {
+  return glyph->span == TB_NONE ? &coat->style->look : &coat->style->spans[glyph->span].look;
 }
 
-static void paint_glyph(const Coat *coat, uint32_t code, double x, double y) {
-  if (code == ' ' || !is_near_sight(coat, place(coat, x, y))) return;
-  const TbGlyph *glyph = tb_glyphs_picture(coat->glyphs, coat->canvas, coat->face, code);
-  TbImageQuad quad = {place(coat, x + glyph->left, y + glyph->top),
-                      tb_scale(coat->across, glyph->region.width),
-                      tb_scale(coat->down, glyph->region.height),
-                      glyph->region,
-                      .tint = coat->color,
+// Allows for all that a glyph may reach, so that text out of sight takes no room in the atlas.
+static bool is_near_sight(const Coat *coat, TbVec3 pen, double size) {
+  TbBounds view = {TB_ZERO, tb_vec3(coat->canvas->width, coat->canvas->height, 0)};
+  return tb_bounds_overlap(tb_bounds_around(pen, tb_splat(4 * size * coat->zoom)), view);
+}
+
+// `area` is in units, from `pen`.
+static void lay(const Coat *coat, TbTexture *texture, TbVec3 pen, TbRectangle area, TbRectangle region,
+                TbColor color) {
+  TbImageQuad quad = {tb_add_scaled(tb_add_scaled(pen, coat->across, area.x), coat->down, area.y),
+                      tb_scale(coat->across, area.width),
+                      tb_scale(coat->down, area.height),
+                      region,
+                      .tint = color,
+                      .filter = coat->style->is_pixelated ? TB_SAMPLING_PIXEL : TB_SAMPLING_SMOOTH,
                       .is_loose = true};
-  if (!coat->reach) tb_canvas_image(coat->canvas, &coat->glyphs->atlas, &quad);
+  if (!coat->reach) tb_canvas_image(coat->canvas, texture, &quad);
   for (int i = 0; coat->reach && i < 4; i++) {
     TbVec3 corner = tb_add_scaled(tb_add_scaled(quad.corner, quad.across, i & 1), quad.down, i >> 1);
-    *coat->reach = tb_bounds_union(*coat->reach, (TbBounds){corner, corner});
+    *coat->reach = tb_bounds_union(*coat->reach, tb_bounds_around(corner, tb_splat(1)));
   }
 }
 
-static void paint(Coat coat, TbFace *face, TbColor color) {
-  const Setting *setting = coat.setting;
-  coat.face = face;
-  coat.color = color;
-  for (int i = 0; face && i < setting->lines.count; i++) {
-    Line line = setting->lines.items[i];
-    double x = -round(line.width * coat.align / 2);
-    for (uint32_t previous = 0, code; line.start < line.end; previous = code) {
-      code = next_code(&line.start);
-      if (code < ' ') continue;
-      x += kerning(setting->face, previous, code);
-      paint_glyph(&coat, code, x, i * setting->line_height);
-      x += tb_face_glyph(setting->face, code)->advance;
+// Hard pixels are outlined by a copy in each of eight directions, which keeps the corners square.
+static void stamp(const Coat *coat, TbTexture *texture, TbVec3 pen, TbRectangle area, TbRectangle region,
+                  TbColor color, double spread) {
+  for (int down = -1; down <= 1; down++)
+    for (int across = -1; across <= 1; across++) {
+      bool is_middle = !across && !down;
+      TbRectangle moved = {area.x + across * spread, area.y + down * spread, area.width, area.height};
+      if (is_middle == (spread == 0)) lay(coat, texture, pen, moved, region, color);
     }
+}
+
+static double hard_outline(const Coat *coat) {
+  return coat->outline > 0 && coat->style->is_pixelated ? tb_max(1, round(coat->outline)) : coat->outline;
+}
+
+static void paint_image(const Coat *coat, const TbGlyphImage *image, TbVec3 pen, double size, TbColor color) {
+  TbRectangle part = image->place,
+              area = {part.x * size, part.y * size, part.width * size, part.height * size};
+  TbTexture *page = tb_texture_cache_get(coat->canvas->textures, image->page);
+  stamp(coat, page, pen, area, image->region, color, hard_outline(coat));
+}
+
+static void paint_outlines(const Coat *coat, const TbPlacedGlyph *glyph, TbVec3 pen, TbColor color) {
+  const TbTextLook *look = look_of(coat, glyph);
+  bool is_pixelated = coat->style->is_pixelated;
+  double wanted = is_pixelated ? look->size : look->size * coat->zoom;
+  // In quarters of a pixel, so that text which keeps changing its size meets the same ones again.
+  double size = round(4 * tb_clamp(wanted, 1, TB_LARGEST_GLYPH)) / 4;
+  double texel = is_pixelated || wanted > TB_LARGEST_GLYPH ? look->size / size : 1 / coat->zoom;
+  TbGlyphName name = {glyph->font,
+                      glyph->id,
+                      size,
+                      .is_bold = glyph->needs_bolding,
+                      .is_italic = look->is_italic,
+                      .is_pixelated = is_pixelated};
+  if (coat->outline > 0 && !is_pixelated)
+    name.outline = (int)lround(tb_clamp(coat->outline / texel, 1, size));
+  if (coat->is_upright && !is_pixelated) {
+    double phases = size <= LARGEST_PHASED ? TB_GLYPH_PHASES : 1, x = floor(pen.x * phases + 0.5) / phases;
+    pen = tb_vec3(floor(x), tb_snap_to_pixel(pen.y), 0);
+    name.phase = (int)((x - pen.x) * TB_GLYPH_PHASES);
+  }
+  TbGlyphPicture picture = tb_glyphs_picture(coat->glyphs, coat->canvas, name);
+  TbRectangle area = {picture.left * texel, picture.top * texel, picture.region.width * texel,
+                      picture.region.height * texel};
+  if (area.width > 0)
+    stamp(coat, &coat->glyphs->atlas, pen, area, picture.region, color,
+          is_pixelated ? hard_outline(coat) : 0);
+}
+
+static void underline(const Coat *coat, const TbPlacedGlyph *first, double right, TbColor color) {
+  double size = look_of(coat, first)->size, y = first->y + size / 8;
+  double width = tb_max(1, round((size / 16 + 2 * coat->outline) * coat->zoom)), inset = size / 32;
+  TbVec3 ends[] = {place(coat, first->pen + inset, y), place(coat, right - inset, y)};
+  for (int i = 0; i < 2; i++) {
+    if (coat->is_upright) ends[i].y = round(ends[i].y - width / 2) + width / 2;
+    if (coat->reach)
+      *coat->reach = tb_bounds_union(*coat->reach, tb_bounds_around(ends[i], tb_splat(width + 1)));
+  }
+  if (!coat->reach) tb_canvas_line(coat->canvas, ends[0], ends[1], color, width);
+}
+
+static bool is_shown(const Coat *coat, const TbPlacedGlyph *glyph) {
+  return glyph->character < coat->layout->character_count - coat->style->hidden_count;
+}
+
+static TbColor color_of(const Coat *coat, const TbTextLook *look) {
+  if (coat->color.is_set) return coat->color;
+  return tb_color_fade(look->color.is_set ? look->color : tb_color_opaque(coat->style->color),
+                       coat->alpha / 255.0);
+}
+
+// One stroke goes under all the neighbours that share a span.
+static void paint_underlines(const Coat *coat) {
+  const TbPlacedGlyph *glyphs = coat->layout->glyphs;
+  for (int from = 0, to = 1; from < coat->layout->glyph_count; from = to++) {
+    const TbTextLook *look = look_of(coat, &glyphs[from]);
+    if (!look->is_underlined || !is_shown(coat, &glyphs[from])) continue;
+    while (to < coat->layout->glyph_count && glyphs[to].span == glyphs[from].span &&
+           is_shown(coat, &glyphs[to]) && glyphs[to].pen >= glyphs[to - 1].pen &&
+           fabs(glyphs[to].y - glyphs[from].y) < look->size / 2)
+      to++;
+    underline(coat, &glyphs[from], glyphs[to - 1].pen + glyphs[to - 1].advance, color_of(coat, look));
   }
 }
 
-static TbBounds reach_of(Coat coat, TbFace *face) {
+static void paint(Coat coat, double outline, TbColor color) {
+  coat.outline = outline;
+  coat.color = color;
+  for (int i = 0; i < coat.layout->glyph_count; i++) {
+    const TbPlacedGlyph *glyph = &coat.layout->glyphs[i];
+    const TbTextLook *look = look_of(&coat, glyph);
+    TbVec3 pen = place(&coat, glyph->x, glyph->y);
+    // A smaller one would be rounded up to a pixel.
+    if (!is_shown(&coat, glyph) || look->size * coat.zoom < 0.5 || !is_near_sight(&coat, pen, look->size))
+      continue;
+    TbGlyphImage image;
+    if (tb_font_glyph_image(glyph->font, glyph->id, &image))
+      paint_image(&coat, &image, pen, look->size, color_of(&coat, look));
+    else
+      paint_outlines(&coat, glyph, pen, color_of(&coat, look));
+  }
+  paint_underlines(&coat);
+}
+
+static TbBounds reach_of(Coat coat, double outline) {
   TbBounds reach = TB_NO_BOUNDS;
   coat.reach = &reach;
-  paint(coat, face, TB_WHITE);
+  paint(coat, outline, TB_WHITE);
   return reach;
 }
 
 // The outlines of neighbouring letters overlap. Each is a band along a letter's edge, so a shadow needs the
 // letters too.
-static void paint_edge(Coat coat, TbFace *edge, TbFace *letters, TbColor color) {
+static void paint_edge(Coat coat, double outline, bool has_letters, TbColor color) {
   bool is_group = color.a < 255;
-  if (is_group) tb_canvas_begin_group(coat.canvas, reach_of(coat, edge));
-  paint(coat, edge, tb_color_opaque(color));
-  paint(coat, letters, tb_color_opaque(color));
+  if (is_group) tb_canvas_begin_group(coat.canvas, reach_of(coat, outline));
+  paint(coat, outline, tb_color_opaque(color));
+  if (has_letters) paint(coat, 0, tb_color_opaque(color));
   if (is_group) tb_canvas_end_group(coat.canvas, color.a / 255.0);
 }
 
-static void paint_coats(Coat coat, TbFace *edge, const TbTextStyle *style) {
-  TbFace *letters = coat.setting->face, *widest = edge ? edge : letters;
+static void paint_coats(Coat coat) {
+  const TbTextStyle *style = coat.style;
+  double outline = style->outline.is_set ? tb_max(0, style->outline_width) : 0;
+  double grain = style->is_pixelated ? 1 : coat.zoom,
+         drop = tb_max(1, round(style->look.size * grain / 14)) / grain;
   Coat shadow = coat;
-  double drop = tb_max(1, round(coat.setting->name.size / 14.0));
   shadow.origin = place(&coat, drop, drop);
-  bool is_group = (edge || style->shadow.is_set) && tb_canvas_shows_overlap(coat.canvas, style->color);
+  bool is_group = (outline > 0 || style->shadow.is_set) && tb_canvas_shows_overlap(coat.canvas, style->color);
   if (is_group) {
-    TbBounds reach = reach_of(coat, widest);
+    TbBounds reach = reach_of(coat, outline);
     tb_canvas_begin_group(coat.canvas,
-                          style->shadow.is_set ? tb_bounds_union(reach, reach_of(shadow, widest)) : reach);
+                          style->shadow.is_set ? tb_bounds_union(reach, reach_of(shadow, outline)) : reach);
   }
-  if (style->shadow.is_set && edge) paint_edge(shadow, edge, letters, style->shadow);
-  if (style->shadow.is_set && !edge) paint(shadow, letters, style->shadow);
-  if (edge) paint_edge(coat, edge, NULL, style->outline);
-  paint(coat, letters, is_group ? tb_color_opaque(style->color) : style->color);
+  if (style->shadow.is_set && outline > 0) paint_edge(shadow, outline, true, style->shadow);
+  if (style->shadow.is_set && outline == 0) paint(shadow, 0, style->shadow);
+  if (outline > 0) paint_edge(coat, outline, false, style->outline);
+  coat.alpha = is_group ? 255 : style->color.a;
+  paint(coat, 0, (TbColor){0});
   if (is_group) tb_canvas_end_group(coat.canvas, style->color.a / 255.0);
 }
 
-void tb_layout_draw(TbGlyphs *glyphs, TbCanvas *canvas, const char *text, TbPose pose,
+void tb_layout_draw(TbGlyphs *glyphs, TbCanvas *canvas, const char *text, TbPose pose, double zoom,
                     const TbTextStyle *style) {
-  // It would be rounded up to the smallest face, of one pixel.
-  if (style->size < 0.5 || style->color.a == 0) return;
-  Setting setting = set(glyphs, text, style);
-  if (!setting.face) return;
+  if (style->scale > 0) zoom *= style->scale;
+  if (!(zoom > 0) || style->color.a == 0) return;
+  TbVec3 across =
+      tb_rotate(pose.rotation, tb_vec3(zoom * cos(style->rotation), zoom * sin(style->rotation), 0));
   Coat coat = {glyphs,
                canvas,
-               &setting,
-               style->align,
+               tb_typesetter_set(tb_glyphs_typesetter(glyphs), text, style),
+               style,
                .origin = {round(pose.position.x), round(pose.position.y), 0},
-               .across = tb_rotate(pose.rotation, tb_vec3(setting.zoom, 0, 0)),
-               .down = tb_rotate(pose.rotation, tb_vec3(0, setting.zoom, 0))};
-  coat.origin = place(&coat, 0, -round(setting.size.y * style->vertical_align / 2));
-
-  TbFaceName outlined = setting.name;
-  if (style->outline.is_set && style->outline_width > 0)
-    outlined.outline = (int)lround(tb_clamp(style->outline_width / setting.zoom, 1, outlined.size));
-  paint_coats(coat, outlined.outline ? tb_glyphs_face(glyphs, outlined) : NULL, style);
-  tb_array_free(&setting.lines);
+               .across = across,
+               .down = {-across.y, across.x, 0},
+               .zoom = zoom,
+               .is_upright = across.x > 0 && tb_is_upright(across) && fabs(across.y) < across.x};
+  double grain = style->is_pixelated ? 1 : zoom;
+  coat.origin = place(&coat, 0, -round(coat.layout->height * grain * style->vertical_align / 2) / grain);
+  paint_coats(coat);
 }

@@ -1,10 +1,9 @@
-// UTF-8 text, set in lines and drawn on the canvas. Places and styles are in pixels.
+// Draws text on the canvas, as the core has set it.
 #pragma once
 
 #include "player/text/glyphs.h"
-#include "tumble/player.h"
 
-TbVec3 tb_layout_measure(TbGlyphs *glyphs, const char *text, const TbTextStyle *style);
-// The style's alignments say what part of the text lies at the pose. Unturned text snaps to whole pixels.
-void tb_layout_draw(TbGlyphs *glyphs, TbCanvas *canvas, const char *text, TbPose pose,
+// The pose is in pixels, of which `zoom` make one of the style's units. The style's alignments say what part
+// of the text lies there. Unturned text snaps to whole pixels.
+void tb_layout_draw(TbGlyphs *glyphs, TbCanvas *canvas, const char *text, TbPose pose, double zoom,
                     const TbTextStyle *style);

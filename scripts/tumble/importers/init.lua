@@ -42,7 +42,7 @@ importers.BY_KIND = {
     refresh = assets.refreshMesh,
     affectsPlay = true,
   },
-  font = { extensions = "ttf otf", verify = faultOf(assets.font), refresh = assets.refreshFont },
+  font = { extensions = "ttf otf fnt", verify = faultOf(assets.font), refresh = assets.refreshFont },
   sound = {
     extensions = "wav ogg",
     verify = faultOf(assets.soundLength),

@@ -5,6 +5,7 @@ local entities = require "tumble.ffi.entities"
 local errors = require "tumble.ffi.errors"
 local heap = require "tumble.ffi.heap"
 local styles = require "tumble.player.styles"
+local text = require "tumble.player.text"
 
 local isFinite = styles.isFinite
 
@@ -38,22 +39,11 @@ end
 ---@param call string
 local function checkSelf(self, call) check(self, call, "", 0, 0, 0, 0) end
 
----@param call string
----@param text any
----@return string
-local function checkText(call, text)
-  if type(text) == "number" then return tostring(text) end
-  if type(text) ~= "string" then
-    errors.fail("g:%s: the text must be a string or a number, not %s", call, type(text))
-  end
-  return text
-end
-
 ---@param self tumble.Graphics
 ---@param call string
 ---@param path any
 ---@param find fun(world: tumble.CoreWorld, path: string): any, string?
----@return any asset a TbImage * or a TbFont *
+---@return any asset such as a TbImage *
 local function asset(self, call, path, find)
   if type(path) ~= "string" or path == "" then
     errors.fail("g:%s: the path must name a file in the game's folder", call)
@@ -121,6 +111,10 @@ function Graphics.reset(g)
   g.inWorld, g.alpha = false, g.player.alpha
   g.scopes:reset()
 end
+
+---@param g any
+---@return boolean isOwn false for a test's own table
+function Graphics.is(g) return getmetatable(g) == Graphics end
 
 ---Chooses the space of the calls that follow.
 ---@param name "screen"|"world"
@@ -242,30 +236,30 @@ function Graphics:imageSize(path)
 end
 
 ---Draws UTF-8 text with its top at y.
----@param text string|number
+---@param content tumble.Text
 ---@param x number
 ---@param y number
 ---@param style? tumble.TextStyle|tumble.Color
-function Graphics:text(text, x, y, style)
+function Graphics:text(content, x, y, style)
   check(self, "text", "x and y", x, y, 0, 0)
   local checked, hasSize = styles.check("text", style)
-  local font = checked.font and asset(self, "text", checked.font, assets.font)
-  local words = checkText("text", text)
-  if hasSize then self.painter:text(self.inWorld, checked, words, x, y, font) end
+  local words, prepared, layout = text.set(self.player.world, "g:text", content, checked)
+  if not hasSize then return end
+  text.warnOfMissing(self.player.world, layout, checked.font)
+  self.painter:text(self.inWorld, checked, words, x, y, prepared)
 end
 
----What `g:text` would cover.
----@param text string|number
+---What `g:text` would cover, before it is turned.
+---@param content tumble.Text
 ---@param style? tumble.TextStyle
 ---@return number width
 ---@return number height
-function Graphics:measure(text, style)
+---@return integer characters for `reveal`
+function Graphics:measure(content, style)
   checkSelf(self, "measure")
   local checked, hasSize = styles.check("measure", style)
-  local font = checked.font and asset(self, "measure", checked.font, assets.font)
-  local words = checkText("measure", text)
-  if not hasSize then return 0, 0 end
-  return self.painter:measure(self.inWorld, checked, words, font)
+  local width, height, count = text.measure(self.player.world, "g:measure", content, checked)
+  return hasSize and width or 0, hasSize and height or 0, count
 end
 
 ---Where a point of the world is in screen space. With `z` it is a point of the 3D world.

@@ -2,9 +2,6 @@
 local copy = require "tumble.util.shallow_copy"
 local ffi = require "ffi"
 
--- Typical of the default font, as parts of its size.
-local LETTER_WIDTH, LINE_HEIGHT = 0.58, 1.17
-
 local ARGUMENTS = {
   rectangle = { "x", "y", "width", "height" },
   circle = { "x", "y", "radius" },
@@ -77,21 +74,6 @@ function Sketch:keepClips(count)
   for i = #self.clips, count + 1, -1 do
     self.clips[i] = nil
   end
-end
-
----An estimate, since there is no font.
----@param style tumble.TextStyle
----@param text string
----@return number width
----@return number height
-function Sketch.measure(_, _, style, text)
-  local size, widest, lines = style.size or 20, 0, 0
-  local room = style.wrap and style.wrap > 0 and math.max(style.wrap, LETTER_WIDTH * size) or math.huge
-  for line in (text .. "\n"):gmatch("(.-)\n") do
-    local width = select(2, line:gsub("[^\128-\191]", "")) * LETTER_WIDTH * size
-    widest, lines = math.max(widest, math.min(width, room)), lines + math.max(1, math.ceil(width / room))
-  end
-  return widest, lines * LINE_HEIGHT * size
 end
 
 ---@param x number

@@ -1,6 +1,7 @@
 -- The options of each of `g`'s calls, and their checks.
 local color = require "tumble.ffi.color"
 local errors = require "tumble.ffi.errors"
+local typesetter = require "tumble.ffi.typesetter"
 
 local styles = {}
 
@@ -33,16 +34,27 @@ local styles = {}
 ---@field slice? number|number[] pixels at each edge that do not stretch, or `{ left, top, right, bottom }`
 ---@field sliceScale? number 1
 
----@class tumble.TextStyle: tumble.Style
+---@class tumble.TextLook
+---@field color? tumble.Color
 ---@field size? number 20
+---@field bold? boolean
+---@field italic? boolean
+---@field underline? boolean
+---@field font? string|string[] a file in the game's folder, or several to try in turn
+
+---@class tumble.TextStyle: tumble.Style, tumble.TextLook
 ---@field align? tumble.Align
 ---@field valign? "top"|"middle"|"bottom"
 ---@field wrap? number the width at which lines break
----@field bold? boolean
----@field outline? string a colour
+---@field lineHeight? number multiplies the font's own
+---@field outline? tumble.Color
 ---@field outlineWidth? number
----@field shadow? string a colour
----@field font? string a file in the game's folder
+---@field shadow? tumble.Color
+---@field rotation? number radians, about x and y
+---@field scale? number
+---@field reveal? number how many characters are drawn
+---@field filter? "smooth"|"pixel"
+---@field ligatures? boolean true
 
 ---@alias tumble.StyleRule { wanted: string, accepts: fun(value: any): boolean }
 
@@ -81,6 +93,16 @@ local BORDERS = {
 local COLOR = { wanted = color.FORMS, accepts = color.isValid }
 local FLAG = { wanted = "true or false", accepts = function(value) return type(value) == "boolean" end }
 local PATH = { wanted = "the path of a file", accepts = function(value) return type(value) == "string" end }
+local FONTS = {
+  wanted = ("the path of a file, or a list of up to %d"):format(typesetter.MAX_FONTS),
+  accepts = function(value)
+    if type(value) ~= "table" then return PATH.accepts(value) and value ~= "" end
+    for i = 1, #value do
+      if not PATH.accepts(value[i]) or value[i] == "" then return false end
+    end
+    return #value > 0 and #value <= typesetter.MAX_FONTS
+  end,
+}
 
 ---@type table<string, table<string, tumble.StyleRule>>
 local RULES = {
@@ -114,13 +136,22 @@ local RULES = {
     outline = COLOR,
     outlineWidth = NUMBER,
     shadow = COLOR,
-    font = PATH,
+    font = FONTS,
+    italic = FLAG,
+    underline = FLAG,
+    lineHeight = SIZE,
+    rotation = NUMBER,
+    scale = SIZE,
+    reveal = { wanted = "a number", accepts = function(n) return type(n) == "number" and n == n end },
+    filter = oneOf("smooth", "pixel"),
+    ligatures = FLAG,
   },
 }
 for _, rules in pairs(RULES) do
   rules.color, rules.opacity, rules.blend = COLOR, NUMBER, oneOf("alpha", "add", "multiply")
 end
 RULES.measure = RULES.text
+styles.RULES, styles.oneOf = RULES, oneOf
 
 local PLAIN = {}
 

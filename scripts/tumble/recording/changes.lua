@@ -109,6 +109,7 @@ define(checkDevice, "_setHasPad", "player", "hasPad")
 define(checkPad, "_setPad", "pad", "style")
 define(checkControl, "_setControl", "from", "control", "down")
 define(checkText, "type", "text")
+define(checkText, "press", "press")
 define(checkText, "compose", "composing")
 define(checkText, "setKeyLabel", "key", "label")
 define(checkAssignment, "assign", "assign", "to")
@@ -142,12 +143,17 @@ function changes.call(change)
   return kind.method, arguments
 end
 
+---@param change tumble.Change
+---@return "ui"|"input" part of the world that has its method
+function changes.receiverOf(change) return change.press and "ui" or "input" end
+
 ---@param world tumble.World
 ---@param change tumble.Change
 function changes.apply(world, change)
   local method, arguments = changes.call(change)
   if method then
-    world.input[method](world.input, unpack(arguments))
+    local receiver = world[changes.receiverOf(change)]
+    receiver[method](receiver, unpack(arguments))
   else
     local name = keysOf(change)
     world[name] = change[name]

@@ -112,6 +112,10 @@ function DataEdit:prepare()
       if not self.game then error(self.gameValue, 0) end
     end
   end
+  for _, path in ipairs(self.paths) do
+    local faults = self.world:_tell("dataChanged", path)
+    if faults then error(faults, 0) end
+  end
   self:inDraft(self.readAfter)
   if self.game then self.world:_applyGame(self.game, self.gameValue) end
 end

@@ -7,8 +7,10 @@ local heap = require "tumble.ffi.heap"
 ---| "traitChanged" # (entity, trait, field?). Added, removed, or its text or data set
 ---| "entityEnding" # (entity). It can still be used
 ---| "assetChanged" # (kind, path): fault. The core has read it again
+---| "dataChanged" # (path): faults, which refuse the edit. A reload has its new text
 ---| "changesTaken" # (changes). Those from outside, before the tick that they affect
 ---| "tickBegan" # ()
+---| "inputSampled" # (). In paused ticks too
 ---| "tickEnded" # ()
 ---| "drawBegan" # (). Scripts are about to draw, between two ticks
 ---| "drawEnded" # ()

@@ -14,6 +14,7 @@ local subscriptions = require "tumble.runtime.subscriptions"
 ---@field isInert boolean its behaviours never run
 ---@field isPredicting boolean all that happens will be undone, and must not be heard
 ---@field subscriber tumble.Subscriber|false to which new handlers, systems and timers are noted
+---@field holdings table[] in which the parts that are attached to the world keep the game's functions
 ---@field guard tumble.Guard
 ---@field pipeline tumble.Pipeline
 ---@field modules tumble.Modules
@@ -32,6 +33,7 @@ function Scripting.new(world, isInert)
     { world = world, isInert = isInert, isPredicting = false, subscriber = false, _isRuntime = true },
     Scripting
   )
+  self.holdings = {}
   self.guard, self.pipeline = Guard.new(), Pipeline.new(self)
   self.modules, self.timers, self.tweens = Modules.new(self), Timers.new(self), Tweens.new(self)
   self.events, self.behaviours = Events.new(self), Behaviours.new(self)
@@ -70,11 +72,22 @@ function Scripting:callAside(method, argument, prepare)
   self.guard:settle()
 end
 
+---The same for one function.
+---@param fn function
+---@param a any
+---@param b any
+function Scripting:runAside(fn, a, b)
+  self.modules.isAside = true
+  self.guard:call(fn, a, b)
+  self.modules.isAside = false
+  self.guard:settle()
+end
+
 ---@return any[] roots of what the game's scripts have made
 function Scripting:roots()
   local modules, events = self.modules, self.events
   local own = { modules.loaded, modules.globals, self.behaviours.actors, self.timers, self.pipeline }
-  return { own, events.actions, events.listeners, events.byEntity, self.tweens }
+  return { own, events.actions, events.listeners, events.byEntity, self.tweens, self.holdings }
 end
 
 ---@param hooks tumble.Hooks

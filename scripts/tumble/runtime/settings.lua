@@ -61,6 +61,7 @@ settings.READ_ONLY = {
   sound = "call its methods",
   progress = "call world.progress:set",
   saves = "call its methods",
+  ui = "call world.ui:add",
 }
 
 settings.NAMES = errors.namesIn(settings.faults)

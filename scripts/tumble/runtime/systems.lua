@@ -35,6 +35,7 @@ function Systems.install(scripting, pacer)
   local self, pipeline =
     setmetatable({ scripting = scripting, pacer = pacer, skipped = 0 }, Systems), scripting.pipeline
   pipeline:add(Pipeline.INPUT, function(world) world.input:_sample() end, "input")
+  pipeline:add(Pipeline.INPUT, function(world) world:_tell("inputSampled") end, "input")
   pipeline:add(Pipeline.INPUT, characters.routeInput, "input")
   pipeline:add(Pipeline.INPUT, vehicles.routeInput, "input")
   pipeline:add(Pipeline.GAME, function(_, dt) scripting:update(dt) end, "events and timers")

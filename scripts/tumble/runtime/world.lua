@@ -39,6 +39,7 @@ local STEP_UNTIL_LIMIT = 600
 ---@field sound tumble.Sound
 ---@field progress tumble.Progress
 ---@field saves tumble.Saves
+---@field ui tumble.Ui
 ---@field scene? string the path of the current scene, from the game's folder
 ---@field sceneData table what `loadScene` passed to it
 ---@field hasQuit boolean
@@ -64,6 +65,8 @@ World.burst = require "tumble.ffi.burst"
 local function note(self, change)
   if not self._repeats then table.insert(self._changes, change) end
 end
+
+World._note = note
 
 ---@param name string
 ---@param value any
@@ -186,7 +189,7 @@ function World:_hook(name, hook) return self._hooks:add(name, hook) end
 function World:_tell(name, a, b) return self._hooks:call(name, a, b) end
 
 ---Sets a field that scripts can read, and that the World itself never does.
----@param name "sound"|"progress"|"saves"
+---@param name "sound"|"progress"|"saves"|"ui"
 ---@param part table
 function World:_provide(name, part) self._settings[name] = part end
 
@@ -284,6 +287,7 @@ end
 ---@param self tumble.World
 local function runPaused(self)
   self.input:_sample()
+  self._hooks:call("inputSampled")
   self._scripts.behaviours:start()
   self._scripts.tweens:advance(true)
   self._scripts.behaviours:callAll("pausedUpdate", self.dt)

@@ -1,6 +1,7 @@
 -- All of a game's Lua, and the runtime's own state, as plain data. resume.lua is its inverse.
 local Writer = require "tumble.saves.writer"
 local coreState = require "tumble.ffi.core_state"
+local elements = require "tumble.saves.elements"
 local errors = require "tumble.ffi.errors"
 local journal = require "tumble.saves.journal"
 local parts = require "tumble.saves.parts"
@@ -120,6 +121,7 @@ return function(world)
   saved.globals, saved.actions =
     describeGlobals(writer, scripting.modules), describeActions(writer, scripting)
   saved.tweens = tweens.describeAll(writer, scripting)
+  saved.ui = elements.describeAll(writer, world.ui)
   saved.world, saved.subscriptions = describeWorld(writer, world), {}
   for _, subscription in ipairs(subscribed(scripting)) do
     writer:enter(subscription.owner and subscription.owner.path or "the world")

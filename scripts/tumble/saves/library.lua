@@ -52,7 +52,7 @@ return function(world)
   end
   addObject("tumble", package.loaded.tumble)
   addObject("world", world)
-  for name in ("input progress saves sound"):gmatch("%S+") do
+  for name in ("input progress saves sound ui"):gmatch("%S+") do
     addObject("world." .. name, world[name])
   end
   add("world.game", world.game)

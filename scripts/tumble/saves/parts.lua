@@ -1,10 +1,12 @@
 -- The runtime's own objects in a saved game: entities, views, classes, voices, timers, handlers and systems.
+local Element = require "tumble.ui.element"
 local Events = require "tumble.runtime.events"
 local Pipeline = require "tumble.runtime.pipeline"
 local Sound = require "tumble.player.sound"
 local Timers = require "tumble.runtime.timers"
 local Tweens = require "tumble.runtime.tweens"
 local damage = require "tumble.saves.damage"
+local elements = require "tumble.saves.elements"
 local entities = require "tumble.ffi.entities"
 local entity = require "tumble.ffi.entity"
 local ffi = require "ffi"
@@ -17,7 +19,7 @@ local view = require "tumble.ffi.view"
 local parts = {}
 
 ---@type table<string, fun(reader: tumble.SaveReader, description: table): any>
-local MAKERS = {}
+local MAKERS = { element = elements.make }
 parts.MAKERS = MAKERS
 
 ---@param writer tumble.SaveWriter
@@ -210,6 +212,7 @@ function parts.describerOf(world, item)
   end
   if view.identify(item) then return describeView end
   if class == Tweens.Tween then return tweens.describe end
+  if Element._is(item) then return elements.describe end
   if class == Sound.Voice then return describeVoice end
   if class == Timers.Timer or class == Events.Handler or class == Pipeline.Stage or class == Spent then
     return describeSubscription

@@ -26,6 +26,7 @@ local version = require "tumble.runtime.version"
 ---@field restarted table<thread, true> coroutines that start again
 ---@field dueTicks table<tumble.Timer, integer> of those that have yet to be set
 ---@field actors tumble.Actor[] by their places in the saved game; one whose script is gone has ended
+---@field elements tumble.Element[] all that have been made
 ---@field package modules tumble.Modules
 ---@field package library tumble.Library
 ---@field package objects any[]
@@ -70,6 +71,7 @@ function Reader.new(world, saved)
     restarted = {},
     dueTicks = {},
     actors = {},
+    elements = {},
   }
   self.objects, self.files = damage.list(saved.objects, "the objects"), {}
   self.results, self.isMade, self.waiting, self.last = {}, {}, {}, {}
@@ -99,6 +101,9 @@ function Reader:lose(format, ...) table.insert(self.losses, format:format(...)) 
 
 ---@param work fun()
 function Reader:later(work) table.insert(self.waiting, work) end
+
+---@param work fun() for when all is filled in
+function Reader:atLast(work) table.insert(self.last, work) end
 
 ---@param reference any
 ---@return table

@@ -7,6 +7,7 @@ local Reader = require "tumble.saves.reader"
 local Timers = require "tumble.runtime.timers"
 local coreState = require "tumble.ffi.core_state"
 local damage = require "tumble.saves.damage"
+local elements = require "tumble.saves.elements"
 local errors = require "tumble.ffi.errors"
 local heap = require "tumble.ffi.heap"
 local journal = require "tumble.saves.journal"
@@ -255,8 +256,10 @@ local function replaceState(world, saved, core)
     list[i] = parts.readSubscription(reader, reference)
   end
   local addJournal = journal.read(reader, saved.journal)
+  local addElements = elements.readAll(reader, saved.ui)
   local resumeTweens = tweens.read(reader, saved.tweens)
   reader:finish()
+  addElements()
   resumeTweens()
   for _, handler in ipairs(handlers) do
     if not handler.entity or handler.entity.alive then scripting.events:listen(handler) end

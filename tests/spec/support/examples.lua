@@ -126,6 +126,18 @@ local SETTINGS = {
     world:step()
     assert.equal(4, #world:draw())
   end,
+  ['g:text({ "Well'] = function(code)
+    local world, greeter = behaviour(methodsOf("Greeter", "function Greeter:draw(g)\n" .. code .. "end"))
+    greeter.playerName = "[b]Ada"
+    world:step()
+    assert.equal("Well met, [b]Ada!", world:draw()[1].text)
+  end,
+  ["function Talk"] = function(code)
+    local world, talk = behaviour(methodsOf("Talk", code))
+    talk.line, talk.shown = "Hello", 0
+    world:step(4)
+    assert.near(2, world:draw()[1].reveal, 1e-9)
+  end,
   ["local drawn"] = function(code)
     local world = behaviour('return { draw = function(_, g) g:text("Score 0", 16, 12, { size = 24 }) end }')
     world:step()
@@ -189,6 +201,13 @@ function examples.json(code)
   end
   local text = code:find('^"') and "{" .. code .. "}" or code
   local value = assert(json.decode(text))
+  if value.styles then
+    local picture = scratch.read("scenes/images/bricks.png")
+    local files = { ["theme.json"] = text, ["ui/button.png"] = picture, ["ui/button_lit.png"] = picture }
+    files["ui/pixel.png"], files["ui/pixel.fnt"] =
+      picture, scratch.read("docs/text.md"):match("\n(info size.-)```")
+    return tumble.load(game(files)).ui:setTheme("theme.json")
+  end
   if value.moveX then text = '{ "input": ' .. text .. " }" end
   local files = { ["scenes/cave.json"] = value.entities and text or '{ "entities": [' .. text .. "] }" }
   if value.moveX or value.input or value.window then

@@ -109,7 +109,6 @@ local LACKS = {
   "it is drawn without its materials: ",
   "an image inside it ",
   "; a placeholder is drawn for the image",
-  "; the default font stands in",
 }
 
 ---Any other warning is of something that a game can ship with, such as a feature that Tumble cannot show.

@@ -17,7 +17,8 @@ end
 -- glibc works only with its own loader, so it comes from the player's machine. Tumble's own are packed apart.
 local LEFT_OUT = setOf "c m dl pthread rt resolv util mvec tumble"
 -- These decide how a game plays, and no driver shares them.
-local ALWAYS_OURS = setOf "luajit chipmunk ode ccd qhull_r cjson assimp draco minizip epoxy SDL2 SDL2_ttf"
+local ALWAYS_OURS =
+  setOf "luajit chipmunk ode ccd qhull_r cjson assimp draco minizip epoxy SDL2 fribidi unibreak"
 
 ---@param file string
 ---@return string stem such as "libSDL2"
