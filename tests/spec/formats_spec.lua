@@ -63,6 +63,25 @@ describe("version 1", function()
     assert.not_matches("differs", said)
   end)
 
+  it("of a saved game opens, and all that was under way goes on", function()
+    local world = tumble.load(folder .. "/saved_game", { saves = folder .. "/saved_game/saves" })
+    world.saves:read("half")
+    local crate = world:find("crate").script
+    assert.same({ 30, "abc", false, { "pest" } }, { world.tick, crate.said, crate.fly.alive, crate.fly.tags })
+    world:step(60)
+    assert.same(
+      { "abcde", 5, 14, 89, 1 },
+      { crate.said, crate.countOf(), crate.beats, crate.drawn, crate.landings }
+    )
+    assert.near(20, crate.place.y, 0.5)
+    assert.is_true(
+      crate.odd[1] == math.huge and crate.odd[2] == "\255" and crate.odd[3] == 5 and crate.odd[4] == math.max
+    )
+    crate.stop()
+    world:step(8)
+    assert.same({ 14, {} }, { crate.beats, world:events("warning") })
+  end)
+
   it("of saved progress opens", function()
     local progress = tumble.world({ progress = folder .. "/progress.json" }).progress
     assert.same(
