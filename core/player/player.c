@@ -44,7 +44,8 @@ void tb_player_close(TbPlayer *player) {
   tb_array_free(&player->art);
   tb_array_free(&player->colliders);
   tb_array_free(&player->outline);
-  tb_array_free(&player->pen.clips);
+  tb_pen_state_free(&player->pen);
+  tb_calls_free(&player->kept);
   tb_array_free(&player->particles.puffs);
   tb_glyphs_free(&player->glyphs);
   tb_renderer_3d_free(&player->renderer_3d);
@@ -89,8 +90,11 @@ void tb_player_draw_world(TbPlayer *player, TbWorld *world, double alpha) {
 
   // Contacts and joints are known only at ticks, and the bodies must line up with them.
   if (player->debug != TB_DEBUG_OFF) alpha = 1;
+  tb_player_set_time(player, world, alpha);
   tb_pass_3d(player, world, alpha);
   if (tb_player_views_show(&player->views, 2)) tb_pass_2d(player, world, alpha);
+  tb_calls_free(&player->kept);
+  tb_pass_screen_shaders(player, world, false);
   if (player->debug == TB_DEBUG_OFF) return;
   for (int dimensions = 3; dimensions >= 2; dimensions--) {
     if (!tb_player_views_show(&player->views, dimensions)) continue;

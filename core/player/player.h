@@ -1,6 +1,7 @@
 // The inside of the player.
 #pragma once
 
+#include "player/calls.h"
 #include "player/draw2d/canvas.h"
 #include "player/draw2d/particles.h"
 #include "player/draw3d/renderer.h"
@@ -17,13 +18,15 @@ struct TbPlayer {
   double pixel_scale; // pixels to a unit of screen space
   bool is_panel;      // those two were set from outside
   TbColor background;
-  TbRenderTarget picture, picture_3d;
+  TbRenderTarget picture, picture_3d, picture_copy;
+  TbTargetBinding picture_binding; // while a canvas is drawn to
   TbTextureCache textures;
   TbCanvas canvas;
   TbRenderer3D renderer_3d;
   TbGlyphs glyphs;
   TbParticleRenderer particles;
   TbPenState pen;
+  TbKeptCalls kept;
   TbOutline outline; // scratch
   TbPlayerViews views;
   TbView2D view_2d; // as last drawn
@@ -40,3 +43,5 @@ void tb_player_keep_error(void);
 // The two halves of the world's picture. The first clears it.
 void tb_pass_3d(TbPlayer *player, TbWorld *world, double alpha);
 void tb_pass_2d(TbPlayer *player, TbWorld *world, double alpha);
+// Those that cover the HUD, or the rest.
+void tb_pass_screen_shaders(TbPlayer *player, TbWorld *world, bool cover_hud);

@@ -86,13 +86,19 @@ static bool describe(TbDrawable *drawable, TbWorld *world, int slot, double alph
          tb_drawable_describe(drawable, world, record->entity, 2, alpha);
 }
 
+static TbBounds reach_of(const TbDrawable *drawable) {
+  TbBounds bounds = tb_drawable_bounds(drawable);
+  if (!drawable->effect) return bounds;
+  return tb_bounds_grow(bounds, drawable->effect->outline_width * tb_length(drawable->scale));
+}
+
 // Moves it by its parallax, and keeps it if it is then in the view.
 static void offer(TbDrawables *list, TbDrawable *drawable, TbBounds view) {
   const TbRenderable *look = drawable->look;
   TbVec3 lag = {1 - look->parallax[0], 1 - look->parallax[1], 0};
   drawable->pose.position = tb_add(drawable->pose.position, tb_times(lag, tb_lerp(view.low, view.high, 0.5)));
   bool is_endless = drawable->kind == TB_DRAWN_SPRITE && (look->repeat[0] || look->repeat[1]);
-  if (is_endless || tb_bounds_overlap(tb_drawable_bounds(drawable), view)) tb_array_push(list, *drawable);
+  if (is_endless || tb_bounds_overlap(reach_of(drawable), view)) tb_array_push(list, *drawable);
 }
 
 static void sort(TbDrawables *list) {
@@ -124,7 +130,7 @@ int tb_drawables_gather_in_sight(TbDrawables *list, TbWorld *world, TbBounds vie
     if (entry->still_frames < FRAMES_TO_SETTLE) {
       entry->still_frames++;
     } else if (can_settle(world, *slot, &drawable)) {
-      tb_tree_put(&index->tree, *slot, tb_box_from(tb_drawable_bounds(&drawable)));
+      tb_tree_put(&index->tree, *slot, tb_box_from(reach_of(&drawable)));
       entry->is_loose = false;
     }
     if (entry->is_loose) index->loose.items[kept++] = *slot;

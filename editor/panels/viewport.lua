@@ -21,6 +21,7 @@ local vector = require "editor.model.vector"
 ---@field shown? table|false the world and the version in the picture, outside play
 ---@field private aim? table|false and how it was drawn
 ---@field private seeks? integer of play, in the last frame
+---@field private shaderFault? string in the last picture
 ---@field private hasSize? boolean
 local Viewport = {}
 Viewport.__index = Viewport
@@ -118,9 +119,14 @@ function Viewport:drawGame(play, box)
     self.framed = world
     player:frameWorld(world)
   end
-  player:drawWorld(world, world.paused and 1 or play.alpha)
+  local alpha = world.paused and 1 or play.alpha
   self.graphics.width, self.graphics.height = width, height
+  player:beginFrame(world, alpha)
+  play:draw(self.graphics, "_drawAmongSprites")
+  player:drawWorld(world, alpha)
   play:draw(self.graphics)
+  player:coverHud()
+  self:tellShaderFault()
 
   local seen = player:viewpoint(view.dimensions)
   local fields =
@@ -149,6 +155,14 @@ function Viewport:drawWorld(box)
   self.origin, view.gameLens = { x = box.x, y = box.y }, nil
   player:setPanel(box.width, box.height, ui.frame.pixel_scale, view:lens())
   player:drawWorld(editor:world(), play and play.alpha or 1)
+  self:tellShaderFault()
+end
+
+---@private
+function Viewport:tellShaderFault()
+  local fault = self.app.player.painter:takeShaderFault()
+  if fault and fault ~= self.shaderFault then self.app.editor:say(fault, true) end
+  self.shaderFault = fault
 end
 
 ---@param box editor.Box

@@ -147,9 +147,10 @@ end
 
 ---Has the behaviours draw, unless one has failed.
 ---@param g tumble.Graphics
-function Play:draw(g)
+---@param method? string of the world, if not "draw"
+function Play:draw(g, method)
   if self.fault then return end
-  local ok, fault = pcall(self.world.draw, self.world, g)
+  local ok, fault = pcall(self.world[method or "draw"], self.world, g)
   if ok then return end
   self.fault, self.isRunning = self.world:_explain(fault), false
   self.editor:say(self.fault, true)

@@ -13,6 +13,7 @@ local assets = require "tumble.ffi.assets"
 local copy = require "tumble.util.shallow_copy"
 local errors = require "tumble.ffi.errors"
 local heap = require "tumble.ffi.heap"
+local passes = require "tumble.player.passes"
 local recording = require "tumble.recording"
 local sources = require "tumble.ffi.sources"
 
@@ -175,18 +176,16 @@ function Game:draw(g)
   if g == nil then
     g, drawn = Graphics.headless(self)
   end
-  local scripting = self:_scripting()
-  self:_tell("drawBegan")
-  local ok, fault = pcall(scripting.callAside, scripting, "draw", g, Graphics.reset)
-  Graphics.reset(g)
-  if ok and Graphics.is(g) then
-    ok, fault = pcall(scripting.runAside, scripting, Ui._draw, self.ui, g)
-    Graphics.reset(g)
-  end
-  self:_tell("drawEnded")
-  if not ok then error(fault, 0) end
+  passes.overWorld(self, g, Ui._draw, self.ui)
   return drawn
 end
+
+---Calls the `draw` of each behaviour that has a `drawOrder`, before a window draws the world.
+---@param g tumble.Graphics
+function Game:_drawAmongSprites(g) passes.amongSprites(self, g) end
+
+---@return table revision another after each reload
+function Game:_revision() return self._revisions.own end
 
 ---@param given? table<string, string> texts to use in place of the disk's, until that changes
 ---@return string[] faults of all the files that are still broken

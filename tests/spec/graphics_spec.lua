@@ -238,6 +238,22 @@ describe("draw(g) with no window", function()
     assert.near(4 * 100 * (1901 + 483) / 2048, drawn[1].height, 1e-9)
   end)
 
+  it("lists what is in force at each call, and those with a drawOrder first", function()
+    local world = worldThatDraws(
+      'g:translate(1, 2) g:clip(0, 0, 5, 6) g:shader("inside", { a = 1 }) g:circle(0, 0, 1) g:canvas("a", 1, 1) g:circle(0, 0, 2)',
+      "g:circle(0, 0, 3) self.drawOrder = 4"
+    )
+    world:draw()
+    local drawn = world:draw()
+    assert.same({ kind = "circle", space = "world", x = 0, y = 0, radius = 3, order = 4 }, drawn[1])
+    assert.same(
+      { { 1, 0, 0, 1, 1, 2 }, { 0, 0, 5, 6 }, "inside", { a = 1 } },
+      { drawn[2].transform, drawn[2].clip, drawn[2].shader, drawn[2].uniforms }
+    )
+    assert.same({ kind = "circle", space = "screen", x = 0, y = 0, radius = 2, canvas = "a" }, drawn[3])
+    assert.equal(3, #drawn)
+  end)
+
   for call, message in pairs {
     ["g.line(0, 0, 1, 1)"] = "write :line(...) with a colon, not a dot",
     ["g:circle(0, 0 / 0, 1)"] = "g:circle: x, y and radius must be finite numbers",
@@ -249,6 +265,16 @@ describe("draw(g) with no window", function()
     ["g:polygon { { 0, 0 }, { 1 }, { 2, 2 } }"] = "g:polygon: point 2 must be two finite numbers",
     ['g:image("../outside", 0, 0)'] = "g:image: ",
     ['g:text("", 0, 0, { font = "../outside" })'] = "g:text: ",
+    ["g:pop()"] = "g:pop: there is no g:push to undo",
+    ["while true do g:push() end"] = "g:push: over 255 deep",
+    ["while true do g:scale(10) end"] = "g:scale: the transform has grown past 1e15",
+    ["g:order(1)"] = "g:order: this draws over the world",
+    ["g:clear()"] = "g:clear: it empties a canvas",
+    ['g:canvas("a", 0.5, 1)'] = "g:canvas: width and height must be whole numbers",
+    ['for i = 1, 3 do g:canvas("a" .. i, 8192, 8192) end'] = "g:canvas: there may be 1024 canvases",
+    ['g:canvas("a", 1, 1) g:image("canvas:a", 0, 0)'] = 'g:image: "canvas:a" cannot be drawn on itself',
+    ['g:shader("../outside")'] = "g:shader: ",
+    ['g:shader("inside", { f = print })'] = "g:shader: uniforms: f: must be data",
     ['g:space("window")'] = 'g:space: it is "screen" or "world", not window',
   } do
     it("refuses " .. call, function()

@@ -3,6 +3,7 @@ local P = require "tumble.ffi.player_library"
 local color = require "tumble.ffi.color"
 local ffi = require "ffi"
 local typesetter = require "tumble.ffi.typesetter"
+local value = require "tumble.ffi.value"
 local C = require("tumble.ffi.library").C
 
 local BLENDS = { alpha = C.TB_BLEND_ALPHA, add = C.TB_BLEND_ADD, multiply = C.TB_BLEND_MULTIPLY }
@@ -11,6 +12,7 @@ local pen = ffi.new("TbPen") --[[@as any]]
 local look = ffi.new("TbRenderable") --[[@as any]]
 local slices = ffi.new("TbNineSlice") --[[@as any]]
 local transform = ffi.new("TbTransform2D") --[[@as any]]
+local isFatal = ffi.new("bool[1]") --[[@as any]]
 
 ---Each method takes whether it draws in the 2D world, then its options, then the arguments of its twin in `g`.
 ---@class tumble.Painter
@@ -68,6 +70,47 @@ end
 
 ---@param count integer
 function Painter:keepClips(count) P.tb_player_keep_clips(self.handle, count) end
+
+---@param depth integer how many shaders stay beneath it
+---@param world tumble.World
+---@param path? string
+---@param uniforms? table
+---@return string? fault
+function Painter:setShader(depth, world, path, uniforms)
+  local values = uniforms and value.encode(uniforms, "g:shader: uniforms")
+  local isSet = P.tb_player_set_shader(self.handle, depth, world._handle, path, values)
+  C.tb_value_free(values)
+  return not isSet and self:takeShaderFault() or nil
+end
+
+---@param count integer
+function Painter:keepShaders(count) P.tb_player_keep_shaders(self.handle, count) end
+
+---@return string? fault the worst of any shader since the last call
+---@return boolean? isFatal false if an older version of the file still runs
+function Painter:takeShaderFault()
+  local fault = P.tb_player_take_shader_fault(self.handle, isFatal)
+  if fault ~= nil then return ffi.string(fault), isFatal[0] end
+end
+
+---@param order? number with none, calls are drawn at once
+function Painter:setOrder(order) P.tb_player_set_order(self.handle, order ~= nil, order or 0) end
+
+---@param canvas? tumble.Canvas
+---@param outerClips integer
+---@return boolean isMade
+function Painter:setCanvas(canvas, outerClips)
+  if not canvas then return P.tb_player_set_canvas(self.handle, nil, 0, 0, outerClips) end
+  return P.tb_player_set_canvas(self.handle, canvas.image, canvas.width, canvas.height, outerClips)
+end
+
+---@param fill tumble.Color
+function Painter:clear(fill)
+  color.store(pen.color, fill)
+  P.tb_player_clear_canvas(self.handle, pen.color)
+end
+
+function Painter:dropCanvases() P.tb_player_drop_canvases(self.handle) end
 
 ---@param inWorld boolean
 ---@param style tumble.ShapeStyle

@@ -78,6 +78,17 @@ function Player:drawWorld(world, alpha)
   P.tb_player_draw_world(self.handle, world._handle, alpha)
 end
 
+---Readies it for what scripts draw among the sprites, which comes before `drawWorld`.
+---@param world tumble.World
+---@param alpha number
+function Player:beginFrame(world, alpha)
+  self.world, self.alpha = world, alpha
+  P.tb_player_set_time(self.handle, world._handle, alpha)
+end
+
+---Runs the ScreenShaders that come after `draw(g)`.
+function Player:coverHud() P.tb_player_cover_hud(self.handle, self.world._handle) end
+
 ---@param x number
 ---@param y number
 ---@param z? number given for a point of the 3D world

@@ -94,6 +94,34 @@ TB_API void tb_player_add_clip(TbPlayer *player, bool is_in_world, double x, dou
 /// Takes off all but the first `count` of them.
 TB_API void tb_player_keep_clips(TbPlayer *player, int count);
 
+/// Draws what follows through a shader, or with NULL through none. `uniforms` may be NULL. Shaders that are
+/// in force make a stack, and this replaces all from `depth` up. False if there is a fatal fault to be taken.
+TB_API bool tb_player_set_shader(TbPlayer *player, int depth, TbWorld *world, const char *path,
+                                 const TbValue *uniforms);
+/// Takes off all but the first `count` shaders.
+TB_API void tb_player_keep_shaders(TbPlayer *player, int count);
+/// The worst fault of a shader or its uniforms since the last call, or NULL. One that is not fatal is in a
+/// file whose last good version still runs. It lasts until the next call.
+TB_API const char *tb_player_take_shader_fault(TbPlayer *player, bool *is_fatal);
+/// Sets the time of shaders, for what is drawn before tb_player_draw_world.
+TB_API void tb_player_set_time(TbPlayer *player, TbWorld *world, double alpha);
+/// Runs the ScreenShaders that cover the HUD. tb_player_draw_world runs the rest.
+TB_API void tb_player_cover_hud(TbPlayer *player, TbWorld *world);
+
+/// With `is_ordered`, what follows waits for the next tb_player_draw_world, and goes among its 2D
+/// Renderables.
+TB_API void tb_player_set_order(TbPlayer *player, bool is_ordered, double order);
+
+/// Draws what follows on a canvas, whose pixels are then the units of screen space; or with NULL on the
+/// picture. A new size clears it. The first `outer_clips` clips do not count there. False if the driver
+/// cannot make it.
+TB_API bool tb_player_set_canvas(TbPlayer *player, const TbImage *canvas, int width, int height,
+                                 int outer_clips);
+/// Fills the canvas that is in use.
+TB_API void tb_player_clear_canvas(TbPlayer *player, const TbColor *color);
+/// None may be in use.
+TB_API void tb_player_drop_canvases(TbPlayer *player);
+
 TB_API void tb_player_draw_rectangle(TbPlayer *player, const TbPen *pen, double x, double y, double width,
                                      double height, double radius);
 TB_API void tb_player_draw_line(TbPlayer *player, const TbPen *pen, double x1, double y1, double x2,

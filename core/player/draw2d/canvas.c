@@ -29,7 +29,7 @@ static TbProgram program_for(TbCanvas *canvas, TbCanvasShader shader, bool has_e
 }
 
 bool tb_canvas_init(TbCanvas *canvas, TbTextureCache *textures) {
-  canvas->textures = textures;
+  canvas->textures = canvas->shaders.textures = textures;
   canvas->clip = TB_NO_CLIP;
   return program_for(canvas, TB_SHADER_PLAIN, false).handle != 0;
 }
@@ -43,6 +43,10 @@ void tb_canvas_free(TbCanvas *canvas) {
     tb_array_free(&layer->points);
     tb_array_free(&layer->sprites);
   }
+  tb_shader_cache_free(&canvas->shaders);
+  tb_array_free(&canvas->material.numbers);
+  tb_array_free(&canvas->shaded_quads);
+  tb_array_free(&canvas->uniform_numbers);
   tb_seams_free(&canvas->tessellator.seams);
   tb_array_free(&canvas->tessellator.sides);
 }
@@ -51,7 +55,8 @@ TbBatch *tb_canvas_batch(TbCanvas *canvas, TbTexture *texture, TbBatchKind kind)
   TbCanvasLayer *layer = tb_canvas_layer(canvas);
   bool multiplies = canvas->blend == TB_BLEND_MULTIPLY;
   TbBatch *last = layer->batches.count > 0 ? &layer->batches.items[layer->batches.count - 1] : NULL;
-  if (last && last->texture == texture && last->kind == kind && last->multiplies == multiplies &&
+  if (last && kind != TB_BATCH_SHADED && last->texture == texture && last->kind == kind &&
+      last->multiplies == multiplies &&
       (canvas->depth == 0 ? last->clip_serial == canvas->clip_serial
                           : memcmp(&last->place, &layer->place, sizeof last->place) == 0))
     return last;
@@ -75,22 +80,29 @@ static TbCanvasShader shader_for(const TbBatch *batch) {
 }
 
 static TbSampler sampler_for(const TbBatch *batch) {
-  bool uses_mipmaps = batch->kind == TB_BATCH_WHOLE && batch->is_shrunk;
+  bool uses_mipmaps = batch->kind != TB_BATCH_REGIONS && batch->kind != TB_BATCH_REPEATED && batch->is_shrunk;
   return (TbSampler){.wrap = {TB_WRAP_CLAMP, TB_WRAP_CLAMP},
                      .mipmaps = uses_mipmaps ? TB_MIPMAPS_LINEAR : TB_MIPMAPS_UNUSED,
                      .is_nearest = !uses_mipmaps && !batch->is_filtered};
 }
 
-static void draw_batch(TbCanvas *canvas, const TbBatch *batch, const TbRenderState *state) {
-  TbProgram program = program_for(canvas, shader_for(batch), state->clip_planes > 0);
+static void use_program(TbCanvas *canvas, const TbBatch *batch, int clip_planes, TbVec3 to_clip) {
+  TbProgram program = program_for(canvas, shader_for(batch), clip_planes > 0);
+  const TbTexture *texture = batch->texture;
   tb_program_use(program);
-  if (state->clip_planes > 0) tb_uniform_vec4s(program, "edges", batch->clip.edges[0], state->clip_planes);
-  tb_uniform_vec2(program, "size", canvas->width, canvas->height);
-  TbTexture *texture = batch->texture;
-  if (texture) {
-    tb_texture_bind(texture, 0, sampler_for(batch), &canvas->textures->samplers);
-    tb_uniform_vec2(program, "texel", 1.0f / texture->width, 1.0f / texture->height);
-  }
+  tb_uniform_vec2(program, "to_clip", to_clip.x, to_clip.y);
+  if (clip_planes > 0) tb_uniform_vec4s(program, "edges", batch->clip.edges[0], clip_planes);
+  if (texture) tb_uniform_vec2(program, "texel", 1.0f / texture->width, 1.0f / texture->height);
+}
+
+static void draw_batch(TbCanvas *canvas, const TbBatch *batch, const TbRenderState *state,
+                       bool is_top_first) {
+  TbVec3 to_clip = {2.0 / canvas->width, (is_top_first ? 2.0 : -2.0) / canvas->height, 0};
+  if (batch->kind == TB_BATCH_SHADED)
+    tb_canvas_use_shading(canvas, batch, to_clip);
+  else
+    use_program(canvas, batch, state->clip_planes, to_clip);
+  if (batch->texture) tb_texture_bind(batch->texture, 0, sampler_for(batch), &canvas->textures->samplers);
   tb_gpu_set_state(state);
   tb_gpu_draw(&canvas->vertex_array, TB_TRIANGLES, batch->indices);
   canvas->draw_calls++;
@@ -98,15 +110,18 @@ static void draw_batch(TbCanvas *canvas, const TbBatch *batch, const TbRenderSta
 
 static void draw_picture(TbCanvas *canvas, const TbCanvasLayer *layer) {
   tb_array_each (batch, &layer->batches) {
-    TbBlendMode blend = batch->multiplies ? TB_BLEND_MODE_MULTIPLY : TB_BLEND_MODE_PREMULTIPLIED;
+    TbBlendMode over = canvas->is_surface ? TB_BLEND_MODE_LAYER : TB_BLEND_MODE_PREMULTIPLIED;
+    TbBlendMode blend = batch->multiplies ? TB_BLEND_MODE_MULTIPLY : over;
     const TbCanvasClip *clip = &batch->clip;
     int right = tb_min(clip->right, canvas->width), bottom = tb_min(clip->bottom, canvas->height);
     if (right <= clip->left || bottom <= clip->top) continue;
-    TbPixelArea area = {clip->left, canvas->height - bottom, right - clip->left, bottom - clip->top};
+    TbPixelArea area = {clip->left, canvas->is_surface ? clip->top : canvas->height - bottom,
+                        right - clip->left, bottom - clip->top};
     bool is_all = area.width == canvas->width && area.height == canvas->height;
     draw_batch(
         canvas, batch,
-        &(TbRenderState){.blend = blend, .clip_planes = clip->edge_count, .scissor = is_all ? NULL : &area});
+        &(TbRenderState){.blend = blend, .clip_planes = clip->edge_count, .scissor = is_all ? NULL : &area},
+        canvas->is_surface);
   }
 }
 
@@ -120,7 +135,7 @@ static void draw_groups(TbCanvas *canvas, TbCanvasLayer *layer) {
     TbPixelArea slot = {place.x, place.y, place.width, place.height};
     tb_gpu_set_viewport(
         (TbPixelArea){place.x - place.canvas_x, place.y - place.canvas_y, canvas->width, canvas->height});
-    draw_batch(canvas, batch, &(TbRenderState){.blend = TB_BLEND_MODE_LAYER, .scissor = &slot});
+    draw_batch(canvas, batch, &(TbRenderState){.blend = TB_BLEND_MODE_LAYER, .scissor = &slot}, false);
   }
   tb_target_restore(picture);
 }
@@ -145,4 +160,5 @@ void tb_canvas_flush(TbCanvas *canvas) {
     layer->shelf_x = layer->shelf_y = layer->shelf_height = 0;
     layer->has_old_groups = true;
   }
+  canvas->shaded_quads.count = canvas->uniform_numbers.count = 0;
 }

@@ -18,15 +18,22 @@ typedef struct TbCanvas {
   TbProgram programs[TB_SHADER_COUNT][2]; // without slanted clipping, and with it
   TbVertexArray vertex_array;
   TbTextureCache *textures;
+  bool is_surface;   // the target keeps its alpha, and its first row is the top
   int width, height; // of the target
   TbBlend blend;     // of what is drawn next. Only multiplying costs a draw call
   TbCanvasClip clip; // the same
   int clip_serial;   // changes with it
   int draw_calls;
 
-  TbCanvasLayer layers[3];
+  TbCanvasLayer layers[4];
   int depth; // how many groups are open
   TbTessellator tessellator;
+
+  TbProgram effect_program;
+  TbShaderCache shaders;
+  TbMaterial2D material; // scratch
+  TB_ARRAY(TbShadedQuad) shaded_quads;
+  TbFloats uniform_numbers;
 } TbCanvas;
 
 bool tb_canvas_init(TbCanvas *canvas, TbTextureCache *textures);
@@ -73,9 +80,29 @@ void tb_canvas_stroke(TbCanvas *canvas, const TbOutline *outline, TbColor rim, d
 void tb_canvas_line(TbCanvas *canvas, TbVec3 from, TbVec3 to, TbColor color, double width);
 
 // What is drawn between these two fades and blends as one thing, so no part of it shows through another. It
-// is cut off at `bounds`. A group may hold groups, but those may not.
+// is cut off at `bounds`. Groups nest two deep, and one more for a shading.
 void tb_canvas_begin_group(TbCanvas *canvas, TbBounds bounds);
 void tb_canvas_end_group(TbCanvas *canvas, double opacity);
+
+// How to draw one thing through a shader, or with effects, in a draw call of its own.
+typedef struct TbShading {
+  const TbEffect *effect;       // may be NULL. Its shader is not looked at
+  const TbMaterial2D *material; // may be NULL
+  TbParallelogram frame;        // over which uv runs from 0 to 1
+  double size[2];               // of the frame, in the thing's own units
+  double fill_alpha;            // of a shape or text, outside of which no shader paints; or 0
+  int seed;
+} TbShading;
+
+// The quad is the frame, and may not repeat.
+void tb_canvas_shaded_image(TbCanvas *canvas, TbTexture *texture, const TbImageQuad *quad,
+                            const TbShading *shading);
+// A group, which is cut off a little outside the frame.
+void tb_canvas_begin_shading(TbCanvas *canvas, const TbShading *shading);
+void tb_canvas_end_shading(TbCanvas *canvas, const TbShading *shading, double opacity);
+// Lays a target of the canvas's size over all of it. The frame is the canvas.
+void tb_canvas_shaded_target(TbCanvas *canvas, TbRenderTarget *target, const TbShading *shading);
+
 // Whether parts of this colour would show where they overlap, and so need a group.
 static inline bool tb_canvas_shows_overlap(const TbCanvas *canvas, TbColor color) {
   return color.a < 255 || canvas->blend != TB_BLEND_ALPHA;
@@ -91,3 +118,7 @@ static inline TbCanvasLayer *tb_canvas_layer(TbCanvas *canvas) { return &canvas-
 
 // The layer's last batch if that will do, or else a new one.
 TbBatch *tb_canvas_batch(TbCanvas *canvas, TbTexture *texture, TbBatchKind kind);
+// Puts a batch's program in use, and gives it all but the picture's own texture.
+void tb_canvas_use_shading(TbCanvas *canvas, const TbBatch *batch, TbVec3 to_clip);
+// Pixel art at a whole scale is snapped to pixels.
+TbVec3 tb_image_corner(const TbImageQuad *quad, TbRectangle region);

@@ -1,8 +1,11 @@
 // Groups on the canvas. Each is drawn aside, in a texture that a frame's groups share, and then as an image.
 #include "player/draw2d/canvas.h"
 
+// It never shrinks, or each change of target would make it anew.
 static void fit_texture(TbCanvasLayer *layer, int width, int height) {
-  if (layer->target.width == width && layer->target.height == height) return;
+  if (layer->target.width >= width && layer->target.height >= height) return;
+  width = tb_max(width, layer->target.width);
+  height = tb_max(height, layer->target.height);
   TbTargetBinding picture = tb_target_binding();
   tb_target_use(&layer->target, TB_LAYER_FORMAT, width, height);
   tb_target_restore(picture);

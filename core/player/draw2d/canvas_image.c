@@ -40,6 +40,14 @@ static TbBatchKind kind_of(const TbTexture *texture, const TbImageQuad *quad, Tb
   return is_all ? TB_BATCH_WHOLE : TB_BATCH_REGIONS;
 }
 
+TbVec3 tb_image_corner(const TbImageQuad *quad, TbRectangle region) {
+  bool is_snapped = quad->filter == TB_SAMPLING_PIXEL &&
+                    is_on_grid(tb_scale(quad->across, 1 / region.width)) &&
+                    is_on_grid(tb_scale(quad->down, 1 / region.height));
+  return is_snapped ? tb_vec3(tb_snap_to_pixel(quad->corner.x), tb_snap_to_pixel(quad->corner.y), 0)
+                    : quad->corner;
+}
+
 void tb_canvas_image(TbCanvas *canvas, TbTexture *texture, const TbImageQuad *quad) {
   TbRectangle region = quad->region;
   if (texture->is_placeholder) region = (TbRectangle){0, 0, texture->width, texture->height};
@@ -51,7 +59,7 @@ void tb_canvas_image(TbCanvas *canvas, TbTexture *texture, const TbImageQuad *qu
   TbVec3 step_u = tb_scale(across, 1 / region.width), step_v = tb_scale(down, 1 / region.height);
   double scale_u = tb_length(step_u), scale_v = tb_length(step_v);
   bool is_pixel_art = quad->filter == TB_SAMPLING_PIXEL, fits_grid = is_on_grid(step_u) && is_on_grid(step_v);
-  if (is_pixel_art && fits_grid) corner = tb_vec3(tb_snap_to_pixel(corner.x), tb_snap_to_pixel(corner.y), 0);
+  corner = tb_image_corner(quad, region);
   bool is_exact = fits_grid && is_whole(corner.x) && is_whole(corner.y) && is_whole(region.x) &&
                   is_whole(region.y) && (is_pixel_art || scale_u + scale_v < 2 + SLACK);
 

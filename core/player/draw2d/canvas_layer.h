@@ -3,6 +3,7 @@
 
 #include "player/draw2d/outline.h"
 #include "player/draw2d/seams.h"
+#include "player/draw2d/shader_cache.h"
 #include "player/gpu/target.h"
 #include "player/gpu/texture_cache.h"
 
@@ -40,7 +41,13 @@ typedef struct TbParallelogram {
 } TbParallelogram;
 
 // What may share a draw call. Only whole images have mipmaps, which would mix a sheet's regions.
-typedef enum TbBatchKind { TB_BATCH_PLAIN, TB_BATCH_REGIONS, TB_BATCH_WHOLE, TB_BATCH_REPEATED } TbBatchKind;
+typedef enum TbBatchKind {
+  TB_BATCH_PLAIN,
+  TB_BATCH_REGIONS,
+  TB_BATCH_WHOLE,
+  TB_BATCH_REPEATED,
+  TB_BATCH_SHADED
+} TbBatchKind;
 
 // Where a group lies on the canvas, and where it is drawn in its layer's texture. Y is up.
 typedef struct TbGroupPlace {
@@ -56,6 +63,24 @@ typedef struct TbCanvasClip {
 
 #define TB_NO_CLIP ((TbCanvasClip){.right = INT32_MAX, .bottom = INT32_MAX})
 
+// What effect.frag.glsl is told, as vectors of four.
+typedef struct TbShadingSettings {
+  float origin[2], texel[2]; // the texel at uv (0, 0); one over the texture's size
+  float axes[4];             // texels to a unit of u, and of v
+  float region[4];           // the centres of the first and last texels that may be read
+  float sharpness[2], size[2];
+  float tint[4], flash[4], outline[4], ember[4];
+  float outline_width, dissolve, grain, seed;
+  float adds, is_sprite, is_pixel_art, fill_alpha;
+} TbShadingSettings;
+
+typedef struct TbShadedQuad {
+  TbShadingSettings settings;
+  const TbCompiledShader *shader; // or NULL
+  int first_number;               // of its uniforms
+  TbTexture *images[TB_MOST_SHADER_IMAGES];
+} TbShadedQuad;
+
 // One draw call.
 typedef struct TbBatch {
   TbTexture *texture;
@@ -66,6 +91,7 @@ typedef struct TbBatch {
   TbGroupPlace place;
   TbCanvasClip clip;
   int clip_serial;
+  int shaded_quad; // its index, if that is its kind
 } TbBatch;
 
 // The first layer is the picture. Each further one has the groups that are nested so deep, side by side.

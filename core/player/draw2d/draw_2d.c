@@ -94,7 +94,34 @@ void tb_draw_figure(TbCanvas *canvas, TbOutline *outline, const TbDrawable *draw
   }
 }
 
-void tb_draw_sprite_in(TbCanvas *canvas, const TbDrawable *drawable, const TbTransform2D *axes) {
+TbImage tb_image_measured(TbCanvas *canvas, const TbImage *image) {
+  TbImage measured = *image;
+  if (!image->is_canvas) return measured;
+  const TbTexture *texture = tb_texture_cache_get(canvas->textures, image);
+  measured.file = image->path; // or it would count as a placeholder
+  measured.width = texture->width;
+  measured.height = texture->height;
+  return measured;
+}
+
+static void draw_quad(TbCanvas *canvas, TbTexture *texture, const TbImageQuad *quad,
+                      const TbNineSlice *slices, const TbTransform2D *axes) {
+  if (slices && !texture->is_placeholder)
+    tb_canvas_nine_slice(canvas, texture, quad, slices,
+                         (double[]){tb_length(axes->x_axis), tb_length(axes->y_axis)});
+  else
+    tb_canvas_image(canvas, texture, quad);
+}
+
+void tb_shading_frame(TbShading *shading, const TbTransform2D *axes, TbRectangle area) {
+  shading->frame = (TbParallelogram){tb_transform_point(axes, area.x, area.y),
+                                     tb_scale(axes->x_axis, area.width), tb_scale(axes->y_axis, area.height)};
+  shading->size[0] = fabs(area.width);
+  shading->size[1] = fabs(area.height);
+}
+
+void tb_draw_sprite_in(TbCanvas *canvas, const TbDrawable *drawable, const TbTransform2D *axes,
+                       TbShading *shading) {
   const TbRenderable *look = drawable->look;
   TbRectangle area = drawable->area;
   TbImageQuad quad = {
@@ -106,15 +133,31 @@ void tb_draw_sprite_in(TbCanvas *canvas, const TbDrawable *drawable, const TbTra
       .filter = look->filter,
       .repeat = {look->repeat[0], look->repeat[1]},
   };
+  if (drawable->image->is_canvas) {
+    TbImage measured = tb_image_measured(canvas, drawable->image);
+    quad.region = tb_image_region(&measured, look->region);
+  }
   TbTexture *texture = tb_texture_cache_get_keyed(canvas->textures, drawable->image, look->color_key);
-  if (drawable->slices && !texture->is_placeholder)
-    tb_canvas_nine_slice(canvas, texture, &quad, drawable->slices,
-                         (double[]){tb_length(axes->x_axis), tb_length(axes->y_axis)});
+  if (!shading) {
+    draw_quad(canvas, texture, &quad, drawable->slices, axes);
+    return;
+  }
+  tb_shading_frame(shading, axes, area);
+  bool repeats = quad.repeat[0] || quad.repeat[1];
+  if (!drawable->slices && !repeats) {
+    tb_canvas_shaded_image(canvas, texture, &quad, shading);
+    return;
+  }
+  if (repeats)
+    tb_canvas_begin_group(canvas, (TbBounds){TB_ZERO, tb_vec3(canvas->width, canvas->height, 0)});
   else
-    tb_canvas_image(canvas, texture, &quad);
+    tb_canvas_begin_shading(canvas, shading);
+  quad.tint = tb_color_opaque(quad.tint);
+  draw_quad(canvas, texture, &quad, drawable->slices, axes);
+  tb_canvas_end_shading(canvas, shading, drawable->color.a / 255.0);
 }
 
-void tb_draw_sprite(TbCanvas *canvas, const TbDrawable *drawable) {
+void tb_draw_sprite(TbCanvas *canvas, const TbDrawable *drawable, TbShading *shading) {
   TbTransform2D axes = tb_transform_of(drawable->pose, drawable->scale);
-  tb_draw_sprite_in(canvas, drawable, &axes);
+  tb_draw_sprite_in(canvas, drawable, &axes, shading);
 }

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 
 #include <stdio.h>
+#include <string.h>
 
 // Loading again is a hitch, so a texture outlasts any short absence.
 enum { MOST_IDLE_FRAMES = 3600 };
@@ -56,8 +57,36 @@ static void load(TbTexture *texture, const TbImage *image, const void *bytes, in
   tb_array_free(&why);
 }
 
+TbSurface *tb_texture_cache_surface(TbTextureCache *textures, const TbImage *image) {
+  tb_array_each (surface, &textures->surfaces) {
+    if (strcmp((*surface)->path, image->path) == 0) return *surface;
+  }
+  TbSurface *added = tb_alloc(sizeof *added);
+  added->path = tb_copy_text(image->path);
+  tb_array_push(&textures->surfaces, added);
+  return added;
+}
+
+void tb_texture_cache_drop_surfaces(TbTextureCache *textures) {
+  tb_array_each (surface, &textures->surfaces) {
+    tb_target_free(&(*surface)->target);
+    free((*surface)->path);
+    free(*surface);
+  }
+  tb_array_free(&textures->surfaces);
+}
+
+static TbTexture *texture_of_canvas(TbTextureCache *textures, const TbImage *image) {
+  TbSurface *surface = tb_texture_cache_surface(textures, image);
+  if (surface->target.texture.handle && surface != textures->open_surface) return &surface->target.texture;
+  if (!textures->nothing.handle)
+    textures->nothing = tb_texture_create(TB_TEXTURE_COLOR, 1, 1, &(uint32_t){0});
+  return &textures->nothing;
+}
+
 static TbTexture *get(TbTextureCache *textures, const TbImage *image, const void *bytes, int size,
                       TbColor clear) {
+  if (image->is_canvas) return texture_of_canvas(textures, image);
   if (!image->file && !bytes) return placeholder(textures);
   uint64_t key = clear.is_set ? tb_hash_bits(image->key, clear.r << 16 | clear.g << 8 | clear.b) : image->key;
   int index = tb_map_get(&textures->by_key, key);
@@ -105,6 +134,7 @@ void tb_texture_cache_sweep(TbTextureCache *textures) {
 }
 
 void tb_texture_cache_free(TbTextureCache *textures) {
+  tb_texture_cache_drop_surfaces(textures);
   tb_array_each (texture, &textures->all) free(*texture);
   tb_array_free(&textures->all);
   tb_map_free(&textures->by_key);

@@ -3,7 +3,7 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "player/gpu/texture.h"
+#include "player/gpu/target.h"
 #include "tumble/image.h"
 #include "tumble/renderable.h"
 
@@ -13,11 +13,19 @@ typedef struct TbCachedTexture {
   int idle_frames;
 } TbCachedTexture;
 
+// A picture that a game draws, and names as it does an image.
+typedef struct TbSurface {
+  char *path;
+  TbRenderTarget target; // its first row is the top too
+} TbSurface;
+
 // All zero is ready for use.
 typedef struct TbTextureCache {
   TB_ARRAY(TbCachedTexture *) all;
   TbMap by_key;
-  TbTexture placeholder;
+  TB_ARRAY(TbSurface *) surfaces;
+  const TbSurface *open_surface; // the one being drawn to, which reads as clear meanwhile
+  TbTexture placeholder, nothing;
   TbSamplerCache samplers;
 } TbTextureCache;
 
@@ -30,6 +38,9 @@ TbTexture *tb_texture_cache_get_keyed(TbTextureCache *textures, const TbImage *i
 // of a PNG or JPEG, if they are given, take the place of the image's file.
 TbTexture *tb_texture_cache_get_as_stored(TbTextureCache *textures, const TbImage *image, const void *bytes,
                                           int size);
+// Makes one of no size if there is none. It lasts until they are dropped.
+TbSurface *tb_texture_cache_surface(TbTextureCache *textures, const TbImage *image);
+void tb_texture_cache_drop_surfaces(TbTextureCache *textures);
 // Once a frame: frees what has long gone unused, such as an image from before its file changed.
 void tb_texture_cache_sweep(TbTextureCache *textures);
 void tb_texture_cache_free(TbTextureCache *textures);

@@ -194,21 +194,26 @@ static void paint_coats(Coat coat) {
   if (is_group) tb_canvas_end_group(coat.canvas, style->color.a / 255.0);
 }
 
-void tb_layout_draw(TbGlyphs *glyphs, TbCanvas *canvas, const char *text, TbPose pose, double zoom,
-                    const TbTextStyle *style) {
-  if (style->scale > 0) zoom *= style->scale;
-  if (!(zoom > 0) || style->color.a == 0) return;
-  TbVec3 across =
-      tb_rotate(pose.rotation, tb_vec3(zoom * cos(style->rotation), zoom * sin(style->rotation), 0));
+TbTransform2D tb_layout_axes(const TbTransform2D *map, const TbTextStyle *style) {
+  double scale = style->scale > 0 ? style->scale : 1;
+  TbVec3 along = {scale * cos(style->rotation), scale * sin(style->rotation), 0};
+  return tb_transform_chain(map, &(TbTransform2D){TB_ZERO, along, {-along.y, along.x, 0}});
+}
+
+void tb_layout_draw(TbGlyphs *glyphs, TbCanvas *canvas, const char *text, const TbTransform2D *map, const TbTextStyle *style) {
+  TbTransform2D axes = tb_layout_axes(map, style);
+  TbVec3 across = axes.x_axis, down = axes.y_axis;
+  double zoom = tb_max(tb_length(across), tb_length(down));
+  if (!(tb_transform_zoom(&axes) > 0) || style->color.a == 0) return;
   Coat coat = {glyphs,
                canvas,
                tb_typesetter_set(tb_glyphs_typesetter(glyphs), text, style),
                style,
-               .origin = {round(pose.position.x), round(pose.position.y), 0},
+               .origin = {round(map->origin.x), round(map->origin.y), 0},
                .across = across,
-               .down = {-across.y, across.x, 0},
+               .down = down,
                .zoom = zoom,
-               .is_upright = across.x > 0 && tb_is_upright(across) && fabs(across.y) < across.x};
+               .is_upright = tb_length(tb_sub(across, tb_vec3(zoom, 0, 0))) + tb_length(tb_sub(down, tb_vec3(0, zoom, 0))) < 1e-6};
   double grain = style->is_pixelated ? 1 : zoom;
   coat.origin = place(&coat, 0, -round(coat.layout->height * grain * style->vertical_align / 2) / grain);
   paint_coats(coat);

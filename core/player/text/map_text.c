@@ -16,5 +16,6 @@ void tb_draw_map_text(TbGlyphs *glyphs, TbCanvas *canvas, TbWorld *world, const 
                        .align = (TbAlign)object->align[0],
                        .vertical_align = (TbAlign)object->align[1],
                        .color = drawable->color};
-  tb_layout_draw(glyphs, canvas, object->text, pose, fabs(drawable->scale.y), &style);
+  TbTransform2D map = tb_transform_of(pose, tb_splat(fabs(drawable->scale.y)));
+  tb_layout_draw(glyphs, canvas, object->text, &map, &style);
 }

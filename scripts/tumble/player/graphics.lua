@@ -1,6 +1,8 @@
+local Canvases = require "tumble.player.canvases"
 local Scopes = require "tumble.player.scopes"
 local Sketch = require "tumble.player.sketch"
 local assets = require "tumble.ffi.assets"
+local color = require "tumble.ffi.color"
 local entities = require "tumble.ffi.entities"
 local errors = require "tumble.ffi.errors"
 local heap = require "tumble.ffi.heap"
@@ -17,6 +19,7 @@ local isFinite = styles.isFinite
 ---@field package player tumble.Player|tumble.Sketch
 ---@field package painter tumble.Painter
 ---@field package scopes tumble.Scopes
+---@field package canvases tumble.Canvases
 ---@field package inWorld boolean
 local Graphics = {}
 Graphics.__index = heap.exemptKind(Graphics)
@@ -92,6 +95,7 @@ end
 function Graphics.new(player)
   local g = { player = player, painter = player.painter, width = player.width, height = player.height }
   g.alpha, g.inWorld, g.scopes = 1, false, Scopes.new(player.painter)
+  g.canvases = Canvases.new()
   return setmetatable(g, Graphics)
 end
 
@@ -116,6 +120,26 @@ end
 ---@return boolean isOwn false for a test's own table
 function Graphics.is(g) return getmetatable(g) == Graphics end
 
+---Readies it for a frame of a world.
+---@param g tumble.Graphics
+---@param world tumble.Game
+---@return boolean hasWindow
+function Graphics.begin(g, world)
+  if getmetatable(g) ~= Graphics then return false end
+  g.canvases:follow(world, g.painter)
+  return getmetatable(g.player) ~= Sketch
+end
+
+---Readies it for a behaviour that draws among the sprites.
+---@param g tumble.Graphics
+---@param order number
+function Graphics.resetAt(g, order)
+  if getmetatable(g) ~= Graphics then return end
+  Graphics.reset(g)
+  g.inWorld = true
+  g.scopes:setOrder(order)
+end
+
 ---Chooses the space of the calls that follow.
 ---@param name "screen"|"world"
 function Graphics:space(name)
@@ -126,7 +150,7 @@ function Graphics:space(name)
   self.inWorld = name == "world"
 end
 
----Keeps the space, the transform and the clip, for `pop` to put back.
+---Keeps the space, transform, clip, shader, canvas and order, for `pop` to put back.
 function Graphics:push()
   checkSelf(self, "push")
   self.scopes:push(self.inWorld)
@@ -172,6 +196,52 @@ function Graphics:clip(x, y, width, height)
   self.scopes:clip(self.inWorld, x, y, width, height)
 end
 
+---Draws the calls that follow through a shader, or with none as they are.
+---@param path? string of a GLSL file in the game's folder
+---@param uniforms? table<string, any> their values, which are read at once
+function Graphics:shader(path, uniforms)
+  checkSelf(self, "shader")
+  if path ~= nil then asset(self, "shader", path, assets.shader) end
+  if uniforms ~= nil and (type(uniforms) ~= "table" or uniforms[1] ~= nil) then
+    errors.fail("g:shader: the uniforms must be a table with names as its keys, such as { amount = 0.5 }")
+  end
+  self.scopes:shade(self.player.world, path, uniforms)
+end
+
+---Draws the calls that follow on a canvas, until `pop`. It is then an image whose path is "canvas:" and its name.
+---@param name string
+---@param width integer in pixels
+---@param height integer
+---@return boolean isBlank it is new, or has been wiped, so what it should keep must be drawn again
+function Graphics:canvas(name, width, height)
+  checkSelf(self, "canvas")
+  local canvas, isBlank = self.canvases:open(self.player.world, name, width, height)
+  self.inWorld = false
+  self.scopes:target(self.player.world, canvas)
+  return isBlank
+end
+
+---Replaces all the pixels of the canvas.
+---@param fill? tumble.Color clear
+function Graphics:clear(fill)
+  checkSelf(self, "clear")
+  if not self.scopes.top.canvas then errors.fail("g:clear: it empties a canvas, so call g:canvas first") end
+  if fill ~= nil and not color.isValid(fill) then errors.fail("g:clear: it takes %s", color.FORMS) end
+  self.painter:clear(fill or "transparent")
+end
+
+---Puts the calls that follow at another order among the sprites.
+---@param order number
+function Graphics:order(order)
+  check(self, "order", "its arguments", order, 0, 0, 0)
+  if not self.scopes.top.order then
+    errors.fail(
+      "g:order: this draws over the world; give the behaviour a drawOrder to draw among the sprites"
+    )
+  end
+  self.scopes:setOrder(order)
+end
+
 ---@param x number its left
 ---@param y number its top
 ---@param width number
@@ -215,7 +285,7 @@ function Graphics:polygon(points, style)
   if hasSize and not isFlat(coordinates) then self.painter:polygon(self.inWorld, checked, coordinates) end
 end
 
----@param path string of a PNG or JPEG in the game's folder
+---@param path string of a PNG or JPEG in the game's folder, or "canvas:NAME"
 ---@param x number
 ---@param y number
 ---@param style? tumble.ImageStyle|tumble.Color
@@ -223,6 +293,10 @@ function Graphics:image(path, x, y, style)
   check(self, "image", "x and y", x, y, 0, 0)
   local checked, hasSize = styles.check("image", style)
   local image = asset(self, "image", path, assets.image)
+  local target = self.scopes.top.canvas
+  if target and target.path == path then
+    errors.fail('g:image: "%s" cannot be drawn on itself; g:pop first', path)
+  end
   if hasSize then self.painter:image(self.inWorld, checked, image, x, y) end
 end
 
@@ -232,6 +306,7 @@ end
 function Graphics:imageSize(path)
   checkSelf(self, "imageSize")
   local image = asset(self, "imageSize", path, assets.image)
+  if image.is_canvas then image = self.canvases.byPath[path] or { width = 0, height = 0 } end
   return image.width, image.height
 end
 

@@ -27,6 +27,7 @@ local POLL_SECONDS = 0.04
 ---@field private report fun(fault: string)
 ---@field private alpha number
 ---@field private reloadFaults string of the files that are broken
+---@field private shaderFault? string in the last frame
 ---@field private polledAt number
 ---@field private putOff any[][] events that came while a script was stuck
 local Playback = {}
@@ -89,7 +90,7 @@ function Playback:drawFault()
   local width = player.width - 2 * margin
   player:rectangle(0, 0, player.width, player.height, "#14101cc8")
   player:rectangle(0, 0, player.width, 52, "#c8384c")
-  local heading = "A script failed. "
+  local heading = (self.fault == self.shaderFault and "A shader failed. " or "A script failed. ")
     .. ((self.replay or self.isShipped) and "" or "Save a fix to go on. ")
     .. (self.replay and "" or "F5 restarts the scene. ")
     .. "Escape quits."
@@ -132,19 +133,38 @@ function Playback:drawNotice()
   player:text(table.concat(parts, "\n"), player.width / 2, 4, 14, "#ffffff", "center")
 end
 
+---A shader that cannot run pauses the game, as a script's error does.
+---@return string? fault of one whose old version still runs
+---@private
+function Playback:takeShaderFault()
+  local fault, isFatal = self.player.painter:takeShaderFault()
+  local isNews = fault and (isFatal and not self.fault or not isFatal and fault ~= self.shaderFault)
+  if fault and isNews then self.report(fault) end
+  self.fault, self.shaderFault = self.fault or isFatal and fault or nil, fault
+  return not isFatal and fault or nil
+end
+
 function Playback:draw()
   local world, profile = self.world, self.profile
   if profile then profile:switch(profile:account("drawing")) end
-  self.player:drawWorld(world, world.paused and 1 or self.alpha)
+  local alpha = world.paused and 1 or self.alpha
+  self.player:beginFrame(world, alpha)
+  self:guarded(world, "_drawAmongSprites", self.graphics)
+  self.player:drawWorld(world, alpha)
   self:guarded(world, "draw", self.graphics)
+  self.player:coverHud()
+  local staleShader = self:takeShaderFault()
   if profile then profile:switch(nil) end
   self.debugView:drawPanel(world, self.drawnTick and world.tick - self.drawnTick or math.min(1, world.tick))
   self.drawnTick = world.tick
   self:drawNotice()
   if self.fault then
     self:drawFault()
-  elseif self.reloadFaults ~= "" then
-    self:drawBanner("Not reloaded. The old version is still running.", self.reloadFaults)
+  elseif self.reloadFaults ~= "" or staleShader then
+    self:drawBanner(
+      "Not reloaded. The old version is still running.",
+      self.reloadFaults .. "\n" .. (staleShader or "")
+    )
   end
 end
 

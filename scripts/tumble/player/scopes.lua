@@ -12,6 +12,10 @@ local DEEPEST, LARGEST = 256, 1e15
 ---@field yx number
 ---@field yy number
 ---@field clips integer how many are in force
+---@field shaders integer how many it and those beneath it have set
+---@field canvas? tumble.Canvas that is drawn to
+---@field outerClips integer those that came before the canvas, and do not count on it
+---@field order? number among the sprites
 ---@field inWorld boolean what the space was when it began
 
 ---@class tumble.Scopes
@@ -22,7 +26,8 @@ local DEEPEST, LARGEST = 256, 1e15
 local Scopes = {}
 Scopes.__index = Scopes
 
-local PLAIN = { x = 0, y = 0, xx = 1, xy = 0, yx = 0, yy = 1, clips = 0, inWorld = false }
+local PLAIN =
+  { x = 0, y = 0, xx = 1, xy = 0, yx = 0, yy = 1, clips = 0, shaders = 0, outerClips = 0, inWorld = false }
 
 ---@param scope table
 ---@param from tumble.Scope
@@ -30,7 +35,8 @@ local PLAIN = { x = 0, y = 0, xx = 1, xy = 0, yx = 0, yy = 1, clips = 0, inWorld
 local function inherit(scope, from)
   scope.x, scope.y, scope.xx, scope.xy, scope.yx, scope.yy =
     from.x, from.y, from.xx, from.xy, from.yx, from.yy
-  scope.clips = from.clips
+  scope.clips, scope.shaders, scope.order = from.clips, from.shaders, from.order
+  scope.canvas, scope.outerClips = from.canvas, from.outerClips
   return scope
 end
 
@@ -55,6 +61,11 @@ end
 ---@private
 function Scopes:undo(left, scope)
   if left.clips ~= scope.clips then self.painter:keepClips(scope.clips) end
+  if left.shaders ~= scope.shaders then self.painter:keepShaders(scope.shaders) end
+  if left.order ~= scope.order then self.painter:setOrder(scope.order) end
+  if left.canvas ~= scope.canvas or left.outerClips ~= scope.outerClips then
+    self.painter:setCanvas(scope.canvas, scope.outerClips)
+  end
   self.painter:setTransform(scope)
 end
 
@@ -106,6 +117,36 @@ function Scopes:clip(inWorld, x, y, width, height)
   if self.top.clips == DEEPEST then errors.fail("g:clip: over %d at once; is a g:pop missing?", DEEPEST) end
   self.top.clips = self.top.clips + 1
   self.painter:addClip(inWorld, x, y, width, height)
+end
+
+---@param world tumble.World
+---@param path? string
+---@param uniforms? table
+function Scopes:shade(world, path, uniforms)
+  local beneath = (self.all[self.depth - 1] or PLAIN).shaders
+  self.top.shaders = beneath + 1
+  local fault = self.painter:setShader(beneath, world, path, uniforms)
+  if fault then errors.fail("g:shader: %s", fault) end
+end
+
+---@param order? number
+function Scopes:setOrder(order)
+  self.top.order = order
+  self.painter:setOrder(order)
+end
+
+---A canvas starts with no transform, clip or shader.
+---@param world tumble.World
+---@param canvas tumble.Canvas
+function Scopes:target(world, canvas)
+  local top = self.top
+  top.x, top.y, top.xx, top.xy, top.yx, top.yy = 0, 0, 1, 0, 0, 1
+  top.canvas, top.outerClips = canvas, top.clips
+  self.painter:setTransform(top)
+  self:shade(world)
+  if not self.painter:setCanvas(canvas, top.clips) then
+    errors.fail("g:canvas: the graphics driver cannot make one of %d by %d", canvas.width, canvas.height)
+  end
 end
 
 return Scopes

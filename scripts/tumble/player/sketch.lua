@@ -1,6 +1,7 @@
 -- Stands in for the player and its painter where there is no window, and lists what would have been drawn.
 local copy = require "tumble.util.shallow_copy"
 local ffi = require "ffi"
+local value = require "tumble.ffi.value"
 
 local ARGUMENTS = {
   rectangle = { "x", "y", "width", "height" },
@@ -19,6 +20,10 @@ local ARGUMENTS = {
 ---@field height integer
 ---@field painter tumble.Sketch
 ---@field private transform? number[]
+---@field private shaders { path?: string, uniforms?: table }[]
+---@field private canvas? string
+---@field private order? number
+---@field private outerClips? integer
 ---@field private clips number[][]
 local Sketch = {}
 Sketch.__index = Sketch
@@ -29,7 +34,7 @@ function Sketch.new(world)
   local width, height = world:_screenSize()
   local sketch =
     setmetatable({ drawn = {}, world = world, alpha = 1, width = width, height = height }, Sketch)
-  sketch.painter, sketch.clips = sketch, {}
+  sketch.painter, sketch.clips, sketch.shaders = sketch, {}, {}
   return sketch
 end
 
@@ -48,7 +53,11 @@ end
 ---Lists a call, with all that is in force.
 ---@param call table
 function Sketch:add(call)
-  call.transform, call.clip = self.transform, self.clips[#self.clips]
+  local shader = self.shaders[#self.shaders] or {}
+  call.transform, call.clip =
+    self.transform, #self.clips > (self.outerClips or 0) and self.clips[#self.clips] or nil
+  call.shader, call.uniforms = shader.path, shader.uniforms
+  call.canvas, call.order = self.canvas, not self.canvas and self.order or nil
   table.insert(self.drawn, call)
 end
 
@@ -68,6 +77,37 @@ end
 ---@param width number
 ---@param height number
 function Sketch:addClip(_, x, y, width, height) table.insert(self.clips, { x, y, width, height }) end
+
+---@param depth integer
+---@param path? string
+---@param uniforms? table
+function Sketch:setShader(depth, _, path, uniforms)
+  self.shaders[depth + 1] =
+    { path = path, uniforms = uniforms and value.take(value.encode(uniforms, "g:shader: uniforms")) }
+end
+
+---@param count integer
+function Sketch:keepShaders(count)
+  for i = #self.shaders, count + 1, -1 do
+    self.shaders[i] = nil
+  end
+end
+
+---@param order? number
+function Sketch:setOrder(order) self.order = order end
+
+---@param canvas? tumble.Canvas
+---@param outerClips integer
+---@return boolean
+function Sketch:setCanvas(canvas, outerClips)
+  self.canvas, self.outerClips = canvas and canvas.path:match(":(.*)"), outerClips
+  return true
+end
+
+---@param fill tumble.Color
+function Sketch:clear(fill) table.insert(self.drawn, { kind = "clear", color = fill, canvas = self.canvas }) end
+
+function Sketch.dropCanvases() end
 
 ---@param count integer
 function Sketch:keepClips(count)

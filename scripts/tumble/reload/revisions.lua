@@ -9,7 +9,7 @@ local sources = require "tumble.ffi.sources"
 
 ---@class tumble.Revisions
 ---@field private world tumble.World
----@field private own tumble.Revision that the world's state belongs with. It goes back with a snapshot
+---@field own tumble.Revision that the world's state belongs with. It goes back with a snapshot
 ---@field private files { revision: tumble.Revision } that is in force, which does not
 local Revisions = {}
 Revisions.__index = Revisions

@@ -272,7 +272,7 @@ end
 ---Calls a method on every instance that has started, in creation order.
 ---@param method string
 ---@param argument any
----@param prepare? fun(argument: any) runs before each call
+---@param prepare? fun(argument: any, object: table): boolean? runs before each call, and skips it by returning true
 function Behaviours:callAll(method, argument, prepare)
   if 2 * self.endedCount > #self.actors then self:dropEnded() end
   local instances, count = self.instances, self.startedCount

@@ -89,7 +89,7 @@ local function loop(guard, onError, objects, first, last, method, argument, prep
   for i = first, last do
     local object = objects[i]
     local fn = object and object[method]
-    if prepare and fn then prepare(argument) end
+    if prepare and fn and prepare(argument, object) then fn = nil end
     -- Compiled code tries each function in turn, and repeats all that follows the last comparison for each try.
     -- So the operands are read first, and the test of depth, which always passes, comes last.
     local protected, handler, given = xpcall, onError, argument
@@ -110,7 +110,7 @@ local LOOP = string.dump(loop)
 ---@param last integer
 ---@param method string
 ---@param argument any
----@param prepare? fun(argument: any) runs before each call
+---@param prepare? fun(argument: any, object: table): boolean? runs before each call, and skips it by returning true
 function Guard:callEach(objects, first, last, method, argument, prepare)
   -- A compiled loop tries each function that it has ever met in turn. So each world has its own for each method.
   self.loops[method] = self.loops[method] or load(LOOP)

@@ -64,7 +64,7 @@ end
 ---Calls a method on each instance between two ticks, with the host's random numbers in place of the world's.
 ---@param method string
 ---@param argument any
----@param prepare? fun(argument: any) runs before each call
+---@param prepare? fun(argument: any, object: table): boolean? runs before each call, and skips it by returning true
 function Scripting:callAside(method, argument, prepare)
   self.modules.isAside = true
   self.behaviours:callAll(method, argument, prepare)

@@ -138,6 +138,11 @@ local SETTINGS = {
     world:step(4)
     assert.near(2, world:draw()[1].reveal, 1e-9)
   end,
+  ["function Panel"] = function(code)
+    local world = behaviour(methodsOf("Panel", code))
+    world:step()
+    assert.is_true(#world:draw() > 0)
+  end,
   ["local drawn"] = function(code)
     local world = behaviour('return { draw = function(_, g) g:text("Score 0", 16, 12, { size = 24 }) end }')
     world:step()
@@ -190,6 +195,11 @@ function examples.lua(code)
     if code:sub(1, #start) == start then return setting(code) end
   end
   error("no setting in support/examples.lua for the example that begins: " .. code:match("[^\n]*"))
+end
+
+function examples.glsl(code)
+  local status, output, messages = scratch.tumble { "check", game { ["a.glsl"] = code } .. "/a.glsl" }
+  assert(status == 0 and not (output .. messages):find("a.glsl:"), output .. messages)
 end
 
 function examples.json(code)

@@ -25,11 +25,15 @@ local PROGRAM = [[
       transform.x, transform.y = x, y
       return world:spawn { Transform = transform, Renderable2D = fields }
     end)
+    player:beginFrame(world, 1)
+    world:_drawAmongSprites(g)
     player:drawWorld(world, 1)
     Graphics.reset(g)
     local returned = draw and { draw(g) }
+    Graphics.reset(g)
+    player:coverHud()
     results[i] = player:stats()
-    results[i].returned = returned
+    results[i].returned, results[i].shaderFault = returned, player.painter:takeShaderFault()
     assert(not player:screenshot(i .. ".png"))
     world:step() -- which prints its warnings
     world:destroy()

@@ -5,6 +5,7 @@ local authoring = require "tumble.ffi.authoring"
 local entities = require "tumble.ffi.entities"
 local schema = require "tumble.ffi.schema"
 local scrutiny = require "tumble.ffi.scrutiny"
+local shaders = require "tumble.cli.check.shaders"
 local sources = require "tumble.ffi.sources"
 
 ---@alias tumble.check.Kind "scene"|"prefab"|"map"
@@ -16,6 +17,7 @@ local sources = require "tumble.ffi.sources"
 ---@field faults string one a line
 ---@field ids table<string, boolean> with true for an entity that has children
 ---@field named table<string, table<string, boolean>> the ids, actions and scripts that its fields name, by kind
+---@field shaders tumble.check.ShaderUse[]
 ---@field props table<string, table<string, boolean>> the names of those that it gives, by behaviour
 ---@field warnings string[] that loading it gave
 ---@field doubts tumble.tiled.Doubt[] of its maps
@@ -136,6 +138,7 @@ function data.survey(model, path, kind, objections)
   local survey = { path = path, kind = kind, ids = {}, uses = {}, images = {} }
   survey.warnings = data.warningsOf(world, function() survey.faults = load(world, path, kind) end)
   survey.named, survey.props = namesIn(world), propsIn(world)
+  survey.shaders = shaders.usesIn(world)
   local maps = world:_builtBy("map")
   survey.doubts = maps and maps:doubts() or {}
   for entity in world:each("Transform") do

@@ -7,6 +7,7 @@ local errors = require "tumble.ffi.errors"
 local files = require "tumble.util.files"
 local importers = require "tumble.importers"
 local path = require "pl.path"
+local shaders = require "tumble.cli.check.shaders"
 local sources = require "tumble.ffi.sources"
 
 ---@param file string
@@ -192,7 +193,7 @@ return function(given, options)
   local settings, firstScene = checkSettings(root, not only, report)
   local world, all, own = data.openWorld(root, settings or {}), listFiles(root)
   local scripts = Scripts.new(world, all, report)
-  local start = only and not only:find("%.lua$") and only or firstScene
+  local start = only and not only:find("%.lua$") and importers.kindOf(only) ~= "shader" and only or firstScene
   local surveys = surveyAll(world, only and { only } or own, start, report)
   judge(world, surveys, scripts, report)
   if only then
@@ -203,6 +204,7 @@ return function(given, options)
     scripts:check(file, options.isAlone)
   end
   if not only then scripts.assets:checkUnnamed(own, report) end
+  shaders.check(world, only and { only } or own, surveys, report)
   local faults, found, warnings = {}, report:lines()
   for _, fault in ipairs(found) do
     -- With game.json unread, every layer and input would seem unknown.
