@@ -200,8 +200,9 @@ void tb_player_draw_image(TbPlayer *player, const TbPen *pen, const TbImage *ima
 static TbRectangle area_of_text(TbPlayer *player, const char *text, const TbTextStyle *style) {
   const TbTextLayout *layout = tb_typesetter_set(tb_glyphs_typesetter(&player->glyphs), text, style);
   double margin = style->look.size / 8 + (style->outline.is_set ? style->outline_width : 0);
-  return (TbRectangle){-layout->width * style->align / 2 - margin, -layout->height * style->vertical_align / 2 - margin,
-                       layout->width + 2 * margin, layout->height + 2 * margin};
+  return (TbRectangle){-layout->width * style->align / 2 - margin,
+                       -layout->height * style->vertical_align / 2 - margin, layout->width + 2 * margin,
+                       layout->height + 2 * margin};
 }
 
 static void draw_text(TbPlayer *player, const TbCall *call, TbShading *shading) {
@@ -222,7 +223,10 @@ static void draw_text(TbPlayer *player, const TbCall *call, TbShading *shading) 
   end_shape(player, &call->pen, shading);
 }
 
-void tb_player_draw_text(TbPlayer *player, const TbPen *pen, const char *text, double x, double y, const TbTextStyle *style) {
+void tb_player_draw_text(TbPlayer *player, const TbPen *pen, const char *text, double x, double y,
+                         const TbTextStyle *style) {
   TbCallPart spans = {style->spans, style->span_count * sizeof *style->spans};
-  tb_call_submit(player, &(TbCall){draw_text, *pen, {x, y}, .parts = {{text, strlen(text) + 1}, {style, sizeof *style}, spans}});
+  tb_call_submit(
+      player,
+      &(TbCall){draw_text, *pen, {x, y}, .parts = {{text, strlen(text) + 1}, {style, sizeof *style}, spans}});
 }

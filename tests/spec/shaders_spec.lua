@@ -148,6 +148,7 @@ describe("in the player,", function()
       g:text("HH", 0, 40, { size = 40, rotation = 0.3 })
       g:shader()
       g:rectangle(70, 0, 10, 10)
+      g:text("HH", 90, 40, { size = 40, rotation = 0.3, color = "lime" })
     end
   end)
   it("g:shader lasts until pop, and no value is left over from another use", function()
@@ -157,22 +158,23 @@ describe("in the player,", function()
       { picture:color(5, 5), picture:color(50, 5), picture:color(75, 5) }
     )
     assert.same({ 20, 0, 25, 10 }, extent(picture, hues.bluish))
-    assert.near(450, count(picture, hues.greenish), 120)
+    assert.is_true(count(picture, hues.greenish) > 500)
+    for pixel = 0, 70 * 80 - 1 do
+      local x, y = pixel % 70, 40 + pixel / 70
+      assert.near(select(2, picture:rgb(x + 90, y)), select(2, picture:rgb(x, y)), 2)
+    end
   end)
 
   local typed = studio:shot(function(world)
     world:step(30)
     return function(g)
-      g:shader(
-        "kinds.glsl",
-        {
-          count = 7,
-          isOn = true,
-          turn = { { 0, 0 }, { 1, 0 } },
-          inks = { "#100", { 0, 0, 1 } },
-          sheet = "flag.png",
-        }
-      )
+      g:shader("kinds.glsl", {
+        count = 7,
+        isOn = true,
+        turn = { { 0, 0 }, { 1, 0 } },
+        inks = { "#100", { 0, 0, 1 } },
+        sheet = "flag.png",
+      })
       g:rectangle(0, 0, 160, 50)
     end
   end)
@@ -306,9 +308,9 @@ describe("a game's shaders", function()
     }
     local world = tumble.load(box.folder)
     world:step()
+    world.saves:write("one")
     local snapshot = world:snapshot()
-    world:saveGame("one")
-    for _, goBack in ipairs { function() world:restore(snapshot) end, function() world:loadGame("one") end } do
+    for _, goBack in ipairs { function() world:restore(snapshot) end, function() world.saves:read("one") end } do
       world:find("a").Effect2D.uniforms, world:find("a").Effect2D.flash = { ink = "blue" }, 7
       goBack()
       world:step()

@@ -68,7 +68,12 @@ describe("in the player,", function()
       g:clip(0, 20, 100, 100)
       g:rectangle(-99, -99, 999, 999, "red")
       g:pop()
-      g:text("HHHHHHHH", 0, 2, { color = "lime", outline = "lime", opacity = 0.9, size = 14 })
+      g:text(
+        "HHHHHHHH",
+        0,
+        2,
+        { color = "lime", outline = "lime", outlineWidth = 3, opacity = 0.9, size = 14 }
+      )
       g:clip(0, 0, -5, 999)
       g:rectangle(0, 0, 160, 120, "white")
       g:pop()
@@ -194,9 +199,9 @@ describe("in the player,", function()
       ask()
       world:restore(snapshot)
       ask()
-      world:saveGame("one")
+      world.saves:write("one")
       ask()
-      world:loadGame("one")
+      world.saves:read("one")
       world:step()
       ask()
       return unpack(answers)

@@ -200,7 +200,8 @@ TbTransform2D tb_layout_axes(const TbTransform2D *map, const TbTextStyle *style)
   return tb_transform_chain(map, &(TbTransform2D){TB_ZERO, along, {-along.y, along.x, 0}});
 }
 
-void tb_layout_draw(TbGlyphs *glyphs, TbCanvas *canvas, const char *text, const TbTransform2D *map, const TbTextStyle *style) {
+void tb_layout_draw(TbGlyphs *glyphs, TbCanvas *canvas, const char *text, const TbTransform2D *map,
+                    const TbTextStyle *style) {
   TbTransform2D axes = tb_layout_axes(map, style);
   TbVec3 across = axes.x_axis, down = axes.y_axis;
   double zoom = tb_max(tb_length(across), tb_length(down));
@@ -213,7 +214,9 @@ void tb_layout_draw(TbGlyphs *glyphs, TbCanvas *canvas, const char *text, const 
                .across = across,
                .down = down,
                .zoom = zoom,
-               .is_upright = tb_length(tb_sub(across, tb_vec3(zoom, 0, 0))) + tb_length(tb_sub(down, tb_vec3(0, zoom, 0))) < 1e-6};
+               .is_upright = tb_length(tb_sub(across, tb_vec3(zoom, 0, 0))) +
+                                 tb_length(tb_sub(down, tb_vec3(0, zoom, 0))) <
+                             1e-6};
   double grain = style->is_pixelated ? 1 : zoom;
   coat.origin = place(&coat, 0, -round(coat.layout->height * grain * style->vertical_align / 2) / grain);
   paint_coats(coat);

@@ -34,14 +34,11 @@ function shaders.check(world, paths, surveys, report)
   end
   for _, survey in ipairs(surveys) do
     for _, use in ipairs(survey.shaders) do
-      table.insert(
-        uses,
-        {
-          path = use.path,
-          uniforms = use.uniforms,
-          user = ('entity "%s" in %s'):format(use.user, survey.path),
-        }
-      )
+      table.insert(uses, {
+        path = use.path,
+        uniforms = use.uniforms,
+        user = ('entity "%s" in %s'):format(use.user, survey.path),
+      })
     end
   end
   if not uses[1] then return end
