@@ -315,23 +315,26 @@ static void overlay_space(TbLoading *loading, SavedSpace *saved) {
   load_rates(loading, saved);
 }
 
-// The reconciler writes to these traits, as to those of a new scene.
-static const TbTrait REWRITTEN[] = {TB_RIGID_BODY_2D, TB_RIGID_BODY_3D, TB_JOINT_2D, TB_JOINT_3D};
+typedef struct Copy {
+  void *trait, *bytes;
+  size_t size;
+} Copy;
 
-static void reconcile_alone(TbWorld *world) {
-  TB_ARRAY(char) copies = {0};
-  for (int is_after = 0, at = 0; is_after < 2; is_after++, at = 0) {
-    for (const TbTrait *trait = REWRITTEN; trait < REWRITTEN + TB_COUNT(REWRITTEN); trait++) {
-      int size = (int)tb_trait_schema(*trait)->size;
-      tb_array_each (entry, &world->with_trait[*trait].entries) {
-        if (!entry->entity) continue;
-        void *data = tb_record_trait(tb_record(world, tb_slot_of(entry->entity)), *trait);
-        tb_array_reserve(&copies, at + size);
-        memcpy(is_after ? data : copies.items + at, is_after ? copies.items + at : data, (size_t)size);
-        at += size;
-      }
+// The reconciler writes to bodies' and joints' traits, as to those of a new scene. This puts them back.
+static void reconcile_keeping_traits(TbWorld *world) {
+  static const TbTrait rewritten[] = {TB_RIGID_BODY_2D, TB_RIGID_BODY_3D, TB_JOINT_2D, TB_JOINT_3D};
+  TB_ARRAY(Copy) copies = {0};
+  for (int i = 0; i < TB_COUNT(rewritten); i++) {
+    size_t size = tb_trait_schema(rewritten[i])->size;
+    tb_array_each (entry, &world->with_trait[rewritten[i]].entries) {
+      void *trait = (void *)tb_entity_trait(world, entry->entity, rewritten[i]);
+      if (trait) tb_array_push(&copies, (Copy){trait, tb_pools_copy(NULL, trait, size), size});
     }
-    if (!is_after) tb_reconcile(world);
+  }
+  tb_reconcile(world);
+  tb_array_each (copy, &copies) {
+    memcpy(copy->trait, copy->bytes, copy->size);
+    free(copy->bytes);
   }
   tb_array_free(&copies);
 }
@@ -368,7 +371,7 @@ static void load_spaces(TbLoading *loading, const TbSlice *parts, uint64_t geome
     // id.
     world->scratch->is_muted = true;
     tb_reconcile_mark_all(world);
-    reconcile_alone(world);
+    reconcile_keeping_traits(world);
     run_stage(loading, saved, place_fixtures);
     world->scratch->is_muted = false;
     loading->is_misfit |= digest_geometry(world) != geometry;

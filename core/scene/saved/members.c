@@ -4,16 +4,18 @@
 #include <stdio.h>
 #include <string.h>
 
-static int count_of(const TbMember *member) {
+static size_t element_size(const TbMember *member) {
   switch (member->element) {
   case TB_ELEMENT_BOOL:
-  case TB_ELEMENT_BYTE: return (int)member->size;
+  case TB_ELEMENT_BYTE: return 1;
   case TB_ELEMENT_FLOAT:
   case TB_ELEMENT_INT:
-  case TB_ELEMENT_UINT32: return (int)(member->size / 4);
-  default: return (int)(member->size / 8);
+  case TB_ELEMENT_UINT32: return 4;
+  default: return 8;
   }
 }
+
+static int count_of(const TbMember *member) { return (int)(member->size / element_size(member)); }
 
 static double get(const TbMember *member, const void *place, int index) {
   switch (member->element) {
@@ -55,7 +57,7 @@ static bool is_all_zero(const char *bytes, size_t size) {
 static void write_numbers(TbWriter *writer, const TbMember *member, const char *place) {
   int count = count_of(member);
   bool is_list = count > 1;
-  size_t each = member->size / (size_t)count;
+  size_t each = element_size(member);
   while (is_list && count > 0 && is_all_zero(place + (size_t)(count - 1) * each, each)) count--;
   if (is_list) tb_write_begin(writer, member->name, '[');
   for (int i = 0; i < count; i++) {

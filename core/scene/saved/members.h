@@ -27,9 +27,9 @@ typedef enum TbPlanarity { TB_ANY_WAY, TB_IN_PLANE, TB_ABOUT_Z } TbPlanarity;
 typedef struct TbMember {
   const char *name;
   TbElement element;
+  TbPlanarity planarity;
   size_t offset, size;
   double min, max;
-  TbPlanarity planarity;
   const char *const *names; // of an enum's values, from 0 to `max`
 } TbMember;
 
