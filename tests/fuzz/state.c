@@ -21,7 +21,8 @@ static void play(TbWorld *world, int ticks) {
 
 // Destroying follows links that a step does not.
 static void thin_out(TbWorld *world) {
-  for (int slot = 1; slot < 16; slot += 3) tb_entity_destroy(world, tb_world_entity_at(world, slot));
+  const TbEntityList *all = tb_world_with_trait(world, TB_TRANSFORM);
+  for (int i = 1; i < all->count; i += 3) tb_entity_destroy(world, all->items[i]);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
