@@ -6,7 +6,7 @@ local ui = require "tumble.ffi.ui"
 local Drawer = {}
 Drawer.__index = Drawer
 
-local TABS = { "Console", "Journal", "Touching", "Time", "Layers" }
+local TABS = { "Console", "Journal", "Touching", "Time", "Layers", "Elements" }
 
 ---@param app editor.App
 ---@return editor.Drawer

@@ -61,7 +61,16 @@ function METATABLE.__index(self, name)
   if name == "alive" then return self._isAlive end
   if name == "data" then return self._fields.data end
   if name == "value" and self._type == "choice" then return self._fields.value or self:_get("options")[1] end
-  return (clone(self:_get(name)))
+  local value = self:_get(name)
+  if value == nil and fields.LOOK[name] then value = self:_look()[name] end
+  return (clone(value))
+end
+
+---@return tumble.Look look
+---@return tumble.Look? bequeathed
+function Element:_look()
+  local inherited = self._parent and select(2, self._parent:_look()) or nil
+  return theme.lookOf(self._ui:_theme(), self._type, self._fields, inherited)
 end
 
 ---@param name any

@@ -19,7 +19,6 @@ end
 
 function Game:update(dt)
   if self.gems < self.total then self.seconds = self.seconds + dt end
-  if self.world.input:pressed("restart") then self.world:loadScene(self.world.scene) end
 end
 
 ---@param g tumble.Graphics

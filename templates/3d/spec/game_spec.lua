@@ -15,6 +15,18 @@ local function rollTo(world, gem)
 end
 
 describe("the game", function()
+  it("waits at its title, and pauses", function()
+    local world = tumble.load(".")
+    world:step(10)
+    assert.is_true(world.paused)
+    world.ui:press("play")
+    world:hold("pause", 1, 1)
+    assert.is_true(world.paused)
+    world.ui:press("restart")
+    world:step(10)
+    assert.is_false(world.paused)
+  end)
+
   it("brings the marble back from a fall", function()
     local world = tumble.load(".")
     world:hold("moveZ", 1, 60)

@@ -9,10 +9,6 @@ function Game:start()
   self.world:on("won", function() self.hasWon = true end)
 end
 
-function Game:update()
-  if self.world.input:pressed("restart") then self.world:loadScene(self.world.scene) end
-end
-
 ---@param g tumble.Graphics
 function Game:draw(g)
   g:circle(32, 32, 12, "#ffcf3f")

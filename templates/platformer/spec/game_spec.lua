@@ -1,6 +1,18 @@
 local tumble = require "tumble"
 
 describe("the game", function()
+  it("waits at its title, and pauses", function()
+    local world = tumble.load(".")
+    world:step(10)
+    assert.is_true(world.paused)
+    world.ui:press("play")
+    world:hold("pause", 1, 1)
+    assert.is_true(world.paused)
+    world.ui:press("restart")
+    world:step(10)
+    assert.is_false(world.paused)
+  end)
+
   it("counts a coin that the hero runs into", function()
     local world = tumble.load(".")
     world:hold("moveX", 1, 60)

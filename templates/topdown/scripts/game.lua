@@ -22,7 +22,6 @@ function Game:update()
     self.world:burst(x, y, 60, { halfH = 50, speed = 140, drag = 3, color = "#b8566a", shape = "square" })
     door:destroy()
   end
-  if self.world.input:pressed("restart") then self.world:loadScene(self.world.scene) end
 end
 
 ---@param g tumble.Graphics

@@ -13,6 +13,18 @@ local function walkTo(world, x, y)
 end
 
 describe("the game", function()
+  it("waits at its title, and pauses", function()
+    local world = tumble.load(".")
+    world:step(10)
+    assert.is_true(world.paused)
+    world.ui:press("play")
+    world:hold("pause", 1, 1)
+    assert.is_true(world.paused)
+    world.ui:press("restart")
+    world:step(10)
+    assert.is_false(world.paused)
+  end)
+
   it("keeps the door shut while a plate is bare", function()
     local world = tumble.load(".")
     walkTo(world, 558, 190)

@@ -9,6 +9,7 @@ local schema = require "tumble.ffi.schema"
 local scrutiny = require "tumble.ffi.scrutiny"
 local setOf = require "tumble.util.set_of_words"
 local sources = require "tumble.ffi.sources"
+local theme = require "tumble.ui.theme"
 
 ---@class tumble.check.Scripts
 ---@field byPath table<string, tumble.check.Script> without the specs
@@ -26,7 +27,7 @@ local Scripts = {}
 Scripts.__index = Scripts
 
 local DATA_ENDINGS = setOf "json lua"
-local TAKES_FILE = setOf "play music loadScene image imageSize prefab= sheet="
+local TAKES_FILE = setOf "play music loadScene image imageSize setTheme prefab= sheet="
 local READS_INPUT =
   setOf "input:axis input:down input:pressed input:released input:set input:rebind input:binding"
 local BUILT_IN_MODULES = setOf "tumble ffi bit jit string table math io os debug coroutine package"
@@ -216,6 +217,9 @@ function Scripts:check(path, isAlone)
     local fault = self:faultOf(literal, isAlone)
     local message = fault or self.assets.warnings[literal.text]
     if message then self.report:add(path, literal.line, message, not fault) end
+    if literal.role:find(":setTheme$") and not fault then
+      self.report:adopt(literal.text, (select(2, theme.read(self.world, literal.text))))
+    end
   end
   for _, method in ipairs(script.methods) do
     local fault = self:faultOfMethod(method.name)
