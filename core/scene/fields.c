@@ -1,5 +1,6 @@
 // Fields to and from JSON values.
 #include "base/path.h"
+#include "scene/cell_text.h"
 #include "scene/sheets.h"
 #include "tumble/scene.h"
 #include "world/audit.h"
@@ -85,6 +86,7 @@ static bool parse(TbWorld *world, TbPools *pools, TbTrait trait, const TbField *
   if (field->read_only) return tb_text_refuse(why, "is read-only");
   if (field->type == TB_FIELD_COLOR) return tb_color_parse(value, tb_field_place(field, data), why);
   if (field->type == TB_FIELD_DATA) return parse_data(pools, value, merge, tb_field_place(field, data), why);
+  if (field->type == TB_FIELD_CELLS) return tb_cells_parse(world, value, tb_field_place(field, data), why);
   if (tb_field_is_table(field)) return tb_table_parse(pools, field, value, tb_field_place(field, data), why);
   if (field->type == TB_FIELD_ENTITY && tb_json_member(value, TB_ENTITY_KEY))
     value = tb_json_member(value, TB_ENTITY_KEY);
@@ -147,6 +149,7 @@ TbValue *tb_field_to_value(const TbField *field, const void *data) {
   case TB_FIELD_BOOL: return cJSON_CreateBool(*(const bool *)place);
   case TB_FIELD_CHOICE: return cJSON_CreateString(field->choices[*(const int *)place].name);
   case TB_FIELD_COLOR: return color_to_value(*(const TbColor *)place);
+  case TB_FIELD_CELLS: return tb_cells_to_value(place);
   case TB_FIELD_DATA:
     return *(TbValue *const *)place ? cJSON_Duplicate(*(TbValue *const *)place, true) : cJSON_CreateObject();
   case TB_FIELD_TRACKS:

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/json.h"
 #include "base/pooled_json.h"
+#include "world/cells.h"
 
 double tb_field_scalar(const TbField *field, const void *data) {
   const void *place = tb_field_place(field, data);
@@ -86,6 +87,7 @@ bool tb_field_is_default(const TbField *field, const void *data) {
   if (tb_field_is_text(field))
     return strcmp(tb_field_text(field, data), field->initial_text ? field->initial_text : "") == 0;
   if (tb_field_is_table(field)) return ((const TbTable *)place)->rows == 0;
+  if (field->type == TB_FIELD_CELLS) return ((const TbCells *)place)->count == 0;
   return field->type == TB_FIELD_COLOR ? !((const TbColor *)place)->is_set : !*(TbValue *const *)place;
 }
 
@@ -96,6 +98,7 @@ uint64_t tb_field_hash(uint64_t hash, const TbField *field, const void *data) {
   if (field->type == TB_FIELD_DATA || field->type == TB_FIELD_TRACKS)
     return tb_json_hash(hash, *(TbValue *const *)place);
   if (tb_field_is_table(field)) return tb_hash_table(hash, place);
+  if (field->type == TB_FIELD_CELLS) return tb_hash_bits(hash, tb_cells_digest(place));
   const TbColor *color = place;
   return tb_hash_bits(tb_hash_vec3(hash, tb_vec3(color->r, color->g, color->b)),
                       2U * color->a + color->is_set);
@@ -121,6 +124,7 @@ void tb_table_store(TbPools *pools, TbTable *place, TbTable table) {
 void tb_field_release(TbPools *pools, const TbField *field, void *data) {
   void *place = tb_field_place(field, data);
   if (field->type == TB_FIELD_TRACKS) tb_tracks_release(pools, place);
+  if (field->type == TB_FIELD_CELLS) tb_cells_clear(place);
   if (tb_field_is_text(field)) tb_field_store_text(pools, field, data, "");
   if (tb_field_is_table(field)) tb_table_store(pools, place, (TbTable){0});
   if (field->type == TB_FIELD_DATA) tb_json_store(pools, (TbValue **)place, NULL);

@@ -70,6 +70,7 @@ local function definitionFor(editor, path)
   local kind = editor.assets:kindOf(path)
   if kind == "prefab" then return { prefab = path } end
   if kind == "map" then return { Tilemap = { path = path } } end
+  if kind == "tileset" then return { Renderable2D = {}, TileLayer = { tileset = path } } end
   if kind == "script" then return { Script = { path = path } } end
   if kind == "sheet" then return { Renderable2D = {}, SpriteAnimator = { sheet = path } } end
   if kind == "mesh" then return { Renderable3D = { mesh = path }, Collider3D = { shape = "trimesh" } } end

@@ -4,7 +4,7 @@ local importers = require "tumble.importers"
 local lfs = require "lfs"
 local textFile = require "tumble.ffi.text_file"
 
----@alias editor.AssetKind "scene"|"prefab"|"map"|"sheet"|"script"|"image"|"mesh"|"sound"|"shader"
+---@alias editor.AssetKind "scene"|"prefab"|"map"|"tileset"|"sheet"|"script"|"image"|"mesh"|"sound"|"shader"
 
 ---@class editor.Asset
 ---@field path string
@@ -19,7 +19,7 @@ Assets.__index = Assets
 
 local MOST_FILES, MOST_DEPTH = 5000, 8
 local RANKS =
-  { scene = 1, prefab = 2, map = 3, mesh = 4, sheet = 5, image = 6, script = 7, sound = 8, shader = 9 }
+  { scene = 1, prefab = 2, map = 3, tileset = 3.5, mesh = 4, sheet = 5, image = 6, script = 7, sound = 8, shader = 9 }
 
 ---@param root string
 ---@return editor.Assets

@@ -22,8 +22,8 @@ Inspector.__index = Inspector
 local LABEL_SHARE = 0.46
 local SET_BY_PLAY = { turns = true, hasAnchorB = true, hasTarget = true }
 local DEPTH_FIELDS = { z = true, rx = true, ry = true, sz = true }
--- Loading a map makes these.
-local IS_NOT_OFFERED = { TileLayer = true, MapObject = true }
+-- Maps and tile layers make these.
+local IS_NOT_OFFERED = { TileCollider = true, MapObject = true }
 
 -- What is tuned most comes first, and the long list of a body's fields last.
 local RANKS =
@@ -99,6 +99,11 @@ end
 function Inspector:drawField(trait, name)
   local editor, field = self.app.editor, schema.describe(trait, name) --[[@as tumble.FieldFacts]]
   local isSet = layout.isObject(self.node[trait]) and self.node[trait][name] ~= nil
+  -- There may be millions, so `tileCount` stands for them.
+  if field.type == "cells" then
+    return self:drawLine(trait, schema.describe(trait, "tileCount"), self.entity[trait].tileCount)
+  end
+  if name == "tileCount" then return end
   local isFlat = trait == "Transform" and editor.view.dimensions == 2 and DEPTH_FIELDS[name]
   if
     not isSet

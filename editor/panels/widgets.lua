@@ -112,7 +112,9 @@ function widgets.file(app, field, value)
   local chosen = pick(field.name, value, function()
     local paths = {}
     for _, asset in ipairs(app.editor.assets.list) do
-      if asset.kind == kind then paths[#paths + 1] = asset.path end
+      if asset.kind == kind or kind == "tileset" and asset.kind == "image" then
+        paths[#paths + 1] = asset.path
+      end
     end
     return paths
   end, "(none)", true)

@@ -131,16 +131,16 @@ end
 ---@return any builder nil until an entity has needed it
 function Game:_builtBy(kind) return self._builders.made[kind] end
 
----The topmost tile of any map at a point in the world.
+---The topmost tile of any layer at a point in the world.
 ---@param x number
 ---@param y number
----@param layer? string looks only in layers of this name
+---@param layer? string looks only in layers of this name or id
 ---@return tumble.Tile?
 function Game:tileAt(x, y, layer)
   expect(x, "number", "tileAt", "x")
   expect(y, "number", "tileAt", "y")
   expect(layer or "", "string", "tileAt", "the layer")
-  return self._builders:get("map"):tileAt(x, y, layer)
+  return self._builders:get("tileset"):tileAt(x, y, layer)
 end
 
 ---@param path? string

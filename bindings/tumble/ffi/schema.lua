@@ -160,7 +160,7 @@ end
 
 local TYPES = {}
 for name in
-  ("number integer bits bool choice color text layer file mesh image entity data tracks points grid"):gmatch(
+  ("number integer bits bool choice color text layer file mesh image entity data tracks cells points grid"):gmatch(
     "%a+"
   )
 do

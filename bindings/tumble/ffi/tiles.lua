@@ -1,11 +1,8 @@
--- What the core does for a tile map: it unpacks and finds cells, and keeps the tiles to draw.
+-- What the core does for a tile map: it unpacks cells, and keeps how tiles look and collide.
 local ffi = require "ffi"
+local schema = require "tumble.ffi.schema"
 local value = require "tumble.ffi.value"
 local C = require("tumble.ffi.library").C
-
----@class tumble.Cells
----@field items any TbCell[], by row and then by column
----@field count integer
 
 local mapExtensions = {}
 while C.tb_map_extension(#mapExtensions) ~= nil do
@@ -18,12 +15,12 @@ local tiles = {
   ---A cell's number holds its tile's below this, and its flips above.
   ---@type integer
   GIDS = 2 ^ C.TB_GID_BITS,
+  ---@type integer
+  MAX_CELL = C.TB_MAX_CELL,
   FLIP_X_BIT = C.TB_GID_FLIP_X_BIT,
   FLIP_Y_BIT = C.TB_GID_FLIP_Y_BIT,
   DIAGONAL_BIT = C.TB_GID_DIAGONAL_BIT,
 }
-
-local searched = ffi.new("TbCells") --[[@as any]]
 
 ---@param world tumble.CoreWorld
 ---@param data string
@@ -35,40 +32,63 @@ function tiles.unpack(world, data, compression, gids, count)
   return not C.tb_gids_unpack(world._handle, data, compression, gids, count) and world:_lastError() or nil
 end
 
----@param cells tumble.Cells
-function tiles.sort(cells) C.tb_cells_sort(ffi.new("TbCells", cells.items, cells.count)) end
+---@param cells ffi.cdata* TbCell[]
+---@param count integer
+---@return string[] lines for TileLayer.cells
+function tiles.spell(cells, count) return value.take(C.tb_cells_describe(cells, count)) end
 
----@param cells tumble.Cells
----@param column integer
----@param row integer
----@return integer? gid
-function tiles.find(cells, column, row)
-  searched.items, searched.count = cells.items, cells.count
-  local index = C.tb_cells_seek(searched, column, row)
-  local cell = index < cells.count and cells.items[index]
-  return cell and cell.column == column and cell.row == row and cell.gid or nil
+---Forgets how the tiles of a map or a tileset looked.
+---@param world tumble.CoreWorld
+---@param source string
+---@param cellSize number[]
+---@param isReversed boolean[]
+---@return integer[] gids of those that it had
+function tiles.begin(world, source, cellSize, isReversed)
+  local old, gids = C.tb_world_tiles(world._handle, source), {}
+  for i = 1, old ~= nil and old.frame_count or 0 do
+    gids[i] = old.frames[i - 1].gid
+  end
+  C.tb_world_set_tiles(world._handle, source, ffi.new("TbTiles", cellSize, isReversed))
+  return gids
 end
 
--- A struct's pointers do not keep its arrays alive.
-local lent = {}
+---@param world tumble.CoreWorld
+---@param source string
+---@param frames table[] the TbTileFrames of one gid
+function tiles.add(world, source, frames)
+  C.tb_world_add_tile(world._handle, source, ffi.new("TbTileFrame[?]", #frames, frames), #frames)
+end
+
+---@param width number of a cell
+---@param height number
+---@return ffi.cdata* TbStamps *
+function tiles.newStamps(width, height) return ffi.gc(C.tb_stamps_create(width, height), C.tb_stamps_destroy) end
+
+---@param stamps ffi.cdata* TbStamps *
+---@param gid integer with its flips
+---@param list tumble.tiled.Stamp[]
+function tiles.addStamps(stamps, gid, list)
+  local items = ffi.new("TbStamp[?]", #list) --[[@as any]]
+  for i, stamp in ipairs(list) do
+    local definition = value.encode(stamp.definition, stamp.place)
+    items[i - 1] = { definition, stamp.low, stamp.high, stamp.isBox, stamp.stacks, stamp.cost }
+  end
+  C.tb_stamps_add(stamps, gid, items, #list)
+  for i = 0, #list - 1 do
+    C.tb_value_free(items[i].definition)
+  end
+end
 
 ---@param world tumble.CoreWorld
----@param path string of the map
----@param map { cellSize: number[], isReversed: boolean[], frames: table[], layers: tumble.Cells[] } with TbTileFrames
-function tiles.upload(world, path, map)
-  local set = ffi.new("TbTiles") --[[@as any]]
-  lent.frames, lent.layers = ffi.new("TbTileFrame[?]", #map.frames), ffi.new("TbCells[?]", #map.layers)
-  set.cell_size, set.is_reversed = map.cellSize, map.isReversed
-  set.frames, set.frame_count, set.layers, set.layer_count =
-    lent.frames, #map.frames, lent.layers, #map.layers
-  for i, frame in ipairs(map.frames) do
-    lent.frames[i - 1] = frame
-  end
-  for i, cells in ipairs(map.layers) do
-    lent.layers[i - 1] = cells
-  end
-  C.tb_world_set_tiles(world._handle, path, set)
-  lent.frames, lent.layers = nil, nil
+---@param traitName string
+---@param fields table
+---@param place string
+---@return string? faults that an entity with this trait would have
+function tiles.faultsOfTrait(world, traitName, fields, place)
+  local index = schema.traits[traitName].index
+  local parsed = C.tb_trait_parse(world._handle, index, value.hold(fields, place))
+  if parsed ~= nil then return C.tb_trait_free(index, parsed) end
+  return (world:_lastError():gsub("%f[^\n%z]the shape", function() return place end))
 end
 
 ---Sets the read-only fields of its Tilemap.

@@ -62,6 +62,8 @@ local function makeMetatable(trait)
       flags[name] = field.offset
     end
   end
+  -- The runtime must hear of each write to a TileLayer, since any of them may change its colliders.
+  local isHeard = trait.name == "TileLayer"
   return {
     __index = function(self, key)
       if numbers[key] then return NUMBERS[self[DATA] + numbers[key]] end
@@ -71,9 +73,9 @@ local function makeMetatable(trait)
     end,
     __newindex = function(self, key, new)
       local entity, kind = self[ENTITY], type(new)
-      if kind == "boolean" and flags[key] then
+      if kind == "boolean" and flags[key] and not isHeard then
         new = new and 1 or 0
-      elseif kind ~= "number" or not numbers[key] then
+      elseif kind ~= "number" or not numbers[key] or isHeard then
         writeAny(self, trait, key, new)
         return
       end

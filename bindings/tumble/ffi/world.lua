@@ -17,6 +17,7 @@ local expect, failIn = errors.expect, errors.failIn
 ---@field ending fun(entity: tumble.Entity, isLatecomer: boolean) it is about to be destroyed, and can still be used
 ---@field ended fun() after each destruction
 ---@field subscribe fun(entity: tumble.Entity, event: string, handler: function): fun()
+---@field paletteOf fun(entity: tumble.Entity, call: string): tumble.tiled.Palette
 ---@field scriptOf fun(entity: tumble.Entity): table?
 
 ---@class tumble.CoreWorld: tumble.Queries

@@ -1,63 +1,39 @@
-// The tiles of each loaded map, which every layer that names the map shares.
+// How the tiles of each map and tileset look, which every layer that names it shares.
 #include "base/pooled_json.h"
-#include "tumble/tilemap.h"
+#include "world/cells.h"
 #include "world/trait.h"
 
 #include <string.h>
 
 typedef struct LoadedTiles {
-  char *path;
+  char *source;
   TbTiles tiles;
-  TbRectangle *areas; // of each layer
+  int room; // for frames
 } LoadedTiles;
 
 typedef struct Store {
   TB_ARRAY(LoadedTiles) all;
-  TbMap by_path;
+  TbMap by_source;
+  TbText source; // the last that was asked for
 } Store;
-
-static void release_tiles(LoadedTiles *loaded) {
-  for (int i = 0; i < loaded->tiles.layer_count; i++) free(loaded->tiles.layers[i].items);
-  free(loaded->tiles.layers);
-  free(loaded->tiles.frames);
-  free(loaded->areas);
-}
 
 static void release(void *annex) {
   Store *store = annex;
   tb_array_each (loaded, &store->all) {
-    release_tiles(loaded);
-    free(loaded->path);
+    free(loaded->tiles.frames);
+    free(loaded->source);
   }
   tb_array_free(&store->all);
-  tb_map_free(&store->by_path);
+  tb_array_free(&store->source);
+  tb_map_free(&store->by_source);
 }
 
 static const TbAnnexType STORE = {.size = sizeof(Store), .release = release};
 
-static LoadedTiles *find(TbWorld *world, const char *path) {
+static LoadedTiles *find(TbWorld *world, const char *source) {
   Store *store = tb_world_annex(world, &STORE);
-  int index = path ? tb_map_get_name(&store->by_path, path) : TB_NONE;
+  int index = source ? tb_map_get_name(&store->by_source, source) : TB_NONE;
   return index == TB_NONE ? NULL : &store->all.items[index];
-}
-
-static int by_place(const void *first, const void *second) {
-  const TbCell *a = first, *b = second;
-  return a->row != b->row ? tb_compare(a->row, b->row) : tb_compare(a->column, b->column);
-}
-
-void tb_cells_sort(TbCells *cells) { tb_array_sort(cells, by_place); }
-
-int tb_cells_seek(const TbCells *cells, int column, int row) {
-  int low = 0, high = cells->count;
-  while (low < high) {
-    int middle = low + (high - low) / 2;
-    if (by_place(&cells->items[middle], &(TbCell){column, row, 0}) < 0)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
 }
 
 static int seek_frame(const TbTiles *tiles, uint32_t gid) {
@@ -93,54 +69,69 @@ TbRectangle tb_tiles_place(const TbTiles *tiles, const TbCell *cell, const TbTil
                        width, height};
 }
 
-static TbRectangle measure(const TbWorld *world, const TbTiles *tiles, const TbCells *cells) {
-  double left = INFINITY, top = INFINITY, right = -INFINITY, bottom = -INFINITY;
-  tb_array_each (cell, cells) {
-    const TbTileFrame *frame = tb_tiles_frame(world, tiles, cell->gid);
-    if (!frame) continue;
-    TbRectangle place = tb_tiles_place(tiles, cell, frame);
-    left = tb_min(left, place.x);
-    top = tb_min(top, place.y);
-    right = tb_max(right, place.x + place.width);
-    bottom = tb_max(bottom, place.y + place.height);
-  }
-  return left < right ? (TbRectangle){left, top, right - left, bottom - top} : (TbRectangle){0};
-}
-
-static void *copy_items(const void *items, int count, size_t size) {
-  return tb_pools_copy(NULL, items, (size_t)count * size);
-}
-
-void tb_world_set_tiles(TbWorld *world, const char *path, const TbTiles *tiles) {
-  if (!find(world, path)) {
+void tb_world_set_tiles(TbWorld *world, const char *source, const TbTiles *tiles) {
+  if (!find(world, source)) {
     Store *store = tb_world_annex(world, &STORE);
-    tb_array_push(&store->all, (LoadedTiles){.path = tb_copy_text(path)});
-    tb_map_put_name(&store->by_path, store->all.items[store->all.count - 1].path, store->all.count - 1);
+    tb_array_push(&store->all, (LoadedTiles){.source = tb_copy_text(source)});
+    tb_map_put_name(&store->by_source, store->all.items[store->all.count - 1].source, store->all.count - 1);
   }
-  LoadedTiles *loaded = find(world, path);
-  release_tiles(loaded);
-  loaded->tiles = *tiles;
-  loaded->tiles.frames = copy_items(tiles->frames, tiles->frame_count, sizeof(TbTileFrame));
-  loaded->tiles.layers = copy_items(tiles->layers, tiles->layer_count, sizeof(TbCells));
-  loaded->areas = tb_alloc(((size_t)tiles->layer_count + 1) * sizeof(TbRectangle));
-  for (int i = 0; i < tiles->layer_count; i++) {
-    const TbCells *cells = &tiles->layers[i];
-    loaded->tiles.layers[i].items = copy_items(cells->items, cells->count, sizeof(TbCell));
-    loaded->areas[i] = measure(world, tiles, cells);
+  TbTiles *kept = &find(world, source)->tiles;
+  *kept = (TbTiles){.cell_size = {tiles->cell_size[0], tiles->cell_size[1]},
+                    .is_reversed = {tiles->is_reversed[0], tiles->is_reversed[1]},
+                    .frames = kept->frames};
+}
+
+// One of no width is empty.
+static void enclose(TbRectangle *whole, TbRectangle part) {
+  if (whole->width == 0) *whole = part;
+  double left = tb_min(whole->x, part.x), right = tb_max(whole->x + whole->width, part.x + part.width);
+  double top = tb_min(whole->y, part.y), bottom = tb_max(whole->y + whole->height, part.y + part.height);
+  *whole = (TbRectangle){left, top, right - left, bottom - top};
+}
+
+void tb_world_add_tile(TbWorld *world, const char *source, const TbTileFrame *frames, int count) {
+  LoadedTiles *loaded = find(world, source);
+  TbTiles *tiles = &loaded->tiles;
+  if (tiles->frame_count + count > loaded->room)
+    tiles->frames = tb_array_grow(tiles->frames, &loaded->room, tiles->frame_count + count, sizeof *frames);
+  int at = seek_frame(tiles, frames->gid), end = seek_frame(tiles, frames->gid + 1);
+  memmove(tiles->frames + at + count, tiles->frames + end,
+          (size_t)(tiles->frame_count - end) * sizeof *frames);
+  memcpy(tiles->frames + at, frames, (size_t)count * sizeof *frames);
+  tiles->frame_count += count - (end - at);
+  for (int i = 0; i < count; i++) {
+    enclose(&tiles->reach[0], tb_tiles_place(tiles, &(TbCell){0}, &frames[i]));
+    enclose(&tiles->reach[1], tb_tiles_place(tiles, &(TbCell){.gid = 1U << TB_GID_DIAGONAL_BIT}, &frames[i]));
+    enclose(&tiles->reach[1], tiles->reach[0]);
   }
 }
 
-const TbTiles *tb_world_tiles(TbWorld *world, const char *path) {
-  LoadedTiles *loaded = find(world, path);
+const TbTiles *tb_world_tiles(TbWorld *world, const char *source) {
+  LoadedTiles *loaded = find(world, source);
   return loaded ? &loaded->tiles : NULL;
+}
+
+const char *tb_tile_layer_source(TbWorld *world, TbEntity entity) {
+  const TbTileLayer *layer = tb_entity_trait(world, entity, TB_TILE_LAYER);
+  if (!layer || layer->map) return layer ? layer->map : "";
+  TbText *source = &((Store *)tb_world_annex(world, &STORE))->source;
+  tb_text_truncate(source, 0);
+  if (layer->tileset)
+    tb_text_append(source, "%s?%dx%d", layer->tileset, (int)layer->tile_size[0], (int)layer->tile_size[1]);
+  return tb_text_get(source);
 }
 
 bool tb_tile_layer_area(TbWorld *world, TbEntity entity, TbRectangle *area) {
   const TbTileLayer *layer = tb_entity_trait(world, entity, TB_TILE_LAYER);
-  const LoadedTiles *loaded = layer ? find(world, layer->map) : NULL;
-  if (!loaded || layer->index >= loaded->tiles.layer_count) return false;
-  *area = loaded->areas[(int)layer->index];
-  return area->width > 0;
+  const TbTiles *tiles = tb_world_tiles(world, tb_tile_layer_source(world, entity));
+  if (!tiles || layer->cells.count == 0) return false;
+  TbCellRange extent = tb_cells_extent(&layer->cells);
+  *area = tiles->reach[tb_cells_have_diagonals(&layer->cells)];
+  area->x += extent.first[0] * tiles->cell_size[0];
+  area->y += extent.first[1] * tiles->cell_size[1];
+  area->width += ((double)extent.last[0] - extent.first[0]) * tiles->cell_size[0];
+  area->height += ((double)extent.last[1] - extent.first[1]) * tiles->cell_size[1];
+  return tiles->frame_count > 0;
 }
 
 void tb_tilemap_describe(TbWorld *world, TbEntity entity, const TbTilemap *facts) {

@@ -41,6 +41,7 @@ typedef enum TbTrait {
   TB_EFFECT_2D,
   TB_NINE_SLICE,
   TB_SCREEN_SHADER,
+  TB_TILE_COLLIDER,
   TB_TRAIT_COUNT
 } TbTrait;
 
@@ -65,6 +66,7 @@ typedef enum TbFieldType {
   TB_FIELD_ENTITY,  ///< text that is an entity's id
   TB_FIELD_DATA,    ///< TbValue *, an object, NULL when empty
   TB_FIELD_TRACKS,  ///< TbTracks
+  TB_FIELD_CELLS,   ///< TbCells
   TB_FIELD_POINTS,  ///< TbTable, with a row for each point
   TB_FIELD_GRID,    ///< TbTable
 } TbFieldType;
@@ -113,7 +115,7 @@ typedef struct TbField {
   /// empty, or the entity has the trait. A comma starts another such list, which may hold instead. NULL is
   /// always.
   const char *when;
-  const char *names;    ///< what a text or a path is: "action", "script", "map", "sheet" or "shader"
+  const char *names;    ///< what a text or a file's path stands for, such as "action", "script" or "map"
   uint32_t needs;       ///< the TbCapability that a value other than the default takes
   uint32_t invalidates; ///< what the reconciler must redo after a write
 } TbField;

@@ -177,6 +177,17 @@ TbPose tb_fixture_locate(const TbSpace *space, const TbCollider *trait, TbFrame 
   return local;
 }
 
+// A collider of tiles gets a new centre when it is cut or stretched, but no part of it has moved. So the
+// characters on it must not be carried.
+static void keep_footings(TbSpace *space, const TbFixture *fixture, TbPose local) {
+  tb_each_edge (edge, space, fixture) {
+    int rider = tb_body(space, tb_pair(space, edge / 2)->bodies[!(edge % 2)])->character;
+    TbCharacterSim *character = rider == TB_NONE ? NULL : &space->characters.items[rider];
+    if (character && character->ground == fixture->entity)
+      character->footing = tb_pose_unapply(local, tb_pose_apply(fixture->local, character->footing));
+  }
+}
+
 bool tb_fixture_update(TbSpace *space, int index, const TbCollider *trait, int body, TbFrame frame,
                        uint32_t dirty) {
   TbFixture *fixture = tb_fixture(space, index);
@@ -191,6 +202,8 @@ bool tb_fixture_update(TbSpace *space, int index, const TbCollider *trait, int b
   bool reweigh = rehomed || reshaped || moved || (dirty & TB_DIRTY_MASS);
   if (!reweigh && !(dirty & (TB_DIRTY_MATERIAL | TB_DIRTY_FILTER))) return false;
 
+  if (moved && reshaped && !rehomed && tb_entity_trait(space->world, fixture->entity, TB_TILE_COLLIDER))
+    keep_footings(space, fixture, local);
   // A new leaf has the broadphase offer all its neighbours again, to pass the new filter.
   if (rehomed || (dirty & TB_DIRTY_FILTER)) leave_tree(space, fixture);
   if (body != fixture->body) hand_over(space, index, body);

@@ -12,8 +12,6 @@ typedef struct Brush {
   TbSampling filter;
 } Brush;
 
-typedef TB_ARRAY(TbSpan) Rows;
-
 static TbVec3 to_pixels(const Brush *brush, double x, double y) {
   return tb_add_scaled(tb_add_scaled(brush->origin, brush->axes[0], x), brush->axes[1], y);
 }
@@ -44,39 +42,39 @@ static int to_index(double place, double cell_size) {
 // The columns or the rows whose tiles may show on the canvas.
 static void find_range(const Brush *brush, int axis, int *first, int *last) {
   TbVec3 along = brush->axes[axis], other = brush->axes[!axis];
-  double low = INFINITY, high = -INFINITY, reach = 0, cell_size = brush->tiles->cell_size[axis];
+  double low = INFINITY, high = -INFINITY, cell_size = brush->tiles->cell_size[axis];
   for (int i = 0; i < 4; i++) {
     TbVec3 corner = tb_vec3(i & 1 ? brush->canvas->width : 0, i & 2 ? brush->canvas->height : 0, 0);
     double place = tb_cross(tb_sub(corner, brush->origin), other).z / tb_cross(along, other).z;
     low = tb_min(low, place);
     high = tb_max(high, place);
   }
-  for (const TbTileFrame *frame = brush->tiles->frames;
-       frame < brush->tiles->frames + brush->tiles->frame_count; frame++)
-    reach = tb_max(reach, tb_max(frame->size[0] + frame->inset[0], frame->size[1] + frame->inset[1]) +
-                              fabs(frame->offset[axis]));
-  *first = to_index(low - reach, cell_size);
-  *last = to_index(high + reach, cell_size);
+  TbRectangle reach = brush->tiles->reach[1];
+  *first = to_index(low - (axis == 0 ? reach.x + reach.width : reach.y + reach.height), cell_size);
+  *last = to_index(high - (axis == 0 ? reach.x : reach.y), cell_size);
 }
 
-static Rows find_rows(const Brush *brush, const TbCells *cells) {
-  int left, right, top, bottom;
-  find_range(brush, 0, &left, &right);
-  find_range(brush, 1, &top, &bottom);
-  Rows rows = {0};
-  for (int next = tb_cells_seek(cells, left, top); next < cells->count && cells->items[next].row <= bottom;) {
-    int row = cells->items[next].row, first = tb_cells_seek(cells, left, row);
-    tb_array_push(&rows, (TbSpan){first, tb_cells_seek(cells, right + 1, row) - first});
-    next = tb_cells_seek(cells, left, row + 1);
+static void reverse(TbCell *cells, int count) {
+  for (int i = 0; i < count / 2; i++) {
+    TbCell cell = cells[i];
+    cells[i] = cells[count - 1 - i];
+    cells[count - 1 - i] = cell;
   }
-  return rows;
+}
+
+// They come rightward and downward.
+static void put_in_order(TbCellList *cells, const bool is_reversed[2]) {
+  if (is_reversed[1]) reverse(cells->items, cells->count);
+  for (int first = 0, end = 0; first < cells->count && is_reversed[0] != is_reversed[1]; first = end) {
+    while (end < cells->count && cells->items[end].row == cells->items[first].row) end++;
+    reverse(cells->items + first, end - first);
+  }
 }
 
 void tb_draw_tile_layer(TbCanvas *canvas, TbWorld *world, const TbDrawable *drawable) {
-  const TbTileLayer *layer = tb_entity_trait(world, drawable->entity, TB_TILE_LAYER);
-  const TbTiles *tiles = tb_world_tiles(world, layer->map);
+  const TbTiles *tiles = tb_world_tiles(world, tb_tile_layer_source(world, drawable->entity));
   TbVec3 scale = drawable->scale;
-  if (!tiles || layer->index >= tiles->layer_count || scale.x * scale.y == 0) return;
+  if (!tiles || scale.x * scale.y == 0) return;
   TbPose turn = {TB_ZERO, drawable->pose.rotation};
   Brush brush = {canvas,
                  world,
@@ -86,14 +84,11 @@ void tb_draw_tile_layer(TbCanvas *canvas, TbWorld *world, const TbDrawable *draw
                  drawable->color,
                  drawable->look->filter};
   brush.origin = to_pixels(&brush, drawable->look->offset[0], drawable->look->offset[1]);
-  const TbCells *cells = &tiles->layers[(int)layer->index];
-  Rows rows = find_rows(&brush, cells);
-  for (int i = 0; i < rows.count; i++) {
-    TbSpan row = rows.items[tiles->is_reversed[1] ? rows.count - 1 - i : i];
-    for (int j = 0; j < row.count; j++)
-      draw_cell(&brush, &cells->items[row.first + (tiles->is_reversed[0] ? row.count - 1 - j : j)]);
-  }
-  tb_array_free(&rows);
+  TbCellRange range;
+  for (int axis = 0; axis < 2; axis++) find_range(&brush, axis, &range.first[axis], &range.last[axis]);
+  TbCellList *cells = tb_tile_layer_cells(world, drawable->entity, &range);
+  put_in_order(cells, tiles->is_reversed);
+  tb_array_each (cell, cells) draw_cell(&brush, cell);
 }
 
 void tb_animate_map_object(TbWorld *world, TbDrawable *drawable) {

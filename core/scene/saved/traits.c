@@ -22,7 +22,7 @@ TB_SAVED_STRUCT(TbCharacterAnimator, 40);
 TB_SAVED_STRUCT(TbParticles, 216);
 TB_SAVED_STRUCT(TbTilemap, 104);
 TB_SAVED_STRUCT(TbCamera, 328);
-_Static_assert(TB_TRAIT_COUNT == 36,
+_Static_assert(TB_TRAIT_COUNT == 37,
                "save what the new trait has besides its fields, and then mend this count");
 
 // A hidden member's name starts with an underscore, so that no later field can take it.
@@ -100,7 +100,8 @@ static TbField as_saved(const TbField *field) {
 }
 
 static bool is_derived(TbTrait trait, const TbField *field) {
-  return trait == TB_ANIMATOR && field->offset == offsetof(TbAnimator, tracks.duration);
+  return (trait == TB_ANIMATOR && field->offset == offsetof(TbAnimator, tracks.duration)) ||
+         (trait == TB_TILE_LAYER && field->offset == offsetof(TbTileLayer, cells.count));
 }
 
 static void save_field(TbWriter *writer, const TbField *field, const void *data) {

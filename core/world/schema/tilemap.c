@@ -24,9 +24,39 @@ const TbField tb_tilemap_fields[] = {
 #undef TRAIT
 
 #define TRAIT TbTileLayer
+#define TILE_SIZE RANGE(0, 1e6, "units"), WHEN("map=")
+#define DIGEST KEPT, RANGE(0, 0x1p48, "")
 const TbField tb_tile_layer_fields[] = {
-  FIELD(TEXT, "map", map, "The path of a map that a Tilemap has loaded.", BOTH),
-  FIELD(INTEGER, "index", index, "Which of its tile layers, from 0 at the back.", RANGE(0, 1e9, "")),
+  FIELD(FILE, "tileset", tileset, "A Tiled tileset, or an image whose tiles count from 0 along its rows.",
+        NAMES("tileset"), WHEN("map=")),
+  FIELD(INTEGER, "tileWidth", tile_size[0], "The width of a cell. 0 takes a Tiled tileset's own.", TILE_SIZE),
+  FIELD(INTEGER, "tileHeight", tile_size[1], "Its height. 0 takes the tileset's own, or for an image the width.", TILE_SIZE),
+  FIELD(BOOL, "solid", is_solid, "Tiles with no collision shapes of their own are solid all over.", BOTH),
+  FIELD(DATA, "properties", properties, "For its colliders, as on a layer in Tiled: `friction`, `tags` and the like.", BOTH),
+  FIELD(DATA, "terrains", terrains, "For `setTerrain`, besides the tileset's: `{ layout, first, joins }` by name.", BOTH),
+  FIELD(CELLS, "cells", cells, "Its tiles, as a list of lines such as `\"0,3: 5 7*12 . 9\"`.", BOTH),
+  FIELD(NUMBER, "tileCount", cells.count, "How many cells are filled.", READING("")),
+  FIELD(TEXT, "map", map, "The Tiled map whose tilesets it uses, in place of `tileset`.", WHEN("tileset=")),
+  FIELD(INTEGER, "index", index, "Which of that map's tile layers it is, from 0 at the back.", RANGE(0, 1e9, ""), WHEN("map")),
+  FIELD(DATA, "firstIds", first_ids, "Where each of that map's tilesets begins among the numbers in `cells`.", WHEN("map")),
+  FIELD(INTEGER, "solidDigest", solid_digest, "Tells whether saved colliders still fit the tiles.", DIGEST),
+  END,
+};
+#undef TRAIT
+
+#define TRAIT TbTileCollider
+#define CELL KEPT, WITHIN(TB_MAX_CELL, "")
+#define EDGE KEPT, WITHIN(TB_MAX_POSITION, "units")
+const TbField tb_tile_collider_fields[] = {
+  FIELD(INTEGER, "firstColumn", first[0], "The leftmost of the cells that it stands for.", CELL),
+  FIELD(INTEGER, "firstRow", first[1], "The topmost.", CELL),
+  FIELD(INTEGER, "lastColumn", last[0], "The rightmost.", CELL),
+  FIELD(INTEGER, "lastRow", last[1], "The lowest.", CELL),
+  FIELD(NUMBER, "left", low[0], "The left edge of a box, in its layer. Another shape has its place for each edge.", EDGE),
+  FIELD(NUMBER, "top", low[1], "Its top edge.", EDGE),
+  FIELD(NUMBER, "right", high[0], "Its right edge.", EDGE),
+  FIELD(NUMBER, "bottom", high[1], "Its bottom edge.", EDGE),
+  FIELD(INTEGER, "kind", kind, "The same for colliders that are alike enough to merge.", DIGEST),
   END,
 };
 #undef TRAIT

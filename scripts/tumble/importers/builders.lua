@@ -11,7 +11,7 @@ Builders.__index = Builders
 ---@param kind tumble.ImporterKind
 ---@return any builder
 function Builders:get(kind)
-  self.made[kind] = self.made[kind] or importers.BY_KIND[kind].newBuilder(self.world)
+  self.made[kind] = self.made[kind] or importers.BY_KIND[kind].newBuilder(self.world, self)
   return self.made[kind]
 end
 
@@ -46,6 +46,11 @@ function Builders.attach(world)
     local trait = importers.BY_KIND[kind].trait
     if trait then hook(self, world, kind, trait) end
   end
+  world:_hook("paletteAsked", function(entity, call) return (self:get("tileset"):paletteOf(entity, call)) end)
+  world:_hook(
+    "tileLayerEdited",
+    function(entity, edit) self:get("tileset"):revise(entity, edit[1], edit[2]) end
+  )
   return self
 end
 

@@ -2,7 +2,7 @@
 local assets = require "tumble.ffi.assets"
 local tiles = require "tumble.ffi.tiles"
 
----@alias tumble.ImporterKind "image"|"mesh"|"font"|"sound"|"shader"|"map"
+---@alias tumble.ImporterKind "image"|"mesh"|"font"|"sound"|"shader"|"map"|"tileset"
 
 ---Keeps a world's entities that have one trait in step with the files that they name.
 ---@class tumble.Builder
@@ -17,7 +17,7 @@ local tiles = require "tumble.ffi.tiles"
 ---@field refresh? fun(world: tumble.World, path: string): string? reads it again, and returns its fault
 ---@field affectsPlay? boolean a change to such a file can change the simulation
 ---@field trait? string that names such a file, if it makes entities
----@field newBuilder? fun(world: tumble.World): tumble.Builder for that trait
+---@field newBuilder? fun(world: tumble.World, builders?: tumble.Builders): tumble.Builder for that trait
 
 local importers = {}
 
@@ -54,6 +54,11 @@ importers.BY_KIND = {
     trait = "Tilemap",
     -- Only a game that has a map loads this much code.
     newBuilder = function(world) return require("tumble.importers.tiled.maps").new(world) end,
+  },
+  tileset = {
+    extensions = "tsx tsj",
+    trait = "TileLayer",
+    newBuilder = function(_, builders) return assert(builders):get("map").layers end,
   },
 }
 

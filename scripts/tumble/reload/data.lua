@@ -139,6 +139,9 @@ function DataEdit:commit()
     local handles = ok and origin.handles and origin.handles()
     if handles then remembered[handles] = self.after[i] end
   end
+  for _, path in ipairs(maps and self.paths or {}) do
+    faults[#faults + 1] = maps.layers:followFile(path)
+  end
   followPins()
   return faults
 end

@@ -67,7 +67,12 @@ function origins.expandMap(draft, path, entity)
   draft.maps = draft.maps or importers.BY_KIND.map.newBuilder(scratch) --[[@as tumble.tiled.Maps]]
   return draft:describe(function()
     local stage = entities.create(scratch, entity and entity.id or "map")
-    draft.maps:makeParts(stage, draft.maps:read(path), entity ~= nil and entity.Tilemap.preview, entity)
+    draft.maps:makeParts(
+      stage,
+      draft.maps:read(path),
+      entity ~= nil and entity.Tilemap.preview,
+      { model = entity }
+    )
   end)[1].children or {}
 end
 

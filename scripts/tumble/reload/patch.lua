@@ -135,6 +135,7 @@ end
 ---@package
 function Patch:editTrait(entity, trait, old, new)
   if not entity[trait] then return not old and entity:add(trait, self:translate(new)) end
+  if trait == "TileLayer" then return self.world:_tell("tileLayerEdited", entity, { old or NOTHING, new }) end
   local refused = {}
   -- One field may need another first, as a clip does its sheet.
   for _, field in ipairs(differences(old or NOTHING, new)) do
@@ -245,8 +246,9 @@ end
 ---@package
 function Patch:awaken(node)
   local entity = self:entityOf(node)
-  if entity and entity.Tilemap then self:try(self.world._followTrait, self.world, entity, "Tilemap") end
-  if entity and entity.Script then self:try(self.world._followTrait, self.world, entity, "Script") end
+  for _, trait in ipairs { "Tilemap", "TileLayer", "Script" } do
+    if entity and entity[trait] then self:try(self.world._followTrait, self.world, entity, trait) end
+  end
 end
 
 ---@class tumble.Edit

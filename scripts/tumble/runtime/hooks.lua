@@ -8,6 +8,8 @@ local heap = require "tumble.ffi.heap"
 ---| "entityEnding" # (entity). It can still be used
 ---| "assetChanged" # (kind, path): fault. The core has read it again
 ---| "dataChanged" # (path): faults, which refuse the edit. A reload has its new text
+---| "paletteAsked" # (entity, call): the palette of its TileLayer
+---| "tileLayerEdited" # (entity, { old, new }). A reload has changed the fields in its definition
 ---| "changesTaken" # (changes). Those from outside, before the tick that they affect
 ---| "tickBegan" # ()
 ---| "inputSampled" # (). In paused ticks too

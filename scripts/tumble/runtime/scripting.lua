@@ -107,6 +107,7 @@ function Scripting:listener(hooks)
     end,
     ended = function() self.guard:settle() end,
     subscribe = function(entity, event, fn) return (subscriptions.note(events:subscribe(entity, event, fn))) end,
+    paletteOf = function(entity, call) return (hooks:call("paletteAsked", entity, call)) end,
     scriptOf = function(entity) return behaviours:instanceOf(entity) end,
   }
 end

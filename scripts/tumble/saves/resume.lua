@@ -70,8 +70,10 @@ local function clearScripts(world)
   tweens.stopAll(scripting)
   events.byEntity, events.stayWanters = {}, {}
   scripting.behaviours:forgetAll()
-  for _, owner in ipairs(world:_having("Tilemap")) do
-    world:_tell("entityEnding", owner)
+  for _, trait in ipairs { "Tilemap", "TileLayer" } do
+    for _, owner in ipairs(world:_having(trait)) do
+      world:_tell("entityEnding", owner)
+    end
   end
   for name in next, world do
     if type(name) ~= "string" or not world:_isOwnField(name) then rawset(world, name, nil) end

@@ -10,6 +10,7 @@ local NAMES = {
   "pairs",
   "spawning",
   "focus",
+  "tiles",
   "loading",
   "reloading",
   "recording",

@@ -40,6 +40,7 @@ local function game(files)
     ["scripts/ball.lua"] = "return {}",
     ["art/tree.png"] = picture,
     ["art/bat.png"] = picture,
+    ["art/cave.png"] = picture,
     ["art/bricks.png"] = picture,
     ["art/hero.png"] = picture,
     ["art/hero.json"] = [[{ "frames": [{ "frame": { "x": 0, "y": 0, "w": 8, "h": 8 }, "duration": 100 }], "meta": {
@@ -159,6 +160,12 @@ local SETTINGS = {
     bat:die()
     world:step(14)
     assert.is_false(bat.entity.alive)
+  end,
+  ["local cave"] = function(code)
+    local world = tumble.load(game())
+    run(code, { world = world, x = 168, y = 200 })
+    local cave, layer = world:each("TileLayer")()
+    assert.same({ 96 * 64 - 1 }, { layer.tileCount, cave:getTile(10, 12) })
   end,
   ["local level"] = function(code)
     local world, climbed = tumble.load(game()), nil

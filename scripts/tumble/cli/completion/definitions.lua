@@ -18,6 +18,7 @@ local LUA_TYPES = {
   entity = "string|tumble.Entity",
   data = "table<string, any>",
   tracks = "table[]",
+  cells = "string[]",
   points = "number[]|number[][]",
   grid = "number[][]",
 }

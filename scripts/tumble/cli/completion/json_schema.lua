@@ -61,6 +61,7 @@ local BY_TYPE = {
   entity = { anyOf = { TEXT, object { ["$entity"] = TEXT } } },
   data = { type = "object" },
   tracks = listOf { type = "object" },
+  cells = listOf(TEXT),
   points = { anyOf = { listOf(NUMBER), listOf(listOf(NUMBER)) } },
   grid = listOf(listOf(NUMBER)),
 }

@@ -22,6 +22,9 @@ function Budget.sizeOf(item)
   return size
 end
 
+---@return number values
+function Budget:remaining() return self.left end
+
 ---Raises a fault once too much is spent.
 ---@param values number
 ---@param place string|tumble.tiled.Node

@@ -3,6 +3,11 @@ local Node = require "tumble.importers.tiled.node"
 local ffi = require "ffi"
 local tiles = require "tumble.ffi.tiles"
 
+---@class tumble.tiled.Cells
+---@field lines string[] as TileLayer.cells has them
+---@field bounds number[] the first and then the last column and row that are filled
+---@field mainSet? tumble.tiled.Tileset the one that most are from
+
 local MAX_CELLS = 2 ^ 24
 
 ---@param chunk tumble.tiled.Node
@@ -43,7 +48,7 @@ end
 
 ---@param layer tumble.tiled.Node
 ---@param map tumble.tiled.Map
----@return tumble.Cells
+---@return tumble.tiled.Cells
 return function(layer, map)
   layer:choice("encoding", { csv = true, base64 = true }, "csv")
   local chunks, count = {}, 0
@@ -52,6 +57,8 @@ return function(layer, map)
     map.cellCount = map.cellCount + width * height
     if map.cellCount > MAX_CELLS then node:fail("a map holds at most %d cells; split it", MAX_CELLS) end
     local gids = readGids(node, width * height, layer:text("compression", ""):lower(), map.files)
+    -- The file's cells would otherwise be kept as well as the layer's.
+    node.data.data = nil
     chunks[i] = {
       gids = gids,
       width = width,
@@ -65,27 +72,25 @@ return function(layer, map)
   end
 
   local items = ffi.new("TbCell[?]", count) --[[@as any]]
-  local filled, tilesets = 0, map.tilesets
+  local filled, uses, mainSet = 0, {}, nil
+  local left, top, right, bottom = math.huge, math.huge, -math.huge, -math.huge
   for _, chunk in ipairs(chunks) do
     for j = 0, chunk.size - 1 do
       local gid = chunk.gids[j]
       if gid % tiles.GIDS ~= 0 then
-        local cell = items[filled]
-        cell.column, cell.row, cell.gid =
-          chunk.x + j % chunk.width, chunk.y + math.floor(j / chunk.width), gid
-        filled = filled + 1
-        if not tilesets:tile(gid) then
-          layer:fail(
-            "column %d, row %d: no tileset has tile %d; erase it",
-            cell.column,
-            cell.row,
-            gid % tiles.GIDS
-          )
+        local column, row = chunk.x + j % chunk.width, chunk.y + math.floor(j / chunk.width)
+        local cell, tile = items[filled], map.tilesets:tile(gid)
+        if not tile then
+          layer:fail("column %d, row %d: no tileset has tile %d; erase it", column, row, gid % tiles.GIDS)
         end
+        ---@cast tile -nil
+        cell.column, cell.row, cell.gid, filled = column, row, gid, filled + 1
+        left, right = math.min(left, column), math.max(right, column)
+        top, bottom = math.min(top, row), math.max(bottom, row)
+        uses[tile.set] = (uses[tile.set] or 0) + 1
+        if uses[tile.set] > (uses[mainSet] or 0) then mainSet = tile.set end
       end
     end
   end
-  local cells = { items = items, count = count }
-  if chunks[2] then tiles.sort(cells) end
-  return cells
+  return { lines = tiles.spell(items, count), bounds = { left, top, right, bottom }, mainSet = mainSet }
 end

@@ -3,6 +3,7 @@ local Budget = require "tumble.importers.tiled.budget"
 local Files = require "tumble.importers.tiled.files"
 local Tilesets = require "tumble.importers.tiled.tilesets"
 local findDoubts = require "tumble.importers.tiled.doubts"
+local loneTileset = require "tumble.importers.tiled.lone_tileset"
 local properties = require "tumble.importers.tiled.properties"
 local readCells = require "tumble.importers.tiled.cells"
 local readObject = require "tumble.importers.tiled.object"
@@ -21,7 +22,7 @@ local readObject = require "tumble.importers.tiled.object"
 ---@field filter? string
 ---@field blend? string of its tiles or its image
 ---@field order? number
----@field cells? tumble.Cells
+---@field cells? tumble.tiled.Cells
 ---@field index? integer among the tile layers, from 0
 ---@field objects? tumble.tiled.Object[]
 ---@field sortsByDepth? boolean
@@ -157,21 +158,19 @@ end
 local function filledExtent(map)
   local left, top, right, bottom = math.huge, math.huge, -math.huge, -math.huge
   for _, layer in ipairs(map.tileLayers) do
-    for i = 0, layer.cells.count - 1 do
-      local cell = layer.cells.items[i]
-      left, right = math.min(left, cell.column), math.max(right, cell.column)
-      top, bottom = math.min(top, cell.row), math.max(bottom, cell.row)
-    end
+    local bounds = layer.cells.bounds
+    left, top = math.min(left, bounds[1]), math.min(top, bounds[2])
+    right, bottom = math.max(right, bounds[3]), math.max(bottom, bounds[4])
   end
   return left <= right and { left, top, right - left + 1, bottom - top + 1 } or nil
 end
 
 ---@param world tumble.CoreWorld
----@param path string
+---@param path string or a tile layer's source, which reads as a map with one tileset and no layers
 ---@return tumble.tiled.Map
 return function(world, path)
   local files = Files.new(world)
-  local node = files:open(path, "map")
+  local node = loneTileset(files, path) or files:open(path, "map")
   local orientation = node:text("orientation", "orthogonal"):lower()
   if orientation ~= "orthogonal" then
     node:fail("its orientation is %s, and Tumble reads only orthogonal maps", orientation)

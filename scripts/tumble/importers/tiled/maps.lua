@@ -1,5 +1,6 @@
 -- Keeps the children of each Tilemap in step with its path.
 local Budget = require "tumble.importers.tiled.budget"
+local Layers = require "tumble.importers.tiled.layers"
 local define = require "tumble.importers.tiled.parts"
 local entities = require "tumble.ffi.entities"
 local errors = require "tumble.ffi.errors"
@@ -9,10 +10,10 @@ local ordered = require("tumble.runtime.order").quietPairs
 local outline = require "tumble.importers.tiled.outline"
 local preview = require "tumble.importers.tiled.preview"
 local readMap = require "tumble.importers.tiled.map"
-local tileAt = require "tumble.importers.tiled.tile_at"
 local upload = require "tumble.importers.tiled.upload"
 
 ---@class tumble.tiled.Maps: tumble.Builder
+---@field layers tumble.tiled.Layers
 ---@field private world tumble.World
 ---@field private byPath table<string, tumble.tiled.Map>
 ---@field private uploaded table<string, tumble.tiled.Map> by path; these outlast `forget`
@@ -31,12 +32,14 @@ function Maps.new(world)
   local self = { world = world, byEntity = {}, made = {}, loading = {} }
   -- Like the core's tiles, these are assets.
   self.byPath, self.uploaded = heap.exempt {}, heap.exempt {}
+  self.layers = Layers.new(world, self)
   return setmetatable(self, Maps)
 end
 
 ---@param entity tumble.Entity that is being destroyed
 function Maps:drop(entity)
   self.byEntity[entity], self.made[entity] = nil, nil
+  self.layers:drop(entity)
 end
 
 ---@param path string
@@ -52,6 +55,14 @@ function Maps:read(path)
   end
   return self.byPath[path]
 end
+
+---@param path string of one that has been read
+---@return tumble.tiled.Map
+function Maps:lastRead(path) return self.uploaded[path] end
+
+---Has a map that had a fault read again at its next use.
+---@param path string
+function Maps:reread(path) self.byPath[path] = nil end
 
 ---@return tumble.tiled.Doubt[] doubts of every map that has been read
 function Maps:doubts()
@@ -106,12 +117,6 @@ function Maps:followImage(path)
   end
 end
 
----@param x number
----@param y number
----@param name? string
----@return tumble.Tile?
-function Maps:tileAt(x, y, name) return tileAt(self.world, self.uploaded, x, y, name) end
-
 ---@param world tumble.World
 ---@param entity tumble.Entity
 ---@return fun(x: number, y: number): number, number
@@ -125,14 +130,14 @@ local function frameOf(world, entity)
   end
 end
 
----Makes no proxies, as a map may have very many colliders.
+---Makes few proxies, as a map may have very many objects.
 ---@param world tumble.World
 ---@param list tumble.tiled.Part[]
 ---@param parent number its handle
 ---@param faults string[]
 ---@param budget tumble.tiled.Budget
----@param made? number[] gets their handles
-local function spawnAll(world, list, parent, faults, budget, made)
+---@param onSpawn? fun(handle: number, part: tumble.tiled.Part)
+local function spawnAll(world, list, parent, faults, budget, onSpawn)
   for _, part in ipairs(list) do
     if #faults == MOST_FAULTS then return end
     local handle, refusal = entities.spawn(world, part.definition, part.place, parent)
@@ -149,7 +154,7 @@ local function spawnAll(world, list, parent, faults, budget, made)
         if tag ~= "" then entities.addTag(world, handle, tag) end
       end
       if part.children then spawnAll(world, part.children, handle, faults, budget) end
-      if made then entities.addSubtree(world, handle, made) end
+      if onSpawn then onSpawn(handle, part) end
     end
   end
 end
@@ -168,15 +173,23 @@ end
 ---@param parent tumble.Entity
 ---@param map tumble.tiled.Map
 ---@param isPreview boolean
----@param model? tumble.Entity gives its place in the world, instead of `parent`
-function Maps:makeParts(parent, map, isPreview, model)
+---@param draft? { model?: tumble.Entity } makes no colliders of tiles; `model` gives its place in the world
+function Maps:makeParts(parent, map, isPreview, draft)
   local world, faults = self.world, {}
   self.budget = self.loading[1] and self.budget or Budget.new()
   self.budget:spend(VALUES_A_MAP, map.path .. ":1")
-  local list = define(map, parent.id, frameOf(world, model or parent), self.budget)
+  local list = define(map, parent.id, frameOf(world, draft and draft.model or parent), self.budget)
   if isPreview then table.insert(list, 1, preview(map, parent.id, world.game.window or {})) end
-  self.made[parent] = heap.exempt {}
-  spawnAll(world, list, entities.handleOf(parent), faults, self.budget, self.made[parent])
+  local made, layers = heap.exempt {}, self.layers
+  self.made[parent] = made
+  spawnAll(world, list, entities.handleOf(parent), faults, self.budget, function(handle, part)
+    entities.addSubtree(world, handle, made)
+    if not (part.definition.TileLayer and part.definition.TileLayer.map) then return end
+    local ok, fault =
+      pcall(draft and layers.check or layers.attach, layers, entities.find(world, handle), self.budget)
+    if not ok and self.budget:remaining() < 0 then error(fault, 0) end
+    if not ok then table.insert(faults, tostring(fault)) end
+  end)
   if faults[1] then error(table.concat(faults, "\n"), 0) end
 end
 
@@ -188,6 +201,8 @@ end
 function Maps:build(parent, map, isPreview)
   local world, mapCount = self.world, self.world:count("Tilemap")
   self:makeParts(parent, map, isPreview)
+  local layerFaults = self.layers:load(world:_having("TileLayer", { parent }))
+  if layerFaults then error(("%s; used by %s"):format(layerFaults, map.path), 0) end
   if world:count("Tilemap") == mapCount then return end
   table.insert(self.loading, map.path)
   local fault = self:load(world:_having("Tilemap", partsOf(parent)))
@@ -250,8 +265,10 @@ function Maps:rehearse(entity, map)
       ok, fault = pcall(behaviours.instantiate, behaviours, scripted)
     end
   end
-  for _, member in ipairs(world:_having("Tilemap", { stage })) do
-    self:drop(member)
+  for _, trait in ipairs { "Tilemap", "TileLayer" } do
+    for _, member in ipairs(world:_having(trait, { stage })) do
+      self:drop(member)
+    end
   end
   self:drop(stage)
   world:_discard(stage)

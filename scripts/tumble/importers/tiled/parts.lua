@@ -1,10 +1,10 @@
 -- Turns a map into the definitions of its entities. The same map and id always give the same result.
 local Budget = require "tumble.importers.tiled.budget"
-local Solids = require "tumble.importers.tiled.solids"
 local addAnchors = require "tumble.importers.tiled.anchors"
 local addCollider = require "tumble.importers.tiled.collider"
 local looks = require "tumble.importers.tiled.looks"
 local nameAll = require "tumble.importers.tiled.names"
+local numbering = require "tumble.importers.tiled.numbering"
 local prefab = require "tumble.importers.tiled.prefab"
 local properties = require "tumble.importers.tiled.properties"
 local sortSettings = require "tumble.importers.tiled.settings"
@@ -47,19 +47,19 @@ local function layerPart(layer, build)
     Renderable2D = look,
   }
   if layer.cells then
-    base.TileLayer = { map = build.map.path, index = layer.index }
+    base.TileLayer = { map = build.map.path, index = layer.index, firstIds = numbering.of(build.map) }
   elseif layer.image ~= "" then
     looks.addImage(layer, look)
   else
     look.visible = false
   end
   build.budget:spend(Budget.sizeOf(base), layer.node)
+  if layer.cells then base.TileLayer.cells = layer.cells.lines end
   settings.traits.Collider2D, settings.traits.OnCollision2D = nil, nil
   return {
     definition = applySettings(base, settings, false),
     tags = { layer.class },
     place = layer.node:place(),
-    children = layer.cells and Solids.of(layer, build.map, build.ids, build.budget),
   }
 end
 

@@ -23,6 +23,7 @@ local properties = require "tumble.importers.tiled.properties"
 ---@field set tumble.tiled.Tileset
 ---@field class string
 ---@field properties table<string, any>
+---@field isUploaded? boolean the core can draw it
 ---@field shapes tumble.tiled.TileShape[]
 ---@field frames { picture: tumble.tiled.Picture, duration: number }[]
 
@@ -49,7 +50,7 @@ local properties = require "tumble.importers.tiled.properties"
 
 ---@class tumble.tiled.Tilesets
 ---@field used table<integer, tumble.tiled.Tile> by gid
----@field private sets tumble.tiled.Tileset[] by first gid
+---@field sets tumble.tiled.Tileset[] by first gid
 ---@field private files tumble.tiled.Files
 local Tilesets = {}
 Tilesets.__index = Tilesets
@@ -221,6 +222,14 @@ function Tilesets:use(set, id)
   return tile
 end
 
+---@param set tumble.tiled.Tileset
+---@param id integer
+---@return tumble.tiled.Tile? tile nil if that number is past the set's end
+function Tilesets:tileIn(set, id)
+  local tile = id >= 0 and id < set.count and self:tile(set.firstGid + id)
+  return tile and tile.set == set and tile or nil
+end
+
 ---@param gid integer with or without flips
 ---@return tumble.tiled.Tile?
 function Tilesets:tile(gid)
@@ -252,6 +261,18 @@ end
 function Tilesets.flips(gid)
   local function has(index) return math.floor(gid / 2 ^ index) % 2 == 1 end
   return has(coreTiles.FLIP_X_BIT), has(coreTiles.FLIP_Y_BIT), has(coreTiles.DIAGONAL_BIT)
+end
+
+---@param gid integer without flips
+---@param x? boolean
+---@param y? boolean
+---@param diagonal? boolean
+---@return integer
+function Tilesets.flipped(gid, x, y, diagonal)
+  return gid
+    + (x and 2 ^ coreTiles.FLIP_X_BIT or 0)
+    + (y and 2 ^ coreTiles.FLIP_Y_BIT or 0)
+    + (diagonal and 2 ^ coreTiles.DIAGONAL_BIT or 0)
 end
 
 ---How a picture is drawn in a box of some size.

@@ -96,7 +96,8 @@ JOIN.layer, JOIN.imagelayer, JOIN.group = asLayer, asLayer, asLayer
 JOIN.properties, JOIN.animation = asList, asList
 JOIN.polygon, JOIN.polyline = asPoints, asPoints
 JOIN.ellipse, JOIN.capsule, JOIN.point = asFlag, asFlag, asFlag
-JOIN.tileoffset = asMember
+JOIN.tileoffset, JOIN.transformations = asMember, asMember
+JOIN.wangsets, JOIN.wangcolor, JOIN.wangtile = asList, listedIn "colors", listedIn "wangtiles"
 JOIN.tileset, JOIN.tile, JOIN.object = listedIn "tilesets", listedIn "tiles", listedIn "objects"
 
 function JOIN.objectgroup(parent, element, parentTag)
@@ -126,7 +127,7 @@ function JOIN.data(layer, element)
 end
 
 local TAGS = errors.namesIn(JOIN)
-table.move({ "property", "item", "frame", "chunk" }, 1, 4, #TAGS + 1, TAGS)
+table.move({ "property", "item", "frame", "chunk", "wangset" }, 1, 5, #TAGS + 1, TAGS)
 
 ---Newer versions add elements, so only one that is a slip away from these is refused.
 ---@param element tumble.tiled.Element

@@ -15,47 +15,44 @@ local function colorOf(color)
 end
 
 ---@param map tumble.tiled.Map
----@return table[] TbTileFrame
-local function framesOf(map)
-  local tiles, frames = {}, {}
+---@param tile tumble.tiled.Tile
+function upload.tile(map, tile)
+  if tile.isUploaded then return end
+  local frames, time = {}, 0
+  for i, frame in ipairs(tile.frames[1] and tile.frames or { { picture = tile, duration = 0 } }) do
+    local picture = frame.picture
+    local size, offset, inset = Tilesets.fitCell(tile, picture, map)
+    -- Tiled stops on a frame of no duration.
+    time = frame.duration > 0 and time + frame.duration or math.huge
+    frames[i] = {
+      gid = tile.gid,
+      ["end"] = time,
+      image = assets.image(map.files.world, picture.image),
+      color_key = colorOf(picture.colorKey),
+      region = picture.isGone and {} or picture.region,
+      size = size,
+      offset = offset,
+      inset = inset,
+    }
+  end
+  coreTiles.add(map.files.world, map.path, frames)
+  tile.isUploaded = true
+end
+
+---Those that the map uses, and those that scripts have set since it was first read.
+---@param map tumble.tiled.Map
+function upload.tiles(map)
+  local cellSize, tiles = { map.tileWidth, map.tileHeight }, {}
+  for _, gid in ipairs(coreTiles.begin(map.files.world, map.path, cellSize, map.isReversed)) do
+    pcall(map.tilesets.tile, map.tilesets, gid)
+  end
   for _, tile in pairs(map.tilesets.used) do
     tiles[#tiles + 1] = tile
   end
   table.sort(tiles, function(a, b) return a.gid < b.gid end)
   for _, tile in ipairs(tiles) do
-    local time = 0
-    for _, frame in ipairs(tile.frames[1] and tile.frames or { { picture = tile, duration = 0 } }) do
-      local picture = frame.picture
-      local size, offset, inset = Tilesets.fitCell(tile, picture, map)
-      -- Tiled stops on a frame of no duration.
-      time = frame.duration > 0 and time + frame.duration or math.huge
-      frames[#frames + 1] = {
-        gid = tile.gid,
-        ["end"] = time,
-        image = assets.image(map.files.world, picture.image),
-        color_key = colorOf(picture.colorKey),
-        region = picture.isGone and {} or picture.region,
-        size = size,
-        offset = offset,
-        inset = inset,
-      }
-    end
+    upload.tile(map, tile)
   end
-  return frames
-end
-
----@param map tumble.tiled.Map
-function upload.tiles(map)
-  local layers = {}
-  for i, layer in ipairs(map.tileLayers) do
-    layers[i] = layer.cells
-  end
-  coreTiles.upload(map.files.world, map.path, {
-    cellSize = { map.tileWidth, map.tileHeight },
-    isReversed = map.isReversed,
-    frames = framesOf(map),
-    layers = layers,
-  })
 end
 
 ---@param entity tumble.Entity
