@@ -28,7 +28,7 @@ local version = require "tumble.runtime.version"
 ---@field actors tumble.Actor[] by their places in the saved game; one whose script is gone has ended
 ---@field elements tumble.Element[] all that have been made
 ---@field package modules tumble.Modules
----@field package library tumble.Library
+---@field library tumble.Library
 ---@field package objects any[]
 ---@field package results table<integer, any>
 ---@field package isMade table<integer, true>
