@@ -168,9 +168,18 @@ const char *tb_player_key_that_types(const char *character) {
   return place_name(SDL_GetScancodeFromKey(SDL_GetKeyFromName(character)));
 }
 
+// Keys have capitals printed on them, and SDL knows only those of ASCII.
+static Uint32 capital_of(Uint32 letter) {
+  bool is_latin = letter >= U'à' && letter <= U'þ' && letter != U'÷';
+  bool is_greek = letter >= U'α' && letter <= U'ω' && letter != U'ς';
+  if (is_latin || is_greek || (letter >= U'а' && letter <= U'я')) return letter - ('a' - 'A');
+  return letter >= U'ѐ' && letter <= U'џ' ? letter - (U'ѐ' - U'Ѐ') : letter;
+}
+
 const char *tb_player_key_label(const char *name) {
   for (int place = 0; place < SDL_NUM_SCANCODES; place++)
-    if (SDL_strcasecmp(place_name(place), name) == 0) return SDL_GetKeyName(SDL_GetKeyFromScancode(place));
+    if (SDL_strcasecmp(place_name(place), name) == 0)
+      return SDL_GetKeyName((SDL_Keycode)capital_of((Uint32)SDL_GetKeyFromScancode(place)));
   return "";
 }
 

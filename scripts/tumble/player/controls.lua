@@ -11,7 +11,7 @@ local labels = require "tumble.input.labels"
 ---@field private right number the mouse's motion in this frame
 ---@field private down number
 ---@field private notches number
----@field private x? number where the pointer last was
+---@field package x? number where the pointer last was
 ---@field private y? number
 local Controls = {}
 Controls.__index = Controls
@@ -41,7 +41,7 @@ function Controls:close()
 end
 
 ---@param rumble { player: integer, low: number, high: number, seconds: number }
----@private
+---@package
 function Controls:rumble(rumble)
   local input = self.world.input
   local key = ("rumble %d %g %g %g"):format(rumble.player, rumble.low, rumble.high, rumble.seconds)

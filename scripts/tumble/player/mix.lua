@@ -68,7 +68,7 @@ function Mix:setListener(...)
 end
 
 ---The volumes are left out, since they are the player's settings.
----@param spell fun(entity: tumble.Entity): any
+---@param spell fun(entity: any): any
 ---@return table mix for a saved game
 function Mix:_describeMix(spell)
   local groups, listeners, isListed = {}, {}, { master = true }

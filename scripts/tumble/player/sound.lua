@@ -225,7 +225,7 @@ end
 ---@return number?
 function Voice:_clamped(name)
   local given = self[name]
-  if type(given) ~= "number" or given ~= given then return EFFECT[name] or nil end
+  if type(given) ~= "number" or given ~= given then return tonumber(EFFECT[name]) end
   return math.max(RANGES[name][1], math.min(given, RANGES[name][2]))
 end
 

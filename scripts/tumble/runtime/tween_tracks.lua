@@ -80,12 +80,15 @@ end
 ---@return any
 function tracks.valueAt(track, share)
   local from, to, limits = track.from, track.to, track.limits
-  if type(from) == "number" then
+  if type(from) == "number" and type(to) == "number" then
     local number = share == 1 and to or from + (to - from) * share
     if not limits then return number end
-    return math.max(limits.min, math.min(limits.isWhole and math.floor(number + 0.5) or number, limits.max))
+    if limits.isWhole then number = math.floor(number + 0.5) end
+    return (math.max(limits.min, math.min(number, limits.max)))
   end
   if share == 1 then return track.last end
+  ---@cast from number[]
+  ---@cast to number[]
   local parts = {}
   for i = 1, #from do
     parts[i] = (from[i] + (to[i] - from[i]) * share)

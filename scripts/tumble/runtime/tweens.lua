@@ -143,8 +143,12 @@ function Tween:advance()
   if self.age == 0 then self:take(self:plan()) end
   if self.age <= 0 then return end
   local share, isDone = self:progress()
-  for _, track in ipairs(self.tracks or NONE) do
-    self.target[track.key] = tracks.valueAt(track, share)
+  -- LuaJIT cannot compile a short loop within the loop over all tweens, and few have more than two fields.
+  local list, target = self.tracks or NONE, self.target
+  if list[1] then target[list[1].key] = tracks.valueAt(list[1], share) end
+  if list[2] then target[list[2].key] = tracks.valueAt(list[2], share) end
+  for i = 3, #list do
+    target[list[i].key] = tracks.valueAt(list[i], share)
   end
   if not isDone or not self.entry then return end
   local guard = self.scripting.guard
