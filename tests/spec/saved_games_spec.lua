@@ -167,6 +167,7 @@ describe("world.saves", function()
         self.zero, self.big, self.ring, self.chain, self.floor = -1 / math.huge, -2LL ^ 62, ring, chain, math.floor
         self.handle, self.dice, self.voice = io.stdout, dice, self.world.sound:play("none.wav", { loop = true })
         self.open = function() return open end
+        self.pet = self.world:spawn { id = "\233t\r\n", tags = { "\255" } }
       end }]]
     world:step()
     world.saves:write("a")
@@ -178,6 +179,7 @@ describe("world.saves", function()
     read.values[1], script.values[1] = 0, 0
     assert.same({ script.values, script.dice, -1 / 0 }, { read.values, read.dice, 1 / read.zero })
     assert.is_true(read.big == script.big and read.floor == math.floor and read.open() == io.open)
+    assert.same({ "\233t\r\n", { "\255" } }, { read.pet.id, read.pet.tags })
     assert.same({ read.voice }, again.sound._loops)
     assert.is_nil(scratch.read(saves .. "/a.save"):find("math.random(20)", 1, true))
   end)

@@ -58,6 +58,8 @@ local function layerMask(world, layers, call)
   return mask % 2 ^ 32
 end
 
+Queries._layerMask = layerMask
+
 ---@param world tumble.CoreWorld
 ---@param entities any
 ---@param call string

@@ -19,6 +19,7 @@
 #include "tumble/inspect.h"
 #include "tumble/light.h"
 #include "tumble/particles.h"
+#include "tumble/paths.h"
 #include "tumble/physics.h"
 #include "tumble/platform.h"
 #include "tumble/query.h"

@@ -41,7 +41,13 @@ static void attach(TbSpace *space, int index, int body) {
   tb_body(space, body)->first_fixture = index;
 }
 
+static void note_if_wall(TbSpace *space, const TbFixture *fixture) {
+  if (fixture->is_static && !fixture->is_sensor)
+    space->walls_revision = ++space->scratch->last_walls_revision;
+}
+
 static void leave_tree(TbSpace *space, TbFixture *fixture) {
+  note_if_wall(space, fixture);
   if (fixture->is_in_tree) tb_tree_remove(tree_of(space, fixture), (int)(fixture - space->fixtures.items));
   fixture->is_in_tree = false;
 }
@@ -104,6 +110,7 @@ void tb_fixture_update_leaf(TbSpace *space, TbFixture *fixture) {
 }
 
 void tb_fixture_follow(TbSpace *space, TbFixture *fixture, const TbBody *body) {
+  note_if_wall(space, fixture);
   if (tb_fixture_move(space, fixture, body)) tb_fixture_update_leaf(space, fixture);
 }
 

@@ -257,6 +257,7 @@ typedef struct TbSpaceScratch {
   TB_ARRAY(TbLoan) loans;
   TbBlastMark blasts[16];
   int64_t blast_count;
+  uint64_t last_walls_revision;
   TbInts islands, island_rings;
   TbStepper stepper;
   TbRatesScratch rates;
@@ -288,6 +289,8 @@ typedef struct TbSpace {
   TbIntSet active[2]; // the solid pairs and the sensor pairs that the next step looks at
   TbMap pair_by_fixtures;
   TbTree static_tree, moving_tree;
+  uint64_t
+      walls_revision; // is new whenever a solid static fixture changes, and only a restore brings one back
   TbRates rates;
 } TbSpace;
 

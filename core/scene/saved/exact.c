@@ -11,7 +11,7 @@
 #include <string.h>
 
 // Left out: counts, maps, geometry and trees, which are rebuilt. No result depends on a tree's shape.
-TB_SAVED_STRUCT(TbSpace, 864);
+TB_SAVED_STRUCT(TbSpace, 872);
 
 // What must be as it was for the exact part to mean anything.
 typedef struct Terms {

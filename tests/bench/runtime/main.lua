@@ -15,6 +15,7 @@ local NAMES = {
   "reloading",
   "recording",
   "rollback",
+  "chasers",
   "starting",
   "playthroughs",
   "editor",
