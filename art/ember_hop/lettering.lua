@@ -1,5 +1,6 @@
 -- A font of 5 by 7 pixels, and the title that is set in it.
 local Picture = require "art.kit.picture"
+local files = require "tumble.util.files"
 local paint = require "art.ember_hop.paint"
 
 -- Each digit is a row in base 32, so it has a bit for each of the five columns.
@@ -37,6 +38,17 @@ for code = 32, 90 do
   table.insert(cells, paint.outlined(glyph))
 end
 paint.save(Picture.sheet(cells), "font")
+
+-- As a BMFont, in which small letters are drawn as capitals.
+local lines = { "info size=9", "common lineHeight=9 base=8", 'page id=0 file="font.png"' }
+for code = 32, 122 do
+  local capital = string.char(code):upper()
+  if rowsOf[capital] or capital == " " then
+    local line = "char id=%d x=%d y=0 width=7 height=9 xoffset=0 yoffset=0 xadvance=6 page=0"
+    table.insert(lines, line:format(code, 7 * (capital:byte() - 32)))
+  end
+end
+files.write(paint.FOLDER .. "art/font.fnt", table.concat(lines, "\n") .. "\n")
 
 local TITLE, PITCH = "EMBER HOP", 20
 local title = Picture.new(#TITLE * PITCH - 4, 36)

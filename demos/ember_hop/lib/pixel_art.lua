@@ -1,7 +1,7 @@
 -- Draws on the screen in the art's own pixels, which are three of the window's.
 local pixelArt = { WIDTH = 320, HEIGHT = 180 }
 
-local SCALE, ADVANCE, CELL_W, CELL_H = 3, 6, 7, 9
+local SCALE = 3
 
 ---@param g tumble.Graphics
 ---@param name string of a file in art/
@@ -20,26 +20,15 @@ end
 ---@param color string
 function pixelArt.band(g, top, height, color) g:rectangle(0, SCALE * top, g.width, SCALE * height, color) end
 
----@class ember.TextStyle
----@field color? string
----@field align? number 0 puts the text's left at `x`, 0.5 its middle and 1 its right
----@field scale? integer
-
 ---The font has capitals, digits and a little punctuation.
 ---@param g tumble.Graphics
 ---@param text string
 ---@param x number
 ---@param y number
----@param style ember.TextStyle
+---@param style tumble.TextStyle
 function pixelArt.text(g, text, x, y, style)
-  local advance = ADVANCE * (style.scale or 1)
-  local left = x - (style.align or 0) * #text * advance
-  for i, character in text:upper():gmatch("()(%S)") do
-    local regionX = (character:byte() - (" "):byte()) * CELL_W
-    local glyph =
-      { regionX = regionX, regionW = CELL_W, regionH = CELL_H, color = style.color, scale = style.scale }
-    pixelArt.image(g, "font", left + (i - 1) * advance, y, glyph)
-  end
+  style.font, style.scale = "art/font.fnt", SCALE * (style.scale or 1)
+  g:text(text, SCALE * x, SCALE * y, style)
 end
 
 return pixelArt

@@ -82,12 +82,33 @@ end
 
 function Game:retry() self.world:loadScene(self.world.scene, { isRetry = true }) end
 
+function Game:pause()
+  local world = self.world
+  local function resume() self:resume() end
+  world.ui:setTheme("theme.json")
+  world.ui:add {
+    type = "menu",
+    id = "pause",
+    pauses = true,
+    onCancel = resume,
+    { type = "label", text = "Paused", style = "title" },
+    { type = "button", id = "resume", text = "Go on", onPress = resume },
+    { type = "button", id = "restart", text = "Start again", onPress = function() self:retry() end },
+    { type = "button", id = "quit", text = "Quit", onPress = function() world:quit() end },
+  }
+end
+
+function Game:resume()
+  local menu = self.world.ui:find("pause")
+  if menu then menu:remove() end
+end
+
 ---@param dt number
 function Game:update(dt)
   local input = self.world.input
   if self.state == "playing" then
     self.seconds = self.seconds + dt
-    if input:pressed("pause") then self.world.paused = true end
+    if input:pressed("pause") then self:pause() end
   elseif self.state == "title" and input:pressed("confirm") then
     effects.sound(self.world, "start")
     self:enter("playing")
@@ -98,7 +119,7 @@ end
 
 function Game:pausedUpdate()
   local input = self.world.input
-  if input:pressed("pause") then self.world.paused = false end
+  if input:pressed("pause") then self:resume() end
   if input:pressed("restart") then self:retry() end
   if input:pressed("quit") then self.world:quit() end
 end

@@ -1,4 +1,4 @@
--- The title, the counters, and the cards for pausing, winning and losing.
+-- The title, the counters, and the cards for winning and losing.
 local pixelArt = require "lib.pixel_art"
 
 ---@class ember.Hud: tumble.Behaviour
@@ -28,7 +28,7 @@ local function clock(seconds) return ("%d:%04.1f"):format(seconds / 60, math.flo
 ---@param text string
 ---@param y number
 ---@param color string
-local function line(g, text, y, color) pixelArt.text(g, text, MIDDLE, y, { align = 0.5, color = color }) end
+local function line(g, text, y, color) pixelArt.text(g, text, MIDDLE, y, { align = "center", color = color }) end
 
 ---@param result ember.Result|ember.Game
 ---@return string
@@ -69,7 +69,7 @@ function Hud:drawCounters(g)
   local hop = self.coinAt and self.world.time - self.coinAt < 0.12 and 1 or 0
   pixelArt.image(g, "things/coin", 44, 4 - hop)
   pixelArt.text(g, game.coins .. "/" .. game.coinsInAll, 57, 6 - hop, { color = hop > 0 and CREAM or GOLD })
-  pixelArt.text(g, clock(game.seconds), pixelArt.WIDTH - 6, 6, { align = 1, color = CREAM })
+  pixelArt.text(g, clock(game.seconds), pixelArt.WIDTH - 6, 6, { align = "right", color = CREAM })
 end
 
 ---@param g tumble.Graphics
@@ -78,7 +78,7 @@ end
 ---@param second string
 local function drawCard(g, headline, first, second)
   pixelArt.band(g, 114, 66, SHADE)
-  pixelArt.text(g, headline, MIDDLE, 119, { align = 0.5, color = GOLD, scale = 2 })
+  pixelArt.text(g, headline, MIDDLE, 119, { align = "center", color = GOLD, scale = 2 })
   line(g, first, 142, CREAM)
   line(g, second, 153, LILAC)
 end
@@ -89,9 +89,7 @@ function Hud:draw(g)
   if not game then return end
   if game.state == "title" then return self:drawTitle(g) end
   self:drawCounters(g)
-  if self.world.paused then
-    drawCard(g, "paused", "go on: esc or start", "restart: R or back    quit: Q or Y")
-  elseif game:showsResult() then
+  if game:showsResult() then
     local best = game.best and "best: " .. self:describe(game.best) or "a brazier gives back a heart"
     local headline = game.state == "won" and "the beacon is lit!" or "the flame is out"
     drawCard(g, headline, self:describe(game), game.isNewBest and "a new best!" or best)

@@ -26,7 +26,7 @@ end
 local function screenText(world)
   local text = ""
   for _, call in ipairs(world:draw()) do
-    if call.path == "art/font.png" then text = text .. string.char(32 + call.regionX / 7) end
+    text = text .. (call.text or ""):upper():gsub(" ", "")
   end
   return text
 end

@@ -55,6 +55,39 @@ function Game:finish(state)
   world:emit(state, { score = self.score })
 end
 
+function Game:pause()
+  local world = self.world
+  local function resume() self:resume() end
+  world.cursor = "shown"
+  world.ui:setTheme("theme.json")
+  world.ui:add {
+    type = "menu",
+    id = "pause",
+    pauses = true,
+    onCancel = resume,
+    { type = "label", text = "Paused", style = "title" },
+    { type = "label", text = self:goal(), style = "hint" },
+    { type = "button", id = "resume", text = "Go on", onPress = resume },
+    {
+      type = "button",
+      id = "restart",
+      text = "Fly again",
+      onPress = function() world:loadScene(world.scene) end,
+    },
+    {
+      type = "button",
+      id = "leave",
+      text = "Title",
+      onPress = function() world:loadScene("scenes/title.json") end,
+    },
+  }
+end
+
+function Game:resume()
+  local menu = self.world.ui:find("pause")
+  if menu then menu:remove() end
+end
+
 ---@param dt number
 function Game:update(dt)
   local world, lens = self.world, self.camera.Camera2D
@@ -62,7 +95,7 @@ function Game:update(dt)
   lens.zoom = lens.zoom + (zoom - lens.zoom) * 2 * dt
   world.cursor = self.state == "playing" and "hidden" or "shown"
   if self.state == "playing" then
-    world.paused = world.input:pressed("pause")
+    if world.input:pressed("pause") then self:pause() end
     return
   end
   self.sinceEnd = self.sinceEnd + dt
@@ -74,7 +107,7 @@ end
 
 function Game:pausedUpdate()
   local world = self.world
-  if world.input:pressed("pause") or world.input:pressed("confirm") then world.paused = false end
+  if world.input:pressed("pause") then self:resume() end
   if world.input:pressed("leave") then world:loadScene("scenes/title.json") end
 end
 

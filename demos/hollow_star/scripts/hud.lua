@@ -128,8 +128,7 @@ function Hud:draw(g)
     12,
     { size = 24, bold = true, align = "right", color = style.bright }
   )
-  if world.paused then drawBanner(g, "Paused", style.bright, (game:goal()), "Esc or Start: go on", 1) end
-  if world.input:device() ~= "pad" then
+  if world.input:device() ~= "pad" and not world.paused then
     local x, y = world.input:pointer()
     g:circle(x, y, 9, { color = style.bright, stroke = 1.5, opacity = 0.8 })
     g:circle(x, y, 1.5, style.bright)

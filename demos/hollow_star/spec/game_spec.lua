@@ -81,8 +81,8 @@ describe("Hollow Star", function()
     local x = ship.Transform.x
     world:step(10)
     assert.equal(x, ship.Transform.x)
-    assert.matches("go on", textOnScreen())
-    tap("leave")
+    assert.matches("Go on", textOnScreen())
+    world.ui:press("leave")
     assert.equal("scenes/title.json", world.scene)
   end)
 

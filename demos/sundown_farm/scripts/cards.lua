@@ -64,12 +64,6 @@ function Cards:draw(g)
   if world.paused then
     drawHeadline(g, middle, 80, "Paused", "The sun will wait")
     drawControls(g, middle, 190)
-    style.prompts(
-      g,
-      middle,
-      425,
-      { prompt("pause", "Go on"), prompt("restart", "Start again"), prompt("quit", "Quit") }
-    )
   elseif game.state == "title" then
     drawHeadline(g, 225, 44, "Sundown Farm", "Six jobs, and four minutes of daylight" .. record)
     drawControls(g, 225, 255)

@@ -79,12 +79,35 @@ end
 
 function Game:restart() self.world:loadScene(self.world.scene, { isRestart = true }) end
 
+function Game:pause()
+  local world = self.world
+  local function resume() self:resume() end
+  world.ui:setTheme("theme.json")
+  world.ui:add {
+    type = "row",
+    id = "pause",
+    style = "pause",
+    anchor = "bottom",
+    modal = true,
+    pauses = true,
+    onCancel = resume,
+    { type = "button", id = "resume", text = "Go on", onPress = resume },
+    { type = "button", id = "restart", text = "Start again", onPress = function() self:restart() end },
+    { type = "button", id = "quit", text = "Quit", onPress = function() world:quit() end },
+  }
+end
+
+function Game:resume()
+  local menu = self.world.ui:find("pause")
+  if menu then menu:remove() end
+end
+
 ---@param dt number
 function Game:update(dt)
   local world = self.world
   if farm.isPlaying(world) then self:play(dt) end
   if world.input:pressed("pause") then
-    world.paused = true
+    self:pause()
   elseif world.input:pressed("confirm") then
     if self.state == "title" then
       self:begin()
@@ -96,7 +119,7 @@ end
 
 function Game:pausedUpdate()
   local world = self.world
-  if world.input:pressed("pause") then world.paused = false end
+  if world.input:pressed("pause") then self:resume() end
   if world.input:pressed("restart") then self:restart() end
   if world.input:pressed("quit") then world:quit() end
 end
