@@ -180,6 +180,20 @@ describe("the focus", function()
     assert.is_true(world.input:pressed("jump"))
   end)
 
+  it("obeys each press of one tick in turn, and no key that was held before it opened", function()
+    for _, control in ipairs { "down", "down", "return" } do
+      world.input:press(control)
+    end
+    world.input:key("up", true)
+    world:step()
+    assert.same({ { "d" }, "b" }, { log, ui:focused().id })
+    ui:add { type = "menu", button("x"), button("y") }
+    for _ = 1, 40 do
+      world:step()
+      assert.equal("x", ui:focused().id)
+    end
+  end)
+
   it("stays on its id when the menu is added again", function()
     press("down", "right")
     ui:add { type = "menu", id = "menu", button("z"), button("c") }

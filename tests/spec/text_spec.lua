@@ -136,6 +136,11 @@ describe("text with no window", function()
     assert.equal(12, (select(3, label:bounds())))
   end)
 
+  it("draws 30 of a pile of accents, and what follows it", function()
+    local _, _, layout = text.set(world, "set", "x" .. ("\204\129"):rep(50000) .. "y", {})
+    assert.equal(1 + 30 + 1, layout.glyph_count)
+  end)
+
   it("sets a long text that has no space to break at", function()
     local _, height, count = measure(("א("):rep(10000) .. ("w"):rep(30000), { wrap = 300 })
     assert.is_true(count == 50000 and height > 1500 * 23)

@@ -3,6 +3,8 @@
 #include <linebreak.h>
 
 enum { MOST_MISSING = 32 };
+// As in Unicode's stream-safe text. Shaping takes the square of the marks on one letter.
+enum { MOST_MARKS = 30 };
 
 typedef struct Chain {
   const TbFont *fonts[TB_MAX_FONTS + 2];
@@ -94,7 +96,7 @@ void tb_characters_read(TbCharacters *characters, hb_buffer_t *buffer, const cha
   characters->all.count = characters->codes.count = characters->missing.count = 0;
   TbCharacter last = {0};
   Chain chain = {0};
-  for (int i = 0, span = 0; i < (int)count; i++) {
+  for (int i = 0, span = 0, marks = 0; i < (int)count; i++) {
     uint32_t code = decoded[i].codepoint == '\t' ? ' ' : decoded[i].codepoint;
     TbCharacter next = {.look = &style->look, .byte = (int)decoded[i].cluster, .span = TB_NONE};
     while (span < style->span_count && style->spans[span].end <= next.byte) span++;
@@ -103,7 +105,8 @@ void tb_characters_read(TbCharacters *characters, hb_buffer_t *buffer, const cha
       next.span = span;
     }
     if (next.look != last.look) chain = chain_of(next.look, defaults);
-    next.font = choose_font(characters, &chain, code, last.font);
+    marks = is_mark(code) ? marks + 1 : needs_no_glyph(code) ? marks : 0;
+    next.font = marks > MOST_MARKS ? NULL : choose_font(characters, &chain, code, last.font);
     next.script = hb_unicode_script(hb_unicode_funcs_get_default(), code);
     tb_array_push(&characters->all, last = next);
     tb_array_push(&characters->codes, code);

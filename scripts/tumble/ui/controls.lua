@@ -3,32 +3,30 @@ local Layout = require "tumble.ui.layout"
 local editing = require "tumble.ui.editing"
 local fields = require "tumble.ui.fields"
 local focus = require "tumble.ui.focus"
+local setOf = require "tumble.util.set_of_words"
 
 local controls = {}
 
--- Letters are for typing while a field has the focus, and so is the space bar.
-local MOVES = {
-  { dx = 0, dy = -1, letter = "w", "up", "pad:dpup", "pad:lefty-" },
-  { dx = 0, dy = 1, letter = "s", "down", "pad:dpdown", "pad:lefty+" },
-  { dx = -1, dy = 0, letter = "a", "left", "pad:dpleft", "pad:leftx-" },
-  { dx = 1, dy = 0, letter = "d", "right", "pad:dpright", "pad:leftx+" },
-}
-local ACCEPT, CANCEL = { letter = "space", "return", "keypad enter", "pad:a" }, { "escape", "pad:b" }
-local OTHERS = { "tab", "pad:leftx", "pad:lefty" }
+---@type table<string, "up"|"down"|"left"|"right"|"next"|"accept"|"cancel">
+local MEANINGS = {}
+for meaning, group in pairs {
+  up = { "up", "w", "pad:dpup", "pad:lefty-" },
+  down = { "down", "s", "pad:dpdown", "pad:lefty+" },
+  left = { "left", "a", "pad:dpleft", "pad:leftx-" },
+  right = { "right", "d", "pad:dpright", "pad:leftx+" },
+  next = { "tab" },
+  accept = { "return", "keypad enter", "space", "pad:a" },
+  cancel = { "escape", "pad:b", "pad:start" },
+} do
+  for _, control in ipairs(group) do
+    MEANINGS[control] = meaning
+  end
+end
+local WAYS = { up = { 0, -1 }, down = { 0, 1 }, left = { -1, 0 }, right = { 1, 0 } }
+local FOR_TYPING = setOf "w a s d space left right"
+local STICK = { "pad:leftx", "pad:lefty" }
 local POINTER = { "mouse:left", "mouse:right", "mouse:middle", "mouse:wheelup", "mouse:wheeldown" }
 local SCROLL_STEP, SLIDER_STEPS = 48, 20
-
----@param input tumble.Input
----@param test fun(input: tumble.Input, control: string): boolean
----@param group table
----@param isTyping boolean
----@return boolean
-local function any(input, test, group, isTyping)
-  for _, control in ipairs(group) do
-    if test(input, control) then return true end
-  end
-  return not isTyping and group.letter ~= nil and test(input, group.letter)
-end
 
 ---@param slider tumble.Element
 ---@param value number
@@ -220,34 +218,53 @@ local function cancellerOf(root, element)
   return element
 end
 
+---@param control string
+---@param root tumble.Element that has the keys
+---@param element? tumble.Element that has the focus
+---@return string? meaning nil if the control is not the menu's just now
+local function meaningOf(control, root, element)
+  local meaning = MEANINGS[control]
+  if control == "pad:start" and not root._fields.pauses then return nil end
+  if meaning == "cancel" and root:_get("modal") and not cancellerOf(root, element) then return nil end
+  return not (element and element._type == "field" and FOR_TYPING[control]) and meaning or nil
+end
+
 ---@param ui tumble.Ui
----@param input tumble.Input
-local function steer(ui, input)
-  if ui._caret and ui._caret.field == ui:focused() then edit(ui, input) end
-  local element, root = ui:_findFocus()
-  local isTyping, box = element ~= nil and element._type == "field", element and ui._layout:boxOf(element)
-  if not root then return end
-  if
-    any(input, input.controlPressed, CANCEL, false)
-    or root._fields.pauses and input:controlPressed("pad:start")
-  then
+---@param root tumble.Element that had the keys when the tick began
+---@param control string
+local function obey(ui, root, control)
+  local element, holder = ui:_findFocus()
+  -- What opens a menu must not also work it.
+  local meaning = holder == root and meaningOf(control, root, element)
+  local box, input = element and ui._layout:boxOf(element), ui._world.input
+  if meaning == "cancel" then
     local canceller = cancellerOf(root, element)
     if not root:_get("modal") then root._focus = false end
     if canceller then ui:_call(canceller._fields.onCancel, canceller) end
-  elseif box and any(input, input.controlPressed, ACCEPT, isTyping) then
+  elseif box and meaning == "accept" then
     controls.activate(box.element)
-  elseif box and input:controlRepeated("tab") then
-    local isBackward = input:controlDown("left shift") or input:controlDown("right shift")
-    ui:_moveFocus(
-      focus.following(ui._layout:boxOf(root) --[[@as tumble.Box]], box, isBackward and -1 or 1).element
-    )
-  elseif box then
-    for _, way in ipairs(MOVES) do
-      local isCarets = isTyping and way.dx ~= 0 and input:controlRepeated(way[1])
-      if not isCarets and any(input, input.controlRepeated, way, isTyping) then
-        return move(ui, box, way.dx, way.dy)
-      end
+  elseif box and meaning == "next" then
+    local step = (input:controlDown("left shift") or input:controlDown("right shift")) and -1 or 1
+    ui._repeating = control
+    ui:_moveFocus(focus.following(ui._layout:boxOf(root) --[[@as tumble.Box]], box, step).element)
+  elseif box and meaning then
+    ui._repeating = control
+    move(ui, box, unpack(WAYS[meaning]))
+  end
+end
+
+---@param ui tumble.Ui
+---@param input tumble.Input
+---@param root tumble.Element
+local function steer(ui, input, root)
+  if ui._caret and ui._caret.field == ui:focused() then edit(ui, input) end
+  local repeating = ui._repeating
+  if input:pressedControl() then
+    for _, press in ipairs(input:pressedControls()) do
+      obey(ui, root, press.control)
     end
+  elseif repeating and input:controlRepeated(repeating) then
+    obey(ui, root, repeating)
   end
 end
 
@@ -262,19 +279,19 @@ function controls.update(ui)
     end
     return
   end
-  local _, before = ui:_findFocus()
+  local _, root = ui:_findFocus()
+  -- A key that was held down in play must not repeat in a menu that opens.
+  if not (root and ui._repeating and input:controlDown(ui._repeating)) then ui._repeating = false end
   point(ui, input)
-  -- What opened a menu must not also work it.
-  if select(2, ui:_findFocus()) == before then steer(ui, input) end
+  if root then steer(ui, input, root) end
 end
 
 ---@param input tumble.Input
----@param group table
+---@param group string[]
 local function capture(input, group)
   for _, control in ipairs(group) do
     input:capture(control)
   end
-  if group.letter then input:capture(group.letter) end
 end
 
 ---Keeps from the game's actions the controls that the next tick will use.
@@ -285,12 +302,9 @@ function controls.claim(ui)
   local isLooking = ui._world.cursor == "captured" and not ui._world.paused
   if not isLooking and select(2, hit(ui, input:pointer())) then capture(input, POINTER) end
   if not root then return end
-  for _, group in ipairs { ACCEPT, OTHERS, unpack(MOVES) } do
-    capture(input, group)
-  end
-  if cancellerOf(root, element) or not root:_get("modal") then
-    capture(input, CANCEL)
-    if root._fields.pauses then input:capture("pad:start") end
+  capture(input, STICK)
+  for control in pairs(MEANINGS) do
+    if meaningOf(control, root, element) then input:capture(control) end
   end
   local caret = ui._caret
   local box = caret and ui._layout:boxOf(caret.field)

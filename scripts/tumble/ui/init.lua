@@ -19,6 +19,7 @@ local theme = require "tumble.ui.theme"
 ---@field _caret tumble.Caret|false
 ---@field _held tumble.Element|false that the mouse's button went down on
 ---@field _hovered tumble.Element|false outside a modal element, where the pointer moves no focus
+---@field _repeating string|false the control that last moved the focus, while it is held
 ---@field _grip number where a scroll bar's thumb is held, from its top
 ---@field _pointerX number in the last tick
 ---@field _pointerY number
@@ -31,7 +32,7 @@ function Ui.attach(world)
   local self =
     { _world = world, _layout = Layout.new(world), _roots = {}, _themeSource = false, _isRuntime = true }
   self._isPausing, self._listener, self._caret, self._held, self._hovered = false, false, false, false, false
-  self._grip, self._pointerX, self._pointerY = 0, 0, 0
+  self._repeating, self._grip, self._pointerX, self._pointerY = false, 0, 0, 0
   setmetatable(self, SEALED)
   world:_provide("ui", self)
   table.insert(world:_scripting().holdings, self._roots)
@@ -124,6 +125,7 @@ function Ui:_insert(element)
   local old, root = siblings[place], element:_root()
   siblings[place] = element
   if root == element then
+    self._repeating = old and self._repeating or false
     root._isScripts = self._world:_isInScript()
     self._pointerX, self._pointerY = self._world.input:pointer()
   end
