@@ -200,9 +200,9 @@ static void restore_span(TbPageSpan *span, SpanCopy *copy, TbChunkStore *store) 
   for (int i = 0; span->copy != copy && i < span->chunk_count; i++)
     if (span->copy->chunks[i] != copy->chunks[i]) stale |= 1ULL << i;
   tb_span_unguard(span, stale);
+  ASAN_UNPOISON_MEMORY_REGION(span->bytes, (size_t)span->chunk_count * TB_CHUNK_SIZE);
   for (; stale; stale &= stale - 1) {
     int i = __builtin_ctzll(stale);
-    ASAN_UNPOISON_MEMORY_REGION(chunk_of(span, i), TB_CHUNK_SIZE);
     tb_array_push(&store->moves, (Move){chunk_of(span, i), bytes_of(copy->chunks[i], store)});
   }
   copy->holders++;

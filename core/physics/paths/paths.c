@@ -6,7 +6,7 @@
 #include "physics/reconcile/reconcile.h"
 #include "physics/state/units.h"
 
-enum { KEPT_MAPS = 4, KEPT_CHASES = 4, POINTS_AHEAD = 8 };
+enum { KEPT_MAPS = 4, KEPT_CHASES = 4, POINTS_AHEAD = 5 };
 
 typedef struct Chase {
   TbRouteSearch search;

@@ -19,9 +19,9 @@ void tb_roadmap_release(TbRoadmap *map) {
   tb_map_free(&map->gates);
 }
 
-static void add_cell(TbRoadmap *map, TbVec3 low, double size) {
+static void add_cell(TbRoadmap *map, int parent, TbVec3 low, double size) {
   TbBounds bounds = {low, tb_add(low, tb_vec3(size, size, 0))};
-  tb_array_push(&map->cells, (TbCellOfMap){bounds, .first_child = TB_NONE, .nodes.first = TB_NONE});
+  tb_array_push(&map->cells, (TbCellOfMap){bounds, parent, .first_child = TB_NONE, .nodes.first = TB_NONE});
 }
 
 static double size_of(TbBounds bounds) { return bounds.high.x - bounds.low.x; }
@@ -38,14 +38,17 @@ static int first_child_of(TbRoadmap *map, int index) {
   }
   map->members.count = first;
   for (int i = 0; i < 4; i++)
-    add_cell(map, tb_add_scaled(cell.bounds.low, tb_vec3(i & 1, i >> 1, 0), size / 2), size / 2);
+    add_cell(map, index, tb_add_scaled(cell.bounds.low, tb_vec3(i & 1, i >> 1, 0), size / 2), size / 2);
   return map->cells.items[index].first_child = map->cells.count - 4;
 }
 
+static bool is_inside(TbBounds inner, TbBounds outer) {
+  return inner.low.x > outer.low.x && inner.low.y > outer.low.y && inner.high.x < outer.high.x &&
+         inner.high.y < outer.high.y;
+}
+
+// Their bounds overlap.
 static bool touches(TbBounds bounds, const TbVec3 triangle[3]) {
-  TbBounds around = {tb_lowest(tb_lowest(triangle[0], triangle[1]), triangle[2]),
-                     tb_highest(tb_highest(triangle[0], triangle[1]), triangle[2])};
-  if (!tb_bounds_overlap(bounds, around)) return false;
   for (int i = 0; i < 3; i++) {
     TbVec3 a = triangle[i], b = triangle[(i + 1) % 3];
     double third = tb_turn_of(a, b, triangle[(i + 2) % 3]);
@@ -59,17 +62,36 @@ static bool touches(TbBounds bounds, const TbVec3 triangle[3]) {
 // False ends the search.
 typedef bool LeafVisitor(TbRoadmap *map, int cell, const TbVec3 triangle[3], void *context);
 
-static bool visit_leaves(TbRoadmap *map, int index, const TbVec3 triangle[3], LeafVisitor *visit,
-                         void *context) {
-  if (map->cells.count == 0) add_cell(map, tb_vec3(ROOT_LOW, ROOT_LOW, 0), ROOT_SIZE);
-  if (!touches(map->cells.items[index].bounds, triangle)) return true;
+typedef struct Descent {
+  const TbVec3 *triangle;
+  TbBounds around;
+  LeafVisitor *visit;
+  void *context;
+} Descent;
+
+static bool descend(TbRoadmap *map, int index, const Descent *descent) {
   int first = first_child_of(map, index);
-  if (first == 0) return visit(map, index, triangle, context);
+  if (first == 0) return descent->visit(map, map->last_cell = index, descent->triangle, descent->context);
   TbVec3 middle = map->cells.items[first].bounds.high;
-  int nearest = (triangle[0].x > middle.x) + 2 * (triangle[0].y > middle.y);
-  for (int i = 0; i < 4; i++)
-    if (!visit_leaves(map, first + (nearest ^ i), triangle, visit, context)) return false;
+  int nearest = (descent->triangle->x > middle.x) + 2 * (descent->triangle->y > middle.y);
+  for (int i = 0; i < 4; i++) {
+    int child = first + (nearest ^ i);
+    TbBounds bounds = map->cells.items[child].bounds;
+    if (is_inside(descent->around, bounds)) return descend(map, child, descent);
+    if (tb_bounds_overlap(bounds, descent->around) && touches(bounds, descent->triangle) &&
+        !descend(map, child, descent))
+      return false;
+  }
   return true;
+}
+
+static bool visit_leaves(TbRoadmap *map, const TbVec3 triangle[3], LeafVisitor *visit, void *context) {
+  if (map->cells.count == 0) add_cell(map, 0, tb_vec3(ROOT_LOW, ROOT_LOW, 0), ROOT_SIZE);
+  Descent descent = {triangle, tb_triangle_bounds(triangle), visit, context};
+  int top = map->last_cell;
+  while (top > 0 && !is_inside(descent.around, map->cells.items[top].bounds))
+    top = map->cells.items[top].parent;
+  return descend(map, top, &descent);
 }
 
 static bool list_leaf(TbRoadmap *map, int cell, const TbVec3 triangle[3], void *cells) {
@@ -79,7 +101,7 @@ static bool list_leaf(TbRoadmap *map, int cell, const TbVec3 triangle[3], void *
 }
 
 void tb_roadmap_find_cells(TbRoadmap *map, const TbVec3 triangle[3], TbInts *cells) {
-  visit_leaves(map, 0, triangle, list_leaf, cells);
+  visit_leaves(map, triangle, list_leaf, cells);
 }
 
 static bool is_clear_in(const TbRoadmap *map, int cell, TbVec3 a, TbVec3 b) {
@@ -95,7 +117,7 @@ static bool passes_leaf(TbRoadmap *map, int cell, const TbVec3 line[3], void *co
 }
 
 bool tb_roadmap_is_clear(TbRoadmap *map, TbVec3 a, TbVec3 b) {
-  return visit_leaves(map, 0, (TbVec3[]){a, b, b}, passes_leaf, NULL);
+  return visit_leaves(map, (TbVec3[]){a, b, b}, passes_leaf, NULL);
 }
 
 static int add_node(TbRoadmap *map, TbVec3 point, TbVec3 before, TbVec3 after) {

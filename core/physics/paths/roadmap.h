@@ -27,6 +27,7 @@ typedef struct TbWaypoint {
 
 typedef struct TbCellOfMap {
   TbBounds bounds;
+  int parent;
   int first_child;        // of four; 0 in a leaf, and TB_NONE until that is known
   TbSpan barriers, nodes; // in `members`; `nodes.first` is TB_NONE until they are known
 } TbCellOfMap;
@@ -37,7 +38,8 @@ typedef struct TbRoadmap {
   TB_ARRAY(TbWaypoint) nodes;
   TbRoads roads;
   TbInts members;
-  TbMap gates; // by their place
+  int last_cell; // that a search ended in; the next is likely to be near
+  TbMap gates;   // by their place
 } TbRoadmap;
 
 void tb_roadmap_release(TbRoadmap *map);
@@ -55,3 +57,8 @@ int tb_roadmap_join(TbRoadmap *map, const TbRoads *roads);
 // Spreads a little from each of two nodes that are not yet known to be joined. False once either has no room
 // left, so that a search for a walled-in place ends after the size of that place, not of the world.
 bool tb_roadmap_may_be_joined(TbRoadmap *map, int a, int b);
+
+static inline TbBounds tb_triangle_bounds(const TbVec3 triangle[3]) {
+  return (TbBounds){tb_lowest(tb_lowest(triangle[0], triangle[1]), triangle[2]),
+                    tb_highest(tb_highest(triangle[0], triangle[1]), triangle[2])};
+}

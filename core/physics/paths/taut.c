@@ -12,28 +12,30 @@ static void drop_needless_points(TbRoadmap *map, TbPoints *path) {
   path->count = kept;
 }
 
-// How far inside the triangle a point is. `side` is the sign of the triangle's turn.
-static double depth_in(const TbVec3 triangle[3], double side, TbVec3 point) {
+// How far inside a triangle a point is, given the unit normals that point in from its sides.
+static double depth_in(const TbVec3 triangle[3], const TbVec3 normals[3], TbVec3 point) {
   double depth = INFINITY;
-  for (int i = 0; i < 3; i++) {
-    TbVec3 a = triangle[i], b = triangle[(i + 1) % 3];
-    depth = tb_min(depth, side * tb_turn_of(a, b, point) / distance(a, b));
-  }
+  for (int i = 0; i < 3; i++) depth = tb_min(depth, tb_dot(normals[i], tb_sub(point, triangle[i])));
   return depth;
 }
 
 // The two legs of a bend are clear, so a barrier that reaches inside it has corners there.
 static void find_corners(TbRoadmap *map, const TbVec3 bend[3], double side, TbPoints *corners) {
   TbInts cells = {0};
+  TbVec3 normals[3];
+  for (int i = 0; i < 3; i++)
+    normals[i] = tb_unit_or(tb_cross(tb_vec3(0, 0, side), tb_sub(bend[(i + 1) % 3], bend[i])), TB_ZERO);
+  TbBounds around = tb_triangle_bounds(bend);
   tb_roadmap_find_cells(map, bend, &cells);
   tb_array_each (cell, &cells) {
     TbSpan barriers = map->cells.items[*cell].barriers;
     for (int n = 0; n < barriers.count; n++) {
       int index = map->members.items[barriers.first + n], before = corners->count;
+      if (!tb_bounds_overlap(around, map->barriers.all.items[index].bounds)) continue;
       bool is_inside = tb_barrier_blocks(&map->barriers, index, bend[0], bend[2]);
       for (int i = 0; i < map->barriers.all.items[index].corners.count; i++) {
         TbVec3 point = tb_barrier_corner(&map->barriers, index, i)->point;
-        double depth = depth_in(bend, side, point);
+        double depth = depth_in(bend, normals, point);
         is_inside |= depth > 2 * TB_BARRIER_SLACK;
         if (depth > -2 * TB_BARRIER_SLACK) tb_array_push(corners, point);
       }
