@@ -215,7 +215,6 @@ static void draw_text(TbPlayer *player, const TbCall *call, TbShading *shading) 
   if (shading) {
     TbTransform2D axes = tb_layout_axes(&map, &style);
     tb_shading_frame(shading, &axes, area_of_text(player, text, &style));
-    shading->fill_alpha = 1;
     style.color = tb_color_opaque(style.color);
     tb_canvas_begin_shading(&player->canvas, shading);
   }

@@ -114,7 +114,7 @@ void tb_player_place_picture(TbPlayer *player, int x, int y) {
   SDL_GL_GetDrawableSize(player->window.handle, &width, &height);
   tb_canvas_flush(&player->canvas);
   tb_target_use_window();
-  tb_target_clear((TbColor){.a = 255});
+  if (x != 0 || y != 0 || width != player->picture.width || height != player->picture.height) tb_target_clear((TbColor){.a = 255});
   tb_target_copy_from(&player->picture, x, height - y - player->picture.height);
 }
 

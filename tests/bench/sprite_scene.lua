@@ -19,16 +19,26 @@ function scene.place(i, frame)
     30 + i / scene.SPRITES * 480 + 20 * math.sin(angle)
 end
 
+local ffi = require "ffi"
+ffi.cdef "void glFinish(void);"
+
+---The processor's time so far. A driver may queue dozens of frames, so it first has those drawn.
+---@return number seconds
+local function clock()
+  ffi.load("libGL.so.1").glFinish()
+  return os.clock()
+end
+
 ---The mean CPU time of a frame, over all of the renderer's threads.
 ---@param drawFrame fun(frame: integer)
 ---@return number milliseconds
 function scene.time(drawFrame)
   local start
   for frame = 1, scene.WARM_UP + scene.FRAMES do
-    if frame == scene.WARM_UP + 1 then start = os.clock() end
+    if frame == scene.WARM_UP + 1 then start = clock() end
     drawFrame(frame)
   end
-  return (os.clock() - start) * 1000 / scene.FRAMES
+  return (clock() - start) * 1000 / scene.FRAMES
 end
 
 return scene

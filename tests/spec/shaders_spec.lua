@@ -8,7 +8,7 @@ local extent = Studio.extent
 local SHADERS = {
   uv = "vec4 effect(vec4 color, vec2 uv) { return vec4(step(0.5, uv), 1, 1); }",
   fill = "\239\187\191// é\r\nuniform vec4 ink = vec4(0, 0, 1, 1);\r\nuniform float unused;\r\n"
-    .. "vec4 effect(vec4 color, vec2 uv) { return ink; }",
+    .. "vec4 effect(vec4 color, vec2 uv) { return ink * vec4(1, 1, 1, color.a); }",
   mirror = "vec4 effect(vec4 color, vec2 uv) { return picture(vec2(1.0 - uv.x, uv.y)); }",
   cycle = "vec4 effect(vec4 color, vec2 uv) { return color.brga; }",
   kinds = [[uniform float time; uniform vec2 size; uniform int count; uniform bool isOn; uniform mat2 turn;

@@ -499,6 +499,14 @@ function CHECKS.focus(world)
   assert.same({ 0, 10 }, { countMoves("ball3"), countMoves("ball14") })
 end
 
+function CHECKS.effects(world)
+  world:step(94)
+  assert.near(1, world:find("dissolveShape").Effect2D.dissolve, 0.01)
+  world:hold("jump", 1, 1)
+  assert.is_true(world:find("easel").ScreenShader.enabled)
+  assert.equal("shaders/ripple.glsl", table.remove(world:draw()).shader)
+end
+
 describe("the scene", function()
   local files = require("pl.List")(require("pl.dir").getfiles("scenes", "*.json")):sort()
   local names = files:map(function(file) return path.basename(file):sub(1, -6) end):remove_value("game")

@@ -14,24 +14,24 @@ static const TbVertexLayout VERTEX_LAYOUT = {
 };
 
 // Each is compiled when it is first needed.
-static TbProgram program_for(TbCanvas *canvas, TbCanvasShader shader, bool has_edges) {
+static TbProgram program_for(TbCanvas *canvas, TbCanvasShader shader, bool is_tinted, bool has_edges) {
   static const char *const names[TB_SHADER_COUNT] = {
       [TB_SHADER_PLAIN] = "PLAIN",
       [TB_SHADER_EXACT] = "EXACT",
-      [TB_SHADER_FILTERED] = "FILTERED",
+      [TB_SHADER_SMOOTH] = "SMOOTH", [TB_SHADER_SHARPENED] = "SHARPENED",
       [TB_SHADER_REPEATED] = "REPEATED",
   };
-  TbProgram *program = &canvas->programs[shader][has_edges];
+  TbProgram *program = &canvas->programs[shader][is_tinted][has_edges];
   if (program->handle) return *program;
   char defines[64];
-  snprintf(defines, sizeof defines, "#define %s\n%s", names[shader], has_edges ? "#define CLIPPED\n" : "");
+  snprintf(defines, sizeof defines, "#define %s\n%s%s", names[shader], is_tinted ? "#define TINTED\n" : "", has_edges ? "#define CLIPPED\n" : "");
   return *program = tb_program_create("canvas", defines);
 }
 
 bool tb_canvas_init(TbCanvas *canvas, TbTextureCache *textures) {
   canvas->textures = canvas->shaders.textures = textures;
   canvas->clip = TB_NO_CLIP;
-  return program_for(canvas, TB_SHADER_PLAIN, false).handle != 0;
+  return program_for(canvas, TB_SHADER_PLAIN, false, false).handle != 0;
 }
 
 void tb_canvas_free(TbCanvas *canvas) {
@@ -76,7 +76,8 @@ TbBatch *tb_canvas_batch(TbCanvas *canvas, TbTexture *texture, TbBatchKind kind)
 static TbCanvasShader shader_for(const TbBatch *batch) {
   if (batch->kind == TB_BATCH_PLAIN) return TB_SHADER_PLAIN;
   if (batch->kind == TB_BATCH_REPEATED) return TB_SHADER_REPEATED;
-  return batch->is_filtered ? TB_SHADER_FILTERED : TB_SHADER_EXACT;
+  if (batch->is_sharpened && batch->is_filtered) return TB_SHADER_SHARPENED;
+  return batch->is_filtered ? TB_SHADER_SMOOTH : TB_SHADER_EXACT;
 }
 
 static TbSampler sampler_for(const TbBatch *batch) {
@@ -87,7 +88,7 @@ static TbSampler sampler_for(const TbBatch *batch) {
 }
 
 static void use_program(TbCanvas *canvas, const TbBatch *batch, int clip_planes, TbVec3 to_clip) {
-  TbProgram program = program_for(canvas, shader_for(batch), clip_planes > 0);
+  TbProgram program = program_for(canvas, shader_for(batch), batch->is_tinted, clip_planes > 0);
   const TbTexture *texture = batch->texture;
   tb_program_use(program);
   tb_uniform_vec2(program, "to_clip", to_clip.x, to_clip.y);

@@ -9,13 +9,14 @@
 typedef enum TbCanvasShader {
   TB_SHADER_PLAIN,
   TB_SHADER_EXACT,
-  TB_SHADER_FILTERED,
+  TB_SHADER_SMOOTH,
+  TB_SHADER_SHARPENED,
   TB_SHADER_REPEATED,
   TB_SHADER_COUNT
 } TbCanvasShader;
 
 typedef struct TbCanvas {
-  TbProgram programs[TB_SHADER_COUNT][2]; // without slanted clipping, and with it
+  TbProgram programs[TB_SHADER_COUNT][2][2]; // by whether it is tinted, and has slanted clipping
   TbVertexArray vertex_array;
   TbTextureCache *textures;
   bool is_surface;   // the target keeps its alpha, and its first row is the top
@@ -90,7 +91,7 @@ typedef struct TbShading {
   const TbMaterial2D *material; // may be NULL
   TbParallelogram frame;        // over which uv runs from 0 to 1
   double size[2];               // of the frame, in the thing's own units
-  double fill_alpha;            // of a shape or text, outside of which no shader paints; or 0
+  double fill_alpha;            // of a shape, outside of which no shader paints; or 0
   int seed;
 } TbShading;
 

@@ -86,7 +86,7 @@ typedef struct TbBatch {
   TbTexture *texture;
   TbBatchKind kind;
   bool multiplies;
-  bool is_filtered, is_shrunk; // true of something in it
+  bool is_filtered, is_sharpened, is_shrunk, is_tinted; // true of something in it
   TbSpan shapes, indices;
   TbGroupPlace place;
   TbCanvasClip clip;

@@ -1,4 +1,5 @@
-// One of PLAIN, EXACT, FILTERED and REPEATED is defined. Colours are premultiplied by their alpha.
+// One of PLAIN, EXACT, SMOOTH, SHARPENED and REPEATED is defined, and perhaps TINTED.
+// Colours are premultiplied by their alpha.
 uniform sampler2D image;
 uniform vec2 texel; // one over the image's size
 
@@ -26,10 +27,15 @@ void main() {
 #if defined(PLAIN)
   pixel = shade;
 #elif defined(EXACT)
-  pixel = tint * texture(image, uv * texel);
-#elif defined(FILTERED)
-  pixel = tint * texture(image, sharpen(uv));
+  pixel = texture(image, uv);
+#elif defined(SMOOTH)
+  pixel = texture(image, clamp(uv, region.xy, region.zw));
+#elif defined(SHARPENED)
+  pixel = texture(image, sharpen(uv));
 #elif defined(REPEATED)
-  pixel = tint * texture(image, sharpen(wrap(uv)));
+  pixel = texture(image, sharpen(wrap(uv)));
+#endif
+#ifdef TINTED
+  pixel *= tint;
 #endif
 }

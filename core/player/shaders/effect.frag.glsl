@@ -95,10 +95,10 @@ vec4 tb_dissolve(vec4 color, vec2 uv) {
 
 void main() {
   vec4 own = picture(tb_uv);
-  // A shader paints a shape only where it is, and its smooth edge is kept apart from its colour.
-  float cover = TB_FILL_ALPHA > 0.0 ? min(1.0, own.a / TB_FILL_ALPHA) : tb_within(tb_uv);
-  vec4 color = clamp(effect(vec4(own.rgb, cover > 0.0 ? own.a / cover : 0.0), tb_uv), 0.0, 1.0);
-  color = vec4(mix(color.rgb, TB_FLASH.rgb, TB_FLASH.a), 1) * color.a * cover;
+  // A shader paints a shape only where it is.
+  float cover = TB_FILL_ALPHA > 0.0 ? own.a / TB_FILL_ALPHA : tb_within(tb_uv);
+  vec4 color = clamp(effect(own, tb_uv), 0.0, 1.0);
+  color = vec4(mix(color.rgb, TB_FLASH.rgb, TB_FLASH.a), 1) * min(color.a, cover);
 
   vec2 uv = tb_uv;
   if (TB_IS_PIXEL_ART) uv = inverse(TB_AXES) * (floor(tb_texels(uv)) + 0.5 - TB_ORIGIN);
