@@ -2,7 +2,7 @@
 
 #include "player/debug/debug.h"
 
-static const TbTargetFormat PICTURE_FORMAT = {.color = TB_ATTACH_BUFFER};
+static const TbTargetFormat PICTURE_FORMAT = {.color = TB_ATTACH_TEXTURE};
 
 // Closing SDL clears its own copy.
 static char last_error[1024];
@@ -114,7 +114,8 @@ void tb_player_place_picture(TbPlayer *player, int x, int y) {
   SDL_GL_GetDrawableSize(player->window.handle, &width, &height);
   tb_canvas_flush(&player->canvas);
   tb_target_use_window();
-  if (x != 0 || y != 0 || width != player->picture.width || height != player->picture.height) tb_target_clear((TbColor){.a = 255});
+  if (x != 0 || y != 0 || width != player->picture.width || height != player->picture.height)
+    tb_target_clear((TbColor){.a = 255});
   tb_target_copy_from(&player->picture, x, height - y - player->picture.height);
 }
 

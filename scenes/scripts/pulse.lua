@@ -3,8 +3,6 @@
 ---@field field string
 local Pulse = { props = { field = "flash" } }
 
-function Pulse:update()
-  self.entity.Effect2D[self.field] = 0.5 - 0.5 * math.cos(2 * self.world.time)
-end
+function Pulse:update() self.entity.Effect2D[self.field] = 0.5 - 0.5 * math.cos(2 * self.world.time) end
 
 return Pulse

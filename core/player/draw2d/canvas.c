@@ -16,15 +16,14 @@ static const TbVertexLayout VERTEX_LAYOUT = {
 // Each is compiled when it is first needed.
 static TbProgram program_for(TbCanvas *canvas, TbCanvasShader shader, bool is_tinted, bool has_edges) {
   static const char *const names[TB_SHADER_COUNT] = {
-      [TB_SHADER_PLAIN] = "PLAIN",
-      [TB_SHADER_EXACT] = "EXACT",
-      [TB_SHADER_SMOOTH] = "SMOOTH", [TB_SHADER_SHARPENED] = "SHARPENED",
-      [TB_SHADER_REPEATED] = "REPEATED",
+      [TB_SHADER_PLAIN] = "PLAIN",         [TB_SHADER_EXACT] = "EXACT",       [TB_SHADER_SMOOTH] = "SMOOTH",
+      [TB_SHADER_SHARPENED] = "SHARPENED", [TB_SHADER_REPEATED] = "REPEATED",
   };
   TbProgram *program = &canvas->programs[shader][is_tinted][has_edges];
   if (program->handle) return *program;
   char defines[64];
-  snprintf(defines, sizeof defines, "#define %s\n%s%s", names[shader], is_tinted ? "#define TINTED\n" : "", has_edges ? "#define CLIPPED\n" : "");
+  snprintf(defines, sizeof defines, "#define %s\n%s%s", names[shader], is_tinted ? "#define TINTED\n" : "",
+           has_edges ? "#define CLIPPED\n" : "");
   return *program = tb_program_create("canvas", defines);
 }
 
@@ -105,7 +104,10 @@ static void draw_batch(TbCanvas *canvas, const TbBatch *batch, const TbRenderSta
     use_program(canvas, batch, state->clip_planes, to_clip);
   if (batch->texture) tb_texture_bind(batch->texture, 0, sampler_for(batch), &canvas->textures->samplers);
   tb_gpu_set_state(state);
-  tb_gpu_draw(&canvas->vertex_array, TB_TRIANGLES, batch->indices);
+  if (batch->texture)
+    tb_gpu_draw_quads(&canvas->vertex_array, batch->indices);
+  else
+    tb_gpu_draw(&canvas->vertex_array, TB_TRIANGLES, batch->indices);
   canvas->draw_calls++;
 }
 

@@ -82,7 +82,8 @@ void tb_canvas_image(TbCanvas *canvas, TbTexture *texture, const TbImageQuad *qu
   batch->indices.count += 6;
   batch->is_filtered |= !is_exact;
   batch->is_sharpened |= is_pixel_art;
-  batch->is_tinted |= (quad->tint.r & quad->tint.g & quad->tint.b & quad->tint.a) != 255 || canvas->blend == TB_BLEND_ADD;
+  batch->is_tinted |=
+      (quad->tint.r & quad->tint.g & quad->tint.b & quad->tint.a) != 255 || canvas->blend == TB_BLEND_ADD;
   batch->is_shrunk |= tb_min(scale_u, scale_v) < 1 - SLACK;
   // Whole repeats are taken off, which single precision would not hold far from the first.
   double first_s = floor(s[0]), first_t = floor(t[0]);

@@ -24,8 +24,10 @@ TbTexture tb_texture_create(TbTextureFormat format, int width, int height, const
   bind_for_writing(&texture);
   // Or the driver would set memory aside for mipmaps.
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-  glTexImage2D(GL_TEXTURE_2D, 0, FORMATS[format].stored, width, height, 0, FORMATS[format].channels,
-               FORMATS[format].type, texels);
+  // Left to choose, llvmpipe stores BGRA, which is the one format that it fills with rectangles.
+  GLenum stored = format == TB_TEXTURE_COLOR && tb_gpu_is_software() ? GL_RGBA : FORMATS[format].stored;
+  glTexImage2D(GL_TEXTURE_2D, 0, stored, width, height, 0, FORMATS[format].channels, FORMATS[format].type,
+               texels);
   if (format == TB_TEXTURE_COVERAGE)
     glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, (GLint[]){GL_RED, GL_RED, GL_RED, GL_RED});
   return texture;

@@ -56,6 +56,24 @@ void tb_gpu_draw(const TbVertexArray *array, TbPrimitive primitive, TbSpan indic
                  at_offset(indices.first * sizeof(uint32_t)));
 }
 
+// llvmpipe fills an upright quad as a rectangle, which takes a third less time than two triangles. But it
+// cuts a long list after 1,023 indices, in the middle of a quad, and then sees none. So it is given shorter
+// runs.
+void tb_gpu_draw_quads(const TbVertexArray *array, TbSpan indices) {
+  enum { RUN = 1020, MOST_RUNS = 256 };
+  GLsizei counts[MOST_RUNS];
+  const void *starts[MOST_RUNS];
+  glBindVertexArray(array->handle);
+  for (int done = 0; done < indices.count;) {
+    int runs = 0;
+    for (; runs < MOST_RUNS && done < indices.count; runs++, done += RUN) {
+      counts[runs] = indices.count - done < RUN ? indices.count - done : RUN;
+      starts[runs] = at_offset((indices.first + done) * sizeof(uint32_t));
+    }
+    glMultiDrawElements(GL_TRIANGLES, counts, GL_UNSIGNED_INT, starts, runs);
+  }
+}
+
 void tb_gpu_draw_instanced(const TbVertexArray *array, TbPrimitive primitive, TbSpan indices,
                            const TbInstanceBuffer *instances) {
   glBindVertexArray(array->handle);

@@ -46,6 +46,8 @@ void tb_vertex_array_free(TbVertexArray *array);
 
 // These draw with the program, the state and the target that are in use.
 void tb_gpu_draw(const TbVertexArray *array, TbPrimitive primitive, TbSpan indices);
+// For triangles that come in pairs, each of which is a quad.
+void tb_gpu_draw_quads(const TbVertexArray *array, TbSpan indices);
 void tb_gpu_draw_instanced(const TbVertexArray *array, TbPrimitive primitive, TbSpan indices,
                            const TbInstanceBuffer *instances);
 // One triangle, whose corners the shader works out from gl_VertexID. The array is never written.

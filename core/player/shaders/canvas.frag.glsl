@@ -4,10 +4,9 @@ uniform sampler2D image;
 uniform vec2 texel; // one over the image's size
 
 noperspective in vec2 uv;
-noperspective in vec4 shade;
-flat in vec4 tint;
-flat in vec4 region; // the centres of the first and last texels that may be read
-flat in vec2 sharpness;
+noperspective in vec4 tint;
+noperspective in vec4 region; // the centres of the first and last texels that may be read
+noperspective in vec2 sharpness;
 
 out vec4 pixel;
 
@@ -25,7 +24,7 @@ vec2 wrap(vec2 p) {
 
 void main() {
 #if defined(PLAIN)
-  pixel = shade;
+  pixel = tint;
 #elif defined(EXACT)
   pixel = texture(image, uv);
 #elif defined(SMOOTH)

@@ -8,18 +8,18 @@ uniform vec2 to_clip; // two over the size of the canvas, negative in Y unless i
 uniform vec2 texel;   // one over the image's size
 uniform vec4 edges[8];
 
+// None is `flat`, which would keep llvmpipe from filling quads as rectangles.
 noperspective out vec2 uv;
-noperspective out vec4 shade;
-flat out vec4 tint;
-flat out vec4 region;
-flat out vec2 sharpness;
+noperspective out vec4 tint;
+noperspective out vec4 region;
+noperspective out vec2 sharpness;
 #ifdef CLIPPED
 out float gl_ClipDistance[8];
 #endif
 
 void main() {
   uv = position_uv.zw;
-  tint = shade = color;
+  tint = color;
   region = vertex_region;
   sharpness = vertex_sharpness;
 #if defined(EXACT) || defined(SMOOTH)
