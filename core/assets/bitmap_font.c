@@ -44,8 +44,8 @@ static void read_page(Reader *reader) {
   TbBitmapFont *font = reader->font;
   whole(reader, "id", font->pages.count, font->pages.count);
   const char *value = find_value(reader, "file");
-  if (reader->reason.count || (!value && !tb_text_refuse(&reader->reason, "page needs file=\"NAME\"")))
-    return;
+  if (!value && !reader->reason.count) tb_text_append(&reader->reason, "page needs file=\"NAME\"");
+  if (!value || reader->reason.count) return;
   bool is_quoted = *value == '"';
   TbText name = {0};
   tb_text_append(&name, "%.*s", (int)strcspn(value + is_quoted, is_quoted ? "\"" : " \t"), value + is_quoted);

@@ -137,8 +137,8 @@ local WORDS = {
   accepts = function(value) return text.flatten(value) ~= nil end,
 }
 
----@param ... table<string, tumble.StyleRule>
----@return table<string, tumble.StyleRule>
+---@param ... table
+---@return table
 local function union(...)
   local all = {}
   for _, rules in ipairs { ... } do

@@ -102,12 +102,12 @@ end
 ---@param dy integer
 ---@return tumble.Box?
 function focus.toward(from, dx, dy)
-  local box = from
-  while box.parent do
+  local box, holder = from, from.parent
+  while holder do
     local _, far = edgesOf(box, dx, dy)
-    local sibling = nearestChild(box.parent, from, dx, dy, far)
+    local sibling = nearestChild(holder, from, dx, dy, far)
     if sibling then return enter(sibling, from, dx, dy) end
-    box = box.parent
+    box, holder = holder, holder.parent
   end
   return dy ~= 0 and enter(box, from, dx, dy) or nil
 end

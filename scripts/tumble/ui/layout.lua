@@ -29,7 +29,7 @@ local theme = require "tumble.ui.theme"
 
 ---@class tumble.Layout
 ---@field private world tumble.World
----@field private source string|table|nil of the theme
+---@field private source string|table|false|nil of the theme
 ---@field private chosen? tumble.Theme
 ---@field private boxes table<tumble.Element, table<tumble.Element, tumble.Box>> by top element
 ---@field private width number of the screen
@@ -207,7 +207,8 @@ end
 ---@return number height that it would like at that width
 ---@private
 function Layout:heightAt(box, width)
-  if type(box.look.height) == "number" then return math.max(0, box.look.height) end
+  local given = lengthOf(box.look.height, math.huge)
+  if given then return given end
   if width == box.naturalWidth and box.measuredFor then return box.naturalHeight end
   return select(2, self:measureContent(box, width - box.left - box.right)) + box.top + box.bottom
 end
@@ -224,8 +225,7 @@ function Layout:measure(box, room)
     local given = lengthOf(look.width, room)
     local width, height = self:measureContent(box, (given or room) - padding)
     box.naturalWidth = given or math.max(width + padding, math.min(look.minWidth or 0, room))
-    box.naturalHeight = type(look.height) == "number" and math.max(0, look.height)
-      or height + box.top + box.bottom
+    box.naturalHeight = lengthOf(look.height, math.huge) or height + box.top + box.bottom
     box.measuredFor = room
   end
   return box.naturalWidth, box.naturalHeight
@@ -397,10 +397,9 @@ end
 ---@param box tumble.Box
 ---@return number y of its top in screen space
 function Layout.topOf(box)
-  local y = box.y
-  while box.parent do
-    box = box.parent
-    y = y - Layout.scrollOf(box)
+  local y, holder = box.y, box.parent
+  while holder do
+    y, holder = y - Layout.scrollOf(holder), holder.parent
   end
   return y
 end

@@ -121,7 +121,7 @@ end
 function PAINTERS.slider(brush)
   local box, look = brush.box, brush.look
   local left, width = Layout.controlOf(box)
-  local size, middle = look.size, brush.y + box.height / 2
+  local size, middle = look.size or 0, brush.y + box.height / 2
   local knob, round = left + (width - size) * partOf(box.element), look.radius > 0 and size or 0
   caption(brush)
   fill(brush, look.track, left, middle - size * 0.15, width, size * 0.3, round)
