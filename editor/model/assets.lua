@@ -19,7 +19,7 @@ Assets.__index = Assets
 
 local MOST_FILES, MOST_DEPTH = 5000, 8
 local RANKS =
-  { scene = 1, prefab = 2, map = 3, tileset = 3.5, mesh = 4, sheet = 5, image = 6, script = 7, sound = 8, shader = 9 }
+  { scene = 1, prefab = 2, map = 3, tileset = 4, mesh = 5, sheet = 6, image = 7, script = 8, sound = 9, shader = 10 }
 
 ---@param root string
 ---@return editor.Assets

@@ -192,6 +192,29 @@ describe("a drawn Tiled map", function()
     assert.equal(320 * 320, even.count)
   end)
 
+  it("shows what a script sets, in a map and in a layer of its own", function()
+    box:write("map.tmj", tiled.map({ tiled.tiles("l", { "22" }) }, { tilesets = { sheet() } }))
+    box:write("set.tsj", sheet { type = "tileset" })
+    box:write(
+      "dig.lua",
+      [[return { start = function(self)
+      local layer = self.world:find("level/l")
+      layer:setTile(0, 0, nil)
+      layer:setTile(9, 9, 2)
+      self.entity:setTile(-1, -1, 0, { flipX = true })
+      self.entity:setTile(5000, 0, 0)
+    end }]]
+    )
+    local own = { Transform = { x = 128, y = 128 }, Script = { path = "dig.lua" }, Renderable2D = true }
+    own.TileLayer = { tileset = "set.tsj", cells = { "0,0: 2" } }
+    local picture = draw({ { id = "level", Tilemap = { path = "map.tmj" } }, own }, 1)
+    local found = {}
+    for i, at in ipairs { { 16, 16 }, { 48, 16 }, { 300, 300 }, { 100, 100 }, { 120, 120 }, { 140, 140 } } do
+      found[i] = picture:color(at[1], at[2])
+    end
+    assert.same({ BLACK, GREEN, RED, GREEN, BLUE, RED }, found)
+  end)
+
   it("is shown by itself on its background, and animates by the world's time", function()
     local frames = { { tileid = 1, duration = 100 }, { tileid = 2, duration = 50 } }
     local layers = { tiled.tiles("l", { "1" }), tiled.objects("o", { { gid = 1, x = 100, y = 100 } }) }

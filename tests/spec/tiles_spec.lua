@@ -169,6 +169,29 @@ describe("a tile layer", function()
     assert.is_true(hero.CharacterController2D.grounded)
   end)
 
+  it("keeps a walking character on the ground while the floor merges and parts", function()
+    local world, cave = open()
+    cave:fillTiles(0, 0, 40, 3, 0)
+    local hero = world:spawn {
+      Transform = { x = 48, y = -17 },
+      RigidBody2D = { bodyType = "kinematic" },
+      Collider2D = { halfW = 8, halfH = 16 },
+      CharacterController2D = { speed = 200 },
+    }
+    world:step(20)
+    hero.CharacterController2D.moveX = 1
+    local height = hero.Transform.y
+    for _ = 1, 240 do
+      local column = cave:cellAt(hero.Transform.x, 0) + world:random(-1, 1)
+      cave:setTile(column, 0, world:random() < 0.5 and 0 or 3)
+      cave:setTile(column, world:random(1, 2), world:random() < 0.5 and 0 or nil)
+      world:step()
+      assert.is_true(hero.CharacterController2D.grounded)
+      assert.near(height, hero.Transform.y, 0.01)
+    end
+    assert.is_true(hero.Transform.x > 800)
+  end)
+
   it("counts ids within the layer's own tileset, and reaches the others by name", function()
     local sets = { tiled.tileset(), tiled.tileset { firstgid = 6, name = "more" } }
     local world, level = tiled.load(tiled.map({ tiled.tiles("ground", { "1677" }) }, { tilesets = sets }))
@@ -263,6 +286,33 @@ describe("a tile layer", function()
       assert.equal(count, loaded:count("Collider2D"))
       scribble(loaded:find("cave"), tumble.world(), 100)
       assert.equal(after, survey(loaded))
+    end)
+
+    it("is checked by a replay, which names the cells", function()
+      local function game(id)
+        local code = [[return { update = function(self)
+          self.entity:setTile(math.random(9), math.random(9), math.random() < 0.6 and 0 or nil)
+          if self.world.tick == 30 then self.entity:setTile(20, 0, %d) end
+        end }]]
+        local cave = { id = "cave", Script = { path = "dig.lua" } }
+        cave.TileLayer = { tileset = "tiles.png", tileWidth = 32, solid = true }
+        return tiled.folder { ["a.json"] = { entities = { cave } }, ["dig.lua"] = code:format(id) } .. "/a.json"
+      end
+      local world, file = tumble.load(game(1)), scratch.folder() .. "/run"
+      world:record(file)
+      world:step(50)
+      world:destroy()
+      local function replay(id)
+        local again = require("tumble.replay").new(tumble.load(game(id)), require("tumble.recording").read(file))
+        for _ = 1, 50 do
+          again:step()
+        end
+        return again
+      end
+      assert.is_nil(replay(1).differsAt)
+      local other = replay(2)
+      assert.equal(30, other.differsAt)
+      assert.matches('entity "cave": TileLayer.cells', other.differsIn, 1, true)
     end)
 
     it("keeps what was dug when its map is edited, renumbered, or read by an older save", function()

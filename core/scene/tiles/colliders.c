@@ -33,6 +33,8 @@ static TbBox box_of(const TbTiling *tiling, const double first[2], const double 
 
 void tb_tiling_adopt(const TbTiling *tiling, int slot) {
   const TbTileCollider *piece = tb_tiling_piece(tiling, slot);
+  // A scene may give it any cells, and the tree takes no box that is inside out.
+  if (piece->first[0] <= piece->last[0] && piece->first[1] <= piece->last[1])
   tb_tree_put(index_of(tiling), slot, box_of(tiling, piece->first, piece->last));
 }
 
