@@ -15,6 +15,10 @@ return function(input)
     pcall(world.spawn, world, { id = "level", Tilemap = { path = firstFile, preview = true } })
   if ok then
     world:tileAt(40, 10)
+    for layer in world:each("TileLayer") do
+      pcall(layer.setTile, layer, 1, 0, 0)
+      pcall(layer.setTerrain, layer, 0, 0, nil)
+    end
     world:step()
   else
     assert(fault:find("spawn: .-:%d+: "), fault)

@@ -104,6 +104,24 @@ describe("a tile layer", function()
     end
   end)
 
+  it("is dug anywhere in rectangles of any size", function()
+    local world, cave = open { tileset = "tiles.png", tileWidth = 8, solid = true, cells = { "-4000,-9: 0*9000" } }
+    cave:fillTiles(-150, -8, 300, 280, 0)
+    for _ = 1, 3000 do
+      local column, row = world:random(-160, 160), world:random(-12, 280)
+      if world:random() < 0.1 then
+        column, row = world:random(-4000, 5000), -9
+      end
+      cave:setTile(column, row, world:random() < 0.3 and 0 or nil)
+      assert.equal(cave:getTile(column, row) ~= nil, world:pointQuery2D(cave:cellPosition(column, row)) ~= nil)
+    end
+    local area = 0
+    for _, collider in world:each("Collider2D") do
+      area = area + 4 * collider.halfW * collider.halfH
+    end
+    assert.equal(64 * cave.TileLayer.tileCount, area)
+  end)
+
   it("heals a hole into the one collider that it had", function()
     local world, cave = open()
     cave:fillTiles(0, 0, 40, 40, 0)

@@ -1,12 +1,12 @@
 #include "scene/tiles/colliders.h"
 
-#include "physics/tree/tree.h"
+#include "scene/tiles/index.h"
 #include "world/audit.h"
 #include "world/hierarchy.h"
 
-// One tree serves all layers. An item is a collider's slot, and its box is in cells, with its layer's slot
-// for Z. What a script has destroyed stays in it until a search comes upon it, so every find is checked.
-static const TbAnnexType INDEX = {.size = sizeof(TbTree), .is_state = true};
+// One index serves all layers. An item is a collider's slot, and its group its layer's. What a script has
+// destroyed stays in it until a search comes upon it, so every find is checked.
+static const TbAnnexType INDEX = {.size = sizeof(TbRangeIndex), .is_state = true};
 
 typedef TB_ARRAY(TbEntity) Spent;
 
@@ -14,10 +14,10 @@ static void release_spent(void *annex) { tb_array_free((Spent *)annex); }
 
 static const TbAnnexType SPENT = {.size = sizeof(Spent), .release = release_spent};
 
-static TbTree *index_of(const TbTiling *tiling) {
-  TbTree *tree = tb_world_annex(tiling->world, &INDEX);
-  if (!tree->pools) *tree = TB_POOLED_TREE(tiling->world->pools);
-  return tree;
+static TbRangeIndex *index_of(const TbTiling *tiling) {
+  TbRangeIndex *index = tb_world_annex(tiling->world, &INDEX);
+  index->bucket_by_place.pools = tiling->world->pools;
+  return index;
 }
 
 const TbTileCollider *tb_tiling_piece(const TbTiling *tiling, int slot) {
@@ -25,43 +25,32 @@ const TbTileCollider *tb_tiling_piece(const TbTiling *tiling, int slot) {
   return record && record->parent == tiling->slot ? tb_record_trait(record, TB_TILE_COLLIDER) : NULL;
 }
 
-static TbBox box_of(const TbTiling *tiling, const double first[2], const double last[2]) {
-  TbBox box = tb_box_from((TbBounds){{first[0], first[1], 0}, {last[0] + 0.5, last[1] + 0.5, 0}});
-  box.low[2] = box.high[2] = (float)tiling->slot;
-  return box;
-}
-
 void tb_tiling_adopt(const TbTiling *tiling, int slot) {
   const TbTileCollider *piece = tb_tiling_piece(tiling, slot);
-  // A scene may give it any cells, and the tree takes no box that is inside out.
-  if (piece->first[0] <= piece->last[0] && piece->first[1] <= piece->last[1])
-  tb_tree_put(index_of(tiling), slot, box_of(tiling, piece->first, piece->last));
-}
-
-void tb_tiling_settle(const TbTiling *tiling) { tb_tree_settle(index_of(tiling)); }
-
-static bool reaches(const TbTileCollider *piece, TbCellRange range) {
-  return piece->first[0] <= range.last[0] && piece->last[0] >= range.first[0] &&
-         piece->first[1] <= range.last[1] && piece->last[1] >= range.first[1];
+  TbCellRange range = {{(int)piece->first[0], (int)piece->first[1]}, {(int)piece->last[0], (int)piece->last[1]}};
+  // A scene may give it any cells.
+  if (range.first[0] <= range.last[0] && range.first[1] <= range.last[1])
+    tb_range_index_put(index_of(tiling), (TbRangeEntry){range, slot, tiling->slot});
+  else
+    tb_range_index_remove(index_of(tiling), slot);
 }
 
 void tb_tiling_find(const TbTiling *tiling, TbCellRange range, TbInts *slots) {
-  const double first[] = {range.first[0], range.first[1]}, last[] = {range.last[0], range.last[1]};
-  TbTree *tree = index_of(tiling);
+  TbRangeIndex *index = index_of(tiling);
   slots->count = 0;
-  tb_tree_find_overlaps(tree, box_of(tiling, first, last), slots);
+  tb_range_index_find(index, tiling->slot, range, slots);
   int found = slots->count, *items = slots->items;
   slots->count = 0;
   for (int i = 0; i < found; i++) {
     int slot = items[i];
-    const TbTileCollider *piece = tb_tiling_piece(tiling, slot);
-    if (!piece) tb_tree_remove(tree, slot);
-    if (!piece || !reaches(piece, range)) continue;
-    int at = slots->count++;
-    for (; at > 0 && tb_record(tiling->world, items[at - 1])->serial > tb_record(tiling->world, slot)->serial;
-         at--)
-      items[at] = items[at - 1];
-    items[at] = slot;
+    if (!tb_tiling_piece(tiling, slot)) {
+      tb_range_index_remove(index, slot);
+    } else if (!tb_ints_contain(slots, slot)) {
+      int at = slots->count++;
+      for (; at > 0 && tb_tiling_serial(tiling, items[at - 1]) > tb_tiling_serial(tiling, slot); at--)
+        items[at] = items[at - 1];
+      items[at] = slot;
+    }
   }
 }
 
@@ -122,7 +111,7 @@ bool tb_tiling_create(const TbTiling *tiling, const TbTileCollider *piece) {
 void tb_tiling_retire(const TbTiling *tiling, int slot) {
   Spent *spent = tb_world_annex(tiling->world, &SPENT);
   tb_array_push(spent, tb_record(tiling->world, slot)->entity);
-  tb_tree_remove(index_of(tiling), slot);
+  tb_range_index_remove(index_of(tiling), slot);
 }
 
 TbEntity tb_world_next_spent_collider(TbWorld *world) {

@@ -17,9 +17,14 @@ static inline TbTiling tb_tiling_begin(TbWorld *world, TbEntity entity, const Tb
   return (TbTiling){world, slot, tb_record_trait(tb_record(world, slot), TB_TILE_LAYER), stamps};
 }
 
+// TB_NONE comes last.
+static inline uint64_t tb_tiling_serial(const TbTiling *tiling, int slot) {
+  return slot == TB_NONE ? UINT64_MAX : tb_record(tiling->world, slot)->serial;
+}
+
 // NULL unless the entity is one of the layer's colliders.
 const TbTileCollider *tb_tiling_piece(const TbTiling *tiling, int slot);
-// Replaces the list with the slots of those that have a cell in the range, in creation order.
+// Replaces the list with the slots of those that reach a range of a few cells, in creation order.
 void tb_tiling_find(const TbTiling *tiling, TbCellRange range, TbInts *slots);
 
 // Whether it lies where an entity can. Else there is an error.
@@ -31,5 +36,3 @@ void tb_tiling_reshape(const TbTiling *tiling, int slot, const TbTileCollider *p
 void tb_tiling_retire(const TbTiling *tiling, int slot);
 // Enters one that was loaded in the index.
 void tb_tiling_adopt(const TbTiling *tiling, int slot);
-// Spares the next search the work that is due.
-void tb_tiling_settle(const TbTiling *tiling);

@@ -5,7 +5,7 @@ typedef struct Piece {
   int slot; // TB_NONE if it needs a new entity
 } Piece;
 
-// The world is left alone until the whole edit is planned, so the index is brought up to date only once.
+// The world is left alone until the whole edit is planned, so no entity is made only to be merged away.
 typedef struct Plan {
   const TbTiling *tiling;
   TB_ARRAY(Piece) loose, placed;
@@ -50,14 +50,10 @@ static void cut_out(Plan *plan, int slot, TbCell cell) {
   if (largest < plan->loose.count) plan->loose.items[largest].slot = slot;
 }
 
-static uint64_t serial_of(const Plan *plan, int slot) {
-  return slot == TB_NONE ? UINT64_MAX : tb_record(plan->tiling->world, slot)->serial;
-}
-
 // The older entity stays, so that a hole that is filled again leaves things as they were.
 static bool absorb(const Plan *plan, const TbStampKind *kind, Piece *piece, Piece other, int axis) {
   if (!tb_piece_join(kind, &piece->shape, &other.shape, axis)) return false;
-  if (serial_of(plan, other.slot) < serial_of(plan, piece->slot)) piece->slot = other.slot;
+  if (tb_tiling_serial(plan->tiling, other.slot) < tb_tiling_serial(plan->tiling, piece->slot)) piece->slot = other.slot;
   return true;
 }
 

@@ -111,7 +111,6 @@ bool tb_tile_layer_build(TbWorld *world, TbEntity entity, const TbStamps *stamps
   note_writes(&tiling, -1);
   tiling.layer->solid_digest = digest;
   note_writes(&tiling, 1);
-  tb_tiling_settle(&tiling);
   return true;
 }
 

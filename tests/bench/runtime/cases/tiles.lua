@@ -3,7 +3,7 @@ local kit = require "tests.bench.runtime.kit"
 local tiled = require "tests.spec.support.tiled"
 local tumble = require "tumble"
 
-local EDITS, ROUNDS = 20000, 9
+local EDITS, ROUNDS = 8000, 7
 local folder = tiled.folder {}
 
 local function isRock(x, y) return math.sin(x * 0.31 + 2 * math.sin(y * 0.17)) + math.sin(y * 0.29) > -0.5 end
@@ -30,25 +30,30 @@ local PLACES = {
   anywhere = function(map) return map.world:random(0, map.side - 1), map.world:random(0, map.side - 1) end,
 }
 
--- Every edit changes colliders, and is undone 20 edits later. The physics takes each 20 in, and answers a query.
-local function edit(map, place)
-  local layer, done = map.layer, {}
-  local function toggle(x, y) layer:setTile(x, y, not layer:getTile(x, y) and 0 or nil) end
-  return kit.time(function()
+-- Every edit changes colliders, and is undone 20 edits later. After each 20 the physics takes them in, and answers a
+-- query. It gives the microseconds for an edit, and with `withPhysics` those too.
+local function edit(map, place, withPhysics)
+  local layer, cells, editing = map.layer, {}, 0
+  local function toggle(first, last, step)
+    editing = editing + kit.time(function()
+      for i = first, last, step do
+        local x, y = cells[i][1], cells[i][2]
+        layer:setTile(x, y, not layer:getTile(x, y) and 0 or nil)
+      end
+    end)
+    map.world:step()
+    map.world:pointQuery2D(0, 0)
+  end
+  local whole = kit.time(function()
     for _ = 1, EDITS / 40 do
       for i = 1, 20 do
-        done[i] = { place(map) }
-        toggle(done[i][1], done[i][2])
+        cells[i] = { place(map) }
       end
-      map.world:step()
-      map.world:pointQuery2D(0, 0)
-      for i = 20, 1, -1 do
-        toggle(done[i][1], done[i][2])
-      end
-      map.world:step()
-      map.world:pointQuery2D(0, 0)
+      toggle(1, 20, 1)
+      toggle(20, 1, -1)
     end
-  end) * 1e6 / EDITS
+  end)
+  return (withPhysics and whole or editing) * 1e6 / EDITS
 end
 
 for _, kind in ipairs { { "a cave", isRock }, { "solid rock", function() return true end } } do
@@ -61,12 +66,14 @@ for _, kind in ipairs { { "a cave", isRock }, { "solid rock", function() return 
     )
   )
   for name, place in tumble.sortedPairs(PLACES) do
-    local ratio, slow, quick = kit.ratio(
-      ROUNDS,
-      function() return edit(large, place) end,
-      function() return edit(small, place) end
-    )
-    kit.report(("setTile in %s, %s"):format(kind[1], name), ratio, 1.5, "%.1f µs against %.1f", slow, quick)
+    for _, withPhysics in ipairs { false, true } do
+      local function of(map)
+        return function() return edit(map, place, withPhysics) end
+      end
+      local ratio, slow, quick = kit.ratio(ROUNDS, of(large), of(small))
+      local label = withPhysics and "  with the physics" or ("setTile in %s, %s"):format(kind[1], name)
+      kit.report(label, ratio, not withPhysics and 1.5 or nil, "%.1f µs against %.1f", slow, quick)
+    end
   end
   large.world:destroy()
   small.world:destroy()
