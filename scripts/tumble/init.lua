@@ -13,6 +13,9 @@ require("jit.opt").start("maxtrace=8000", "maxside=500", "maxmcode=32768", "size
 require("jit.opt").start("hotloop=1000", "hotexit=200")
 -- Tail calls count against this too, and a script that reads many traits makes many.
 require("jit.opt").start("loopunroll=60")
+-- It corrupts the stack if a trace runs out of snapshots at a C call that returns a bool. With more snapshots than
+-- a trace may have instructions, that cannot happen.
+require("jit.opt").start("maxsnap=5000")
 -- On x86 it would fuse a read of C memory into its first use, even past a call that overwrites that memory.
 require("jit.opt").start("-fuse")
 -- A system's LuaJIT from before the dated releases of 2023 may miscompile `pairs`, as cmake/luajit/ shows.

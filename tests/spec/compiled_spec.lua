@@ -5,6 +5,16 @@ local utils = require "pl.utils"
 after_each(scratch.clean)
 
 describe("compiled Lua", function()
+  it("outlives a trace that is too long, wherever its snapshots run out", function()
+    local world, alive = tumble.world(), require("tumble.ffi.library").C.tb_entity_alive
+    for padding = 0, 3 do
+      local body = ("list.last = i if list[i] then return end i = i + 1 "):rep(padding)
+        .. ("if alive(core, i) or list[i] then return end i = i + 1 "):rep(600)
+      local run = load("local alive, core, list = ... for i = 1, 1200 do " .. body .. " end return true")
+      assert.is_true(assert(run)(alive, world._handle, {}))
+    end
+  end)
+
   it("keeps what one call returned when the next reuses its buffer", function()
     local world = tumble.world()
     local near, far = world:spawn { Transform = { x = 1 } }, world:spawn { Transform = { x = 5 } }
