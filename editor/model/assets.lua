@@ -18,8 +18,18 @@ local Assets = {}
 Assets.__index = Assets
 
 local MOST_FILES, MOST_DEPTH = 5000, 8
-local RANKS =
-  { scene = 1, prefab = 2, map = 3, tileset = 4, mesh = 5, sheet = 6, image = 7, script = 8, sound = 9, shader = 10 }
+local RANKS = {
+  scene = 1,
+  prefab = 2,
+  map = 3,
+  tileset = 4,
+  mesh = 5,
+  sheet = 6,
+  image = 7,
+  script = 8,
+  sound = 9,
+  shader = 10,
+}
 
 ---@param root string
 ---@return editor.Assets

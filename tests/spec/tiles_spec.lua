@@ -105,7 +105,8 @@ describe("a tile layer", function()
   end)
 
   it("is dug anywhere in rectangles of any size", function()
-    local world, cave = open { tileset = "tiles.png", tileWidth = 8, solid = true, cells = { "-4000,-9: 0*9000" } }
+    local world, cave =
+      open { tileset = "tiles.png", tileWidth = 8, solid = true, cells = { "-4000,-9: 0*9000" } }
     cave:fillTiles(-150, -8, 300, 280, 0)
     for _ = 1, 3000 do
       local column, row = world:random(-160, 160), world:random(-12, 280)
@@ -113,7 +114,10 @@ describe("a tile layer", function()
         column, row = world:random(-4000, 5000), -9
       end
       cave:setTile(column, row, world:random() < 0.3 and 0 or nil)
-      assert.equal(cave:getTile(column, row) ~= nil, world:pointQuery2D(cave:cellPosition(column, row)) ~= nil)
+      assert.equal(
+        cave:getTile(column, row) ~= nil,
+        world:pointQuery2D(cave:cellPosition(column, row)) ~= nil
+      )
     end
     local area = 0
     for _, collider in world:each("Collider2D") do
@@ -314,14 +318,16 @@ describe("a tile layer", function()
         end }]]
         local cave = { id = "cave", Script = { path = "dig.lua" } }
         cave.TileLayer = { tileset = "tiles.png", tileWidth = 32, solid = true }
-        return tiled.folder { ["a.json"] = { entities = { cave } }, ["dig.lua"] = code:format(id) } .. "/a.json"
+        return tiled.folder { ["a.json"] = { entities = { cave } }, ["dig.lua"] = code:format(id) }
+          .. "/a.json"
       end
       local world, file = tumble.load(game(1)), scratch.folder() .. "/run"
       world:record(file)
       world:step(50)
       world:destroy()
       local function replay(id)
-        local again = require("tumble.replay").new(tumble.load(game(id)), require("tumble.recording").read(file))
+        local again =
+          require("tumble.replay").new(tumble.load(game(id)), require("tumble.recording").read(file))
         for _ = 1, 50 do
           again:step()
         end

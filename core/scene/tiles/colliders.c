@@ -1,6 +1,5 @@
 #include "scene/tiles/colliders.h"
 
-#include "scene/tiles/index.h"
 #include "world/audit.h"
 #include "world/hierarchy.h"
 
@@ -27,7 +26,8 @@ const TbTileCollider *tb_tiling_piece(const TbTiling *tiling, int slot) {
 
 void tb_tiling_adopt(const TbTiling *tiling, int slot) {
   const TbTileCollider *piece = tb_tiling_piece(tiling, slot);
-  TbCellRange range = {{(int)piece->first[0], (int)piece->first[1]}, {(int)piece->last[0], (int)piece->last[1]}};
+  TbCellRange range = {{(int)piece->first[0], (int)piece->first[1]},
+                       {(int)piece->last[0], (int)piece->last[1]}};
   // A scene may give it any cells.
   if (range.first[0] <= range.last[0] && range.first[1] <= range.last[1])
     tb_range_index_put(index_of(tiling), (TbRangeEntry){range, slot, tiling->slot});
@@ -35,10 +35,10 @@ void tb_tiling_adopt(const TbTiling *tiling, int slot) {
     tb_range_index_remove(index_of(tiling), slot);
 }
 
-void tb_tiling_find(const TbTiling *tiling, TbCellRange range, TbInts *slots) {
+void tb_tiling_find(const TbTiling *tiling, TbRangeSearch search, TbInts *slots) {
   TbRangeIndex *index = index_of(tiling);
   slots->count = 0;
-  tb_range_index_find(index, tiling->slot, range, slots);
+  tb_range_index_find(index, tiling->slot, search, slots);
   int found = slots->count, *items = slots->items;
   slots->count = 0;
   for (int i = 0; i < found; i++) {

@@ -1,6 +1,7 @@
 // The entities that are a layer's colliders, and the index that finds them by their cells.
 #pragma once
 
+#include "scene/tiles/index.h"
 #include "scene/tiles/stamps.h"
 #include "world/trait.h"
 
@@ -24,8 +25,8 @@ static inline uint64_t tb_tiling_serial(const TbTiling *tiling, int slot) {
 
 // NULL unless the entity is one of the layer's colliders.
 const TbTileCollider *tb_tiling_piece(const TbTiling *tiling, int slot);
-// Replaces the list with the slots of those that reach a range of a few cells, in creation order.
-void tb_tiling_find(const TbTiling *tiling, TbCellRange range, TbInts *slots);
+// Replaces the list with the slots of those that it finds, in creation order.
+void tb_tiling_find(const TbTiling *tiling, TbRangeSearch search, TbInts *slots);
 
 // Whether it lies where an entity can. Else there is an error.
 bool tb_tiling_has_room(const TbTiling *tiling, const TbTileCollider *piece);

@@ -53,7 +53,8 @@ static void cut_out(Plan *plan, int slot, TbCell cell) {
 // The older entity stays, so that a hole that is filled again leaves things as they were.
 static bool absorb(const Plan *plan, const TbStampKind *kind, Piece *piece, Piece other, int axis) {
   if (!tb_piece_join(kind, &piece->shape, &other.shape, axis)) return false;
-  if (tb_tiling_serial(plan->tiling, other.slot) < tb_tiling_serial(plan->tiling, piece->slot)) piece->slot = other.slot;
+  if (tb_tiling_serial(plan->tiling, other.slot) < tb_tiling_serial(plan->tiling, piece->slot))
+    piece->slot = other.slot;
   return true;
 }
 
@@ -61,10 +62,11 @@ static bool absorb(const Plan *plan, const TbStampKind *kind, Piece *piece, Piec
 static bool absorb_old(Plan *plan, const TbStampKind *kind, Piece *piece, int axis, int end) {
   int corner[] = {(int)piece->shape.first[0], (int)piece->shape.first[1]};
   if (end) corner[axis] = (int)piece->shape.last[axis];
-  TbCellRange range = {{corner[0], corner[1]}, {corner[0], corner[1]}};
-  range.first[axis] -= !end;
-  range.last[axis] += end;
-  tb_tiling_find(plan->tiling, range, &plan->found);
+  TbRangeSearch search = {.range = {{corner[0], corner[1]}, {corner[0], corner[1]}}};
+  search.range.first[axis] -= !end;
+  search.range.last[axis] += end;
+  search.size[!axis] = (int64_t)(piece->shape.last[!axis] - piece->shape.first[!axis]) + 1;
+  tb_tiling_find(plan->tiling, search, &plan->found);
   tb_array_each (slot, &plan->found) {
     if (tb_ints_contain(&plan->taken, *slot) ||
         !absorb(plan, kind, piece, (Piece){*tb_tiling_piece(plan->tiling, *slot), *slot}, axis))
@@ -107,7 +109,8 @@ static bool apply(Plan *plan) {
 
 bool tb_tiling_edit(const TbTiling *tiling, TbCell cell) {
   Plan plan = {.tiling = tiling};
-  tb_tiling_find(tiling, (TbCellRange){{cell.column, cell.row}, {cell.column, cell.row}}, &plan.found);
+  TbRangeSearch search = {.range = {{cell.column, cell.row}, {cell.column, cell.row}}};
+  tb_tiling_find(tiling, search, &plan.found);
   tb_array_each (slot, &plan.found) cut_out(&plan, *slot, cell);
   tb_array_each (piece, &tb_stamps_imprint(tiling->stamps, cell.gid)->pieces)
     tb_array_push(&plan.loose, (Piece){tb_piece_in_cell(tiling->stamps, *piece, cell), TB_NONE});

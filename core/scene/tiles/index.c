@@ -13,11 +13,15 @@ typedef struct Buckets {
 
 static int shift_of(int level) { return LEVEL_BITS * (level + 1); }
 
+static int level_of(int64_t size) {
+  int level = 0;
+  while ((size - 1) >> shift_of(level)) level++;
+  return level;
+}
+
 static int levels_of(TbCellRange range) {
-  int levels[2] = {0, 0};
-  for (int axis = 0; axis < 2; axis++)
-    while (((int64_t)range.last[axis] - range.first[axis]) >> shift_of(levels[axis])) levels[axis]++;
-  return levels[0] * LEVEL_COUNT + levels[1];
+  return level_of((int64_t)range.last[0] - range.first[0] + 1) * LEVEL_COUNT +
+         level_of((int64_t)range.last[1] - range.first[1] + 1);
 }
 
 // Two buckets whose keys collide are one, which does no harm.
@@ -75,8 +79,14 @@ static bool overlap(TbCellRange a, TbCellRange b) {
          (a.last[1] >= b.first[1]);
 }
 
-void tb_range_index_find(const TbRangeIndex *index, int group, TbCellRange range, TbInts *items) {
-  for (uint64_t levels = index->levels; levels; levels &= levels - 1) {
+void tb_range_index_find(const TbRangeIndex *index, int group, TbRangeSearch search, TbInts *items) {
+  // The bits of `levels` are a square, with a byte for each width.
+  const uint64_t one_width = 0xff, one_height = 0x0101010101010101;
+  TbCellRange range = search.range;
+  uint64_t levels = index->levels;
+  if (search.size[0]) levels &= one_width << LEVEL_COUNT * level_of(search.size[0]);
+  if (search.size[1]) levels &= one_height << level_of(search.size[1]);
+  for (; levels; levels &= levels - 1) {
     Buckets buckets = buckets_of(group, range, __builtin_ctzll(levels));
     for (int i = 0; i < buckets.count; i++) {
       int slot = tb_map_get(&index->bucket_by_place, buckets.keys[i]);

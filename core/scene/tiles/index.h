@@ -1,7 +1,7 @@
 // Finds rectangles of cells, at a cost that does not depend on how many there are or how large.
 //
-// It is a hierarchical hash grid, whose levels go by width and by height apart, as a floor is long and thin. A
-// rectangle lies in the finest buckets that are as large as it, and so in four at most.
+// It is a hierarchical hash grid, whose levels go by width and by height apart, as a floor is long and thin.
+// A rectangle lies in the finest buckets that are as large as it, and so in four at most.
 #pragma once
 
 #include "base/map.h"
@@ -27,5 +27,12 @@ typedef struct TbRangeIndex {
 void tb_range_index_put(TbRangeIndex *index, TbRangeEntry entry);
 // Does nothing if it is not there.
 void tb_range_index_remove(TbRangeIndex *index, int item);
-// Appends the items of a group that overlap a range of a few cells. One may come twice.
-void tb_range_index_find(const TbRangeIndex *index, int group, TbCellRange range, TbInts *items);
+
+// A range of a few cells, and what is known of the rectangles that are wanted there.
+typedef struct TbRangeSearch {
+  TbCellRange range;
+  int64_t size[2]; // in cells, or 0 for any
+} TbRangeSearch;
+
+// Appends those of a group that overlap the range. One may come twice, or have another size.
+void tb_range_index_find(const TbRangeIndex *index, int group, TbRangeSearch search, TbInts *items);

@@ -35,12 +35,13 @@ local PLACES = {
 local function edit(map, place, withPhysics)
   local layer, cells, editing = map.layer, {}, 0
   local function toggle(first, last, step)
-    editing = editing + kit.time(function()
-      for i = first, last, step do
-        local x, y = cells[i][1], cells[i][2]
-        layer:setTile(x, y, not layer:getTile(x, y) and 0 or nil)
-      end
-    end)
+    editing = editing
+      + kit.time(function()
+        for i = first, last, step do
+          local x, y = cells[i][1], cells[i][2]
+          layer:setTile(x, y, not layer:getTile(x, y) and 0 or nil)
+        end
+      end)
     map.world:step()
     map.world:pointQuery2D(0, 0)
   end
