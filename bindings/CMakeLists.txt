@@ -45,6 +45,15 @@ foreach(licence ${LUAJIT_LICENCE})
 endforeach()
 install(DIRECTORY ${TUMBLE_RUNTIME}/luajit DESTINATION ${TUMBLE_HOME}/runtime)
 
+# The notices of what is compiled into the libraries, for `tumble pack`.
+foreach(package musl-dev libstb-dev)
+  if(NOT WIN32 AND EXISTS /usr/share/doc/${package}/copyright)
+    string(REGEX REPLACE "^lib|-dev$" "" name ${package})
+    configure_file(/usr/share/doc/${package}/copyright ${TUMBLE_RUNTIME}/notices/${name} COPYONLY)
+    install(FILES ${TUMBLE_RUNTIME}/notices/${name} DESTINATION ${TUMBLE_HOME}/runtime/notices)
+  endif()
+endforeach()
+
 configure_file(build.lua.in ${TUMBLE_RUNTIME}/tumble/build.lua @ONLY)
 configure_file(${PROJECT_SOURCE_DIR}/LICENSE ${TUMBLE_RUNTIME}/LICENSE COPYONLY)
 install(FILES ${TUMBLE_RUNTIME}/tumble/build.lua DESTINATION ${TUMBLE_HOME}/runtime/tumble)

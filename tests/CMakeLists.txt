@@ -16,3 +16,10 @@ endif()
 foreach(spec ${specs})
   add_test(NAME ${spec} COMMAND tumble_program test ${spec} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+if(NOT TUMBLE_SANITIZE)
+  add_test(NAME pinned_without_fma COMMAND tumble_program test tests/spec/pinned_spec.lua
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(pinned_without_fma PROPERTIES ENVIRONMENT
+                       "GLIBC_TUNABLES=glibc.cpu.hwcaps=-FMA,-AVX2;TUMBLE_KERNEL=baseline")
+endif()

@@ -1,6 +1,7 @@
 #include "assets/packed.h"
 
 #include "base/memory.h"
+#include "tumble/files.h"
 
 #include <string.h>
 #include <zlib.h>
@@ -73,3 +74,17 @@ bool tb_unpack(const char *text, const char *compression, uint8_t *bytes, int si
   tb_array_free(&packed);
   return unpacked;
 }
+
+size_t tb_deflate(const void *bytes, size_t size, void *packed, size_t room) {
+  enum { NO_HEADER = -MAX_WBITS };
+  z_stream stream = {
+      .next_in = (Bytef *)bytes, .avail_in = (uInt)size, .next_out = packed, .avail_out = (uInt)room};
+  if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, NO_HEADER, MAX_MEM_LEVEL,
+                   Z_DEFAULT_STRATEGY) != Z_OK)
+    return 0;
+  int status = deflate(&stream, Z_FINISH);
+  deflateEnd(&stream);
+  return status == Z_STREAM_END ? stream.total_out : 0;
+}
+
+uint32_t tb_crc32(const void *bytes, size_t size) { return (uint32_t)crc32_z(0, bytes, size); }

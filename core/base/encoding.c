@@ -1,18 +1,17 @@
 #include "base/encoding.h"
 
+#include "platform/unicode.h"
 #include "tumble/files.h"
 
-#include <errno.h>
-#include <iconv.h>
 #include <string.h>
 
-#define NO_CONVERTER ((iconv_t)-1) // NOLINT: POSIX has it so
+typedef enum Encoding { UTF_8, UTF_16_LITTLE, UTF_16_BIG } Encoding;
 
 // By the mark, or as RFC 4627 has it by the zero byte of the first character, which is always ASCII.
-static const char *encoding_of(const uint8_t *bytes, int size) {
+static Encoding encoding_of(const uint8_t *bytes, int size) {
   int first = size >= 2 ? bytes[0] << 8 | bytes[1] : 0;
-  if (first == 0xfeff || (first && !bytes[0])) return "UTF-16BE";
-  return first == 0xfffe || (first && !bytes[1]) ? "UTF-16LE" : NULL;
+  if (first == 0xfeff || (first && !bytes[0])) return UTF_16_BIG;
+  return first == 0xfffe || (first && !bytes[1]) ? UTF_16_LITTLE : UTF_8;
 }
 
 static int drop_marks(char *text, int length) {
@@ -23,23 +22,21 @@ static int drop_marks(char *text, int length) {
 }
 
 int tb_text_transcode(const char *bytes, int size, char *text) {
-  const char *encoding = encoding_of((const uint8_t *)bytes, size);
-  iconv_t converter = encoding ? iconv_open("UTF-8", encoding) : NO_CONVERTER;
-  if (converter == NO_CONVERTER) {
+  Encoding encoding = encoding_of((const uint8_t *)bytes, size);
+  if (encoding == UTF_8) {
     memcpy(text, bytes, (size_t)size);
     return size;
   }
-  char *in = (char *)bytes, *out = text;
-  size_t left = (size_t)size, room = left + left / 2;
-  // Half a pair, or half a unit, comes out as a byte that is not UTF-8, whose line the reader can name.
-  while (iconv(converter, &in, &left, &out, &room) == (size_t)-1) {
+  char *out = text;
+  for (size_t left = (size_t)size;;) {
+    tb_utf16_to_utf8(encoding == UTF_16_BIG, &bytes, &left, &out);
+    if (left == 0) break;
+    // Half a pair, or half a unit, comes out as a byte that is not UTF-8, whose line the reader can name.
     size_t skipped = left < 2 ? left : 2;
-    in += skipped;
+    bytes += skipped;
     left -= skipped;
     *out++ = '\xff';
-    room--;
   }
-  iconv_close(converter);
   return drop_marks(text, (int)(out - text));
 }
 
@@ -58,14 +55,8 @@ int tb_text_decode(const char *bytes, int size, char *text) {
 }
 
 const char *tb_text_find_non_utf8(const TbText *text) {
-  char *at = text->items, discarded[1 << 16];
-  size_t left = (size_t)text->count, room = sizeof discarded;
-  iconv_t converter = iconv_open("UTF-16LE", "UTF-8");
-  if (converter == NO_CONVERTER) return NULL;
-  while (left && iconv(converter, &at, &left, &(char *){discarded}, &room) == (size_t)-1 && errno == E2BIG)
-    room = sizeof discarded;
-  iconv_close(converter);
-  return left ? at : NULL;
+  size_t valid = tb_utf8_valid_length(text->items, (size_t)text->count);
+  return valid < (size_t)text->count ? text->items + valid : NULL;
 }
 
 int tb_text_line_at(const TbText *text, const char *place) {

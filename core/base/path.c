@@ -1,5 +1,6 @@
 #include "base/path.h"
 
+#include "base/json.h"
 #include "base/memory.h"
 #include "platform/file_system.h"
 #include "tumble/files.h"
@@ -26,6 +27,16 @@ char *tb_path_tidy(const char *path) {
   return tidy;
 }
 
+bool tb_path_is_absolute(const char *path) { return tb_path_root_length(path) > 0; }
+
+const char *tb_path_real(const char *path) {
+  static char kept[1 << 12];
+  char *real = tb_path_canonical(path);
+  bool is_found = real && snprintf(kept, sizeof kept, "%s", real) < (int)sizeof kept;
+  free(real);
+  return is_found ? kept : NULL;
+}
+
 char *tb_path_resolve(const char *path, TbText *why) {
   char *resolved = tb_path_canonical(path);
   if (!resolved) tb_text_append(why, "%s", errno == ENOENT ? "no such file or folder" : strerror(errno));
@@ -36,7 +47,8 @@ char *tb_path_resolve(const char *path, TbText *why) {
 static char *resolve_below(const char *root, const char *relative) {
   TbText joined = {0};
   tb_text_append(&joined, "%s/%s", root, relative);
-  char *resolved = tb_path_canonical(joined.items);
+  char *resolved =
+      tb_path_is_spelt_as_stored(joined.items, strlen(root)) ? tb_path_canonical(joined.items) : NULL;
   tb_array_free(&joined);
   return resolved;
 }
@@ -79,6 +91,14 @@ static void free_names(Names *names) {
   tb_array_free(names);
 }
 
+TbValue *tb_folder_names(const char *path) {
+  Names names = list_folder(path);
+  TbValue *list = cJSON_CreateArray();
+  tb_array_each (name, &names) cJSON_AddItemToArray(list, cJSON_CreateString(*name));
+  free_names(&names);
+  return list;
+}
+
 // Overwrites `name` with the folder's own spelling of it. False if the folder has none.
 static bool respell(const char *folder, char *name) {
   Names names = list_folder(folder);
@@ -113,7 +133,7 @@ static char *find_other_case(const char *root, const char *relative) {
 
 // A file that is simply not there gives NULL and no reason.
 static char *look_up(const char *root, const char *relative, TbText *why) {
-  bool is_absolute = tb_path_root_length(relative) > 0, leaves = is_absolute || climbs_out(relative);
+  bool is_absolute = tb_path_is_absolute(relative), leaves = is_absolute || climbs_out(relative);
   char *resolved = leaves ? NULL : resolve_below(root, relative);
   char *other = leaves || resolved ? NULL : find_other_case(root, relative);
   if (is_absolute)

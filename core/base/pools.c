@@ -1,4 +1,5 @@
 #include "base/pools.h"
+#include "tumble/types.h"
 
 #include <limits.h>
 #include <string.h>
@@ -102,7 +103,8 @@ static void *carve(TbPools *pools, size_t size) {
   return lists->unused - size;
 }
 
-void *tb_pools_take(TbPools *pools, size_t size) {
+// This and tb_pools_give_back are exported for the player's copy of map.c.
+TB_API void *tb_pools_take(TbPools *pools, size_t size) {
   if (!pools) return tb_alloc(size);
   if (size > LARGEST_SHARED) {
     add_page(pools, HEADER + size);
@@ -120,7 +122,7 @@ void *tb_pools_take(TbPools *pools, size_t size) {
   return memset(block, 0, size);
 }
 
-void tb_pools_give_back(TbPools *pools, void *block, size_t size) {
+TB_API void tb_pools_give_back(TbPools *pools, void *block, size_t size) {
   if (!pools || !block) {
     free(block);
   } else if (size > LARGEST_SHARED) {

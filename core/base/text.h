@@ -4,7 +4,13 @@
 #include <stdarg.h>
 #include <stdbool.h>
 
-#define TB_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+// To GCC, plain "printf" is the system's own dialect.
+#ifdef __clang__
+#define TB_PRINTF_STYLE printf
+#else
+#define TB_PRINTF_STYLE gnu_printf
+#endif
+#define TB_PRINTF(format_index) __attribute__((format(TB_PRINTF_STYLE, format_index, (format_index) + 1)))
 
 // All zero is an empty text.
 typedef struct TbText {

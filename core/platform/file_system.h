@@ -28,6 +28,10 @@ FILE *tb_stream_open_null(void);
 int tb_path_root_length(const char *path);
 // Absolute and free of links. The caller frees it. NULL, with the reason in errno, if there is no such file.
 char *tb_path_canonical(const char *path);
+// Whether the names in the path of a file, from this byte on, are the disk's own. Some disks
+// also answer to other spellings, such as another letter case, and a game that relied on that would not
+// travel.
+bool tb_path_is_spelt_as_stored(const char *path, size_t from);
 
 // Gives `visit` the name of each entry but "." and "..", in no order. A name lasts only for that call.
 void tb_folder_list(const char *path, void (*visit)(const char *name, void *context), void *context);

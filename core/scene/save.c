@@ -108,7 +108,7 @@ bool tb_scene_save(TbWorld *world, const char *path) {
 
 bool tb_world_write_json(TbWorld *world, const char *path, TbValue *value) {
   TbText full = {0};
-  if (path[0] == '/')
+  if (tb_path_is_absolute(path))
     tb_text_append(&full, "%s", path);
   else
     tb_text_append(&full, "%s/%s", world->root, path);

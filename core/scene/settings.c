@@ -143,7 +143,7 @@ void tb_read_settings(TbReader *reader, const TbValue *settings) {
       {"layers", read_layers},  {"ignore", read_ignore},
       {"input", check_input},   {"tickRate", read_tick_rate},
       {"adaptive", check_flag}, {"saveFolder", check_save_folder},
-      {"extensions", NULL},
+      {"extensions", NULL},     {"icon", check_path},
   };
   if (tb_reader_want_version(reader, settings)) check_keys(reader, settings, keys, TB_COUNT(keys));
 }

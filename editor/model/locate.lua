@@ -1,16 +1,14 @@
 -- Finds the game's folder and the scene that a path stands for.
 local files = require "tumble.util.files"
 local lfs = require "lfs"
+local system = require "tumble.ffi.system"
 local textFile = require "tumble.ffi.text_file"
 local value = require "tumble.ffi.value"
 
 ---@param folder string
 ---@return string? absolute and free of links
 local function resolve(folder)
-  local home = lfs.currentdir()
-  local resolved = lfs.chdir(folder) and lfs.currentdir() or nil
-  lfs.chdir(home)
-  return resolved
+  return lfs.attributes(folder .. "/.", "mode") == "directory" and system.realPath(folder) or nil
 end
 
 ---@param root string
@@ -25,6 +23,7 @@ end
 ---@return string root
 ---@return string scene from the root
 return function(path)
+  path = system.withSlashes(path)
   local folder, name = resolve(path), "game.json"
   if not folder then
     name = path:match("[^/]*$")

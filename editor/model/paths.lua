@@ -2,6 +2,7 @@
 local authoring = require "tumble.ffi.authoring"
 local copy = require "tumble.util.shallow_copy"
 local disk = require "editor.model.disk"
+local system = require "tumble.ffi.system"
 local textFile = require "tumble.ffi.text_file"
 
 local paths = {}
@@ -22,7 +23,7 @@ end
 ---@return string
 function paths.within(path, ending)
   path = textFile.tidyPath(path)
-  if path:find("^/") or ("/" .. path .. "/"):find("/%.%./") or not path:find("[^/]$") then
+  if system.isAbsolute(path) or ("/" .. path .. "/"):find("/%.%./") or not path:find("[^/]$") then
     error(('"%s" must name a file within the game\'s folder'):format(path), 0)
   end
   -- One spelling for each file, so that those that are open can be told from the rest.

@@ -7,8 +7,8 @@
 #ifdef TB_FFI
 #define TB_UI
 #else
-#include <stdint.h>
-#define TB_UI extern "C" __attribute__((visibility("default")))
+#include "tumble/types.h"
+#define TB_UI extern "C" TB_API
 #endif
 
 typedef struct TbUiFrame {

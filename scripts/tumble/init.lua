@@ -29,7 +29,7 @@ local tumble = {
   ---@type string
   version = require("tumble.build").version,
   ---The path of the `tumble` program.
-  program = library.folder:gsub("runtime$", "tumble"),
+  program = library.folder:gsub("runtime$", "tumble" .. require("tumble.build").programEnding),
   TIME = Pipeline.TIME,
   INPUT = Pipeline.INPUT,
   GAME = Pipeline.GAME,

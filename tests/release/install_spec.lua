@@ -1,8 +1,14 @@
 local Prefix = require "tests.release.prefix"
+local checkLicences = require "tests.release.licences"
 local path, utils = require "pl.path", require "pl.utils"
 local scratch = require "tests.spec.support.scratch"
 
-local GLIBC = { libc = true, libm = true, libdl = true, libpthread = true, librt = true, libresolv = true }
+-- The C and C++ libraries, HarfBuzz, and what that needs.
+local EVERYWHERE =
+  " c m dl pthread rt stdc++ gcc_s harfbuzz graphite2 glib-2 pcre2-8 freetype png16 brotlidec brotlicommon z "
+-- What the manual says that a player's desktop must have.
+local DESKTOP =
+  "libX11-xcb.so.1 libX11.so.6 libdrm.so.2 libgbm.so.1 libasound.so.2 libharfbuzz.so.0 libdbus-1.so.3"
 
 describe("an install that has been moved", function()
   local prefix
@@ -71,20 +77,45 @@ describe("an install that has been moved", function()
       assert.is_false(path.exists(sent .. "/game/dist"))
     end)
 
-    it("with every library but glibc, each with its licence", function()
-      local listing = prefix:run([[cd meshy/dist/engine
-        LD_LIBRARY_PATH=lib:lib/spare ldd tumble runtime/*.so lib/libassimp* | grep '=>']])
-      local index, count = scratch.read(sent .. "/licences/README.txt"), 0
-      for name, file in listing:gmatch("(%S+) => (%S+)") do
-        if not GLIBC[name:match("%w+")] and not name:find("^libtumble") then
-          assert.matches("^lib/", file)
-          local package = index:match("\n" .. utils.escape(name) .. " +(%S+)")
-          assert(path.getsize(("%s/licences/%s.txt"):format(sent, package)) > 200, name)
-          count = count + 1
+    it("with every library that a desktop may lack", function()
+      local function fromSystem(binaries)
+        local names = {}
+        local listing = prefix:run("cd meshy/dist/engine; LD_LIBRARY_PATH=lib:lib/spare ldd " .. binaries)
+        for name in listing:gmatch("(%S+) => [/n]") do
+          names[name:match("^lib([^.]*)")] = true
         end
+        names.tumble = nil
+        return names
       end
-      assert.is_true(count > 20)
-      assert.matches("\nDejaVuSans.ttf +fonts%-dejavu%-core", index)
+      local headless, desktop = fromSystem("tumble runtime/libtumble.so lib/libassimp*"), {}
+      for name in prefix:run("cd /usr/lib/*-linux-gnu; ldd " .. DESKTOP):gmatch("lib([^.%s/]*)%.so") do
+        desktop[name] = true
+      end
+      for name in pairs(headless) do
+        assert(EVERYWHERE:find(" " .. name .. " ", 1, true), name)
+      end
+      for name in pairs(fromSystem("runtime/libtumble_player.so")) do
+        assert(headless[name] or desktop[name], name)
+      end
+    end)
+
+    it("with nothing whose licence would reach it", function()
+      local listed = checkLicences(sent)
+      assert.same({ "LGPL", "Bitstream-Vera" }, { listed["libsndfile.so.1"], listed["DejaVuSans.ttf"] })
+    end)
+
+    it("in under 20 MB if it has no meshes, and as a zip that plays", function()
+      local output = prefix:run([[tumble new small >/dev/null; tumble pack small -o "smäll out" --zip
+        du -sb "smäll out"; mkdir got; cd got; LC_ALL=C.UTF-8 unzip -q "../smäll out.zip"; diff -r "smäll out" "../smäll out"
+        "smäll out/play" --headless --ticks 1]])
+      assert.is_nil(output:find("warning"))
+      assert.is_true(tonumber(output:match("\n(%d+)\t")) < 20e6)
+    end)
+
+    it("for Windows only with that engine, and says how to get it", function()
+      local status, output = prefix:try("tumble pack meshy -o w --target windows")
+      assert.equal(2, status)
+      assert.matches("./dev windows", output, 1, true)
     end)
 
     it("with LuaJIT inside the program, and its modules and licence", function()

@@ -64,7 +64,7 @@ describe("tumble run", function()
     game('io.write(io.open("/proc/self/maps"):read("*a"))')
     local headless, drawn = box:run(". --headless --ticks 1").stdout, box:run(". --screenshot a.png").stdout
     assert.matches("libtumble%.so", headless)
-    for _, library in ipairs { "libSDL2", "libepoxy", "libEGL", "libGL", "libtumble_player" } do
+    for _, library in ipairs { "libSDL2", "libEGL", "libGL", "libtumble_player" } do
       assert.matches(library, drawn)
       assert.not_matches(library, headless)
     end

@@ -1,4 +1,5 @@
 -- A world's images, meshes, fonts, sounds and sheets. The core reads each file once.
+local ffi = require "ffi"
 local C = require("tumble.ffi.library").C
 
 local assets = {
@@ -20,6 +21,14 @@ end
 ---@return any image TbImage *, measured and not yet decoded
 ---@return string? fault
 function assets.image(world, path) return found(world, C.tb_world_image(world._handle, path)) end
+
+---@param image any TbImage *
+---@param side integer
+---@return string? pixels of a square, in rows from the top, each as blue, green, red and alpha
+function assets.icon(image, side)
+  local pixels = ffi.new("uint32_t[?]", side * side)
+  return C.tb_image_icon(image, side, pixels) and ffi.string(pixels, 4 * side * side) or nil
+end
 
 ---@param world tumble.CoreWorld
 ---@param path string

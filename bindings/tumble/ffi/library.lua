@@ -1,4 +1,5 @@
 -- Loads Tumble's shared libraries, which lie beside the runtime's Lua modules.
+local build = require "tumble.build"
 local ffi = require "ffi"
 
 local library = {}
@@ -13,13 +14,17 @@ local registry = debug.getregistry()
 registry["tumble.libraries"] = registry["tumble.libraries"] or {}
 local loaded = registry["tumble.libraries"]
 
----@param name string the library, without "lib" and ".so"
+---@param name string
+---@return string
+local function fileOf(name) return ("%s/lib%s%s"):format(library.folder, name, build.libraryEnding) end
+
+---@param name string the library, without "lib" and its ending
 ---@param header string the header that declares it, without ".h"
 ---@return table
 function library.load(name, header)
   if not loaded[name] then
     ffi.cdef(require("tumble.declarations." .. header))
-    loaded[name] = ffi.load(("%s/lib%s.so"):format(library.folder, name))
+    loaded[name] = ffi.load(fileOf(name))
   end
   return loaded[name]
 end
@@ -27,8 +32,7 @@ end
 ---@param name string a C module among the libraries
 ---@return table
 function library.open(name)
-  local path = ("%s/lib%s.so"):format(library.folder, name)
-  loaded[name] = loaded[name] or assert(package.loadlib(path, "luaopen_" .. name))()
+  loaded[name] = loaded[name] or assert(package.loadlib(fileOf(name), "luaopen_" .. name))()
   return loaded[name]
 end
 

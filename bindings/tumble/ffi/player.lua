@@ -21,6 +21,7 @@ local point = ffi.new("TbVec3") --[[@as any]]
 ---@field offscreen boolean
 ---@field isTool? boolean it lets the screensaver start, and takes the click that gives it the focus
 ---@field background? string
+---@field icon? any TbImage *
 
 ---A window, or a picture offscreen. Colours are not checked here.
 ---@class tumble.Player: tumble.Devices
@@ -39,7 +40,7 @@ function Player.open(options)
   local settings = ffi.new("TbPlayerOptions") --[[@as any]]
   settings.title, settings.width, settings.height = options.title, options.width, options.height
   settings.resizable, settings.offscreen = options.resizable, options.offscreen
-  settings.is_tool = options.isTool == true
+  settings.is_tool, settings.icon = options.isTool == true, options.icon
   if options.background then Painter.setColor(settings.background, options.background) end
   local handle = P.tb_player_open(settings)
   if handle == nil then return nil, ffi.string(P.tb_player_error()) end

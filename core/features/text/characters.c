@@ -1,6 +1,6 @@
 #include "features/text/characters.h"
 
-#include <linebreak.h>
+#include <unilbrk.h>
 
 enum { MOST_MISSING = 32 };
 // As in Unicode's stream-safe text. Shaping takes the square of the marks on one letter.
@@ -81,7 +81,7 @@ static void classify(TbCharacters *characters) {
   tb_array_resize(&characters->brackets, count);
   tb_array_resize(&characters->levels, count);
   if (!count) return;
-  set_linebreaks_utf32(characters->codes.items, count, NULL, characters->breaks.items);
+  u32_possible_linebreaks(characters->codes.items, count, "UTF-8", characters->breaks.items);
   fribidi_get_bidi_types(characters->codes.items, count, characters->types.items);
   fribidi_get_bracket_types(characters->codes.items, count, characters->types.items,
                             characters->brackets.items);

@@ -23,7 +23,7 @@ typedef struct TbCharacter {
 typedef struct TbCharacters {
   TB_ARRAY(TbCharacter) all;
   TB_ARRAY(uint32_t) codes;
-  TB_ARRAY(char) breaks; // libunibreak's verdict on a break after each
+  TB_ARRAY(char) breaks; // libunistring's verdict on a break before each
   TB_ARRAY(FriBidiCharType) types;
   TB_ARRAY(FriBidiBracketType) brackets;
   TB_ARRAY(FriBidiLevel) levels; // odd ones run from right to left

@@ -1,7 +1,7 @@
 #include "features/text/lines.h"
 
-#include <linebreak.h>
 #include <math.h>
+#include <unilbrk.h>
 
 // A line that is wrapped at its own measured width must stay one line.
 static const double SLACK = 1 + 1e-9;
@@ -80,7 +80,7 @@ static int fit_line(const TbComposition *composition, int start, int end) {
     const TbCharacter *character = &characters->all.items[i];
     width += character->advance;
     if (!character->starts_cluster || characters->codes.items[i] == ' ') continue;
-    if (has_ink && characters->breaks.items[i - 1] <= LINEBREAK_ALLOWBREAK) last_break = i;
+    if (has_ink && characters->breaks.items[i] == UC_BREAK_POSSIBLE) last_break = i;
     if (has_ink && width > composition->style->width * SLACK) return last_break == TB_NONE ? i : last_break;
     has_ink = true;
   }

@@ -2,7 +2,6 @@
 #include "base/hash.h"
 #include "features/text/lines.h"
 
-#include <linebreak.h>
 #include <stdio.h>
 
 enum { REMEMBERED = 1024, MOST_GLYPHS_KEPT = 1 << 17 };
@@ -37,7 +36,6 @@ static TbFont open_dejavu(const char *style, TbText *why) {
 }
 
 TbTypesetter *tb_typesetter_create(void) {
-  init_linebreak();
   TbTypesetter *typesetter = tb_alloc(sizeof *typesetter);
   typesetter->buffer = hb_buffer_create();
   const char *chosen = getenv("TUMBLE_FONT");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tumble/types.h"
+#include "tumble/value.h"
 
 enum { TB_MAX_FILE_MEGABYTES = 256, TB_MAX_EFFECT_SECONDS = 120 };
 
@@ -14,6 +15,17 @@ TB_API int tb_text_transcode(const char *bytes, int size, char *text);
 TB_API uint64_t tb_text_digest(const char *bytes, size_t size);
 /// Spells a path with "/" between its names. `tidy` needs room for twice its length, and a zero.
 TB_API void tb_path_tidy_into(const char *path, char *tidy);
+/// Whether the path starts at a root or a drive.
+TB_API bool tb_path_is_absolute(const char *path);
+/// Absolute, free of links, and with "/" between its names. NULL if there is no such file. It lasts until the
+/// next call.
+TB_API const char *tb_path_real(const char *path);
+/// The names in a folder, sorted. The caller frees the list, which is empty if there is no such folder.
+TB_API TbValue *tb_folder_names(const char *path);
+
+/// Writes bytes as a zip file stores them, and returns their size, or 0 if `room` is too small.
+TB_API size_t tb_deflate(const void *bytes, size_t size, void *packed, size_t room);
+TB_API uint32_t tb_crc32(const void *bytes, size_t size);
 
 /// Replaces a file, so that a crash or a full disk leaves the old one whole. Returns NULL, or why it could
 /// not.

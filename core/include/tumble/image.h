@@ -18,3 +18,6 @@ TB_API const TbImage *tb_world_image(TbWorld *world, const char *path);
 /// Looks at the file again, if it has been used, and updates its TbImage in place, unless the file will not
 /// do. This decodes every pixel, where the first use reads only the header.
 TB_API bool tb_world_refresh_image(TbWorld *world, const char *path);
+/// Fits the image in a square, and writes `side` rows of `side` pixels from the top, each as 0xAARRGGBB.
+/// False if it cannot be decoded.
+TB_API bool tb_image_icon(const TbImage *image, int side, uint32_t *pixels);

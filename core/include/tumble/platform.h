@@ -5,6 +5,11 @@
 
 /// Seconds from an arbitrary start, on a clock that never goes back.
 TB_API double tb_clock_seconds(void);
+TB_API void tb_clock_sleep(double seconds);
+
+enum { TB_PROGRAM_NOT_STARTED = 127 };
+/// Runs a program, with no shell between, and returns its exit status. The list ends with NULL.
+TB_API int tb_program_run(const char *const *arguments);
 
 typedef enum TbUserFolder {
   TB_USER_DATA,  ///< for what the user would miss, such as a player's progress

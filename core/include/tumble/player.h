@@ -12,6 +12,7 @@
 #define TB_API
 #else
 #include "tumble/effects.h"
+#include "tumble/image.h"
 #include "tumble/renderable.h"
 #include "tumble/text.h"
 #include "tumble/traits.h"
@@ -23,6 +24,7 @@
 
 typedef struct TbPlayerOptions {
   const char *title;
+  const TbImage *icon; ///< or NULL
   int width, height;
   bool resizable;
   bool offscreen;     ///< no window, and no need of a display

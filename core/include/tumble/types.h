@@ -8,7 +8,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#ifdef _WIN32
+#define TB_API __declspec(dllexport)
+#else
 #define TB_API __attribute__((visibility("default")))
+#endif
 #endif
 
 typedef struct TbWorld TbWorld;

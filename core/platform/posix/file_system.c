@@ -39,6 +39,12 @@ int tb_path_root_length(const char *path) { return path[0] == '/'; }
 
 char *tb_path_canonical(const char *path) { return realpath(path, NULL); }
 
+bool tb_path_is_spelt_as_stored(const char *path, size_t from) {
+  (void)path;
+  (void)from;
+  return true;
+}
+
 void tb_folder_list(const char *path, void (*visit)(const char *name, void *context), void *context) {
   DIR *folder = opendir(path);
   if (!folder) return;

@@ -1,7 +1,20 @@
 #include "player/gpu/device.h"
 
-#include <epoxy/gl.h>
+#include "player/gpu/gl.h"
+
+#include <SDL.h>
 #include <string.h>
+
+#define DEFINE(type, name) PFNGL##type##PROC name;
+TB_GL_FUNCTIONS(DEFINE)
+
+bool tb_gpu_start(void) {
+  int missing = 0;
+#define FIND(type, name) missing += ((name) = (PFNGL##type##PROC)SDL_GL_GetProcAddress(#name)) == NULL;
+  TB_GL_FUNCTIONS(FIND)
+  if (missing > 0) SDL_SetError("the driver lacks %d of its functions", missing);
+  return missing == 0;
+}
 
 bool tb_gpu_is_software(void) {
   const char *renderer = (const char *)glGetString(GL_RENDERER);

@@ -6,6 +6,8 @@
 
 #include <stdbool.h>
 
+// Call first, once the window has its context.
+bool tb_gpu_start(void);
 // Whether there is no graphics card.
 bool tb_gpu_is_software(void);
 // In texels a side.

@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "player/shaders/shaders.h"
 
+#include "player/gpu/gl.h"
 #include <SDL.h>
-#include <epoxy/gl.h>
 
 static const char *source_of(const char *file) {
   for (const TbShaderFile *each = TB_SHADER_FILES; each->name; each++)

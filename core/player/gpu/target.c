@@ -1,6 +1,6 @@
 #include "player/gpu/target.h"
 
-#include <epoxy/gl.h>
+#include "player/gpu/gl.h"
 
 static int sample_count(TbTargetFormat format) {
   const int wanted = 4;

@@ -1,6 +1,8 @@
 #include "player/gpu/texture.h"
 
-#include <epoxy/gl.h>
+#include "player/gpu/gl.h"
+
+#include <SDL.h>
 #include <string.h>
 
 static const struct {
@@ -47,8 +49,8 @@ void tb_texture_free(TbTexture *texture) {
 // True anisotropic filtering is too slow in software, and would blur pixel art. A finer mipmap stands in.
 static void sharpen_at_a_slant(GLuint handle, TbSampler sampler) {
   if (!sampler.is_nearest && !tb_gpu_is_software() &&
-      epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic"))
-    glSamplerParameterf(handle, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
+      SDL_GL_ExtensionSupported("GL_EXT_texture_filter_anisotropic"))
+    glSamplerParameterf(handle, GL_TEXTURE_MAX_ANISOTROPY, 8);
   else
     glSamplerParameterf(handle, GL_TEXTURE_LOD_BIAS, -0.5f);
 }

@@ -1,6 +1,6 @@
 #include "player/gpu/vertex_array.h"
 
-#include <epoxy/gl.h>
+#include "player/gpu/gl.h"
 
 // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset into a buffer as a pointer.
 static const void *at_offset(size_t offset) { return (const void *)offset; }

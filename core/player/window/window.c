@@ -1,6 +1,7 @@
 #include "player/window/window.h"
 
 #include "base/maths.h"
+#include "player/gpu/device.h"
 
 // Puts advice round SDL's own reason.
 static bool refuse(const char *what, const char *remedy) {
@@ -10,12 +11,20 @@ static bool refuse(const char *what, const char *remedy) {
   return false;
 }
 
+// Where there is none, a hidden window serves.
+static bool has_offscreen_driver(void) {
+  for (int i = 0; i < SDL_GetNumVideoDrivers(); i++)
+    if (SDL_strcmp(SDL_GetVideoDriver(i), "offscreen") == 0) return true;
+  return false;
+}
+
 // With no display, SDL falls back on a driver that shows nothing. That is fine only if it was asked for.
 static bool start_video(bool offscreen) {
   // SDL would turn Ctrl-C into an event, which a script that is stuck in a loop never polls.
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   SDL_ResetHint(SDL_HINT_VIDEODRIVER);
-  if (offscreen) SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
+  if (offscreen && has_offscreen_driver())
+    SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
   const char *remedy = "Use --headless to run without one, or --screenshot FILE.png to see a frame.";
   if (SDL_Init(SDL_INIT_VIDEO) != 0) return refuse("there is no display", remedy);
   const char *driver = SDL_GetCurrentVideoDriver(), *wanted = SDL_GetHint(SDL_HINT_VIDEODRIVER);
@@ -34,6 +43,13 @@ static void share_desktop(bool is_tool) {
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, is_tool ? "1" : "0");
 }
 
+static void set_icon(SDL_Window *window, const TbImage *image) {
+  enum { SIDE = 64 };
+  SDL_Surface *icon = SDL_CreateRGBSurfaceWithFormat(0, SIDE, SIDE, 32, SDL_PIXELFORMAT_ARGB8888);
+  if (icon && tb_image_icon(image, SIDE, icon->pixels)) SDL_SetWindowIcon(window, icon);
+  SDL_FreeSurface(icon);
+}
+
 bool tb_window_open(TbWindow *window, const TbPlayerOptions *options) {
   share_desktop(options->is_tool);
   // An input method shows its own list of candidates, and may compose a whole sentence.
@@ -46,14 +62,17 @@ bool tb_window_open(TbWindow *window, const TbPlayerOptions *options) {
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
   SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
-  Uint32 flags =
-      SDL_WINDOW_OPENGL | SDL_WINDOW_ALLOW_HIGHDPI | (options->resizable ? SDL_WINDOW_RESIZABLE : 0);
+  Uint32 flags = SDL_WINDOW_OPENGL | SDL_WINDOW_ALLOW_HIGHDPI |
+                 (options->resizable ? SDL_WINDOW_RESIZABLE : 0) |
+                 (options->offscreen ? SDL_WINDOW_HIDDEN : 0);
   window->handle = SDL_CreateWindow(options->title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
                                     options->width, options->height, flags);
   if (window->handle) window->context = SDL_GL_CreateContext(window->handle);
-  if (!window->context)
+  if (!window->context || !tb_gpu_start())
     return refuse("cannot open a window with OpenGL 3.3",
-                  "With no graphics card, Mesa draws in software: install libgl1-mesa-dri and libegl-mesa0.");
+                  "Update the graphics driver. With no graphics card, Mesa draws in software: on Debian, "
+                  "install libgl1-mesa-dri and libegl-mesa0.");
+  if (options->icon) set_icon(window->handle, options->icon);
   SDL_GL_SetSwapInterval(1);
   // Keys are controls here, so an input method must not catch them until a game asks for text.
   SDL_StopTextInput();

@@ -19,11 +19,17 @@ local function folderName(text)
 end
 
 ---@param world tumble.World
+---@return string name of the folder that its players' files are kept in
+function progressFile.folderOf(world)
+  local game = world.game
+  return game.saveFolder or folderName(game.title) or folderName(world.root:match("[^/]*$")) or "game"
+end
+
+---@param world tumble.World
 ---@return string? path nil if the user has no home
 function progressFile.usual(world)
-  local folder, game = userFolder("data"), world.game
-  local name = game.saveFolder or folderName(game.title) or folderName(world.root:match("[^/]*$")) or "game"
-  return folder and ("%s/tumble/%s/progress.json"):format(folder, name)
+  local folder = userFolder("data")
+  return folder and ("%s/tumble/%s/progress.json"):format(folder, progressFile.folderOf(world))
 end
 
 ---@param data any

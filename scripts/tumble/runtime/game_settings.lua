@@ -14,7 +14,7 @@ local GameSettings = { FILE = "game.json" }
 GameSettings.__index = GameSettings
 
 -- These keep the values that the game started with.
-local FIXED, FIXED_IN_WINDOW = { "tickRate", "saveFolder" }, { "width", "height", "resizable" }
+local FIXED, FIXED_IN_WINDOW = { "tickRate", "saveFolder", "icon" }, { "width", "height", "resizable" }
 
 ---@param item any
 ---@return any

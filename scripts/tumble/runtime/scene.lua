@@ -5,6 +5,7 @@ local heap = require "tumble.ffi.heap"
 local plainData = require "tumble.util.plain_data"
 local sources = require "tumble.ffi.sources"
 local subscriptions = require "tumble.runtime.subscriptions"
+local system = require "tumble.ffi.system"
 
 ---@class tumble.Scene
 ---@field tick integer after which it was loaded
@@ -75,7 +76,7 @@ end
 ---@param path string to which the world has been saved
 function Scene:followSave(path)
   local world = self.world
-  local relative = sources.relativePath(world, path:find("^/") and path or world.root .. "/" .. path)
+  local relative = sources.relativePath(world, system.isAbsolute(path) and path or world.root .. "/" .. path)
   if not relative or relative ~= world.scene then return end
   sources.set(world, relative, nil)
   sources.read(world, relative)

@@ -1,8 +1,8 @@
 -- Where a world's saved games are: in a folder, or else in memory, for as long as the world lasts.
 local file = require "tumble.saves.file"
 local heap = require "tumble.ffi.heap"
-local lfs = require "lfs"
 local sources = require "tumble.ffi.sources"
+local system = require "tumble.ffi.system"
 local textFile = require "tumble.ffi.text_file"
 
 ---@class tumble.SaveStore
@@ -57,8 +57,7 @@ function Store:list()
   for slot in pairs(self.texts) do
     slots[#slots + 1] = slot
   end
-  local isFolder, nextName, folder = pcall(lfs.dir, self.folder)
-  for name in isFolder and nextName or function() end, folder do
+  for _, name in ipairs(self.folder and system.namesIn(self.folder) or {}) do
     slots[#slots + 1] = slotOf(name)
   end
   table.sort(slots)

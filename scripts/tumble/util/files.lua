@@ -2,8 +2,13 @@
 local dir = require "pl.dir"
 local lfs = require "lfs"
 local path = require "pl.path"
+local system = require "tumble.ffi.system"
 
 local files = {}
+
+---@param given string
+---@return string absolute with "/" between its names
+function files.absolute(given) return system.withSlashes(path.abspath(given)) end
 
 ---The nearest game's folder at or above an absolute path.
 ---@param target string
@@ -37,12 +42,13 @@ end
 function files.list(root)
   local found, isOpen = {}, {}
   local function visit(relative)
-    local facts = lfs.attributes(root .. "/" .. relative) or {}
-    if facts.mode == "file" then table.insert(found, relative) end
-    local identity = facts.mode == "directory" and ("%.0f %.0f"):format(facts.dev, facts.ino)
-    if not identity or isOpen[identity] or files.isPacked(root .. "/" .. relative) then return end
+    local place = relative == "" and root or root .. "/" .. relative
+    local mode = lfs.attributes(place, "mode")
+    if mode == "file" then table.insert(found, relative) end
+    local identity = mode == "directory" and system.realPath(place)
+    if not identity or isOpen[identity] or files.isPacked(place) then return end
     isOpen[identity] = true
-    for _, name in ipairs(files.namesIn(root .. "/" .. relative)) do
+    for _, name in ipairs(files.namesIn(place)) do
       if not name:find("^%.") then visit(relative == "" and name or relative .. "/" .. name) end
     end
     isOpen[identity] = false
@@ -86,7 +92,8 @@ function files.remove(target)
     files.remove(target .. "/" .. name)
   end
   local _, fault = os.remove(target)
-  if mode and fault then error(fault, 0) end
+  -- On Windows a folder, or a link to one, has a call of its own.
+  if mode and fault and not lfs.rmdir(target) then error(fault, 0) end
 end
 
 return files

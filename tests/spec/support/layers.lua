@@ -40,8 +40,8 @@ local LAYERS = {
 local PORTABLE_HEADERS = [[
   assert.h ctype.h errno.h float.h inttypes.h limits.h math.h stdalign.h stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h
   stdlib.h string.h initializer_list immintrin.h xmmintrin.h sanitizer/
-  SDL.h SDL_audio.h assimp/ backends/ cJSON.h chipmunk/ epoxy/ expat.h freetype/ iconv.h imgui.h
-  fribidi.h hb.h linebreak.h
+  SDL.h SDL_audio.h assimp/ backends/ cJSON.h chipmunk/ GL/ expat.h freetype/ imgui.h
+  fribidi.h hb.h unilbrk.h
   imgui_internal.h lauxlib.h libexif/ libqhull_r/ lua.h lualib.h ode/ sndfile.h stb/ vorbis/ zlib.h zstd.h zstd_errors.h
 ]]
 
@@ -109,7 +109,7 @@ local function readC(tree, file, use, object)
       object(("includes <%s> outside core/platform/"):format(name))
     end
   end
-  local usesGl = code:find("%f[%w_]gl%u%w*%s*%(") or code:find("%f[%w_]GL_%u") or code:find("<epoxy/")
+  local usesGl = code:find("%f[%w_]gl%u%w*%s*%(") or code:find("%f[%w_]GL_%u") or code:find("<GL/")
   if usesGl and not startsWith(file, "core/player/gpu/") then
     object("uses OpenGL outside core/player/gpu/")
   end

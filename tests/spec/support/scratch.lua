@@ -1,8 +1,15 @@
 -- Temporary folders of files, and a few checks that several specs make.
 local dir, path, utils = require "pl.dir", require "pl.path", require "pl.utils"
+local files = require "tumble.util.files"
+local system = require "tumble.ffi.system"
 local tumble = require "tumble"
 
-local scratch = {}
+local scratch = { isWindows = require("tumble.build").system == "windows" }
+
+-- Skips the rest of a test on Windows.
+function scratch.needsLinux()
+  if scratch.isWindows then require("busted").pending("needs Linux's tools") end
+end
 
 local made = {}
 
@@ -14,12 +21,13 @@ end
 function scratch.read(file) return assert(utils.readfile(file, true)) end
 
 -- A new folder with these files, by name. `scratch.clean` removes it.
-function scratch.folder(files)
-  local folder = os.tmpname()
+function scratch.folder(contents)
+  local folder = path.tmpname()
   os.remove(folder)
   dir.makepath(folder)
+  folder = system.realPath(folder)
   table.insert(made, folder)
-  for name, text in pairs(files or {}) do
+  for name, text in pairs(contents or {}) do
     scratch.write(folder, name, text)
   end
   return folder
@@ -27,13 +35,19 @@ end
 
 function scratch.clean()
   while made[1] do
-    os.execute("rm -r " .. utils.quote_arg(table.remove(made)))
+    -- On Windows a file cannot go while a world that is yet to be collected has it open.
+    pcall(files.remove, table.remove(made))
   end
 end
 
 -- Runs the program, and returns its exit status, its output and its messages.
 function scratch.tumble(arguments, environment)
   local command = (environment or "") .. " " .. utils.quote_arg { tumble.program, unpack(arguments) }
+  if scratch.isWindows then
+    local settings = (environment or ""):gsub("([%u_]+=%S+) *", 'set "%1" & ')
+    if (environment or ""):gsub("[%u_]+=%S+", ""):find("%S") then scratch.needsLinux() end
+    command = ('%s call "%s" %s'):format(settings, tumble.program, utils.quote_arg(arguments))
+  end
   local _, status, output, messages = utils.executeex(command)
   return status > 255 and status / 256 or status, output, messages
 end
@@ -59,6 +73,7 @@ end
 
 -- The start of a command that runs another Lua on this build. A sanitised one needs the sanitiser loaded first.
 function scratch.hostEnvironment()
+  scratch.needsLinux()
   local sanitiser = scratch.read("/proc/self/maps"):match("%S+/libasan%S+")
   return sanitiser and "env ASAN_OPTIONS=detect_leaks=0 LD_PRELOAD=" .. sanitiser or "env"
 end

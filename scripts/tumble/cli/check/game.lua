@@ -161,7 +161,7 @@ end
 ---@return string root
 ---@return string? only the one file to check, from the root
 local function locate(given)
-  local target = path.abspath(given):gsub("/game%.json$", "")
+  local target = files.absolute(given):gsub("/game%.json$", "")
   if not path.exists(given) then error("no file or folder " .. given, 0) end
   if path.isfile(target) then
     local root = files.gameOf(target) or path.dirname(target)

@@ -175,7 +175,7 @@ function Scripts:faultOfModule(name, isAlone)
   if BUILT_IN_MODULES[name:match("^[^.]*")] or self:moduleOf(name) then return nil end
   local file = name:gsub("%.", "/") .. ".lua"
   -- What lies in the working directory is not installed.
-  local places = (";" .. package.path .. ";" .. package.cpath):gsub(";%./[^;]*", "")
+  local places = (";" .. package.path .. ";" .. package.cpath):gsub(";%.[/\\][^;]*", "")
   if not package.searchpath(name, places) then
     return ('no module "%s": there is no %s in the game\'s folder'):format(name, file)
   end

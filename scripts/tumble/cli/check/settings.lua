@@ -1,19 +1,39 @@
 -- Checks game.json, and keeps as much of it as the rest of a check can use.
+local Assets = require "tumble.cli.check.assets"
 local CoreWorld = require "tumble.ffi.world"
 local data = require "tumble.cli.check.data"
+local importers = require "tumble.importers"
 local sources = require "tumble.ffi.sources"
+local textFile = require "tumble.ffi.text_file"
 
 local FILE = "game.json"
 
 ---@param world tumble.World
----@param scene any
+---@param key string
+---@param reason? string|false what is wrong with its value, if anything
 ---@param report tumble.check.Report
-local function checkFirstScene(world, scene, report)
-  if scene == nil then report:add(FILE, 1, 'needs "scene", the path of the scene to start in') end
-  local reason = type(scene) == "string" and world:_faultOfFile(scene)
+local function reportAt(world, key, reason, report)
   if not reason then return end
-  local before = (sources.read(world, FILE) or ""):match('^(.-)"scene"%s*:') or ""
-  report:add(FILE, 1 + select(2, before:gsub("\n", "")), "scene: " .. reason)
+  local before = (sources.read(world, FILE) or ""):match('^(.-)"' .. key .. '"%s*:') or ""
+  report:add(FILE, 1 + select(2, before:gsub("\n", "")), key .. ": " .. reason)
+end
+
+---@param world tumble.World
+---@param given table
+---@param report tumble.check.Report
+local function checkFiles(world, given, report)
+  local scene, icon = given.scene, given.icon
+  if scene == nil then report:add(FILE, 1, 'needs "scene", the path of the scene to start in') end
+  reportAt(world, "scene", type(scene) == "string" and world:_faultOfFile(scene), report)
+  if type(icon) ~= "string" then return end
+  icon = textFile.tidyPath(icon)
+  local isImage = importers.kindOf(icon) == "image"
+  reportAt(
+    world,
+    "icon",
+    not isImage and "must be a PNG or a JPEG" or Assets.new(world):faultOf(icon),
+    report
+  )
 end
 
 ---@param root string
@@ -43,6 +63,6 @@ return function(root, needsScene, report)
   if not isSound then report:adopt(FILE, faults) end
   local given = sources.readDocument(world, FILE)
   if type(given) ~= "table" then return nil end
-  if needsScene then checkFirstScene(world, given.scene, report) end
+  if needsScene then checkFiles(world, given, report) end
   return salvage(root, given), type(given.scene) == "string" and given.scene or nil
 end

@@ -16,7 +16,10 @@ return {
     end
     file:close()
     arguments[0], _G.arg = path, arguments
-    package.path = ("%s;%s?.lua"):format(package.path, path:match("^.*/") or "./")
+    package.path = ("%s;%s?.lua"):format(
+      package.path,
+      require("tumble.ffi.system").withSlashes(path):match("^.*/") or "./"
+    )
     local chunk, fault = textFile.load(path)
     local ok = chunk ~= nil
     if chunk then

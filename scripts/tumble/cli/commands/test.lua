@@ -1,5 +1,6 @@
 -- `tumble test`: runs busted on a game's specs, from the game's folder, or on spec files.
 local commands = require "tumble.cli.commands"
+local system = require "tumble.ffi.system"
 local textFile = require "tumble.ffi.text_file"
 local tumble = require "tumble"
 
@@ -54,11 +55,11 @@ end
 ---@return { folder: string, specs: string[], paths: string[] }[]? groups
 ---@return string? fault
 local function group(paths)
-  local path = require "pl.path"
+  local files, path = require "tumble.util.files", require "pl.path"
   local groups, byFolder = {}, {}
   for _, given in ipairs(paths) do
-    local target = path.abspath(given)
-    local folder = require("tumble.util.files").gameOf(target) or path.currentdir()
+    local target = files.absolute(given)
+    local folder = files.gameOf(target) or files.absolute(".")
     local specs = path.isdir(target .. "/spec") and target .. "/spec" or target
     if not path.exists(target) then return nil, ("no file or folder %s"):format(given) end
     if path.isfile(target) and not target:find("%.lua$") then
@@ -71,7 +72,10 @@ local function group(paths)
       byFolder[folder] = { folder = folder, specs = {}, paths = {} }
       table.insert(groups, byFolder[folder])
     end
-    table.insert(byFolder[folder].specs, path.relpath(specs, folder))
+    table.insert(
+      byFolder[folder].specs,
+      specs:sub(1, #folder + 1) == folder .. "/" and specs:sub(#folder + 2) or specs
+    )
     table.insert(byFolder[folder].paths, given)
   end
   return groups
@@ -92,11 +96,9 @@ end
 ---@param flags string[]
 ---@return integer status
 local function runApart(groups, flags)
-  local utils, status = require "pl.utils", 0
+  local status = 0
   for _, each in ipairs(groups) do
-    if not utils.execute(utils.quote_arg(concatenate({ tumble.program, "test" }, each.paths, flags))) then
-      status = 1
-    end
+    if system.run(concatenate({ tumble.program, "test" }, each.paths, flags)) ~= 0 then status = 1 end
   end
   return status
 end
@@ -109,8 +111,7 @@ local function watch(groups, arguments)
   for i, each in ipairs(groups) do
     folders[i] = each.folder
   end
-  local command = require("pl.utils").quote_arg(concatenate({ tumble.program, "test" }, arguments))
-  require "tumble.cli.project.watch"(folders, command)
+  require "tumble.cli.project.watch"(folders, concatenate({ tumble.program, "test" }, arguments))
   return 0
 end
 

@@ -136,6 +136,7 @@ function build.game()
     ),
     tickRate = described("ticks a second", range(1, 1000)),
     adaptive = described("lets physics do less under overload", FLAG),
+    icon = described("a PNG for the window, and for play.exe", TEXT),
     saveFolder = described("the folder in which players' progress is kept", TEXT),
     extensions = EXTENSIONS,
   }

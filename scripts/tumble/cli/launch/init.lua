@@ -1,6 +1,7 @@
 -- What `tumble run` and `tumble replay` share: loading a game, showing it, and ending with a status.
 local Game = require "tumble.game"
 local options = require "tumble.cli.launch.options"
+local system = require "tumble.ffi.system"
 require "tumble"
 
 local OK, GAME_FAULT, WRONG_CALL = 0, 1, 2
@@ -29,6 +30,8 @@ function Launch.new(command, args)
   end
   local file, unreadable = io.open(given.path)
   if file then file:close() end
+  -- Not every system opens a folder.
+  if system.realPath(given.path .. "/.") then unreadable = nil end
   local isScript = given.path:find("%.lua$")
   self:refuse(
     unreadable

@@ -1,38 +1,33 @@
 -- Makes a packed game's folder.
 local Game = require "tumble.game"
-local build = require "tumble.build"
 local check = require "tumble.cli.check.game"
 local files = require "tumble.util.files"
 local importers = require "tumble.importers"
-local libraries = require "tumble.cli.pack.libraries"
-local library = require "tumble.ffi.library"
-local licences = require "tumble.cli.pack.licences"
 local path = require "pl.path"
-local tumble = require "tumble"
-local utils = require "pl.utils"
+local textFile = require "tumble.ffi.text_file"
+local value = require "tumble.ffi.value"
 
-local PARTS = { "game", "engine", "licences", "play" }
-local OWN_LIBRARIES = { "libtumble.so", "libtumble_heap.so", "libtumble_player.so" }
-local OWN_MODULES = { "/tumble", "/luajit" }
+-- Of either system, so that a pack for one replaces a pack for the other.
+local PARTS = { "game", "engine", "licences", "play", "play.exe", "lua51.dll" }
 
-local LAUNCHER = [[
-#!/bin/sh
-# Starts the game. It takes the options of `tumble run`.
-here=$(dirname "$(readlink -f "$0")")
-# This machine's graphics and sound drivers need its own copies of the libraries that they share with the game,
-# so the spare ones come last. The loader itself fills in $ORIGIN.
-system=/usr/lib/$(uname -m)-linux-gnu:/usr/lib64:/usr/lib
-export LD_LIBRARY_PATH="\$ORIGIN/lib:${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$system:\$ORIGIN/lib/spare"
-export LUA_PATH= LUA_CPATH= TUMBLE_DEJAVU="$here/engine/fonts"
-exec "$here/engine/tumble" run "$here/game" --shipped "$@"
-]]
+---@class tumble.PackedGame
+---@field files string[] from its folder
+---@field hasMeshes boolean
+---@field world tumble.Game the copy, with its settings and no scene
+
+---@class tumble.PackTarget
+---@field program string that starts the game
+---@field prepare fun() raises an error if this Tumble cannot pack for the system
+---@field faultsOf fun(game: tumble.PackedGame): string[] what would fail only there
+---@field addEngine fun(into: string, game: tumble.PackedGame) adds all but game/
 
 ---@param root string
 ---@param into string
----@return boolean hasMeshes
+---@return tumble.PackedGame game with no world yet
 ---@return string[] faults
 local function copyGame(root, into)
-  local world, hasMeshes, faults = Game._open { root = root, isInert = true }, false, {}
+  local world, game, faults =
+    Game._open { root = root, isInert = true }, { files = {}, hasMeshes = false }, {}
   for _, file in ipairs(files.list(root)) do
     if not file:find("^spec/") and not file:find("_spec%.lua$") then
       -- A link could give away any file of this machine. Scripts are trusted, and may be shared between games.
@@ -41,55 +36,31 @@ local function copyGame(root, into)
         faults[#faults + 1] = ("%s:1: %s"):format(file, fault)
       end
       files.copy(root .. "/" .. file, into .. "/" .. file)
-      hasMeshes = hasMeshes or importers.kindOf(file) == "mesh"
+      table.insert(game.files, file)
+      game.hasMeshes = game.hasMeshes or importers.kindOf(file) == "mesh"
     end
   end
   world:destroy()
-  return hasMeshes, faults
-end
-
----@param into string
----@param hasMeshes boolean
----@return string[] borrowed the files that came from the system
-local function copyEngine(into, hasMeshes)
-  local binaries, borrowed = { tumble.program }, {}
-  local function borrow(file, place)
-    files.copy(file, ("%s/%s/%s"):format(into, place, path.basename(file)))
-    table.insert(borrowed, file)
-  end
-  files.copy(tumble.program, into .. "/tumble")
-  for _, name in ipairs(OWN_LIBRARIES) do
-    files.copy(library.folder .. "/" .. name, into .. "/runtime/" .. name)
-    table.insert(binaries, library.folder .. "/" .. name)
-  end
-  for _, folder in ipairs(OWN_MODULES) do
-    for _, file in ipairs(files.list(library.folder .. folder)) do
-      files.copy(library.folder .. folder .. "/" .. file, into .. "/runtime" .. folder .. "/" .. file)
-    end
-  end
-  borrow(build.dejavu .. "/DejaVuSans.ttf", "fonts")
-  borrow(build.dejavu .. "/DejaVuSans-Bold.ttf", "fonts")
-  for _, file in ipairs(libraries.neededBy(binaries, hasMeshes and build.assimp or nil)) do
-    borrow(file, libraries.isSpare(file) and "lib/spare" or "lib")
-  end
-  return borrowed
+  return game, faults
 end
 
 ---@param root string
 ---@param into string
+---@param target tumble.PackTarget
 ---@return string[] faults
-local function assemble(root, into)
-  local hasMeshes, strays = copyGame(root, into .. "/game")
+local function assemble(root, into, target)
+  local copy = into .. "/game"
+  local game, strays = copyGame(root, copy)
   if strays[1] then return strays end
   -- The copy is checked, and not the game, in case it needs something that was left out.
-  local faults, warnings = check(into .. "/game", { isAlone = true })
+  local faults, warnings = check(copy, { isAlone = true })
   if warnings[1] then io.stderr:write(table.concat(warnings, "\n"), "\n") end
   if faults[1] then return faults end
-  licences.write(into .. "/licences", copyEngine(into .. "/engine", hasMeshes))
-  files.write(into .. "/play", LAUNCHER)
-  if not utils.execute(utils.quote_arg { "chmod", "+x", into .. "/play", into .. "/engine/tumble" }) then
-    error("the disk will not let a file be made executable", 0)
-  end
+  game.world =
+    Game._open { root = copy, game = value.parse(textFile.read(copy .. "/game.json") or ""), isInert = true }
+  faults = target.faultsOf(game)
+  if not faults[1] then target.addEngine(into, game) end
+  game.world:destroy()
   return faults
 end
 
@@ -107,23 +78,27 @@ end
 ---An earlier pack stays whole until the new one is. A wrong call, or a failure to write, is raised.
 ---@param game string its folder
 ---@param output string
+---@param target tumble.PackTarget
 ---@return string[] faults of the game, which stop it from being packed
-return function(game, output)
-  local root, target = path.abspath(game):gsub("/game%.json$", ""), path.abspath(output)
+return function(game, output, target)
+  local root, folder = files.absolute(game):gsub("/game%.json$", ""), files.absolute(output)
   if not path.isfile(root .. "/game.json") then error(game .. " is not a folder with a game.json", 0) end
-  if (root .. "/"):sub(1, #target + 1) == target .. "/" then
+  if (root .. "/"):sub(1, #folder + 1) == folder .. "/" then
     error(("%s holds the game itself; name a new folder"):format(output), 0)
   end
   refuseIfInUse(output)
-  local isNew, draft = not path.isdir(target), target .. "/.packing"
+  target.prepare()
+  local isNew, draft = not path.isdir(folder), folder .. "/.packing"
   files.remove(draft)
-  local isDone, result = pcall(assemble, root, draft)
+  local isDone, result = pcall(assemble, root, draft, target)
   local isPacked = isDone and not result[1]
   for _, part in ipairs(isPacked and PARTS or {}) do
-    files.remove(target .. "/" .. part)
-    assert(os.rename(draft .. "/" .. part, target .. "/" .. part))
+    files.remove(folder .. "/" .. part)
+    if path.exists(draft .. "/" .. part) then
+      assert(os.rename(draft .. "/" .. part, folder .. "/" .. part))
+    end
   end
   files.remove(draft)
-  if isNew and not isPacked then os.remove(target) end
+  if isNew and not isPacked then path.rmdir(folder) end
   return isDone and result or error(result, 0)
 end

@@ -1,5 +1,6 @@
 -- Which of the system's shared libraries a packed game takes along.
 local errors = require "tumble.ffi.errors"
+local terms = require("tumble.cli.pack.terms").linux
 local utils = require "pl.utils"
 
 local libraries = {}
@@ -9,24 +10,30 @@ local libraries = {}
 local function setOf(names)
   local set = {}
   for name in names:gmatch("%S+") do
-    set["lib" .. name] = true
+    set[name] = true
   end
   return set
 end
 
 -- glibc works only with its own loader, so it comes from the player's machine. Tumble's own are packed apart.
-local LEFT_OUT = setOf "c m dl pthread rt resolv util mvec tumble"
+-- Every desktop has the rest: the C++ library, HarfBuzz, what a window needs, and what those need in turn.
+local LEFT_OUT = setOf [[c m dl pthread rt resolv util mvec tumble stdc++ gcc_s
+  harfbuzz graphite2 glib pcre2 freetype png16 brotlidec brotlicommon z
+  X11 xcb Xau Xdmcp bsd md drm gbm asound dbus systemd gcrypt gpg lz4 lzma cap]]
 -- These decide how a game plays, and no driver shares them.
-local ALWAYS_OURS =
-  setOf "luajit chipmunk ode ccd qhull_r cjson assimp draco minizip epoxy SDL2 fribidi unibreak"
+local ALWAYS_OURS = setOf "luajit chipmunk ode ccd qhull_r cjson assimp draco minizip SDL2 fribidi unistring"
 
 ---@param file string
----@return string stem such as "libSDL2"
-local function stemOf(file) return file:match("[^/]*$"):match("^[%w_+]*") end
+---@return string stem such as "SDL2"
+local function stemOf(file) return file:match("[^/]*$"):gsub("^lib", ""):match("^[%w_+]*") end
 
 ---@param file string
 ---@return boolean isSpare whether the player's own copy is used, if there is one
 function libraries.isSpare(file) return not ALWAYS_OURS[stemOf(file)] end
+
+---@param file string
+---@return string? licence nil if it is not known to be safe for a game
+function libraries.licenceOf(file) return terms[stemOf(file)] end
 
 ---@param binaries string[]
 ---@param loadedLater? string the name of a library that they open at run time

@@ -36,7 +36,7 @@ local EDITOR_SETTINGS = {
 ---Writes .tumble/ afresh, and those of the editors' settings that the game lacks.
 ---@param folder string
 function template.refresh(folder)
-  local root = path.abspath(folder)
+  local root = files.absolute(folder)
   if not path.isfile(root .. "/game.json") then error(folder .. " has no game.json", 0) end
   files.write(root .. "/.tumble/tumble.lua", definitions.text())
   for _, kind in ipairs(jsonSchema.KINDS) do
@@ -71,7 +71,7 @@ end
 ---@param folder string
 ---@param name string of the template
 function template.start(folder, name)
-  local root, names = path.abspath(folder), files.namesIn(TEMPLATES)
+  local root, names = files.absolute(folder), files.namesIn(TEMPLATES)
   if errors.nearest(name, names) ~= name then
     error(('there is no template "%s"%s'):format(name, errors.options(name, names)), 0)
   end

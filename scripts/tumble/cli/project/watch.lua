@@ -1,7 +1,7 @@
 -- Runs a command again whenever a file is saved.
 local authoring = require "tumble.ffi.authoring"
 local files = require "tumble.util.files"
-local system = require "system"
+local system = require "tumble.ffi.system"
 
 local POLL_SECONDS = 0.2
 
@@ -31,14 +31,13 @@ local function difference(old, new, pattern)
   end
 end
 
----Returns once the command is interrupted.
+---Ctrl+C ends it, with the command.
 ---@param folders string[]
----@param command string for the shell
+---@param command string[] a program and its arguments
 return function(folders, command)
-  local SIGINT = 2
   while true do
     local before = survey(folders)
-    if os.execute("exec " .. command) == SIGINT then return end
+    system.run(command)
     local after = survey(folders)
     io.stderr:write("Waiting for a save. Ctrl+C stops.\n")
     -- Specs may write reports and scenes, so only a script that was saved during the run counts.
