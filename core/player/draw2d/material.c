@@ -89,7 +89,8 @@ static bool fill_slot(Filling *filling, const TbValue *value) {
     return !tb_value_next(value, NULL); // as Lua spells an empty list
   if (!add_value(filling, value)) return false;
   if (takes_colors(uniform) && uniform->width == 4 && filling->count == 3) add_number(filling, 1);
-  return filling->count % uniform->width == 0;
+  bool is_color = takes_colors(uniform) && filling->count == 4;
+  return is_color || filling->count % uniform->width == 0;
 }
 
 static bool refuse_value(const Filling *filling) {

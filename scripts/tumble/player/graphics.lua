@@ -140,6 +140,15 @@ function Graphics.resetAt(g, order)
   g.scopes:setOrder(order)
 end
 
+---Lets the host draw on the picture in the middle of a `draw`, until `pop`.
+---@param g tumble.Graphics
+---@param world tumble.World
+function Graphics.interrupt(g, world)
+  g:push()
+  g.scopes:target(world, nil)
+  g.scopes:setOrder(nil)
+end
+
 ---Chooses the space of the calls that follow.
 ---@param name "screen"|"world"
 function Graphics:space(name)

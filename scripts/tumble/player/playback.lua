@@ -179,6 +179,7 @@ function Playback:waitForScript(place, seconds)
     if not isEscape then table.insert(self.putOff, { kind, key, x, y, pad }) end
     isStopped = isStopped or isEscape or kind == "quit"
   end
+  Graphics.interrupt(self.graphics, self.world)
   -- The debug view would have physics catch up in the middle of a tick, which a replay would not do.
   player:setDebugView("off")
   player:drawWorld(self.world, 1)
@@ -188,6 +189,7 @@ function Playback:waitForScript(place, seconds)
     ("%s has run for %d s."):format(place, seconds)
   )
   player:present()
+  self.graphics:pop()
   return isStopped
 end
 

@@ -135,16 +135,16 @@ function Scopes:setOrder(order)
   self.painter:setOrder(order)
 end
 
----A canvas starts with no transform, clip or shader.
+---A canvas, or with none the picture, starts with no transform, clip or shader.
 ---@param world tumble.World
----@param canvas tumble.Canvas
+---@param canvas? tumble.Canvas
 function Scopes:target(world, canvas)
   local top = self.top
   top.x, top.y, top.xx, top.xy, top.yx, top.yy = 0, 0, 1, 0, 0, 1
   top.canvas, top.outerClips = canvas, top.clips
   self.painter:setTransform(top)
   self:shade(world)
-  if not self.painter:setCanvas(canvas, top.clips) then
+  if not self.painter:setCanvas(canvas, top.clips) and canvas then
     errors.fail("g:canvas: the graphics driver cannot make one of %d by %d", canvas.width, canvas.height)
   end
 end
