@@ -107,7 +107,7 @@ function Ship:update(dt)
   local aim, isFiring = self:readAim()
   place.rz = place.rz + plane.turn(place.rz, aim) * TURN_RATE * dt
   if isFiring and self.untilLoaded <= 0 then self:fire() end
-  self.entity.Renderable2D.color = self.sinceHurt < MERCY_TIME and "#ff8090" or "#ffffff"
+  self.entity.Effect2D.flash = 1 - self.sinceHurt / MERCY_TIME
 end
 
 ---@param damage number
