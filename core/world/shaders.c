@@ -27,18 +27,23 @@ static TbShader *find(TbWorld *world, const char *path) {
   return NULL;
 }
 
+static bool take_text(TbShader *shader, const TbText *bytes, TbText *why) {
+  char *text = tb_alloc((size_t)bytes->count + (size_t)bytes->count / 2 + 1);
+  int length = tb_text_decode(tb_text_get(bytes), bytes->count, text);
+  bool is_text = strlen(text) == (size_t)length;
+  free(is_text ? shader->text : text);
+  if (!is_text) return tb_text_refuse(why, "holds a zero byte; save it as plain text");
+  shader->text = text;
+  shader->key = tb_hash_text(1, text);
+  return true;
+}
+
 // Leaves the shader as it was if the file cannot be read.
 static bool read_text(TbWorld *world, const char *path, TbShader *shader) {
   TbText *why = tb_world_new_error(world), bytes = {0};
   char *file = tb_path_resolve_within(world->root, path, why);
   if (file) tb_text_append(why, "\"%s\" ", path);
-  bool is_read = file && tb_file_read(file, &bytes, why);
-  if (is_read) {
-    free(shader->text);
-    shader->text = tb_alloc((size_t)bytes.count + (size_t)bytes.count / 2 + 1);
-    tb_text_decode(tb_text_get(&bytes), bytes.count, shader->text);
-    shader->key = tb_hash_text(1, shader->text);
-  }
+  bool is_read = file && tb_file_read(file, &bytes, why) && take_text(shader, &bytes, why);
   free(file);
   tb_array_free(&bytes);
   return is_read;

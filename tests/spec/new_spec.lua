@@ -137,7 +137,7 @@ describe("a new game's", function()
       '{"entities": [{"Collider2D": {"radius": -1}}]}',
       '{"entities": [{"Collider2D": {"shape": "sphere"}}]}',
       '{"entities": [{"RigidBody2D": {"isSleeping": true}}]}',
-      '{"entities": [{"Renderable2D": {"color": "red"}}]}',
+      '{"entities": [{"Renderable2D": {"color": "reddish"}}]}',
     },
     prefab = { '{"entities": []}', '{"tags": "coin"}', '{"Script": {"props": 3}}' },
     game = {
