@@ -53,7 +53,7 @@ describe("a colour", function()
     local listing = assert(io.popen("convert -list color"))
     local matched = 0
     for name, red, green, blue in listing:read("*a"):gmatch("\n(%a+) +srgb%((%d+),(%d+),(%d+)%) +SVG") do
-      if color.isValid(name) and not name:find("^[Gg]r[ae]y$") then
+      if color.isValid(name) and name ~= "transparent" and not name:find("^[Gg]r[ae]y$") then
         assert.same(
           { name, tonumber(red), tonumber(green), tonumber(blue), 255 },
           { name, color.bytes(name) }

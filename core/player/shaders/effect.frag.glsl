@@ -102,8 +102,9 @@ void main() {
 
   vec2 uv = tb_uv;
   if (TB_IS_PIXEL_ART) uv = inverse(TB_AXES) * (floor(tb_texels(uv)) + 0.5 - TB_ORIGIN);
-  if (TB_OUTLINE_WIDTH > 0.0 && own.a < 1.0) {
-    float band = max(0.0, tb_alpha_near(uv) - own.a) / (TB_FILL_ALPHA > 0.0 ? max(TB_FILL_ALPHA, own.a) : 1.0);
+  float full = TB_FILL_ALPHA > 0.0 ? TB_FILL_ALPHA : 1.0; // the alpha of what lies wholly inside
+  if (TB_OUTLINE_WIDTH > 0.0 && own.a < full) {
+    float band = max(0.0, min(tb_alpha_near(uv), full) - own.a) / full;
     color += vec4(TB_OUTLINE.rgb, 1) * TB_OUTLINE.a * min(band, 1.0 - color.a);
   }
   if (TB_DISSOLVE > 0.0) color = tb_dissolve(color, uv);
