@@ -26,8 +26,15 @@ local DEPTH_FIELDS = { z = true, rx = true, ry = true, sz = true }
 local IS_NOT_OFFERED = { TileCollider = true, MapObject = true }
 
 -- What is tuned most comes first, and the long list of a body's fields last.
-local RANKS =
-  { Transform = -3, Script = -2, Collider2D = -1, Collider3D = -1, RigidBody2D = 100, RigidBody3D = 100 }
+local RANKS = {
+  Transform = -3,
+  Script = -2,
+  TileLayer = -1,
+  Collider2D = -1,
+  Collider3D = -1,
+  RigidBody2D = 100,
+  RigidBody3D = 100,
+}
 local ORDER = { unpack(schema.traitNames) }
 table.sort(
   ORDER,

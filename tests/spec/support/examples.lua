@@ -163,6 +163,7 @@ local SETTINGS = {
   end,
   ["local cave"] = function(code)
     local world = tumble.load(game())
+    require("tests.spec.support.tiled").image(world.root .. "/art/cave.png", 128, 96, function() return 0 end)
     run(code, { world = world, x = 168, y = 200 })
     local cave, layer = world:each("TileLayer")()
     assert.same({ 96 * 64 - 1 }, { layer.tileCount, cave:getTile(10, 12) })
