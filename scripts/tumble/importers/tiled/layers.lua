@@ -93,9 +93,11 @@ end
 ---@return tumble.tiled.Palette
 function Layers:paletteOf(entity, call)
   local palette = self:find(entity)
-  if palette then return palette end
-  local lack = entity.TileLayer and "its TileLayer has no tileset; give it one" or "has no TileLayer"
-  return errors.fail('%s: entity "%s": %s', call, entity.id, lack)
+  if not palette then
+    local lack = entity.TileLayer and "its TileLayer has no tileset; give it one" or "has no TileLayer"
+    errors.fail('%s: entity "%s": %s', call, entity.id, lack)
+  end
+  return palette --[[@as tumble.tiled.Palette]]
 end
 
 ---Readies each tile that it holds, or raises the first fault.

@@ -82,7 +82,7 @@ end
 
 ---@param name any
 ---@param call string
----@return tumble.tiled.Tileset
+---@return tumble.tiled.Tileset?
 ---@private
 function Palette:setNamed(name, call)
   local names = {}
@@ -90,7 +90,7 @@ function Palette:setNamed(name, call)
     if set.name == name then return set end
     names[i] = set.name
   end
-  return errors.fail('%s: no tileset "%s"%s', call, tostring(name), errors.options(name, names))
+  errors.fail('%s: no tileset "%s"%s', call, tostring(name), errors.options(name, names))
 end
 
 ---@param id any
@@ -102,12 +102,14 @@ function Palette:gidOf(id, options, call)
   errors.expect(id, "number", call, "the id")
   if options ~= nil then errors.checkOptions(options, TILE_OPTIONS, call) end
   local set = options and options.tileset and self:setNamed(options.tileset, call) or self.mainSet
-  if not set then return errors.fail("%s: %s has no tileset", call, self.map.path) end
+  if not set then errors.fail("%s: %s has no tileset", call, self.map.path) end
+  ---@cast set -nil
   local tile = id % 1 == 0 and self.map.tilesets:tileIn(set, id)
   if not tile then
     local advice = set.sheet and ("; its ids run from 0 to %d"):format(set.count - 1) or ""
-    return errors.fail('%s: the tileset "%s" has no tile %s%s', call, set.name, id, advice)
+    errors.fail('%s: the tileset "%s" has no tile %s%s', call, set.name, id, advice)
   end
+  ---@cast tile tumble.tiled.Tile
   return options and Tilesets.flipped(tile.gid, options.flipX, options.flipY, options.flipDiagonal)
     or tile.gid
 end

@@ -114,6 +114,7 @@ local function readWangSet(index, node, tileset)
     local owner, gid = id < tileset.count and terrains[math.max(unpack(sides))], tileset.firstGid + id
     local odds = tileset.described[id] and tileset.described[id]:number("probability", 1, 0) or 1
     for i, flip in ipairs(owner and flips or {}) do
+      ---@cast owner tumble.tiled.Terrain
       local turned = flip[3] and mirror(sides, 6) or sides
       turned = flip[1] and mirror(turned, 0) or turned
       turned = flip[2] and mirror(turned, 4) or turned
