@@ -6,6 +6,23 @@ static void make(TbPlayer *player, const TbCall *call, const TbMaterial2D *mater
   call->draw(player, call, material && material->shader ? &(TbShading){.material = material} : NULL);
 }
 
+// What is in the world shows in each view of it.
+static void make_now(TbPlayer *player, const TbCall *call) {
+  const TbPanes *panes = &player->views.panes[0];
+  const TbMaterial2D *material = tb_pen_material(&player->pen);
+  bool is_plain = panes->count == 1 && panes->items->shows_drawing && tb_pane_is_whole(player, panes->items);
+  if (!call->pen.is_in_world || player->canvas.is_surface || is_plain) {
+    make(player, call, material);
+    return;
+  }
+  tb_array_each (patch, &panes->patches) {
+    if (!patch->pane->shows_drawing) continue;
+    tb_player_use_pane(player, patch->pane, &patch->clip);
+    make(player, call, material);
+  }
+  tb_player_use_pane(player, panes->items, NULL);
+}
+
 static int keep_scope(TbKeptCalls *kept, const TbPenState *state) {
   int last = kept->scopes.count - 1;
   if (last >= 0 && kept->scopes.items[last].serial == state->serial) return last;
@@ -19,7 +36,7 @@ static int keep_scope(TbKeptCalls *kept, const TbPenState *state) {
 void tb_call_submit(TbPlayer *player, const TbCall *call) {
   const TbPenState *state = &player->pen;
   if (!state->is_ordered || player->canvas.is_surface) {
-    make(player, call, tb_pen_material(state));
+    make_now(player, call);
     return;
   }
   TbKeptCalls *kept = &player->kept;
@@ -35,10 +52,16 @@ static int compare(const void *first, const void *second) {
   return a->order != b->order ? tb_compare(a->order, b->order) : tb_compare(a->sequence, b->sequence);
 }
 
-int tb_calls_draw_below(TbPlayer *player, int first, double order) {
-  TbKeptCalls *kept = &player->kept;
+int tb_calls_first_from(TbKeptCalls *kept, double order) {
   if (!kept->is_sorted) tb_array_sort(&kept->calls, compare);
   kept->is_sorted = true;
+  int first = 0;
+  while (first < kept->calls.count && kept->calls.items[first].order < order) first++;
+  return first;
+}
+
+int tb_calls_draw_below(TbPlayer *player, int first, double order) {
+  TbKeptCalls *kept = &player->kept;
   if (first == kept->calls.count || kept->calls.items[first].order >= order) return first;
   TbCanvasClip clip = player->canvas.clip;
   TbTransform2D transform = player->pen.transform;

@@ -42,4 +42,6 @@ typedef struct TbKeptCalls {
 void tb_call_submit(TbPlayer *player, const TbCall *call);
 // Makes the kept calls from `first` on whose order is under `order`, and returns the first that is left.
 int tb_calls_draw_below(TbPlayer *player, int first, double order);
+// Sorts the kept calls, and gives the index of the first that has at least this order.
+int tb_calls_first_from(TbKeptCalls *kept, double order);
 void tb_calls_free(TbKeptCalls *kept);

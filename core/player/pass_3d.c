@@ -34,9 +34,28 @@ static TbColor tint_of(const TbDrawable *drawable) {
   return tb_color_fade(drawable->color, look->opacity);
 }
 
+static void draw_pane(TbPlayer *player, int index, TbColor background) {
+  TbRenderer3D *renderer = &player->renderer_3d;
+  const TbPane *pane = &player->views.panes[1].items[index];
+  int width = pane->clip.right - pane->clip.left, height = pane->clip.bottom - pane->clip.top;
+  if (width <= 0 || height <= 0) return;
+  bool is_plain = player->debug == TB_DEBUG_OFF, shows_art = player->debug != TB_DEBUG_ONLY;
+  TbLens lens = tb_pane_lens(player, pane, 3);
+  TbTargetBinding picture = tb_target_binding();
+  TbTargetFormat format = {
+      .color = TB_ATTACH_BUFFER, .depth = TB_ATTACH_BUFFER, .is_multisampled = !renderer->quality.is_fast};
+  tb_target_use(&player->pictures_3d[index], format, width, height);
+  tb_target_clear(background);
+  if (shows_art) tb_draw_3d(renderer, &player->art, &lens.views->deep, !is_plain);
+  if (!is_plain) tb_debug_draw_colliders_3d(renderer, &player->colliders, &lens, !shows_art);
+  tb_target_restore(picture);
+  tb_target_copy_from(&player->pictures_3d[index], pane->clip.left,
+                      player->picture.height - pane->clip.bottom);
+}
+
 void tb_pass_3d(TbPlayer *player, TbWorld *world, double alpha) {
   TbRenderer3D *renderer = &player->renderer_3d;
-  bool is_plain = player->debug == TB_DEBUG_OFF, shows_art = player->debug != TB_DEBUG_ONLY;
+  bool is_plain = player->debug == TB_DEBUG_OFF;
   TbColor background = is_plain && player->background.is_set ? player->background : TB_DEFAULT_BACKGROUND;
   tb_drawables_gather_art(&player->art, world, 3, alpha);
   // Dimmed under the debug view, or it would swallow the marks of its own colour.
@@ -44,21 +63,12 @@ void tb_pass_3d(TbPlayer *player, TbWorld *world, double alpha) {
     drawable->color = tb_color_shade(tint_of(drawable), is_plain ? 1 : 0.5);
   player->colliders.count = 0;
   if (!is_plain) tb_drawables_gather_colliders(&player->colliders, world, 3);
-  TbLens lens = tb_player_lens(player, world, 3, alpha);
-  bool has_art = lens.views->deep.aimed || player->art.count > 0;
-  if (!tb_player_views_show(&player->views, 3) || (!has_art && player->colliders.count == 0)) {
-    tb_target_clear(tb_color_opaque(background));
-    return;
-  }
+  const TbPanes *panes = &player->views.panes[1];
+  bool has_art = panes->items->views.deep.aimed || player->art.count > 0;
+  bool is_shown = tb_player_views_show(&player->views, 3) && (has_art || player->colliders.count > 0);
+  if (!is_shown || !tb_pane_is_whole(player, panes->items)) tb_target_clear(tb_color_opaque(background));
+  if (!is_shown) return;
   renderer->lighting = lighting_of(player, world, background);
   renderer->resources = (TbResources){world, &player->textures, &renderer->models};
-  TbTargetBinding picture = tb_target_binding();
-  TbTargetFormat format = {
-      .color = TB_ATTACH_BUFFER, .depth = TB_ATTACH_BUFFER, .is_multisampled = !renderer->quality.is_fast};
-  tb_target_use(&player->picture_3d, format, player->picture.width, player->picture.height);
-  tb_target_clear(tb_color_opaque(background));
-  if (shows_art) tb_draw_3d(renderer, &player->art, &lens.views->deep, !is_plain);
-  if (!is_plain) tb_debug_draw_colliders_3d(renderer, &player->colliders, &lens, !shows_art);
-  tb_target_restore(picture);
-  tb_target_copy_from(&player->picture_3d, 0, 0);
+  for (int i = 0; i < panes->count; i++) draw_pane(player, i, tb_color_opaque(background));
 }

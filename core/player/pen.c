@@ -1,10 +1,9 @@
 #include "player/player.h"
 
 static TbTransform2D space_to_pixels(const TbPlayer *player, bool is_in_world) {
-  double zoom =
-      (player->canvas.is_surface ? 1 : player->pixel_scale) * (is_in_world ? player->view_2d.zoom : 1);
-  TbVec3 corner = is_in_world ? player->view_2d.corner : TB_ZERO;
-  return (TbTransform2D){tb_vec3(-corner.x * zoom, -corner.y * zoom, 0), {zoom, 0, 0}, {0, zoom, 0}};
+  double zoom = player->canvas.is_surface ? 1 : player->pixel_scale;
+  TbTransform2D screen = {TB_ZERO, {zoom, 0, 0}, {0, zoom, 0}};
+  return is_in_world ? tb_transform_chain(&screen, &player->view_2d) : screen;
 }
 
 TbTransform2D tb_pen_to_pixels(const TbPlayer *player, const TbPen *pen) {
@@ -28,7 +27,7 @@ static TbParallelogram map_area(const TbTransform2D *map, TbParallelogram area) 
 }
 
 void tb_pen_apply_clips(TbPlayer *player, const TbClips *clips, int first) {
-  TbCanvasClip all = TB_NO_CLIP;
+  TbCanvasClip all = player->pen.pane_clip ? *player->pen.pane_clip : TB_NO_CLIP;
   for (int i = first; i < clips->count; i++) {
     TbTransform2D space = space_to_pixels(player, clips->items[i].is_in_world);
     tb_clip_narrow(&all, map_area(&space, clips->items[i].area));

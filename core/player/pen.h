@@ -15,6 +15,7 @@ typedef TB_ARRAY(TbClip) TbClips;
 typedef struct TbPenState {
   TbTransform2D transform;
   TbClips clips;
+  const TbCanvasClip *pane_clip;    // while one view of several is drawn, or NULL
   int outer_clips;                  // those of them that belong to another target
   TB_ARRAY(TbMaterial2D) materials; // a stack, of which `material_count` are in force
   int material_count;

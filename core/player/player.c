@@ -28,7 +28,6 @@ TbPlayer *tb_player_open(const TbPlayerOptions *options) {
   TbPlayer *player = tb_alloc(sizeof *player);
   player->screen = tb_vec3(tb_max(1, options->width), tb_max(1, options->height), 0);
   player->background = options->background;
-  player->view_2d.zoom = 1;
   player->pen.transform = TB_NO_TRANSFORM;
   if (!tb_window_open(&player->window, options) || !tb_canvas_init(&player->canvas, &player->textures) ||
       !tb_renderer_3d_init(&player->renderer_3d) || !use_picture(player)) {
@@ -36,6 +35,7 @@ TbPlayer *tb_player_open(const TbPlayerOptions *options) {
     tb_player_close(player);
     return NULL;
   }
+  tb_player_views_init(player);
   return player;
 }
 
@@ -47,6 +47,8 @@ void tb_player_close(TbPlayer *player) {
   tb_pen_state_free(&player->pen);
   tb_calls_free(&player->kept);
   tb_array_free(&player->particles.puffs);
+  tb_player_views_free(&player->views);
+  tb_light_renderer_free(&player->lights);
   tb_glyphs_free(&player->glyphs);
   tb_renderer_3d_free(&player->renderer_3d);
   tb_canvas_free(&player->canvas);
@@ -91,6 +93,7 @@ void tb_player_draw_world(TbPlayer *player, TbWorld *world, double alpha) {
   // Contacts and joints are known only at ticks, and the bodies must line up with them.
   if (player->debug != TB_DEBUG_OFF) alpha = 1;
   tb_player_set_time(player, world, alpha);
+  tb_player_find_panes(player, world, alpha);
   tb_pass_3d(player, world, alpha);
   if (tb_player_views_show(&player->views, 2)) tb_pass_2d(player, world, alpha);
   tb_calls_free(&player->kept);
@@ -98,9 +101,13 @@ void tb_player_draw_world(TbPlayer *player, TbWorld *world, double alpha) {
   if (player->debug == TB_DEBUG_OFF) return;
   for (int dimensions = 3; dimensions >= 2; dimensions--) {
     if (!tb_player_views_show(&player->views, dimensions)) continue;
-    TbLens lens = tb_player_lens(player, world, dimensions, alpha);
-    tb_debug_draw_marks(&player->canvas, world, &lens);
+    tb_array_each (patch, &player->views.panes[dimensions - 2].patches) {
+      TbLens lens = tb_pane_lens(player, patch->pane, dimensions);
+      tb_canvas_set_clip(&player->canvas, &patch->clip);
+      tb_debug_draw_marks(&player->canvas, world, &lens);
+    }
   }
+  tb_canvas_set_clip(&player->canvas, &TB_NO_CLIP);
 }
 
 const TbFrameStats *tb_player_stats(TbPlayer *player) {

@@ -6,6 +6,7 @@
 #include "player/draw2d/particles.h"
 #include "player/draw3d/renderer.h"
 #include "player/gpu/target.h"
+#include "player/light2d/lights.h"
 #include "player/pen.h"
 #include "player/text/glyphs.h"
 #include "player/views.h"
@@ -18,7 +19,8 @@ struct TbPlayer {
   double pixel_scale; // pixels to a unit of screen space
   bool is_panel;      // those two were set from outside
   TbColor background;
-  TbRenderTarget picture, picture_3d, picture_copy;
+  TbRenderTarget picture, picture_copy;
+  TbRenderTarget pictures_3d[TB_MOST_CAMERAS];
   TbTargetBinding picture_binding; // while a canvas is drawn to
   TbTextureCache textures;
   TbCanvas canvas;
@@ -29,7 +31,8 @@ struct TbPlayer {
   TbKeptCalls kept;
   TbOutline outline; // scratch
   TbPlayerViews views;
-  TbView2D view_2d; // as last drawn
+  TbTransform2D view_2d; // from the world to screen space, for the pen
+  TbLightRenderer lights;
   TbFrameStats stats;
   TbDrawables art, colliders;
   TbDebugView debug;

@@ -74,18 +74,30 @@ static void place(const Pursuit *pursuit, TbPose pose, int dimensions) {
   tb_world_mark(pursuit->world, pursuit->slot, TB_DIRTY_POSE);
 }
 
+// Returns the angle of the view.
+static double turn_2d(const Pursuit *pursuit, TbQuat *rotation) {
+  const TbCamera *camera = pursuit->camera;
+  double angle = tb_camera_angle(camera, *rotation);
+  if (camera->rotation != TB_TURN_TARGET) return angle;
+  double turn = remainder(tb_camera_angle(camera, pursuit->target.rotation) - angle, 2 * TB_PI);
+  angle += turn * easing(pursuit, camera->turn_smoothing);
+  *rotation = tb_quat_from_angles(tb_vec3(0, 0, angle));
+  return angle;
+}
+
 static void follow_2d(const Pursuit *pursuit) {
   TbCamera *camera = pursuit->camera;
   TbCameraMemory *memory = &camera->memory;
   memory->zooms[1] = memory->has_run ? memory->zooms[0] : camera->zoom;
   memory->zooms[0] = camera->zoom;
   if (!pursuit->is_found) return;
-  TbVec3 goal =
-      tb_add(tb_add(memory->anchor, camera->offset), tb_times(pursuit->velocity, camera->look_ahead));
+  TbPose pose = tb_frame_pose(tb_frame_in_world(pursuit->world, pursuit->slot));
+  double angle = turn_2d(pursuit, &pose.rotation);
+  TbVec3 offset = angle == 0 ? camera->offset : tb_rotate(pose.rotation, camera->offset);
+  TbVec3 goal = tb_add(tb_add(memory->anchor, offset), tb_times(pursuit->velocity, camera->look_ahead));
   TbVec3 slack = tb_scale(camera->dead_zone, pursuit->cuts ? 0 : 0.5);
   memory->focus = tb_lowest(tb_highest(memory->focus, tb_sub(goal, slack)), tb_add(goal, slack));
-  TbVec3 center = tb_camera_confine(camera, memory->focus, camera->zoom, tb_screen_of(pursuit->world));
-  TbPose pose = tb_frame_pose(tb_frame_in_world(pursuit->world, pursuit->slot));
+  TbVec3 center = tb_camera_confine(camera, memory->focus, camera->zoom, angle, tb_screen_of(pursuit->world));
   pose.position = tb_lerp(pose.position, center, easing(pursuit, camera->smoothing));
   place(pursuit, pose, 2);
 }

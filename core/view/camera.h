@@ -7,7 +7,9 @@
 
 TbVec3 tb_screen_of(const TbWorld *world);
 // The nearest centre from which a 2D camera sees nothing outside its bounds.
-TbVec3 tb_camera_confine(const TbCamera *camera, TbVec3 center, double zoom, TbVec3 screen);
+TbVec3 tb_camera_confine(const TbCamera *camera, TbVec3 center, double zoom, double angle, TbVec3 screen);
+// How far a 2D camera turns its view, when its entity has this rotation in the world.
+double tb_camera_angle(const TbCamera *camera, TbQuat rotation);
 // The tangents of half a 3D camera's field of view.
 TbVec3 tb_camera_spread(const TbCamera *camera, TbVec3 screen);
 // How much of the way from `from` to `to` a ball of this radius can go before it meets a wall, from 0 to 1.

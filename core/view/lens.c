@@ -10,15 +10,15 @@ static TbVec3 seen_by(const TbView3D *camera, TbVec3 point) {
 static TbVec3 pixel_of(const TbLens *lens, TbVec3 seen) {
   TbVec3 spread = tb_scale(lens->views->deep.spread, seen.z);
   TbVec3 fraction = {(1 + seen.x / spread.x) / 2, (1 - seen.y / spread.y) / 2, 0};
-  return tb_scale(tb_times(fraction, lens->screen), lens->pixel_scale);
+  TbRectangle area = lens->viewport;
+  return tb_scale(tb_vec3(area.x + fraction.x * area.width, area.y + fraction.y * area.height, 0),
+                  lens->pixel_scale);
 }
 
 bool tb_lens_project(const TbLens *lens, TbVec3 *from, TbVec3 *to) {
   if (lens->dimensions == 2) {
-    const TbView2D *camera = &lens->views->flat;
-    TbVec3 zoom = tb_scale(tb_vec3(1, 1, 0), camera->zoom * lens->pixel_scale);
-    *from = tb_times(tb_sub(*from, camera->corner), zoom);
-    *to = tb_times(tb_sub(*to, camera->corner), zoom);
+    *from = tb_lens_pixel_2d(lens, *from);
+    *to = tb_lens_pixel_2d(lens, *to);
     return true;
   }
   const TbView3D *camera = &lens->views->deep;
@@ -35,19 +35,21 @@ double tb_lens_pixel_size(const TbLens *lens, TbVec3 point) {
   if (lens->dimensions == 2) return 1 / (lens->views->flat.zoom * lens->pixel_scale);
   const TbView3D *camera = &lens->views->deep;
   double distance = tb_max(seen_by(camera, point).z, camera->near);
-  return 2 * camera->spread.y * distance / (lens->screen.y * lens->pixel_scale);
+  return 2 * camera->spread.y * distance / (lens->viewport.height * lens->pixel_scale);
 }
 
 void tb_lens_ray(const TbLens *lens, TbVec3 pixel, TbVec3 *origin, TbVec3 *direction) {
-  TbVec3 point = tb_scale(pixel, 1 / lens->pixel_scale);
+  TbVec3 point =
+      tb_sub(tb_scale(pixel, 1 / lens->pixel_scale), tb_vec3(lens->viewport.x, lens->viewport.y, 0));
   if (lens->dimensions == 2) {
-    *origin = tb_add_scaled(lens->views->flat.corner, point, 1 / lens->views->flat.zoom);
+    const TbView2D *view = &lens->views->flat;
+    *origin = tb_add_scaled(view->corner, tb_rotate(tb_view_turn(view), point), 1 / view->zoom);
     *direction = TB_ZERO;
     return;
   }
   const TbView3D *camera = &lens->views->deep;
-  TbVec3 seen = {(2 * point.x / lens->screen.x - 1) * camera->spread.x,
-                 (1 - 2 * point.y / lens->screen.y) * camera->spread.y, -1};
+  TbVec3 seen = {(2 * point.x / lens->viewport.width - 1) * camera->spread.x,
+                 (1 - 2 * point.y / lens->viewport.height) * camera->spread.y, -1};
   *origin = camera->eye;
   *direction = tb_unit_or(tb_mat3_apply(camera->axes, seen), TB_ZERO);
 }

@@ -14,16 +14,6 @@ TbVec3 tb_screen_of(const TbWorld *world) {
 
 void tb_screen_size(const TbWorld *world, TbVec3 *size) { *size = tb_screen_of(world); }
 
-TbEntity tb_camera_in_use(const TbWorld *world, int dimensions) {
-  TbTrait trait = tb_twin(TB_CAMERA_2D, dimensions);
-  TbEntity newest = TB_NO_ENTITY;
-  tb_array_each (entry, &world->with_trait[trait].entries) {
-    const TbCamera *camera = tb_entity_trait(world, entry->entity, trait);
-    if (camera && camera->is_active) newest = entry->entity;
-  }
-  return newest;
-}
-
 void tb_cameras_aim_defaults(TbWorld *world) {
   for (int dimensions = 2; dimensions <= 3; dimensions++) {
     if (tb_world_count(world, tb_twin(TB_RENDERABLE_2D, dimensions)) && !tb_camera_in_use(world, dimensions))
@@ -39,14 +29,22 @@ static double confine(double center, double view, double start, double length) {
   return length < view ? start + length / 2 : tb_clamp(center, start + view / 2, start + length - view / 2);
 }
 
-TbVec3 tb_camera_confine(const TbCamera *camera, TbVec3 center, double zoom, TbVec3 screen) {
-  TbRectangle bounds = camera->bounds;
-  return tb_vec3(confine(center.x, screen.x / zoom, bounds.x, bounds.width),
-                 confine(center.y, screen.y / zoom, bounds.y, bounds.height), 0);
+TbVec3 tb_camera_confine(const TbCamera *camera, TbVec3 center, double zoom, double angle, TbVec3 screen) {
+  TbRectangle bounds = camera->bounds, view = tb_camera_viewport(camera, screen);
+  double along = fabs(cos(angle)), across = fabs(sin(angle));
+  return tb_vec3(
+      confine(center.x, (view.width * along + view.height * across) / zoom, bounds.x, bounds.width),
+      confine(center.y, (view.height * along + view.width * across) / zoom, bounds.y, bounds.height), 0);
+}
+
+double tb_camera_angle(const TbCamera *camera, TbQuat rotation) {
+  TbVec3 right = tb_rotate(rotation, tb_axis(0));
+  return camera->rotation == TB_TURN_NONE ? 0 : atan2(right.y, right.x);
 }
 
 TbVec3 tb_camera_spread(const TbCamera *camera, TbVec3 screen) {
-  return tb_scale(tb_vec3(screen.x / screen.y, 1, 0), tan(camera->field_of_view_degrees * TB_PI / 360));
+  TbRectangle view = tb_camera_viewport(camera, screen);
+  return tb_scale(tb_vec3(view.width / view.height, 1, 0), tan(camera->field_of_view_degrees * TB_PI / 360));
 }
 
 // Waves that never fall into step, so that it is smooth at any frame rate and takes no random numbers.
@@ -65,8 +63,13 @@ static void look_through(TbViews *views, TbWorld *world, TbEntity entity, int di
     const double *zooms = camera->memory.zooms;
     double zoom =
         camera->zoom == zooms[0] ? zooms[0] + (zooms[1] - zooms[0]) * (1 - moment.alpha) : camera->zoom;
-    TbVec3 center = tb_add(tb_camera_confine(camera, frame.position, zoom, moment.screen), shift);
-    views->flat = (TbView2D){tb_add_scaled(center, moment.screen, -0.5 / zoom), zoom, true};
+    TbView2D *view = &views->flat;
+    *view = (TbView2D){.zoom = zoom, .aimed = true, .angle = tb_camera_angle(camera, frame.rotation)};
+    TbVec3 center =
+        tb_add(tb_camera_confine(camera, frame.position, zoom, view->angle, moment.screen), shift);
+    TbRectangle area = tb_camera_viewport(camera, moment.screen);
+    TbVec3 diagonal = tb_rotate(tb_view_turn(view), tb_vec3(area.width, area.height, 0));
+    view->corner = tb_add_scaled(center, diagonal, -0.5 / zoom);
     return;
   }
   views->deep = (TbView3D){
@@ -79,8 +82,7 @@ static void look_through(TbViews *views, TbWorld *world, TbEntity entity, int di
   };
 }
 
-bool tb_views_from_world(TbViews *views, TbWorld *world, int dimensions, TbMoment moment) {
-  TbEntity camera = tb_camera_in_use(world, dimensions);
+bool tb_views_from_world(TbViews *views, TbWorld *world, TbEntity camera, int dimensions, TbMoment moment) {
   const TbViews *defaults = tb_default_views(world);
   if (camera)
     look_through(views, world, camera, dimensions, moment);
@@ -92,22 +94,32 @@ bool tb_views_from_world(TbViews *views, TbWorld *world, int dimensions, TbMomen
 }
 
 // Scripts aim by the steady view, at the last tick.
-static TbLens lens_for_scripts(TbViews *views, TbWorld *world, int dimensions) {
+static TbLens lens_for_scripts(TbViews *views, TbWorld *world, TbEntity entity, int dimensions) {
   TbMoment moment = {tb_screen_of(world), 1, false};
-  if (!tb_views_from_world(views, world, dimensions, moment))
+  const TbCamera *camera = tb_entity_trait(world, entity, tb_twin(TB_CAMERA_2D, dimensions));
+  if (!tb_views_from_world(views, world, camera ? entity : TB_NO_ENTITY, dimensions, moment))
     tb_views_aim(views, world, dimensions, moment.screen, false);
-  return (TbLens){views, dimensions, moment.screen, 1};
+  return (TbLens){views, dimensions, tb_camera_viewport(camera, moment.screen), 1};
 }
 
-bool tb_screen_project(TbWorld *world, int dimensions, TbVec3 *point) {
+bool tb_camera_project(TbWorld *world, TbEntity camera, int dimensions, TbVec3 *point) {
   TbViews views = {0};
-  TbLens lens = lens_for_scripts(&views, world, dimensions);
+  TbLens lens = lens_for_scripts(&views, world, camera, dimensions);
   TbVec3 same = *point;
   return tb_lens_project(&lens, point, &same);
 }
 
-void tb_screen_ray(TbWorld *world, int dimensions, double x, double y, TbVec3 *origin, TbVec3 *direction) {
+void tb_camera_ray(TbWorld *world, TbEntity camera, int dimensions, double x, double y, TbVec3 *origin,
+                   TbVec3 *direction) {
   TbViews views = {0};
-  TbLens lens = lens_for_scripts(&views, world, dimensions);
+  TbLens lens = lens_for_scripts(&views, world, camera, dimensions);
   tb_lens_ray(&lens, tb_vec3(x, y, 0), origin, direction);
+}
+
+bool tb_screen_project(TbWorld *world, int dimensions, TbVec3 *point) {
+  return tb_camera_project(world, tb_camera_in_use(world, dimensions), dimensions, point);
+}
+
+void tb_screen_ray(TbWorld *world, int dimensions, double x, double y, TbVec3 *origin, TbVec3 *direction) {
+  tb_camera_ray(world, tb_camera_at(world, dimensions, x, y), dimensions, x, y, origin, direction);
 }

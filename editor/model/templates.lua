@@ -93,6 +93,8 @@ solid(2, "character", { shape = "capsule", radius = 0.16, halfH = 0.14 }, KINEMA
   return { CharacterController2D = controller }
 end)
 plain("particles", 2, { Particles2D = {} })
+plain("lamp", 2, { Light2D = {} })
+plain("darkness", 2, { AmbientLight2D = {} })
 camera(2)
 
 solid(3, "floor", { halfW = 8, halfH = 0.25, halfD = 8 })

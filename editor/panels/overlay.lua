@@ -106,7 +106,8 @@ local function drawMarkers(editor)
       end
     end
     if entity and entity.Camera2D and lens.dimensions == 2 then
-      local half = vector.new(editor:world():screenSize()) * (0.5 / entity.Camera2D.zoom)
+      local camera, width, height = entity.Camera2D, editor:world():screenSize()
+      local half = vector.new(width * camera.viewportW, height * camera.viewportH) * (0.5 / camera.zoom)
       drawExtent(position - half, position + half, 0xdfe3ec60)
     end
   end

@@ -465,6 +465,13 @@ function CHECKS.top_down(world)
   assert.is_true(at.y < 250 and at.x < 790)
 end
 
+function CHECKS.lights(world)
+  world:hold("moveX", 1, 60)
+  assert.near(2, world:find("beacon").Transform.rz, 1e-6)
+  assert.is_true(world:find("hero").Transform.x > 400)
+  assert.equal(world:find("map"), world:camera(2, 860, 490))
+end
+
 function CHECKS.course_3d(world)
   local hero = world:find("hero")
   local at = hero.Transform

@@ -357,7 +357,7 @@ end
 function Queries.pick3D(self, x, y, options)
   local origin, direction = Screen._ray(self, "pick3D", 3, x, y)
   local ox, oy, oz, dx, dy, dz = origin.x, origin.y, origin.z, direction.x, direction.y, direction.z
-  local camera = self:camera(3)
+  local camera = self:camera(3, x, y)
   local own = camera and camera.Camera3D.mode == "firstPerson" and self:find(camera.Camera3D.target)
   for _, hit in ipairs(raycast(self, "pick3D", 3, true, options, ox, oy, oz, dx, dy, dz)) do
     local above = hit.entity

@@ -1,4 +1,4 @@
-// The sun, the sky and the fog of the 3D world.
+// The sun, the sky and the fog of the 3D world, and the lights and darkness of the 2D one.
 #pragma once
 
 #include "tumble/traits.h"
@@ -17,3 +17,21 @@ typedef struct TbLight {
   bool has_shadows;
   double shadow_distance;
 } TbLight;
+
+typedef enum TbShadowCasters { TB_SHADOWS_ALL, TB_SHADOWS_STATIC, TB_SHADOWS_NONE } TbShadowCasters;
+
+typedef struct TbLight2D {
+  bool enabled;
+  TbColor color;
+  double intensity, radius, falloff, flicker;
+  TbVec3 offset;
+  double cone_degrees, cone_softness, direction;
+  TbShadowCasters shadows;
+  double softness, wall_depth;
+} TbLight2D;
+
+typedef struct TbAmbient2D {
+  TbColor color;
+  double intensity;
+  double unlit_order;
+} TbAmbient2D;

@@ -45,8 +45,9 @@ TB_API const char *tb_player_error(void);
 TB_API void tb_player_frame_world(TbPlayer *player, TbWorld *world);
 /// Starts a picture with the world, 3D below 2D. `alpha` is as in tb_entity_frame.
 TB_API void tb_player_draw_world(TbPlayer *player, TbWorld *world, double alpha);
-/// Turns a point in the world into one in screen space, as last drawn. False if it is behind the camera.
-TB_API bool tb_player_project(const TbPlayer *player, int dimensions, TbVec3 *point);
+/// Turns a point in the world into one in screen space, as a camera last drew it, or with TB_NO_ENTITY the
+/// main one. False if it is behind the camera, or that was not shown.
+TB_API bool tb_player_project(const TbPlayer *player, TbEntity camera, int dimensions, TbVec3 *point);
 /// How many 3D models the graphics driver holds for the player. One that goes undrawn is soon freed.
 TB_API int tb_player_model_count(const TbPlayer *player);
 

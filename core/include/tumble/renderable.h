@@ -43,5 +43,5 @@ typedef struct TbRenderable {
   // 3D
   char *mesh; ///< drawn in place of the shape
   double tile_size, glow, gloss;
-  bool casts_shadow;
+  bool casts_shadow; ///< in 2D too
 } TbRenderable;

@@ -42,6 +42,8 @@ typedef enum TbTrait {
   TB_NINE_SLICE,
   TB_SCREEN_SHADER,
   TB_TILE_COLLIDER,
+  TB_LIGHT_2D,
+  TB_AMBIENT_2D,
   TB_TRAIT_COUNT
 } TbTrait;
 

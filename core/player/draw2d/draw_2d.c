@@ -5,15 +5,19 @@ static const double LINE_WIDTH = 2, POLYLINE_WIDTH = 3;
 TbBounds tb_view_bounds(const TbLens *lens) {
   const TbView2D *camera = &lens->views->flat;
   double zoom = camera->zoom * lens->pixel_scale;
-  TbVec3 corner = {camera->corner.x, camera->corner.y, 0}, size = tb_times(lens->screen, tb_vec3(1, 1, 0));
-  TbBounds view = {corner, tb_add_scaled(corner, size, 1 / camera->zoom)};
+  TbBounds view = {TB_ZERO,
+                   tb_scale(tb_vec3(lens->viewport.width, lens->viewport.height, 0), 1 / camera->zoom)};
+  view = tb_bounds_place(view, (TbPose){{camera->corner.x, camera->corner.y, 0}, tb_view_turn(camera)});
   return tb_bounds_grow(view, (POLYLINE_WIDTH * lens->pixel_scale + 1) / zoom);
 }
 
 void tb_drawable_to_pixels(TbDrawable *drawable, const TbLens *lens) {
   const TbView2D *camera = &lens->views->flat;
   double zoom = camera->zoom * lens->pixel_scale;
-  drawable->pose.position = tb_scale(tb_sub(drawable->pose.position, camera->corner), zoom);
+  drawable->pose.position = tb_lens_pixel_2d(lens, drawable->pose.position);
+  if (camera->angle != 0)
+    drawable->pose.rotation =
+        tb_quat_multiply(tb_quat_inverse(tb_view_turn(camera)), drawable->pose.rotation);
   drawable->scale = tb_scale(drawable->scale, zoom);
   drawable->shape.units *= zoom;
 }

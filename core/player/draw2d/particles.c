@@ -46,6 +46,7 @@ int tb_draw_puff(TbParticleRenderer *renderer, TbCanvas *canvas, const TbPuff *p
   quad.is_loose = true;
   double zoom = lens->views->flat.zoom * lens->pixel_scale, aspect = quad.region.height / quad.region.width;
   canvas->blend = fields->blend;
+  TbQuat turn = tb_view_turn(&lens->views->flat);
   int alive = 0;
   for (int i = 0; i < puff->count; i++) {
     TbParticle particle;
@@ -56,7 +57,8 @@ int tb_draw_puff(TbParticleRenderer *renderer, TbCanvas *canvas, const TbPuff *p
       along = tb_unit_or(particle.velocity, along);
       length += tb_spark_stretch(tb_length(particle.velocity));
     }
-    TbVec3 center = tb_scale(tb_sub(particle.position, lens->views->flat.corner), zoom);
+    TbVec3 center = tb_lens_pixel_2d(lens, particle.position);
+    along = tb_unrotate(turn, along);
     quad.across = tb_scale(along, length * zoom);
     quad.down = tb_scale(tb_vec3(-along.y, along.x, 0), particle.size * aspect * zoom);
     quad.corner = tb_add_scaled(center, tb_add(quad.across, quad.down), -0.5);

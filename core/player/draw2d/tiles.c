@@ -44,7 +44,9 @@ static void find_range(const Brush *brush, int axis, int *first, int *last) {
   TbVec3 along = brush->axes[axis], other = brush->axes[!axis];
   double low = INFINITY, high = -INFINITY, cell_size = brush->tiles->cell_size[axis];
   for (int i = 0; i < 4; i++) {
-    TbVec3 corner = tb_vec3(i & 1 ? brush->canvas->width : 0, i & 2 ? brush->canvas->height : 0, 0);
+    const TbCanvasClip *clip = &brush->canvas->clip;
+    TbVec3 corner = {i & 1 ? tb_min(clip->right, brush->canvas->width) : clip->left,
+                     i & 2 ? tb_min(clip->bottom, brush->canvas->height) : clip->top, 0};
     double place = tb_cross(tb_sub(corner, brush->origin), other).z / tb_cross(along, other).z;
     low = tb_min(low, place);
     high = tb_max(high, place);

@@ -3,9 +3,9 @@
 #include "scene/saved/parts.h"
 #include "view/camera.h"
 
-// Left out: the entity that a view hides, which only a camera's has, and whether particles are shown, which
-// is the process's. Puffs get their serials again, in order.
-TB_SAVED_STRUCT(TbViews, 184);
+// Left out: a view's angle and the entity that it hides, which only a camera's has, and whether particles are
+// shown, which is the process's. Puffs get their serials again, in order.
+TB_SAVED_STRUCT(TbViews, 192);
 TB_SAVED_STRUCT(TbAir, 104);
 TB_SAVED_STRUCT(TbSpray, 256);
 TB_SAVED_STRUCT(TbPuff, 144);

@@ -1,4 +1,4 @@
-// The fields of Light.
+// The fields of Light, Light2D and AmbientLight2D.
 #include "tumble/light.h"
 #include "world/schema/rows.h"
 
@@ -22,6 +22,39 @@ const TbField tb_light_fields[] = {
   FIELD(NUMBER, "fogEnd", fog_end, "The distance at which it hides everything. 0 is no fog.", DISTANCE),
   FIELD(BOOL, "shadows", has_shadows, "Whether the sun casts shadows.", DEFAULT(true)),
   FIELD(NUMBER, "shadowDistance", shadow_distance, "How far from the camera they reach. Less is sharper. 0 suits the camera.", DISTANCE),
+  END,
+};
+#undef TRAIT
+
+#define TRAIT TbLight2D
+#define SHARE RANGE(0, 1, ""), .saturates = true
+static const TbChoice casters[] = {{"all", 0}, {"static", 0}, {"none", 0}, END};
+const TbField tb_light_2d_fields[] = {
+  FIELD(BOOL, "enabled", enabled, "Whether it shines.", DEFAULT(true)),
+  FIELD(COLOR, "color", color, "Empty is white.", BOTH),
+  FIELD(NUMBER, "intensity", intensity, "At 1, what lies beside it has its full colour.", DEFAULT(1), DRAWN_SIZE(100, "")),
+  FIELD(NUMBER, "radius", radius, "The distance at which it has faded to nothing. The entity's scale does not change it.", DEFAULT(200), DRAWN_SIZE(TB_MAX_SIZE, "units")),
+  FIELD(NUMBER, "falloff", falloff, "0 is even right up to the radius, and more gathers the light in the middle.", DEFAULT(2), RANGE(0, 100, "")),
+  FIELD(NUMBER, "flicker", flicker, "The share of its intensity that comes and goes, as a flame's does.", SHARE),
+  FIELD(NUMBER, "offsetX", offset.x, "Where it is on the entity.", WITHIN(TB_MAX_SIZE, "units")),
+  FIELD(NUMBER, "offsetY", offset.y, "The same along Y.", WITHIN(TB_MAX_SIZE, "units")),
+  FIELD(NUMBER, "coneDeg", cone_degrees, "The width of its beam. 360 shines every way.", DEFAULT(360), RANGE(0, 360, "degrees"), .saturates = true),
+  FIELD(NUMBER, "coneSoftness", cone_softness, "The share of the beam over which its sides fade.", DEFAULT(0.3), SHARE),
+  FIELD(NUMBER, "direction", direction, "Where the beam points, clockwise from the entity's own X axis.", WITHIN(TB_MAX_ANGLE, "rad")),
+  FIELD(CHOICE, "shadows", shadows, "Which colliders block it.", .choices = casters),
+  FIELD(NUMBER, "softness", softness, "The width of the flame or bulb, which blurs shadows. 0 makes them sharp.", DEFAULT(12), DRAWN_SIZE(TB_MAX_SIZE, "units"),
+        WHEN("shadows=all|static")),
+  FIELD(NUMBER, "wallDepth", wall_depth, "How far it reaches into what blocks it, to show the side that faces it.", DEFAULT(32), DRAWN_SIZE(TB_MAX_SIZE, "units"),
+        WHEN("shadows=all|static")),
+  END,
+};
+#undef TRAIT
+
+#define TRAIT TbAmbient2D
+const TbField tb_ambient_2d_fields[] = {
+  FIELD(COLOR, "color", color, "Empty is white.", BOTH),
+  FIELD(NUMBER, "intensity", intensity, "How much shows where no light reaches: 0 is black, and 1 is day.", DEFAULT(0.15), SHARE),
+  FIELD(NUMBER, "unlitOrder", unlit_order, "What has this order or a higher one is drawn over the darkness.", DEFAULT(1e9), WITHIN(1e9, "")),
   END,
 };
 // clang-format on

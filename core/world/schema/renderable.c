@@ -68,6 +68,7 @@ const TbField tb_renderable_fields[] = {
   FIELD(NUMBER, "order", order, "Higher orders are drawn in front.", ONLY_2D, WITHIN(1e9, "")),
   FIELD(NUMBER, "glow", glow, "How much of its colour shows with no light on it.", ONLY_3D, RANGE(0, 1, "")),
   FIELD(NUMBER, "gloss", gloss, "How strong its highlights are.", ONLY_3D, RANGE(0, 1, "")),
+  FIELD(BOOL, "castShadow", casts_shadow, "Whether the entity's collider, or its tiles', blocks a Light2D.", ONLY_2D, DEFAULT(true)),
   FIELD(BOOL, "castShadow", casts_shadow, "Whether it blocks the sun.", ONLY_3D, DEFAULT(true)),
   FIELD(BOOL, "visible", visible, "Whether it is drawn.", DEFAULT(true)),
   END,

@@ -349,12 +349,17 @@ end
 ---Where a point of the world is in screen space. With `z` it is a point of the 3D world.
 ---@param x number
 ---@param y number
----@param z? number
----@return number? x nil if the point is behind the camera
+---@param z? number|tumble.Entity in 2D, the camera may stand here
+---@param camera? tumble.Entity by default, the main one
+---@return number? x nil if the point is behind the camera, or that is not shown
 ---@return number? y
-function Graphics:project(x, y, z)
+function Graphics:project(x, y, z, camera)
+  if type(z) == "table" then
+    z, camera = nil, z
+  end
   check(self, "project", "x, y and z", x, y, z == nil and 0 or z, 0)
-  return self.player:project(x, y, z)
+  local handle = camera ~= nil and self.player.world:_cameraHandle("g:project", z and 3 or 2, camera) or nil
+  return self.player:project(x, y, z, handle)
 end
 
 ---Where in the world this frame shows an entity, between two ticks.

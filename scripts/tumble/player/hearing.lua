@@ -75,15 +75,20 @@ local function length(x, y, z) return math.sqrt(x * x + y * y + z * z) end
 ---@return tumble.Outlook
 local function lookOut(world, isSolid)
   local width, height = world:screenSize()
+  local camera, middleX, middleY = world:camera(isSolid and 3 or 2), width / 2, height / 2
+  if camera then
+    local view = isSolid and camera.Camera3D or camera.Camera2D --[[@as any]]
+    middleX = width * (view.viewportX + math.min(view.viewportW, 1 - view.viewportX) / 2)
+    middleY = height * (view.viewportY + math.min(view.viewportH, 1 - view.viewportY) / 2)
+  end
   local center, dx, dy, dz
-  -- Two points that are a pixel apart are in the same view, however the screen is split.
   if isSolid then
-    local x, y, z, aheadX, aheadY, aheadZ = world:screenRay(width / 2, height / 2)
-    local _, _, _, besideX, besideY, besideZ = world:screenRay(width / 2 + 1, height / 2)
+    local x, y, z, aheadX, aheadY, aheadZ = world:screenRay(middleX, middleY, camera)
+    local _, _, _, besideX, besideY, besideZ = world:screenRay(middleX + 1, middleY, camera)
     center, dx, dy, dz = { x = x, y = y, z = z }, besideX - aheadX, besideY - aheadY, besideZ - aheadZ
   else
-    local x, y = world:toWorld(width / 2, height / 2)
-    local besideX, besideY = world:toWorld(width / 2 + 1, height / 2)
+    local x, y = world:toWorld(middleX, middleY, camera)
+    local besideX, besideY = world:toWorld(middleX + 1, middleY, camera)
     center, dx, dy, dz = { x = x, y = y }, besideX - x, besideY - y, 0
   end
   local pixel = math.max(length(dx, dy, dz), 1e-12)

@@ -1,0 +1,20 @@
+// The 2D lights that shine on a view, and the colliders that block each.
+#pragma once
+
+#include "tumble/light.h"
+#include "view/drawable.h"
+
+// A Light2D as this frame shows it.
+typedef struct TbLamp {
+  TbEntity entity;
+  const TbLight2D *light;
+  TbVec3 position, beam; // in the world; the beam has unit length
+  double intensity;      // after its flicker
+} TbLamp;
+
+typedef TB_ARRAY(TbLamp) TbLamps;
+
+// Each replaces the list's contents. `alpha` is as in tb_entity_frame.
+TB_API void tb_lamps_gather(TbLamps *list, TbWorld *world, TbBounds view, double alpha);
+// These have only their shapes and poses.
+TB_API void tb_lamp_gather_casters(TbDrawables *list, TbWorld *world, const TbLamp *lamp, double alpha);
