@@ -106,11 +106,9 @@ end
 function Inspector:drawField(trait, name)
   local editor, field = self.app.editor, schema.describe(trait, name) --[[@as tumble.FieldFacts]]
   local isSet = layout.isObject(self.node[trait]) and self.node[trait][name] ~= nil
-  -- There may be millions, so `tileCount` stands for them.
-  if field.type == "cells" then
-    return self:drawLine(trait, schema.describe(trait, "tileCount"), self.entity[trait].tileCount)
-  end
-  if name == "tileCount" then return end
+  -- There may be millions of cells, so their count stands for them.
+  if field.type == "cells" then return end
+  isSet = isSet or name == "tileCount"
   local isFlat = trait == "Transform" and editor.view.dimensions == 2 and DEPTH_FIELDS[name]
   if
     not isSet

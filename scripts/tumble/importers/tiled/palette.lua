@@ -104,12 +104,12 @@ function Palette:gidOf(id, options, call)
   local set = options and options.tileset and self:setNamed(options.tileset, call) or self.mainSet
   if not set then errors.fail("%s: %s has no tileset", call, self.map.path) end
   ---@cast set -nil
-  local tile = id % 1 == 0 and self.map.tilesets:tileIn(set, id)
+  local tile = id % 1 == 0 and self.map.tilesets:tileIn(set, id) or nil
   if not tile then
     local advice = set.sheet and ("; its ids run from 0 to %d"):format(set.count - 1) or ""
     errors.fail('%s: the tileset "%s" has no tile %s%s', call, set.name, id, advice)
   end
-  ---@cast tile tumble.tiled.Tile
+  ---@cast tile -nil
   return options and Tilesets.flipped(tile.gid, options.flipX, options.flipY, options.flipDiagonal)
     or tile.gid
 end

@@ -111,10 +111,9 @@ local function readWangSet(index, node, tileset)
   end
   for _, tile in ipairs(node:list("wangtiles", "tile", "tileid")) do
     local id, sides = tile:integer("tileid", nil, 0), readSides(tile, #terrains)
-    local owner, gid = id < tileset.count and terrains[math.max(unpack(sides))], tileset.firstGid + id
+    local owner, gid = terrains[math.max(unpack(sides))], tileset.firstGid + id
     local odds = tileset.described[id] and tileset.described[id]:number("probability", 1, 0) or 1
-    for i, flip in ipairs(owner and flips or {}) do
-      ---@cast owner tumble.tiled.Terrain
+    for i, flip in ipairs(owner and id < tileset.count and flips or {}) do
       local turned = flip[3] and mirror(sides, 6) or sides
       turned = flip[1] and mirror(turned, 0) or turned
       turned = flip[2] and mirror(turned, 4) or turned
