@@ -56,7 +56,6 @@ bool tb_world_restore(TbWorld *world, const TbSnapshot *snapshot) {
     scratch->blast_count = snapshot->spaces[i].blast_count;
     memcpy(scratch->blasts, snapshot->spaces[i].blasts, sizeof scratch->blasts);
   }
-  world->scratch->restores++;
   int64_t *undone = &world->scratch->undone_era;
   if (*undone == 0 || snapshot->era < *undone) *undone = snapshot->era;
   return true;
@@ -77,5 +76,3 @@ void tb_snapshot_destroy(TbSnapshot *snapshot) {
 }
 
 double tb_world_snapshots_size(const TbWorld *world) { return (double)tb_pools_snapshots_size(world->pools); }
-
-double tb_world_restore_count(const TbWorld *world) { return (double)world->scratch->restores; }

@@ -81,7 +81,6 @@ typedef struct TbWorldScratch {
   bool notes_changes;
   int64_t era;        // snapshots taken so far
   int64_t undone_era; // that of the oldest one restored since the last frame, or 0
-  int64_t restores;   // so far
   uint64_t last_birth;
   TbText error;
   TB_ARRAY(char *) warnings;

@@ -24,7 +24,7 @@ local expect = errors.expect
 ---@field package _builders tumble.Builders
 ---@field package _watchdog tumble.Watchdog|false
 ---@field package _revisions tumble.Revisions
----@field package _tools { recorder?: tumble.Recorder, reloader?: tumble.Reloader } no part of a snapshot
+---@field package _tools { recorder?: tumble.Recorder, reloader?: tumble.Reloader, jumps?: integer } in no snapshot
 local Game = setmetatable(copy(World), getmetatable(World)) -- a copy, so that a method is found no later
 
 local WORLD_OPTIONS = {
@@ -184,8 +184,12 @@ end
 ---@param g tumble.Graphics
 function Game:_drawAmongSprites(g) passes.amongSprites(self, g) end
 
+---Says that pictures of its state are stale, since that has been put back or replaced. A prediction does neither.
+function Game:_noteJump() self._tools.jumps = (self._tools.jumps or 0) + 1 end
+
 ---@return table revision another after each reload
-function Game:_revision() return self._revisions.own end
+---@return integer jumps
+function Game:_epoch() return self._revisions.own, self._tools.jumps or 0 end
 
 ---@param given? table<string, string> texts to use in place of the disk's, until that changes
 ---@return string[] faults of all the files that are still broken
@@ -208,6 +212,7 @@ end
 ---@return table<string, string> edits the texts that this has taken out of force, by path
 function Game:_rewind(snapshot)
   World.restore(self, snapshot)
+  self:_noteJump()
   local edits, maps = self._revisions:follow(), self:_builtBy("map")
   for path in pairs(edits) do
     assets.refreshSheet(self, path)

@@ -58,11 +58,6 @@ function assets.soundLength(world, path)
   return nil, world:_lastError()
 end
 
----How often its state has been put back, from a snapshot or a saved game. A picture kept of it is then stale.
----@param world tumble.CoreWorld
----@return number
-function assets.restoreCount(world) return C.tb_world_restore_count(world._handle) end
-
 ---@param refresh fun(core: ffi.cdata*, path: string): boolean?
 ---@return fun(world: tumble.CoreWorld, path: string): string?
 local function refresher(refresh)

@@ -24,5 +24,3 @@ TB_API double tb_world_snapshots_size(const TbWorld *world);
 TB_API double tb_entity_birth(const TbWorld *world, TbEntity entity);
 /// That of the entity which a snapshot has in a slot.
 TB_API double tb_snapshot_birth_at(const TbSnapshot *snapshot, int slot);
-/// How many times the world has been restored, which makes a picture that was kept of it stale.
-TB_API double tb_world_restore_count(const TbWorld *world);

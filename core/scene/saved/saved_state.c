@@ -158,7 +158,6 @@ bool tb_saved_state_load(TbWorld *world, const char *text, size_t length) {
     tb_reader_fault(&loading.reader, "this is format %g, and this Tumble reads up to %d; use a newer Tumble",
                     version, FORMAT_VERSION);
   if (tb_loading_goes_on(&loading)) load(&loading, parts);
-  world->scratch->restores++;
   tb_locale_resume(locale);
   tb_map_free(&loading.warned);
   return tb_reader_end(&loading.reader);

@@ -31,10 +31,9 @@ end
 ---@param world tumble.Game
 ---@param painter tumble.Painter
 function Canvases:follow(world, painter)
-  local last, revision, restores, scene =
-    self.drawnFor, world:_revision(), assets.restoreCount(world), world:_scene().tick
-  if last.revision == revision and last.restores == restores and last.scene == scene then return end
-  last.revision, last.restores, last.scene = revision, restores, scene
+  local last, scene, revision, jumps = self.drawnFor, world:_scene().tick, world:_epoch()
+  if last.revision == revision and last.jumps == jumps and last.scene == scene then return end
+  last.revision, last.jumps, last.scene = revision, jumps, scene
   self.byPath, self.count, self.pixels = {}, 0, 0
   painter:dropCanvases()
 end

@@ -236,6 +236,7 @@ end
 ---@param core string
 ---@return string[] losses
 local function replaceState(world, saved, core)
+  (world --[[@as tumble.Game]]):_noteJump()
   local scripting, handlers = world:_scripting(), clearScripts(world)
   local pending = world:_stepPhysics(0)
   local fault = coreState.replace(world, core)
