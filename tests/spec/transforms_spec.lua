@@ -149,6 +149,24 @@ describe("in the player,", function()
     end
   end)
 
+  local split = studio:shot(function(world, show)
+    world:find("camera"):destroy()
+    for i = 0, 1 do
+      world:spawn { Transform = { x = 1080, y = 60 }, Camera2D = { viewportX = i / 2, viewportW = 0.5 } }
+    end
+    show({ halfW = 5, halfH = 5, color = "red", order = 2 }, 1080, 100):add(
+      "Effect2D",
+      { outline = "blue", outlineWidth = 3 }
+    )
+    world:spawn { Script = { path = "rope.lua" } }
+    world:step()
+  end)
+  it("each camera shows that, clipped, and effects", function()
+    local picture = split()
+    assert.equal(2 * 60 * 10, count(picture, function(r, g) return r == 0 and g == 255 end))
+    assert.same({ 32, 92, 128, 108 }, extent(picture, hues.bluish))
+  end)
+
   local painted = studio:shot(function()
     return function(g)
       g:translate(100, 0)
