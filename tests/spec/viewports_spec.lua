@@ -1,3 +1,4 @@
+local Sandbox = require "tests.spec.support.sandbox"
 local Studio = require "tests.spec.support.studio"
 local hues = require "tests.spec.support.hues"
 local tumble = require "tumble"
@@ -75,6 +76,29 @@ describe("cameras", function()
     assertPoint(855, 270, world:toScreen(105, 0, 0, right))
     assert.equal(box, world:pick3D(855, 270).entity)
     assert.is_nil(world:pick3D(375, 270))
+  end)
+
+  it("project in draw(g) with no window", function()
+    local box = Sandbox.new()
+    finally(function() box:remove() end)
+    box:write(
+      "label.lua",
+      [[return { draw = function(self, g)
+        self.shown = g:project(1000, 0, self.world:find("right"))
+        self.hidden = g:project(1000, 0, self.world:find("off"))
+      end }]]
+    )
+    box:game {
+      { Camera2D = { viewportW = 0.5 } },
+      { id = "right", Transform = { x = 1000 }, Camera2D = { viewportX = 0.5 } },
+      { id = "off", Camera2D = { active = false }, Script = { path = "label.lua" } },
+    }
+    world:destroy()
+    world = tumble.load(box.folder)
+    world:step()
+    world:draw()
+    assert.equal(720, world:find("off").script.shown)
+    assert.is_nil(world:find("off").script.hidden)
   end)
 
   it("must be cameras", function()

@@ -93,12 +93,14 @@ function Player:coverHud() P.tb_player_cover_hud(self.handle, self.world._handle
 ---@param x number
 ---@param y number
 ---@param z? number given for a point of the 3D world
----@param camera? any the handle of one
+---@param camera? tumble.Entity
 ---@return number? x in screen space, or nil behind the camera
 ---@return number? y
 function Player:project(x, y, z, camera)
   point.x, point.y, point.z = x, y, z or 0
-  if P.tb_player_project(self.handle, camera or 0, z and 3 or 2, point) then return point.x, point.y end
+  if P.tb_player_project(self.handle, camera and camera._handle or 0, z and 3 or 2, point) then
+    return point.x, point.y
+  end
 end
 
 ---@return integer

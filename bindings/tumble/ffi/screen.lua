@@ -118,6 +118,7 @@ function Screen:toScreen(x, y, z, camera)
   local dimensions = z and 3 or 2
   local handle = camera == nil and C.tb_camera_in_use(self._handle, dimensions)
     or self:_cameraHandle("toScreen", dimensions, camera)
+  ---@cast z number?
   point.x, point.y, point.z = x, y, z or 0
   if C.tb_camera_project(self._handle, handle, dimensions, point) then return point.x, point.y end
 end

@@ -355,11 +355,11 @@ end
 ---@return number? y
 function Graphics:project(x, y, z, camera)
   if type(z) == "table" then
-    z, camera = nil, z
+    z, camera = nil, z --[[@as tumble.Entity]]
   end
   check(self, "project", "x, y and z", x, y, z == nil and 0 or z, 0)
-  local handle = camera ~= nil and self.player.world:_cameraHandle("g:project", z and 3 or 2, camera) or nil
-  return self.player:project(x, y, z, handle)
+  if camera ~= nil then self.player.world:_cameraHandle("g:project", z and 3 or 2, camera) end
+  return self.player:project(x, y, z --[[@as number?]], camera)
 end
 
 ---Where in the world this frame shows an entity, between two ticks.

@@ -119,8 +119,15 @@ end
 ---@param x number
 ---@param y number
 ---@param z? number
+---@param camera? tumble.Entity
 ---@return number? x
 ---@return number? y
-function Sketch:project(x, y, z) return self.world:toScreen(x, y, z) end
+function Sketch:project(x, y, z, camera)
+  local isShown = camera == nil
+  for _, shown in ipairs(camera and self.world:cameras(z and 3 or 2) or {}) do
+    isShown = isShown or shown == camera
+  end
+  if isShown then return self.world:toScreen(x, y, z, camera) end
+end
 
 return Sketch
