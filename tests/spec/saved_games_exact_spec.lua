@@ -1,6 +1,7 @@
 -- A saved game goes on as one that was never saved does. TUMBLE_CHAOS sets how many seeds the random game has.
 local Game = require "tumble.game"
 local errors = require "tumble.ffi.errors"
+local progressFile = require "tumble.progress.file"
 local runs = require "tests.spec.support.runs"
 local scratch = require "tests.spec.support.scratch"
 local tumble = require "tumble"
@@ -20,6 +21,7 @@ describe("a saved game goes on exactly", function()
       local world = runs.finish(tumble.load(path, { saves = saves }), tape, math.floor(#tape / 2))
       local since = world.tick
       world.saves:write("half")
+      assert.is_nil(progressFile.write(world, saves .. "/progress.json", world.progress:all()))
       local expected = runs.outcome(runs.finish(world, tape), since)
       assert.same({}, world:events("warning"))
       local status, output, messages =

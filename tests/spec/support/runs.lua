@@ -11,6 +11,7 @@ local runs = { TANGLE = "tests/spec/support/tangle" }
 
 -- The name of each demo's playthrough.
 runs.PLAYTHROUGHS = {
+  deep_lantern = "is won through input alone",
   ember_hop = "is played from its title to the beacon",
   hollow_star = "is won through input alone",
   sundown_farm = "is played from the title to the win",
