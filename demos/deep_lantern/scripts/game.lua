@@ -23,6 +23,7 @@ function Game:addMiner(player, players)
   )
   local view =
     { target = id, zoom = 2.5, boundsW = plan.COLUMNS * plan.TILE, boundsH = plan.ROWS * plan.TILE }
+  view.viewportX, view.viewportW = (player - 1) / players, 1 / players
   cave:place("camera", spot, { Camera2D = view })
   world.ui:add {
     type = "column",
