@@ -52,26 +52,23 @@ return {
     miner("..gg...gg...", ".gg.....gg..", ".bb.....bbb."),
     miner("....ggg.....", "....ggg.....", "....bbbb....")
   ),
-  bat = frames(
-    {
-      "v..........v",
-      "vv..v..v..vv",
-      "vvv.vvvv.vvv",
-      ".vvvrvvrvvv.",
-      "...vvvvvv...",
-      ".....vv.....",
-      "............",
-    },
-    {
-      "............",
-      "....v..v....",
-      "....vvvv....",
-      "..vvrvvrvv..",
-      ".vvvvvvvvvv.",
-      "vvv..vv..vvv",
-      "v..........v",
-    }
-  ),
+  bat = frames({
+    "v..........v",
+    "vv..v..v..vv",
+    "vvv.vvvv.vvv",
+    ".vvvrvvrvvv.",
+    "...vvvvvv...",
+    ".....vv.....",
+    "............",
+  }, {
+    "............",
+    "....v..v....",
+    "....vvvv....",
+    "..vvrvvrvv..",
+    ".vvvvvvvvvv.",
+    "vvv..vv..vvv",
+    "v..........v",
+  }),
   crystal = frames {
     "....la....",
     "...llad...",

@@ -1,14 +1,14 @@
 -- Ways round the static colliders, as methods of a world.
 local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
-local layerMask = require("tumble.ffi.query")._layerMask
 local C = require("tumble.ffi.library").C
 
 ---@class tumble.PathOptions
 ---@field radius? number to keep clear (0)
 ---@field layers? string|string[] only colliders on these are in the way
 
-local paths = {}
+---@class tumble.Queries
+local Queries = require "tumble.ffi.query"
 
 local OPTIONS, NO_OPTIONS = { radius = true, layers = true }, {}
 local query = ffi.new("TbRouteQuery") --[[@as any]]
@@ -30,21 +30,21 @@ local function ask(world, call, x0, y0, x1, y1, options, search)
   end
   errors.expect(options.radius or 0, "number", call, "radius")
   query.from.x, query.from.y, query.to.x, query.to.y, query.radius = x0, y0, x1, y1, options.radius or 0
-  query.layers = options.layers and layerMask(world, options.layers, call) or 2 ^ 32 - 1
+  query.layers = options.layers and Queries._layerMask(world, options.layers, call) or 2 ^ 32 - 1
   local route = search(world._handle, query)
   if route == nil then errors.fail("%s: %s", call, world:_lastError()) end
   return route
 end
 
 ---A tight path round the static colliders and tiles.
----@param self tumble.CoreWorld
+---@param self any
 ---@param x0 number
 ---@param y0 number
 ---@param x1 number
 ---@param y1 number
 ---@param options? tumble.PathOptions
 ---@return { x: number, y: number }[]? points from the start to the end; nil if there is no way
-function paths.findPath2D(self, x0, y0, x1, y1, options)
+function Queries.findPath2D(self, x0, y0, x1, y1, options)
   local route, points = ask(self, "findPath2D", x0, y0, x1, y1, options, C.tb_route_find), {}
   for i = 1, route.count do
     points[i] = { x = route.items[i - 1].x, y = route.items[i - 1].y }
@@ -53,7 +53,7 @@ function paths.findPath2D(self, x0, y0, x1, y1, options)
 end
 
 ---Which way to go now. All who chase one target share the search.
----@param self tumble.CoreWorld
+---@param self any
 ---@param x number
 ---@param y number
 ---@param targetX number
@@ -62,7 +62,7 @@ end
 ---@return number? dx with `dy`, of length 1, or 0 at the target; nil if there is no way
 ---@return number? dy
 ---@return number? distance along the way, roughly
-function paths.chase2D(self, x, y, targetX, targetY, options)
+function Queries.chase2D(self, x, y, targetX, targetY, options)
   local route = ask(self, "chase2D", x, y, targetX, targetY, options, C.tb_route_chase)
   if route.count == 0 then return nil end
   local dx, dy = route.items[0].x - x, route.items[0].y - y
@@ -70,4 +70,4 @@ function paths.chase2D(self, x, y, targetX, targetY, options)
   return dx / length, dy / length, route.length
 end
 
-return paths
+return Queries

@@ -66,8 +66,16 @@ function Bomb:explode()
   for _, camera in world:each "Camera2D" do
     camera.shake = camera.shake + 4
   end
-  local glare = world:spawn { Transform = { x = x, y = y }, Light2D = { color = "#ffb060", radius = 220, intensity = 2.5, shadows = "static" } }
-  world:tween(glare.Light2D, { intensity = 0 }, 0.7, { ease = "out", onDone = function() glare:destroy() end })
+  local glare = world:spawn {
+    Transform = { x = x, y = y },
+    Light2D = { color = "#ffb060", radius = 220, intensity = 2.5, shadows = "static" },
+  }
+  world:tween(
+    glare.Light2D,
+    { intensity = 0 },
+    0.7,
+    { ease = "out", onDone = function() glare:destroy() end }
+  )
   world:burst(x, y, 50, FIRE)
   world.sound:play("sounds/boom.wav", { at = { x = x, y = y }, range = 900 })
   world:emit("exploded", { x = x, y = y })

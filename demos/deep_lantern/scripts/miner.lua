@@ -95,7 +95,8 @@ function Miner:update(dt)
   local input = self.world.input
   if self:axis "moveX" ~= 0 then self.facing = self:axis "moveX" > 0 and 1 or -1 end
   local lamp = self.entity:find("lamp").Light2D
-  lamp.direction = lamp.direction + 0.25 * (math.pi / 2 - self.facing * (math.pi / 2 - 0.9 * self:axis "moveY") - lamp.direction)
+  lamp.direction = lamp.direction
+    + 0.25 * (math.pi / 2 - self.facing * (math.pi / 2 - 0.9 * self:axis "moveY") - lamp.direction)
   self:move(dt)
   self.rope:update(dt)
   if input:down("dig", self.player) and self:mayNow("dig", 0.22) then self:dig() end

@@ -17,7 +17,6 @@ local coreTick = require "tumble.ffi.tick"
 local errors = require "tumble.ffi.errors"
 local excerpt = require "tumble.runtime.excerpt"
 local heap = require "tumble.ffi.heap"
-local paths = require "tumble.ffi.paths"
 local prediction = require "tumble.runtime.prediction"
 local schema = require "tumble.ffi.schema"
 local settings = require "tumble.runtime.settings"
@@ -60,7 +59,6 @@ local STEP_UNTIL_LIMIT = 600
 ---@field package _isRuntime true
 local World = setmetatable({}, { __index = CoreWorld })
 World.burst = require "tumble.ffi.burst"
-World.findPath2D, World.chase2D = paths.findPath2D, paths.chase2D
 
 ---@param self tumble.World
 ---@param change tumble.Change
