@@ -68,6 +68,8 @@ function Game:addHud()
     width = plan.COLUMNS * Minimap.SCALE,
     height = plan.ROWS * Minimap.SCALE,
     background = "#000000b0",
+    border = "#443d5a",
+    borderWidth = 1,
     onDraw = function(g) self.minimap:draw(g) end,
   }
   self:showScore()

@@ -7,7 +7,7 @@ local Rope = require "lib.rope"
 ---@field facing 1|-1
 ---@field rope deep.Rope
 ---@field readyAt table<string, number> the time from which each thing can happen again
-local Miner = { props = { player = 1, health = 5, facing = 1, readyAt = {}, drawOrder = 1 } }
+local Miner = { props = { player = 1, health = 5, facing = 1, readyAt = {}, drawOrder = 7 } }
 
 local WALK, GRIP, SWING, JUMP, CLIMB, SWIM, REACH = 90, 900, 260, 190, 70, 520, 11
 local ROCK = { layers = "Rock", maxDistance = 8 }
