@@ -309,7 +309,7 @@ describe("tumble check", function()
 
   it("collects the warnings of the core and of Lua alike", function()
     local data = require "tumble.cli.check.data"
-    local world = data.openWorld(scratch.folder(), {})
+    local world = require("tumble").world { root = scratch.folder() }
     local warnings = data.warningsOf(world, function()
       world:_warnOnce("from Lua")
       require("tumble.ffi.library").C.tb_world_image(world._handle, "gone.png")

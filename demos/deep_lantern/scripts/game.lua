@@ -109,6 +109,9 @@ function Game:start()
   for player = 1, players do
     self:addMiner(player, players)
   end
+  if players == 2 then
+    world.ui:add { type = "box", anchor = "top", width = 3, height = "100%", background = "#443d5a" }
+  end
   world.sound:setListener(unpack(world:tagged "miner"))
   self:addHud()
   self:listen()

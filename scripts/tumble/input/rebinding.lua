@@ -14,7 +14,7 @@ local plainData = require "tumble.util.plain_data"
 
 ---@class tumble.Rebinding: tumble.Presses
 ---@field protected bindings table<string, tumble.Binding>
----@field private declared? table game.json's
+---@field private declared table game.json's
 ---@field private choices tumble.Choices
 local Rebinding = setmetatable({}, { __index = require "tumble.input.presses" })
 
@@ -23,7 +23,7 @@ local SIDES = { ["+"] = "positive", ["-"] = "negative" }
 ---@param declared? table
 ---@protected
 function Rebinding:startBindings(declared)
-  self.declared, self.choices = plainData.copy(declared, "input"), {}
+  self.declared, self.choices = plainData.copy(declared or {}, "input"), {}
   self.bindings = bindings.read(declared, self.choices)
 end
 
@@ -51,7 +51,7 @@ end
 
 ---@param declared? table game.json's `input`, now that it has changed
 function Rebinding:_declare(declared)
-  self.declared = plainData.copy(declared, "input")
+  self.declared = plainData.copy(declared or {}, "input")
   self._devices:rebind(
     bindings.read(declared, self.choices),
     function(device) return device == "keyboard" end

@@ -3,6 +3,7 @@ local Guard = require "tumble.runtime.guard"
 local PHASES = require("tumble.ffi.world")._PHASES
 local Timers = require "tumble.runtime.timers"
 local errors = require "tumble.ffi.errors"
+local heap = require "tumble.ffi.heap"
 local realTime = require "tumble.ffi.real_time"
 
 ---@class tumble.Account
@@ -83,7 +84,7 @@ end
 ---@return metatable
 local function timingGuard(profile)
   local Timing = setmetatable({}, Guard) --[[@as table]]
-  Timing.__index = Timing
+  Timing.__index = heap.exemptKind(Timing)
   function Timing.call(guard, fn, a, b, c)
     local account = profile:accountOf(fn, a)
     if not account then return Guard.call(guard, fn, a, b, c) end
@@ -96,8 +97,7 @@ local function timingGuard(profile)
   function Timing:callEach(objects, first, last, method, argument, prepare)
     for i = first, last do
       local fn = objects[i] and objects[i][method]
-      if fn and prepare then prepare(argument) end
-      if fn then self:call(fn, objects[i], argument) end
+      if fn and not (prepare and prepare(argument, objects[i])) then self:call(fn, objects[i], argument) end
     end
   end
   return Timing
