@@ -119,6 +119,7 @@ describe("the frame loop", function()
     function player.legend() return {} end
     function player.pointer() return 0, 0 end
     function player.knowsKey() return true end
+    function player.keyLabel() return "" end
     function player.clock() return now end
     function player.poll()
       if not frames[frame] then return "quit" end
