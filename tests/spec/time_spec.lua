@@ -111,11 +111,12 @@ describe("the frame loop", function()
   local function ticksOf(frames, world)
     world = world or tumble.world()
     local ticks, now, before, frame = {}, 0, 1, 1
-    local player = setmetatable({ width = 100, height = 100 }, {
+    local idle = {
       __index = function()
         return function() end
       end,
-    })
+    }
+    local player = setmetatable({ width = 100, height = 100, painter = setmetatable({}, idle) }, idle)
     function player.legend() return {} end
     function player.pointer() return 0, 0 end
     function player.knowsKey() return true end

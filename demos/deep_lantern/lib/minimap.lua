@@ -41,7 +41,7 @@ end
 
 ---@param g tumble.Graphics
 function Minimap:draw(g)
-  local cave, scale = self.world:find "cave", Minimap.SCALE
+  local cave, scale = assert(self.world:find "cave"), Minimap.SCALE
   g:push()
   if g:canvas("minimap", plan.COLUMNS, plan.ROWS) then painted = 0 end
   for i = painted + 1, #self.seen do

@@ -24,7 +24,7 @@ end
 ---@param world tumble.World
 ---@param player integer
 local function listControls(world, player)
-  local list = world.ui:find "controls"
+  local list = assert(world.ui:find "controls")
   for _, action in ipairs(ACTIONS) do
     local name, title = action[1], action[2]
     local function rebind(button)

@@ -45,7 +45,7 @@ end
 
 function Bomb:explode()
   local world, cave, x, y =
-    self.world, self.world:find "cave", self.entity.Transform.x, self.entity.Transform.y
+    self.world, assert(self.world:find "cave"), self.entity.Transform.x, self.entity.Transform.y
   local left, top = cave:cellAt(x - self.radius, y - self.radius)
   local right, bottom = cave:cellAt(x + self.radius, y + self.radius)
   for row = top, bottom do

@@ -43,7 +43,7 @@ end
 
 ---@param text string|table
 function Game:say(text)
-  local label = self.world.ui:find "message"
+  local label = assert(self.world.ui:find "message")
   label.text, label.reveal, label.opacity = text, 0, 1
   local typing = self:tween(label, { reveal = 120 }, 2.5)
   self:tween(label, { opacity = 0 }, 1, { after = typing, delay = 6 })
@@ -88,7 +88,7 @@ function Game:listen()
   end)
   world:on(
     "hurt",
-    function(hit) self:tween(world.ui:find("health" .. hit.player), { value = hit.health }, 0.3) end
+    function(hit) self:tween(assert(world.ui:find("health" .. hit.player)), { value = hit.health }, 0.3) end
   )
   world:on("crystalTaken", function()
     self:showScore()

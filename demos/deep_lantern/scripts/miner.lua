@@ -63,7 +63,7 @@ function Miner:move(dt)
 end
 
 function Miner:dig()
-  local world, place, cave = self.world, self.entity.Transform, self.world:find "cave"
+  local world, place, cave = self.world, self.entity.Transform, assert(self.world:find "cave")
   local down = self:axis "moveY"
   local x, y =
     place.x + (down == 0 and self.facing * REACH or 0), place.y + (down == 0 and 0 or down > 0 and 14 or -14)

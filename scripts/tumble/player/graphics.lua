@@ -94,7 +94,7 @@ end
 ---@return tumble.Graphics
 function Graphics.new(player)
   local g = { player = player, painter = player.painter, width = player.width, height = player.height }
-  g.alpha, g.inWorld, g.scopes = 1, false, Scopes.new(player.painter)
+  g.alpha, g.inWorld, g.scopes = 1, false, Scopes.new(player.painter --[[@as tumble.Painter]])
   g.canvases = Canvases.new()
   return setmetatable(g, Graphics)
 end

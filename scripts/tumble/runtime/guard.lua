@@ -84,12 +84,12 @@ end
 ---@param last integer
 ---@param method string
 ---@param argument any
----@param prepare? fun(argument: any)
+---@param prepare? fun(argument: any, object: any): boolean?
 local function loop(guard, onError, objects, first, last, method, argument, prepare)
   for i = first, last do
     local object = objects[i]
     local fn = object and object[method]
-    if prepare and fn and prepare(argument, object) then fn = nil end
+    if prepare and fn and prepare(argument, object) then fn = false end
     -- Compiled code tries each function in turn, and repeats all that follows the last comparison for each try.
     -- So the operands are read first, and the test of depth, which always passes, comes last.
     local protected, handler, given = xpcall, onError, argument

@@ -171,31 +171,31 @@ function Reader:fillTable(item, description, taken)
   end
 end
 
----@type table<string, fun(self: tumble.SaveReader, description: table): any>
+---@type table<string, fun(reader: tumble.SaveReader, description: table): any>
 local MAKERS = {}
 
 ---In a file that is as it was, all is as it was saved. In another, only what play had changed.
-function MAKERS.table(self, description)
-  local made = self:findMade(description, "tables")
+function MAKERS.table(reader, description)
+  local made = reader:findMade(description, "tables")
   local item = made or {}
-  self:later(function()
-    local taken = made and self:fileOf(description).isAffected and {} or nil
+  reader:later(function()
+    local taken = made and reader:fileOf(description).isAffected and {} or nil
     for _, spelt in ipairs(taken and damage.list(description.changed, "the changed keys") or {}) do
-      local key = self:value(spelt)
+      local key = reader:value(spelt)
       if key ~= nil and rawequal(key, key) then taken[key] = true end
     end
-    self:fillTable(item, description, taken)
+    reader:fillTable(item, description, taken)
   end)
   return item
 end
 
 ---@return function holder whose first upvalue it is
-function MAKERS.variable(self, description)
-  local made = self:findMade(description, "cells")
+function MAKERS.variable(reader, description)
+  local made = reader:findMade(description, "cells")
   local holder = made and made.holder or version.newHolder()
-  local isFresh = made and not description.hasChanged and self:fileOf(description).isAffected
+  local isFresh = made and not description.hasChanged and reader:fileOf(description).isAffected
   if not (isFresh or isAsMade(description.value)) then
-    self:later(function() debug.setupvalue(holder, 1, self:value(description.value)) end)
+    reader:later(function() debug.setupvalue(holder, 1, reader:value(description.value)) end)
   end
   return holder
 end
@@ -241,11 +241,11 @@ function Reader:instantiate(file, prototype, description)
   return closure
 end
 
-MAKERS["function"] = function(self, description)
-  local file, made = self:fileOf(description), self:findMade(description, "functions")
+MAKERS["function"] = function(reader, description)
+  local file, made = reader:fileOf(description), reader:findMade(description, "functions")
   if made then return made end
   local name = {
-    name = self:value(description.name),
+    name = reader:value(description.name),
     nth = description.nth,
     of = description.of,
     code = description.code,
@@ -253,9 +253,9 @@ MAKERS["function"] = function(self, description)
   local index = not file.isEdited and description.index
     or file.version and functions.match(file.version.compilation, name)
   local prototype = index and file.prototypes[index]
-  local closure = prototype and self:instantiate(file, prototype, description)
+  local closure = prototype and reader:instantiate(file, prototype, description)
   if closure then return closure end
-  self:lose(
+  reader:lose(
     '%s no longer has the function that was at its line %s, "%s"',
     file.path,
     tostring(description.line),
@@ -263,14 +263,14 @@ MAKERS["function"] = function(self, description)
   )
 end
 
-function MAKERS.bound(self, description)
-  local state = self:value(description.state)
+function MAKERS.bound(reader, description)
+  local state = reader:value(description.state)
   return type(state) == "table" and bound.make(description.name, state)
     or damage.raise("a function has no state, or no such kind")
 end
 
-function MAKERS.library(self, description)
-  local item = self.library.byName[description.name]
+function MAKERS.library(reader, description)
+  local item = reader.library.byName[description.name]
   if item == nil then
     damage.raise('it names "%s", which a saved game may not', tostring(description.name))
   end

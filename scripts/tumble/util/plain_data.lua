@@ -89,7 +89,7 @@ end
 ---@param spelt table<string, string> the texts so far, since a saved game repeats them
 local function put(out, item, spelt)
   if type(item) == "string" then
-    spelt[item] = spelt[item] or '"' .. item:gsub('[%c"\\]', escape) .. '"'
+    spelt[item] = spelt[item] or ('"' .. item:gsub('[%c"\\]', escape) .. '"')
     out:put(spelt[item])
   elseif type(item) == "number" then
     out:putf("%.17g", item)

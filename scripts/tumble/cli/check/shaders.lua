@@ -43,12 +43,12 @@ function shaders.check(world, paths, surveys, report)
   end
   if not uses[1] then return end
   local isLoaded, Player = pcall(require, "tumble.ffi.player")
-  local player, reason = nil, Player
+  local player, reason = nil, nil
   if isLoaded then
     player, reason = Player.open { title = "", width = 16, height = 16, resizable = false, offscreen = true }
   end
   if not player then
-    return report:add(uses[1].path, 1, ("no shader was compiled: %s"):format(reason), true)
+    return report:add(uses[1].path, 1, ("no shader was compiled: %s"):format(reason or Player), true)
   end
   for _, use in ipairs(uses) do
     local fault = player.painter:setShader(0, world, use.path, use.uniforms)

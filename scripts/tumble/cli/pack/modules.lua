@@ -14,7 +14,7 @@ local UNUSED = {
 ---@param into string
 return function(runtime, into)
   for _, file in ipairs(files.list(runtime)) do
-    local isUsed = file:find("^tumble/") or file:find("^luajit/jit/")
+    local isUsed = (file:find("^tumble/") or file:find("^luajit/jit/")) ~= nil
     for _, pattern in ipairs(UNUSED) do
       isUsed = isUsed and not file:find(pattern)
     end
