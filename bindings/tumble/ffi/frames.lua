@@ -32,7 +32,7 @@ local MOST_SLOTS = 60000
 ---@return integer mode of `a`
 local function instructionAt(fn, place)
   local bits, mode = util.funcbc(fn, place)
-  if not bits then return nil, 0, 0, 0 end
+  if not (bits and mode) then return nil, 0, 0, 0 end
   return bit.band(bits, 0xff), bit.band(bit.rshift(bits, 8), 0xff), bit.rshift(bits, 16), bit.band(mode, 7)
 end
 

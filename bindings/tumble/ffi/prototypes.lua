@@ -1,6 +1,6 @@
 -- The code of a function, apart from any one closure of it.
 local native = require("tumble.ffi.heap").native
-local util = require "jit.util"
+local util = require "jit.util" --[[@as table]] -- it takes prototypes too
 
 ---@class tumble.Prototype: userdata
 

@@ -14,7 +14,7 @@ local TINTS, MOST_HEALTH = { "white", "#9fe0ff" }, 5
 ---@param player integer
 ---@param players integer
 function Game:addMiner(player, players)
-  local world, cave, id = self.world, self.world:find("cave").script, "miner" .. player
+  local world, cave, id = self.world, assert(self.world:find("cave").script), "miner" .. player
   local spot = { column = cave.entrance.column + 1 - player, row = cave.entrance.row }
   cave:place(
     "miner",
