@@ -5,7 +5,7 @@ add_dependencies(tumble_program tumble tumble_heap tumble_player tumble_ui)
 
 # A Lua module: it takes Lua's functions from whichever program loads it.
 file(GLOB heap_sources CONFIGURE_DEPENDS heap/*.c)
-add_library(tumble_heap MODULE ${heap_sources} ../core/base/memory.c)
+add_library(tumble_heap MODULE ${heap_sources} ../core/base/memory.c ../core/base/sort.c)
 target_sources(tumble_heap PRIVATE ../core/base/sketch.c)
 target_include_directories(tumble_heap PRIVATE . ../core ../core/include)
 target_include_directories(tumble_heap SYSTEM PRIVATE ${LUAJIT_HEADERS})

@@ -115,7 +115,10 @@ static const TbSource *read_text(TbWorld *world, const char *path, TbText *why) 
   const char *file = file_of(world, path);
   TbText text = {0};
   note_state(entry, file);
-  if (tb_file_read(file, &text, why)) tb_world_set_text(world, path, tb_text_get(&text), text.count);
+  if (!tb_path_is_spelt_as_stored(file, strlen(file) - strlen(path)))
+    tb_text_append(why, "cannot be read: No such file or directory");
+  else if (tb_file_read(file, &text, why))
+    tb_world_set_text(world, path, tb_text_get(&text), text.count);
   tb_array_free(&text);
   return entry->source.text ? &entry->source : NULL;
 }

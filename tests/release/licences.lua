@@ -15,7 +15,7 @@ local EVIDENCE = {
   ["MIT"] = "permission [%w, ]-granted",
   ["Qhull"] = "qhull is free software",
   ["Zlib"] = "must not be misrepresented",
-  ["ZPL-2.1"] = "zope public license",
+  ["ZPL-2.1"] = "redistributions in source code must retain",
 }
 
 -- Returns the licence of each file by its name.

@@ -7,7 +7,7 @@ local tumble = require "tumble"
 describe("tumble new", function()
   after_each(scratch.clean)
 
-  it("titles the game after its folder, whatever the name holds", function()
+  it("titles the game after its folder, whatever the name holds #linux", function()
     local folder = scratch.folder() .. '/deep/my "100%" café_game'
     assert.equal(0, (scratch.tumble { "new", "--template=topdown", folder }))
     assert.equal('My "100%" Café Game', tumble.load(folder).game.title)
@@ -149,7 +149,7 @@ describe("a new game's", function()
   }
 
   for kind, texts in tumble.sortedPairs(BAD) do
-    it(("schema for a %s accepts the project's own, and refuses bad ones"):format(kind), function()
+    it(("schema for a %s accepts the project's own, and refuses bad ones #linux"):format(kind), function()
       local files, bad = {}, {}
       for _, top in ipairs { "demos", "scenes", "templates" } do
         for _, file in ipairs(dir.getallfiles(top, "*.json")) do

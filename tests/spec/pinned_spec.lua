@@ -41,6 +41,19 @@ describe("the pinned hash", function()
     return textFile.digest(output)
   end)
 
+  for dimensions = 2, 3 do
+    pin(("enough heaps for the threads, in %dD"):format(dimensions), function()
+      local world = tumble.load(("tests/spec/support/busy/ground_%dd.json"):format(dimensions))
+      for i = 0, 119 do
+        local place =
+          { x = i % 6 * 4 + world:random() / 10, [dimensions == 2 and "y" or "z"] = math.floor(i / 6) * 4 }
+        world:spawn { prefab = ("heap_%dd.json"):format(dimensions), Transform = place }
+      end
+      world:step(30)
+      return textFile.digest(heap.digest(world))
+    end)
+  end
+
   for _, solver in ipairs { "wide", "library" } do
     for dimensions = 2, 3 do
       pin(("a heap in %dD, %s"):format(dimensions, solver), function()

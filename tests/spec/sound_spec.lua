@@ -130,7 +130,7 @@ describe("sound", function()
     end)
   end)
 
-  describe("through SDL's disk driver", function()
+  describe("through SDL's disk driver #linux", function()
     local speaker, output
 
     before_each(function()

@@ -6,10 +6,10 @@ local scratch = require "tests.spec.support.scratch"
 
 for _, demo in ipairs(errors.namesIn(runs.PLAYTHROUGHS)) do
   describe(demo, function()
-    local folder, game = nil, "demos/" .. demo
+    local folder, tape, game = nil, nil, "demos/" .. demo
 
     setup(function()
-      folder = scratch.folder()
+      folder, tape = scratch.folder(), select(2, runs.tapeOf(demo))
       local helper = "--helper=" .. files.absolute("tests/spec/support/witness.lua")
       for system in pairs(both.PROGRAMS) do
         local stem = folder .. "/" .. system
@@ -31,7 +31,7 @@ for _, demo in ipairs(errors.namesIn(runs.PLAYTHROUGHS)) do
       end)
 
       it(("saved on %s in mid-play goes on exactly on %s"):format(from, to), function()
-        local saves, tape = ("%s/%s.saves"):format(folder, from), folder .. "/" .. from .. ".replay"
+        local saves = ("%s/%s.saves"):format(folder, from)
         local expected =
           both.run(both.tumble(from, { "lua", "tests/windows/resume.lua", game, saves, tape, "write" }))
         assert.matches("^%x+ %d%d%d+\n$", expected)

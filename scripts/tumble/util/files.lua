@@ -42,7 +42,7 @@ end
 function files.list(root)
   local found, isOpen = {}, {}
   local function visit(relative)
-    local place = relative == "" and root or root .. "/" .. relative
+    local place = relative == "" and root .. "/." or root .. "/" .. relative
     local mode = lfs.attributes(place, "mode")
     if mode == "file" then table.insert(found, relative) end
     local identity = mode == "directory" and system.realPath(place)

@@ -9,7 +9,6 @@ Sandbox.__index = Sandbox
 local quote = require("pl.utils").quote_arg
 
 local function capture(command)
-  scratch.needsLinux()
   local pipe = assert(io.popen(command))
   local output = pipe:read("*a")
   pipe:close()

@@ -6,9 +6,9 @@ local tumble = require "tumble"
 
 local scratch = { isWindows = require("tumble.build").system == "windows" }
 
--- Skips the rest of a test on Windows.
+-- Skips the rest of a test on Windows, through tests/windows/without_linux.lua.
 function scratch.needsLinux()
-  if scratch.isWindows then require("busted").pending("needs Linux's tools") end
+  if scratch.isWindows then debug.getregistry()["tests.skip"]() end
 end
 
 local made = {}
@@ -18,7 +18,10 @@ function scratch.write(folder, name, text)
   assert(utils.writefile(folder .. "/" .. name, text, true))
 end
 
-function scratch.read(file) return assert(utils.readfile(file, true)) end
+function scratch.read(file)
+  if file:find("^/proc/") then scratch.needsLinux() end
+  return assert(utils.readfile(file, true))
+end
 
 -- A new folder with these files, by name. `scratch.clean` removes it.
 function scratch.folder(contents)
@@ -46,7 +49,7 @@ function scratch.tumble(arguments, environment)
   if scratch.isWindows then
     local settings = (environment or ""):gsub("([%u_]+=%S+) *", 'set "%1" & ')
     if (environment or ""):gsub("[%u_]+=%S+", ""):find("%S") then scratch.needsLinux() end
-    command = ('%s call "%s" %s'):format(settings, tumble.program, utils.quote_arg(arguments))
+    command = ('%s cd . & "%s" %s'):format(settings, tumble.program, utils.quote_arg(arguments))
   end
   local _, status, output, messages = utils.executeex(command)
   return status > 255 and status / 256 or status, output, messages

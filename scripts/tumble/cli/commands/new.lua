@@ -36,7 +36,9 @@ return {
     local isDone, fault = pcall(action, given.path, given["--template"] or "platformer")
     if not isDone then return commands.refuse("new", fault) end
     if action == template.start then
-      io.stderr:write(NEXT_STEPS:format(given.path, require("pl.utils").quote_arg(given.path)))
+      -- On Windows, Penlight escapes its own quotes, which `cd` would not take.
+      local quoted = require("pl.utils").quote_arg(given.path):gsub('^%^(".*)%^"$', '%1"')
+      io.stderr:write(NEXT_STEPS:format(given.path, quoted))
     end
     return 0
   end,
