@@ -62,8 +62,8 @@ TEST(the_libraries_call_the_cores_functions) {
   for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
     const struct link_map *file = _r_debug.r_map;
     while (file && !strstr(file->l_name, names[i])) file = file->l_next;
-    assert_true(file && check_imports(file->l_name, (const char *)file->l_addr) >
-                            0); // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    assert_true(file && check_imports(file->l_name, (const char *)file->l_addr) > 0);
   }
   tb_world_destroy(world);
 }

@@ -168,6 +168,7 @@ describe("the zip of the whole tool", function()
       tumble check "$game\\"; tumble check "$game\\scenes\\main.json"; tumble test "$game" other
       tumble run "$game" --headless --ticks 90 --record "$game\\..\\run.replay" --hash >played
       tumble replay "$game" '日本 の\run.replay' --headless --hash >replayed
+      tumble run other/ --headless --ticks 1; tumble pack "$game" -o other/ && exit 1
       tumble pack "$game" -o "$game out"; tumble pack "$game" -o "$game out" --zip
       unzip -q '日本 の/my game out.zip'; wine 'my game out/play.exe' --headless --ticks 90 --hash >packed
       test -s played; cmp played replayed; cmp played packed]],

@@ -162,7 +162,7 @@ end
 ---@return string? only the one file to check, from the root
 local function locate(given)
   local target = files.absolute(given):gsub("/game%.json$", "")
-  if not path.exists(given) then error("no file or folder " .. given, 0) end
+  if not path.exists(files.absolute(given)) then error("no file or folder " .. given, 0) end
   if path.isfile(target) then
     local root = files.gameOf(target) or path.dirname(target)
     return root, (target:sub(#root + 1):gsub("^/", ""))

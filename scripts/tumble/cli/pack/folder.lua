@@ -66,9 +66,10 @@ end
 
 ---@param output string as it was given
 local function refuseIfInUse(output)
-  if path.isfile(output) then error(output .. " is a file; name a new folder", 0) end
-  if not path.isdir(output) or files.isPacked(output) then return end
-  for _, name in ipairs(files.namesIn(output)) do
+  local folder = files.absolute(output)
+  if path.isfile(folder) then error(output .. " is a file; name a new folder", 0) end
+  if not path.isdir(folder) or files.isPacked(folder) then return end
+  for _, name in ipairs(files.namesIn(folder)) do
     if not name:find("^%.") then
       error(output .. " is not empty; name a new folder, or one that was packed before", 0)
     end
