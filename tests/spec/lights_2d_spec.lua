@@ -177,16 +177,13 @@ describe("2D lights", function()
   end)
   it("pass their carrier, sensors, and what they are told to", function()
     local picture = passed()
-    assert.same(
-      { "#0000ff", "#00ffff", "#ffffff", "#ffffff", "#ffffff" },
-      {
-        picture:color(150, 60),
-        picture:color(10, 60),
-        picture:color(80, 5),
-        picture:color(80, 115),
-        picture:color(130, 110),
-      }
-    )
+    assert.same({ "#0000ff", "#00ffff", "#ffffff", "#ffffff", "#ffffff" }, {
+      picture:color(150, 60),
+      picture:color(10, 60),
+      picture:color(80, 5),
+      picture:color(80, 115),
+      picture:color(130, 110),
+    })
   end)
 
   local unlit = studio:shot(function(world, show)
@@ -198,16 +195,13 @@ describe("2D lights", function()
   end)
   it("leave out high orders, the HUD, and a camera that is not lit", function()
     local picture = unlit()
-    assert.same(
-      { "#000000", "#ff0000", "#00ff00", "#000000", "#ffffff" },
-      {
-        picture:color(20, 20),
-        picture:color(40, 20),
-        picture:color(5, 105),
-        picture:color(79, 5),
-        picture:color(80, 5),
-      }
-    )
+    assert.same({ "#000000", "#ff0000", "#00ff00", "#000000", "#ffffff" }, {
+      picture:color(20, 20),
+      picture:color(40, 20),
+      picture:color(5, 105),
+      picture:color(79, 5),
+      picture:color(80, 5),
+    })
   end)
 
   local turned = studio:shot(function(world, show)
