@@ -1,6 +1,7 @@
 // Triangle meshes from OBJ and glTF files.
 #pragma once
 
+#include "assets/model_data.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "tumble/image.h"
@@ -15,28 +16,7 @@ typedef struct TbCorner {
   uint8_t color[4]; // sRGB: the vertex's colour times its material's
 } TbCorner;
 
-typedef enum TbWrap { TB_WRAP_REPEAT, TB_WRAP_CLAMP, TB_WRAP_MIRROR } TbWrap;
-
-// An image that lay inside the mesh's file.
-typedef struct TbEmbeddedImage {
-  TbImage image;
-  void *bytes; // NULL if it is neither a PNG nor a JPEG
-  int size;
-} TbEmbeddedImage;
-
-// How a run of a mesh's points is painted. All zero is a plain, opaque surface.
-typedef struct TbMaterial {
-  TbSpan points;
-  char *image_path;                // in the game's folder
-  const TbImage *image;            // the world looks it up by that path
-  const TbEmbeddedImage *embedded; // in place of both
-  TbWrap wrap[2];
-  float emission[3]; // sRGB
-  float cutoff;      // pixels of less alpha than this are left out
-  float clearness;   // one less its alpha, if it is blended
-  bool is_blended, is_pixelated, has_uvs;
-} TbMaterial;
-
+// The rest pose as one list of corners. It goes once drawing reads the TbModelData.
 typedef struct TbFinish {
   TB_ARRAY(TbCorner) corners; // one for each point
   TB_ARRAY(TbMaterial) materials;

@@ -2,11 +2,10 @@
 // writes.
 #pragma once
 
+#include "assets/material.h"
 #include "assets/wavefront.h"
 #include "base/map.h"
 #include "base/memory.h"
-
-enum { TB_MAX_MATERIALS = 10000 };
 
 typedef struct TbMtl {
   char *name;

@@ -9,12 +9,13 @@ typedef struct TbSpan {
   int first, count;
 } TbSpan;
 
-/// The triangles of an OBJ or glTF file, with its nodes' transforms applied.
+/// The triangles of an OBJ or glTF file, in its rest pose, node by node.
 typedef struct TbMesh {
   TbVec3 *points; ///< three for each triangle, anticlockwise from outside
   int point_count;
-  uint64_t key;            ///< a digest of all that was read, so it can name a cached shape or drawing
-  struct TbFinish *finish; ///< its normals, colours and materials, which only drawing needs
+  uint64_t key;              ///< a digest of all that was read, so it can name a cached shape or drawing
+  struct TbFinish *finish;   ///< its normals, colours and materials, which only drawing needs
+  struct TbModelData *model; ///< its nodes, skins, clips and materials
 } TbMesh;
 
 /// The mesh at a path in the game's folder, or NULL with an error. It is read once, and lasts as long as the

@@ -31,8 +31,8 @@ static float mix(double a, TbCombine rule_a, double b, TbCombine rule_b) {
   }
 }
 
-TbMaterial tb_fixtures_material(const TbFixture *a, const TbFixture *b) {
-  return (TbMaterial){
+TbContactMaterial tb_fixtures_material(const TbFixture *a, const TbFixture *b) {
+  return (TbContactMaterial){
       .friction = mix(a->friction, a->friction_combine, b->friction, b->friction_combine),
       .restitution = mix(a->restitution, a->restitution_combine, b->restitution, b->restitution_combine)};
 }
@@ -42,7 +42,7 @@ static void read_fixtures(TbSpace *space, int index) {
   const TbFixture *a = tb_fixture(space, pair->fixtures[0]), *b = tb_fixture(space, pair->fixtures[1]);
   pair->bodies[0] = a->body;
   pair->bodies[1] = b->body;
-  TbMaterial material = tb_fixtures_material(a, b);
+  TbContactMaterial material = tb_fixtures_material(a, b);
   pair->friction = material.friction;
   pair->restitution = material.restitution;
   pair->resists_rolling = a->rolling_resistance > 0 || b->rolling_resistance > 0;

@@ -7,11 +7,11 @@ static inline uint64_t tb_pair_key(int a, int b) {
   return a < b ? (uint64_t)a << 32 | (uint64_t)b : (uint64_t)b << 32 | (uint64_t)a;
 }
 
-typedef struct TbMaterial {
+typedef struct TbContactMaterial {
   float friction, restitution;
-} TbMaterial;
+} TbContactMaterial;
 
-TbMaterial tb_fixtures_material(const TbFixture *a, const TbFixture *b);
+TbContactMaterial tb_fixtures_material(const TbFixture *a, const TbFixture *b);
 
 // Whether their filters allow it, and something would come of their touching.
 bool tb_fixtures_may_pair(const TbSpace *space, const TbFixture *a, const TbFixture *b);

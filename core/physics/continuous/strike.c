@@ -14,7 +14,7 @@ typedef struct Strike {
   TbPath paths[2];
   TbSolverBody bodies[2]; // as they are at that time
   const TbFixture *fixtures[2];
-  TbMaterial material;
+  TbContactMaterial material;
   double skin;
   bool skips_seams;
 } Strike;
