@@ -23,6 +23,7 @@ for _, group in ipairs {
   "conflict",
   "edit",
   "clipboard",
+  "create",
   "entity",
   "prefab",
   "field",
