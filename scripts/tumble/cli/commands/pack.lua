@@ -9,9 +9,9 @@ usage: tumble pack PATH -o DIR [--target linux|windows] [--zip]
 Checks a game, and makes a folder with it, the player, the libraries that it needs and their licences.
 DIR/play or DIR/play.exe starts it, and takes the options of `tumble run`. Specs and dot files are left out.
 
-  -o DIR                 a new or empty folder, or one that was packed before
-  --target linux|windows the system that the game is for; else it is this one
-  --zip                  also make DIR.zip, which holds that folder]]
+  -o DIR                  a new or empty folder, or one that was packed before
+  --target linux|windows  the system that the game is for; else it is this one
+  --zip                   also make DIR.zip, which holds that folder]]
 
 local TARGETS = { "linux", "windows" }
 
