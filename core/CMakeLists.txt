@@ -5,10 +5,6 @@ pkg_check_modules(QHULL REQUIRED IMPORTED_TARGET qhull_r)
 pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET expat zlib libzstd freetype2 libexif sndfile vorbis vorbisfile)
 pkg_check_modules(TYPE REQUIRED IMPORTED_TARGET harfbuzz fribidi)
 find_library(UNISTRING_LIBRARY unistring REQUIRED)
-# Only its headers: assets/mesh.c loads the library when the first mesh is read.
-pkg_check_modules(ASSIMP REQUIRED assimp)
-string(REGEX MATCH "^[0-9]+" assimp_major ${ASSIMP_VERSION})
-set(TUMBLE_ASSIMP_MAJOR ${assimp_major} PARENT_SCOPE)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c assets/*.c world/*.c features/*.c scene/*.c physics/*.c
      providers/*.c view/*.c)
@@ -19,7 +15,6 @@ add_library(tumble_objects OBJECT ${sources})
 target_include_directories(tumble_objects PUBLIC include .)
 target_link_libraries(tumble_objects PUBLIC PkgConfig::CJSON PkgConfig::ODE PkgConfig::QHULL PkgConfig::FORMATS
                                             PkgConfig::TYPE ${UNISTRING_LIBRARY} ${CHIPMUNK_LIBRARY} INTERFACE tumble_libm)
-target_compile_definitions(tumble_objects PRIVATE TB_ASSIMP_MAJOR=${assimp_major})
 set_source_files_properties(features/text/typesetter.c PROPERTIES COMPILE_DEFINITIONS TB_DEJAVU_FOLDER="${TUMBLE_DEJAVU}")
 add_subdirectory(platform)
 

@@ -45,5 +45,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded at run time, so dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libassimp${TUMBLE_ASSIMP_MAJOR}, libgl1, libegl1, fonts-dejavu-core, lua-busted, lua-filesystem, lua-penlight, lua-dkjson")
+    "libgl1, libegl1, fonts-dejavu-core, lua-busted, lua-filesystem, lua-penlight, lua-dkjson")
 include(CPack)

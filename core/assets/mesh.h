@@ -20,9 +20,11 @@ typedef struct TbCorner {
 typedef struct TbFinish {
   TB_ARRAY(TbCorner) corners; // one for each point
   TB_ARRAY(TbMaterial) materials;
-  TB_ARRAY(TbEmbeddedImage) images;
   bool is_painted; // the file gave it some colour or texture
 } TbFinish;
+
+TbFinish *tb_finish_create(const TbModelData *model);
+void tb_finish_free(TbFinish *finish);
 
 typedef TB_ARRAY(char *) TbPaths;
 
@@ -31,4 +33,3 @@ typedef TB_ARRAY(char *) TbPaths;
 // for the caller to free.
 TbMesh *tb_mesh_read(const char *root, const char *path, TbPaths *parts, TbText *warning, TbText *why);
 void tb_mesh_free(TbMesh *mesh);
-bool tb_mesh_is_within_limits(double triangles, double vertices, TbText *why);

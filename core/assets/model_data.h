@@ -4,6 +4,7 @@
 
 #include "assets/material.h"
 #include "base/affine.h"
+#include "base/map.h"
 #include "base/memory.h"
 
 enum {
@@ -98,6 +99,12 @@ typedef struct TbModelClip {
   TB_ARRAY(TbModelChannel) channels;
 } TbModelClip;
 
+// An allocation that lasts as long as its model.
+typedef struct TbModelBlock {
+  void *memory;
+  size_t hashed_size; // 0 for what holds addresses, or no geometry
+} TbModelBlock;
+
 typedef struct TbModelData {
   TB_ARRAY(TbModelNode) nodes; // of the file's default scene
   TB_ARRAY(TbNodeMesh) meshes;
@@ -108,8 +115,16 @@ typedef struct TbModelData {
   TB_ARRAY(TbMaterial) materials;
   TB_ARRAY(TbEmbeddedImage) images;
   bool is_painted; // the file gave it some colour or texture
+  TbMap nodes_by_name, clips_by_name;
+  TB_ARRAY(TbModelBlock) blocks;
 } TbModelData;
 
 // TB_NONE if there is none of that name.
 int tb_model_find_node(const TbModelData *model, const char *name);
 int tb_model_find_clip(const TbModelData *model, const char *name);
+
+// Gives the model `memory`, which may be NULL, and returns it.
+void *tb_model_data_keep(TbModelData *model, void *memory, size_t hashed_size);
+// Of its shape, poses and names, and of what its materials may add to a vertex.
+uint64_t tb_model_data_hash(const TbModelData *model);
+void tb_model_data_free(TbModelData *model);

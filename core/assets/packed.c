@@ -8,12 +8,10 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-typedef TB_ARRAY(uint8_t) Bytes;
-
 // In place of the number of bytes that were unpacked.
 enum { DAMAGED = -1, TOO_MANY = -2 };
 
-static bool decode_base64(const char *text, Bytes *bytes, TbText *why) {
+bool tb_decode_base64(const char *text, TbText *bytes, TbText *why) {
   static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   uint32_t bits = 0;
   int held = 0;
@@ -25,20 +23,21 @@ static bool decode_base64(const char *text, Bytes *bytes, TbText *why) {
     held += 6;
     if (held < 8) continue;
     held -= 8;
-    tb_array_push(bytes, (uint8_t)(bits >> held));
+    tb_array_push(bytes, (char)(bits >> held));
   }
   return true;
 }
 
-static int unpack_plain(const Bytes *packed, uint8_t *bytes, int size) {
+static int unpack_plain(const TbText *packed, uint8_t *bytes, int size) {
   if (packed->count > size) return TOO_MANY;
   if (packed->count > 0) memcpy(bytes, packed->items, (size_t)packed->count);
   return packed->count;
 }
 
-static int unpack_deflate(const Bytes *packed, uint8_t *bytes, int size) {
+static int unpack_deflate(const TbText *packed, uint8_t *bytes, int size) {
   enum { ZLIB_OR_GZIP = 32 };
-  z_stream stream = {.next_in = packed->items, .avail_in = (uInt)packed->count, .avail_out = (uInt)size};
+  z_stream stream = {
+      .next_in = (Bytef *)packed->items, .avail_in = (uInt)packed->count, .avail_out = (uInt)size};
   stream.next_out = bytes;
   if (inflateInit2(&stream, MAX_WBITS + ZLIB_OR_GZIP) != Z_OK) return DAMAGED;
   int status = inflate(&stream, Z_FINISH);
@@ -47,13 +46,13 @@ static int unpack_deflate(const Bytes *packed, uint8_t *bytes, int size) {
   return status == Z_BUF_ERROR && stream.avail_in > 0 ? TOO_MANY : DAMAGED;
 }
 
-static int unpack_zstd(const Bytes *packed, uint8_t *bytes, int size) {
+static int unpack_zstd(const TbText *packed, uint8_t *bytes, int size) {
   size_t result = ZSTD_decompress(bytes, (size_t)size, packed->items, (size_t)packed->count);
   if (!ZSTD_isError(result)) return (int)result;
   return ZSTD_getErrorCode(result) == ZSTD_error_dstSize_tooSmall ? TOO_MANY : DAMAGED;
 }
 
-static bool decompress(const Bytes *packed, const char *compression, uint8_t *bytes, int size, TbText *why) {
+static bool decompress(const TbText *packed, const char *compression, uint8_t *bytes, int size, TbText *why) {
   int count;
   if (!*compression)
     count = unpack_plain(packed, bytes, size);
@@ -69,8 +68,8 @@ static bool decompress(const Bytes *packed, const char *compression, uint8_t *by
 }
 
 bool tb_unpack(const char *text, const char *compression, uint8_t *bytes, int size, TbText *why) {
-  Bytes packed = {0};
-  bool unpacked = decode_base64(text, &packed, why) && decompress(&packed, compression, bytes, size, why);
+  TbText packed = {0};
+  bool unpacked = tb_decode_base64(text, &packed, why) && decompress(&packed, compression, bytes, size, why);
   tb_array_free(&packed);
   return unpacked;
 }

@@ -30,17 +30,21 @@ static const TbAnnexType MESHES = {.size = sizeof(Meshes), .release = release};
 static bool names(const char *field, const char *path) { return field && strcmp(field, path) == 0; }
 
 // A path that several materials share is warned of once.
-static void find_images(TbWorld *world, const char *path, TbFinish *finish) {
+static void find_image(TbWorld *world, const char *path, TbTextureMap *map, TbMap *refused) {
+  if (!map->image_path || tb_map_get_name(refused, map->image_path) != TB_NONE) return;
+  TbText why = {0};
+  map->image = tb_world_load_image(world, map->image_path, &why);
+  if (!map->image) {
+    tb_world_warn(world, TB_NONE, "\"%s\": it is drawn without a texture: %s", path, tb_text_get(&why));
+    tb_map_put_name(refused, map->image_path, 0);
+  }
+  tb_array_free(&why);
+}
+
+static void find_images(TbWorld *world, const char *path, TbModelData *model) {
   TbMap refused = {0};
-  tb_array_each (material, &finish->materials) {
-    if (!material->image_path || tb_map_get_name(&refused, material->image_path) != TB_NONE) continue;
-    TbText why = {0};
-    material->image = tb_world_load_image(world, material->image_path, &why);
-    if (!material->image) {
-      tb_world_warn(world, TB_NONE, "\"%s\": it is drawn without a texture: %s", path, tb_text_get(&why));
-      tb_map_put_name(&refused, material->image_path, 0);
-    }
-    tb_array_free(&why);
+  tb_array_each (material, &model->materials) {
+    for (int i = 0; i < TB_MAP_KINDS; i++) find_image(world, path, &material->maps[i], &refused);
   }
   tb_map_free(&refused);
 }
@@ -57,7 +61,8 @@ static TbMesh *read_mesh(TbWorld *world, const char *path, TbText *why) {
   tb_array_free(&parts);
   if (warning.count > 0) tb_world_warn(world, TB_NONE, "\"%s\": %s", path, tb_text_get(&warning));
   tb_array_free(&warning);
-  if (mesh) find_images(world, path, mesh->finish);
+  if (mesh) find_images(world, path, mesh->model);
+  if (mesh) mesh->finish = tb_finish_create(mesh->model);
   return mesh;
 }
 

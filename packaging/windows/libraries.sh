@@ -15,7 +15,7 @@ export TUMBLE_WINDOWS_PREFIX=$prefix
 
 # Source packages, each after those that it needs.
 packages=(musl luajit2 chipmunk ode qhull cjson libzstd expat libexif freetype libogg libvorbis flac opus
-  libsndfile libstb libsdl2 imgui lua-filesystem lua-term fribidi libunistring harfbuzz assimp)
+  libsndfile libstb libsdl2 imgui lua-filesystem lua-term fribidi libunistring harfbuzz)
 
 # with_cmake FOLDER [OPTION...]
 with_cmake() {
@@ -193,16 +193,6 @@ build_imgui() {
   describe imgui 1.86 "-limgui -limm32" '-I${prefix}/include/imgui'
 }
 
-build_assimp() {
-  patch -R -p1 <debian/patches/use-system-libdraco.patch
-  sed -i '/assimp.rc\|ZipArchiveIOSystem/d; /^  ${\(Poly2Tri\|Clipper\|openddl_parser\|unzip_compile\)_SRCS}$/d' code/CMakeLists.txt
-  $cc -O2 -fno-builtin -I"$root/core" -c "$root/core/base/libm.c"
-  cp -r /usr/include/utf8cpp/* "$prefix/include"
-  with_cmake . -DBUILD_SHARED_LIBS=ON -DASSIMP_NO_EXPORT=ON -DASSIMP_BUILD_{OBJ,GLTF}_IMPORTER=ON \
-    -DASSIMP_BUILD_{ALL_IMPORTERS_BY_DEFAULT,ASSIMP_TOOLS,TESTS,ZLIB}=OFF -DASSIMP_{WARNINGS_AS_ERRORS,INSTALL_PDB}=OFF \
-    -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG -fno-builtin-acosf -fno-builtin-powf" -DCMAKE_CXX_STANDARD_LIBRARIES="$PWD/libm.o $prefix/lib/libmusl.a"
-}
-
 # lua_module NAME SOURCE
 lua_module() {
   mkdir -p "$(dirname "$prefix/lib/lua/$1")"
@@ -256,7 +246,7 @@ cp -u /usr/$host/include/{zlib,zconf}.h "$prefix/include"
 [[ -f $prefix/lib/pkgconfig/zlib.pc ]] || describe zlib 1.2 -lz
 
 # These are taken as Debian builds them.
-for package in libz-mingw-w64 mingw-w64-common gcc-mingw-w64-base libutfcpp-dev fonts-dejavu-core \
+for package in libz-mingw-w64 mingw-w64-common gcc-mingw-w64-base fonts-dejavu-core \
   lua-{busted,cliargs,dkjson,luassert,mediator,penlight,say}; do
   # shellcheck disable=SC2016
   dpkg-query -W -f '${source:Package} ${source:Version}\n' $package | cat - /usr/share/doc/$package/copyright >"$cache/draft"

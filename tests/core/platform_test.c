@@ -1,7 +1,5 @@
 #include "check.h"
 
-#include "platform/library.h"
-
 #include <stdlib.h>
 
 TEST(a_users_folder_is_the_one_they_chose_or_else_lies_in_their_home) {
@@ -16,16 +14,9 @@ TEST(a_users_folder_is_the_one_they_chose_or_else_lies_in_their_home) {
   assert_null(tb_user_folder(TB_USER_DATA));
 }
 
-TEST(a_library_that_is_missing_is_named) {
-  const char *fault = NULL;
-  assert_null(tb_library_load("tumble_absent", 3, &fault));
-  assert_non_null(strstr(fault, "tumble_absent"));
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_users_folder_is_the_one_they_chose_or_else_lies_in_their_home),
-      cmocka_unit_test(a_library_that_is_missing_is_named),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -87,7 +87,7 @@ describe("an install that has been moved", function()
         names.tumble = nil
         return names
       end
-      local headless, desktop = fromSystem("tumble runtime/libtumble.so lib/libassimp*"), {}
+      local headless, desktop = fromSystem("tumble runtime/libtumble.so"), {}
       for name in prefix:run("cd /usr/lib/*-linux-gnu; ldd " .. DESKTOP):gmatch("lib([^.%s/]*)%.so") do
         desktop[name] = true
       end
@@ -104,7 +104,7 @@ describe("an install that has been moved", function()
       assert.same({ "LGPL", "Bitstream-Vera" }, { listed["libsndfile.so.1"], listed["DejaVuSans.ttf"] })
     end)
 
-    it("in under 20 MB if it has no meshes, and as a zip that plays", function()
+    it("in under 20 MB, and as a zip that plays", function()
       local output = prefix:run([[tumble new small >/dev/null; tumble pack small -o "smäll out" --zip
         du -sb "smäll out"; mkdir got; cd got; LC_ALL=C.UTF-8 unzip -q "../smäll out.zip"; diff -r "smäll out" "../smäll out"
         "smäll out/play" --headless --ticks 1]])
@@ -126,9 +126,9 @@ describe("an install that has been moved", function()
       assert.matches("/dist/engine/runtime/luajit/jit/v.lua", source, 1, true)
     end)
 
-    it("that loads its own SDL, physics and assimp, and this machine's driver and C++ library", function()
+    it("that loads its own SDL and physics, and this machine's driver and C++ library", function()
       local loaded = prefix:run("LD_DEBUG=libs meshy/dist/play --screenshot a.png 2>&1 | grep 'calling init'")
-      for _, name in ipairs { "SDL2-", "ode", "chipmunk", "assimp" } do
+      for _, name in ipairs { "SDL2-", "ode", "chipmunk" } do
         assert.matches("/dist/engine/lib/lib" .. name, loaded, 1, true)
       end
       assert.matches("init: /usr/lib%S*/libstdc%+%+", loaded)

@@ -4,10 +4,8 @@ local files = require "tumble.util.files"
 
 -- What Debian's notices must say, for each licence that asks nothing of a game but a credit.
 local EVIDENCE = {
-  ["Apache-2.0"] = "apache",
   ["Bitstream-Vera"] = "bitstream",
   ["BSD"] = "redistributions? [%w ]-source code must retain",
-  ["BSL-1.0"] = "permission is hereby granted",
   ["FTL"] = "freetype project license",
   ["GCC-exception"] = "runtime library exception",
   ["LGPL"] = "l[%a]* general public",

@@ -227,16 +227,14 @@ describe("a mesh", function()
     end
     faces("usemtl m%d", 10001)
     refuses("s.json", "over the limit of 10000 materials")
-    faces("usemtl m", 50001)
-    refuses("s.json", "over 50000 usemtl lines")
-    faces("o part%d", 3e5)
+    faces("o part%d\nusemtl m", 3e5)
     assert.equal(0, capped("run s.json --headless --ticks 1").status)
   end)
 
   it("in glTF counts a mesh at each of its nodes, before any buffer is read", function()
     use("a.gltf", gltf('{"mesh": 0}', 2e9))
     refuses("s.json", TOO_LARGE)
-    local json = gltf(repeated('{"mesh": 0}', 1001), 3000)
+    local json = gltf(repeated('{"mesh": 0}', 1001), 3000):gsub('"scene".-}%],', "")
     local lengths = require("ffi").new("uint32_t[3]", 2, 20 + #json, #json)
     use("a.glb", "glTF" .. require("ffi").string(lengths, 12) .. "JSON" .. json)
     refuses("s.json", TOO_LARGE)
@@ -331,7 +329,7 @@ describe("a path", function()
       box:write("game/a.gltf", GLTF:format(out .. ".bin", "in.png"))
       scratch.fails(
         function() world:spawn { Renderable3D = { mesh = "a.gltf" } } end,
-        "cannot be read as a mesh"
+        "its buffer cannot be read"
       )
       for mesh, text in pairs {
         ["b.gltf"] = GLTF:format("in.bin", out .. ".png"),

@@ -96,7 +96,7 @@ describe("a game packed for Windows", function()
     assert.is_true(tonumber(difference) < 0.01)
   end)
 
-  it("is under 20 MB with no meshes, and keeps progress in AppData", function()
+  it("is under 20 MB, and keeps progress in AppData", function()
     scratch.write(
       newGame("keeper"),
       "scripts/game.lua",

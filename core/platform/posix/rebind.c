@@ -1,6 +1,6 @@
 // An ELF file calls what it imports through slots, which its relocations list by name. This fills them again.
 #define _GNU_SOURCE // NOLINT: for dl_iterate_phdr
-#include "platform/library.h"
+#include "platform/rebind.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -91,8 +91,7 @@ static int rebind_if_inside(struct dl_phdr_info *loaded, size_t size, void *rebi
 
 // NOLINTEND(performance-no-int-to-ptr)
 
-void tb_library_rebind(TbLibrary *library, const char *symbol, const TbImport *imports) {
-  Rebinding rebinding = {.inside = (uintptr_t)dlsym(library ? library : RTLD_DEFAULT, symbol),
-                         .imports = imports};
+void tb_library_rebind(const char *symbol, const TbImport *imports) {
+  Rebinding rebinding = {.inside = (uintptr_t)dlsym(RTLD_DEFAULT, symbol), .imports = imports};
   dl_iterate_phdr(rebind_if_inside, &rebinding);
 }

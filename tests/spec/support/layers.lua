@@ -40,7 +40,7 @@ local LAYERS = {
 local PORTABLE_HEADERS = [[
   assert.h ctype.h errno.h float.h inttypes.h limits.h math.h stdalign.h stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h
   stdlib.h string.h initializer_list immintrin.h xmmintrin.h sanitizer/
-  SDL.h SDL_audio.h assimp/ backends/ cJSON.h chipmunk/ GL/ expat.h freetype/ imgui.h
+  SDL.h SDL_audio.h backends/ cJSON.h chipmunk/ GL/ expat.h freetype/ imgui.h
   fribidi.h hb.h unilbrk.h
   imgui_internal.h lauxlib.h libexif/ libqhull_r/ lua.h lualib.h ode/ sndfile.h stb/ vorbis/ zlib.h zstd.h zstd_errors.h
 ]]

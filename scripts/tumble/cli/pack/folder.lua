@@ -2,7 +2,6 @@
 local Game = require "tumble.game"
 local check = require "tumble.cli.check.game"
 local files = require "tumble.util.files"
-local importers = require "tumble.importers"
 local path = require "pl.path"
 local textFile = require "tumble.ffi.text_file"
 local value = require "tumble.ffi.value"
@@ -12,7 +11,6 @@ local PARTS = { "game", "engine", "licences", "play", "play.exe", "lua51.dll" }
 
 ---@class tumble.PackedGame
 ---@field files string[] from its folder
----@field hasMeshes boolean
 ---@field world tumble.Game the copy, with its settings and no scene
 
 ---@class tumble.PackTarget
@@ -26,8 +24,7 @@ local PARTS = { "game", "engine", "licences", "play", "play.exe", "lua51.dll" }
 ---@return tumble.PackedGame game with no world yet
 ---@return string[] faults
 local function copyGame(root, into)
-  local world, game, faults =
-    Game._open { root = root, isInert = true }, { files = {}, hasMeshes = false }, {}
+  local world, game, faults = Game._open { root = root, isInert = true }, { files = {} }, {}
   for _, file in ipairs(files.list(root)) do
     if not file:find("^spec/") and not file:find("_spec%.lua$") then
       -- A link could give away any file of this machine. Scripts are trusted, and may be shared between games.
@@ -37,7 +34,6 @@ local function copyGame(root, into)
       end
       files.copy(root .. "/" .. file, into .. "/" .. file)
       table.insert(game.files, file)
-      game.hasMeshes = game.hasMeshes or importers.kindOf(file) == "mesh"
     end
   end
   world:destroy()

@@ -21,7 +21,7 @@ local LEFT_OUT = setOf [[c m dl pthread rt resolv util mvec tumble stdc++ gcc_s
   harfbuzz graphite2 glib pcre2 freetype png16 brotlidec brotlicommon z
   X11 xcb Xau Xdmcp bsd md drm gbm asound dbus systemd gcrypt gpg lz4 lzma cap]]
 -- These decide how a game plays, and no driver shares them.
-local ALWAYS_OURS = setOf "luajit chipmunk ode ccd qhull_r cjson assimp draco minizip SDL2 fribidi unistring"
+local ALWAYS_OURS = setOf "luajit chipmunk ode ccd qhull_r cjson SDL2 fribidi unistring"
 
 ---@param file string
 ---@return string stem such as "SDL2"
@@ -36,14 +36,12 @@ function libraries.isSpare(file) return not ALWAYS_OURS[stemOf(file)] end
 function libraries.licenceOf(file) return terms[stemOf(file)] end
 
 ---@param binaries string[]
----@param loadedLater? string the name of a library that they open at run time
 ---@return string[] files sorted
-function libraries.neededBy(binaries, loadedLater)
-  local command = utils.quote_arg { "env", "LD_PRELOAD=" .. (loadedLater or ""), "ldd", unpack(binaries) }
+function libraries.neededBy(binaries)
+  local command = utils.quote_arg { "env", "LD_PRELOAD=", "ldd", unpack(binaries) }
   local isRun, _, listing, messages = utils.executeex(command)
   if not isRun then error("ldd cannot list the libraries: " .. messages, 0) end
   local missing = listing:match("(%S+) => not found")
-    or loadedLater and not listing:find(loadedLater .. " => ", 1, true) and loadedLater
   if missing then error(missing .. " is not installed, and the packed game needs it", 0) end
   local found = {}
   for file in listing:gmatch(" => (/[^\n]*) %(0x") do

@@ -100,8 +100,8 @@ return {
     end
   end,
   faultsOf = function() return {} end,
-  addEngine = function(into, game)
-    local needed = libraries.neededBy(copyOwn(into .. "/engine"), game.hasMeshes and build.assimp or nil)
+  addEngine = function(into)
+    local needed = libraries.neededBy(copyOwn(into .. "/engine"))
     local borrowed = borrow(into .. "/engine", needed)
     writeLicences(into .. "/licences", library.folder .. "/LICENSE", debian.COMMON_LICENCES, borrowed)
     files.write(into .. "/play", LAUNCHER)

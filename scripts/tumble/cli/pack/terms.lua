@@ -16,19 +16,17 @@ end
 return {
   ---By file, without "lib", a version or an ending.
   linux = index {
-    ["Apache-2.0"] = "draco",
     ["Bitstream-Vera"] = "DejaVuSans",
-    ["BSD"] = "assimp ccd FLAC ode ogg opus samplerate vorbis vorbisenc vorbisfile zstd",
+    ["BSD"] = "ccd FLAC ode ogg opus samplerate vorbis vorbisenc vorbisfile zstd",
     ["LGPL"] = "asyncns exif fribidi mp3lame mpg123 pulse pulsecommon sndfile unistring",
     ["MIT"] = "chipmunk cjson decor expat ffi luajit wayland Xcursor Xext Xfixes Xi xkbcommon Xrandr Xrender Xss",
     ["Qhull"] = "qhull_r",
-    ["Zlib"] = "minizip SDL2",
+    ["Zlib"] = "SDL2",
   },
   ---By the Debian package that it is built from.
   windows = index {
     ["Bitstream-Vera"] = "fonts-dejavu-core",
-    ["BSD"] = "assimp flac libogg libvorbis libzstd ode opus",
-    ["BSL-1.0"] = "libutfcpp-dev",
+    ["BSD"] = "flac libogg libvorbis libzstd ode opus",
     ["FTL"] = "freetype",
     ["GCC-exception"] = "gcc-mingw-w64-base",
     ["LGPL"] = "fribidi libexif libsndfile libunistring",

@@ -27,7 +27,6 @@ local CONTENTS = {
   { "runtime/libfribidi.dll", "fribidi" },
   { "runtime/libunistring.dll", "libunistring" },
   { "runtime/libsndfile.dll", "libsndfile flac opus" },
-  { "runtime/libassimp-5.dll", "assimp libutfcpp-dev", isForMeshes = true },
   { "fonts/DejaVuSans.ttf", "fonts-dejavu-core" },
   { "fonts/DejaVuSans-Bold.ttf", "fonts-dejavu-core" },
 }
@@ -110,12 +109,10 @@ end
 local function addEngine(into, game)
   local from, borrowed = home(), {}
   for _, row in ipairs(CONTENTS) do
-    local file, isWanted = row[1], game.hasMeshes or not row.isForMeshes
+    local file = row[1]
     -- Windows looks for a program's own DLLs only beside it.
-    if isWanted then
-      files.copy(from .. "/" .. file, into .. (file:find("/") and "/engine/" or "/") .. file)
-    end
-    for name in (isWanted and row[2] or ""):gmatch("%S+") do
+    files.copy(from .. "/" .. file, into .. (file:find("/") and "/engine/" or "/") .. file)
+    for name in (row[2] or ""):gmatch("%S+") do
       local notices = ("%s/licences/%s.txt"):format(from, name)
       local source = files.read(notices):match("[^\n]*")
       table.insert(

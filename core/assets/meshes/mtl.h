@@ -1,9 +1,8 @@
-// The materials of an OBJ file. assimp drops their texture options, and fails on statements that Blender
-// writes.
+// The materials of an OBJ file.
 #pragma once
 
 #include "assets/material.h"
-#include "assets/wavefront.h"
+#include "assets/meshes/wavefront.h"
 #include "base/map.h"
 #include "base/memory.h"
 

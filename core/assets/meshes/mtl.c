@@ -1,4 +1,4 @@
-#include "assets/mtl.h"
+#include "assets/meshes/mtl.h"
 
 #include <string.h>
 
