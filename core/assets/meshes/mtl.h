@@ -2,7 +2,7 @@
 #pragma once
 
 #include "assets/material.h"
-#include "assets/meshes/wavefront.h"
+#include "assets/wavefront.h"
 #include "base/map.h"
 #include "base/memory.h"
 

@@ -1,4 +1,4 @@
-#include "assets/meshes/wavefront.h"
+#include "assets/wavefront.h"
 
 #include "base/file.h"
 #include "base/memory.h"
