@@ -163,7 +163,7 @@ function Entity:teleport(x, y, z)
   if not C.tb_entity_teleport(self._core, self._handle, x, y, z) then failIn(self._core) end
 end
 
----Gives off particles at once, as its Particles2D says. They outlive the entity.
+---Gives off particles at once, as its Particles2D or Particles3D says. They outlive the entity.
 ---@param count number
 function Entity:burst(count)
   expect(count, "number", "burst", "the count")

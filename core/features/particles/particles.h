@@ -6,10 +6,12 @@
 #include "base/memory.h"
 #include "tumble/image.h"
 #include "tumble/particles.h"
+#include "tumble/schema.h"
 
 // An emitter's fields as they were, shared by the puffs that look alike.
 typedef struct TbSpray {
   TbParticles fields; // without the image's path
+  int dimensions;
   const TbImage *image;
   double reach; // nothing of a particle gets further than this from its emitter
   uint64_t key, serial;
@@ -19,7 +21,7 @@ typedef struct TbSpray {
 typedef struct TbPuff {
   const TbSpray *spray;
   TbVec3 from, to;    // the emitter's travel while they were born
-  TbVec3 axes[2];     // the emitter's, of unit length
+  TbVec3 axes[3];     // the emitter's, of unit length
   double start, span; // seconds
   int count;
   uint64_t seed, serial;
@@ -40,9 +42,13 @@ typedef struct TbAir {
   bool is_shown;
 } TbAir;
 
+static inline TbTrait tb_particles_trait(int dimensions) {
+  return dimensions == 2 ? TB_PARTICLES_2D : TB_PARTICLES_3D;
+}
+
 TbAir *tb_air_of(TbWorld *world);
 // Gives the puff its serial and its spray, and returns that. NULL if it is empty, or there is no room.
-TbSpray *tb_air_add(TbWorld *world, const TbParticles *fields, TbPuff puff);
+TbSpray *tb_air_add(TbWorld *world, const TbParticles *fields, int dimensions, TbPuff puff);
 
 typedef struct TbParticle {
   TbVec3 position, velocity;
@@ -52,11 +58,19 @@ typedef struct TbParticle {
 
 // At the end of each tick.
 void tb_particles_tick(TbWorld *world);
-// Replaces the list with the puffs that may reach into `view`, in drawing order. They last until the next
+// Replaces the list with the 2D puffs that may reach into `view`, in drawing order. They last until the next
 // tick.
 TB_API void tb_puffs_gather(TbPuffs *list, TbWorld *world, TbBounds view);
+// The same for all the 3D ones, in the order of their birth.
+TB_API void tb_puffs_gather_3d(TbPuffs *list, TbWorld *world);
 // The world's time in seconds, as a frame with this `alpha` shows it.
 TB_API double tb_particles_time(const TbWorld *world, double alpha);
+
+// None of its particles gets outside these.
+static inline TbBounds tb_puff_bounds(const TbPuff *puff) {
+  TbBounds path = {tb_lowest(puff->from, puff->to), tb_highest(puff->from, puff->to)};
+  return tb_bounds_grow(path, puff->spray->reach);
+}
 
 // False unless it is alive at that time.
 TB_API bool tb_particle_at(const TbPuff *puff, int index, double time, TbParticle *particle);

@@ -27,9 +27,16 @@ static void cut_grid(Reel *reel) {
   reel->count = (int)tb_min(cells[0] * cells[1], TB_MAX_FRAMES);
 }
 
+// What an animator shows on: a Renderable2D, or else a billboard. NULL if it has neither.
+static const TbRenderable *look_of(const TbRecord *record) {
+  const TbRenderable *flat = tb_record_trait(record, TB_RENDERABLE_2D);
+  const TbRenderable *deep = tb_record_trait(record, TB_RENDERABLE_3D);
+  return flat || !deep || !deep->billboard ? flat : deep;
+}
+
 static Reel load_reel(TbWorld *world, const TbRecord *record) {
   Reel reel = {.animator = tb_record_trait(record, TB_SPRITE_ANIMATOR)};
-  const TbRenderable *look = tb_record_trait(record, TB_RENDERABLE_2D);
+  const TbRenderable *look = look_of(record);
   const TbSheet *sheet = reel.animator->sheet;
   if (look && look->image) reel.image = tb_world_image(world, look->image);
   if (sheet && sheet->image) {
@@ -130,8 +137,10 @@ void tb_sprite_play(TbWorld *world, int slot, const TbClip *clip) {
 static void warn_of_faults(TbWorld *world, int slot, const Reel *reel) {
   TbSpriteAnimator *animator = reel->animator;
   if (animator->has_warned) return;
-  if (!tb_record_trait(tb_record(world, slot), TB_RENDERABLE_2D))
-    tb_world_warn(world, slot, "its SpriteAnimator has no Renderable2D to show on; add one");
+  if (!look_of(tb_record(world, slot)))
+    tb_world_warn(
+        world, slot,
+        "its SpriteAnimator has no Renderable2D to show on; add one, or a Renderable3D with a `billboard`");
   else if (!reel->image)
     tb_world_warn(world, slot,
                   "its SpriteAnimator has no frames; set `sheet`, or the Renderable2D's `image`");

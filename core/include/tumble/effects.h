@@ -1,4 +1,4 @@
-// What changes how a Renderable2D, or the whole screen, is drawn.
+// What changes how a Renderable, or the whole screen, is drawn.
 #pragma once
 
 #include "tumble/traits.h"

@@ -11,7 +11,9 @@ typedef struct TbParticles {
   double rate;
   bool prewarm;
   double lifetime, speed, direction_deg, spread_deg, variation;
-  double area[2], gravity[2], drag, spin;
+  TbVec3 direction; ///< in 3D, in place of the angle
+  TbVec3 area, gravity;
+  double drag, spin;
   double size, end_scale;
   TbColor color, end_color;
   double end_opacity;
@@ -20,12 +22,15 @@ typedef struct TbParticles {
   TbRectangle region;
   TbSampling filter;
   TbBlend blend;
-  double order;
+  double order;      ///< in 2D
+  double brightness; ///< in 3D
   bool has_started;
 } TbParticles;
 
 /// Gives off particles at once, which need no entity to outlive.
 TB_API bool tb_world_burst(TbWorld *world, const TbParticles *fields, double x, double y, double count);
+TB_API bool tb_world_burst_3d(TbWorld *world, const TbParticles *fields, double x, double y, double z,
+                              double count);
 TB_API bool tb_entity_burst(TbWorld *world, TbEntity entity, double count);
 TB_API void tb_particles_clear(TbWorld *world);
 /// Emitters rest until this says that the world will be drawn.

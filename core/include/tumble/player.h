@@ -94,6 +94,9 @@ TB_API void tb_player_set_transform(TbPlayer *player, const TbTransform2D *trans
 /// Adds to the rectangles outside of which nothing more is drawn.
 TB_API void tb_player_add_clip(TbPlayer *player, bool is_in_world, double x, double y, double width,
                                double height);
+/// Compiles a shader as an Effect3D would, and tries its uniforms. False if that leaves a fault to take.
+TB_API bool tb_player_try_shader_3d(TbPlayer *player, TbWorld *world, const char *path,
+                                    const TbValue *uniforms);
 /// Takes off all but the first `count` of them.
 TB_API void tb_player_keep_clips(TbPlayer *player, int count);
 

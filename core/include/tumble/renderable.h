@@ -11,6 +11,12 @@ typedef enum TbFigure { TB_FIGURE_COLLIDER, TB_SHAPE_TYPES(TB_FIGURE_ENUM) } TbF
 
 typedef enum TbSampling { TB_SAMPLING_SMOOTH, TB_SAMPLING_PIXEL } TbSampling;
 typedef enum TbBlend { TB_BLEND_ALPHA, TB_BLEND_ADD, TB_BLEND_MULTIPLY } TbBlend;
+typedef enum TbBillboard {
+  TB_BILLBOARD_NONE,
+  TB_BILLBOARD_FULL,
+  TB_BILLBOARD_UPRIGHT,
+  TB_BILLBOARD_FIXED
+} TbBillboard;
 
 typedef struct TbRectangle {
   double x, y, width, height;
@@ -31,7 +37,7 @@ typedef struct TbRenderable {
   TbVec3 half_size;
   double radius, half_height;
 
-  // 2D
+  // 2D, and a billboard's image
   double order;
   TbRectangle region; ///< of the image, in its pixels
   double size[2], pivot[2], offset[2], parallax[2];
@@ -44,4 +50,5 @@ typedef struct TbRenderable {
   char *mesh; ///< drawn in place of the shape
   double tile_size, glow, gloss;
   bool casts_shadow; ///< in 2D too
+  TbBillboard billboard;
 } TbRenderable;

@@ -44,6 +44,8 @@ typedef enum TbTrait {
   TB_TILE_COLLIDER,
   TB_LIGHT_2D,
   TB_AMBIENT_2D,
+  TB_PARTICLES_3D,
+  TB_EFFECT_3D,
   TB_TRAIT_COUNT
 } TbTrait;
 

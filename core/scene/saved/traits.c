@@ -19,10 +19,10 @@ TB_SAVED_STRUCT(TbWheel, 248);
 TB_SAVED_STRUCT(TbAnimator, 64);
 TB_SAVED_STRUCT(TbSpriteAnimator, 136);
 TB_SAVED_STRUCT(TbCharacterAnimator, 40);
-TB_SAVED_STRUCT(TbParticles, 216);
+TB_SAVED_STRUCT(TbParticles, 264);
 TB_SAVED_STRUCT(TbTilemap, 104);
 TB_SAVED_STRUCT(TbCamera, 392);
-_Static_assert(TB_TRAIT_COUNT == 39,
+_Static_assert(TB_TRAIT_COUNT == 41,
                "save what the new trait has besides its fields, and then mend this count");
 
 // A hidden member's name starts with an underscore, so that no later field can take it.
@@ -84,7 +84,7 @@ static const TbMember CAMERA[] = {
 static const TbMember *const HIDDEN[TB_TRAIT_COUNT] = {
   [TB_TRANSFORM] = GLIDE, [TB_JOINT_2D] = JOINT, [TB_JOINT_3D] = JOINT, [TB_VEHICLE_3D] = VEHICLE,
   [TB_WHEEL_3D] = WHEEL, [TB_ANIMATOR] = ANIMATOR, [TB_PARTICLES_2D] = PARTICLES, [TB_CAMERA_2D] = CAMERA,
-  [TB_CAMERA_3D] = CAMERA,
+  [TB_CAMERA_3D] = CAMERA, [TB_PARTICLES_3D] = PARTICLES,
 };
 // clang-format on
 

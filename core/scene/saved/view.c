@@ -7,8 +7,8 @@
 // shown, which is the process's. Puffs get their serials again, in order.
 TB_SAVED_STRUCT(TbViews, 192);
 TB_SAVED_STRUCT(TbAir, 104);
-TB_SAVED_STRUCT(TbSpray, 256);
-TB_SAVED_STRUCT(TbPuff, 144);
+TB_SAVED_STRUCT(TbSpray, 312);
+TB_SAVED_STRUCT(TbPuff, 168);
 
 // clang-format off
 #define OWNER TbViews
@@ -37,6 +37,7 @@ static const TbMember PUFF[] = {
   SIGNED("to", to, TB_SAVED_LENGTH),
   SIGNED("axisX", axes[0], 2),
   SIGNED("axisY", axes[1], 2),
+  SIGNED("axisZ", axes[2], 2),
   SIGNED("start", start, 1e16),
   RANGED("span", span, 0, 1),
   RANGED("count", count, 0, TB_MOST_PARTICLES),
@@ -46,6 +47,10 @@ static const TbMember PUFF[] = {
 #undef OWNER
 // clang-format on
 
+// The keys of each dimension's lists.
+static const char *const SPRAYS[] = {[2] = "sprays", [3] = "sprays3D"};
+static const char *const PUFFS[] = {[2] = "puffs", [3] = "puffs3D"};
+
 static int by_serial(const void *a, const void *b) {
   return tb_compare((*(const TbSpray *const *)a)->serial, (*(const TbSpray *const *)b)->serial);
 }
@@ -54,28 +59,29 @@ static void save_spray(TbWriter *writer, const TbWorld *world, const TbSpray *sp
   TbParticles fields = spray->fields;
   fields.image = spray->image ? spray->image->path : NULL;
   tb_write_begin(writer, NULL, '{');
-  tb_save_trait(writer, world, TB_PARTICLES_2D, &fields);
+  tb_save_trait(writer, world, tb_particles_trait(spray->dimensions), &fields);
   tb_write_end(writer, '}');
 }
 
-static void save_particles(TbWriter *writer, const TbWorld *world, const TbAir *air) {
+static void save_particles(TbWriter *writer, const TbWorld *world, const TbAir *air, int dimensions) {
   TB_ARRAY(const TbSpray *) sprays = {0};
   TbMap places = {0};
   tb_array_each (puff, &air->puffs) {
-    if (tb_map_get(&places, puff->spray->key) != TB_NONE) continue;
+    if (puff->spray->dimensions != dimensions || tb_map_get(&places, puff->spray->key) != TB_NONE) continue;
     tb_map_put(&places, puff->spray->key, 0);
     tb_array_push(&sprays, puff->spray);
   }
   tb_array_sort(&sprays, by_serial);
   tb_map_free(&places);
-  int mark = tb_write_begin(writer, "sprays", '[');
+  int mark = tb_write_begin(writer, SPRAYS[dimensions], '[');
   for (int i = 0; i < sprays.count; i++) {
     tb_map_put(&places, sprays.items[i]->key, i);
     save_spray(writer, world, sprays.items[i]);
   }
   tb_write_end_or_drop(writer, ']', mark);
-  mark = tb_write_begin(writer, "puffs", '[');
+  mark = tb_write_begin(writer, PUFFS[dimensions], '[');
   tb_array_each (puff, &air->puffs) {
+    if (puff->spray->dimensions != dimensions) continue;
     tb_write_begin(writer, NULL, '{');
     tb_write_number(writer, "spray", tb_map_get(&places, puff->spray->key));
     tb_write_members(writer, PUFF, puff, NULL);
@@ -90,28 +96,31 @@ void tb_save_view(TbWriter *writer, TbWorld *world) {
   int mark = tb_write_begin(writer, "view", '{');
   tb_write_members(writer, VIEWS, tb_default_views(world), NULL);
   tb_write_members(writer, AIR, tb_air_of(world), NULL);
-  save_particles(writer, world, tb_air_of(world));
+  for (int dimensions = 2; dimensions <= 3; dimensions++)
+    save_particles(writer, world, tb_air_of(world), dimensions);
   tb_write_end_or_drop(writer, '}', mark);
 }
 
 // Sprays are drawn in the order of their serials, which is that of the list.
-static void load_particles(TbLoading *loading, TbAir *air, const TbValue *object) {
+static void load_particles(TbLoading *loading, TbAir *air, const TbValue *object, int dimensions) {
+  TbTrait trait = tb_particles_trait(dimensions);
   TbWorld *world = loading->world;
   TB_ARRAY(TbParticles *) sprays = {0};
-  tb_each_item(fields, loading, object, "sprays") {
-    tb_array_push(&sprays, tb_trait_create(world->pools, TB_PARTICLES_2D));
-    tb_load_trait(loading, TB_PARTICLES_2D, sprays.items[sprays.count - 1], fields);
+  tb_each_item(fields, loading, object, SPRAYS[dimensions]) {
+    tb_array_push(&sprays, tb_trait_create(world->pools, trait));
+    tb_load_trait(loading, trait, sprays.items[sprays.count - 1], fields);
   }
-  air->last_serial = (uint64_t)sprays.count;
-  tb_each_item(item, loading, object, "puffs") {
+  air->last_serial += (uint64_t)sprays.count;
+  tb_each_item(item, loading, object, PUFFS[dimensions]) {
     TbPuff puff = {0};
     tb_read_members(loading, PUFF, &puff, item);
     int index = tb_read_index(loading, item, "spray", sprays.count);
-    TbSpray *spray = index == TB_NONE || !sprays.items ? NULL : tb_air_add(world, sprays.items[index], puff);
+    TbSpray *spray =
+        index == TB_NONE || !sprays.items ? NULL : tb_air_add(world, sprays.items[index], dimensions, puff);
     if (spray) spray->serial = (uint64_t)index;
   }
   tb_array_each (fields, &sprays) {
-    tb_each_field (field, TB_PARTICLES_2D) tb_field_release(world->pools, field, *fields);
+    tb_each_field (field, trait) tb_field_release(world->pools, field, *fields);
     tb_pools_give_back(world->pools, *fields, sizeof **fields);
   }
   tb_array_free(&sprays);
@@ -124,10 +133,10 @@ void tb_load_view(TbLoading *loading, const TbValue *object) {
   tb_read_members(loading, VIEWS, views, object);
   views->flat.aimed &= views->flat.zoom > 0;
   views->deep.aimed &= views->deep.spread.x > 0 && views->deep.spread.y > 0;
-  air->bursts = 0;
+  air->bursts = air->last_serial = 0;
   tb_read_members(loading, AIR, air, object);
   tb_warn_of_unknown_keys(loading, object, "view", VIEWS,
-                          (const char *[]){"bursts", "sprays", "puffs", NULL});
-  load_particles(loading, air, object);
+                          (const char *[]){"bursts", SPRAYS[2], PUFFS[2], SPRAYS[3], PUFFS[3], NULL});
+  for (int dimensions = 2; dimensions <= 3; dimensions++) load_particles(loading, air, object, dimensions);
   tb_reader_leave(&loading->reader, mark);
 }

@@ -1,4 +1,4 @@
-// The fields of Effect2D, NineSlice and ScreenShader.
+// The fields of Effect2D, Effect3D, NineSlice and ScreenShader.
 #include "tumble/effects.h"
 #include "world/schema/rows.h"
 
@@ -12,12 +12,13 @@
 const TbField tb_effect_fields[] = {
   FIELD(NUMBER, "flash", flash, "How far its colours are replaced by `flashColor`.", AMOUNT),
   FIELD(COLOR, "flashColor", flash_color, "Empty is white.", BOTH),
-  FIELD(COLOR, "outline", outline_color, "The colour of a band round what is not clear. Empty draws none.", BOTH),
-  FIELD(NUMBER, "outlineWidth", outline_width, "The width of that band, before the entity's scale.", DEFAULT(1), RANGE(0, 64, "units"), .saturates = true,
+  FIELD(COLOR, "outline", outline_color, "The colour of a band round what is not clear. Empty draws none.", ONLY_2D),
+  FIELD(NUMBER, "outlineWidth", outline_width, "The width of that band, before the entity's scale.", ONLY_2D, DEFAULT(1), RANGE(0, 64, "units"), .saturates = true,
         WHEN("outline")),
   FIELD(NUMBER, "dissolve", dissolve, "How much of it has crumbled away.", AMOUNT),
   FIELD(COLOR, "dissolveColor", dissolve_color, "The colour of the crumbling edge. Empty draws none.", BOTH),
-  FIELD(NUMBER, "dissolveSize", grain, "The size of the holes, before the entity's scale.", DEFAULT(6), RANGE(0.01, 1e6, "units")),
+  FIELD(NUMBER, "dissolveSize", grain, "The size of the holes, before the entity's scale.", ONLY_2D, DEFAULT(6), RANGE(0.01, 1e6, "units")),
+  FIELD(NUMBER, "dissolveSize", grain, "The size of the holes.", ONLY_3D, DEFAULT(0.15), RANGE(1e-4, 1e6, "units")),
   SHADER_FIELDS,
   END,
 };

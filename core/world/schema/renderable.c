@@ -14,6 +14,8 @@
 static const TbChoice figures_2d[] = {{"collider", 0}, {"box", 0}, {"circle", 0}, END};
 #define FIGURE_3D(id, name_2d, name_3d, needs, source, ...) TB_IF_PRIMITIVE(source, {name_3d, 0},)
 static const TbChoice figures_3d[] = {{"collider", 0}, TB_SHAPE_TYPES(FIGURE_3D) END};
+#define IS_BILLBOARD ONLY_3D, WHEN("billboard=full|upright|fixed")
+static const TbChoice billboards[] = {{"none", 0}, {"full", 0}, {"upright", 0}, {"fixed", 0}, END};
 static const TbChoice filters[] = {{"smooth", 0}, {"pixel", 0}, END};
 static const TbChoice blends[] = {{"alpha", 0}, {"add", 0}, {"multiply", 0}, END};
 const TbField tb_renderable_fields[] = {
@@ -57,13 +59,25 @@ const TbField tb_renderable_fields[] = {
   FIELD(BOOL, "repeatY", repeat[1], "The same along Y.", ONLY_2D, WHEN("image")),
   FIELD(NUMBER, "parallaxX", parallax[0], "How fast it scrolls along X: 1 with the world, 0 not at all.", FACTOR(1)),
   FIELD(NUMBER, "parallaxY", parallax[1], "The same along Y.", FACTOR(1)),
+  FIELD(CHOICE, "billboard", billboard, "Draws the image flat, in place of the shape. \"full\" faces the camera, \"upright\" turns only about Y, and \"fixed\" turns with the entity.",
+        ONLY_3D, .choices = billboards, WHEN("image|SpriteAnimator")),
+  FIELD(NUMBER, "regionX", region.x, "The left of the part of the image to draw.", RANGE(0, 1e6, "pixels"), IS_BILLBOARD),
+  FIELD(NUMBER, "regionY", region.y, "Its top.", RANGE(0, 1e6, "pixels"), IS_BILLBOARD),
+  FIELD(NUMBER, "regionW", region.width, "Its width. 0 reaches the image's edge, and less draws nothing.", WITHIN(1e6, "pixels"), IS_BILLBOARD),
+  FIELD(NUMBER, "regionH", region.height, "Its height. 0 reaches the image's edge, and less draws nothing.", WITHIN(1e6, "pixels"), IS_BILLBOARD),
+  FIELD(NUMBER, "width", size[0], "How wide the billboard is. 0 keeps its shape, and less draws nothing.", WITHIN(TB_MAX_SIZE, "units"), IS_BILLBOARD),
+  FIELD(NUMBER, "height", size[1], "How high it is. 0 keeps its shape, and with no width is a unit. Less draws nothing.", WITHIN(TB_MAX_SIZE, "units"), IS_BILLBOARD),
+  FIELD(NUMBER, "pivotX", pivot[0], "The point of the image that lies on the entity: 0 is its left, 1 its right.", DEFAULT(0.5), WITHIN(1e3, ""), IS_BILLBOARD),
+  FIELD(NUMBER, "pivotY", pivot[1], "0 is its top, 1 its bottom.", DEFAULT(0.5), WITHIN(1e3, ""), IS_BILLBOARD),
+  FIELD(BOOL, "flipX", flip[0], "Mirrors the image about its pivot, left to right.", IS_BILLBOARD),
+  FIELD(BOOL, "flipY", flip[1], "The same, top to bottom.", IS_BILLBOARD),
   FIELD(NUMBER, "tileSize", tile_size, "The image repeats at this distance. 0 fits it to the shape or the mesh.", ONLY_3D, RANGE(0, TB_MAX_SIZE, "units"),
         WHEN("image")),
   FIELD(CHOICE, "filter", filter, "How an image is scaled. \"pixel\" keeps pixel art sharp.", .choices = filters),
   FIELD(COLOR, "color", color, "It tints an image. Empty picks one by the entity's role.", BOTH),
   FIELD(COLOR, "colorKey", color_key, "The image's pixels of this colour are clear.", ONLY_2D, WHEN("image")),
   FIELD(NUMBER, "opacity", opacity, "Multiplies the colour's own. A fade that overshoots stops at 0 or 1.", DEFAULT(1), RANGE(0, 1, ""), .saturates = true),
-  FIELD(CHOICE, "blend", blend, "\"add\" only brightens what is behind, and \"multiply\" only darkens it.", ONLY_2D, .choices = blends),
+  FIELD(CHOICE, "blend", blend, "\"add\" only brightens what is behind, and \"multiply\" only darkens it.", .choices = blends),
   FIELD(BOOL, "outline", outline, "Whether the shape of an entity that has a collider gets an edge.", ONLY_2D, DEFAULT(true)),
   FIELD(NUMBER, "order", order, "Higher orders are drawn in front.", ONLY_2D, WITHIN(1e9, "")),
   FIELD(NUMBER, "glow", glow, "How much of its colour shows with no light on it.", ONLY_3D, RANGE(0, 1, "")),

@@ -48,8 +48,8 @@ static const TbTraitSchema schemas[TB_TRAIT_COUNT] = {
         "Runs named actions when a contact or a sensor overlap begins or ends.", .invalidates = 0),
   TWINS(TB_RENDERABLE, "Renderable", TbRenderable, tb_renderable_fields,
         "Draws the entity. With no fields set, it draws the entity's own collider.", REDO(SHAPE)),
-  [TB_SPRITE_ANIMATOR] = {"SpriteAnimator", "Plays named clips of a sprite sheet on the entity's Renderable2D.",
-                          sizeof(TbSpriteAnimator), tb_sprite_animator_fields, 2},
+  [TB_SPRITE_ANIMATOR] = {"SpriteAnimator", "Plays named clips of a sprite sheet on the entity's Renderable2D, or on its billboard.",
+                          sizeof(TbSpriteAnimator), tb_sprite_animator_fields},
   [TB_CHARACTER_ANIMATOR_2D] = {"CharacterAnimator2D", "Picks a SpriteAnimator's clip by what a character is doing.",
                                 sizeof(TbCharacterAnimator), tb_character_animator_fields, 2},
   [TB_PARTICLES_2D] = {"Particles2D", "Gives off particles, which nothing in the simulation feels.",
@@ -75,6 +75,10 @@ static const TbTraitSchema schemas[TB_TRAIT_COUNT] = {
   [TB_NINE_SLICE] = {"NineSlice", "Stretches only the middle of the entity's image, so that its corners keep their shape.",
                      sizeof(TbNineSlice), tb_nine_slice_fields, 2},
   [TB_SCREEN_SHADER] = {"ScreenShader", "Passes the whole picture through a shader.", sizeof(TbScreenShader), tb_screen_shader_fields},
+  [TB_PARTICLES_3D] = {"Particles3D", "Gives off particles, which nothing in the simulation feels.",
+                       sizeof(TbParticles), tb_particles_fields, 3},
+  [TB_EFFECT_3D] = {"Effect3D", "Flashes or dissolves the entity's Renderable3D, or draws it through a shader.",
+                    sizeof(TbEffect), tb_effect_fields, 3},
 };
 // clang-format on
 

@@ -6,7 +6,7 @@
 #define TRAIT TbSpriteAnimator
 #define PIXELS RANGE(0, TB_MAX_PIXELS, "pixels")
 const TbField tb_sprite_animator_fields[] = {
-  FIELD(FILE, "sheet", sheet_path, "Aseprite's JSON. Without it, the frames are a grid over the Renderable2D's image.",
+  FIELD(FILE, "sheet", sheet_path, "Aseprite's JSON. Without it, the frames are a grid over the Renderable's image.",
         NAMES("sheet")),
   FIELD(INTEGER, "frameW", frame_size[0], "The width of a cell of the grid. 0 is the whole image's.", PIXELS,
         WHEN("sheet=")),
@@ -19,7 +19,7 @@ const TbField tb_sprite_animator_fields[] = {
   FIELD(NUMBER, "speed", speed, "Multiplies time.", DEFAULT(1), RANGE(0, 1e6, "")),
   FIELD(NUMBER, "time", time, "How far the clip has played. Write it to seek.", RANGE(0, TB_MAX_CLIP_TIME, "s")),
   FIELD(BOOL, "playing", is_playing, "Clear it to pause.", DEFAULT(true)),
-  FIELD(BOOL, "mirrored", is_mirrored, "Turns the sprite the other way, on top of the Renderable2D's flipX.", BOTH),
+  FIELD(BOOL, "mirrored", is_mirrored, "Turns the sprite the other way, on top of the Renderable's flipX.", BOTH),
   FIELD(NUMBER, "frame", frame, "The frame that shows, counted from 0 in the sheet or the grid.", READING("")),
   FIELD(NUMBER, "duration", duration, "How long the clip takes, or one lap if it has no end.", READING("s")),
   FIELD(BOOL, "finished", is_finished, "Whether the clip has ended. It stays on its last frame.", READING("")),

@@ -55,6 +55,7 @@ local REFINEMENTS = {
   ["tumble.World"] = {
     on = { "event string", "event tumble.Event|string" },
     burst = { "fields%? table", "fields? tumble.Particles2DFields" },
+    burst3D = { "fields%? table", "fields? tumble.Particles3DFields" },
   },
   ["tumble.Entity"] = {
     on = { "event string", "event tumble.Event" },
@@ -124,11 +125,13 @@ local function addBehaviour(types)
 end
 
 ---@param types table<string, tumble.Annotated>
-local function addBurst(types)
-  local burst = annotations.signature("burst", World.burst)
-  burst.parameters = burst.parameters:gsub("^world, ", "")
-  burst.comment = burst.comment:gsub("%-%-%-@param world .-\n", "")
-  table.insert(types["tumble.World"].methods, burst)
+local function addBursts(types)
+  for _, name in ipairs { "burst", "burst3D" } do
+    local burst = annotations.signature(name, World[name])
+    burst.parameters = burst.parameters:gsub("^world, ", "")
+    burst.comment = burst.comment:gsub("%-%-%-@param world .-\n", "")
+    table.insert(types["tumble.World"].methods, burst)
+  end
 end
 
 ---Games know one kind of world, which has all that is attached to it.
@@ -183,7 +186,7 @@ function definitions.text()
   local types = annotations.types()
   addTraits(types)
   addBehaviour(types)
-  addBurst(types)
+  addBursts(types)
   mergeGame(types)
   -- Only the types that a game can reach are printed. The list grows while it is walked.
   local parts = { printModule(), printType("tumble.Behaviour", types["tumble.Behaviour"]), ASSERTIONS }
