@@ -110,11 +110,19 @@ commands["field.set"] = {
   end,
 }
 
+-- One `field`, or a list of `fields`.
 commands["field.reset"] = {
   needs = needs.editableSelection,
   run = function(editor, given)
-    local function reset(node) return nodes.set(editor.stage, node, given.trait, given.field, nil) end
-    edit(editor, ("Reset %s.%s"):format(given.trait, given.field), editor.selection, reset, given.trait)
+    local names = given.fields or { given.field }
+    local function reset(node)
+      for _, name in ipairs(names) do
+        node = nodes.set(editor.stage, node, given.trait, name, nil)
+      end
+      return node
+    end
+    local label = ("Reset %s.%s"):format(given.trait, table.concat(names, ", "))
+    edit(editor, label, editor.selection, reset, given.trait)
   end,
 }
 

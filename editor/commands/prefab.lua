@@ -100,7 +100,7 @@ local function readShown(editor, path)
   error(path .. " has just changed on the disk. Look at the change, and apply again.", 0)
 end
 
--- With a trait and a field, or with a prop, only that one.
+-- With a trait and a field or a list of fields, or with a prop, only those.
 commands["prefab.apply"] = {
   title = "Apply to prefab",
   needs = needsInstance,
@@ -108,8 +108,8 @@ commands["prefab.apply"] = {
     local node = editor.outline.byUid[editor:primary()].node
     local file = readShown(editor, node.prefab)
     local overrides, instance
-    if given.field or given.prop then
-      overrides, instance = prefabs.splitOne(node, given)
+    if given.field or given.fields or given.prop then
+      overrides, instance = prefabs.splitSome(node, given)
     else
       overrides, instance = prefabs.splitWhole(editor, node)
     end

@@ -158,28 +158,32 @@ function prefabs.splitWhole(editor, node)
   return overrides, instance
 end
 
----The same for one field, or one prop.
+---The same for some fields of one trait, or for one prop.
 ---@param node table
----@param given { trait?: string, field?: string, prop?: string }
+---@param given { trait?: string, field?: string, fields?: string[], prop?: string }
 ---@return table overrides
 ---@return table instance
-function prefabs.splitOne(node, given)
+function prefabs.splitSome(node, given)
   ---@param owner any
   ---@param key? string
   ---@param ... string the keys below it
   local function split(owner, key, ...)
-    if not layout.isObject(owner) or owner[key] == nil then
-      error(("It does not set %s."):format(given.prop or ("%s.%s"):format(given.trait, given.field)), 0)
-    end
+    if not layout.isObject(owner) or owner[key] == nil then return nil end
     ---@cast key string
     local taken, left = owner[key], nil
     if ... then
       taken, left = split(owner[key], ...)
     end
+    if taken == nil then return nil end
     return layout.from { [key] = taken }, layout.with(owner, key, left and next(left) and left)
   end
-  if given.prop then return split(node, "Script", "props", given.prop) end
-  return split(node, given.trait, given.field)
+  local overrides = layout.from {}
+  for _, name in ipairs(given.fields or { given.prop or given.field }) do
+    local taken, left = split(node, unpack(given.prop and { "Script", "props", name } or { given.trait, name }))
+    if not taken then error(("It does not set %s."):format(given.prop or given.trait .. "." .. name), 0) end
+    overrides, node = prefabs.overlaid(overrides, taken), left --[[@as table]]
+  end
+  return overrides, node
 end
 
 ---The selected entity as a prefab, and the instance that takes its place.

@@ -2,14 +2,17 @@
 local Play = require "editor.play.play"
 local actions = require "editor.window.actions"
 local anchors = require "editor.model.anchors"
+local angles = require "editor.model.angles"
 local authoring = require "tumble.ffi.authoring"
 local errors = require "tumble.ffi.errors"
+local fieldLine = require "editor.panels.field_line"
 local layout = require "editor.json.layout"
 local props = require "editor.panels.props"
+local rows = require "editor.model.rows"
 local schema = require "tumble.ffi.schema"
+local traitMenu = require "editor.panels.trait_menu"
 local ui = require "tumble.ffi.ui"
 local underway = require "editor.panels.underway"
-local widgets = require "editor.panels.widgets"
 
 ---@class editor.Inspector
 ---@field app editor.App
@@ -19,11 +22,9 @@ local widgets = require "editor.panels.widgets"
 local Inspector = {}
 Inspector.__index = Inspector
 
-local LABEL_SHARE = 0.46
+local NARROWEST_NAMES, WIDEST_NAMES = 0.2, 0.42 -- shares of the width
 local SET_BY_PLAY = { turns = true, hasAnchorB = true, hasTarget = true }
 local DEPTH_FIELDS = { z = true, rx = true, ry = true, sz = true }
--- Maps and tile layers make these.
-local IS_NOT_OFFERED = { TileCollider = true, MapObject = true }
 
 -- What is tuned most comes first, and the long list of a body's fields last.
 local RANKS = {
@@ -47,67 +48,15 @@ table.sort(
 ---@return editor.Inspector
 function Inspector.new(app) return setmetatable({ app = app }, Inspector) end
 
----@param field tumble.FieldFacts
----@return string
-local function helpFor(field)
-  local lines = { field.help }
-  if not field.isReadOnly and (field.type == "number" or field.type == "integer") then
-    lines[2] = ("From %g to %g %s. The default is %g.")
-      :format(field.min, field.max, field.unit, field.default)
-      :gsub(" %.", ".")
-  end
-  return table.concat(lines, "\n")
-end
-
----A name and its widget. The name is bright if the scene sets the value, and warm if it has been tuned in play.
----@param trait string
----@param field tumble.FieldFacts
----@param value any
----@param isSet boolean
----@param reset fun()
----@return any changed
----@private
-function Inspector:drawLine(trait, field, value, isSet, reset)
-  local editor = self.app.editor
-  local tuned = editor.play and editor.play.tuned[self.key]
-  local isTuned = tuned
-    and tuned[trait]
-    and tuned[trait][field.name] ~= nil
-    and editor.outline.byUid[self.key]
-  local width = ui.room().width
-  ui.label(field.name, isTuned and ui.WARM or isSet and ui.TEXT or ui.DIM)
-  ui.help(helpFor(field))
-  ui.contextMenu("menu of " .. field.name, function()
-    if ui.menuItem("Reset", nil, false, not isSet or editor.play) then reset() end
-    local isProp, label = trait == Play.PROPS, ("Apply %s to prefab"):format(field.name)
-    if self.node.prefab and ui.menuItem(label, nil, false, not isSet or editor.play) then
-      editor:run("prefab.apply", isProp and { prop = field.name } or { trait = trait, field = field.name })
-    end
-  end)
-  ui.sameLine(width * LABEL_SHARE)
-  if field.isReadOnly then
-    return ui.label(
-      type(value) == "number" and ("%.5g %s"):format(value, field.unit) or tostring(value),
-      ui.DIM
-    )
-  end
-  if isTuned then
-    local keeps = ui.button("Keep")
-    ui.help("Puts this value in the scene, so that it outlasts Stop.")
-    if keeps then editor:run("play.keep", { trait = trait, field = field.name }) end
-    ui.sameLine()
-  end
-  return widgets[field.type](self.app, field, value)
-end
-
 ---@param trait string
 ---@param name string
+---@return editor.Cell? cell nil if the field is of no use now
 ---@private
-function Inspector:drawField(trait, name)
+function Inspector:cellOf(trait, name)
   local editor, field = self.app.editor, schema.describe(trait, name) --[[@as tumble.FieldFacts]]
   local isSet = layout.isObject(self.node[trait]) and self.node[trait][name] ~= nil
   -- There may be millions of cells, so their count stands for them.
-  if field.type == "cells" then return end
+  if field.type == "cells" then return nil end
   isSet = isSet or name == "tileCount"
   local isFlat = trait == "Transform" and editor.view.dimensions == 2 and DEPTH_FIELDS[name]
   if
@@ -118,7 +67,7 @@ function Inspector:drawField(trait, name)
       or not schema.applies(trait, name, self.entity[trait])
     )
   then
-    return
+    return nil
   end
   -- A joint measures some of its own fields, even on the stage, but of those the scene has only its world anchor.
   local value = authoring.read(self.entity, trait, name)
@@ -126,38 +75,54 @@ function Inspector:drawField(trait, name)
     value = anchors.measured(self.entity, trait, editor.stage.world)[name]
       or editor.stage:baseline(self.node, trait, name)
   end
-  local changed = self:drawLine(
-    trait,
-    field,
-    value,
-    isSet,
-    function() editor:run("field.reset", { trait = trait, field = name }) end
-  )
-  if changed ~= nil then
-    self.app:edit(trait .. name, "field.set", { trait = trait, field = name, value = changed })
-  end
+  return { field = angles.field(field, self.entity[trait]), value = value, isSet = isSet }
 end
 
+---@param lines editor.Line[] to add to
+---@return string? fault of the script
 ---@private
-function Inspector:drawProps()
-  local editor = self.app.editor
-  local declared, fault = editor.stage:propsOf(self.entity.Script.path)
-  if fault then ui.text(fault, ui.ERROR) end
+function Inspector:addProps(lines)
+  local declared, fault = self.app.editor.stage:propsOf(self.entity.Script.path)
   local own = layout.isObject(self.node.Script) and self.node.Script.props or {}
+  ---@param cell editor.Cell
+  local function change(cell, value)
+    local name = cell.field.name
+    self.app:edit("prop " .. name, "prop.set", { name = name, value = props.stored(cell.field, value) })
+  end
   for _, prop in ipairs(props.list(self.entity, declared)) do
     local name = prop.field.name
-    local isSet = layout.isObject(own) and own[name] ~= nil
-    local changed = self:drawLine(
-      Play.PROPS,
-      prop.field,
-      prop.value,
-      isSet,
-      function() editor:run("prop.set", { name = name }) end
-    )
-    if changed ~= nil then
-      self.app:edit("prop " .. name, "prop.set", { name = name, value = props.stored(prop.field, changed) })
+    local cell = { field = prop.field, value = prop.value, isSet = layout.isObject(own) and own[name] ~= nil }
+    table.insert(lines, { label = name, trait = Play.PROPS, cells = { cell }, change = change })
+  end
+  return fault
+end
+
+---@param trait string
+---@return editor.Line[]
+---@return string? fault
+---@private
+function Inspector:linesOf(trait)
+  local lines, fault = {}, nil
+  ---@param cell editor.Cell
+  local function change(cell, value)
+    local name = cell.field.name
+    self.app:edit(trait .. name, "field.set", { trait = trait, field = name, value = value })
+  end
+  for _, row in ipairs(rows.of(trait)) do
+    local cells = {}
+    if trait == "Script" and row.label == "props" then fault = self:addProps(lines) end
+    for part, name in ipairs(trait == "Script" and row.label == "props" and {} or row.names) do
+      local cell = self:cellOf(trait, name)
+      if cell then
+        cells[#cells + 1], cell.part = cell, row.names[2] and part
+      end
+    end
+    if cells[1] then
+      local label = (cells[2] or trait == "Transform") and row.label or cells[1].field.name
+      table.insert(lines, { label = label, trait = trait, cells = cells, change = change })
     end
   end
+  return lines, fault
 end
 
 ---@param trait string
@@ -172,14 +137,21 @@ function Inspector:drawTrait(trait)
     ui.help("Remove " .. trait)
     if removes then editor:run("trait.remove", { trait = trait }) end
   end
-  for _, name in ipairs(isOpen and schema.traits[trait].fieldNames or {}) do
-    if not self:find() or not self.entity[trait] then return end
-    if trait == "Script" and name == "props" then
-      ui.scope("props", function() self:drawProps() end)
+  if not (isOpen and self:find() and self.entity[trait]) then return end
+  local lines, fault = self:linesOf(trait)
+  local column = width * NARROWEST_NAMES
+  for _, line in ipairs(lines) do
+    column = math.max(column, math.min(ui.textWidth(line.label) + 8, width * WIDEST_NAMES))
+  end
+  for _, line in ipairs(lines) do
+    local function draw() fieldLine.draw(self.app, line, column, self.node.prefab ~= nil) end
+    if line.trait == Play.PROPS then
+      ui.scope("props", draw)
     else
-      self:drawField(trait, name)
+      draw()
     end
   end
+  if fault then ui.text(fault, ui.ERROR) end
 end
 
 ---An edit may make the entity afresh, so it is looked up again before each use.
@@ -232,21 +204,6 @@ function Inspector:drawFault(fault)
   end
 end
 
----@private
-function Inspector:drawAddTrait()
-  local editor = self.app.editor
-  ui.popup("traits", ui.button("Add Trait", false, -1), function()
-    for _, trait in ipairs(schema.traitNames) do
-      local fits = not IS_NOT_OFFERED[trait] and not trait:find(5 - editor.view.dimensions .. "D$")
-      if fits and self:find() and not self.entity[trait] then
-        local isChosen = ui.menuItem(trait)
-        ui.help(schema.help(trait))
-        if isChosen then editor:run("trait.add", { trait = trait }) end
-      end
-    end
-  end)
-end
-
 function Inspector:draw()
   local editor = self.app.editor
   if not self:find() then return ui.text("Select an entity to see its traits.", ui.DIM) end
@@ -255,7 +212,7 @@ function Inspector:draw()
   if not editor.play and editor.stage.faults[self.key] then
     return self:drawFault(editor.stage.faults[self.key])
   end
-  ui.disabled(editor.play, function() self:drawAddTrait() end)
+  ui.disabled(editor.play, function() traitMenu.draw(editor) end)
   for _, trait in ipairs(ORDER) do
     if self:find() and self.entity[trait] then ui.scope(trait, function() self:drawTrait(trait) end) end
   end

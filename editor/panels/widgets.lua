@@ -8,7 +8,7 @@ local spell = require "editor.json.print"
 local ui = require "tumble.ffi.ui"
 local vector = require "editor.model.vector"
 
----@type table<string, fun(app: editor.App, field: tumble.FieldFacts, value: any): any>
+---@type table<string, fun(app: editor.App, field: tumble.FieldFacts, value: any, width?: number): any>
 local widgets = {}
 
 local MOST_OFFERED, SEARCHED_FROM = 200, 12
@@ -53,17 +53,18 @@ local function speedOf(app, field, value)
   local view = app.editor.view
   if field.type ~= "number" then return 0.1 end
   if field.unit == "units" then return view.standpoints[view.dimensions].span / view.height end
-  if field.unit == "rad" or field.max - field.min <= 10 then return 0.005 end
+  if field.unit:find("^°") or field.unit == "degrees" then return 0.5 end
+  if field.max - field.min <= 10 then return 0.005 end
   return math.max(math.abs(value), math.abs(field.default), 1) / 200
 end
 
-function widgets.number(app, field, value)
+function widgets.number(app, field, value, width)
   -- A simulation leaves noise in the last digits.
   if app.editor.play then value = poses.tidy(value) end
-  local look = { speed = speedOf(app, field, value), min = field.min, max = field.max }
-  look.unit = field.unit == "rad" and ("rad  (%.4g°)"):format(math.deg(value))
-    or field.unit ~= "units" and field.unit
-    or nil
+  local look = { speed = speedOf(app, field, value), min = field.min, max = field.max, width = width }
+  -- The parts of a vector have no room for a unit.
+  local unit = field.unit == "degrees" and "°" or field.unit
+  look.unit = (unit == "°" or not width and unit ~= "units" and unit ~= "") and unit or nil
   local changed = ui.number(field.name, tonumber(("%.7g"):format(value)) --[[@as number]], look)
   if not changed or field.type ~= "number" then return changed and vector.snap(changed, 1) end
   if not ui.frame.down[0] then return changed end

@@ -224,7 +224,8 @@ end
 function ui.number(id, value, look)
   number[0] = value
   U.tb_ui_next_width(look.width or -1)
-  local format = "%.10g" .. (look.unit and " " .. look.unit:gsub("%%", "%%%%") or "")
+  local unit = look.unit or ""
+  local format = "%.10g" .. ((unit == "" or unit:find("^°")) and "" or " ") .. unit:gsub("%%", "%%%%")
   if noted(id, U.tb_ui_number("##" .. plain(id), number, look.speed, look.min, look.max, format)) then
     return number[0]
   end

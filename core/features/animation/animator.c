@@ -41,7 +41,7 @@ static int count_keys_reached(const TbTrack *track, double time) {
   return low;
 }
 
-static double sample(const TbTrack *track, double time) {
+double tb_track_sample(const TbTrack *track, double time) {
   int reached = count_keys_reached(track, time);
   if (reached == 0 || reached == track->key_count) return track->keys[reached ? reached - 1 : 0].value;
   const TbKey *from = &track->keys[reached - 1], *to = from + 1;
@@ -106,7 +106,7 @@ static void play(TbWorld *world, int slot, TbAnimator *animator) {
   bool wrapped = animator->is_playing && advance(animator, world->tick_length);
   double now = playhead(animator);
   tb_array_each (track, &animator->tracks) {
-    if (!write_track(world, slot, track, sample(track, now)) || track->trait != TB_TRANSFORM) continue;
+    if (!write_track(world, slot, track, tb_track_sample(track, now)) || track->trait != TB_TRANSFORM) continue;
     // A kinematic body that travelled across a cut would fling all that it touched.
     if (was_sought || (wrapped ? !ends_where_it_began(track) : takes_a_step(track, before, now))) {
       tb_placement_jump(world, slot);

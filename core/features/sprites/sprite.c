@@ -191,3 +191,9 @@ bool tb_sprite_cel(TbWorld *world, TbEntity entity, TbCel *cel) {
                  reel.animator->is_mirrored};
   return true;
 }
+
+const char *tb_sprite_clip_name(TbWorld *world, TbEntity entity, int index) {
+  const TbSpriteAnimator *animator = tb_entity_trait(world, entity, TB_SPRITE_ANIMATOR);
+  const TbSheet *sheet = animator ? animator->sheet : NULL;
+  return sheet && index >= 0 && index < sheet->clips.count ? sheet->clips.items[index].name : NULL;
+}

@@ -32,6 +32,9 @@ typedef struct TbTrack {
   bool has_warned;
 } TbTrack;
 
+/// The track's value at a time in seconds.
+TB_API double tb_track_sample(const TbTrack *track, double time);
+
 typedef struct TbTracks {
   TbValue *source; ///< as it was given, or NULL if empty; first, so that it is saved and hashed as data is
   TbTrack *items;

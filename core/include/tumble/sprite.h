@@ -43,6 +43,8 @@ typedef struct TbCel {
 /// What the entity's SpriteAnimator shows now. False if it has none, or no frames. It changes nothing that
 /// is simulated.
 TB_API bool tb_sprite_cel(TbWorld *world, TbEntity entity, TbCel *cel);
+/// The name of each clip that the entity's SpriteAnimator can play, from 0, and NULL after the last.
+TB_API const char *tb_sprite_clip_name(TbWorld *world, TbEntity entity, int index);
 /// Lets each CharacterAnimator2D pick a clip, and advances every SpriteAnimator by one tick.
 TB_API void tb_sprites_update(TbWorld *world);
 /// Reads a sheet's file again, if it has been used. On a fault the old frames stay, and there is an error.

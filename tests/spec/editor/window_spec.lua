@@ -39,6 +39,7 @@ describe("the editor's panels", function()
     desk
       :click("Collider2D")
       :click("Add Trait")
+      :type("collision")
       :click("OnCollision2D")
       :click("OnCollision2D.onEnter")
       :click("pop")
