@@ -10,6 +10,7 @@ local disk = require "editor.model.disk"
 local errors = require "tumble.ffi.errors"
 local layout = require "editor.json.layout"
 local locate = require "editor.model.locate"
+local prefabFile = require "editor.model.prefab_file"
 local realTime = require "tumble.ffi.real_time"
 local registry = require "editor.commands.registry"
 local schema = require "tumble.ffi.schema"
@@ -29,6 +30,7 @@ local upkeep = require "editor.model.upkeep"
 ---@class editor.Editor
 ---@field root string the game's folder
 ---@field files table<"scene"|"game", editor.DiskFile>
+---@field outer editor.Suspended[] the scene and the prefabs that wait behind an open prefab, from the scene on
 ---@field history editor.History
 ---@field outline editor.Outline
 ---@field stage editor.Stage
@@ -41,6 +43,9 @@ local upkeep = require "editor.model.upkeep"
 ---@field clipboard editor.Clipboard its own, until a window gives it the system's
 ---@field selection editor.Key[] the last is the one that the inspector shows
 ---@field isSelected table<editor.Key, boolean>
+---@field part? integer[] the way down to a part of the selected instance, which the inspector shows in its place
+---@field preview? editor.Preview
+---@field wantedTab? string of the drawer
 ---@field gesture? table while it stands, edits are one step of undo
 ---@field play? editor.Play
 ---@field appliesFromHere? boolean a file that is saved while the game is paused applies from that tick
@@ -65,7 +70,7 @@ do
   end
 end
 
----@param path string a game's folder or a scene file, which need not exist yet
+---@param path string a game's folder, a prefab, or a scene file, which need not exist yet
 ---@param options? { recoveryFolder?: string }
 ---@return editor.Editor
 function Editor.open(path, options)
@@ -76,17 +81,27 @@ function Editor.open(path, options)
   self.assets = Assets.new(root)
   local copied = ""
   self.clipboard = { read = function() return copied end, write = function(text) copied = text end }
-  self:load(scene)
+  self.outer = {}
+  local first = select(2, locate(root))
+  local isPrefab = scene ~= first and self.assets:kindOf(scene) == "prefab"
+  self:load(isPrefab and first or scene)
+  if isPrefab then registry.byName["prefab.open"].run(self, { path = scene }) end
   return self
 end
 
 ---Drops the open scene for another. If that cannot be read, it raises an error and changes nothing.
 ---@param path string from the game's folder
 function Editor:load(path)
-  local files = {
+  self:begin {
     scene = DiskFile.open(self.root, path, layout.from { version = 1, entities = layout.list() }),
     game = DiskFile.open(self.root, "game.json", layout.from { version = 1, scene = path }),
   }
+  upkeep.offerPrefabs(self)
+end
+
+---Starts on a document, with no history.
+---@param files table<"scene"|"game", editor.DiskFile>
+function Editor:begin(files)
   local outline = Outline.new(files.scene.value)
   self.stage:show(outline, files.game.value)
   self.files, self.outline, self.diskFault, self.question = files, outline, nil, nil
@@ -94,6 +109,16 @@ function Editor:load(path)
   self:select {}
   self.view:survey(self.stage.world)
   upkeep.startRecovery(self)
+end
+
+---Whether a file is being edited, or waits behind the prefab that is.
+---@param path string
+---@return boolean
+function Editor:hasOpen(path)
+  for _, document in ipairs(self.outer) do
+    if document.files.scene.path == path then return true end
+  end
+  return path == "game.json" or path == self.files.scene.path
 end
 
 function Editor:close()
@@ -120,6 +145,7 @@ function Editor:run(name, given)
   end
   local ok, result = false, command.needs and command.needs(self)
   if not result then
+    if self.preview and not self.preview:outlasts(name) then self:endPreview() end
     ok, result = pcall(command.run, self, given or {})
   end
   if not ok then
@@ -153,12 +179,18 @@ end
 
 ---@param keys editor.Key[] those that name nothing are left out
 function Editor:select(keys)
-  self.selection, self.isSelected = {}, {}
+  self.selection, self.isSelected, self.part = {}, {}, nil
   for _, key in ipairs(keys) do
     if not self.isSelected[key] and (self.outline.byUid[key] or self:entityOf(key)) then
       self.selection[#self.selection + 1], self.isSelected[key] = key, true
     end
   end
+  if self.preview and self.preview.uid ~= self:primary() then self:endPreview() end
+end
+
+function Editor:endPreview()
+  if self.preview then self.preview:lift() end
+  self.preview = nil
 end
 
 ---@return editor.Key? key of the last entity to be selected
@@ -171,8 +203,10 @@ end
 ---@param version editor.Version
 function Editor:show(version)
   local outline = version.scene == self.outline.scene and self.outline or Outline.new(version.scene)
+  if self.preview then self.preview:lift() end
   self.stage:show(outline, version.game)
   self.outline = outline
+  if self.preview and not self.preview:lay() then self:endPreview() end
 end
 
 ---Makes a rewrite or takes it back, for the next `show`. A file that it began stays, since others may use it by now.
@@ -196,9 +230,17 @@ end
 function Editor:commit(label, change)
   local before, faulty = self.history.current, {}
   local version = { scene = change.scene or before.scene, game = change.game or before.game, label = label }
-  if version.scene == before.scene and version.game == before.game then return end
+  if version.scene == before.scene and version.game == before.game and not change.rewrite then return end
   for uid in pairs(self.stage.faults) do
     faulty[uid] = true
+  end
+  if self.outer[1] and not change.mayBreak then
+    local ok, rooted = pcall(prefabFile.rooted, self, version.scene, version.game)
+    if not ok then
+      self:show(before)
+      error(rooted, 0)
+    end
+    version.scene = rooted
   end
   self:rewrite(change.rewrite, 1)
   self:show(version)

@@ -2,34 +2,13 @@
 local comments = require "editor.json.comments"
 local disk = require "editor.model.disk"
 local layout = require "editor.json.layout"
+local leaving = require "editor.commands.leaving"
 local needs = require "editor.commands.needs"
 local paths = require "editor.model.paths"
 local upkeep = require "editor.model.upkeep"
 
 ---@type table<string, editor.Command>
 local commands = {}
-
----Asks about unsaved edits, unless `given.unsaved` is the answer: "save" or "discard".
----@param editor editor.Editor
----@param command string
----@param given table
----@return boolean mayLeave
-local function settleUnsaved(editor, command, given)
-  if given.unsaved == "save" then
-    local onward = { command = command, given = { path = given.path } }
-    return editor:run("file.save", { onward = onward }) and not editor.question
-  end
-  if given.unsaved == "discard" or not next(editor:unsaved()) then return true end
-  editor.question = {
-    text = ("Save your edits to %s?"):format(editor.files.scene.path),
-    answers = {
-      { label = "Save", command = command, given = { unsaved = "save", path = given.path } },
-      { label = "Discard", command = command, given = { unsaved = "discard", path = given.path } },
-      { label = "Cancel" },
-    },
-  }
-  return false
-end
 
 ---The files that a save writes. One with no edits is left alone, but for the scene if there is nothing else to save.
 ---@param editor editor.Editor
@@ -131,7 +110,7 @@ end
 commands["file.saveAs"] = {
   title = "Save as…",
   keys = { "ctrl+shift+s" },
-  needs = needs.editing,
+  needs = needs.editingScene,
   run = function(editor, given)
     if not given.path then return paths.ask(editor, "file.saveAs", "Save the scene as", nextScene(editor)) end
     local path, files = scenePath(given.path), editor.files
@@ -170,7 +149,9 @@ commands["file.open"] = {
   run = function(editor, given)
     if not given.path then return paths.ask(editor, "file.open", "Open or start the scene", "scenes/") end
     local path, recovery = paths.within(given.path, ".json"), editor.recovery
-    if not settleUnsaved(editor, "file.open", given) then return end
+    if editor.assets:kindOf(path) == "prefab" then return editor:run("prefab.open", { path = path }) end
+    if leaving.closesPrefab(editor, "file.open", given) then return end
+    if not leaving.settleUnsaved(editor, "file.open", given) then return end
     -- The edits that are being given up must not be offered back. If the scene does not open, they are kept again.
     recovery:keep({})
     local ok, fault = pcall(editor.load, editor, path)
@@ -185,7 +166,8 @@ commands["file.quit"] = {
   keys = { "ctrl+q" },
   run = function(editor, given)
     -- Another question may be about work that is not safe yet.
-    if editor.question or not settleUnsaved(editor, "file.quit", given) then return end
+    if editor.question or leaving.closesPrefab(editor, "file.quit", given) then return end
+    if not leaving.settleUnsaved(editor, "file.quit", given) then return end
     editor.recovery:keep({})
     editor.hasQuit = true
   end,

@@ -45,7 +45,7 @@ local function replace(editor, label, old, new)
 end
 
 commands["layer.add"] = {
-  needs = needs.editing,
+  needs = needs.editingScene,
   run = function(editor, given)
     local game = editor.history.current.game
     local names = layout.plain(game.layers) or { "Default" }
@@ -55,17 +55,17 @@ commands["layer.add"] = {
 }
 
 commands["layer.rename"] = {
-  needs = needs.editing,
+  needs = needs.editingScene,
   run = function(editor, given) replace(editor, "Rename layer", given.name, given.to) end,
 }
 
 commands["layer.remove"] = {
-  needs = needs.editing,
+  needs = needs.editingScene,
   run = function(editor, given) replace(editor, "Remove layer", given.name) end,
 }
 
 commands["layer.collide"] = {
-  needs = needs.editing,
+  needs = needs.editingScene,
   run = function(editor, given)
     local game, ignored = editor.history.current.game, {}
     layers.check(game, given.a)

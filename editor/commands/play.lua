@@ -2,6 +2,7 @@
 local Play = require "editor.play.play"
 local console = require "editor.play.console"
 local disk = require "editor.model.disk"
+local leaving = require "editor.commands.leaving"
 local literal = require "editor.play.literal"
 local needs = require "editor.commands.needs"
 local nodes = require "editor.model.nodes"
@@ -31,7 +32,8 @@ commands["play.start"] = {
   title = "Play",
   keys = { "f5" },
   isOn = function(editor) return editor.play and editor.play.isRunning end,
-  run = function(editor)
+  run = function(editor, given)
+    if leaving.closesPrefab(editor, "play.start", given) then return end
     local play = started(editor)
     play.isRunning, play.fault = true, nil
   end,
@@ -48,7 +50,8 @@ commands["play.pause"] = {
 commands["play.step"] = {
   title = "Step",
   keys = { "f7" },
-  run = function(editor)
+  run = function(editor, given)
+    if leaving.closesPrefab(editor, "play.step", given) then return end
     local play = started(editor)
     play.isRunning = false
     if not play.goal then play:step() end

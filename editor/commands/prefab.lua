@@ -1,10 +1,12 @@
 -- From an entity to a prefab's file, and back.
 local Outline = require "editor.model.outline"
+local anchors = require "editor.model.anchors"
 local comments = require "editor.json.comments"
 local disk = require "editor.model.disk"
 local layout = require "editor.json.layout"
 local needs = require "editor.commands.needs"
 local nodes = require "editor.model.nodes"
+local overrides = require "editor.model.overrides"
 local parse = require "editor.json.parse"
 local paths = require "editor.model.paths"
 local prefabs = require "editor.model.prefabs"
@@ -53,10 +55,8 @@ end
 ---@param editor editor.Editor
 ---@return string?
 local function needsInstance(editor)
-  local entry = editor.outline.byUid[editor:primary()]
-  return needs.editing(editor)
-    or not (entry and entry.node.prefab) and "Select an instance of a prefab first."
-    or editor.stage.faults[entry.uid] and "It does not load. Mend its fault first."
+  return needs.instance(editor)
+    or editor.stage.faults[editor:primary()] and "It does not load. Mend its fault first."
     or nil
 end
 
@@ -70,9 +70,7 @@ commands["prefab.make"] = {
       return paths.ask(editor, "prefab.make", "Save the entity as the prefab", suggestion)
     end
     local path = paths.within(given.path, ".json")
-    if path == "game.json" or path == editor.files.scene.path then
-      error(path .. " is open in the editor.", 0)
-    end
+    if editor:hasOpen(path) then error(path .. " is open in the editor.", 0) end
     local mayWrite, seen = paths.confirm(editor, "prefab.make", path, given)
     if not mayWrite then return end
 
@@ -100,23 +98,23 @@ local function readShown(editor, path)
   error(path .. " has just changed on the disk. Look at the change, and apply again.", 0)
 end
 
--- With a trait and a field or a list of fields, or with a prop, only those.
+-- All of its overrides, or those named: a `trait`, with or without a `field` or `fields`; a `prop`; or a `key` such as tags.
 commands["prefab.apply"] = {
   title = "Apply to prefab",
   needs = needsInstance,
   run = function(editor, given)
     local node = editor.outline.byUid[editor:primary()].node
     local file = readShown(editor, node.prefab)
-    local overrides, instance
-    if given.field or given.fields or given.prop then
-      overrides, instance = prefabs.splitSome(node, given)
+    local named, moved, instance = overrides.named(given), nil, nil
+    if named then
+      moved, instance = prefabs.splitSome(node, named)
     else
-      overrides, instance = prefabs.splitWhole(editor, node)
+      moved, instance = prefabs.splitWhole(editor, node)
     end
     local whole = prefabs.unpacked(editor, node)
-    local changes, renamed = prefabs.packed(overrides, whole, file.value.id or whole.id)
+    local changes, renamed = prefabs.packed(moved, whole, file.value.id or whole.id)
     -- Its children become parts, which are named after it.
-    renamed = overrides.children and renamed or {}
+    renamed = moved.children and renamed or {}
     if next(renamed) then instance = layout.with(instance, "id", whole.id) end
     local prefab = prefabs.overlaid(file.value, changes)
     local warning = comments.warning(file.path, comments.lost(file.style, textOf(file, prefab)))
@@ -126,6 +124,45 @@ commands["prefab.apply"] = {
       "Apply to prefab",
       { file = file, prefab = prefab, instance = instance, renamed = renamed }
     )
+  end,
+}
+
+-- It takes the arguments of `prefab.apply`, and goes to each selected instance.
+commands["prefab.revert"] = {
+  title = "Revert to prefab",
+  needs = needs.instance,
+  run = function(editor, given)
+    local edits = {}
+    for _, uid in ipairs(editor.selection) do
+      local entry, named = editor.outline.byUid[uid], overrides.named(given)
+      local all = {}
+      for i, override in ipairs(entry.node.prefab and overrides.list(editor.stage, entry) or {}) do
+        all[i] = override.path
+      end
+      edits[uid] = function(node)
+        for _, path in ipairs(node.prefab and named or all) do
+          node = select(2, overrides.take(node, unpack(path)))
+        end
+        return node
+      end
+    end
+    local scene = editor.outline:rewrite(edits)
+    if scene == editor.outline.scene then error("It overrides nothing to revert.", 0) end
+    anchors.commit(editor, "Revert to prefab", scene)
+  end,
+}
+
+-- `part` has the place of each child on the way down from the instance.
+commands["select.part"] = {
+  needs = needs.editing,
+  run = function(editor, given)
+    local entry = editor.outline.byUid[given.key or editor:primary()]
+    local definition = { children = entry and overrides.partsOf(editor.stage, entry.node) }
+    for _, place in ipairs(given.part) do
+      definition = (definition.children or {})[place] or error("It has no such part.", 0)
+    end
+    editor:select { entry.uid }
+    editor.part = given.part
   end,
 }
 

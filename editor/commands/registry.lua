@@ -26,6 +26,7 @@ for _, group in ipairs {
   "create",
   "entity",
   "prefab",
+  "open_prefab",
   "field",
   "transform",
   "view",

@@ -1,10 +1,12 @@
 -- One of the JSON files that the editor has open, as it last was on the disk.
 local authoring = require "tumble.ffi.authoring"
 local comments = require "editor.json.comments"
+local copy = require "tumble.util.shallow_copy"
 local disk = require "editor.model.disk"
 local layout = require "editor.json.layout"
 local meaning = require "editor.json.meaning"
 local parse = require "editor.json.parse"
+local prefabFile = require "editor.model.prefab_file"
 local spell = require "editor.json.print"
 
 ---@class editor.DiskFile
@@ -14,6 +16,9 @@ local spell = require "editor.json.print"
 ---@field bytes? string of the file as last read, written or copied, and so all that a save may replace unasked
 ---@field fault? string why what something else has put there cannot be taken in
 ---@field reload? editor.Version the last that took in a change from outside, while the file still has that
+---@field isPrefab? boolean its value is then a scene of one entity
+---@field found? string the bytes that it last had from anything but this editor
+---@field private isFrozen? boolean
 ---@field private file string
 ---@field private style editor.Style
 ---@field private spelt? { value: table, style: editor.Style, text: string }
@@ -35,6 +40,10 @@ function DiskFile:parse(bytes)
       ("%s: has version %s, which is newer than this editor; update Tumble"):format(self.path, value.version),
       0
     )
+  end
+  if self.isPrefab then
+    if value.entities then error(self.path .. ': is a scene, not a prefab: it has "entities"', 0) end
+    return prefabFile.asScene(meaning.ofEntity(value)), style
   end
   if self.path ~= "game.json" and not layout.isList(value.entities) then
     local isMap = value.tilewidth or value.tileheight
@@ -60,10 +69,30 @@ function DiskFile.open(root, path, blank)
   return self
 end
 
+---@param root string
+---@param path string
+---@return editor.DiskFile
+function DiskFile.openPrefab(root, path)
+  local self = setmetatable({ path = path, file = root .. "/" .. path, isPrefab = true }, DiskFile)
+  self.stamp = authoring.stamp(self.file)
+  self:adopt(disk.read(self.file) or error(path .. ": there is no such file", 0))
+  return self
+end
+
+---A stand-in that seems to hold `value` for good, while another document has the file and its edits.
+---@param value table
+---@return editor.DiskFile
+function DiskFile:frozenAt(value)
+  local frozen = setmetatable(copy(self), DiskFile)
+  frozen.value, frozen.text, frozen.isFrozen = value, self:spell(value), true
+  frozen.fault, frozen.reload = nil, nil
+  return frozen
+end
+
 ---@param bytes string what the disk now has
 function DiskFile:adopt(bytes)
   self.value, self.style = self:parse(bytes)
-  self.bytes, self.text, self.fault = bytes, disk.decode(bytes), nil
+  self.bytes, self.found, self.text, self.fault = bytes, bytes, disk.decode(bytes), nil
 end
 
 ---Whether a save would take back a change from outside, because an undo has gone past it.
@@ -77,7 +106,8 @@ function DiskFile:isReloadUndone(history) return self.reload ~= nil and not hist
 function DiskFile:spell(value)
   if value == self.value and self.text then return self.text end
   if not (self.spelt and self.spelt.value == value and self.spelt.style == self.style) then
-    self.spelt = { value = value, style = self.style, text = spell(value, self.style) }
+    local text = spell(self.isPrefab and prefabFile.asFile(value) or value, self.style)
+    self.spelt = { value = value, style = self.style, text = text }
   end
   return self.spelt.text
 end
@@ -98,7 +128,7 @@ function DiskFile:waiveComments() self.style.comments = nil end
 ---@return string?
 function DiskFile:poll(isThorough)
   local stamp = authoring.stamp(self.file)
-  if stamp == self.stamp and not isThorough then return nil end
+  if self.isFrozen or (stamp == self.stamp and not isThorough) then return nil end
   local ok, bytes = pcall(disk.read, self.file)
   self.stamp, self.fault = stamp, not ok and tostring(bytes) or nil
   if not ok then return nil end
@@ -113,7 +143,7 @@ end
 ---@param bytes string
 function DiskFile:giveUp(editor, bytes)
   disk.keepCopy(editor, self.path, bytes, "the disk's")
-  self.bytes, self.reload, editor.backedUp = bytes, nil, nil
+  self.bytes, self.found, self.reload, editor.backedUp = bytes, bytes, nil, nil
 end
 
 ---@param editor editor.Editor

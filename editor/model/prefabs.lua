@@ -3,13 +3,14 @@ local Outline = require "editor.model.outline"
 local anchors = require "editor.model.anchors"
 local layout = require "editor.json.layout"
 local nodes = require "editor.model.nodes"
+local overrides = require "editor.model.overrides"
 local paths = require "editor.model.paths"
 local poses = require "editor.model.poses"
 local schema = require "tumble.ffi.schema"
 
 local prefabs = {}
 
-local POSITION, PLACEMENT = { "x", "y", "z" }, { "x", "y", "z", "rx", "ry", "rz" }
+local POSITION, PLACEMENT = { "x", "y", "z" }, overrides.PLACEMENT
 
 ---The entity with what its prefab gave it written out.
 ---@param editor editor.Editor
@@ -137,53 +138,42 @@ end
 ---@return table overrides
 ---@return table instance
 function prefabs.splitWhole(editor, node)
-  local overrides = layout.with(layout.with(node, "id", nil), "prefab", nil)
+  local moved = layout.with(layout.with(node, "id", nil), "prefab", nil)
   local instance =
     withFieldsOf(layout.from { id = node.id, prefab = node.prefab }, node, "Transform", PLACEMENT)
-  overrides = withFieldsOf(overrides, {}, "Transform", PLACEMENT)
+  moved = withFieldsOf(moved, {}, "Transform", PLACEMENT)
   for _, pin in ipairs(ownPins(editor)) do
     local trait, inherited = pin.trait, editor.stage:inherited(node)
     instance = withFieldsOf(instance, node, trait, anchors.fields(trait, pin.prefix))
-    overrides = withFieldsOf(overrides, {}, trait, anchors.fields(trait, pin.prefix))
+    moved = withFieldsOf(moved, {}, trait, anchors.fields(trait, pin.prefix))
     if not inherited[trait] then
-      overrides = anchoredLike(editor, overrides, pin, inherited.Transform)
-      instance = keepingAnchor(instance, overrides, pin)
-    elseif layout.isObject(overrides[trait]) and not next(overrides[trait]) then
-      overrides = layout.with(overrides, trait, nil)
+      moved = anchoredLike(editor, moved, pin, inherited.Transform)
+      instance = keepingAnchor(instance, moved, pin)
+    elseif layout.isObject(moved[trait]) and not next(moved[trait]) then
+      moved = layout.with(moved, trait, nil)
     end
   end
-  if not next(overrides) then
+  if not next(moved) then
     error("It sets nothing to apply. Its id, its position and its rotation stay its own.", 0)
   end
-  return overrides, instance
+  return moved, instance
 end
 
----The same for some fields of one trait, or for one prop.
+---The same for some of its overrides.
 ---@param node table
----@param given { trait?: string, field?: string, fields?: string[], prop?: string }
+---@param named string[][] their paths
 ---@return table overrides
 ---@return table instance
-function prefabs.splitSome(node, given)
-  ---@param owner any
-  ---@param key? string
-  ---@param ... string the keys below it
-  local function split(owner, key, ...)
-    if not layout.isObject(owner) or owner[key] == nil then return nil end
-    ---@cast key string
-    local taken, left = owner[key], nil
-    if ... then
-      taken, left = split(owner[key], ...)
+function prefabs.splitSome(node, named)
+  local all = layout.from {}
+  for _, path in ipairs(named) do
+    local taken, left = overrides.take(node, unpack(path))
+    if not taken or path[1] == "id" or path[1] == "prefab" then
+      error(("It does not set %s."):format(path[3] or table.concat(path, ".")), 0)
     end
-    if taken == nil then return nil end
-    return layout.from { [key] = taken }, layout.with(owner, key, left and next(left) and left)
+    all, node = prefabs.overlaid(all, taken), left
   end
-  local overrides = layout.from {}
-  for _, name in ipairs(given.fields or { given.prop or given.field }) do
-    local taken, left = split(node, unpack(given.prop and { "Script", "props", name } or { given.trait, name }))
-    if not taken then error(("It does not set %s."):format(given.prop or given.trait .. "." .. name), 0) end
-    overrides, node = prefabs.overlaid(overrides, taken), left --[[@as table]]
-  end
-  return overrides, node
+  return all, node
 end
 
 ---The selected entity as a prefab, and the instance that takes its place.

@@ -84,7 +84,6 @@ function Recovery:claim(leftover)
 end
 
 ---@return string? file the latest that another editor has left
----@private
 function Recovery:latestFile()
   local latest, latestTime = nil, -math.huge
   local ok, names, state = pcall(lfs.dir, self.folder)

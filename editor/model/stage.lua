@@ -6,6 +6,7 @@ local errors = require "tumble.ffi.errors"
 local layout = require "editor.json.layout"
 local pins = require "tumble.reload.pins"
 local schema = require "tumble.ffi.schema"
+local surroundings = require "editor.model.surroundings"
 
 ---@class editor.Placed
 ---@field node table as it was last shown
@@ -16,6 +17,8 @@ local schema = require "tumble.ffi.schema"
 ---@field world tumble.Game
 ---@field faults table<integer, string> by uid; such an entity stands in the world with no traits
 ---@field uidOf table<tumble.Entity, integer>
+---@field backdrop? table what lies round a prefab. Nothing in it has a uid
+---@field hidesBackdrop? boolean
 ---@field private root string
 ---@field private interrupted tumble.Interrupted
 ---@field private game? table
@@ -55,6 +58,7 @@ function Stage:reset(game)
   self:close()
   self.world, self.draft, self.game = world, Draft.new(world), game
   self.placed, self.faults, self.uidOf, self.prefabs, self.behaviours = {}, {}, {}, {}, {}
+  if self.backdrop and not self.hidesBackdrop then surroundings.spawn(world, self.backdrop) end
 end
 
 ---A definition with its prefabs expanded.

@@ -57,6 +57,20 @@ function upkeep.startRecovery(editor)
   }
 end
 
+---Edits to a prefab are offered when that is opened, which nobody might think to do.
+---@param editor editor.Editor
+function upkeep.offerPrefabs(editor)
+  for _, asset in ipairs(editor.assets.list) do
+    local path = asset.path
+    if asset.kind == "prefab" and Recovery.new(editor.recoveryFolder, editor.root .. "/" .. path):latestFile() then
+      local text = ("The editor closed with unsaved edits to the prefab %s."):format(path)
+      local open = { label = "Open it", command = "prefab.open", given = { path = path } }
+      editor:say(text .. " Open it to recover them.", true)
+      editor.question = editor.question or { text = text, answers = { open, { label = "Later" } } }
+    end
+  end
+end
+
 ---@param editor editor.Editor
 function upkeep.backUp(editor)
   if editor.backedUp == editor.history.current and not editor.recovery:isDisturbed() then return end

@@ -1,15 +1,25 @@
 -- The scene's entities as a tree, to search, select and rearrange.
 local actions = require "editor.window.actions"
+local copy = require "tumble.util.shallow_copy"
+local layout = require "editor.json.layout"
+local overrides = require "editor.model.overrides"
 local paths = require "editor.model.paths"
 local realTime = require "tumble.ffi.real_time"
 local schema = require "tumble.ffi.schema"
 local ui = require "tumble.ffi.ui"
 
+---An entity that an instance gets from its prefab.
+---@class editor.PartRow
+---@field owner editor.Entry
+---@field part integer[] the way down to it
+---@field definition table
+
 ---@class editor.Hierarchy
 ---@field app editor.App
 ---@field private search string
 ---@field private isFolded table<integer, boolean> by uid
----@field private rows? editor.Entry[] those that are listed
+---@field private showsParts table<integer, boolean> by uid
+---@field private rows? (editor.Entry|editor.PartRow)[] those that are listed
 ---@field private listed? editor.Outline what `rows` came from
 ---@field private revealed? editor.Key the selected entity that was last scrolled to
 ---@field private hidesMade? boolean
@@ -25,7 +35,7 @@ local REST_FACTOR = 20
 ---@param app editor.App
 ---@return editor.Hierarchy
 function Hierarchy.new(app)
-  return setmetatable({ app = app, search = "", isFolded = {}, seen = {} }, Hierarchy)
+  return setmetatable({ app = app, search = "", isFolded = {}, showsParts = {}, seen = {} }, Hierarchy)
 end
 
 ---An entity with no id goes by a file that it uses, or else by the last of its traits.
@@ -69,7 +79,20 @@ local function wordsOf(node, entity)
   return table.concat(words, " ")
 end
 
----@return editor.Entry[]
+---@param rows table[] to add to
+---@param owner editor.Entry
+---@param definitions table[]
+---@param above integer[]
+local function addParts(rows, owner, definitions, above)
+  for place, definition in ipairs(definitions) do
+    local part = { unpack(above) }
+    part[#part + 1] = place
+    rows[#rows + 1] = { owner = owner, part = part, definition = definition }
+    addParts(rows, owner, definition.children or {}, part)
+  end
+end
+
+---@return (editor.Entry|editor.PartRow)[]
 ---@private
 function Hierarchy:list()
   local editor = self.app.editor
@@ -79,6 +102,9 @@ function Hierarchy:list()
     local entry = outline.entries[index]
     if self.search == "" or ui.matches(wordsOf(entry.node, editor:entityOf(entry.uid)), self.search) then
       rows[#rows + 1] = entry
+    end
+    if self.showsParts[entry.uid] and self.search == "" and not editor.play then
+      addParts(rows, entry, overrides.partsOf(editor.stage, entry.node), {})
     end
     index = (self.search == "" and self.isFolded[entry.uid] and entry.last or index) + 1
   end
@@ -95,7 +121,7 @@ function Hierarchy:follow()
   local isSame = seen.world == world and seen.tick == tick and seen.take == (play and play.take)
   local isResting = play and (play.isRunning or play.goal) and seen.world == world and began < seen.due
   if self.made and (isSame or isResting) then return end
-  self.made, self.rows = {}, self.search == "" and self.rows or nil
+  self.made, self.rows = {}, self.search == "" and seen.world == world and self.rows or nil
   if play then
     for entity in world:each("Transform") do
       if
@@ -135,7 +161,7 @@ function Hierarchy:reveal()
   end
 end
 
----@param rows editor.Entry[]
+---@param rows table[]
 ---@param index integer
 ---@private
 function Hierarchy:choose(rows, index)
@@ -180,25 +206,55 @@ function Hierarchy:takeDrop(entry)
   )
 end
 
----@param rows editor.Entry[]
+---@param row editor.PartRow
+---@private
+function Hierarchy:drawPart(row)
+  local editor, definition, x, y = self.app.editor, copy(row.definition), ui.room().x, ui.room().y
+  local isChosen = editor.isSelected[row.owner.uid] and layout.equal(editor.part, row.part)
+  definition.id = type(definition.id) == "string" and definition.id:match("/([^/]*)$") or nil
+  local name = nameOf(definition)
+  local wasClicked = ui.blankRow("part " .. name, isChosen)
+  ui.drawText(x + ui.textWidth(INDENT:rep(row.owner.depth + #row.part + 1)), y, ui.ACCENT, name)
+  if wasClicked then editor:run("select.part", { key = row.owner.uid, part = row.part }) end
+  if isChosen and ui.item().is_hovered and ui.frame.is_double_click then editor:run("prefab.edit") end
+end
+
+---@param entry editor.Entry
+---@return string? note
+---@return integer? color
+---@private
+function Hierarchy:noteOn(entry)
+  local editor = self.app.editor
+  if editor.stage.faults[entry.uid] then return "fault", ui.ERROR end
+  if editor.play and not editor:entityOf(entry.uid) then return "gone", ui.DIM end
+  if not entry.node.prefab then return nil end
+  local count = #overrides.list(editor.stage, entry)
+  if count == 0 then return "prefab", ui.DIM end
+  return ("prefab +%d"):format(count), ui.ACCENT
+end
+
+---@param rows table[]
 ---@param index integer
 ---@private
 function Hierarchy:drawRow(rows, index)
   local editor, entry, frame = self.app.editor, rows[index], ui.frame
+  if entry.part then return self:drawPart(entry) end
   local indent, x, y = INDENT:rep(self.search == "" and entry.depth or 0), ui.room().x, ui.room().y
-  local isBranch, arrow = entry.last > entry.index and self.search == "", x + ui.textWidth(indent)
-  local wasClicked = ui.row(indent .. INDENT .. nameOf(entry.node), editor.isSelected[entry.uid])
+  local hasParts = not editor.play and overrides.partsOf(editor.stage, entry.node)[1] ~= nil
+  local isBranch, arrow = (hasParts or entry.last > entry.index) and self.search == "", x + ui.textWidth(indent)
+  local isFolded = hasParts and not self.showsParts[entry.uid] or not hasParts and self.isFolded[entry.uid]
+  local isRoot = editor.outer[1] and entry.index == 1 and not entry.node.id
+  local name = isRoot and ("(%s)"):format(paths.stem(editor.files.scene.path)) or nameOf(entry.node)
+  local wasClicked = ui.row(indent .. INDENT .. name, editor.isSelected[entry.uid] and not editor.part)
     and not self.app.carried
   local isHovered, right = ui.item().is_hovered, ui.item().right
-  if isBranch then ui.drawText(arrow + 2, y, ui.DIM, self.isFolded[entry.uid] and "▸" or "▾") end
-  local note = editor.stage.faults[entry.uid] and "fault"
-    or editor.play and not editor:entityOf(entry.uid) and "gone"
-    or entry.node.prefab and "prefab"
-  if note then
-    ui.drawText(right - ui.textWidth(note) - 6, y, note == "fault" and ui.ERROR or ui.DIM, note)
-  end
+  if isBranch then ui.drawText(arrow + 2, y, ui.DIM, isFolded and "▸" or "▾") end
+  local note, color = self:noteOn(entry)
+  local noteLeft = note and right - ui.textWidth(note) - 6
+  local isClear = note and (note == "fault" or noteLeft > arrow + ui.textWidth(INDENT .. name .. " "))
+  if isClear then ui.drawText(noteLeft, y, color, note) end
   if wasClicked and isBranch and frame.x < arrow + ui.textWidth(INDENT) then
-    self.isFolded[entry.uid], self.rows = not self.isFolded[entry.uid], nil
+    self.isFolded[entry.uid], self.showsParts[entry.uid], self.rows = not isFolded, hasParts and isFolded, nil
   elseif wasClicked or (isHovered and frame.pressed[1] and not editor.isSelected[entry.uid]) then
     self:choose(rows, index)
   elseif isHovered and frame.is_double_click and editor.isSelected[entry.uid] then
@@ -231,8 +287,25 @@ function Hierarchy:drawMade(index)
   end
 end
 
+---Says which prefab is open, with the way back.
+---@private
+function Hierarchy:drawPrefabBar()
+  local editor, width = self.app.editor, ui.room().width
+  local outer = editor.outer[#editor.outer].files.scene.path
+  local name = editor.files.scene.path:match("[^/]*$") .. (editor:isEdited() and " *" or "")
+  ui.text("Editing the prefab " .. name, ui.ACCENT)
+  if editor.stage.backdrop then
+    actions.button(editor, "prefab.surroundings", "Backdrop")
+    ui.sameLine()
+    width = ui.room().width
+  end
+  actions.button(editor, "prefab.close", ui.shortened("← " .. outer:match("[^/]*$"), width - 12))
+  ui.separator()
+end
+
 function Hierarchy:draw()
   local editor = self.app.editor
+  if editor.outer[1] then self:drawPrefabBar() end
   local opens = ui.button("+")
   ui.help("Create an entity")
   ui.popup("create", opens, function() actions.creations(editor) end)

@@ -6,6 +6,7 @@ local angles = require "editor.model.angles"
 local authoring = require "tumble.ffi.authoring"
 local errors = require "tumble.ffi.errors"
 local fieldLine = require "editor.panels.field_line"
+local instance = require "editor.panels.instance"
 local layout = require "editor.json.layout"
 local props = require "editor.panels.props"
 local rows = require "editor.model.rows"
@@ -71,11 +72,12 @@ function Inspector:cellOf(trait, name)
   end
   -- A joint measures some of its own fields, even on the stage, but of those the scene has only its world anchor.
   local value = authoring.read(self.entity, trait, name)
-  if not (isSet or editor.play) then
+  local isKeyed = editor.preview ~= nil and editor.preview:hasTrack(self.key, trait, name)
+  if not (isSet or editor.play or editor.part or isKeyed) then
     value = anchors.measured(self.entity, trait, editor.stage.world)[name]
       or editor.stage:baseline(self.node, trait, name)
   end
-  return { field = angles.field(field, self.entity[trait]), value = value, isSet = isSet }
+  return { field = angles.field(field, self.entity[trait]), value = value, isSet = isSet, isKeyed = isKeyed }
 end
 
 ---@param lines editor.Line[] to add to
@@ -163,6 +165,9 @@ function Inspector:find()
   if not (key and entity) then return false end
   self.key, self.entity, self.node =
     key, entity, editor.outline.byUid[key] and editor.outline.byUid[key].node or {}
+  for _, place in ipairs(not editor.play and editor.part or {}) do
+    self.entity, self.node = self.entity:children()[place] or self.entity, {}
+  end
   return true
 end
 
@@ -186,9 +191,24 @@ function Inspector:drawNames()
     end
     if typed then editor:run("entity.tag", { tags = list }) end
   end)
-  if type(self.node.prefab) ~= "string" then return end
-  ui.text("An instance of " .. self.node.prefab, ui.ACCENT)
-  actions.button(editor, "prefab.apply")
+  if self:find() and type(self.node.prefab) == "string" then instance.draw(editor, editor.outline.byUid[self.key]) end
+end
+
+---A scene cannot set a part's fields, so they are only on show.
+---@private
+function Inspector:drawPart()
+  local editor = self.app.editor
+  local prefab = editor.outline.byUid[self.key].node.prefab
+  ui.text(("%s is a part of %s. Change it there."):format(self.entity.id:match("[^/]*$"), prefab), ui.ACCENT)
+  actions.button(editor, "prefab.edit")
+  ui.disabled(true, function() self:drawTraits() end)
+end
+
+---@private
+function Inspector:drawTraits()
+  for _, trait in ipairs(ORDER) do
+    if self:find() and self.entity[trait] then ui.scope(trait, function() self:drawTrait(trait) end) end
+  end
 end
 
 ---An entity that does not load can still lose the key that is at fault.
@@ -207,15 +227,14 @@ end
 function Inspector:draw()
   local editor = self.app.editor
   if not self:find() then return ui.text("Select an entity to see its traits.", ui.DIM) end
+  if editor.part and not editor.play then return self:drawPart() end
   self:drawNames()
   if not self:find() then return end
   if not editor.play and editor.stage.faults[self.key] then
     return self:drawFault(editor.stage.faults[self.key])
   end
   ui.disabled(editor.play, function() traitMenu.draw(editor) end)
-  for _, trait in ipairs(ORDER) do
-    if self:find() and self.entity[trait] then ui.scope(trait, function() self:drawTrait(trait) end) end
-  end
+  self:drawTraits()
   if editor.play and self:find() then underway.draw(editor.play.world, self.entity) end
 end
 

@@ -41,7 +41,7 @@ function Layers:draw()
   local game = editor.history.current.game
   local names = layers.names(game)
   ui.scroller("layers", 0, function()
-    ui.disabled(editor.play, function()
+    ui.disabled(editor.play or editor.outer[1], function()
       local added = ui.textField("new layer", "", "Add a layer", NAME_WIDTH + 26)
       if added then editor:run("layer.add", { name = added }) end
       for column = 1, #names do

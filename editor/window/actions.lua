@@ -70,7 +70,9 @@ function actions.onSelection(editor)
     "entity.delete",
     "-",
     "prefab.make",
+    "prefab.edit",
     "prefab.apply",
+    "prefab.revert",
     "prefab.unpack",
   })
   ui.menu("Join with a", function()

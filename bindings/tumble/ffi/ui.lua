@@ -165,6 +165,20 @@ function ui.text(text, color) U.tb_ui_text(text, color or ui.TEXT, true, false) 
 ---@param color? integer
 function ui.label(text, color) noted("label " .. text, U.tb_ui_text(text, color or ui.TEXT, false, true)) end
 
+---The text, or as much of its start as fits with an ellipsis.
+---@param text string
+---@param width number
+---@return string
+function ui.shortened(text, width)
+  if ui.textWidth(text) <= width then return text end
+  local kept = ""
+  for letter in text:gmatch("[^\128-\191][\128-\191]*") do
+    if ui.textWidth(kept .. letter .. "…") > width then break end
+    kept = kept .. letter
+  end
+  return kept .. "…"
+end
+
 ---Shows while the pointer is on the last widget.
 ---@param text? string
 function ui.help(text)
@@ -194,6 +208,12 @@ end
 function ui.row(label, isSelected)
   return noted(label:match("^ *(.*)"), U.tb_ui_row(plain(label), not not isSelected))
 end
+
+---A row for the caller to draw on.
+---@param id string
+---@param isSelected? any
+---@return boolean wasClicked
+function ui.blankRow(id, isSelected) return noted(id, U.tb_ui_row("##" .. plain(id), not not isSelected)) end
 
 ---@param label string
 ---@return boolean isOpen
