@@ -25,12 +25,13 @@ local ui = require "tumble.ffi.ui"
 ---@field private seen any[] what the last frame showed
 ---@field private times { frame: number, poll: number, scan: number }
 ---@field private lastFault? string
+---@field private moment? string of the preview, in the last frame
 ---@field private title? string
 ---@field private background? string
 local App = {}
 App.__index = App
 
-local POLL_SECONDS, SCAN_SECONDS = 0.1, 2
+local POLL_SECONDS, SCAN_SECONDS, LONGEST_STEP = 0.1, 2, 0.25
 -- ImGui needs a few frames to settle after an event, as when a popup finds its size.
 local SETTLING_FRAMES = 3
 local FONT = require("tumble.build").dejavu .. "/DejaVuSans.ttf"
@@ -73,11 +74,12 @@ end
 ---@param widget string
 ---@param name string
 ---@param given table
+---@return boolean ran
 function App:edit(widget, name, given)
   if self.editing ~= widget then self.editor:run("edit.endGesture") end
   self.editing = widget
   self.editor:run("edit.beginGesture")
-  self.editor:run(name, given)
+  return (self.editor:run(name, given))
 end
 
 ---Starts to carry something if the last widget is being dragged.
@@ -111,9 +113,20 @@ function App:takeKey()
   if command and not frame.alt then editor:run(command.name) end
 end
 
+---Plays the preview on, and has the viewport draw afresh whenever that has changed the stage.
+---@private
+function App:followPreview()
+  local preview = self.editor.preview
+  if preview and preview.isPlaying then preview:advance(math.min(self.seconds, LONGEST_STEP)) end
+  local moment = preview and ("%s %s %s"):format(preview.uid, preview.time, preview.clip)
+  if moment ~= self.moment then self.panels.viewport.shown = nil end
+  self.moment = moment
+end
+
 ---@private
 function App:drawPanels()
   local editor = self.editor
+  self:followPreview()
   self.panels.menus:draw()
   local boxes = self.tiling:arrange(editor.play ~= nil)
   for _, name in ipairs(PANELS) do
@@ -128,6 +141,7 @@ function App:drawPanels()
     self.editing = nil
     editor:run("edit.endGesture")
   end
+  self.isBusy = self.isBusy or editor.preview ~= nil and editor.preview.isPlaying
   -- Last, so that Ctrl+S saves what has just been typed.
   self:takeKey()
 end

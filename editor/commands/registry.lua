@@ -28,6 +28,7 @@ for _, group in ipairs {
   "prefab",
   "open_prefab",
   "field",
+  "animation",
   "transform",
   "view",
   "layer",

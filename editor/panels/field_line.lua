@@ -1,7 +1,9 @@
 -- One line of the inspector: a name, and a widget for its field or for each part of its vector.
 local Play = require "editor.play.play"
+local Ruler = require "editor.panels.ruler"
 local angles = require "editor.model.angles"
 local gizmo = require "editor.view.gizmo"
+local tracks = require "editor.model.tracks"
 local ui = require "tumble.ffi.ui"
 local widgets = require "editor.panels.widgets"
 
@@ -9,6 +11,7 @@ local widgets = require "editor.panels.widgets"
 ---@field field editor.ShownField
 ---@field value any as a file has it
 ---@field isSet boolean by the scene
+---@field isKeyed? boolean it shows its track at the playhead, and an edit is a key
 ---@field part? integer from 1, in a vector
 
 ---@class editor.Line
@@ -60,10 +63,9 @@ end
 
 ---@param editor editor.Editor
 ---@param line editor.Line
----@param label string
----@param names string[] of the fields that the scene sets
 ---@param isInstance boolean
-local function drawMenu(editor, line, label, names, isInstance)
+local function drawMenu(editor, line, isInstance)
+  local label, names = line.label, namesWhere(line, function(cell) return cell.isSet end)
   local isProp, isOff = line.trait == Play.PROPS, not names[1] or editor.play
   local given = isProp and { prop = names[1], name = names[1] } or { trait = line.trait, fields = names }
   if ui.menuItem(isInstance and ("Revert %s to prefab"):format(label) or "Reset " .. label, nil, false, isOff) then
@@ -71,6 +73,15 @@ local function drawMenu(editor, line, label, names, isInstance)
   end
   if isInstance and ui.menuItem(("Apply %s to prefab"):format(label), nil, false, isOff) then
     editor:run("prefab.apply", given)
+  end
+  local canKey = tracks.target(line.trait .. "." .. line.cells[1].field.name)
+  if canKey and ui.menuItem("Add a key for " .. label, nil, false, editor.play) then
+    editor:asOneStep(function()
+      for _, cell in ipairs(line.cells) do
+        editor:run("key.add", { field = line.trait .. "." .. cell.field.name })
+      end
+    end)
+    editor:run("view.keyframes")
   end
 end
 
@@ -105,13 +116,15 @@ function fieldLine.draw(app, line, column, isInstance)
   local set = namesWhere(line, function(cell) return cell.isSet end)
   local tuned = namesWhere(line, function(cell) return isTuned(editor, line, cell) end)
   local top = ui.room().y
-  ui.label(line.label, tuned[1] and ui.WARM or set[1] and (isInstance and ui.ACCENT or ui.TEXT) or ui.DIM)
+  local keyed = namesWhere(line, function(cell) return cell.isKeyed end)
+  local color = set[1] and (isInstance and ui.ACCENT or ui.TEXT) or ui.DIM
+  ui.label(line.label, tuned[1] and ui.WARM or keyed[1] and Ruler.PLAYHEAD or color)
   local start = math.max(left + column, ui.item().right + 2 * GAP)
   if ui.item().is_hovered then
     local names = namesWhere(line, function() return true end)
     ui.help(cells[2] and table.concat(names, ", ") .. ": " .. cells[1].field.help or helpFor(cells[1]))
   end
-  ui.contextMenu("menu of " .. line.label, function() drawMenu(editor, line, line.label, set, isInstance) end)
+  ui.contextMenu("menu of " .. line.label, function() drawMenu(editor, line, isInstance) end)
   ui.moveTo(start, top)
   if tuned[1] then
     local keeps = ui.button("Keep")
@@ -131,7 +144,7 @@ function fieldLine.draw(app, line, column, isInstance)
     if cell.part then
       ui.contextMenu(
         "menu of " .. name,
-        function() drawMenu(editor, line, name, { cell.isSet and name or nil }, isInstance) end
+        function() drawMenu(editor, { label = name, trait = line.trait, cells = { cell }, change = line.change }, isInstance) end
       )
     end
   end

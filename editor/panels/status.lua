@@ -26,6 +26,9 @@ function Status.new(app) return setmetatable({ app = app }, Status) end
 ---@param editor editor.Editor
 ---@return string
 local function hint(editor)
+  if editor.preview and not editor.preview.clip then
+    return "An edit to a field that has a track sets a key at the playhead. K adds keys, and ■ ends the preview."
+  end
   if not editor.play then return TOOLS[editor.view.tool] .. "  " .. NAVIGATION[editor.view.dimensions] end
   if editor.play:isLive() then
     return "The keys are the game's. Drag a body (with Alt, if the game uses the mouse). F6 pauses, Shift+F5 stops."

@@ -8,27 +8,33 @@ local spell = require "editor.json.print"
 local ui = require "tumble.ffi.ui"
 local vector = require "editor.model.vector"
 
----@type table<string, fun(app: editor.App, field: tumble.FieldFacts, value: any, width?: number): any>
 local widgets = {}
 
 local MOST_OFFERED, SEARCHED_FROM = 200, 12
+local OPTIONAL = { none = "(none)", takesAny = true }
 local search = ""
+
+---@class editor.PickLook
+---@field none? string what "" is called, if it is allowed
+---@field takesAny? boolean what is typed will do too
+---@field isMenu? boolean `none` is only its title
+---@field width? number
 
 ---@param id string
 ---@param value string
 ---@param listChoices fun(): string[]
----@param none? string what "" is called, if it is allowed
----@param takesAny? boolean whether what is typed will do too
+---@param look? editor.PickLook
 ---@return string?
-local function pick(id, value, listChoices, none, takesAny)
-  local chosen
+local function pick(id, value, listChoices, look)
+  look = look or {}
+  local none, takesAny, chosen = look.none, look.takesAny, nil
   ui.combo(id, value == "" and none or value, function()
     local choices, count, wasEntered = listChoices(), 0, false
     if #choices >= SEARCHED_FROM or takesAny then
       if not ui.frame.is_any_active then ui.focusNext() end
       search, wasEntered = ui.textBox("find", search, takesAny and "Search, or type a name" or "Search", 220)
     end
-    if none and search == "" and ui.row(none, value == "") then chosen = "" end
+    if none and not look.isMenu and search == "" and ui.row(none, value == "") then chosen = "" end
     for _, choice in ipairs(choices) do
       if count < MOST_OFFERED and ui.matches(choice, search) then
         count = count + 1
@@ -39,10 +45,12 @@ local function pick(id, value, listChoices, none, takesAny)
       chosen = search
     end
     if chosen then ui.closePopup() end
-  end)
+  end, look.width)
   if chosen or not ui.frame.has_popup then search = "" end
   return chosen ~= value and chosen or nil
 end
+
+widgets.pick = pick
 
 ---How much a number changes for each point that it is dragged.
 ---@param app editor.App
@@ -96,7 +104,7 @@ end
 
 function widgets.text(app, field, value)
   if field.names ~= "action" then return ui.textField(field.name, value) end
-  return pick(field.name, value, function() return app.editor.stage:actionNames() end, "(none)", true)
+  return pick(field.name, value, function() return app.editor.stage:actionNames() end, OPTIONAL)
 end
 
 function widgets.layer(app, field, value)
@@ -104,7 +112,7 @@ function widgets.layer(app, field, value)
     field.name,
     value,
     function() return layers.names(app.editor.history.current.game) end,
-    "(by bits)"
+    { none = "(by bits)" }
   )
 end
 
@@ -118,7 +126,7 @@ function widgets.file(app, field, value)
       end
     end
     return paths
-  end, "(none)", true)
+  end, OPTIONAL)
   local dropped = app:dropped()
   return dropped and dropped.path or chosen
 end
@@ -134,7 +142,7 @@ function widgets.entity(app, field, value)
     end
     return errors.namesIn(isKnown)
   end
-  return pick(field.name, value, ids, "(none)", true)
+  return pick(field.name, value, ids, OPTIONAL)
 end
 
 -- What has no widget of its own is edited as JSON.
@@ -148,7 +156,12 @@ function widgets.data(app, field, value)
   app.editor:say(("%s: %s"):format(field.name, (parsed:gsub("^1: ", ""))), true)
 end
 
-widgets.tracks, widgets.grid = widgets.data, widgets.data
+widgets.grid = widgets.data
+
+function widgets.tracks(app, field, value)
+  if app.editor.play then return widgets.data(app, field, value) end
+  if ui.button(("Keyframes (%d)…"):format(#value), false, -1) then app.editor:run("view.keyframes") end
+end
 
 function widgets.points(app, field, value)
   if ui.button("Edit", app.editor.view.tool == "shape") then app.editor:run("tool.shape") end

@@ -91,7 +91,8 @@ local function runOnStage(editor, code, output)
   scope.print, scope.editor = output, editor
   local version = editor.history.current
   local results = callWith(world, {}, assert(world:_scripting().modules:compile(code, "=console", scope)))
-  if version == editor.history.current and world == editor.stage.world and world:hash() ~= before then
+  local isSame = version == editor.history.current and world == editor.stage.world and not editor.preview
+  if isSame and world:hash() ~= before then
     editor.stage:invalidate()
     editor:show(version)
     editor:say("That changed the world, and has been put back. Play first, or use editor:run.", true)

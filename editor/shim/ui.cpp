@@ -259,15 +259,15 @@ bool tb_ui_begin_panel(const char *id, float x, float y, float width, float heig
   return true;
 }
 
-bool tb_ui_begin(TbUiScope scope, const char *label, const char *text, bool is_disabled) {
+bool tb_ui_begin(TbUiScope scope, const char *label, const char *text, bool is_on) {
   switch (scope) {
   case TB_UI_MENU_BAR: return ImGui::BeginMainMenuBar();
   case TB_UI_MENU: return ImGui::BeginMenu(label);
   case TB_UI_COMBO: return ImGui::BeginCombo(label, text, ImGuiComboFlags_HeightLarge);
   case TB_UI_TABS: return ImGui::BeginTabBar(label);
-  case TB_UI_TAB: return ImGui::BeginTabItem(label);
+  case TB_UI_TAB: return ImGui::BeginTabItem(label, nullptr, is_on ? ImGuiTabItemFlags_SetSelected : 0);
   case TB_UI_ID: ImGui::PushID(label); return true;
-  case TB_UI_DISABLED: ImGui::BeginDisabled(is_disabled); return true;
+  case TB_UI_DISABLED: ImGui::BeginDisabled(is_on); return true;
   case TB_UI_POPUP: return ImGui::BeginPopup(label);
   default:
     ImGui::SetNextWindowPos({ImGui::GetIO().DisplaySize.x / 2, 110}, ImGuiCond_Always, {0.5F, 0});

@@ -68,8 +68,8 @@ TB_UI void tb_ui_feed_text(const char *text);
 
 /// A bare panel has no background, margin or scrolling.
 TB_UI bool tb_ui_begin_panel(const char *id, float x, float y, float width, float height, bool is_bare);
-/// `text` is a combo's current choice.
-TB_UI bool tb_ui_begin(TbUiScope scope, const char *label, const char *text, bool is_disabled);
+/// `text` is a combo's current choice. `is_on` disables a TB_UI_DISABLED, and brings a tab to the front.
+TB_UI bool tb_ui_begin(TbUiScope scope, const char *label, const char *text, bool is_on);
 TB_UI bool tb_ui_begin_child(const char *id, float height);
 TB_UI void tb_ui_end(TbUiScope scope);
 TB_UI void tb_ui_open_popup(const char *id);

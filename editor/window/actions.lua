@@ -15,6 +15,14 @@ local function capitalised(text) return (text:gsub("%f[%w]%l", string.upper)) en
 function actions.keysOf(command) return command.keys and capitalised(command.keys[1]) end
 
 ---@param editor editor.Editor
+---@param name string
+---@return string? reason why the command cannot run now
+function actions.obstacle(editor, name)
+  local needs = registry.byName[name].needs
+  return needs and needs(editor)
+end
+
+---@param editor editor.Editor
 ---@param names string[] "-" is a line
 function actions.items(editor, names)
   for _, name in ipairs(names) do
@@ -22,7 +30,7 @@ function actions.items(editor, names)
     if name == "-" then
       ui.separator()
     else
-      local obstacle = command.needs and command.needs(editor)
+      local obstacle = actions.obstacle(editor, name)
       local isChosen = ui.menuItem(
         command.title or name,
         actions.keysOf(command),
@@ -40,7 +48,7 @@ end
 ---@param label? string
 function actions.button(editor, name, label)
   local command = registry.byName[name]
-  local obstacle = command.needs and command.needs(editor)
+  local obstacle = actions.obstacle(editor, name)
   ui.disabled(obstacle, function()
     if ui.button(label or command.title or name, command.isOn and command.isOn(editor)) then
       editor:run(name)
@@ -76,7 +84,7 @@ function actions.onSelection(editor)
     "prefab.unpack",
   })
   ui.menu("Join with a", function()
-    local obstacle = registry.byName["entity.join"].needs(editor)
+    local obstacle = actions.obstacle(editor, "entity.join")
     for _, kind in ipairs(schema.describe("Joint" .. editor.view.dimensions .. "D", "type").choices) do
       if ui.menuItem(kind .. " joint", nil, false, obstacle) then
         editor:run("entity.join", { type = kind })

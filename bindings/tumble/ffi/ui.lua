@@ -130,8 +130,9 @@ function ui.contextMenu(id, body) ui.popup(id, ui.frame.released[1] and ui.item(
 ---@param id string
 ---@param shown string
 ---@param body fun()
-function ui.combo(id, shown, body)
-  U.tb_ui_next_width(-1)
+---@param width? number
+function ui.combo(id, shown, body, width)
+  U.tb_ui_next_width(width or -1)
   within(U.TB_UI_COMBO, noted(id, U.tb_ui_begin(U.TB_UI_COMBO, "##" .. plain(id), plain(shown), false)), body)
 end
 
@@ -140,8 +141,9 @@ function ui.tabs(body) within(U.TB_UI_TABS, U.tb_ui_begin(U.TB_UI_TABS, "tabs", 
 
 ---@param label string
 ---@param body fun()
-function ui.tab(label, body)
-  within(U.TB_UI_TAB, noted(label, U.tb_ui_begin(U.TB_UI_TAB, label, nil, false)), body)
+---@param isWanted? boolean to bring it to the front
+function ui.tab(label, body, isWanted)
+  within(U.TB_UI_TAB, noted(label, U.tb_ui_begin(U.TB_UI_TAB, label, nil, isWanted == true)), body)
 end
 
 ui.closePopup, ui.separator, ui.focusNext = U.tb_ui_close_popup, U.tb_ui_separator, U.tb_ui_focus_next

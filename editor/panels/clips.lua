@@ -1,0 +1,68 @@
+-- The clips of the selected entity's sprite or model, to watch in the view.
+local Ruler = require "editor.panels.ruler"
+local actions = require "editor.window.actions"
+local clips = require "editor.model.clips"
+local ui = require "tumble.ffi.ui"
+
+---@class editor.ClipsPage
+---@field app editor.App
+---@field private search string
+local Clips = {}
+Clips.__index = Clips
+
+local SEARCH_WIDTH = 164
+
+---@param app editor.App
+---@return editor.ClipsPage
+function Clips.new(app) return setmetatable({ app = app, search = "" }, Clips) end
+
+---@param trait string
+---@param clip string
+---@private
+function Clips:drawControls(trait, clip)
+  local editor = self.app.editor
+  local preview = Ruler.drawControls(editor, clip)
+  ui.sameLine()
+  if ui.button("Start with this clip") then editor:run("clip.use", { clip = clip }) end
+  ui.help(("Sets %s.clip in the scene."):format(trait))
+  if not preview or preview.duration == 0 then return end
+  ui.sameLine()
+  local time = Ruler.new(ui.room().x, ui.room().x + ui.room().width, preview.duration):draw(preview.time)
+  if time and time ~= preview.time then editor:run("preview.seek", { clip = clip, time = time }) end
+end
+
+---As many to a line as fit.
+---@param names string[]
+---@param shown? string
+---@private
+function Clips:drawNames(names, shown)
+  local right, last = ui.room().x + ui.room().width, nil
+  for _, name in ipairs(names) do
+    if ui.matches(name, self.search) then
+      local label = name == "" and "(every frame)" or name
+      if last and last + ui.textWidth(label) + 20 < right then ui.sameLine() end
+      if ui.button(label, name == shown) then self.app.editor:run("preview.play", { clip = name }) end
+      last = ui.item().right
+    end
+  end
+end
+
+function Clips:draw()
+  local editor = self.app.editor
+  local obstacle = actions.obstacle(editor, "preview.play")
+  if obstacle then return ui.text(obstacle, ui.DIM) end
+  local trait, names = clips.of(assert(select(2, editor:primary())))
+  if not trait then return ui.text("It has no SpriteAnimator, and no model with clips.", ui.DIM) end
+  if trait == "SpriteAnimator" then table.insert(names, "") end
+  local shown = editor.preview and editor.preview.clip
+  self.search = ui.textBox("search clips", self.search, "Search the clips", SEARCH_WIDTH)
+  ui.sameLine()
+  if shown then
+    self:drawControls(trait, shown)
+  else
+    ui.label("Click a clip to watch it.", ui.DIM)
+  end
+  ui.scroller("clips", 0, function() self:drawNames(names, shown) end)
+end
+
+return Clips
