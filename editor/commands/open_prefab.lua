@@ -1,6 +1,5 @@
 -- Going into a prefab, and back. What was open waits as it is, with its unsaved edits and its history.
 local DiskFile = require "editor.model.disk_file"
-local copy = require "tumble.util.shallow_copy"
 local leaving = require "editor.commands.leaving"
 local needs = require "editor.commands.needs"
 local paths = require "editor.model.paths"
@@ -11,7 +10,7 @@ local upkeep = require "editor.model.upkeep"
 ---@field files table<"scene"|"game", editor.DiskFile>
 ---@field history editor.History
 ---@field recovery editor.Recovery
----@field view editor.View
+---@field aim table of the view
 ---@field selection editor.Key[]
 ---@field question? editor.Question
 ---@field backdrop? table
@@ -19,7 +18,19 @@ local upkeep = require "editor.model.upkeep"
 ---@type table<string, editor.Command>
 local commands = {}
 
-local SUSPENDED = { "files", "history", "recovery", "view", "selection", "question" }
+local SUSPENDED = { "files", "history", "recovery", "selection", "question" }
+local AIM = { "dimensions", "standpoints", "yaw", "pitch", "side", "colliders", "meter" }
+
+---@param names string[]
+---@param from table
+---@param to table
+---@return table to
+local function transfer(names, from, to)
+  for _, name in ipairs(names) do
+    to[name] = from[name]
+  end
+  return to
+end
 
 ---The entity that a part comes from, or the instance within the prefab that has it.
 ---@param outline editor.Outline
@@ -46,14 +57,11 @@ local function open(editor, path, instance)
   if editor:hasOpen(path) then error(path .. " is open already.", 0) end
   local file, stage, part = DiskFile.openPrefab(editor.root, path), editor.stage, instance and editor.part
   upkeep.backUp(editor)
-  local suspended = { backdrop = stage.backdrop }
-  for _, name in ipairs(SUSPENDED) do
-    suspended[name] = editor[name]
-  end
+  local suspended = transfer(SUSPENDED, editor, { backdrop = stage.backdrop, aim = transfer(AIM, editor.view, {}) })
   stage.backdrop = instance and not stage.faults[instance.uid] and surroundings.of(editor, instance) or nil
   stage:invalidate()
   table.insert(editor.outer, suspended)
-  editor.view, editor.gesture = setmetatable(copy(editor.view), getmetatable(editor.view)), nil
+  editor.gesture = nil
   editor:begin { scene = file, game = editor.files.game:frozenAt(editor.history.current.game) }
   editor:select { editor.outline.entries[1].uid }
   editor:run("view.frame")
@@ -93,9 +101,8 @@ commands["prefab.close"] = {
     if not leaving.settleUnsaved(editor, "prefab.close", given) then return end
     local file, suspended = editor.files.scene, table.remove(editor.outer)
     editor.recovery:keep({})
-    for _, name in ipairs(SUSPENDED) do
-      editor[name] = suspended[name]
-    end
+    transfer(SUSPENDED, suspended, editor)
+    transfer(AIM, suspended.aim, editor.view)
     editor.stage.backdrop, editor.backedUp, editor.gesture = suspended.backdrop, nil, nil
     editor.stage:invalidate()
     editor:show(editor.history.current)
