@@ -3,8 +3,10 @@ local DiskFile = require "editor.model.disk_file"
 local leaving = require "editor.commands.leaving"
 local needs = require "editor.commands.needs"
 local paths = require "editor.model.paths"
+local poses = require "editor.model.poses"
 local surroundings = require "editor.model.surroundings"
 local upkeep = require "editor.model.upkeep"
+local vector = require "editor.model.vector"
 
 ---@class editor.Suspended
 ---@field files table<"scene"|"game", editor.DiskFile>
@@ -49,6 +51,15 @@ local function entryOf(outline, part)
   return entry
 end
 
+---How far an entity is turned about the vertical.
+---@param editor editor.Editor
+---@param entry editor.Entry
+---@return number
+local function headingOf(editor, entry)
+  local ahead = vector.rotate(poses.of(assert(editor:entityOf(entry.uid))).rotation, vector.along "z")
+  return math.atan2(ahead.x, ahead.z)
+end
+
 ---@param editor editor.Editor
 ---@param path string
 ---@param instance? editor.Entry whose surroundings to show
@@ -59,11 +70,14 @@ local function open(editor, path, instance)
   upkeep.backUp(editor)
   local suspended = transfer(SUSPENDED, editor, { backdrop = stage.backdrop, aim = transfer(AIM, editor.view, {}) })
   stage.backdrop = instance and not stage.faults[instance.uid] and surroundings.of(editor, instance) or nil
+  local heading = instance and headingOf(editor, instance)
   stage:invalidate()
   table.insert(editor.outer, suspended)
   editor.gesture = nil
   editor:begin { scene = file, game = editor.files.game:frozenAt(editor.history.current.game) }
   editor:select { editor.outline.entries[1].uid }
+  -- It is seen from the side that its instance was.
+  if heading then editor.view.yaw = editor.view.yaw - heading + headingOf(editor, editor.outline.entries[1]) end
   editor:run("view.frame")
   editor:select { entryOf(editor.outline, part or {}).uid }
 end

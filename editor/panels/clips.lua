@@ -21,14 +21,19 @@ function Clips.new(app) return setmetatable({ app = app, search = "" }, Clips) e
 ---@private
 function Clips:drawControls(trait, clip)
   local editor = self.app.editor
-  local preview = Ruler.drawControls(editor, clip)
+  Ruler.drawControls(editor, clip)
   ui.sameLine()
   if ui.button("Start with this clip") then editor:run("clip.use", { clip = clip }) end
   ui.help(("Sets %s.clip in the scene."):format(trait))
-  if not preview or preview.duration == 0 then return end
-  ui.sameLine()
-  local time = Ruler.new(ui.room().x, ui.room().x + ui.room().width, preview.duration):draw(preview.time)
-  if time and time ~= preview.time then editor:run("preview.seek", { clip = clip, time = time }) end
+end
+
+---@private
+function Clips:drawRuler()
+  local editor, room = self.app.editor, ui.room()
+  local preview = editor.preview
+  if not (preview and preview.clip and preview.duration > 0) then return ui.space(0, Ruler.HEIGHT) end
+  local time = Ruler.new(room.x, room.x + room.width, preview.duration):draw(preview.time)
+  if time and time ~= preview.time then editor:run("preview.seek", { clip = preview.clip, time = time }) end
 end
 
 ---As many to a line as fit.
@@ -62,6 +67,7 @@ function Clips:draw()
   else
     ui.label("Click a clip to watch it.", ui.DIM)
   end
+  self:drawRuler()
   ui.scroller("clips", 0, function() self:drawNames(names, shown) end)
 end
 

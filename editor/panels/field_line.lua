@@ -117,7 +117,8 @@ function fieldLine.draw(app, line, column, isInstance)
   local tuned = namesWhere(line, function(cell) return isTuned(editor, line, cell) end)
   local top = ui.room().y
   local keyed = namesWhere(line, function(cell) return cell.isKeyed end)
-  local color = set[1] and (isInstance and ui.ACCENT or ui.TEXT) or ui.DIM
+  local isPlacement = line.trait == "Transform" and line.label ~= "scale"
+  local color = set[1] and (isInstance and not isPlacement and ui.ACCENT or ui.TEXT) or ui.DIM
   ui.label(line.label, tuned[1] and ui.WARM or keyed[1] and Ruler.PLAYHEAD or color)
   local start = math.max(left + column, ui.item().right + 2 * GAP)
   if ui.item().is_hovered then
@@ -148,6 +149,7 @@ function fieldLine.draw(app, line, column, isInstance)
       )
     end
   end
+  ui.moveTo(left, ui.room().y - 2)
 end
 
 return fieldLine

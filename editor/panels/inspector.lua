@@ -23,7 +23,7 @@ local underway = require "editor.panels.underway"
 local Inspector = {}
 Inspector.__index = Inspector
 
-local NARROWEST_NAMES, WIDEST_NAMES = 0.2, 0.42 -- shares of the width
+local NARROWEST_NAMES, WIDEST_NAMES = 0.2, 0.45 -- shares of the width
 local SET_BY_PLAY = { turns = true, hasAnchorB = true, hasTarget = true }
 local DEPTH_FIELDS = { z = true, rx = true, ry = true, sz = true }
 

@@ -8,7 +8,7 @@ local ui = require "tumble.ffi.ui"
 
 local instance = {}
 
-local BUTTONS_WIDTH = 112
+local SUMMARY_WIDTH = 280
 
 ---@param override editor.Override
 ---@param entity tumble.Entity
@@ -19,9 +19,9 @@ local function summaryOf(override, entity)
   local field, value = not prop and entity[trait] and schema.describe(trait, name), override.value
   if field and type(value) == "number" then
     local shown = angles.field(field, entity[trait])
-    return ("%s  %.7g%s"):format(name, angles.shown(shown, value), shown.inRadians and shown.unit or "")
+    return ("%s  %.7g%s"):format(override.label, angles.shown(shown, value), shown.inRadians and shown.unit or "")
   end
-  return type(value) == "table" and (prop or name) or ("%s  %s"):format(prop or name, value)
+  return type(value) == "table" and override.label or ("%s  %s"):format(override.label, value)
 end
 
 ---@param editor editor.Editor
@@ -30,10 +30,9 @@ end
 local function drawOverride(editor, override, entity)
   local trait, field, prop = unpack(override.path)
   local given = prop and { prop = prop } or field and { trait = trait, field = field } or { key = trait }
-  local width = ui.room().width
-  ui.label(ui.shortened(summaryOf(override, entity), width - BUTTONS_WIDTH - 8), ui.ACCENT)
+  ui.label(ui.shortened(summaryOf(override, entity), SUMMARY_WIDTH - 16), ui.ACCENT)
   if ui.item().is_hovered then ui.help(("%s: %s"):format(override.label, spell(override.value):sub(1, 400))) end
-  ui.sameLine(width - BUTTONS_WIDTH + 8)
+  ui.sameLine(SUMMARY_WIDTH)
   if ui.button("Revert") then editor:run("prefab.revert", given) end
   ui.sameLine()
   if ui.button("Apply") then editor:run("prefab.apply", given) end
@@ -43,19 +42,24 @@ end
 ---@param entry editor.Entry
 function instance.draw(editor, entry)
   local list = overrides.list(editor.stage, entry)
-  actions.button(editor, "prefab.edit")
-  ui.sameLine()
   ui.label(ui.shortened(entry.node.prefab, ui.room().width), ui.ACCENT)
   ui.help("An instance of " .. entry.node.prefab)
-  if not list[1] or editor.play or not ui.header("Overrides") then return end
-  for _, override in ipairs(list) do
-    local entity = editor:entityOf(entry.uid)
-    if entity then ui.scope(override.label, function() drawOverride(editor, override, entity) end) end
-  end
-  actions.button(editor, "prefab.revert")
+  actions.button(editor, "prefab.edit")
   ui.sameLine()
-  actions.button(editor, "prefab.apply")
-  ui.separator()
+  -- In the panel itself, a new override would push the field that is being edited down.
+  local opens = false
+  ui.disabled(not list[1] or editor.play, function() opens = ui.button(("Overrides (%d)"):format(#list), false, -1) end)
+  ui.popup("overrides", opens, function()
+    if not list[1] then return ui.closePopup() end
+    for _, override in ipairs(list) do
+      local entity = editor:entityOf(entry.uid)
+      if entity then ui.scope(override.label, function() drawOverride(editor, override, entity) end) end
+    end
+    ui.separator()
+    actions.button(editor, "prefab.revert")
+    ui.sameLine()
+    actions.button(editor, "prefab.apply")
+  end)
 end
 
 return instance

@@ -22,6 +22,7 @@ local Keyframes = {}
 Keyframes.__index = Keyframes
 
 local NAMES_WIDTH, LANE_HEIGHT, KEY_SIZE, CURVE_PITCH, SLOP = 170, 21, 6, 3, 3
+local BAR_WIDTH = 805
 local CURVE, LANE = 0x7fb4ffa0, 0x171a2280
 
 ---@param app editor.App
@@ -105,7 +106,7 @@ end
 ---@param list editor.Track[]
 ---@private
 function Keyframes:drawBar(entity, list)
-  local editor, chosen = self.app.editor, self.chosen
+  local editor, chosen, width = self.app.editor, self.chosen, ui.room().width
   local look = { none = "+ Track", width = NAMES_WIDTH - 6, isMenu = true }
   local added = widgets.pick("Add track", "", function() return untracked(entity, list) end, look)
   if added then return self:addKey(added) end
@@ -116,8 +117,9 @@ function Keyframes:drawBar(entity, list)
   actions.button(editor, "key.add", "+ Keys")
   local track = chosen and chosen.uid == editor:primary() and list[tracks.find(list, chosen.field)]
   local key = chosen and track and track.keys[tracks.keyAt(track, chosen.time)]
-  if not (track and key and entity.alive) then return end
-  ui.sameLine()
+  -- A line of its own is kept free, so that choosing a key does not move the lanes.
+  if width >= BAR_WIDTH then ui.sameLine() end
+  if not (track and key and entity.alive) then return ui.label("Click a key to change it.", ui.DIM) end
   ui.scope("key", function() self:drawKey(entity, track, key) end)
 end
 

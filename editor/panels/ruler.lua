@@ -63,7 +63,6 @@ end
 ---Play or pause, the end of the preview, and its time.
 ---@param editor editor.Editor
 ---@param clip? string nil for the tracks
----@return editor.Preview? preview if it is of these
 function Ruler.drawControls(editor, clip)
   local preview = editor.preview and editor.preview.clip == clip and editor.preview or nil
   local isPlaying = preview and preview.isPlaying
@@ -75,7 +74,6 @@ function Ruler.drawControls(editor, clip)
   local look = { speed = 0.01, min = 0, max = 1e6, unit = "s", width = 64 }
   local time = ui.number("playhead", tonumber(("%.3f"):format(preview and preview.time or 0)) --[[@as number]], look)
   if time then editor:run("preview.seek", { clip = clip, time = tonumber(("%.3f"):format(time)) }) end
-  return editor.preview and editor.preview.clip == clip and editor.preview or nil
 end
 
 return Ruler

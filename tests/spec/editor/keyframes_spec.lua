@@ -53,7 +53,7 @@ describe("keyframes", function()
     bench:refuses("key.add", { field = "Collider2D.friction", value = -1 }, "keys[0].value")
     bench:refuses("key.add", { field = X, time = 0 / 0 }, "number of seconds")
     bench:refuses("key.delete", { field = "Transform.y", time = 0.5 }, "no key at 0.5")
-    bench:refuses("track.ease", { field = "Transform.y", ease = "sin" }, "sine")
+    bench:refuses("track.ease", { field = "Transform.y", ease = "sien" }, "sine")
     bench:refuses("track.remove", { field = X }, "no track")
   end)
 

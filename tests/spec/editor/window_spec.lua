@@ -128,7 +128,7 @@ describe("the editor's panels", function()
     local desk = Desk.new(bench, finally):click("ball"):keys("left ctrl+c")
     assert.equal("ball", json.decode(ui.clipboard.read()).entities[1].id)
     ui.clipboard.write('{ "entities": [{ "prefab": "crate.json", "tags": ["é"] }] }')
-    desk:keys("left ctrl+v"):click("Apply to prefab")
+    desk:keys("left ctrl+v"):click("Overrides (1)"):click("Apply to prefab")
     assert.same({ "é" }, json.decode(bench:read("crate.json")).tags)
   end)
 
