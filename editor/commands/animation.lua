@@ -59,7 +59,9 @@ end
 ---@param editor editor.Editor
 ---@param label string
 ---@param change fun(node: table): table
-local function edit(editor, label, change) editor:commit(label, { scene = editor.outline:rewrite { [subject(editor)] = change } }) end
+local function edit(editor, label, change)
+  editor:commit(label, { scene = editor.outline:rewrite { [subject(editor)] = change } })
+end
 
 ---@param editor editor.Editor
 ---@param label string
@@ -103,7 +105,10 @@ commands["key.add"] = {
       for _, track in ipairs(given.field and { given } or list) do
         local index, field, trait = tracks.find(list, track.field), tracks.target(track.field)
         if not field then
-          error(('"%s" cannot be animated. Name a writable number, such as "Transform.x".'):format(track.field), 0)
+          error(
+            ('"%s" cannot be animated. Name a writable number, such as "Transform.x".'):format(track.field),
+            0
+          )
         end
         if not entity[trait] then error(("It has no %s."):format(trait), 0) end
         local now = index and animation.sample(entity, index, time) or entity[trait][field.name]
@@ -137,7 +142,12 @@ commands["key.set"] = {
 commands["key.delete"] = {
   needs = needsEntity,
   run = function(editor, given)
-    editTrack(editor, "Delete key", given.field, function(track) return tracks.withKey(track, keyOf(track, given.time)) end)
+    editTrack(
+      editor,
+      "Delete key",
+      given.field,
+      function(track) return tracks.withKey(track, keyOf(track, given.time)) end
+    )
   end,
 }
 
@@ -169,7 +179,9 @@ local function previewOf(editor, clip)
   for _, name in ipairs(names) do
     isKnown = isKnown or name == clip
   end
-  if clip and not isKnown then error(('It has no clip "%s"%s'):format(clip, errors.options(clip, names)), 0) end
+  if clip and not isKnown then
+    error(('It has no clip "%s"%s'):format(clip, errors.options(clip, names)), 0)
+  end
   if not clip and needsTracks(editor) then error(needsTracks(editor), 0) end
   editor:endPreview()
   editor.preview = Preview.new(editor.stage, uid, clip)
@@ -215,14 +227,25 @@ commands["clip.use"] = {
   run = function(editor, given)
     local _, entity = subject(editor)
     local trait = clips.of(entity) or error("It has no clips.", 0)
-    edit(editor, "Use clip", function(node)
-      return nodes.set(editor.stage, entity[trait] and node or layout.with(node, trait, {}), trait, "clip", given.clip)
-    end)
+    edit(
+      editor,
+      "Use clip",
+      function(node)
+        return nodes.set(
+          editor.stage,
+          entity[trait] and node or layout.with(node, trait, {}),
+          trait,
+          "clip",
+          given.clip
+        )
+      end
+    )
   end,
 }
 
 for _, tab in ipairs { "Keyframes", "Clips" } do
-  commands["view." .. tab:lower()] = { title = "Show the " .. tab:lower(), run = function(editor) editor.wantedTab = tab end }
+  commands["view." .. tab:lower()] =
+    { title = "Show the " .. tab:lower(), run = function(editor) editor.wantedTab = tab end }
 end
 
 return commands

@@ -16,7 +16,8 @@ function leaving.settleUnsaved(editor, command, given)
     return arguments
   end
   if given.unsaved == "save" then
-    return editor:run("file.save", { onward = { command = command, given = again() } }) and not editor.question
+    return editor:run("file.save", { onward = { command = command, given = again() } })
+      and not editor.question
   end
   if given.unsaved == "discard" or not next(editor:unsaved()) then return true end
   editor.question = {

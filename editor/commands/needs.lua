@@ -7,7 +7,9 @@ function needs.editing(editor) return editor.play and "Stop the game first." or 
 
 ---@param editor editor.Editor
 ---@return string?
-function needs.editingScene(editor) return editor.outer[1] and "Go back to the scene first." or needs.editing(editor) end
+function needs.editingScene(editor)
+  return editor.outer[1] and "Go back to the scene first." or needs.editing(editor)
+end
 
 ---@param editor editor.Editor
 ---@return string?

@@ -68,7 +68,8 @@ local function open(editor, path, instance)
   if editor:hasOpen(path) then error(path .. " is open already.", 0) end
   local file, stage, part = DiskFile.openPrefab(editor.root, path), editor.stage, instance and editor.part
   upkeep.backUp(editor)
-  local suspended = transfer(SUSPENDED, editor, { backdrop = stage.backdrop, aim = transfer(AIM, editor.view, {}) })
+  local suspended =
+    transfer(SUSPENDED, editor, { backdrop = stage.backdrop, aim = transfer(AIM, editor.view, {}) })
   stage.backdrop = instance and not stage.faults[instance.uid] and surroundings.of(editor, instance) or nil
   local heading = instance and headingOf(editor, instance)
   stage:invalidate()
@@ -77,7 +78,9 @@ local function open(editor, path, instance)
   editor:begin { scene = file, game = editor.files.game:frozenAt(editor.history.current.game) }
   editor:select { editor.outline.entries[1].uid }
   -- It is seen from the side that its instance was.
-  if heading then editor.view.yaw = editor.view.yaw - heading + headingOf(editor, editor.outline.entries[1]) end
+  if heading then
+    editor.view.yaw = editor.view.yaw - heading + headingOf(editor, editor.outline.entries[1])
+  end
   editor:run("view.frame")
   editor:select { entryOf(editor.outline, part or {}).uid }
 end

@@ -98,14 +98,15 @@ local function readShown(editor, path)
   error(path .. " has just changed on the disk. Look at the change, and apply again.", 0)
 end
 
--- All of its overrides, or those named: a `trait`, with or without a `field` or `fields`; a `prop`; or a `key` such as tags.
+-- All of its overrides, or those named: a `trait`, with or without a `field` or `fields`; a `prop`; or a `key`.
 commands["prefab.apply"] = {
   title = "Apply to prefab",
   needs = needsInstance,
   run = function(editor, given)
     local node = editor.outline.byUid[editor:primary()].node
     local file = readShown(editor, node.prefab)
-    local named, moved, instance = overrides.named(given), nil, nil
+    local named = overrides.named(given)
+    local moved, instance
     if named then
       moved, instance = prefabs.splitSome(node, named)
     else

@@ -25,7 +25,9 @@ function angles.field(field, values)
   local unit, shown = IN_DEGREES[field.unit], field --[[@as editor.ShownField]]
   if not unit then return shown end
   shown = copy(field)
-  if field.unit:find(" or ") and not (field.name:find("^limit") and LIMITS_TURN or MOTOR_TURNS)[values.type] then
+  if
+    field.unit:find(" or ") and not (field.name:find("^limit") and LIMITS_TURN or MOTOR_TURNS)[values.type]
+  then
     shown.unit = field.unit:match("%S+")
     return shown
   end

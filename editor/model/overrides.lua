@@ -41,7 +41,9 @@ function overrides.list(stage, entry)
       local path = { unpack(above) }
       path[#path + 1] = key
       local label = table.concat(path, ".")
-      local isMerged = label == "Script.props" or label == "Transform" or schema.traits[label] and inherited[label]
+      local isMerged = label == "Script.props"
+        or label == "Transform"
+        or schema.traits[label] and inherited[label]
       if isMerged and layout.isObject(owner[key]) then
         visit(owner[key], path)
       elseif not isOwn[label] then

@@ -55,7 +55,9 @@ end
 function prefabFile.rooted(editor, scene, game)
   local outline, stage, path = Outline.new(scene), editor.stage, editor.files.scene.path
   local root = outline.byUid[editor.outline.entries[1].uid]
-  if not root or root.parent then error("A prefab needs its root. Change that, or delete its children.", 0) end
+  if not root or root.parent then
+    error("A prefab needs its root. Change that, or delete its children.", 0)
+  end
   local strays, edits, isSeen = {}, {}, {}
   for _, entry in ipairs(outline.entries) do
     local old = editor.outline.byUid[entry.uid]
@@ -67,7 +69,10 @@ function prefabFile.rooted(editor, scene, game)
   end
   if not strays[1] then return scene end
   if not root.node.children and stage:inherited(root.node).children then
-    error(("Children would take the place of those of %s. Unpack the root first."):format(root.node.prefab), 0)
+    error(
+      ("Children would take the place of those of %s. Unpack the root first."):format(root.node.prefab),
+      0
+    )
   end
   stage:show(outline, game)
   for i, entry in ipairs(strays) do

@@ -53,7 +53,9 @@ end
 ---@param trait string
 ---@param field string
 ---@return boolean
-function Preview:hasTrack(key, trait, field) return key == self.uid and tracks.find(self.tracks, trait .. "." .. field) ~= nil end
+function Preview:hasTrack(key, trait, field)
+  return key == self.uid and tracks.find(self.tracks, trait .. "." .. field) ~= nil
+end
 
 ---Puts the stage back as the document has it.
 function Preview:lift()
@@ -117,7 +119,9 @@ end
 ---Tracks go by their Animator's mode and speed, and a clip loops.
 ---@param seconds number
 function Preview:advance(seconds)
-  local entity, duration = self.stage:entityOf(self.uid) --[[@as tumble.Entity]], self.duration
+  local entity, duration =
+    self.stage:entityOf(self.uid), --[[@as tumble.Entity]]
+    self.duration
   local mode = self.clip and "loop" or entity.Animator.mode
   local speed = math.abs(entity[self.clip and clips.of(entity) or "Animator"].speed)
   local clock = self.clock + seconds * (speed > 0 and speed or 1)

@@ -37,7 +37,10 @@ function surroundings.of(editor, entry)
   local inverse = authoring.transformUnder(origin, stage:entityOf(entry.uid))
   origin:destroy()
   local around = gather(editor.outline.scene.entities, entry.node, { stage.backdrop })
-  return { Transform = stage:inherited(entry.node).Transform, children = { { Transform = inverse, children = around } } }
+  return {
+    Transform = stage:inherited(entry.node).Transform,
+    children = { { Transform = inverse, children = around } },
+  }
 end
 
 ---Makes them in a world that has nothing else yet, faded. What does not load is left out.

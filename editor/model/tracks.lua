@@ -66,8 +66,13 @@ function tracks.edit(stage, node, name, change)
   else
     table.remove(list, index)
   end
-  animator = layout.with(animator, "tracks", not layout.equal(list, inherited) and layout.relist(old, list) or nil)
-  return layout.with(node, "Animator", (next(animator) or not stage:inherited(node).Animator) and animator or nil)
+  animator =
+    layout.with(animator, "tracks", not layout.equal(list, inherited) and layout.relist(old, list) or nil)
+  return layout.with(
+    node,
+    "Animator",
+    (next(animator) or not stage:inherited(node).Animator) and animator or nil
+  )
 end
 
 ---The track with one key put in, taken out, or both. One with no keys left is nil.

@@ -62,7 +62,9 @@ end
 function upkeep.offerPrefabs(editor)
   for _, asset in ipairs(editor.assets.list) do
     local path = asset.path
-    if asset.kind == "prefab" and Recovery.new(editor.recoveryFolder, editor.root .. "/" .. path):latestFile() then
+    if
+      asset.kind == "prefab" and Recovery.new(editor.recoveryFolder, editor.root .. "/" .. path):latestFile()
+    then
       local text = ("The editor closed with unsaved edits to the prefab %s."):format(path)
       local open = { label = "Open it", command = "prefab.open", given = { path = path } }
       editor:say(text .. " Open it to recover them.", true)

@@ -36,7 +36,9 @@ local function helpFor(cell)
         and ("From %g to %g%s. The default is %g."):format(field.min, field.max, unit, field.default)
       or ("The default is %g%s."):format(field.default, unit)
   end
-  if field.inRadians then table.insert(lines, ("Files and scripts have radians: %.7g."):format(cell.value)) end
+  if field.inRadians then
+    table.insert(lines, ("Files and scripts have radians: %.7g."):format(cell.value))
+  end
   return table.concat(lines, "\n")
 end
 
@@ -68,7 +70,9 @@ local function drawMenu(editor, line, isInstance)
   local label, names = line.label, namesWhere(line, function(cell) return cell.isSet end)
   local isProp, isOff = line.trait == Play.PROPS, not names[1] or editor.play
   local given = isProp and { prop = names[1], name = names[1] } or { trait = line.trait, fields = names }
-  if ui.menuItem(isInstance and ("Revert %s to prefab"):format(label) or "Reset " .. label, nil, false, isOff) then
+  if
+    ui.menuItem(isInstance and ("Revert %s to prefab"):format(label) or "Reset " .. label, nil, false, isOff)
+  then
     editor:run(isProp and "prop.set" or "field.reset", given)
   end
   if isInstance and ui.menuItem(("Apply %s to prefab"):format(label), nil, false, isOff) then
@@ -145,7 +149,13 @@ function fieldLine.draw(app, line, column, isInstance)
     if cell.part then
       ui.contextMenu(
         "menu of " .. name,
-        function() drawMenu(editor, { label = name, trait = line.trait, cells = { cell }, change = line.change }, isInstance) end
+        function()
+          drawMenu(
+            editor,
+            { label = name, trait = line.trait, cells = { cell }, change = line.change },
+            isInstance
+          )
+        end
       )
     end
   end

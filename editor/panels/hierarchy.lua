@@ -241,7 +241,8 @@ function Hierarchy:drawRow(rows, index)
   if entry.part then return self:drawPart(entry) end
   local indent, x, y = INDENT:rep(self.search == "" and entry.depth or 0), ui.room().x, ui.room().y
   local hasParts = not editor.play and overrides.partsOf(editor.stage, entry.node)[1] ~= nil
-  local isBranch, arrow = (hasParts or entry.last > entry.index) and self.search == "", x + ui.textWidth(indent)
+  local isBranch, arrow =
+    (hasParts or entry.last > entry.index) and self.search == "", x + ui.textWidth(indent)
   local isFolded = hasParts and not self.showsParts[entry.uid] or not hasParts and self.isFolded[entry.uid]
   local isRoot = editor.outer[1] and entry.index == 1 and not entry.node.id
   local name = isRoot and ("(%s)"):format(paths.stem(editor.files.scene.path)) or nameOf(entry.node)

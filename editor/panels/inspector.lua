@@ -191,7 +191,9 @@ function Inspector:drawNames()
     end
     if typed then editor:run("entity.tag", { tags = list }) end
   end)
-  if self:find() and type(self.node.prefab) == "string" then instance.draw(editor, editor.outline.byUid[self.key]) end
+  if self:find() and type(self.node.prefab) == "string" then
+    instance.draw(editor, editor.outline.byUid[self.key])
+  end
 end
 
 ---A scene cannot set a part's fields, so they are only on show.

@@ -19,7 +19,11 @@ local function summaryOf(override, entity)
   local field, value = not prop and entity[trait] and schema.describe(trait, name), override.value
   if field and type(value) == "number" then
     local shown = angles.field(field, entity[trait])
-    return ("%s  %.7g%s"):format(override.label, angles.shown(shown, value), shown.inRadians and shown.unit or "")
+    return ("%s  %.7g%s"):format(
+      override.label,
+      angles.shown(shown, value),
+      shown.inRadians and shown.unit or ""
+    )
   end
   return type(value) == "table" and override.label or ("%s  %s"):format(override.label, value)
 end
@@ -31,7 +35,9 @@ local function drawOverride(editor, override, entity)
   local trait, field, prop = unpack(override.path)
   local given = prop and { prop = prop } or field and { trait = trait, field = field } or { key = trait }
   ui.label(ui.shortened(summaryOf(override, entity), SUMMARY_WIDTH - 16), ui.ACCENT)
-  if ui.item().is_hovered then ui.help(("%s: %s"):format(override.label, spell(override.value):sub(1, 400))) end
+  if ui.item().is_hovered then
+    ui.help(("%s: %s"):format(override.label, spell(override.value):sub(1, 400)))
+  end
   ui.sameLine(SUMMARY_WIDTH)
   if ui.button("Revert") then editor:run("prefab.revert", given) end
   ui.sameLine()
@@ -48,7 +54,10 @@ function instance.draw(editor, entry)
   ui.sameLine()
   -- In the panel itself, a new override would push the field that is being edited down.
   local opens = false
-  ui.disabled(not list[1] or editor.play, function() opens = ui.button(("Overrides (%d)"):format(#list), false, -1) end)
+  ui.disabled(
+    not list[1] or editor.play,
+    function() opens = ui.button(("Overrides (%d)"):format(#list), false, -1) end
+  )
   ui.popup("overrides", opens, function()
     if not list[1] then return ui.closePopup() end
     for _, override in ipairs(list) do

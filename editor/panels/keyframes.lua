@@ -49,7 +49,11 @@ end
 ---@private
 function Keyframes:choose(field, time)
   local editor = self.app.editor
-  self.chosen = { uid = editor:primary() --[[@as editor.Key]], field = field, time = time }
+  self.chosen = {
+    uid = editor:primary() --[[@as editor.Key]],
+    field = field,
+    time = time,
+  }
   editor:run("preview.seek", { time = time })
 end
 
@@ -88,10 +92,16 @@ function Keyframes:drawKey(entity, track, key)
   ui.help(track.field)
   ui.sameLine()
   local usual = ("(%s)"):format(track.ease or "linear")
-  local ease = widgets.pick("ease", key.ease or "", function() return tracks.EASES end, { none = usual, width = 96 })
+  local ease = widgets.pick(
+    "ease",
+    key.ease or "",
+    function() return tracks.EASES end,
+    { none = usual, width = 96 }
+  )
   ui.help("The way to this key from the one before. In brackets is its track's.")
   ui.sameLine()
-  local given = { field = track.field, time = key.time, ease = ease, value = value and angles.stored(field, value) }
+  local given =
+    { field = track.field, time = key.time, ease = ease, value = value and angles.stored(field, value) }
   local isKeyed = self.hasFocus and not ui.frame.is_typing and ffi.string(ui.frame.key) == "delete"
   if ui.button("Delete key") or isKeyed then
     app.editor:run("key.delete", given)
@@ -128,7 +138,8 @@ end
 ---@param ruler editor.Ruler
 ---@param top number
 local function drawCurve(entity, index, ruler, top)
-  local values, low, high, count = {}, math.huge, -math.huge, math.ceil((ruler.right - ruler.left) / CURVE_PITCH)
+  local values, low, high, count =
+    {}, math.huge, -math.huge, math.ceil((ruler.right - ruler.left) / CURVE_PITCH)
   for step = 0, count do
     values[step] = animation.sample(entity, index, ruler.length * step / count)
     low, high = math.min(low, values[step]), math.max(high, values[step])
@@ -207,9 +218,18 @@ function Keyframes:drawLane(entity, index, track, ruler)
   ui.drawBox(item.left, top, item.right, item.bottom, LANE, 0)
   drawCurve(entity, index, ruler, top)
   for _, key in ipairs(track.keys) do
-    local x, isChosen = ruler:xOf(key.time), chosen and chosen.field == track.field and chosen.time == key.time
+    local x, isChosen =
+      ruler:xOf(key.time), chosen and chosen.field == track.field and chosen.time == key.time
     for _, tip in ipairs(x <= item.right and { -KEY_SIZE, KEY_SIZE } or {}) do
-      ui.drawTriangle(x - KEY_SIZE, middle, x + KEY_SIZE, middle, x, middle + tip, isChosen and ui.WARM or ui.TEXT)
+      ui.drawTriangle(
+        x - KEY_SIZE,
+        middle,
+        x + KEY_SIZE,
+        middle,
+        x,
+        middle + tip,
+        isChosen and ui.WARM or ui.TEXT
+      )
     end
   end
   if editor.preview and not editor.preview.clip then
@@ -233,7 +253,9 @@ function Keyframes:drawLanes(entity)
   end
   local ruler = Ruler.new(left + NAMES_WIDTH, left + (self.laneWidth or ui.room().width), self.length)
   local sought = ruler:draw(time)
-  if ui.item().is_hovered then self.zoom = math.max(1 / 64, math.min(self.zoom * 2 ^ (-ui.frame.wheel / 2), 64)) end
+  if ui.item().is_hovered then
+    self.zoom = math.max(1 / 64, math.min(self.zoom * 2 ^ (-ui.frame.wheel / 2), 64))
+  end
   if sought and sought ~= time then editor:run("preview.seek", { time = poses.tidy(sought) }) end
   ui.scroller("lanes", 0, function()
     local shown = editor.history.current

@@ -7,7 +7,17 @@ local ui = require "tumble.ffi.ui"
 local Menus = {}
 Menus.__index = Menus
 
-local FILE = { "file.new", "file.open", "file.save", "file.saveAs", "-", "prefab.open", "prefab.close", "-", "file.quit" }
+local FILE = {
+  "file.new",
+  "file.open",
+  "file.save",
+  "file.saveAs",
+  "-",
+  "prefab.open",
+  "prefab.close",
+  "-",
+  "file.quit",
+}
 local VIEW =
   { "view.2d", "view.3d", "view.frame", "-", "view.grid", "view.snap", "view.colliders", "view.gameCamera" }
 local PLAY = {

@@ -16,7 +16,10 @@ local LABEL_PITCH, SNAP_PITCH, MARGIN = 60, 4, 8
 ---@return number step 1, 2 or 5 times a power of ten
 local function roundStep(least)
   local step = 10 ^ math.floor(math.log10(least))
-  return step >= least and step or step * 2 >= least and step * 2 or step * 5 >= least and step * 5 or step * 10
+  return step >= least and step
+    or step * 2 >= least and step * 2
+    or step * 5 >= least and step * 5
+    or step * 10
 end
 
 ---@param left number
@@ -24,7 +27,10 @@ end
 ---@param length number
 ---@return editor.Ruler
 function Ruler.new(left, right, length)
-  return setmetatable({ left = left + MARGIN, right = math.max(right - MARGIN, left + 2 * MARGIN), length = length }, Ruler)
+  return setmetatable(
+    { left = left + MARGIN, right = math.max(right - MARGIN, left + 2 * MARGIN), length = length },
+    Ruler
+  )
 end
 
 ---@param time number
@@ -66,13 +72,16 @@ end
 function Ruler.drawControls(editor, clip)
   local preview = editor.preview and editor.preview.clip == clip and editor.preview or nil
   local isPlaying = preview and preview.isPlaying
-  if ui.button("▶ Preview", isPlaying) then editor:run(isPlaying and "preview.pause" or "preview.play", { clip = clip }) end
+  if ui.button("▶ Preview", isPlaying) then
+    editor:run(isPlaying and "preview.pause" or "preview.play", { clip = clip })
+  end
   ui.help("Plays or pauses it in the view. The scene stays as it is.")
   ui.sameLine()
   actions.button(editor, "preview.stop", "■")
   ui.sameLine()
   local look = { speed = 0.01, min = 0, max = 1e6, unit = "s", width = 64 }
-  local time = ui.number("playhead", tonumber(("%.3f"):format(preview and preview.time or 0)) --[[@as number]], look)
+  local time =
+    ui.number("playhead", tonumber(("%.3f"):format(preview and preview.time or 0)) --[[@as number]], look)
   if time then editor:run("preview.seek", { clip = clip, time = tonumber(("%.3f"):format(time)) }) end
 end
 

@@ -9,7 +9,8 @@ local animation = {}
 ---@param time number
 ---@return number
 function animation.sample(entity, index, time)
-  local animator = ffi.cast("const TbAnimator *", C.tb_entity_trait(entity._core, entity._handle, C.TB_ANIMATOR)) --[[@as any]]
+  local animator =
+    ffi.cast("const TbAnimator *", C.tb_entity_trait(entity._core, entity._handle, C.TB_ANIMATOR)) --[[@as any]]
   assert(animator ~= nil and index >= 1 and index <= animator.tracks.count, "no such track")
   return C.tb_track_sample(animator.tracks.items + (index - 1), time)
 end

@@ -106,7 +106,8 @@ static void play(TbWorld *world, int slot, TbAnimator *animator) {
   bool wrapped = animator->is_playing && advance(animator, world->tick_length);
   double now = playhead(animator);
   tb_array_each (track, &animator->tracks) {
-    if (!write_track(world, slot, track, tb_track_sample(track, now)) || track->trait != TB_TRANSFORM) continue;
+    if (!write_track(world, slot, track, tb_track_sample(track, now)) || track->trait != TB_TRANSFORM)
+      continue;
     // A kinematic body that travelled across a cut would fling all that it touched.
     if (was_sought || (wrapped ? !ends_where_it_began(track) : takes_a_step(track, before, now))) {
       tb_placement_jump(world, slot);

@@ -26,16 +26,28 @@ describe("the inspector's rows", function()
         found[row.label] = table.concat(row.names, " ")
       end
     end
-    assert.same(
-      { "rx ry rz", "anchorBX anchorBY anchorBZ", "regionX regionY", "regionW regionH", "avx avy avz", "opacity" },
-      { found.rotation, found.anchorB, found.region, found["region size"], found.angularVel, found.opacity }
-    )
+    assert.same({
+      "rx ry rz",
+      "anchorBX anchorBY anchorBZ",
+      "regionX regionY",
+      "regionW regionH",
+      "avx avy avz",
+      "opacity",
+    }, {
+      found.rotation,
+      found.anchorB,
+      found.region,
+      found["region size"],
+      found.angularVel,
+      found.opacity,
+    })
   end)
 end)
 
 describe("the inspector", function()
   it("has a vector on one line, takes degrees, and saves radians", function()
-    local bench = Workbench.with [[{ "id": "a", "Transform": { "x": 1, "z": 2 }, "Collider3D": {}, "RigidBody3D": {} },
+    local bench =
+      Workbench.with [[{ "id": "a", "Transform": { "x": 1, "z": 2 }, "Collider3D": {}, "RigidBody3D": {} },
       { "id": "j", "Joint3D": { "entityA": "a", "type": "wheel", "limitsEnabled": true, "motorEnabled": true } }]]
     local desk = Desk.new(bench:select("a"), finally)
     local x, z = ui.places["Transform.x"], ui.places["Transform.z"]
@@ -48,7 +60,11 @@ describe("the inspector", function()
     local joint = bench:savedEntity("j").Joint3D
     assert.same({ 2, 3.141593 }, { joint.limitMax, joint.motorTargetVel })
     bench:set("Joint3D", "type", "spherical")
-    desk:settle():fill("Joint3D.limitMax", "45"):fill("Joint3D.twistMin", "-10"):fill("Joint3D.twistMin", "-180")
+    desk
+      :settle()
+      :fill("Joint3D.limitMax", "45")
+      :fill("Joint3D.twistMin", "-10")
+      :fill("Joint3D.twistMin", "-180")
     joint = bench:savedEntity("j").Joint3D
     assert.same({ 0.785398 }, { joint.limitMax, joint.twistMin })
   end)

@@ -9,14 +9,17 @@ after_each(Workbench.closeAll)
 local X = "Transform.x"
 
 local function lift()
-  return Workbench.with([[{ "id": "lift", "Transform": { "x": 5, "y": 7 }, "Collider2D": {}, "Animator": { "tracks": [
+  return Workbench.with(
+    [[{ "id": "lift", "Transform": { "x": 5, "y": 7 }, "Collider2D": {}, "Animator": { "tracks": [
     { "field": "Transform.x", "keys": [
       { "time": 0, "value": 1e2 },
       // At the top.
       { "time": "2", "value": 300 }
     ] }
   ] } },
-  { "id": "post", "Collider2D": {} }]]):select("lift")
+  { "id": "post", "Collider2D": {} }]]
+  )
+    :select("lift")
 end
 
 local function keysOf(bench, id, index)
@@ -58,7 +61,8 @@ describe("keyframes", function()
   end)
 
   it("of an instance override its prefab's, until they are the same again", function()
-    local prefab = '{ "Animator": { "tracks": [{ "field": "Transform.x", "keys": [{ "time": 0, "value": 1 }] }] } }'
+    local prefab =
+      '{ "Animator": { "tracks": [{ "field": "Transform.x", "keys": [{ "time": 0, "value": 1 }] }] } }'
     local bench = Workbench.with('{ "id": "a", "prefab": "p.json" }', { ["p.json"] = prefab }):select("a")
     assert.same({ 0, 1, 1, 2 }, keysOf(bench:run("key.add", { field = X, time = 1, value = 2 }), "a"))
     assert.is_nil(bench:run("key.delete", { field = X, time = 1 }):savedEntity("a").Animator)
@@ -97,7 +101,8 @@ describe("a preview", function()
     local bench = Workbench.with [[{ "id": "bat", "Renderable2D": {}, "SpriteAnimator":
       { "clip": "rest", "time": 0.1, "clips": { "rest": [0, 1], "fly": { "from": 2, "to": 5, "fps": 2 } } } }]]
     bench:select("bat"):refuses("preview.play", { clip = "fry" }, 'did you mean "fly"')
-    local desk, sprite = Desk.new(bench, finally):click("Clips"):click("fly"), bench:find("bat").SpriteAnimator
+    local desk, sprite =
+      Desk.new(bench, finally):click("Clips"):click("fly"), bench:find("bat").SpriteAnimator
     assert.is_true(desk.app.isBusy)
     desk:click("ruler")
     assert.same({ "fly", 1, false }, { sprite.clip, sprite.time, bench.editor:isEdited() })
@@ -113,13 +118,24 @@ describe("the keyframes' tab", function()
     local bench = lift():select("post")
     local desk = Desk.new(bench, finally):click("Keyframes"):click("Add track"):type("rz"):keys("return")
     local lane = "Transform.rz.lane"
-    local function share(time) return (8 + (ui.places[lane][3] - ui.places[lane][1] - 16) * time / 2) / (ui.places[lane][3] - ui.places[lane][1]) end
+    local function share(time)
+      return (8 + (ui.places[lane][3] - ui.places[lane][1] - 16) * time / 2)
+        / (ui.places[lane][3] - ui.places[lane][1])
+    end
     desk:click(lane, 0, 2):fill("key.rz", "90"):click("key.ease"):click("out")
     assert.same({ 0, 0, 1, 1.570796, "out" }, keysOf(bench, "post"))
-    desk:point(lane):button(true):point(lane, share(1.2)):settle():point(lane, share(1.5)):settle():button(false):settle()
+    desk
+      :point(lane)
+      :button(true)
+      :point(lane, share(1.2))
+      :settle()
+      :point(lane, share(1.5))
+      :settle()
+      :button(false)
+      :settle()
     assert.same({ 0, 0, 1.5, 1.570796, "out" }, keysOf(bench, "post"))
-    desk:point("ruler", share(0.76)):button(true):button(false):settle()
-    assert.near(1.570796 * (1 - (1 - 0.76 / 1.5) ^ 2), bench:find("post").Transform.rz, 1e-6)
+    desk:point("ruler", share(0.75)):button(true):button(false):settle()
+    assert.near(1.570796 * (1 - (1 - 0.75 / 1.5) ^ 2), bench:find("post").Transform.rz, 1e-6)
     desk:keys("left ctrl+z"):click(lane):keys("delete"):keys("delete")
     assert.same({ 0, 0 }, keysOf(bench, "post"))
   end)

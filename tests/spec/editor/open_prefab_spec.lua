@@ -45,7 +45,10 @@ describe("an open prefab", function()
     assert.equal(CART, bench:read("cart.json"))
     assert.equal(LONG_CART, bench:saved("cart.json"))
     bench:run("prefab.close")
-    assert.same({ 3, 3, "a" }, { bench:find("a/lamp").Transform.x, bench:find("b/lamp").Transform.x, bench:selected()[1] })
+    assert.same(
+      { 3, 3, "a" },
+      { bench:find("a/lamp").Transform.x, bench:find("b/lamp").Transform.x, bench:selected()[1] }
+    )
     assert.is_false(bench.editor:isEdited())
   end)
 
@@ -60,27 +63,36 @@ describe("an open prefab", function()
     assert.equal(1, bench:run("prefab.surroundings").editor:world():count("Collider3D"))
   end)
 
-  it("takes new entities into its root, where they were put, and refuses to lose that or to hold itself", function()
-    local bench = yard():run("prefab.edit")
-    bench.editor.clipboard.write('{ "entities": [{ "id": "flag", "Transform": { "x": 4, "y": 5 } }] }')
-    bench:run("clipboard.paste"):run("entity.create", { template = "ball" })
-    local x, y, z = bench:find("flag"):worldPosition()
-    assert.near(0, math.abs(x - 4) + math.abs(y - 5) + math.abs(z), 1e-5)
-    bench:refuses("asset.place", { path = "cart.json" }, "cannot contain itself")
-    bench:refuses("layer.add", { name = "New" }, "Go back to the scene")
-    bench:run("select.all"):refuses("entity.delete", nil, "needs its root")
-    bench:select("load"):run("prefab.edit"):refuses("asset.place", { path = "cart.json" }, "cannot contain itself")
-    bench:refuses("prefab.open", { path = "cart.json" }, "open already")
-    bench:run("prefab.close"):run("file.save")
-    local world = tumble.load(bench.folder)
-    assert.same({ "b", "b" }, { world:find("b/flag").parent.id, world:find("b/ball").parent.id })
-  end)
+  it(
+    "takes new entities into its root, where they were put, and refuses to lose that or to hold itself",
+    function()
+      local bench = yard():run("prefab.edit")
+      bench.editor.clipboard.write('{ "entities": [{ "id": "flag", "Transform": { "x": 4, "y": 5 } }] }')
+      bench:run("clipboard.paste"):run("entity.create", { template = "ball" })
+      local x, y, z = bench:find("flag"):worldPosition()
+      assert.near(0, math.abs(x - 4) + math.abs(y - 5) + math.abs(z), 1e-5)
+      bench:refuses("asset.place", { path = "cart.json" }, "cannot contain itself")
+      bench:refuses("layer.add", { name = "New" }, "Go back to the scene")
+      bench:run("select.all"):refuses("entity.delete", nil, "needs its root")
+      bench
+        :select("load")
+        :run("prefab.edit")
+        :refuses("asset.place", { path = "cart.json" }, "cannot contain itself")
+      bench:refuses("prefab.open", { path = "cart.json" }, "open already")
+      bench:run("prefab.close"):run("file.save")
+      local world = tumble.load(bench.folder)
+      assert.same({ "b", "b" }, { world:find("b/flag").parent.id, world:find("b/ball").parent.id })
+    end
+  )
 
   it("leaves the scene's edits and history waiting, and becomes one step of that", function()
     local bench = yard():set("Transform", "x", 11):run("layer.add", { name = "New" })
     local scene, game = bench:read("scene.json"), bench:read("game.json")
     lengthened(bench):set("Transform", "z", 1):run("edit.undo"):run("prefab.close"):answer("Save")
-    assert.same({ LONG_CART, scene, game }, { bench:read("cart.json"), bench:read("scene.json"), bench:read("game.json") })
+    assert.same(
+      { LONG_CART, scene, game },
+      { bench:read("cart.json"), bench:read("scene.json"), bench:read("game.json") }
+    )
     assert.equal(CART, bench:run("edit.undo"):read("cart.json"))
     assert.same({ 2, 11 }, { bench:find("b/lamp").Transform.x, bench:find("a").Transform.x })
     assert.equal(LONG_CART, bench:run("edit.redo"):read("cart.json"))
@@ -152,8 +164,13 @@ describe("an instance's overrides", function()
   it("are all that it sets but its placement, and can be reverted or applied one by one", function()
     local bench = yard():select("b")
     assert.same({}, labels(bench, "a"))
-    assert.same({ "tags", "Transform.sx", "Collider3D.friction", "Collider3D.halfH", "RigidBody3D" }, labels(bench, "b"))
-    bench:run("prefab.revert", { trait = "Collider3D", field = "halfH" }):run("prefab.apply", { key = "tags" })
+    assert.same(
+      { "tags", "Transform.sx", "Collider3D.friction", "Collider3D.halfH", "RigidBody3D" },
+      labels(bench, "b")
+    )
+    bench
+      :run("prefab.revert", { trait = "Collider3D", field = "halfH" })
+      :run("prefab.apply", { key = "tags" })
     assert.same({ "Transform.sx", "Collider3D.friction", "RigidBody3D" }, labels(bench, "b"))
     assert.same({ "red" }, bench:find("a").tags)
     bench:run("prefab.revert"):refuses("prefab.revert", nil, "overrides nothing")
