@@ -97,12 +97,20 @@ describe("a preview", function()
     assert.equal(5, bench:find("lift").Transform.x)
   end)
 
+  it("pauses on a hundredth of a second, and stops with the scene's own values", function()
+    local bench = lift():run("preview.play")
+    bench.editor.preview:advance(0.503)
+    assert.equal(150, bench:run("preview.pause"):find("lift").Transform.x)
+    assert.equal(5, bench:run("preview.stop"):find("lift").Transform.x)
+    bench:refuses("clip.use", { clip = "fly" }, "no clips")
+  end)
+
   it("of a sprite's clip shows its frames, and then the scene's own again", function()
     local bench = Workbench.with [[{ "id": "bat", "Renderable2D": {}, "SpriteAnimator":
       { "clip": "rest", "time": 0.1, "clips": { "rest": [0, 1], "fly": { "from": 2, "to": 5, "fps": 2 } } } }]]
     bench:select("bat"):refuses("preview.play", { clip = "fry" }, 'did you mean "fly"')
     local desk, sprite =
-      Desk.new(bench, finally):click("Clips"):click("fly"), bench:find("bat").SpriteAnimator
+      Desk.new(bench:run("view.clips"), finally):click("fly"), bench:find("bat").SpriteAnimator
     assert.is_true(desk.app.isBusy)
     desk:click("ruler")
     assert.same({ "fly", 1, false }, { sprite.clip, sprite.time, bench.editor:isEdited() })
@@ -110,13 +118,14 @@ describe("a preview", function()
     assert.same({ "rest", 0.1 }, { sprite.clip, sprite.time })
     desk:click("fly"):click("Start with this clip")
     assert.equal("fly", bench:savedEntity("bat").SpriteAnimator.clip)
+    assert.is_nil(bench:run("clip.use", { clip = "" }):savedEntity("bat").SpriteAnimator.clip)
   end)
 end)
 
 describe("the keyframes' tab", function()
   it("adds a track and keys, drags one as a step of undo, and deletes it rather than the entity", function()
     local bench = lift():select("post")
-    local desk = Desk.new(bench, finally):click("Keyframes"):click("Add track"):type("rz"):keys("return")
+    local desk = Desk.new(bench:run("view.keyframes"), finally):click("Add track"):type("rz"):keys("return")
     local lane = "Transform.rz.lane"
     local function share(time)
       return (8 + (ui.places[lane][3] - ui.places[lane][1] - 16) * time / 2)

@@ -149,6 +149,7 @@ describe("an open prefab", function()
       bench:refuses("prefab.open", { path = path .. ".json" }, reason)
     end
     assert.same({}, bench.editor.outer)
+    assert.equal(2, bench:run("prefab.open", { path = "./crate.json" }).editor:world():count("Transform"))
   end)
 end)
 
@@ -176,6 +177,13 @@ describe("an instance's overrides", function()
     bench:run("prefab.revert"):refuses("prefab.revert", nil, "overrides nothing")
     assert.same({ id = "b", prefab = "cart.json", Transform = { x = 20 } }, bench:savedEntity("b"))
     assert.equal(0.1, bench:run("edit.undo"):find("b").Collider3D.friction)
+  end)
+
+  it("have no say in its parts, which can be looked at, and opened in the prefab", function()
+    local bench = yard():run("select.part", { part = { 1, 1 } })
+    bench:refuses("select.part", { part = { 3 } }, "no such part")
+    bench:refuses("key.add", { field = "Transform.x" }, "Edit the prefab first")
+    assert.same({ "wick" }, bench:run("prefab.edit"):selected())
   end)
 
   it("show in the window, with its parts, which lead into the prefab and back", function()
