@@ -15,7 +15,7 @@ static TbLighting lighting_of(const TbPlayer *player, TbWorld *world, TbColor ba
   bool is_plain = player->debug == TB_DEBUG_OFF;
   const TbLight *light = is_plain ? sole_trait(world, TB_LIGHT) : NULL;
   const TbPhysicsSettings *physics = sole_trait(world, TB_PHYSICS_3D);
-  TbLighting lighting = tb_lighting_from(light, physics ? physics->units_per_meter : 1);
+  TbLighting lighting = tb_lighting_from(world, light, physics ? physics->units_per_meter : 1);
   lighting.has_sky = light || (is_plain && !player->background.is_set);
   lighting.has_shadows &= is_plain;
   // An editor looks from further off than the game does.
@@ -42,15 +42,12 @@ static void draw_pane(TbPlayer *player, int index, TbColor background) {
   bool is_plain = player->debug == TB_DEBUG_OFF, shows_art = player->debug != TB_DEBUG_ONLY;
   TbLens lens = tb_pane_lens(player, pane, 3);
   TbTargetBinding picture = tb_target_binding();
-  TbTargetFormat format = {
-      .color = TB_ATTACH_BUFFER, .depth = TB_ATTACH_BUFFER, .is_multisampled = !renderer->quality.is_fast};
-  tb_target_use(&player->pictures_3d[index], format, width, height);
+  tb_film_load(&player->films[index], &renderer->lighting, !renderer->quality.is_fast, width, height);
   tb_target_clear(background);
   if (shows_art) tb_draw_3d(renderer, &player->art, &lens.views->deep, !is_plain);
   if (!is_plain) tb_debug_draw_colliders_3d(renderer, &player->colliders, &lens, !shows_art);
-  tb_target_restore(picture);
-  tb_target_copy_from(&player->pictures_3d[index], pane->clip.left,
-                      player->picture.height - pane->clip.bottom);
+  tb_film_develop(&player->films[index], &player->developer, &renderer->lighting, &player->textures.samplers,
+                  picture, pane->clip.left, player->picture.height - pane->clip.bottom);
 }
 
 void tb_pass_3d(TbPlayer *player, TbWorld *world, double alpha) {
@@ -69,6 +66,8 @@ void tb_pass_3d(TbPlayer *player, TbWorld *world, double alpha) {
   if (!is_shown || !tb_pane_is_whole(player, panes->items)) tb_target_clear(tb_color_opaque(background));
   if (!is_shown) return;
   renderer->lighting = lighting_of(player, world, background);
+  renderer->lamps.count = 0;
+  if (is_plain) tb_lamps_gather_3d(&renderer->lamps, world, alpha);
   renderer->resources = (TbResources){world, &player->textures, &renderer->models};
   for (int i = 0; i < panes->count; i++) draw_pane(player, i, tb_color_opaque(background));
 }

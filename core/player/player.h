@@ -4,6 +4,7 @@
 #include "player/calls.h"
 #include "player/draw2d/canvas.h"
 #include "player/draw2d/particles.h"
+#include "player/draw3d/film.h"
 #include "player/draw3d/renderer.h"
 #include "player/gpu/target.h"
 #include "player/light2d/lights.h"
@@ -20,7 +21,8 @@ struct TbPlayer {
   bool is_panel;      // those two were set from outside
   TbColor background;
   TbRenderTarget picture, picture_copy;
-  TbRenderTarget pictures_3d[TB_MOST_CAMERAS];
+  TbFilm films[TB_MOST_CAMERAS];
+  TbDeveloper developer;
   TbTargetBinding picture_binding; // while a canvas is drawn to
   TbTextureCache textures;
   TbCanvas canvas;

@@ -8,12 +8,18 @@ static double waver(double time) {
   return 0.5 + 0.25 * sin(7.3 * time) + 0.15 * sin(17.9 * time + 1) + 0.1 * sin(31.1 * time + 2);
 }
 
+// The share of a flickering light that is left at this moment.
+static double steadiness(const TbWorld *world, TbEntity entity, double flicker, double alpha) {
+  double time = ((double)world->tick + alpha) * world->tick_length;
+  double phase = 12.7 * (double)tb_record(world, tb_slot_of(entity))->serial;
+  return 1 - flicker * waver(time + phase);
+}
+
 static TbBounds reach_of(TbVec3 position, double radius) {
   return tb_bounds_around(position, tb_vec3(radius, radius, 0));
 }
 
 void tb_lamps_gather(TbLamps *list, TbWorld *world, TbBounds view, double alpha) {
-  double time = ((double)world->tick + alpha) * world->tick_length;
   list->count = 0;
   tb_array_each (entry, &world->with_trait[TB_LIGHT_2D].entries) {
     const TbLight2D *light = tb_entity_trait(world, entry->entity, TB_LIGHT_2D);
@@ -26,9 +32,24 @@ void tb_lamps_gather(TbLamps *list, TbWorld *world, TbBounds view, double alpha)
     if (!tb_bounds_overlap(reach_of(position, light->radius), view)) continue;
     TbVec3 beam = {cos(light->direction) * copysign(1, frame.scale.x),
                    sin(light->direction) * copysign(1, frame.scale.y), 0};
-    double phase = 12.7 * (double)tb_record(world, tb_slot_of(entry->entity))->serial;
-    tb_array_push(list, (TbLamp){entry->entity, light, position, tb_rotate(frame.rotation, beam),
-                                 light->intensity * (1 - light->flicker * waver(time + phase))});
+    double intensity = light->intensity * steadiness(world, entry->entity, light->flicker, alpha);
+    tb_array_push(list, (TbLamp){entry->entity, light, position, tb_rotate(frame.rotation, beam), intensity});
+  }
+}
+
+void tb_lamps_gather_3d(TbLamps3D *list, TbWorld *world, double alpha) {
+  list->count = 0;
+  tb_array_each (entry, &world->with_trait[TB_LIGHT_3D].entries) {
+    const TbLight3D *light = tb_entity_trait(world, entry->entity, TB_LIGHT_3D);
+    TbFrame frame;
+    if (!light || !light->enabled || light->intensity * light->radius == 0 ||
+        (light->type == TB_SPOT_LIGHT && light->cone_degrees == 0) ||
+        !tb_entity_frame(world, entry->entity, alpha, &frame))
+      continue;
+    TbVec3 position = tb_pose_apply(tb_frame_pose(frame), tb_times(light->offset, frame.scale));
+    TbVec3 beam = tb_rotate(frame.rotation, tb_vec3(0, 0, -copysign(1, frame.scale.z)));
+    double intensity = light->intensity * steadiness(world, entry->entity, light->flicker, alpha);
+    tb_array_push(list, (TbLamp3D){entry->entity, light, position, beam, intensity});
   }
 }
 

@@ -1,4 +1,4 @@
-// The 2D lights that shine on a view, and the colliders that block each.
+// The lights that shine in a frame, and the colliders that block each 2D one.
 #pragma once
 
 #include "tumble/light.h"
@@ -18,3 +18,16 @@ typedef TB_ARRAY(TbLamp) TbLamps;
 TB_API void tb_lamps_gather(TbLamps *list, TbWorld *world, TbBounds view, double alpha);
 // These have only their shapes and poses.
 TB_API void tb_lamp_gather_casters(TbDrawables *list, TbWorld *world, const TbLamp *lamp, double alpha);
+
+// A Light3D as this frame shows it.
+typedef struct TbLamp3D {
+  TbEntity entity;
+  const TbLight3D *light;
+  TbVec3 position, beam; // in the world; the beam has unit length
+  double intensity;      // after its flicker
+} TbLamp3D;
+
+typedef TB_ARRAY(TbLamp3D) TbLamps3D;
+
+// Replaces the list's contents with all that shine, in creation order.
+TB_API void tb_lamps_gather_3d(TbLamps3D *list, TbWorld *world, double alpha);

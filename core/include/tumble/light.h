@@ -1,8 +1,10 @@
-// The sun, the sky and the fog of the 3D world, and the lights and darkness of the 2D one.
+// The sun, sky, fog and lamps of the 3D world, and the lights and darkness of the 2D one.
 #pragma once
 
 #include "tumble/traits.h"
 #include "tumble/types.h"
+
+typedef enum TbToneMapping { TB_TONES_CLIPPED, TB_TONES_SOFT, TB_TONES_FILMIC } TbToneMapping;
 
 /// A colour that is not set has a default, or follows another.
 typedef struct TbLight {
@@ -16,6 +18,11 @@ typedef struct TbLight {
   double fog_start, fog_end;
   bool has_shadows;
   double shadow_distance;
+  char *sky_image;
+  double sky_angle;
+  double exposure;
+  TbToneMapping tone_mapping;
+  double bloom;
 } TbLight;
 
 typedef enum TbShadowCasters { TB_SHADOWS_ALL, TB_SHADOWS_STATIC, TB_SHADOWS_NONE } TbShadowCasters;
@@ -29,6 +36,19 @@ typedef struct TbLight2D {
   TbShadowCasters shadows;
   double softness, wall_depth;
 } TbLight2D;
+
+typedef enum TbLightType { TB_POINT_LIGHT, TB_SPOT_LIGHT } TbLightType;
+
+/// A spot shines along its entity's -Z.
+typedef struct TbLight3D {
+  bool enabled;
+  TbLightType type;
+  TbColor color;
+  double intensity, radius, falloff, flicker;
+  TbVec3 offset;
+  double cone_degrees, cone_softness;
+  TbShadowCasters shadows;
+} TbLight3D;
 
 typedef struct TbAmbient2D {
   TbColor color;

@@ -46,6 +46,7 @@ typedef enum TbTrait {
   TB_AMBIENT_2D,
   TB_PARTICLES_3D,
   TB_EFFECT_3D,
+  TB_LIGHT_3D,
   TB_TRAIT_COUNT
 } TbTrait;
 

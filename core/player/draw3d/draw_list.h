@@ -22,8 +22,8 @@ typedef enum TbRenderQueue {
   TB_QUEUE_TRANSPARENT
 } TbRenderQueue;
 
-// Bit n of an item's `passes` is cascade n, and then comes the view.
-enum { TB_VIEW_PASS = TB_CASCADES };
+// Bit n of an item's `passes` is cascade n. Then come the view, and one for the shadows of all lamps.
+enum { TB_VIEW_PASS = TB_CASCADES, TB_LAMPS_PASS };
 
 // One material's share of a drawable.
 typedef struct TbDrawItem {

@@ -1,18 +1,30 @@
 #include "player/draw3d/programs.h"
 
-#include "player/gpu/device.h"
-
 #include <stdio.h>
 
+TbDefines tb_feature_defines(int features) {
+#define NAME(name) #name,
+  static const char *const names[] = {TB_SHADER_FEATURES(NAME)};
+  TbDefines defines;
+  for (int bit = 0, length = 0; bit < TB_COUNT(names); bit++)
+    length += snprintf(defines.text + length, sizeof defines.text - length, "#define %s %d\n", names[bit],
+                       features >> bit & 1);
+  return defines;
+}
+
 TbProgram tb_mesh_program(TbPrograms3D *programs, int features) {
-  if (programs->meshes[features].handle) return programs->meshes[features];
-  char defines[256];
-  snprintf(defines, sizeof defines,
-           "#define TEXTURED %d\n#define ALPHA_TESTED %d\n#define SHADOWED %d\n#define INFINITE_PLANE %d\n"
-           "#define DEPTH_ONLY %d\n#define ONE_TAP %d\n",
-           features & TB_TEXTURED, features & TB_ALPHA_TESTED, features & TB_SHADOWED,
-           features & TB_INFINITE_PLANE, features & TB_DEPTH_ONLY, programs->has_one_tap);
-  return programs->meshes[features] = tb_program_create("mesh", defines);
+  int slot = tb_map_get(&programs->by_features, features);
+  if (slot != TB_NONE) return programs->meshes.items[slot];
+  TbDefines defines = tb_feature_defines(features);
+  TbProgram program = tb_program_create("mesh", defines.text);
+  tb_map_put(&programs->by_features, features, programs->meshes.count);
+  tb_array_push(&programs->meshes, program);
+  return program;
+}
+
+void tb_programs_3d_free(TbPrograms3D *programs) {
+  tb_array_free(&programs->meshes);
+  tb_map_free(&programs->by_features);
 }
 
 void tb_program_begin(TbProgram program, const TbView3D *view, const TbLighting *lighting) {
@@ -26,14 +38,6 @@ void tb_program_begin(TbProgram program, const TbView3D *view, const TbLighting 
   tb_uniform_vec3(program, "haze", lighting->haze);
   tb_uniform_vec3(program, "fog", lighting->fog);
   tb_uniform_vec3(program, "fog_ramp", tb_vec3(lighting->fog_start, lighting->fog_rate, 0));
-}
-
-void tb_draw_sky(TbPrograms3D *programs, const TbView3D *view, const TbLighting *lighting) {
-  if (!programs->sky.handle) programs->sky = tb_program_create("sky", "");
-  tb_program_begin(programs->sky, view, lighting);
-  tb_uniform_vec3(programs->sky, "sky", lighting->sky);
-  tb_uniform_vec3(programs->sky, "horizon", lighting->horizon);
-  tb_uniform_vec3(programs->sky, "ground", lighting->ground);
-  tb_gpu_set_state(&(TbRenderState){.depth_test = TB_DEPTH_LESS_OR_EQUAL});
-  tb_gpu_draw_screen_triangle(&programs->empty_vertex_array);
+  // The film holds roots, in half floats.
+  tb_uniform_float(program, "brightest", tb_lighting_passes_white(lighting) ? 1e4 : 1);
 }

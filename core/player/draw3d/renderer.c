@@ -1,5 +1,7 @@
 #include "player/draw3d/renderer.h"
 
+#include "player/draw3d/materials.h"
+
 // As shaders/mesh.vert.glsl declares them.
 static const TbVertexLayout INSTANCE_LAYOUT = {
     sizeof(TbInstance),
@@ -14,23 +16,29 @@ static const TbVertexLayout INSTANCE_LAYOUT = {
 
 typedef struct Pass {
   const TbView3D *view;
-  int index;           // a cascade, or TB_VIEW_PASS
-  double wire;         // the opacity of unlit edges, or 0 for lit faces
-  TbRenderState state; // to which each item adds its own blending and culling
-  TbProgram program;   // the one in use
+  int index;                       // a cascade, TB_VIEW_PASS or TB_LAMPS_PASS
+  double wire;                     // the opacity of unlit edges, or 0 for lit faces
+  TbRenderState state;             // to which each item adds its own blending and culling
+  TbProgram program;               // the one in use
+  const TbShadowView *shadow_view; // NULL in the view
 } Pass;
 
 // One program is made now, so that a driver that cannot compile them is refused with a reason.
 bool tb_renderer_3d_init(TbRenderer3D *renderer) {
   renderer->quality = tb_quality_choose();
-  renderer->programs.has_one_tap = renderer->quality.is_fast;
-  return tb_mesh_program(&renderer->programs, TB_SHADOWED).handle != 0;
+  return tb_mesh_program(&renderer->programs, TB_SHADOWED | (renderer->quality.is_fast ? TB_ONE_TAP : 0))
+             .handle != 0;
 }
 
 void tb_renderer_3d_free(TbRenderer3D *renderer) {
   tb_model_cache_free(&renderer->models);
   tb_draw_list_free(&renderer->items);
   tb_array_free(&renderer->instances);
+  tb_array_free(&renderer->lamps);
+  tb_array_free(&renderer->ranked_lamps);
+  tb_lamp_grid_free(&renderer->lamp_grid);
+  tb_lamp_shadows_free(&renderer->lamp_shadows);
+  tb_programs_3d_free(&renderer->programs);
 }
 
 static bool is_two_sided(const TbDrawable *drawable) {
@@ -44,12 +52,21 @@ static double cutoff_of(const TbDrawItem *item, const Pass *pass) {
   return pass->index != TB_VIEW_PASS && has_holes ? 0.5 : item->cutoff;
 }
 
+static int lighting_features(const TbRenderer3D *renderer, const TbMaterial *material) {
+  int features = tb_material_features(material) | (renderer->sky.image ? TB_SKYLIT : 0);
+  if (features & TB_UNLIT) return features;
+  if (renderer->lighting.has_shadows) features |= TB_SHADOWED;
+  if (renderer->lamp_grid.lamp_count > 0) features |= TB_LAMPLIT;
+  if (renderer->lamp_shadows.count > 0) features |= TB_LAMP_SHADOWED;
+  return renderer->quality.is_fast ? features | TB_ONE_TAP : features;
+}
+
 static int features_of(const TbRenderer3D *renderer, const TbDrawItem *item, const Pass *pass) {
   int features = cutoff_of(item, pass) > 0 ? TB_TEXTURED | TB_ALPHA_TESTED : 0;
   if (pass->index != TB_VIEW_PASS) return features | TB_DEPTH_ONLY;
   if (item->texture) features |= TB_TEXTURED;
   if (tb_drawable_is_plane(item->drawable)) features |= TB_INFINITE_PLANE;
-  return renderer->lighting.has_shadows ? features | TB_SHADOWED : features;
+  return features | (pass->wire > 0 ? TB_UNLIT : lighting_features(renderer, item->material));
 }
 
 static void use_program(TbRenderer3D *renderer, Pass *pass, int features) {
@@ -58,16 +75,15 @@ static void use_program(TbRenderer3D *renderer, Pass *pass, int features) {
   pass->program = program;
   tb_program_begin(program, pass->view, &renderer->lighting);
   tb_uniform_float(program, "wire", pass->wire);
-  if (features & TB_DEPTH_ONLY) tb_shadows_draw_into(&renderer->shadows, program, pass->index);
-  if (features & TB_SHADOWED)
-    tb_shadows_bind(&renderer->shadows, program, &renderer->resources.textures->samplers);
+  TbSamplerCache *samplers = &renderer->resources.textures->samplers;
+  if (features & TB_DEPTH_ONLY) tb_uniform_vec4s(program, "shadow_rows", &pass->shadow_view->rows[0][0], 4);
+  if (features & TB_SHADOWED) tb_shadows_bind(&renderer->shadows, program, samplers);
+  if (features & TB_LAMPLIT) tb_lamp_grid_bind(&renderer->lamp_grid, program, samplers);
+  if (features & TB_LAMP_SHADOWED) tb_lamp_shadows_bind(&renderer->lamp_shadows, program, samplers);
+  if (features & TB_SKYLIT) tb_sky_bind(&renderer->sky, program, &renderer->lighting, samplers);
 }
 
-static void use_texture(TbRenderer3D *renderer, const TbDrawItem *item, const Pass *pass) {
-  TbSampler sampler = item->sampler;
-  sampler.mipmaps = renderer->quality.is_fast ? TB_MIPMAPS_NEAREST : TB_MIPMAPS_LINEAR;
-  sampler.is_anisotropic = true;
-  tb_texture_bind(item->texture, TB_IMAGE_UNIT, sampler, &renderer->resources.textures->samplers);
+static void use_texture(const TbDrawItem *item, const Pass *pass) {
   // Tiles start at a box's corner, so that one of the tile's size shows it whole.
   bool is_box = !item->drawable->mesh && item->drawable->shape.kind == TB_SHAPE_BOX;
   tb_uniform_vec3(pass->program, "tile_origin", is_box ? tb_vec3(-1, 1, -1) : TB_ZERO);
@@ -87,17 +103,16 @@ static void draw_model(const TbCachedModel *model, const TbDrawItem *sample, con
 // Draws the gathered instances, which all match `sample`.
 static void flush(TbRenderer3D *renderer, const TbDrawItem *sample, Pass *pass) {
   const TbCachedModel *model = &renderer->models.items[sample->model];
-  const float *emitted = sample->material->emission;
-  TbVec3 emission = {emitted[0], emitted[1], emitted[2]};
   int features = features_of(renderer, sample, pass);
   use_program(renderer, pass, features);
-  if (features & TB_TEXTURED) use_texture(renderer, sample, pass);
+  tb_material_bind(sample, features, pass->program, renderer->resources.textures, renderer->quality);
+  if (features & TB_TEXTURED) use_texture(sample, pass);
   if (features & TB_INFINITE_PLANE) tb_uniform_vec3(pass->program, "grid", sample->grid);
-  tb_uniform_vec3(pass->program, "emission", tb_times(emission, emission));
   bool blends = pass->index == TB_VIEW_PASS && (sample->queue > TB_QUEUE_PLANE || pass->wire > 0);
   pass->state.blend = blends ? TB_BLEND_MODE_STRAIGHT : TB_BLEND_MODE_NONE;
   pass->state.writes_depth = !blends;
-  pass->state.culls_back_faces = !is_two_sided(sample->drawable);
+  // A wall stops a lamp whichever way it faces.
+  pass->state.culls_back_faces = pass->index != TB_LAMPS_PASS && !is_two_sided(sample->drawable);
   tb_gpu_set_state(&pass->state);
   tb_instance_buffer_write(&renderer->instance_buffer, &INSTANCE_LAYOUT, renderer->instances.items,
                            renderer->instances.count);
@@ -106,10 +121,11 @@ static void flush(TbRenderer3D *renderer, const TbDrawItem *sample, Pass *pass) 
   renderer->draw_calls++;
 }
 
-static void draw_queues(TbRenderer3D *renderer, Pass pass, TbRenderQueue first, TbRenderQueue last) {
+static void draw_items(TbRenderer3D *renderer, Pass pass, const TbDrawItem *const *items, int count,
+                       TbRenderQueue first, TbRenderQueue last) {
   const TbDrawItem *sample = NULL;
-  tb_array_each (each, &renderer->items.sorted) {
-    const TbDrawItem *item = *each;
+  for (int i = 0; i < count; i++) {
+    const TbDrawItem *item = items[i];
     if (!(item->passes & 1 << pass.index) || item->queue < first || item->queue > last) continue;
     if (sample && !tb_draw_items_match(sample, item)) flush(renderer, sample, &pass);
     tb_array_push(&renderer->instances, item->instance);
@@ -118,17 +134,48 @@ static void draw_queues(TbRenderer3D *renderer, Pass pass, TbRenderQueue first, 
   if (sample) flush(renderer, sample, &pass);
 }
 
-// Sorts the items on the way. What lies sunward of a map is flattened against it, and still casts.
-static void draw_shadows(TbRenderer3D *renderer, const TbView3D *view) {
+static void draw_queues(TbRenderer3D *renderer, Pass pass, TbRenderQueue first, TbRenderQueue last) {
+  draw_items(renderer, pass, renderer->items.sorted.items, renderer->items.sorted.count, first, last);
+}
+
+// What lies between a light and its map is flattened against the map, and still casts.
+static Pass begin_shadow_pass(int index, const TbShadowView *shadow_view) {
+  static const TbView3D unused = {0};
+  tb_gpu_set_viewport(shadow_view->area);
+  return (Pass){&unused, index, .state = {.depth_test = TB_DEPTH_LESS, .clamps_depth = true},
+                .shadow_view = shadow_view};
+}
+
+static void draw_sun_shadows(TbRenderer3D *renderer) {
   TbTargetBinding picture = tb_target_binding();
-  int side = renderer->quality.is_fast ? 640 : picture.viewport.height > 800 ? 2048 : 1024;
-  tb_shadows_fit(&renderer->shadows, view, &renderer->lighting, renderer->items.extent, side);
-  tb_draw_list_sort(&renderer->items, &renderer->shadows);
   tb_shadows_clear(&renderer->shadows);
-  Pass pass = {.view = view, .state = {.depth_test = TB_DEPTH_LESS, .clamps_depth = true}};
-  for (pass.index = 0; pass.index < TB_CASCADES; pass.index++)
-    draw_queues(renderer, pass, TB_QUEUE_OPAQUE, TB_QUEUE_TRANSPARENT);
+  for (int cascade = 0; cascade < TB_CASCADES; cascade++) {
+    TbShadowView shadow_view = tb_shadows_view(&renderer->shadows, cascade);
+    draw_queues(renderer, begin_shadow_pass(cascade, &shadow_view), TB_QUEUE_OPAQUE, TB_QUEUE_TRANSPARENT);
+  }
   tb_target_restore(picture);
+}
+
+static void draw_lamp_casters(void *renderer, const TbCasters *casters, const TbShadowView *shadow_view) {
+  draw_items(renderer, begin_shadow_pass(TB_LAMPS_PASS, shadow_view), casters->items, casters->count,
+             TB_QUEUE_OPAQUE, TB_QUEUE_TRANSPARENT);
+}
+
+// Makes all that the view's pixels will read, and sorts the gathered items on the way.
+static void prepare_light(TbRenderer3D *renderer, const TbView3D *view) {
+  bool is_fast = renderer->quality.is_fast, sun_casts = renderer->lighting.has_shadows;
+  int sun_side = is_fast ? 640 : tb_target_binding().viewport.height > 800 ? 2048 : 1024;
+  tb_sky_prepare(&renderer->sky, &renderer->lighting, renderer->resources.textures);
+  tb_lamps_rank(&renderer->ranked_lamps, &renderer->lamps, view->eye);
+  tb_lamp_shadows_choose(&renderer->lamp_shadows, &renderer->ranked_lamps, view, is_fast ? 256 : 384);
+  tb_lamp_grid_fill(&renderer->lamp_grid, &renderer->ranked_lamps, view);
+  tb_lamp_shadows_claim(&renderer->lamp_shadows, &renderer->items);
+  if (sun_casts)
+    tb_shadows_fit(&renderer->shadows, view, &renderer->lighting, renderer->items.extent, sun_side);
+  tb_draw_list_sort(&renderer->items, sun_casts ? &renderer->shadows : NULL);
+  if (sun_casts) draw_sun_shadows(renderer);
+  tb_lamp_shadows_update(&renderer->lamp_shadows, &renderer->items, &renderer->resources, draw_lamp_casters,
+                         renderer);
 }
 
 void tb_draw_3d(TbRenderer3D *renderer, const TbDrawables *list, const TbView3D *view, bool under_wires) {
@@ -136,12 +183,10 @@ void tb_draw_3d(TbRenderer3D *renderer, const TbDrawables *list, const TbView3D 
                .index = TB_VIEW_PASS,
                .state = {.depth_test = TB_DEPTH_LESS, .biases_depth = under_wires}};
   tb_draw_list_gather(&renderer->items, &renderer->resources, list, view);
-  if (renderer->lighting.has_shadows)
-    draw_shadows(renderer, view);
-  else
-    tb_draw_list_sort(&renderer->items, NULL);
+  prepare_light(renderer, view);
   draw_queues(renderer, pass, TB_QUEUE_OPAQUE, TB_QUEUE_PLANE);
-  if (renderer->lighting.has_sky) tb_draw_sky(&renderer->programs, view, &renderer->lighting);
+  if (renderer->lighting.has_sky)
+    tb_sky_draw(&renderer->sky, view, &renderer->lighting, &renderer->resources.textures->samplers);
   draw_queues(renderer, pass, TB_QUEUE_TRANSPARENT_PLANE, TB_QUEUE_TRANSPARENT);
 }
 

@@ -1,17 +1,25 @@
-// 3D shapes, lit by a sun and the sky, with one instanced draw call for each opaque model and material.
+// 3D shapes, lit by the sun, the sky and lamps, with one instanced draw call for each opaque model and
+// material.
 #pragma once
 
 #include "player/draw3d/draw_list.h"
+#include "player/draw3d/lamp_shadows.h"
 #include "player/draw3d/quality.h"
+#include "player/draw3d/sky.h"
 
-// Set `lighting`, and `resources` before drawing.
+// Set `lighting`, `lamps` and `resources` before drawing.
 typedef struct TbRenderer3D {
   TbLighting lighting;
+  TbLamps3D lamps;
   TbResources resources;
   TbQuality quality;
   TbModelCache models;
   TbPrograms3D programs;
   TbShadows shadows;
+  TbSeenLamps ranked_lamps;
+  TbLampGrid lamp_grid;
+  TbLampShadows lamp_shadows;
+  TbSky sky;
   TbDrawList items;
   TbInstanceBuffer instance_buffer;
   TB_ARRAY(TbInstance) instances;

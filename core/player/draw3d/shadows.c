@@ -71,12 +71,16 @@ static void pack(const TbCascade *cascade, float packed[4]) {
   packed[3] = 1 / cascade->radius;
 }
 
-void tb_shadows_draw_into(const TbShadows *shadows, TbProgram program, int cascade) {
-  float packed[4];
-  pack(&shadows->cascades[cascade], packed);
-  tb_gpu_set_viewport((TbPixelArea){cascade * shadows->side, 0, shadows->side, shadows->side});
-  tb_uniform_mat3(program, "sun_axes", shadows->axes);
-  tb_uniform_vec4s(program, "cascade", packed, 1);
+TbShadowView tb_shadows_view(const TbShadows *shadows, int index) {
+  const TbCascade *cascade = &shadows->cascades[index];
+  TbShadowView view = {.area = {index * shadows->side, 0, shadows->side, shadows->side}, .rows[3][3] = 1};
+  const TbVec3 axes[] = {shadows->axes.x, shadows->axes.y, shadows->axes.z};
+  for (int i = 0; i < 3; i++) {
+    double scale = (i == 2 ? -1 : 1) / cascade->radius;
+    for (int j = 0; j < 3; j++) view.rows[i][j] = tb_component(axes[i], j) * scale;
+    view.rows[i][3] = -tb_component(cascade->center, i) * scale;
+  }
+  return view;
 }
 
 void tb_shadows_bind(TbShadows *shadows, TbProgram program, TbSamplerCache *samplers) {

@@ -13,6 +13,13 @@ typedef struct TbCascade {
   double end; // the slice's depth in the view
 } TbCascade;
 
+// One depth map, of the sun's or a lamp's: its place in the target, and what takes a point from the eye to
+// clip space.
+typedef struct TbShadowView {
+  TbPixelArea area;
+  float rows[4][4];
+} TbShadowView;
+
 // All zero is ready to be fitted.
 typedef struct TbShadows {
   TbRenderTarget maps; // side by side
@@ -33,7 +40,6 @@ int tb_shadows_reached_by(const TbShadows *shadows, TbBounds bounds);
 
 // Makes the maps the target in use, and clears them.
 void tb_shadows_clear(TbShadows *shadows);
-// Points the program in use at one map, to draw it.
-void tb_shadows_draw_into(const TbShadows *shadows, TbProgram program, int cascade);
+TbShadowView tb_shadows_view(const TbShadows *shadows, int cascade);
 // Lets the program in use read the maps.
 void tb_shadows_bind(TbShadows *shadows, TbProgram program, TbSamplerCache *samplers);

@@ -26,7 +26,8 @@ static void attach_texture(TbRenderTarget *target, GLenum point, TbTextureFormat
 static void attach_all(TbRenderTarget *target, TbTargetFormat format) {
   int samples = sample_count(format);
   if (format.color == TB_ATTACH_BUFFER)
-    attach_buffer(target, &target->color_buffer, GL_COLOR_ATTACHMENT0, GL_RGBA8, samples);
+    attach_buffer(target, &target->color_buffer, GL_COLOR_ATTACHMENT0,
+                  format.is_bright ? GL_RGBA16F : GL_RGBA8, samples);
   if (format.depth == TB_ATTACH_BUFFER)
     attach_buffer(target, &target->depth_buffer, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples);
   if (format.color == TB_ATTACH_TEXTURE)
@@ -80,6 +81,11 @@ void tb_target_clear(TbColor color) {
   tb_gpu_set_state(&(TbRenderState){.writes_depth = true});
   glClearColor(color.r / 255.0f, color.g / 255.0f, color.b / 255.0f, color.a / 255.0f);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+void tb_target_clear_depth(TbPixelArea area) {
+  tb_gpu_set_state(&(TbRenderState){.writes_depth = true, .scissor = &area});
+  glClear(GL_DEPTH_BUFFER_BIT);
 }
 
 void tb_target_copy_from(const TbRenderTarget *source, int x, int y) {

@@ -9,7 +9,7 @@ typedef enum TbAttachment { TB_NO_ATTACHMENT, TB_ATTACH_BUFFER, TB_ATTACH_TEXTUR
 typedef struct TbTargetFormat {
   TbAttachment color, depth; // at most one is a texture
   bool is_multisampled;      // for buffers alone
-  bool is_bright;            // its colour is a texture whose values may pass 1
+  bool is_bright;            // its colours may pass 1
 } TbTargetFormat;
 
 // All zero is a target of no size.
@@ -35,8 +35,9 @@ typedef struct TbTargetBinding {
 TbTargetBinding tb_target_binding(void);
 void tb_target_restore(TbTargetBinding binding);
 
-// These two write to the target in use, and reset the render state. Clearing puts its depth at the farthest.
+// These write to the target in use, and reset the render state. Clearing puts its depth at the farthest.
 void tb_target_clear(TbColor color);
+void tb_target_clear_depth(TbPixelArea area);
 void tb_target_copy_from(const TbRenderTarget *source, int x, int y);
 
 // Three bytes a pixel, from the top row down. The caller frees them.

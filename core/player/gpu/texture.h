@@ -10,6 +10,7 @@ typedef enum TbTextureFormat {
   TB_TEXTURE_COVERAGE, // a byte a texel, which reads as premultiplied white
   TB_TEXTURE_BRIGHT,   // four half floats a texel, which may pass 1
   TB_TEXTURE_NUMBERS,  // four floats a texel
+  TB_TEXTURE_INTEGERS, // a uint32_t a texel, for a usampler2D
   TB_TEXTURE_DEPTH,    // of 16 bits
 } TbTextureFormat;
 

@@ -34,6 +34,6 @@ void main() {
   pixel = wire > 0 ? vec4(color.rgb, color.a * wire) : vec4(sqrt(lit(color.rgb * color.rgb)), color.a);
 #endif
 #if INFINITE_PLANE
-  pixel.rgb = mix(pixel.rgb, haze, smoothstep(0.05, 1, length(on_plane)));
+  pixel.rgb = mix(pixel.rgb, distant(haze), smoothstep(0.05, 1, length(on_plane)));
 #endif
 }

@@ -11,7 +11,7 @@
 enum { FORMAT_VERSION = 1 };
 
 // Left out: the game's folder, settings and tick rate, which are the game's as it is now.
-TB_SAVED_STRUCT(TbWorld, 1664);
+TB_SAVED_STRUCT(TbWorld, 680 + TB_TRAIT_COUNT * sizeof(TbRoster));
 _Static_assert(sizeof(void *) != 8 || sizeof(TbPhysics) - 2 * sizeof(TbSpace) == 56,
                "TbPhysics has changed: save what is new here, unless it is derived, and then mend this size");
 

@@ -22,7 +22,7 @@ TB_SAVED_STRUCT(TbCharacterAnimator, 40);
 TB_SAVED_STRUCT(TbParticles, 264);
 TB_SAVED_STRUCT(TbTilemap, 104);
 TB_SAVED_STRUCT(TbCamera, 392);
-_Static_assert(TB_TRAIT_COUNT == 41,
+_Static_assert(TB_TRAIT_COUNT == 42,
                "save what the new trait has besides its fields, and then mend this count");
 
 // A hidden member's name starts with an underscore, so that no later field can take it.

@@ -1,10 +1,11 @@
-// The fields of Light, Light2D and AmbientLight2D.
+// The fields of Light, Light2D, Light3D and AmbientLight2D.
 #include "tumble/light.h"
 #include "world/schema/rows.h"
 
 // clang-format off
 #define TRAIT TbLight
 #define DISTANCE RANGE(0, TB_MAX_POSITION, "units")
+static const TbChoice tone_mappings[] = {{"none", 0}, {"soft", 0}, {"filmic", 0}, END};
 const TbField tb_light_fields[] = {
   FIELD(NUMBER, "sunX", to_sun.x, "The direction toward the sun, of any length.", DEFAULT(-0.4), WITHIN(1e9, "")),
   FIELD(NUMBER, "sunY", to_sun.y, "The same along Y, which is up.", DEFAULT(0.8), WITHIN(1e9, "")),
@@ -22,6 +23,11 @@ const TbField tb_light_fields[] = {
   FIELD(NUMBER, "fogEnd", fog_end, "The distance at which it hides everything. 0 is no fog.", DISTANCE),
   FIELD(BOOL, "shadows", has_shadows, "Whether the sun casts shadows.", DEFAULT(true)),
   FIELD(NUMBER, "shadowDistance", shadow_distance, "How far from the camera they reach. Less is sharper. 0 suits the camera.", DISTANCE),
+  FIELD(IMAGE, "skyImage", sky_image, "An equirectangular PNG or JPEG: the backdrop, and the source of ambient light and reflections.", BOTH),
+  FIELD(NUMBER, "skyAngle", sky_angle, "Turns that image about Y. At 0 its middle lies toward -Z.", WITHIN(TB_MAX_ANGLE, "rad"), WHEN("skyImage")),
+  FIELD(NUMBER, "exposure", exposure, "Multiplies all the light that reaches the camera.", DEFAULT(1), DRAWN_SIZE(100, "")),
+  FIELD(CHOICE, "toneMapping", tone_mapping, "How what is brighter than white is brought into range. \"none\" clips it.", .choices = tone_mappings),
+  FIELD(NUMBER, "bloom", bloom, "The strength of the halo round what is brighter than white.", DRAWN_SIZE(10, "")),
   END,
 };
 #undef TRAIT
@@ -46,6 +52,26 @@ const TbField tb_light_2d_fields[] = {
         WHEN("shadows=all|static")),
   FIELD(NUMBER, "wallDepth", wall_depth, "How far it reaches into what blocks it, to show the side that faces it.", DEFAULT(32), DRAWN_SIZE(TB_MAX_SIZE, "units"),
         WHEN("shadows=all|static")),
+  END,
+};
+#undef TRAIT
+
+#define TRAIT TbLight3D
+static const TbChoice light_types[] = {{"point", 0}, {"spot", 0}, END};
+const TbField tb_light_3d_fields[] = {
+  FIELD(BOOL, "enabled", enabled, "Whether it shines.", DEFAULT(true)),
+  FIELD(CHOICE, "type", type, "A point shines every way, and a spot along the entity's -Z.", .choices = light_types),
+  FIELD(COLOR, "color", color, "Empty is white.", BOTH),
+  FIELD(NUMBER, "intensity", intensity, "At 1, a face beside it and turned to it has its full colour.", DEFAULT(1.5), DRAWN_SIZE(100, "")),
+  FIELD(NUMBER, "radius", radius, "The distance at which it has faded to nothing. The entity's scale does not change it.", DEFAULT(10), DRAWN_SIZE(TB_MAX_SIZE, "units")),
+  FIELD(NUMBER, "falloff", falloff, "0 is even right up to the radius, and more gathers the light in the middle.", DEFAULT(4), RANGE(0, 100, "")),
+  FIELD(NUMBER, "flicker", flicker, "The share of its intensity that comes and goes, as a flame's does.", SHARE),
+  FIELD(NUMBER, "offsetX", offset.x, "Where it is on the entity.", WITHIN(TB_MAX_SIZE, "units")),
+  FIELD(NUMBER, "offsetY", offset.y, "The same along Y.", WITHIN(TB_MAX_SIZE, "units")),
+  FIELD(NUMBER, "offsetZ", offset.z, "The same along Z.", WITHIN(TB_MAX_SIZE, "units")),
+  FIELD(NUMBER, "coneDeg", cone_degrees, "The width of its beam.", DEFAULT(60), RANGE(0, 180, "degrees"), .saturates = true, WHEN("type=spot")),
+  FIELD(NUMBER, "coneSoftness", cone_softness, "The share of the beam over which its sides fade.", DEFAULT(0.3), SHARE, WHEN("type=spot")),
+  FIELD(CHOICE, "shadows", shadows, "Which of the things that are drawn block it.", .choices = casters),
   END,
 };
 #undef TRAIT

@@ -80,10 +80,10 @@ const TbField tb_renderable_fields[] = {
   FIELD(CHOICE, "blend", blend, "\"add\" only brightens what is behind, and \"multiply\" only darkens it.", .choices = blends),
   FIELD(BOOL, "outline", outline, "Whether the shape of an entity that has a collider gets an edge.", ONLY_2D, DEFAULT(true)),
   FIELD(NUMBER, "order", order, "Higher orders are drawn in front.", ONLY_2D, WITHIN(1e9, "")),
-  FIELD(NUMBER, "glow", glow, "How much of its colour shows with no light on it.", ONLY_3D, RANGE(0, 1, "")),
+  FIELD(NUMBER, "glow", glow, "How much of its colour shows with no light on it. Over 1 it is brighter still, and can bloom.", ONLY_3D, RANGE(0, 100, "")),
   FIELD(NUMBER, "gloss", gloss, "How strong its highlights are.", ONLY_3D, RANGE(0, 1, "")),
   FIELD(BOOL, "castShadow", casts_shadow, "Whether the entity's collider, or its tiles', blocks a Light2D.", ONLY_2D, DEFAULT(true)),
-  FIELD(BOOL, "castShadow", casts_shadow, "Whether it blocks the sun.", ONLY_3D, DEFAULT(true)),
+  FIELD(BOOL, "castShadow", casts_shadow, "Whether it blocks the sun, and each Light3D.", ONLY_3D, DEFAULT(true)),
   FIELD(BOOL, "visible", visible, "Whether it is drawn.", DEFAULT(true)),
   END,
 };

@@ -67,6 +67,8 @@ static const TbTraitSchema schemas[TB_TRAIT_COUNT] = {
                 sizeof(TbLight), tb_light_fields, 3, .is_unique = true},
   [TB_LIGHT_2D] = {"Light2D", "Shines from the entity's place, all round or in a cone. Colliders and tiles cast shadows.",
                    sizeof(TbLight2D), tb_light_2d_fields, 2},
+  [TB_LIGHT_3D] = {"Light3D", "Shines from the entity's place, all round or along its -Z. What is drawn casts shadows.",
+                   sizeof(TbLight3D), tb_light_3d_fields, 3},
   [TB_AMBIENT_2D] = {"AmbientLight2D", "Darkens the 2D world wherever no Light2D reaches. A world has at most one.",
                      sizeof(TbAmbient2D), tb_ambient_2d_fields, 2, .is_unique = true},
   [TB_SCRIPT] = {"Script", "Gives the entity a behaviour.", sizeof(TbScript), tb_script_fields},

@@ -1,0 +1,1 @@
+#include "screen_triangle.glsl"
