@@ -18,7 +18,8 @@ TbFrame tb_affine_to_frame(const TbAffine *m) {
   TbMat3 a = m->linear;
   double sign = tb_affine_determinant(m) < 0 ? -1 : 1;
   // An axis that is scaled to nothing takes its direction from the others.
-  TbVec3 x = tb_unit_or(tb_scale(a.x, sign), tb_unit_or(tb_cross(a.y, a.z), tb_axis(0)));
+  TbVec3 across = tb_perpendicular(tb_unit_or(tb_add(a.y, a.z), tb_axis(2)));
+  TbVec3 x = tb_unit_or(tb_scale(a.x, sign), tb_unit_or(tb_cross(a.y, a.z), across));
   TbVec3 z = tb_unit_or(tb_cross(x, a.y), tb_unit_or(tb_reject(a.z, x), tb_cross(x, tb_perpendicular(x))));
   return (TbFrame){.position = m->translation,
                    .rotation = quat_from_axes(x, tb_cross(z, x), z),

@@ -135,6 +135,18 @@ describe("an OBJ file", function()
     scratch.fails(function() load("v 0 0 \\\n0\nv 1 0\n" .. MAPPED) end, '"a.obj"', "line 3")
   end)
 
+  it("is refused at the line of a face whose vertex is not there", function()
+    for _, corner in ipairs { "5", "0", "-5", "x", "3.5" } do
+      scratch.fails(function() load(CORNERS .. "f 1 2 " .. corner) end, 'line 5 has the corner "' .. corner)
+    end
+  end)
+
+  it("may have a concave face, before its vertices", function()
+    local world = load("f 1 2 3 4 5\nv 0 0 0\nv 4 0 0\nv 4 4 0\nv 2 1 0\nv 0 4 0\n")
+    local function hits(x, y) return world:raycast3D(x, y, 5, 0, 0, -1) ~= nil end
+    assert.same({ true, true, false }, { hits(0.2, 3), hits(3.8, 3), hits(2.2, 2) })
+  end)
+
   it(
     "finds the MTL file that was renamed with it",
     function() assert.same({}, load("mtllib old.mtl\n" .. MAPPED, "newmtl skin"):events("warning")) end

@@ -96,11 +96,11 @@ end
 function Writer:attributes(fields, width)
   local names, attributes = {}, {}
   for name in pairs(fields) do
-    if name:match("^%u") then table.insert(names, name) end
+    if name:match("^[%u_]") then table.insert(names, name) end
   end
   table.sort(names)
   for _, name in ipairs(names) do
-    local kind = name:match("^%u+")
+    local kind = name:match("^%u*")
     attributes[name] = self:accessor(fields[name], width or WIDTHS[kind], kind == "JOINTS" and "uint16_t")
   end
   return attributes
