@@ -1,6 +1,8 @@
 // Fields to and from JSON values.
 #include "base/path.h"
+#include "features/models/names.h"
 #include "scene/cell_text.h"
+#include "scene/models.h"
 #include "scene/sheets.h"
 #include "tumble/scene.h"
 #include "world/audit.h"
@@ -192,6 +194,7 @@ static bool set_field(TbWorld *world, TbEntity entity, TbTrait trait, const TbFi
   int slot = tb_slot_of(entity);
   if (trait == TB_SPRITE_ANIMATOR && !tb_field_is_scalar(field))
     return set_sprite_field(world, slot, field, value);
+  if (tb_field_names_model_part(field)) return tb_model_set_field(world, slot, trait, field, value);
   // A definition may have a number in quotes. In a script's assignment it is more likely a slip.
   bool is_number =
       tb_field_is_scalar(field) && field->type != TB_FIELD_CHOICE && field->type != TB_FIELD_BOOL;
@@ -227,6 +230,7 @@ static bool read_trait(TbReader reader, int slot, TbTrait trait, void *data, con
   tb_check_sizes(&reader, trait, data);
   if (trait == TB_SPRITE_ANIMATOR && slot != TB_NONE && reader.fault_count == 0)
     tb_bind_sprite(&reader, slot);
+  if (slot != TB_NONE && reader.fault_count == 0) tb_bind_model_trait(&reader, slot, trait);
   return tb_reader_end(&reader);
 }
 

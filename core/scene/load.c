@@ -1,5 +1,6 @@
 // Definitions become entities. They are built in the world itself and destroyed again if anything was
 // wrong; physics only looks later, so it never sees the failed ones.
+#include "scene/models.h"
 #include "scene/prefabs.h"
 #include "scene/sheets.h"
 #include "scene/state.h"
@@ -136,6 +137,7 @@ static int read_entity(Loader *loader, const TbValue *definition, int parent, Tb
   for (TbTrait trait = TB_COLLIDER_2D; trait <= TB_COLLIDER_3D; trait++)
     tb_check_sizes(reader, trait, tb_record_trait(tb_record(reader->world, slot), trait));
   if (reader->fault_count == faults_before) tb_bind_sprite(reader, slot);
+  if (reader->fault_count == faults_before) tb_bind_model(reader, slot);
   return slot;
 }
 
@@ -179,6 +181,7 @@ TbEntity tb_scene_spawn(TbWorld *world, const TbValue *definition, TbEntity pare
                  ? read_entity(&loader, definition, parent_slot, NO_SCOPE)
                  : TB_NONE;
   if (slot != TB_NONE) check_rules(&loader.reader, slot);
+  if (slot != TB_NONE) tb_bind_model_trait(&loader.reader, slot, TB_MODEL_NODE);
   if (slot != TB_NONE && loader.prefabs.all.count > 0) keep_origin(world, slot, definition);
   return finish(&loader, &slot, slot != TB_NONE, last_serial) ? tb_record(world, slot)->entity : TB_NO_ENTITY;
 }

@@ -57,6 +57,11 @@ static TbFrame interpolate(const TbWorld *world, const TbPlacement *placement, d
   return blend(placement, ticks / placement->glide_ticks);
 }
 
+TbFrame tb_frame_local_at(const TbWorld *world, int slot, double alpha) {
+  return interpolate(world, tb_record_trait(tb_record(world, slot), TB_TRANSFORM),
+                     alpha < 1 ? alpha : INFINITY);
+}
+
 // With an infinite `alpha`, every glide is over.
 static TbFrame frame_at(const TbWorld *world, int slot, double alpha) {
   const TbRecord *record = tb_record(world, slot);

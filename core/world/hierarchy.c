@@ -25,6 +25,7 @@ void tb_hierarchy_attach(TbWorld *world, int slot, int parent) {
 void tb_hierarchy_detach(TbWorld *world, int slot) {
   TbRecord *record = tb_record(world, slot);
   if (record->parent == TB_NONE) return;
+  tb_hierarchy_note_link(world, slot);
   TbRecord *above = tb_record(world, record->parent);
   if (record->previous_sibling == TB_NONE)
     above->first_child = record->next_sibling;
@@ -69,6 +70,7 @@ bool tb_entity_set_parent(TbWorld *world, TbEntity entity, TbEntity parent) {
   TbFrame before = tb_frame_in_world(world, slot);
   tb_hierarchy_detach(world, slot);
   tb_hierarchy_attach(world, slot, above);
+  tb_hierarchy_note_link(world, slot);
   tb_placement_set(world, slot, tb_frame_pose(before), 3);
   TbVec3 factor = tb_rescale(tb_frame_in_world(world, slot).scale, before.scale);
   TbTransform *transform = tb_placement_jump(world, slot);

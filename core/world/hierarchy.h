@@ -12,11 +12,19 @@
 bool tb_hierarchy_has_room(const TbWorld *world, int parent, int levels, TbText *why);
 void tb_hierarchy_attach(TbWorld *world, int slot, int parent);
 void tb_hierarchy_detach(TbWorld *world, int slot);
+// A model's collider leaves out the nodes that its children have taken over. Call it as one comes or goes.
+static inline void tb_hierarchy_note_link(TbWorld *world, int slot) {
+  const TbRecord *record = tb_record(world, slot);
+  if (record->parent != TB_NONE && tb_record_trait(record, TB_MODEL_NODE))
+    tb_world_mark(world, record->parent, TB_DIRTY_SHAPE);
+}
 
 #define TB_WORLD_FRAME ((TbFrame){TB_ZERO, TB_NO_ROTATION, TB_ONES})
 
 static inline TbPose tb_frame_pose(TbFrame frame) { return (TbPose){frame.position, frame.rotation}; }
 TbFrame tb_frame_local(const TbWorld *world, int slot);
+// The same as it is drawn: 1 is now, and 0 is before the last tick.
+TbFrame tb_frame_local_at(const TbWorld *world, int slot, double alpha);
 // A child turned under an unevenly scaled parent would be sheared; it is stretched along its own axes
 // instead.
 TbFrame tb_frame_compose(TbFrame parent, TbFrame local);

@@ -87,6 +87,8 @@ static void reshape_colliders(TbWorld *world, const char *path) {
     if (entry->entity == TB_NO_ENTITY) continue;
     const TbCollider *collider = tb_entity_trait(world, entry->entity, TB_COLLIDER_3D);
     const TbRenderable *look = tb_entity_trait(world, entry->entity, TB_RENDERABLE_3D);
+    if ((!look || !look->mesh) && tb_entity_trait(world, entry->entity, TB_MODEL_NODE))
+      look = tb_entity_trait(world, tb_entity_parent(world, entry->entity), TB_RENDERABLE_3D);
     if (names(collider->mesh, path) || (look && names(look->mesh, path)))
       tb_world_mark(world, tb_slot_of(entry->entity), TB_DIRTY_SHAPE);
   }

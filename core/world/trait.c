@@ -54,6 +54,7 @@ void *tb_record_add_trait(TbWorld *world, int slot, TbTrait trait, TbText *why) 
 
 void tb_record_remove_trait(TbWorld *world, int slot, TbTrait trait) {
   TbRecord *record = tb_record(world, slot);
+  if (trait == TB_MODEL_NODE) tb_hierarchy_note_link(world, slot);
   give_back(world->pools, trait, tb_record_trait(record, trait));
   *place_of(world->pools, record, trait) = NULL;
   tb_roster_remove(&world->with_trait[trait], record->serial);

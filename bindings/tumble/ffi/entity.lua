@@ -22,7 +22,7 @@ local expect, failIn = errors.expect, errors.failIn
 ---@field _handle number TbEntity
 ---@field _views table those that are open, with `_world`, and `_closed` for the rest. At first the world's `_noViews`
 ---@field _transform table|false the view that is read most, kept one step nearer
-local Entity = require "tumble.ffi.entity_tiles"
+local Entity = require "tumble.ffi.entity_models"
 
 ---@return tumble.Entity[]
 function Entity:children() return self._world:_proxies(C.tb_entity_children(self._core, self._handle)) end

@@ -1,37 +1,9 @@
 // Picks a sprite's clip and facing from what its character is doing.
+#include "features/animation/gait.h"
 #include "features/sprites/sheet.h"
-#include "tumble/character.h"
 #include "world/trait.h"
 
 #include <string.h>
-
-// Under this share of its speed, a character stands.
-#define STANDING 0.02
-
-static const TbCharacter *find_controller(const TbWorld *world, int slot) {
-  for (; slot != TB_NONE; slot = tb_record(world, slot)->parent)
-    if (tb_record_trait(tb_record(world, slot), TB_CHARACTER_2D))
-      return tb_record_trait(tb_record(world, slot), TB_CHARACTER_2D);
-  return NULL;
-}
-
-static bool is_descending(const TbWorld *world, const TbCharacter *controller) {
-  tb_array_each (entry, &world->with_trait[TB_PHYSICS_2D].entries) {
-    const TbPhysicsSettings *physics = tb_entity_trait(world, entry->entity, TB_PHYSICS_2D);
-    if (physics) return tb_dot(controller->velocity, physics->gravity) > 0;
-  }
-  return controller->velocity.y > 0;
-}
-
-static TbGait pick_gait(const TbWorld *world, const TbCharacter *controller) {
-  // Before its first step a character is not grounded, though it may well stand on the ground.
-  if (!controller->is_grounded && controller->air_time > 0)
-    return is_descending(world, controller) ? TB_GAIT_FALL : TB_GAIT_JUMP;
-  // Only a top-down character has a velocity along Y and no air time.
-  double pace = controller->is_grounded ? fabs(controller->velocity.x) : tb_length(controller->velocity);
-  bool walks = fabs(controller->move.x) > STANDING || pace > STANDING * controller->speed;
-  return walks ? TB_GAIT_WALK : TB_GAIT_IDLE;
-}
 
 // Art need not have every clip, but one that was asked for by name is missed.
 static const TbClip *find_clip(TbWorld *world, int slot, TbCharacterAnimator *picker, const TbSheet *sheet,
@@ -61,7 +33,7 @@ static bool plays_a_scripts_clip(const TbCharacterAnimator *picker, const TbSpri
 void tb_character_animate(TbWorld *world, int slot) {
   TbCharacterAnimator *picker = tb_record_trait(tb_record(world, slot), TB_CHARACTER_ANIMATOR_2D);
   TbSpriteAnimator *sprite = tb_record_trait(tb_record(world, slot), TB_SPRITE_ANIMATOR);
-  const TbCharacter *controller = find_controller(world, slot);
+  const TbCharacter *controller = tb_gait_controller(world, slot, 2);
   if (!picker->is_active) return;
   if (!sprite || !controller) {
     if (!picker->has_warned)
@@ -70,8 +42,9 @@ void tb_character_animate(TbWorld *world, int slot) {
     picker->has_warned = true;
     return;
   }
-  if (fabs(controller->move.x) > STANDING)
+  if (fabs(controller->move.x) > TB_STANDING)
     sprite->is_mirrored = (controller->move.x < 0) != picker->faces_left;
   if (plays_a_scripts_clip(picker, sprite)) return;
-  tb_sprite_play(world, slot, find_clip(world, slot, picker, sprite->sheet, pick_gait(world, controller)));
+  tb_sprite_play(world, slot,
+                 find_clip(world, slot, picker, sprite->sheet, tb_gait_pick(world, controller, 2, 0)));
 }

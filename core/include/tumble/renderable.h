@@ -48,6 +48,7 @@ typedef struct TbRenderable {
 
   // 3D
   char *mesh; ///< drawn in place of the shape
+  char *hidden_nodes;
   double tile_size, glow, gloss;
   bool casts_shadow; ///< in 2D too
   TbBillboard billboard;

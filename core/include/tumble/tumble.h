@@ -18,6 +18,7 @@
 #include "tumble/image.h"
 #include "tumble/inspect.h"
 #include "tumble/light.h"
+#include "tumble/model.h"
 #include "tumble/orientation.h"
 #include "tumble/particles.h"
 #include "tumble/paths.h"

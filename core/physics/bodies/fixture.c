@@ -1,10 +1,10 @@
 #include "physics/bodies/fixture.h"
 
+#include "features/models/ragdoll.h"
 #include "physics/bodies/body.h"
 #include "physics/bodies/geometry_cache.h"
 #include "physics/contacts/pair.h"
 #include "physics/state/units.h"
-#include "tumble/renderable.h"
 
 // Room in the tree for a moving fixture, in metres. More room for fast ones would save moves in the tree, but
 // costs far more in idle pairs.
@@ -126,10 +126,10 @@ void tb_fixture_refilter(TbSpace *space, int index) {
 }
 
 bool tb_fixture_read_shape(TbSpace *space, TbFixture *fixture, const TbCollider *trait, TbVec3 scale) {
-  const TbRenderable *drawn = tb_entity_trait(space->world, fixture->entity, TB_RENDERABLE_3D);
+  TbMeshPart part = tb_mesh_part_of(space->world, tb_slot_of(fixture->entity), trait);
   const TbGeometry *before = fixture->placed.geometry;
-  const TbGeometry *geometry =
-      tb_geometry_take(space, trait, trait->mesh || !drawn ? trait->mesh : drawn->mesh, scale);
+  const TbGeometry *geometry = tb_geometry_take(space, trait, part, scale);
+  tb_mesh_part_release(&part);
   bool changed = geometry != before;
   tb_geometry_give_back(space, (TbGeometry *)before);
   fixture->placed.geometry = geometry;
@@ -220,6 +220,7 @@ bool tb_fixture_update(TbSpace *space, int index, const TbCollider *trait, int b
 
   read_material(space, fixture, trait);
   read_filter(&space->world->layers, fixture, trait);
+  if (tb_ragdoll_is_limp(space->world, tb_slot_of(fixture->entity))) fixture->groups = fixture->mask = 0;
   tb_fixture_follow(space, fixture, tb_body(space, body));
   // A field that has just gone wakes what was in it too.
   fixture->has_field |= has_field(space, fixture);

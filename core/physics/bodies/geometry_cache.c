@@ -13,8 +13,8 @@ static void compute_mass(const TbSpace *space, TbGeometry *geometry) {
   }
 }
 
-TbGeometry *tb_geometry_take(TbSpace *space, const TbCollider *collider, const char *mesh, TbVec3 scale) {
-  TbRecipe recipe = {collider, mesh ? tb_world_mesh(space->world, mesh) : NULL, scale, space->dimensions};
+TbGeometry *tb_geometry_take(TbSpace *space, const TbCollider *collider, TbMeshPart part, TbVec3 scale) {
+  TbRecipe recipe = {collider, &part, scale, space->dimensions};
   uint64_t key = tb_recipe_key(&recipe);
   int slot = tb_map_get(&space->geometry_by_key, key);
   if (slot == TB_NONE) {

@@ -4,5 +4,5 @@
 #include "physics/state/state.h"
 
 // Each geometry that is taken must be given back. `mesh` is a path, or NULL.
-TbGeometry *tb_geometry_take(TbSpace *space, const TbCollider *collider, const char *mesh, TbVec3 scale);
+TbGeometry *tb_geometry_take(TbSpace *space, const TbCollider *collider, TbMeshPart part, TbVec3 scale);
 void tb_geometry_give_back(TbSpace *space, TbGeometry *geometry);

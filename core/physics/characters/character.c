@@ -1,6 +1,7 @@
 // Between the mover and the world: platforms, pushes, and the calls that scripts make.
 #include "physics/characters/character.h"
 
+#include "features/models/ragdoll.h"
 #include "physics/bodies/body.h"
 #include "physics/bodies/fixture.h"
 #include "physics/reconcile/reconcile.h"
@@ -176,6 +177,16 @@ void tb_character_finish(TbMover *mover, TbCharacter *settings, TbVec3 velocity)
   settings->is_slipping = mover->slips;
   settings->is_grounded = ground != NULL;
   settings->ground_normal = ground ? tb_add(mover->ground.normal, TB_ZERO) : TB_ZERO;
+}
+
+void tb_character_follow_ragdoll(TbSpace *space, TbCharacterSim *character) {
+  TbVec3 position;
+  character->ground = TB_NO_ENTITY;
+  int slot = tb_slot_of(tb_body(space, character->body)->entity);
+  if (!tb_ragdoll_find_place(space->world, slot, &position)) return;
+  position = tb_vector_in(space, position);
+  if (!tb_within(tb_sub(position, tb_body(space, character->body)->origin), 1e-6))
+    place(space, character->body, position, TB_ZERO);
 }
 
 void tb_character_lift_off(TbCharacter *controller, TbCharacterSim *character) {

@@ -60,3 +60,5 @@ void tb_space_move_characters(TbSpace *space);
 void tb_space_report_characters(TbSpace *space);
 // In place of a step.
 void tb_space_hold_characters(TbSpace *space);
+// One that is limp meets nothing, and goes where its limbs have gone.
+void tb_character_follow_ragdoll(TbSpace *space, TbCharacterSim *character);

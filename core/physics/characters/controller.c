@@ -1,4 +1,6 @@
 // The CharacterController traits: gravity, jumps and acceleration, on top of the mover.
+#include "features/models/animator.h"
+#include "features/models/ragdoll.h"
 #include "physics/characters/character.h"
 #include "physics/contacts/pair.h"
 #include "physics/reconcile/reconcile.h"
@@ -105,6 +107,9 @@ static TbVec3 skid(TbCharacter *controller, TbVec3 up, double slowing) {
 static TbVec3 stride(TbMover *mover, TbCharacter *controller, TbVec3 own, TbVec3 given) {
   TbSpace *space = mover->space;
   TbVec3 start = mover->shape.pose.position, across = tb_reject(own, mover->up);
+  // A clip that travels takes the place of its own walk.
+  const TbModelAnimator *leader = tb_model_find_leader(space->world, tb_slot_of(mover->fixture->entity));
+  if (leader) given = tb_add(given, tb_add_scaled(leader->root_velocity, across, -leader->root_share));
   tb_mover_walk(mover, tb_scale(tb_vector_in(space, tb_add(own, given)), space->step_seconds));
   tb_character_finish(mover, controller,
                       tb_vector_in(space, tb_add(own, tb_reject(controller->knock, mover->up))));
@@ -231,6 +236,10 @@ void tb_space_move_characters(TbSpace *space) {
     const TbFixture *fixture = tb_character_fixture(space, body->entity, &why);
     TbCharacter *settings = tb_character_settings(space, body);
     if (!fixture) continue;
+    if (tb_record_is_limp(tb_record(space->world, tb_slot_of(body->entity)))) {
+      tb_character_follow_ragdoll(space, character);
+      continue;
+    }
     bool is_controlled = settings != space->scratch->default_character;
     TbMover mover = !is_controlled                        ? stand(space, fixture, settings)
                     : tb_is_zero(space->settings.gravity) ? control_top_down(space, fixture, settings)

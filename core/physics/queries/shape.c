@@ -19,7 +19,8 @@ static bool begin(ShapeSearch *self, TbWorld *world, const TbQuery *query, const
   if (shape->shape == TB_SHAPE_PLANE) return tb_text_refuse(why, "the shape cannot be a plane; use a box");
   if (!tb_within(query->angles, TB_MAX_ANGLE))
     return tb_text_refuse(why, "the shape's rx, ry and rz must be finite");
-  self->geometry = tb_geometry_take(space, shape, shape->mesh, tb_vector_in(space, TB_ONES));
+  self->geometry = tb_geometry_take(space, shape, tb_mesh_part_whole(space->world, shape->mesh),
+                                    tb_vector_in(space, TB_ONES));
   if (self->geometry->warning) {
     tb_text_append(tb_world_new_error(world),
                    "the shape's points cross, or are too few or in line; mend them");

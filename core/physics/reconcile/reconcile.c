@@ -57,6 +57,16 @@ static void mark_below(TbWorld *world, int slot, uint32_t dirty) {
   }
 }
 
+// The collider of a node is cut from its parent's mesh.
+static void mark_nodes(TbWorld *world, int slot) {
+  if (world->with_trait[TB_MODEL_NODE].size == 0) return;
+  tb_each_child (child, world, slot) {
+    const TbRecord *record = tb_record(world, child);
+    if (tb_record_trait(record, TB_MODEL_NODE) && tb_record_trait(record, TB_COLLIDER_3D))
+      tb_world_mark(world, child, TB_DIRTY_SHAPE);
+  }
+}
+
 static void invalidate_mass(TbSpace *space, int index) {
   if (index == TB_GROUND || index == TB_NONE || tb_body(space, index)->needs_mass) return;
   tb_body(space, index)->needs_mass = true;
@@ -231,6 +241,7 @@ void tb_reconcile(TbWorld *world) {
     const TbRecord *record = tb_record(world, dirty->items[i]);
     if (record->entity && (record->dirty & INHERITED))
       mark_below(world, dirty->items[i], record->dirty & INHERITED);
+    if (record->entity && (record->dirty & TB_DIRTY_SHAPE)) mark_nodes(world, dirty->items[i]);
   }
   tb_array_each (slot, dirty) prune(world, *slot);
   tb_array_each (slot, dirty) update_body(world, *slot);

@@ -47,8 +47,14 @@ static TbPoints scaled_points(const TbRecipe *recipe) {
     const double *row = &table->numbers[i * table->columns];
     tb_array_push(&points, scale_point(recipe, tb_vec3(row[0], row[1], table->columns == 3 ? row[2] : 0)));
   }
-  for (int i = 0; table->rows == 0 && recipe->mesh && i < recipe->mesh->point_count; i++)
-    tb_array_push(&points, scale_point(recipe, recipe->mesh->points[i]));
+  const TbMeshPart *part = recipe->part;
+  if (table->rows > 0 || !part || !part->mesh) return points;
+  for (int i = 0; part->is_whole && i < part->mesh->point_count; i++)
+    tb_array_push(&points, scale_point(recipe, part->mesh->points[i]));
+  if (part->is_whole) return points;
+  tb_array_each (span, &part->spans)
+    for (int i = span->first; i < span->first + span->count; i++)
+      tb_array_push(&points, scale_point(recipe, tb_affine_apply(&part->placing, part->mesh->points[i])));
   return points;
 }
 
@@ -261,6 +267,6 @@ uint64_t tb_recipe_key(const TbRecipe *recipe) {
   key = tb_hash_number(tb_hash_number(tb_hash_vec3(key, collider->half_size), collider->radius),
                        collider->half_height);
   if (tb_shape_type(collider->shape)->source == TB_FROM_SIZES) return key;
-  key = tb_hash_bits(key, recipe->mesh ? recipe->mesh->key : 0);
+  key = tb_hash_bits(key, recipe->part ? recipe->part->key : 0);
   return tb_hash_table(tb_hash_table(key, &collider->points), &collider->heights);
 }

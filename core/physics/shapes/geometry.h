@@ -1,6 +1,7 @@
 // A collider's shape as it is simulated: convex pieces, in metres, with the entity's scale applied.
 #pragma once
 
+#include "features/models/part.h"
 #include "physics/shapes/piece.h"
 #include "physics/shapes/polygons.h"
 #include "physics/tree/tree.h"
@@ -42,10 +43,10 @@ typedef struct TbGeometry {
   int users;
 } TbGeometry;
 
-// What a geometry is made from. `scale` turns lengths into metres, and `mesh` may be NULL.
+// What a geometry is made from. `scale` turns lengths into metres, and `part` may be NULL.
 typedef struct TbRecipe {
   const TbCollider *collider;
-  const TbMesh *mesh;
+  const TbMeshPart *part;
   TbVec3 scale;
   int dimensions;
 } TbRecipe;

@@ -19,10 +19,14 @@ TB_SAVED_STRUCT(TbWheel, 248);
 TB_SAVED_STRUCT(TbAnimator, 64);
 TB_SAVED_STRUCT(TbSpriteAnimator, 136);
 TB_SAVED_STRUCT(TbCharacterAnimator, 40);
+TB_SAVED_STRUCT(TbModelAnimator, 600);
+TB_SAVED_STRUCT(TbCharacterAnimator3D, 64);
+TB_SAVED_STRUCT(TbNodeLink, 232);
+TB_SAVED_STRUCT(TbRagdoll, 40);
 TB_SAVED_STRUCT(TbParticles, 264);
 TB_SAVED_STRUCT(TbTilemap, 104);
 TB_SAVED_STRUCT(TbCamera, 392);
-_Static_assert(TB_TRAIT_COUNT == 42,
+_Static_assert(TB_TRAIT_COUNT == 46,
                "save what the new trait has besides its fields, and then mend this count");
 
 // A hidden member's name starts with an underscore, so that no later field can take it.
@@ -63,6 +67,32 @@ static const TbMember WHEEL[] = {SIGNED("_force", force, TB_SAVED_LOAD), {0}};
 static const TbMember ANIMATOR[] = {FLAG("_sought", was_sought), {0}};
 #undef OWNER
 
+#define OWNER TbModelAnimator
+#define SECONDS(label, member) RANGED(label, member, 0, TB_MAX_CLIP_TIME)
+#define FADING(label, clip) \
+  DIGEST(label "Clip", clip.key), SECONDS(label "Time", clip.time), SIGNED(label "Step", clip.step, TB_SAVED_LOAD), \
+  RANGED(label "Rate", clip.rate, 0, 10), RANGED(label "Share", clip.share, 0, 1), FLAG(label "Loops", clip.loops)
+#define LAYER(label, layer) \
+  SIGNED(label "Step", layer.step, TB_SAVED_LOAD), RANGED(label "Gain", layer.rate_gain, -1, 9), FLAG(label "Looped", layer.looped), \
+  SECONDS(label "FadeTime", layer.fade_time), SECONDS(label "FadeLength", layer.fade_length), \
+  FADING(label "1", layer.fading[0]), FADING(label "2", layer.fading[1]), FADING(label "3", layer.fading[2])
+static const TbMember MODEL_ANIMATOR[] = {
+  LAYER("_base", base),
+  LAYER("_upper", upper),
+  SECONDS("_riseTime", rise_time),
+  SECONDS("_riseLength", rise_length),
+  SECONDS("_elapsed", elapsed),
+  SIGNED("_rootVelocity", root_velocity, TB_MAX_SPEED),
+  RANGED("_rootShare", root_share, 0, 4),
+  FLAG("_hasRun", has_run),
+  {0},
+};
+#undef OWNER
+
+#define OWNER TbNodeLink
+static const TbMember MODEL_NODE[] = {FLAG("_apart", is_apart), {0}};
+#undef OWNER
+
 #define OWNER TbParticles
 static const TbMember PARTICLES[] = {FLAG("_started", has_started), {0}};
 #undef OWNER
@@ -85,6 +115,7 @@ static const TbMember *const HIDDEN[TB_TRAIT_COUNT] = {
   [TB_TRANSFORM] = GLIDE, [TB_JOINT_2D] = JOINT, [TB_JOINT_3D] = JOINT, [TB_VEHICLE_3D] = VEHICLE,
   [TB_WHEEL_3D] = WHEEL, [TB_ANIMATOR] = ANIMATOR, [TB_PARTICLES_2D] = PARTICLES, [TB_CAMERA_2D] = CAMERA,
   [TB_CAMERA_3D] = CAMERA, [TB_PARTICLES_3D] = PARTICLES,
+  [TB_MODEL_ANIMATOR] = MODEL_ANIMATOR, [TB_MODEL_NODE] = MODEL_NODE,
 };
 // clang-format on
 

@@ -38,6 +38,8 @@ const TbField tb_renderable_fields[] = {
   FIELD(NUMBER, "halfHeight", half_height, "Half the height of a cylinder, a cone, or a capsule less its caps.", ONLY_3D, DEFAULT(0.5), EXTENT,
         WHEN(SHAPE_HAS(STEM) " mesh=")),
   FIELD(MESH, "mesh", mesh, "An OBJ or glTF file to draw in place of the shape.", ONLY_3D, REDO(SHAPE)),
+  FIELD(TEXT, "hiddenNodes", hidden_nodes, "Nodes of the mesh to leave out, with commas between. `*` stands for any text.", ONLY_3D,
+        NAMES("nodes"), REDO(SHAPE), WHEN("mesh")),
   FIELD(IMAGE, "image", image, "A PNG or JPEG file to draw in place of the shape.", ONLY_2D),
   FIELD(IMAGE, "image", image, "A PNG or JPEG file to cover the shape or the mesh with.", ONLY_3D),
   FIELD(NUMBER, "regionX", region.x, "The left of the part of the image to draw.", PIXELS, WHEN("image")),

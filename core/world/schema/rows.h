@@ -32,4 +32,6 @@ extern const TbField tb_sprite_animator_fields[], tb_character_animator_fields[]
 extern const TbField tb_tilemap_fields[], tb_tile_layer_fields[], tb_camera_fields[], tb_light_fields[];
 extern const TbField tb_tile_collider_fields[];
 extern const TbField tb_light_2d_fields[], tb_light_3d_fields[], tb_ambient_2d_fields[];
+extern const TbField tb_model_animator_fields[], tb_character_animator_3d_fields[], tb_node_link_fields[],
+    tb_ragdoll_fields[];
 extern const TbField tb_map_object_fields[], tb_force_field_fields[], tb_fluid_fields[], tb_focus_fields[];

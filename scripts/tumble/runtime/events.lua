@@ -2,6 +2,7 @@
 -- then for each side to the entity's handlers, its behaviour and its OnCollision action.
 local Journal = require "tumble.runtime.journal"
 local Listeners = require "tumble.runtime.listeners"
+local clips = require "tumble.runtime.clips"
 local contact = require "tumble.ffi.contact"
 local errors = require "tumble.ffi.errors"
 
@@ -37,6 +38,11 @@ for _, name in ipairs(contact.names) do
   IS_BUILT_IN[name] = true
 end
 
+---Those that an entity can hear.
+---@type string[]
+Events.NAMES = table.move(contact.names, 1, #contact.names, 1, {})
+table.move(errors.namesIn(clips.METHODS), 1, 2, #Events.NAMES + 1, Events.NAMES)
+
 ---@param scripting tumble.Scripting
 ---@return tumble.Events
 function Events.new(scripting)
@@ -53,9 +59,9 @@ end
 ---@param builtInOnly? boolean
 function Events.checkName(name, call, builtInOnly)
   errors.expect(name, "string", call, "the event")
-  if IS_BUILT_IN[name] then return end
+  if IS_BUILT_IN[name] or clips.METHODS[name] then return end
   if builtInOnly or errors.typoOf(name, contact.names) then
-    errors.fail('%s: no event "%s"%s', call, name, errors.options(name, contact.names))
+    errors.fail('%s: no event "%s"%s', call, name, errors.options(name, Events.NAMES))
   end
 end
 

@@ -13,6 +13,8 @@ methodNames.ALL = {
   onReload = true,
   onRestore = true,
   onDestroy = true,
+  onClipEvent = true,
+  onClipEnd = true,
 }
 for _, kind in pairs(contact.kinds) do
   methodNames.ALL[kind.method] = true

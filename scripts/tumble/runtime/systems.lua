@@ -1,6 +1,8 @@
 -- The built-in work of a tick.
 local Pipeline = require "tumble.runtime.pipeline"
 local characters = require "tumble.input.characters"
+local clips = require "tumble.runtime.clips"
+local models = require "tumble.ffi.models"
 local tick = require "tumble.ffi.tick"
 local vehicles = require "tumble.input.vehicles"
 
@@ -41,7 +43,9 @@ function Systems.install(scripting, pacer)
   pipeline:add(Pipeline.GAME, function(_, dt) scripting:update(dt) end, "events and timers")
   pipeline:add(Pipeline.ANIMATION, tick.updateAnimators, "animation")
   pipeline:add(Pipeline.ANIMATION, tick.updateSprites, "animation")
+  pipeline:add(Pipeline.ANIMATION, function() clips.update(scripting) end, "animation")
   pipeline:add(Pipeline.PHYSICS, function(world) self:runPhysics(world) end, "physics")
+  pipeline:add(Pipeline.TRANSFORM, models.catchUp, "animation")
   pipeline:add(Pipeline.PROJECTION, tick.updateCameras, "cameras")
   return self
 end

@@ -16,6 +16,7 @@ local NAMES = {
   "recording",
   "rollback",
   "chasers",
+  "characters",
   "starting",
   "playthroughs",
   "editor",

@@ -2,6 +2,8 @@
 local Sandbox = require "tests.spec.support.sandbox"
 local Workbench = require "tests.spec.support.workbench"
 local assert = require "luassert"
+local figures = require "tests.spec.support.figures"
+local gltf = require "tests.spec.support.gltf"
 local json = require "dkjson"
 local lfs = require "lfs"
 local scratch = require "tests.spec.support.scratch"
@@ -52,6 +54,15 @@ local function game(files)
     files[name] = files[name] or contents
   end
   return scratch.folder(files)
+end
+
+local function withModels(files)
+  local knight = figures.person()
+  for _, name in ipairs { "2H_Sword", "1H_Sword_Offhand", "Round_Shield" } do
+    table.insert(knight.nodes, { name = name, parent = "slot.l" })
+  end
+  files["knight.glb"], files["doorway.glb"] = gltf.glb(knight), gltf.glb(figures.doorway())
+  return files
 end
 
 local function run(code, globals)
@@ -161,6 +172,12 @@ local SETTINGS = {
     world:step(14)
     assert.is_false(bat.entity.alive)
   end,
+  ["local Guard"] = function(code)
+    local world = tumble.load(game(withModels { ["it.lua"] = code }))
+    local guard = world:spawn { Renderable3D = { mesh = "knight.glb" }, Script = { path = "it.lua" } }
+    guard.script:hit(1, 0)
+    assert.equal(180, world:stepUntil(function() return not guard.Ragdoll3D.limp end))
+  end,
   ["local cave"] = function(code)
     local world = tumble.load(game())
     require("tests.spec.support.tiled").image(world.root .. "/art/cave.png", 128, 96, function() return 0 end)
@@ -231,7 +248,7 @@ function examples.json(code)
   if value.moveX or value.input or value.window then
     files = { ["game.json"] = text:gsub("^{", '{ "scene": "scenes/cave.json",') }
   end
-  local world = tumble.load(game(files))
+  local world = tumble.load(game(text:find("%.glb") and withModels(files) or files))
   world:step(2)
   assert.same({}, world:events("warning"))
 end

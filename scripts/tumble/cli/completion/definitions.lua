@@ -1,5 +1,6 @@
 -- The definitions from which the Lua language server completes a game's scripts. The traits come from the schema,
 -- and the rest from the runtime's own annotations.
+local Events = require "tumble.runtime.events"
 local World = require "tumble.runtime.world"
 local annotations = require "tumble.cli.completion.annotations"
 local contact = require "tumble.ffi.contact"
@@ -121,7 +122,9 @@ local function addBehaviour(types)
     local name = "on" .. event:gsub("^%l", string.upper) .. "?"
     addField(behaviour, name, "fun(self, other: tumble.Entity, contact: tumble.Contact)")
   end
-  declare(types, "tumble.Event", union(contact.names))
+  addField(behaviour, "onClipEvent?", "fun(self, name: string, clip: string)")
+  addField(behaviour, "onClipEnd?", "fun(self, clip: string)")
+  declare(types, "tumble.Event", union(Events.NAMES))
 end
 
 ---@param types table<string, tumble.Annotated>
