@@ -6,6 +6,7 @@ local figures = require "tests.spec.support.figures"
 local gltf = require "tests.spec.support.gltf"
 local json = require "dkjson"
 local lfs = require "lfs"
+local gltf = require "tests.spec.support.gltf"
 local scratch = require "tests.spec.support.scratch"
 local tumble = require "tumble"
 
@@ -40,6 +41,7 @@ local function game(files)
     ["prefabs/crate.json"] = '{ "RigidBody2D": {}, "Collider2D": {} }',
     ["scripts/hero.lua"] = "return {}",
     ["scripts/ball.lua"] = "return {}",
+    ["art/stairs.glb"] = gltf.glb { nodes = { { mesh = gltf.box(1, 1, 1) } } },
     ["art/tree.png"] = picture,
     ["art/bat.png"] = picture,
     ["art/cave.png"] = picture,
