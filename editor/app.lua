@@ -104,9 +104,7 @@ function App:takeKey()
     return
   end
   local isCommandKey = key:find("^f%d") or (frame.ctrl and not (frame.is_typing and key:find("^[acvxyz]$")))
-  if
-    self.panels.viewport.mouse:isDown() or (not isCommandKey and (frame.is_typing or self.game:hasKeys()))
-  then
+  if self.panels.viewport:hasKeys() or (not isCommandKey and (frame.is_typing or self.game:hasKeys())) then
     return
   end
   local command = registry.byKey[(frame.ctrl and "ctrl+" or "") .. (frame.shift and "shift+" or "") .. key]

@@ -8,6 +8,7 @@ local Stage = require "editor.model.stage"
 local View = require "editor.view.view"
 local disk = require "editor.model.disk"
 local errors = require "tumble.ffi.errors"
+local gridMemory = require "editor.view.grid_memory"
 local layout = require "editor.json.layout"
 local locate = require "editor.model.locate"
 local prefabFile = require "editor.model.prefab_file"
@@ -81,6 +82,7 @@ function Editor.open(path, options)
   self.assets = Assets.new(root)
   local copied = ""
   self.clipboard = { read = function() return copied end, write = function(text) copied = text end }
+  gridMemory.recall(self)
   self.outer = {}
   local first = select(2, locate(root))
   local isPrefab = scene ~= first and self.assets:kindOf(scene) == "prefab"

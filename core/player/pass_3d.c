@@ -46,6 +46,7 @@ static void draw_pane(TbPlayer *player, int index, TbColor background) {
   tb_target_clear(background);
   if (shows_art) tb_draw_3d(renderer, &player->art, &lens.views->deep, !is_plain);
   if (!is_plain) tb_debug_draw_colliders_3d(renderer, &player->colliders, &lens, !shows_art);
+  if (player->views.imposed) tb_guides_draw(&player->guides, &lens);
   tb_film_develop(&player->films[index], &player->developer, &renderer->lighting, &player->textures.samplers,
                   picture, pane->clip.left, player->picture.height - pane->clip.bottom);
 }

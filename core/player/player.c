@@ -44,6 +44,8 @@ void tb_player_close(TbPlayer *player) {
   tb_array_free(&player->art);
   tb_array_free(&player->colliders);
   tb_array_free(&player->outline);
+  tb_array_free(&player->thumbnails.pictures);
+  tb_guides_free(&player->guides);
   tb_pen_state_free(&player->pen);
   tb_calls_free(&player->kept);
   tb_array_free(&player->particles.puffs);
@@ -79,6 +81,10 @@ void tb_player_place_caret(TbPlayer *player, double x, double y, double height) 
 }
 
 void tb_player_set_debug_view(TbPlayer *player, TbDebugView view) { player->debug = view; }
+
+void tb_player_set_guides(TbPlayer *player, const TbGuide *guides, int count) {
+  tb_guides_set(&player->guides, guides, count);
+}
 
 int tb_player_model_count(const TbPlayer *player) { return player->renderer_3d.models.count; }
 

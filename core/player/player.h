@@ -10,6 +10,8 @@
 #include "player/light2d/lights.h"
 #include "player/pen.h"
 #include "player/text/glyphs.h"
+#include "player/tool/guides.h"
+#include "player/tool/thumbnails.h"
 #include "player/views.h"
 #include "player/window/window.h"
 #include "tumble/player.h"
@@ -38,6 +40,8 @@ struct TbPlayer {
   TbFrameStats stats;
   TbDrawables art, colliders;
   TbDebugView debug;
+  TbGuides guides;
+  TbThumbnails thumbnails;
 };
 
 #define TB_DEFAULT_BACKGROUND ((TbColor){27, 32, 48, 255, true})

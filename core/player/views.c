@@ -160,18 +160,22 @@ void tb_player_set_panel(TbPlayer *player, double width, double height, double p
 void tb_player_viewpoint(const TbPlayer *player, int dimensions, TbViewpoint *viewpoint) {
   const TbPane *pane = player->views.panes[dimensions - 2].items;
   const TbView3D *deep = &pane->views.deep;
+  TbRectangle area = pane->viewport;
+  *viewpoint = (TbViewpoint){dimensions, .middle = {area.x + area.width / 2, area.y + area.height / 2, 0}};
   if (dimensions == 2) {
+    TbQuat turn = tb_view_turn(&pane->views.flat);
     TbVec3 unused;
-    *viewpoint = (TbViewpoint){2, .scale = pane->views.flat.zoom};
-    tb_lens_ray(&(TbLens){&pane->views, 2, pane->viewport, 1}, tb_scale(player->screen, 0.5), &viewpoint->eye,
-                &unused);
+    tb_lens_ray(&(TbLens){&pane->views, 2, area, 1}, viewpoint->middle, &viewpoint->eye, &unused);
+    viewpoint->right = tb_rotate(turn, tb_vec3(1, 0, 0));
+    viewpoint->up = tb_rotate(turn, tb_vec3(0, -1, 0));
+    viewpoint->back = tb_vec3(0, 0, -1);
+    viewpoint->scale = pane->views.flat.zoom;
   } else {
-    *viewpoint = (TbViewpoint){3,
-                               deep->eye,
-                               deep->axes.x,
-                               deep->axes.y,
-                               deep->axes.z,
-                               pane->viewport.height / 2 / deep->spread.y,
-                               deep->near};
+    viewpoint->eye = deep->eye;
+    viewpoint->right = deep->axes.x;
+    viewpoint->up = deep->axes.y;
+    viewpoint->back = deep->axes.z;
+    viewpoint->scale = area.height / 2 / deep->spread.y;
+    viewpoint->near = deep->near;
   }
 }

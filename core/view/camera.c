@@ -14,7 +14,8 @@ typedef struct Pursuit {
   TbFrame target; // where it was last seen, if it is gone
   TbVec3 velocity;
   bool is_found;
-  bool cuts; // straight to its place, with no easing
+  bool cuts;     // straight to its place, with no easing
+  TbPose *trial; // if set, it takes the pose in place of the entity
 } Pursuit;
 
 // The share of a gap that this tick closes.
@@ -69,6 +70,10 @@ static Pursuit begin(TbWorld *world, int slot, TbCamera *camera) {
 }
 
 static void place(const Pursuit *pursuit, TbPose pose, int dimensions) {
+  if (pursuit->trial) {
+    *pursuit->trial = pose;
+    return;
+  }
   tb_placement_set(pursuit->world, pursuit->slot, pose, dimensions);
   if (pursuit->cuts) tb_placement_jump(pursuit->world, pursuit->slot);
   tb_world_mark(pursuit->world, pursuit->slot, TB_DIRTY_POSE);
@@ -168,6 +173,17 @@ static void update(TbWorld *world, int slot, int dimensions) {
   camera->memory.has_run = true;
   camera->shake *= camera->shake_time > 0 ? pow(0.05, world->tick_length / camera->shake_time) : 0;
   if (camera->shake < FAINTEST_SHAKE) camera->shake = 0;
+}
+
+TbPose tb_camera_first_pose(TbWorld *world, int slot, int dimensions) {
+  TbCamera camera = *(TbCamera *)tb_record_trait(tb_record(world, slot), tb_twin(TB_CAMERA_2D, dimensions));
+  camera.memory = (TbCameraMemory){.has_warned = true};
+  camera.avoids_walls = false;
+  TbPose pose = tb_frame_pose(tb_frame_in_world(world, slot));
+  Pursuit pursuit = begin(world, slot, &camera);
+  pursuit.trial = &pose;
+  (dimensions == 2 ? follow_2d : follow_3d)(&pursuit);
+  return pose;
 }
 
 void tb_cameras_update(TbWorld *world) {

@@ -14,6 +14,8 @@ double tb_camera_angle(const TbCamera *camera, TbQuat rotation);
 TbVec3 tb_camera_spread(const TbCamera *camera, TbVec3 screen);
 // How much of the way from `from` to `to` a ball of this radius can go before it meets a wall, from 0 to 1.
 double tb_camera_clearance(TbWorld *world, TbEntity target, TbVec3 from, TbVec3 to, double radius);
+// Where the first tick would put a camera, if no wall were in its way. It changes nothing.
+TbPose tb_camera_first_pose(TbWorld *world, int slot, int dimensions);
 void tb_cameras_aim_defaults(TbWorld *world);
 // For the dimensions that have no camera.
 TbViews *tb_default_views(TbWorld *world);

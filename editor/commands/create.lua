@@ -6,10 +6,10 @@ local needs = require "editor.commands.needs"
 local nodes = require "editor.model.nodes"
 local paths = require "editor.model.paths"
 local picking = require "editor.view.picking"
-local poses = require "editor.model.poses"
+local pieces = require "editor.model.pieces"
+local placing = require "editor.view.placing"
 local schema = require "tumble.ffi.schema"
 local templates = require "editor.model.templates"
-local vector = require "editor.model.vector"
 local writeFields = require "editor.model.write_fields"
 
 ---@type table<string, editor.Command>
@@ -19,7 +19,7 @@ local commands = {}
 ---@param editor editor.Editor
 ---@param name string
 ---@param definition table
----@param given { x?: number, y?: number }
+---@param given { x?: number, y?: number, ctrl?: boolean, quarters?: integer, template?: string }
 local function create(editor, name, definition, given)
   local stage, node =
     editor.stage, layout.from { id = editor.outline:freeId(name), prefab = definition.prefab }
@@ -29,16 +29,15 @@ local function create(editor, name, definition, given)
       node = nodes.set(stage, node, trait, field, value)
     end
   end
-  local point, isOnSomething = picking.ground(editor, given.x, given.y)
+  editor.view.hand:hide(editor)
   local uid = Outline.uidOf(node)
   editor:asOneStep(function()
     editor:commit("Create " .. node.id, { scene = editor.outline:insert { node }, selection = { uid } })
-    local low, high = picking.extent({ stage:entityOf(uid) }, 3)
-    if low and editor.view.dimensions == 3 then
-      local origin = poses.of(stage:entityOf(uid) --[[@as tumble.Entity]]).position
-      point = point + vector.new(0, origin.y - ((name == "floor" and not isOnSomething) and high or low).y, 0)
-    end
-    local fields = { x = poses.tidy(point.x), y = poses.tidy(point.y), z = poses.tidy(point.z) }
+    local entity = stage:entityOf(uid) --[[@as tumble.Entity]]
+    local piece = placing.measure(entity, editor.view.meter)
+    piece.isFloor = given.template == "floor"
+    local position, rotation = placing.find(editor, piece, given, { [entity] = true })
+    local fields = placing.changes(entity, position, rotation)
     writeFields(editor, "Create " .. node.id, { { key = uid, trait = "Transform", fields = fields } })
   end)
 end
@@ -62,20 +61,6 @@ commands["entity.create"] = {
   end,
 }
 
----@param editor editor.Editor
----@param path string
----@return table?
-local function definitionFor(editor, path)
-  local kind = editor.assets:kindOf(path)
-  if kind == "prefab" then return { prefab = path } end
-  if kind == "map" then return { Tilemap = { path = path } } end
-  if kind == "tileset" then return { Renderable2D = {}, TileLayer = { tileset = path } } end
-  if kind == "script" then return { Script = { path = path } } end
-  if kind == "sheet" then return { Renderable2D = {}, SpriteAnimator = { sheet = path } } end
-  if kind == "mesh" then return { Renderable3D = { mesh = path }, Collider3D = { shape = "trimesh" } } end
-  return kind == "image" and { ["Renderable" .. editor.view.dimensions .. "D"] = { image = path } } or nil
-end
-
 -- A script, or in 3D an image, goes to the entity that it is dropped on. Anything else is a new entity.
 commands["asset.place"] = {
   needs = needs.editing,
@@ -84,12 +69,17 @@ commands["asset.place"] = {
     if kind == "scene" then
       return path ~= editor.files.scene.path and editor:run("file.open", { path = path })
     end
-    local definition = definitionFor(editor, path)
+    local view = editor.view
+    local definition = pieces.bare(path, kind, view.dimensions)
       or error(path .. " is for scripts to use; a scene cannot hold it.", 0)
-    local joins = kind == "script" or (kind == "image" and editor.view.dimensions == 3)
-    local onto = given.onto or joins and given.x and picking.at(editor, given.x, given.y)[1]
-    if not onto or kind == "prefab" then return create(editor, paths.stem(path), definition, given) end
-    definition.Collider3D = nil
+    local onto = given.onto
+      or pieces.joins(kind, view.dimensions) and given.x and picking.at(editor, given.x, given.y)[1]
+    if not onto or kind == "prefab" then
+      view:suit(kind)
+      definition.Collider3D = kind == "mesh" and pieces.collider(editor.stage.world, path, view.dropsWith)
+        or nil
+      return create(editor, paths.stem(pieces.nameOf(path) .. ".json"), definition, given)
+    end
     local function add(node)
       for trait, fields in pairs(definition) do
         node = editor.stage:entityOf(onto)[trait] and node or layout.with(node, trait, {})
@@ -100,6 +90,63 @@ commands["asset.place"] = {
       return node
     end
     editor:commit("Use " .. path, { scene = editor.outline:rewrite { [onto] = add }, selection = { onto } })
+  end,
+}
+
+-- Each click in the viewport then places one. With no path, the hand is emptied.
+commands["asset.take"] = {
+  run = function(editor, given) editor.view.hand:take(editor, given.path, true) end,
+}
+
+---@param shape any
+---@return editor.Fit
+local function checkedFit(shape)
+  for _, fit in ipairs(pieces.FITS) do
+    if fit == shape then return fit end
+  end
+  error(
+    ('No collider fits as "%s"%s'):format(tostring(shape), errors.options(tostring(shape), pieces.FITS)),
+    0
+  )
+end
+
+commands["asset.dropWith"] =
+  { run = function(editor, given) editor.view.dropsWith = checkedFit(given.shape) end }
+
+local FITTED = { "shape", "halfW", "halfH", "halfD", "radius", "halfHeight", "offsetX", "offsetY", "offsetZ" }
+
+---@param stage editor.Stage
+---@param node table
+---@param fitted table the collider's other fields stay
+---@return table
+local function withCollider(stage, node, fitted)
+  if not (node.Collider3D or stage:inherited(node).Collider3D) then
+    node = layout.with(node, "Collider3D", {})
+  end
+  for _, field in ipairs(FITTED) do
+    node = nodes.set(
+      stage,
+      node,
+      "Collider3D",
+      field,
+      fitted[field] or schema.describe("Collider3D", field).default
+    )
+  end
+  return nodes.set(stage, nodes.set(stage, node, "Collider3D", "points", nil), "Collider3D", "mesh", nil)
+end
+
+commands["collider.fit"] = {
+  needs = needs.editableSelection,
+  run = function(editor, given)
+    local stage, shape, edits = editor.stage, checkedFit(given.shape), {}
+    if shape == "none" then return editor:run("trait.remove", { trait = "Collider3D" }) end
+    for _, key in ipairs(editor.selection) do
+      local look = (editor:entityOf(key) or {}).Renderable3D
+      local fitted = look and look.mesh ~= "" and pieces.collider(stage.world, look.mesh, shape)
+      edits[key] = fitted and function(node) return withCollider(stage, node, fitted) end or nil
+    end
+    if not next(edits) then error("Select an entity whose Renderable3D has a mesh.", 0) end
+    editor:commit("Fit a collider", { scene = editor.outline:rewrite(edits) })
   end,
 }
 

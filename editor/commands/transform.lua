@@ -1,7 +1,7 @@
 -- Moving, turning and scaling the selection. A drag passes `held` and `center` as they were when it began, so that
 -- its steps do not add up their roundings.
-local authoring = require "tumble.ffi.authoring"
 local needs = require "editor.commands.needs"
+local placing = require "editor.view.placing"
 local poses = require "editor.model.poses"
 local vector = require "editor.model.vector"
 local writeFields = require "editor.model.write_fields"
@@ -22,15 +22,10 @@ local function transform(editor, label, given, change)
   for _, held in ipairs(all) do
     local entity = editor:entityOf(held.key)
     if entity then
-      local position, fields = change(held, center)
-      local placed = authoring.transformAt(entity, position, fields and fields.rotation or held.rotation)
-      fields = fields and fields.rotation and { rx = placed.rx, ry = placed.ry, rz = placed.rz }
-        or fields
-        or {}
-      fields.x, fields.y, fields.z = placed.x, placed.y, placed.z
-      for field, value in pairs(fields) do
-        local isSame = math.abs(value - entity.Transform[field]) < 1e-9
-        fields[field] = not isSame and poses.tidy(value) or nil
+      local position, others = change(held, center)
+      local fields = placing.changes(entity, position, others and others.rotation)
+      for field, value in pairs(others and not others.rotation and others or {}) do
+        fields[field] = math.abs(value - entity.Transform[field]) > 1e-9 and poses.tidy(value) or nil
       end
       writes[#writes + 1] = { key = held.key, trait = "Transform", fields = fields }
     end
@@ -61,6 +56,40 @@ commands["transform.rotate"] = {
   end,
 }
 
+-- Moves the selection as one, so that the last of it comes to `position` and `rotation`.
+commands["transform.put"] = {
+  needs = needs.selection,
+  run = function(editor, given)
+    local all = given.held or poses.hold(editor)
+    local last = all[#all]
+    local back = { x = -last.rotation.x, y = -last.rotation.y, z = -last.rotation.z, w = last.rotation.w }
+    local turn = vector.after(given.rotation, back)
+    transform(editor, "Move", given, function(held)
+      local position = given.position + vector.rotate(turn, held.position - last.position)
+      return position, { rotation = vector.after(turn, held.rotation) }
+    end)
+  end,
+}
+
+-- Anticlockwise, as it is seen in 2D or from above. Several turn about the last, and so stay on the grid.
+for name, way in pairs { left = { 1, "q" }, right = { -1, "shift+q" } } do
+  commands["transform.quarter." .. name] = {
+    title = "Turn a quarter " .. name,
+    keys = { way[2] },
+    needs = function(editor) return not editor.view.hand.path and needs.editableSelection(editor) or nil end,
+    run = function(editor)
+      local view, held = editor.view, poses.hold(editor)
+      if view.hand.path then
+        view.hand.quarters = (view.hand.quarters + way[1]) % 4
+        return
+      end
+      local given = { held = held, center = held[#held].position, axis = view.dimensions == 2 and "z" or "y" }
+      given.angle = (view.dimensions == 2 and -1 or 1) * way[1] * math.pi / 2
+      commands["transform.rotate"].run(editor, given)
+    end,
+  }
+end
+
 -- Along one of each entity's own axes, or else all over and about their middle.
 commands["transform.scale"] = {
   needs = needs.selection,
@@ -75,18 +104,35 @@ commands["transform.scale"] = {
   end,
 }
 
-for name, direction in pairs { left = { -1, 0 }, right = { 1, 0 }, up = { 0, -1 }, down = { 0, 1 } } do
+---@param direction editor.Vector
+---@return editor.Vector axis of the world that is nearest to it
+local function nearestAxis(direction)
+  local best = "x"
+  for _, axis in ipairs(vector.AXES) do
+    if math.abs(direction[axis]) > math.abs(direction[best]) then best = axis end
+  end
+  return vector.along(best) * (direction[best] < 0 and -1 or 1)
+end
+
+-- The arrows go as they point in the view, which in perspective is along the ground. The other two go across that.
+for name, way in pairs {
+  left = { "right", -1, "left" },
+  right = { "right", 1, "right" },
+  up = { "up", 1, "up" },
+  down = { "up", -1, "down" },
+  higher = { "back", 1, "pageup" },
+  lower = { "back", -1, "pagedown" },
+} do
   commands["transform.nudge." .. name] = {
     title = "Nudge " .. name,
-    keys = { name },
+    keys = { way[3] },
     needs = needs.editableSelection,
     run = function(editor)
-      local step = editor.view:gridStep()
-      local x, y = direction[1] * step, direction[2] * step
-      commands["transform.move"].run(
-        editor,
-        editor.view.dimensions == 2 and { x = x, y = y } or { x = x, z = y }
-      )
+      local lens = editor.view:lens()
+      if way[1] == "back" and lens.dimensions == 2 then return end
+      local axes = { right = nearestAxis(lens.right), back = lens.across and lens.back or vector.along "y" }
+      axes.up = vector.cross(axes.back, axes.right)
+      commands["transform.move"].run(editor, axes[way[1]] * (way[2] * editor.view:snapStep()))
     end,
   }
 end

@@ -1,4 +1,6 @@
 -- The viewport's camera, its tools and what it shows.
+local View = require "editor.view.view"
+local gridMemory = require "editor.view.grid_memory"
 local picking = require "editor.view.picking"
 local vector = require "editor.model.vector"
 
@@ -20,14 +22,16 @@ for dimensions = 2, 3 do
   commands[("view.%dd"):format(dimensions)] = {
     title = dimensions .. "D",
     keys = { tostring(dimensions) },
-    isOn = function(editor) return editor.view.dimensions == dimensions end,
-    run = function(editor) editor.view.dimensions = dimensions end,
+    isOn = function(editor) return editor.view.dimensions == dimensions and not editor.view.side end,
+    run = function(editor)
+      editor.view.hand:hide(editor)
+      editor.view.dimensions, editor.view.side = dimensions, nil
+    end,
   }
 end
 
 for name, switch in pairs {
   grid = { "showsGrid", "Grid", "g" },
-  snap = { "snaps", "Snap", "s" },
   gameCamera = { "usesGameCamera", "Game's camera in play", "f8" },
 } do
   commands["view." .. name] = {
@@ -44,8 +48,22 @@ commands["view.palette"] = {
   run = function(editor) editor.view.showsPalette = true end,
 }
 
-commands["view.snapStep"] =
-  { run = function(editor, given) editor.view.snapStep = math.max(given.step, 0) end }
+commands["view.snap"] = {
+  title = "Snap",
+  keys = { "s" },
+  isOn = function(editor) return editor.view.snaps end,
+  run = function(editor)
+    editor.view.snaps = not editor.view.snaps
+    gridMemory.keep(editor)
+  end,
+}
+
+commands["view.snapStep"] = {
+  run = function(editor, given)
+    editor.view.steps[editor.view.dimensions] = math.max(given.step, 0)
+    gridMemory.keep(editor)
+  end,
+}
 
 commands["view.colliders"] = {
   title = "Colliders",
@@ -65,7 +83,7 @@ local function takeCamera(editor)
   elseif lens then
     local distance = 8 * picking.meter(editor:world(), 3)
     standpoint.center, standpoint.span = lens.eye - lens.back * distance, lens.height * distance / lens.scale
-    view.yaw, view.pitch = math.atan2(lens.back.x, lens.back.z), -math.asin(lens.back.y)
+    view.yaw, view.pitch, view.side = math.atan2(lens.back.x, lens.back.z), -math.asin(lens.back.y), nil
   end
   view.usesGameCamera, view.gameLens = view.usesGameCamera and not lens, nil
   return standpoint
@@ -94,8 +112,51 @@ commands["view.orbit"] = {
     local view = editor.view
     takeCamera(editor)
     view.yaw, view.pitch = view.yaw + given.yaw, math.max(-1.55, math.min(view.pitch + given.pitch, 1.55))
+    view.side = nil
   end,
 }
+
+-- Turns about the eye.
+commands["view.look"] = {
+  run = function(editor, given)
+    local standpoint = takeCamera(editor)
+    editor.view.side = nil
+    local eye = editor.view:lens().eye
+    commands["view.orbit"].run(editor, given)
+    standpoint.center = standpoint.center + eye - editor.view:lens().eye
+  end,
+}
+
+-- `right` and `ahead` are the view's own, and `up` is the world's.
+commands["view.fly"] = {
+  run = function(editor, given)
+    local standpoint, lens = takeCamera(editor), editor.view:lens()
+    standpoint.center = standpoint.center
+      + lens.right * (given.right or 0)
+      + vector.along "y" * (given.up or 0)
+      - lens.back * (given.ahead or 0)
+  end,
+}
+
+-- A second time, each looks from the other way.
+for name, side in pairs {
+  top = { "Top", "4", "top" },
+  front = { "Front", "5", "front" },
+  side = { "Side", "6", "right" },
+} do
+  local first, second = side[3], View.SIDES[side[3]].opposite
+  commands["view." .. name] = {
+    title = side[1],
+    keys = { side[2] },
+    isOn = function(editor) return editor.view.side == first or editor.view.side == second end,
+    run = function(editor)
+      local view = editor.view
+      takeCamera(editor)
+      view.hand:hide(editor)
+      view.dimensions, view.side = 3, view.side == first and second or first
+    end,
+  }
+end
 
 commands["view.frame"] = {
   title = "Frame the selection",

@@ -99,4 +99,28 @@ function Assets:scan()
   return isChanged
 end
 
+---What a folder holds. A folder with nothing for a scene in it or below it is left out.
+---@param folder string "" or with a slash at its end
+---@return { path: string, count: integer }[] folders by name, each with the number of files in it and below it
+---@return editor.Asset[] files
+function Assets:within(folder)
+  local folders, byPath, files = {}, {}, {}
+  for _, asset in ipairs(self.list) do
+    local isWithin = asset.path:sub(1, #folder) == folder
+    local slash = isWithin and asset.path:find("/", #folder + 1, true)
+    local path = slash and asset.path:sub(1, slash)
+    if path and not byPath[path] then
+      byPath[path] = { path = path, count = 0 }
+      folders[#folders + 1] = byPath[path]
+    end
+    if path then
+      byPath[path].count = byPath[path].count + 1
+    elseif isWithin then
+      files[#files + 1] = asset
+    end
+  end
+  table.sort(folders, function(a, b) return a.path < b.path end)
+  return folders, files
+end
+
 return Assets

@@ -18,8 +18,19 @@ local FILE = {
   "-",
   "file.quit",
 }
-local VIEW =
-  { "view.2d", "view.3d", "view.frame", "-", "view.grid", "view.snap", "view.colliders", "view.gameCamera" }
+local VIEW = {
+  "view.2d",
+  "view.3d",
+  "view.top",
+  "view.front",
+  "view.side",
+  "view.frame",
+  "-",
+  "view.grid",
+  "view.snap",
+  "view.colliders",
+  "view.gameCamera",
+}
 local PLAY = {
   "play.start",
   "play.pause",

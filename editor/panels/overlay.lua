@@ -1,7 +1,8 @@
--- What the viewport draws over the world: the grid, markers, the selection, paths, handles and notices.
+-- What the viewport draws over the world: a flat grid, markers, outlines, the selection, paths, handles and notices.
 local Mouse = require "editor.view.mouse"
 local authoring = require "tumble.ffi.authoring"
-local gizmo = require "editor.view.gizmo"
+local grid = require "editor.view.grid"
+local outlines = require "editor.view.outlines"
 local picking = require "editor.view.picking"
 local ui = require "tumble.ffi.ui"
 local vector = require "editor.model.vector"
@@ -10,7 +11,7 @@ local overlay = {}
 
 local MOST_MARKED, MOST_NAMED = 300, 40
 local SELECTED, OLD_PATH, NEW_PATH, SHADE = 0xffd75ec0, 0xff7bd5ff, 0x6fe3d2ff, 0x000000a0
-local GRID_LINES_3D, MOST_PATH_POINTS = 20, 4000
+local MOST_PATH_POINTS = 4000
 
 ---@type editor.Lens
 local lens
@@ -36,22 +37,12 @@ local function line(from, to, color, width) stroke(lens:segment(from, to) or {},
 ---@return integer
 local function faded(color, alpha) return color - color % 256 + alpha end
 
----In 3D it lies on the ground, round what the view looks at.
----@param view editor.View
-local function drawGrid(view)
-  local step, center, down =
-    view:gridStep(), view.standpoints[view.dimensions].center, view.dimensions == 2 and "y" or "z"
-  local reach = view.dimensions == 3 and GRID_LINES_3D * step
-    or math.max(lens.width, lens.height) / 2 / lens.scale + step
-  center = vector.along "x" * vector.snap(center.x, step)
-    + vector.along(down) * vector.snap(center[down], step)
-  for across, along in pairs { x = down, [down] = "x" } do
-    for number = math.ceil((center[across] - reach) / step - 1e-6), math.floor((center[across] + reach) / step + 1e-6) do
-      local middle = center + vector.along(across) * (number * step - center[across])
-      local color = number == 0 and faded(gizmo.COLORS[along], 0x70)
-        or faded(0x8890a4ff, (number % 10 == 0 and 0x40 or 0x1c) * (view.dimensions - 1))
-      line(middle - vector.along(along) * reach, middle + vector.along(along) * reach, color)
-    end
+---@param points editor.Vector[]
+---@param color integer
+---@param isSelected boolean
+local function drawOutline(points, color, isSelected)
+  for i = 2, #points do
+    line(points[i - 1], points[i], faded(color, isSelected and 0xe0 or 0x90), isSelected and 1.5 or 1)
   end
 end
 
@@ -78,7 +69,7 @@ local function drawLabel(x, y, color, text)
   ui.drawText(x, y, faded(color, 0xff), text)
 end
 
----Entities with nothing to show get a ring and their name. A 2D camera shows what it would take in.
+---Entities with nothing to show get a ring and their name.
 ---@param editor editor.Editor
 local function drawMarkers(editor)
   local count, names = 0, {}
@@ -104,11 +95,6 @@ local function drawMarkers(editor)
         names[spot] = (names[spot] or 0) + 1
         drawLabel(left + x + 11, top + y - 2 - 15 * names[spot], color, node.id)
       end
-    end
-    if entity and entity.Camera2D and lens.dimensions == 2 then
-      local camera, width, height = entity.Camera2D, editor:world():screenSize()
-      local half = vector.new(width * camera.viewportW, height * camera.viewportH) * (0.5 / camera.zoom)
-      drawExtent(position - half, position + half, 0xdfe3ec60)
     end
   end
 end
@@ -163,8 +149,13 @@ end
 local function drawHandle(handle, isLit)
   local path, look, color = handle.path, handle.look, isLit and 0xffffffff or handle.color
   local x, y = left + (path[#path - 1] or 0), top + (path[#path] or 0)
-  stroke(path, color, (look == "tie" or look == "edge") and not isLit and 1.2 or 2.5)
-  if look == "arrow" then
+  stroke(path, color, (look == "tie" or look == "edge" or look == "plane") and not isLit and 1.2 or 2.5)
+  if look == "plane" then
+    for _, corner in ipairs { 3, 7 } do
+      local x0, y0, x1, y1 = left + path[corner], top + path[corner + 1], left + path[5], top + path[6]
+      ui.drawTriangle(x, y, x0, y0, x1, y1, faded(color, 0x70))
+    end
+  elseif look == "arrow" then
     local tip = vector.unit(vector.new(path[3] - path[1], path[4] - path[2])) * 6
     ui.drawTriangle(x + 2 * tip.x, y + 2 * tip.y, x - tip.y, y + tip.x, x + tip.y, y - tip.x, color)
   elseif look == "dot" then
@@ -193,9 +184,9 @@ local function drawNotice(editor, box)
     ui.drawBox(box.x, box.y, box.x + box.width, box.y + 20 + 15 * lines, 0x5a1822f0, 0)
     ui.moveTo(box.x + 10, box.y + 10)
     ui.text(fault)
-  elseif not editor.outline.entries[1] then
+  elseif not editor.outline.entries[1] and not editor.view.hand.preview then
     local advice = "Right-click here to create something, or drag a file in from the list."
-    ui.drawText(box.x + (box.width - ui.textWidth(advice)) / 2, box.y + box.height / 2, ui.DIM, advice)
+    drawLabel(box.x + (box.width - ui.textWidth(advice)) / 2, box.y + box.height / 2, ui.TEXT, advice)
   end
 end
 
@@ -206,8 +197,16 @@ function overlay.draw(viewport, box, pointer)
   local editor, mouse = viewport.app.editor, viewport.mouse
   local view, play = editor.view, editor.play
   lens, left, top = view:lens(), viewport.origin.x, viewport.origin.y
-  if view.showsGrid and not view.gameLens then drawGrid(view) end
-  if not play then drawMarkers(editor) end
+  for _, each in ipairs(view.showsGrid and lens.across and not view.gameLens and grid.flat(view) or {}) do
+    line(each.from, each.to, each.fromColor)
+  end
+  if not play then
+    outlines.each(editor, MOST_MARKED, drawOutline)
+    drawMarkers(editor)
+  end
+  if view.side and not view.gameLens then drawLabel(left + 11, top + 8, ui.TEXT, "From the " .. view.side) end
+  local inHand = view.hand.preview and authoring.extent(view.hand.preview, lens.dimensions, true)
+  if inHand then drawExtent(inHand.low, inHand.high, NEW_PATH) end
   if play and not play:isLive() then drawPaths(editor, play) end
   if not (play and play.goal) then
     drawSelection(editor)

@@ -16,7 +16,7 @@ local TOOLS = {
 }
 local NAVIGATION = {
   [2] = "Right drag pans, the wheel zooms, F frames, a right click creates.",
-  [3] = "Right drag orbits, middle drag pans, the wheel zooms, F frames, a right click creates.",
+  [3] = "Right drag orbits, and with WASD flies. Middle drag pans, the wheel zooms, F frames, a right click creates.",
 }
 
 ---@param app editor.App
@@ -29,7 +29,14 @@ local function hint(editor)
   if editor.preview and not editor.preview.clip then
     return "An edit to a field that has a track sets a key at the playhead. K adds keys, and ■ ends the preview."
   end
-  if not editor.play then return TOOLS[editor.view.tool] .. "  " .. NAVIGATION[editor.view.dimensions] end
+  local view = editor.view
+  if view.hand.path and not editor.play then
+    return (view.hand.isKept and "Each click places one. " or "")
+      .. "Q turns it by a quarter, Ctrl turns snapping on or off, and Escape puts it down."
+  end
+  if not editor.play then
+    return TOOLS[view.tool] .. "  " .. NAVIGATION[view.side and 2 or view.dimensions]
+  end
   if editor.play:isLive() then
     return "The keys are the game's. Drag a body (with Alt, if the game uses the mouse). F6 pauses, Shift+F5 stops."
   end

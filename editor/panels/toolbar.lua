@@ -10,7 +10,7 @@ Toolbar.__index = Toolbar
 local GROUPS = {
   { "tool.move", "tool.rotate", "tool.scale", "tool.shape" },
   { "play.start", "play.pause", "play.step", "play.stop" },
-  { "view.2d", "view.3d" },
+  { "view.2d", "view.3d", "view.top", "view.front", "view.side" },
   { "view.colliders", "view.grid", "view.snap" },
 }
 local COLLIDERS = { off = "Colliders: off", over = "Colliders: over", only = "Colliders: only" }
@@ -31,9 +31,9 @@ function Toolbar:draw()
       ui.sameLine()
     end
   end
-  local unit = view.snapStep == 0 and ("(%g)"):format(view:gridStep()) or nil
+  local unit = view:chosenStep() == 0 and ("(%g)"):format(view:gridStep()) or nil
   local step =
-    ui.number("snap step", view.snapStep, { speed = 0.1, min = 0, max = 1e6, width = 80, unit = unit })
+    ui.number("snap step", view:chosenStep(), { speed = 0.1, min = 0, max = 1e6, width = 80, unit = unit })
   ui.help("The grid's step. At 0 it follows the zoom. Hold Ctrl in a drag to snap, or not to.")
   if step then editor:run("view.snapStep", { step = step }) end
   if editor.play then

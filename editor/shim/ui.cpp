@@ -127,6 +127,12 @@ void tb_ui_wait(double seconds) {
 
 bool tb_ui_has_events() { return !waiting.empty(); }
 
+bool tb_ui_is_place_held(const char *name) {
+  SDL_Keysym key = {};
+  key.scancode = SDL_GetScancodeFromName(name), key.sym = SDL_GetKeyFromScancode(key.scancode);
+  return ImGui::GetIO().KeysDown[SDL_GetScancodeFromName(SDL_GetKeyName(shortcut_key(key)))];
+}
+
 const char *tb_ui_clipboard() { return ImGui::GetClipboardText(); }
 void tb_ui_set_clipboard(const char *text) { ImGui::SetClipboardText(text); }
 
@@ -406,6 +412,10 @@ void tb_ui_draw_circle(float x, float y, float radius, uint32_t color, float wid
 
 void tb_ui_draw_triangle(float x0, float y0, float x1, float y1, float x2, float y2, uint32_t color) {
   canvas().AddTriangleFilled({x0, y0}, {x1, y1}, {x2, y2}, packed(color));
+}
+
+void tb_ui_draw_texture(float x0, float y0, float x1, float y1, unsigned texture) {
+  canvas().AddImage((ImTextureID)(uintptr_t)texture, {x0, y0}, {x1, y1}, {0, 1}, {1, 0});
 }
 
 void tb_ui_draw_text(float x, float y, uint32_t color, const char *text) {

@@ -55,6 +55,9 @@ TB_UI void tb_ui_begin_frame(TbUiFrame *frame);
 /// Closes whatever an error left open, and draws to the window.
 TB_UI void tb_ui_end_frame(void);
 
+/// Whether the key is down that lies where a US keyboard has the one of this name.
+TB_UI bool tb_ui_is_place_held(const char *name);
+
 /// The system's. The text lasts until the next call.
 TB_UI const char *tb_ui_clipboard(void);
 TB_UI void tb_ui_set_clipboard(const char *text);
@@ -106,4 +109,6 @@ TB_UI void tb_ui_draw_line(float x0, float y0, float x1, float y1, uint32_t colo
 TB_UI void tb_ui_draw_box(float x0, float y0, float x1, float y1, uint32_t color, float width);
 TB_UI void tb_ui_draw_circle(float x, float y, float radius, uint32_t color, float width);
 TB_UI void tb_ui_draw_triangle(float x0, float y0, float x1, float y1, float x2, float y2, uint32_t color);
+/// The rows of the OpenGL texture run from the bottom up.
+TB_UI void tb_ui_draw_texture(float x0, float y0, float x1, float y1, unsigned texture);
 TB_UI void tb_ui_draw_text(float x, float y, uint32_t color, const char *text);

@@ -1,4 +1,5 @@
 -- The handles that move, turn and scale the selection.
+local placing = require "editor.view.placing"
 local poses = require "editor.model.poses"
 local vector = require "editor.model.vector"
 
@@ -10,7 +11,7 @@ local vector = require "editor.model.vector"
 
 ---@class editor.Handle
 ---@field name string
----@field look "arrow"|"knob"|"ring"|"square"|"dot"|"edge"|"tie"
+---@field look "arrow"|"knob"|"ring"|"square"|"dot"|"edge"|"tie"|"plane"
 ---@field path number[] x and y of each of its points in the viewport
 ---@field color integer
 ---@field drag? fun(from: editor.Pointer): fun(to: editor.Pointer)
@@ -20,26 +21,27 @@ local vector = require "editor.model.vector"
 local gizmo = { COLORS = { x = 0xef5d60ff, y = 0x7bd66aff, z = 0x5c9df5ff, all = 0xffd75eff } }
 
 local LENGTH, RING_SIDES = 80, 48
+local PLANE_FROM, PLANE_TO, LEAST_FACING = 22, 44, 0.2
+local OTHERS = { x = "yz", y = "xz", z = "xy" }
 local ANGLE_STEP, SCALE_STEP = math.rad(15), 0.25
 
----Drags the selection along an axis, or else across the view in 2D and along the ground in 3D.
+---Drags the selection along an axis or in a plane. With neither it goes across a flat view, or along the ground.
 ---@param editor editor.Editor
 ---@param from editor.Pointer
----@param axis? string
+---@param free? string such as "x" or "xz"
 ---@param through? editor.Vector the point that was taken hold of
 ---@return fun(to: editor.Pointer)
-function gizmo.dragToMove(editor, from, axis, through)
+function gizmo.dragToMove(editor, from, free, through)
   local lens, held, center = editor.view:lens(), poses.hold(editor)
-  local free = axis or (lens.dimensions == 2 and "xy" or "xz")
-  through = through or center
+  free, through = free or OTHERS[lens.across or "y"], through or center
   ---@param pointer editor.Pointer
   ---@return editor.Vector?
   local function locate(pointer)
-    if not axis then
-      return lens:onPlane(pointer.x, pointer.y, through, vector.along(free == "xy" and "z" or "y"))
+    if #free == 2 then
+      return lens:onPlane(pointer.x, pointer.y, through, vector.along(("xyz"):match("[^" .. free .. "]")))
     end
-    local distance = lens:alongLine(pointer.x, pointer.y, through, vector.along(axis))
-    return distance and vector.along(axis) * distance
+    local distance = lens:alongLine(pointer.x, pointer.y, through, vector.along(free))
+    return distance and vector.along(free) * distance
   end
   local start = locate(from)
   return function(to)
@@ -51,6 +53,23 @@ function gizmo.dragToMove(editor, from, axis, through)
         - origin[name]
     end
     editor:run("transform.move", given)
+  end
+end
+
+---Drags the selection over the surfaces under the pointer, as if it were being dropped.
+---@param editor editor.Editor
+---@return fun(to: editor.Pointer)
+local function dragOverSurfaces(editor)
+  local held, center = poses.hold(editor)
+  local piece = placing.measure(editor:entityOf(held[#held].key) --[[@as tumble.Entity]], editor.view.meter)
+  return function(to)
+    local ignored = {}
+    for _, each in ipairs(held) do
+      ignored[editor:entityOf(each.key) or false] = true
+    end
+    local position, rotation = placing.find(editor, piece, to, ignored)
+    rotation = rotation or held[#held].rotation
+    editor:run("transform.put", { held = held, center = center, position = position, rotation = rotation })
   end
 end
 
@@ -108,6 +127,28 @@ local function ring(lens, center, axis)
   return path
 end
 
+---A patch between the other two axes, on the sides that are toward the eye. Nil if it is seen edge on.
+---@param editor editor.Editor
+---@param center editor.Vector
+---@param axis string
+---@return editor.Handle?
+local function planeHandle(editor, center, axis)
+  local lens, free, sides, path = editor.view:lens(), OTHERS[axis], {}, {}
+  local toEye = vector.unit(lens.eye - center)
+  if math.abs(toEye[axis]) < LEAST_FACING then return nil end
+  for name in free:gmatch(".") do
+    sides[#sides + 1] = vector.along(name) * (lens:pointSize(center) * (toEye[name] < 0 and -1 or 1))
+  end
+  for i = 0, 4 do
+    local first, second = (i == 1 or i == 2) and PLANE_TO or PLANE_FROM, i % 4 >= 2 and PLANE_TO or PLANE_FROM
+    local x, y = lens:project(center + sides[1] * first + sides[2] * second)
+    if not x then return nil end
+    table.move({ x, y }, 1, 2, #path + 1, path)
+  end
+  local function drag(from) return gizmo.dragToMove(editor, from, free) end
+  return { name = free, look = "plane", path = path, color = gizmo.COLORS[axis], drag = drag }
+end
+
 ---@param editor editor.Editor
 ---@return editor.Handle[]
 function gizmo.handles(editor)
@@ -118,11 +159,13 @@ function gizmo.handles(editor)
   if tool ~= "rotate" then
     handles[1] = { name = "all", look = "square", path = { x, y }, color = gizmo.COLORS.all }
     handles[1].drag = function(from)
-      return tool == "move" and gizmo.dragToMove(editor, from)
-        or dragToScale(editor, from, nil, LENGTH, -LENGTH)
+      if tool ~= "move" then return dragToScale(editor, from, nil, LENGTH, -LENGTH) end
+      return lens.across and gizmo.dragToMove(editor, from) or dragOverSurfaces(editor)
     end
   end
-  for axis in (lens.dimensions == 3 and "xyz" or tool == "rotate" and "z" or "xy"):gmatch(".") do
+  -- A scale is along the entity's own axes, and any of those may lie across a flat view.
+  local showsAll = not lens.across or (tool == "scale" and lens.dimensions == 3)
+  for axis in (showsAll and "xyz" or tool == "rotate" and lens.across or OTHERS[lens.across]):gmatch(".") do
     local handle = { name = axis, color = gizmo.COLORS[axis] }
     local direction = tool == "scale" and vector.rotate(held[#held].rotation, vector.along(axis))
       or vector.along(axis)
@@ -138,6 +181,7 @@ function gizmo.handles(editor)
       end
     end
     if handle.path then handles[#handles + 1] = handle end
+    handles[#handles + 1] = tool == "move" and not lens.across and planeHandle(editor, center, axis) or nil
   end
   return handles
 end

@@ -11,15 +11,19 @@ local vector = require "editor.model.vector"
 ---@field back editor.Vector
 ---@field scale number points to a unit; in 3D, at a distance of 1
 ---@field near number
+---@field middle editor.Vector the point of the viewport that is straight ahead
+---@field across? "x"|"y"|"z" the axis that it looks along, in 2D and from the top or a side
 local Lens = {}
 Lens.__index = Lens
 
----@param fields table all but the axes of a 2D one
+---@param fields table a 2D one with no axes is upright
 ---@return editor.Lens
 function Lens.new(fields)
-  if fields.dimensions == 2 then
+  if not fields.right then
     fields.right, fields.up, fields.back = vector.new(1, 0, 0), vector.new(0, -1, 0), vector.new(0, 0, -1)
   end
+  fields.middle = fields.middle or vector.new(fields.width / 2, fields.height / 2)
+  fields.across = fields.dimensions == 2 and "z" or fields.across
   return setmetatable(fields, Lens)
 end
 
@@ -33,8 +37,8 @@ function Lens:depth(point) return self.dimensions == 2 and 1 or vector.dot(self.
 function Lens:project(point)
   local depth, offset = self:depth(point), point - self.eye
   if depth <= 0 then return nil, 0 end
-  return self.width / 2 + vector.dot(offset, self.right) * self.scale / depth,
-    self.height / 2 - vector.dot(offset, self.up) * self.scale / depth
+  return self.middle.x + vector.dot(offset, self.right) * self.scale / depth,
+    self.middle.y - vector.dot(offset, self.up) * self.scale / depth
 end
 
 ---The ends of a segment, less any part behind the eye.
@@ -59,8 +63,7 @@ function Lens:pointSize(point) return math.max(self:depth(point), self.near) / s
 ---@return editor.Vector origin
 ---@return editor.Vector direction of unit length
 function Lens:ray(x, y)
-  local aside = self.right * ((x - self.width / 2) / self.scale)
-    + self.up * ((self.height / 2 - y) / self.scale)
+  local aside = self.right * ((x - self.middle.x) / self.scale) + self.up * ((self.middle.y - y) / self.scale)
   if self.dimensions == 2 then return self.eye + aside + self.back, self.back * -1 end
   return self.eye, vector.unit(aside - self.back)
 end

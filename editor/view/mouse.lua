@@ -28,7 +28,7 @@ function Mouse.new(editor) return setmetatable({ editor = editor }, Mouse) end
 ---@return editor.Handle[]
 function Mouse:handles()
   local editor = self.editor
-  if editor.play and editor.play.isRunning then return {} end
+  if editor.play and editor.play.isRunning or editor.view.hand.path then return {} end
   return editor.view.tool == "shape" and shapeHandles(editor) or gizmo.handles(editor)
 end
 
@@ -47,6 +47,19 @@ local function distanceTo(path, x, y)
   return least
 end
 
+---@param path number[] of a convex outline, whose last point is its first
+---@param x number
+---@param y number
+---@return boolean
+local function encloses(path, x, y)
+  local turns = 0
+  for i = 1, #path - 2, 2 do
+    local turn = (path[i + 2] - path[i]) * (y - path[i + 1]) - (path[i + 3] - path[i + 1]) * (x - path[i])
+    turns = turns + (turn < 0 and -1 or 1)
+  end
+  return math.abs(turns) == #path / 2 - 1
+end
+
 ---A point wins over the lines that meet at it.
 ---@param handles editor.Handle[]
 ---@param x number
@@ -56,6 +69,7 @@ function Mouse.handleAt(handles, x, y)
   local best, bestScore = nil, math.huge
   for _, handle in ipairs(handles) do
     local distance = handle.look ~= "tie" and distanceTo(handle.path, x, y) or math.huge
+    if handle.look == "plane" then distance = encloses(handle.path, x, y) and REACH / 2 or math.huge end
     local score = distance + (handle.path[3] and REACH or 0)
     if distance <= REACH and score < bestScore then
       best, bestScore = handle, score

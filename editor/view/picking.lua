@@ -62,19 +62,64 @@ function picking.isBare(entity)
   return not (authoring.extent(entity, 2, true) or authoring.extent(entity, 3, true))
 end
 
+---@class editor.Hit
+---@field entity tumble.Entity
+---@field distance number
+---@field point editor.Vector
+---@field normal editor.Vector
+---@field isSurface boolean false for a sensor, and for a collider that has a mesh to show for it
+
+---The 3D art and colliders along a ray, in no order.
+---@param world tumble.World
 ---@param origin editor.Vector
 ---@param direction editor.Vector
----@param extent any
----@return number? distance to where the ray enters the box
-local function enters(origin, direction, extent)
-  local near, far = 0, math.huge
-  for _, axis in ipairs(vector.AXES) do
-    local a, b =
-      (extent.low[axis] - origin[axis]) / direction[axis],
-      (extent.high[axis] - origin[axis]) / direction[axis]
-    near, far = math.max(near, math.min(a, b)), math.min(far, math.max(a, b))
+---@return editor.Hit[]
+function picking.along(world, origin, direction)
+  local hits, o, d = {}, origin, direction
+  ---@param entity tumble.Entity
+  ---@param distance number
+  ---@param normal editor.Vector
+  ---@param isSeen boolean
+  local function add(entity, distance, normal, isSeen)
+    local isSurface = isSeen and not (entity.Collider3D and entity.Collider3D.isSensor)
+    hits[#hits + 1] = {
+      entity = entity,
+      distance = distance,
+      point = o + d * distance,
+      normal = normal,
+      isSurface = isSurface,
+    }
   end
-  return near > 0 and near <= far and near or nil
+  for _, hit in ipairs(world:raycastAll3D(o.x, o.y, o.z, d.x, d.y, d.z, { sensors = true, solid = false })) do
+    local look = hit.entity.Renderable3D
+    local normal = vector.new(hit.nx, hit.ny, hit.nz)
+    add(hit.entity, hit.distance, normal, not (look and look.visible and look.mesh ~= ""))
+  end
+  for entity in world:each("Renderable3D") do
+    local distance, normal = authoring.artDistance(entity, o, d)
+    if distance then add(entity, distance, vector.from(normal), true) end
+  end
+  return hits
+end
+
+---The nearest surface along a ray.
+---@param world tumble.World
+---@param origin editor.Vector
+---@param direction editor.Vector
+---@param ignored? table<tumble.Entity, true> with all that is below them
+---@return editor.Hit?
+function picking.surface(world, origin, direction, ignored)
+  local nearest
+  for _, hit in ipairs(picking.along(world, origin, direction)) do
+    local above = ignored and hit.entity
+    while above and not (ignored and ignored[above]) do
+      above = above.parent
+    end
+    if hit.isSurface and not above and not (nearest and nearest.distance <= hit.distance) then
+      nearest = hit
+    end
+  end
+  return nearest
 end
 
 ---@param world tumble.World
@@ -83,14 +128,8 @@ end
 ---@param y number
 ---@param found fun(entity: tumble.Entity, depth: number)
 local function search3D(world, lens, x, y, found)
-  local o, d = lens:ray(x, y)
-  for _, hit in ipairs(world:raycastAll3D(o.x, o.y, o.z, d.x, d.y, d.z, { sensors = true, solid = false })) do
+  for _, hit in ipairs(picking.along(world, lens:ray(x, y))) do
     found(hit.entity, hit.distance)
-  end
-  for entity in world:each("Renderable3D") do
-    local extent = not entity.Collider3D and authoring.extent(entity, 3)
-    local distance = extent and enters(o, d, extent)
-    if distance then found(entity, distance) end
   end
 end
 
@@ -194,28 +233,23 @@ function picking.within(editor, x0, y0, x1, y1)
   return keys
 end
 
----Where something that is dropped at a point of the viewport, or in its middle, should go.
+---The point of the scene at a point of the viewport: on a surface, or else on the ground, or on the plane that a flat
+---view faces.
 ---@param editor editor.Editor
----@param x? number
----@param y? number
+---@param x number
+---@param y number
+---@param ignored? table<tumble.Entity, true>
 ---@return editor.Vector point
----@return boolean isOnSomething
-function picking.ground(editor, x, y)
+---@return editor.Hit? hit
+function picking.ground(editor, x, y, ignored)
   local view, lens = editor.view, editor.view:lens()
-  x, y = x or lens.width / 2, y or lens.height / 2
   local origin, direction = lens:ray(x, y)
-  local hit = lens.dimensions == 3
-    and editor:world():raycast3D(origin.x, origin.y, origin.z, direction.x, direction.y, direction.z)
-  local point = hit and vector.from(hit)
-    or lens:onPlane(x, y, vector.new(0, 0, 0), vector.along(lens.dimensions == 2 and "z" or "y"))
-    or origin + direction * view.standpoints[3].span
-  local step = view:rounding(point)
-  return vector.new(
-    vector.snap(point.x, step),
-    hit and point.y or vector.snap(point.y, step),
-    vector.snap(point.z, step)
-  ),
-    hit and true or false
+  if lens.dimensions == 2 then return vector.new(origin.x, origin.y, 0) end
+  local hit = picking.surface(editor:world(), origin, direction, ignored)
+  if hit then return hit.point, hit end
+  local standpoint, across = view.standpoints[3], lens.across or "y"
+  return lens:onPlane(x, y, across == "y" and vector.new(0, 0, 0) or standpoint.center, vector.along(across))
+    or origin + direction * standpoint.span
 end
 
 return picking

@@ -1,4 +1,5 @@
 -- Commands as menu items and buttons, and the lists of them that several panels show.
+local pieces = require "editor.model.pieces"
 local registry = require "editor.commands.registry"
 local schema = require "tumble.ffi.schema"
 local templates = require "editor.model.templates"
@@ -83,6 +84,15 @@ function actions.onSelection(editor)
     "prefab.revert",
     "prefab.unpack",
   })
+  if editor.view.dimensions == 3 then
+    ui.menu("Fit a collider", function()
+      for _, shape in ipairs(pieces.FITS) do
+        if ui.menuItem(shape, nil, false, registry.byName["collider.fit"].needs(editor)) then
+          editor:run("collider.fit", { shape = shape })
+        end
+      end
+    end)
+  end
   ui.menu("Join with a", function()
     local obstacle = actions.obstacle(editor, "entity.join")
     for _, kind in ipairs(schema.describe("Joint" .. editor.view.dimensions .. "D", "type").choices) do

@@ -11,7 +11,7 @@ local SEAM, SMALLEST = 4, 60
 
 ---@return editor.Tiling
 function Tiling.new()
-  return setmetatable({ sizes = { left = 240, right = 330, drawer = 170, assets = 240 } }, Tiling)
+  return setmetatable({ sizes = { left = 240, right = 330, drawer = 170, assets = 400 } }, Tiling)
 end
 
 ---@param x number

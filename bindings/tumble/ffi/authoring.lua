@@ -61,6 +61,34 @@ function authoring.extent(entity, dimensions, isDeep)
   return isFound and extent or nil
 end
 
+local vectors = ffi.new("TbVec3[5]") --[[@as any]]
+
+---@param entity tumble.Entity
+---@param origin { x: number, y: number, z: number }
+---@param direction { x: number, y: number, z: number } of unit length
+---@return number? distance along the ray to its 3D art, unless that is its collider's shape
+---@return any normal TbVec3, which lasts until the next call
+function authoring.artDistance(entity, origin, direction)
+  local from, along = vectors[0], vectors[1]
+  from.x, from.y, from.z = origin.x, origin.y, origin.z
+  along.x, along.y, along.z = direction.x, direction.y, direction.z
+  local distance = C.tb_entity_art_distance(entity._core, entity._handle, from, along, vectors[2])
+  return distance >= 0 and distance or nil, vectors[2]
+end
+
+---What a camera takes in as play starts.
+---@param entity tumble.Entity
+---@param dimensions integer
+---@return any? points TbVec3[5]: its eye, and the corners of its view. They last until the next call
+function authoring.cameraOutline(entity, dimensions)
+  return C.tb_camera_outline(entity._core, entity._handle, dimensions, vectors, vectors + 1) and vectors
+    or nil
+end
+
+---@param angle number
+---@return number
+local function halfTurned(angle) return angle + (angle > -1e-9 and -math.pi or math.pi) end
+
 ---@param entity tumble.Entity
 ---@param parent? tumble.Entity
 ---@return table<string, number> fields of the Transform that gives `frame`
@@ -70,6 +98,10 @@ local function fieldsUnder(entity, parent)
   for axis in ("xyz"):gmatch(".") do
     fields[axis], fields["r" .. axis] = transform.position[axis], transform.angles[axis]
     fields["s" .. axis] = transform.scale[axis]
+  end
+  -- Two sets of angles give each rotation. What is only turned about Y should not be upside down twice.
+  if math.abs(fields.rx) + math.abs(fields.rz) > math.pi + 1e-6 then
+    fields.rx, fields.ry, fields.rz = halfTurned(fields.rx), -halfTurned(fields.ry), halfTurned(fields.rz)
   end
   return fields
 end

@@ -185,6 +185,47 @@ function Player:viewpoint(dimensions)
   return viewpoint
 end
 
+---@alias tumble.Guide { from: table, to: table, fromColor: integer, toColor: integer } colours are 0xRRGGBBAA
+
+---@param color integer
+---@return table
+local function bytesOf(color)
+  return {
+    bit.rshift(color, 24),
+    bit.band(bit.rshift(color, 16), 255),
+    bit.band(bit.rshift(color, 8), 255),
+    color % 256,
+    true,
+  }
+end
+
+---Replaces the lines that are drawn in the 3D world from a viewpoint that was given.
+---@param lines tumble.Guide[]
+function Player:setGuides(lines)
+  local guides = ffi.new("TbGuide[?]", #lines) --[[@as any]]
+  for i, line in ipairs(lines) do
+    local guide, from, to = guides[i - 1], line.from, line.to
+    guide.ends[0], guide.ends[1] = { from.x, from.y, from.z }, { to.x, to.y, to.z }
+    guide.colors[0], guide.colors[1] = bytesOf(line.fromColor), bytesOf(line.toColor)
+  end
+  P.tb_player_set_guides(self.handle, guides, #lines)
+end
+
+---Has `draw` draw on a thumbnail, and leaves the picture as it was. The panel must be set again afterwards.
+---@param number integer from 0
+---@param background integer 0xRRGGBBAA
+---@param draw fun()
+---@return integer texture
+function Player:drawThumbnail(number, background, draw)
+  local world = self.world
+  P.tb_player_begin_thumbnail(self.handle, number, ffi.new("TbColor", bytesOf(background)))
+  local ok, fault = pcall(draw)
+  local texture = P.tb_player_end_thumbnail(self.handle)
+  self.world = world
+  if not ok then error(fault, 0) end
+  return texture
+end
+
 ---@param x integer in pixels
 ---@param y integer
 function Player:placePicture(x, y) P.tb_player_place_picture(self.handle, x, y) end

@@ -151,6 +151,7 @@ ui.space, ui.moveTo, ui.scrollTo, ui.textWidth =
   U.tb_ui_space, U.tb_ui_move_to, U.tb_ui_scroll_to, U.tb_ui_text_width
 ui.drawLine, ui.drawBox, ui.drawCircle = U.tb_ui_draw_line, U.tb_ui_draw_box, U.tb_ui_draw_circle
 ui.drawTriangle, ui.drawText, ui.tooltip = U.tb_ui_draw_triangle, U.tb_ui_draw_text, U.tb_ui_tooltip
+ui.drawTexture, ui.isPlaceHeld = U.tb_ui_draw_texture, U.tb_ui_is_place_held
 
 ---@type editor.Clipboard
 ui.clipboard = { read = function() return ffi.string(U.tb_ui_clipboard()) end, write = U.tb_ui_set_clipboard }

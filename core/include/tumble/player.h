@@ -147,7 +147,8 @@ TB_API void tb_player_draw_text(TbPlayer *player, const TbPen *pen, const char *
 typedef struct TbViewpoint {
   int dimensions;
   TbVec3 eye;             ///< in 2D, the point in the middle
-  TbVec3 right, up, back; ///< in 3D
+  TbVec3 right, up, back; ///< a 2D view that is given is upright, whatever these are
+  TbVec3 middle;          ///< in screen space, of a camera's viewport. One that is given fills the screen
   double scale;           ///< units of screen space to a unit of the world; in 3D, at a distance of 1
   double near;
 } TbViewpoint;
@@ -158,6 +159,21 @@ TB_API void tb_player_set_panel(TbPlayer *player, double width, double height, d
                                 const TbViewpoint *viewpoint);
 /// As the world was last drawn.
 TB_API void tb_player_viewpoint(const TbPlayer *player, int dimensions, TbViewpoint *viewpoint);
+
+/// A line in the 3D world, such as one of an editor's grid. Its colour runs from end to end.
+typedef struct TbGuide {
+  TbVec3 ends[2];
+  TbColor colors[2];
+} TbGuide;
+
+/// Replaces the lines that are drawn from a viewpoint that was given. What is in front of them hides them.
+TB_API void tb_player_set_guides(TbPlayer *player, const TbGuide *guides, int count);
+/// Puts the picture aside, and draws on a numbered thumbnail, against a plain background, until the next
+/// call.
+TB_API void tb_player_begin_thumbnail(TbPlayer *player, int number, const TbColor *background);
+/// Returns the thumbnail's OpenGL texture, whose rows run from the bottom up.
+TB_API unsigned tb_player_end_thumbnail(TbPlayer *player);
+
 /// Clears the window and copies the picture to it, with its top left at this pixel. The caller may then draw
 /// more there with OpenGL.
 TB_API void tb_player_place_picture(TbPlayer *player, int x, int y);

@@ -133,6 +133,15 @@ void tb_texture_cache_sweep(TbTextureCache *textures) {
   }
 }
 
+void tb_texture_cache_keep_first(TbTextureCache *textures, int count) {
+  while (textures->all.count > count) {
+    TbCachedTexture *cached = tb_array_pop(&textures->all);
+    tb_map_remove(&textures->by_key, cached->key);
+    tb_texture_free(&cached->texture);
+    free(cached);
+  }
+}
+
 void tb_texture_cache_free(TbTextureCache *textures) {
   tb_texture_cache_drop_surfaces(textures);
   tb_array_each (texture, &textures->all) free(*texture);

@@ -43,4 +43,6 @@ TbSurface *tb_texture_cache_surface(TbTextureCache *textures, const TbImage *ima
 void tb_texture_cache_drop_surfaces(TbTextureCache *textures);
 // Once a frame: frees what has long gone unused, such as an image from before its file changed.
 void tb_texture_cache_sweep(TbTextureCache *textures);
+// Frees those that were loaded since it had `count`.
+void tb_texture_cache_keep_first(TbTextureCache *textures, int count);
 void tb_texture_cache_free(TbTextureCache *textures);

@@ -1,0 +1,15 @@
+// Small pictures that an editor keeps.
+#pragma once
+
+#include "player/gpu/target.h"
+#include "tumble/player.h"
+
+typedef struct TbThumbnails {
+  TB_ARRAY(TbRenderTarget) pictures;
+
+  // What is put aside while one is drawn.
+  int number;
+  TbRenderTarget picture;
+  TbColor background;
+  int texture_count;
+} TbThumbnails;
