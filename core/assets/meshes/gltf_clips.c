@@ -32,8 +32,7 @@ static bool read_times(TbGltf *gltf, const TbValue *sampler, TbModelChannel *cha
   channel->key_count = tb_gltf_count(gltf, input);
   channel->times = tb_gltf_decode_kept(gltf, input, (TbGltfShape){channel->key_count, .width = 1});
   for (int i = 1; channel->times && i < channel->key_count; i++)
-    if (channel->times[i] < channel->times[i - 1])
-      return tb_gltf_reject(gltf, input, "has times that go back");
+    if (channel->times[i] < channel->times[i - 1]) tb_gltf_reject(gltf, input, "has times that go back");
   return channel->times;
 }
 
@@ -46,13 +45,12 @@ static void normalize_rotations(TbModelChannel *channel, size_t values_each) {
   }
 }
 
-static bool read_keys(TbGltf *gltf, const TbValue *sampler, TbModelChannel *channel) {
+static void read_values(TbGltf *gltf, const TbValue *sampler, TbModelChannel *channel) {
   const char *word = tb_gltf_text(gltf, sampler, "interpolation", "LINEAR");
   int interpolation = find_word(word, INTERPOLATIONS, TB_COUNT(INTERPOLATIONS));
   if (interpolation == TB_NONE)
-    return tb_gltf_reject(gltf, sampler, "has the interpolation \"%.40s\", which glTF does not have", word);
+    tb_gltf_reject(gltf, sampler, "has the interpolation \"%.40s\", which glTF does not have", word);
   channel->interpolation = (TbInterpolation)interpolation;
-  if (!read_times(gltf, sampler, channel)) return false;
 
   int values_each = interpolation == TB_INTERPOLATION_CUBIC ? 3 : 1;
   int width = channel->path == TB_CHANNEL_WEIGHTS ? 1 : channel->width;
@@ -61,7 +59,6 @@ static bool read_keys(TbGltf *gltf, const TbValue *sampler, TbModelChannel *chan
                                         (TbGltfShape){(int)tb_min(count, INT_MAX), .width = width});
   if (channel->values && channel->path == TB_CHANNEL_ROTATION)
     normalize_rotations(channel, (size_t)values_each);
-  return channel->values;
 }
 
 static int compare_targets(const void *first, const void *second) {
@@ -84,13 +81,15 @@ static void read_channel(TbGltf *gltf, const TbValue *json, const Samplers *samp
   TbModelChannel channel = {0};
   const TbValue *index = tb_gltf_required(gltf, json, "sampler");
   int sampler = tb_gltf_whole(gltf, index, TB_NONE);
-  if (sampler == TB_NONE || !read_target(gltf, tb_gltf_required(gltf, json, "target"), &channel)) return;
+  if (sampler < 0 || !read_target(gltf, tb_gltf_required(gltf, json, "target"), &channel)) return;
   if (sampler >= samplers->count) {
     tb_gltf_reject(gltf, index, "is %d, but \"samplers\" has only %d", sampler, samplers->count);
-  } else if (read_keys(gltf, samplers->items[sampler], &channel)) {
-    clip->duration = tb_max(clip->duration, channel.times[channel.key_count - 1]);
-    tb_array_push(&clip->channels, channel);
+    return;
   }
+  if (!read_times(gltf, samplers->items[sampler], &channel)) return;
+  read_values(gltf, samplers->items[sampler], &channel);
+  clip->duration = tb_max(clip->duration, channel.times[channel.key_count - 1]);
+  tb_array_push(&clip->channels, channel);
 }
 
 static TbModelClip read_clip(TbGltf *gltf, const TbValue *json, int index) {

@@ -5,7 +5,7 @@ static const double FARTHEST = 1e30;
 
 typedef struct Poser {
   TbModelData *model;
-  TB_ARRAY(TbVec3) points, vertices;
+  TB_ARRAY(TbVec3) points;
   TB_ARRAY(TbAffine) joints;
 } Poser;
 
@@ -30,15 +30,14 @@ static void place_joints(Poser *poser, const TbSkin *skin) {
         tb_affine_compose(&poser->model->nodes.items[skin->joints[i]].rest, &skin->inverse_binds[i]);
 }
 
-static void morph(Poser *poser, const TbModelNode *node, const TbMeshPrimitive *primitive) {
-  poser->vertices.count = 0;
-  for (int i = 0; i < primitive->vertex_count; i++)
-    tb_array_push(&poser->vertices, widen(primitive->positions[i]));
+static void morph(const TbModelData *model, const TbModelNode *node, const TbMeshPrimitive *primitive,
+                  TbVec3 *vertices) {
+  for (int i = 0; i < primitive->vertex_count; i++) vertices[i] = widen(primitive->positions[i]);
   for (int target = 0; target < node->weights.count; target++) {
-    double weight = poser->model->weights.items[node->weights.first + target];
+    double weight = model->weights.items[node->weights.first + target];
     float(*shifts)[3] = primitive->targets[target].positions;
-    if (weight == 0 || !shifts) continue;
-    tb_array_each (vertex, &poser->vertices) *vertex = tb_add_scaled(*vertex, widen(*shifts++), weight);
+    for (int i = 0; weight != 0 && shifts && i < primitive->vertex_count; i++)
+      vertices[i] = tb_add_scaled(vertices[i], widen(shifts[i]), weight);
   }
 }
 
@@ -51,10 +50,10 @@ static TbVec3 skin_vertex(const Poser *poser, const TbInfluences *influences, Tb
 }
 
 static void add_primitive(Poser *poser, const TbModelNode *node, const TbMeshPrimitive *primitive) {
-  morph(poser, node, primitive);
+  TbVec3 *vertices = tb_alloc(primitive->vertex_count * sizeof *vertices);
+  morph(poser->model, node, primitive, vertices);
   bool is_skinned = node->skin != TB_NONE;
-  TbVec3 *vertices = poser->vertices.items;
-  for (int i = 0; i < poser->vertices.count; i++)
+  for (int i = 0; i < primitive->vertex_count; i++)
     vertices[i] = is_skinned ? skin_vertex(poser, &primitive->influences[i], vertices[i])
                              : tb_affine_apply(&node->rest, vertices[i]);
   for (const uint32_t *corner = primitive->indices; corner < primitive->indices + primitive->index_count;
@@ -66,6 +65,7 @@ static void add_primitive(Poser *poser, const TbModelNode *node, const TbMeshPri
     tb_array_push(&poser->points, vertices[corner[1 + is_mirrored]]);
     tb_array_push(&poser->points, vertices[corner[2 - is_mirrored]]);
   }
+  free(vertices);
 }
 
 static void add_node(Poser *poser, TbModelNode *node) {
@@ -93,7 +93,6 @@ bool tb_mesh_pose_at_rest(TbMesh *mesh, TbText *why) {
   Poser poser = {.model = mesh->model};
   tb_array_each (primitive, &mesh->model->primitives) measure(primitive);
   tb_array_each (node, &mesh->model->nodes) add_node(&poser, node);
-  tb_array_free(&poser.vertices);
   tb_array_free(&poser.joints);
   mesh->points = poser.points.items;
   mesh->point_count = poser.points.count;
