@@ -174,7 +174,7 @@ commands["track.ease"] = {
 local function previewOf(editor, clip)
   local uid, entity = subject(editor)
   if editor.preview and editor.preview.clip == clip then return editor.preview end
-  local _, names = clips.of(entity)
+  local names = (clips.of(editor.stage, entity) or {}).names or {}
   local isKnown = clip == "" and entity.SpriteAnimator
   for _, name in ipairs(names) do
     isKnown = isKnown or name == clip
@@ -226,7 +226,9 @@ commands["clip.use"] = {
   needs = needsEntity,
   run = function(editor, given)
     local _, entity = subject(editor)
-    local trait = clips.of(entity) or error("It has no clips.", 0)
+    local found = clips.of(editor.stage, entity) or error("It has no clips.", 0)
+    local trait = found.trait
+    if found.entity ~= entity then error("The clips are a child's. Select that first.", 0) end
     edit(
       editor,
       "Use clip",

@@ -29,6 +29,7 @@ for _, group in ipairs {
   "open_prefab",
   "field",
   "animation",
+  "node",
   "transform",
   "view",
   "layer",

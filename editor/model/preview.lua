@@ -1,6 +1,7 @@
 -- One entity at a moment of its Animator's tracks, or of a clip. It is laid over the stage, and no document has it.
 local animation = require "tumble.ffi.animation"
 local clips = require "editor.model.clips"
+local models = require "tumble.ffi.models"
 local tracks = require "editor.model.tracks"
 
 ---@class editor.Preview
@@ -10,6 +11,7 @@ local tracks = require "editor.model.tracks"
 ---@field duration number
 ---@field isPlaying boolean
 ---@field private stage editor.Stage
+---@field private speed number
 ---@field private clock number seconds played, which a ping-pong folds into the time
 ---@field private tracks editor.Track[]
 ---@field private undo fun()[]
@@ -45,7 +47,10 @@ end
 ---@return boolean
 function Preview:outlasts(command)
   local group = command:match("^%a+")
-  return command == "file.save" or SAFE_GROUPS[group] and not (self.clip and group == "key") or false
+  return command == "file.save"
+    or command == "node.show"
+    or SAFE_GROUPS[group] and not (self.clip and group == "key")
+    or false
 end
 
 ---Whether it shows this field, so that an edit belongs in a key.
@@ -64,6 +69,7 @@ function Preview:lift()
     local undo = table.remove(self.undo)
     if entity and entity.alive then undo() end
   end
+  models.follow(self.stage.world)
 end
 
 ---@param view table
@@ -79,18 +85,27 @@ end
 ---@param entity tumble.Entity
 ---@private
 function Preview:layTracks(entity)
-  self.tracks, self.duration = tracks.read(entity), entity.Animator.duration
+  self.tracks, self.duration, self.speed =
+    tracks.read(entity), entity.Animator.duration, entity.Animator.speed
   for index, track in ipairs(self.tracks) do
     local trait, field = track.field:match("(%w+)%.(%w+)")
     -- The core may refuse a value that is between two good ones, as it would in play.
     pcall(self.write, self, entity[trait], field, animation.sample(entity, index, self.time))
   end
+  models.follow(self.stage.world)
 end
 
 ---@param entity tumble.Entity
 ---@private
 function Preview:layClip(entity)
-  local animator = entity[clips.of(entity)]
+  local found = assert(clips.of(self.stage, entity))
+  local animator = found.entity[found.trait]
+  self.speed = animator and animator.speed or 1
+  if found.durations then
+    self.duration = found.durations[self.clip]
+    models.preview(found.entity, self.clip, self.time)
+    return table.insert(self.undo, function() models.preview(found.entity) end)
+  end
   -- A new clip starts over, so the time is the last to be put back.
   self:write(animator, "time", 0)
   self:write(animator, "clip", self.clip)
@@ -123,8 +138,7 @@ function Preview:advance(seconds)
     self.stage:entityOf(self.uid), --[[@as tumble.Entity]]
     self.duration
   local mode = self.clip and "loop" or entity.Animator.mode
-  local speed = math.abs(entity[self.clip and clips.of(entity) or "Animator"].speed)
-  local clock = self.clock + seconds * (speed > 0 and speed or 1)
+  local clock = self.clock + seconds * (self.speed ~= 0 and math.abs(self.speed) or 1)
   if mode == "once" or duration == 0 then
     self.time, self.isPlaying = math.min(clock, duration), clock < duration
   else

@@ -4,6 +4,7 @@ local Game = require "tumble.game"
 local authoring = require "tumble.ffi.authoring"
 local errors = require "tumble.ffi.errors"
 local layout = require "editor.json.layout"
+local models = require "tumble.ffi.models"
 local pins = require "tumble.reload.pins"
 local schema = require "tumble.ffi.schema"
 local surroundings = require "editor.model.surroundings"
@@ -25,6 +26,7 @@ local surroundings = require "editor.model.surroundings"
 ---@field private draft tumble.Draft
 ---@field private placed table<integer, editor.Placed>
 ---@field private prefabs table<string, table>
+---@field private models table<string, tumble.ModelFacts|false> by path
 ---@field private behaviours table<string, table> their props and their faults, by path
 local Stage = {}
 Stage.__index = Stage
@@ -56,7 +58,7 @@ function Stage:reset(game)
     interrupted = self.interrupted,
   }
   self:close()
-  self.world, self.draft, self.game = world, Draft.new(world), game
+  self.world, self.draft, self.game, self.models = world, Draft.new(world), game, {}
   self.placed, self.faults, self.uidOf, self.prefabs, self.behaviours = {}, {}, {}, {}, {}
   if self.backdrop and not self.hidesBackdrop then surroundings.spawn(world, self.backdrop) end
 end
@@ -105,6 +107,17 @@ function Stage:propsOf(path)
   end
   local known = self.behaviours[path] or { NOTHING }
   return known[1], known[2]
+end
+
+---The nodes and clips of an entity's own mesh. The entity may be of any world.
+---@param entity? tumble.Entity
+---@return tumble.ModelFacts?
+function Stage:modelOf(entity)
+  local path = entity and entity.Renderable3D and entity.Renderable3D.mesh or ""
+  if path ~= "" and self.models[path] == nil then
+    self.models[path] = models.describe(self.world, path) or false
+  end
+  return self.models[path] or nil
 end
 
 ---@return string[] names of the functions in actions.lua
@@ -166,6 +179,8 @@ function Stage:adjust(entity, old, new)
           end
           if before[field] ~= after[field] then
             local value = layout.plain(after[field])
+            -- Only loading checks the names of nodes and clips against a mesh, and puts an entity at its node.
+            if field == "mesh" or entity.ModelNode and value == nil then return false end
             -- To write the default would be to give it.
             if value == nil and (key == "Joint2D" or key == "Joint3D") then return false end
             if value == nil then value = self:baseline(new, key, field) end
@@ -214,6 +229,7 @@ function Stage:show(outline, game)
   for i = first, #entries do
     self:place(entries[i])
   end
+  models.follow(self.world)
   followPins()
 end
 

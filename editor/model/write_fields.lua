@@ -1,9 +1,22 @@
 -- The one way that the editor writes entities' fields.
 local anchors = require "editor.model.anchors"
+local models = require "tumble.ffi.models"
 local nodes = require "editor.model.nodes"
 local tracks = require "editor.model.tracks"
 
 ---@alias editor.Write { key: editor.Key, trait: string, fields: table<string, any> }
+
+---An edit to its Transform would show here, and do nothing in the game.
+---@param entity? tumble.Entity
+local function refuseFollower(entity)
+  if not (entity and models.isFollower(entity)) then return end
+  error(
+    ("It follows the node %s. Use its ModelNode's move and turn, or tick drives."):format(
+      entity.ModelNode.node
+    ),
+    0
+  )
+end
 
 ---Edits the scene, or in play tunes the running game. A field whose track is on preview gets a key at the playhead.
 ---@param editor editor.Editor
@@ -15,6 +28,9 @@ return function(editor, label, writes)
   for _, write in ipairs(writes) do
     local earlier = edits[write.key]
     local fields, keyed = {}, {}
+    if write.trait == "Transform" and next(write.fields) then
+      refuseFollower(editor.stage:entityOf(write.key))
+    end
     for field, value in pairs(write.fields) do
       local isKeyed = preview and preview:hasTrack(write.key, write.trait, field)
       if preview and isKeyed then preview:pause() end

@@ -56,8 +56,9 @@ function Clips:draw()
   local editor = self.app.editor
   local obstacle = actions.obstacle(editor, "preview.play")
   if obstacle then return ui.text(obstacle, ui.DIM) end
-  local trait, names = clips.of(assert(select(2, editor:primary())))
-  if not trait then return ui.text("It has no SpriteAnimator, and no model with clips.", ui.DIM) end
+  local found = clips.of(editor.stage, (assert(select(2, editor:primary()))))
+  if not found then return ui.text("It has no SpriteAnimator, and no model with clips.", ui.DIM) end
+  local trait, names = found.trait, found.names
   if trait == "SpriteAnimator" then table.insert(names, "") end
   local shown = editor.preview and editor.preview.clip
   self.search = ui.textBox("search clips", self.search, "Search the clips", SEARCH_WIDTH)

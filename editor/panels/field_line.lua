@@ -3,6 +3,7 @@ local Play = require "editor.play.play"
 local Ruler = require "editor.panels.ruler"
 local angles = require "editor.model.angles"
 local gizmo = require "editor.view.gizmo"
+local modelFields = require "editor.panels.model_fields"
 local tracks = require "editor.model.tracks"
 local ui = require "tumble.ffi.ui"
 local widgets = require "editor.panels.widgets"
@@ -101,7 +102,7 @@ local function drawCell(app, line, cell, width)
       or ("%.5g %s"):format(value, field.unit)
     return ui.label(text, ui.DIM)
   end
-  local changed = widgets[field.type](app, field, value, width)
+  local changed = (modelFields[field.names] or widgets[field.type])(app, field, value, width)
   if cell.part then
     local item = ui.item()
     ui.drawBox(item.left, item.top + 2, item.left + STRIPE, item.bottom - 2, AXIS_COLORS[cell.part], 0)

@@ -73,7 +73,8 @@ function Inspector:cellOf(trait, name)
   -- A joint measures some of its own fields, even on the stage, but of those the scene has only its world anchor.
   local value = authoring.read(self.entity, trait, name)
   local isKeyed = editor.preview ~= nil and editor.preview:hasTrack(self.key, trait, name)
-  if not (isSet or editor.play or editor.part or isKeyed) then
+  local isAtNode = trait == "Transform" and self.entity.ModelNode
+  if not (isSet or editor.play or editor.part or isKeyed or isAtNode) then
     value = anchors.measured(self.entity, trait, editor.stage.world)[name]
       or editor.stage:baseline(self.node, trait, name)
   end

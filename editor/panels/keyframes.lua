@@ -4,6 +4,7 @@ local actions = require "editor.window.actions"
 local angles = require "editor.model.angles"
 local animation = require "tumble.ffi.animation"
 local ffi = require "ffi"
+local pick = require "editor.panels.pick"
 local poses = require "editor.model.poses"
 local schema = require "tumble.ffi.schema"
 local tracks = require "editor.model.tracks"
@@ -92,12 +93,7 @@ function Keyframes:drawKey(entity, track, key)
   ui.help(track.field)
   ui.sameLine()
   local usual = ("(%s)"):format(track.ease or "linear")
-  local ease = widgets.pick(
-    "ease",
-    key.ease or "",
-    function() return tracks.EASES end,
-    { none = usual, width = 96 }
-  )
+  local ease = pick("ease", key.ease or "", function() return tracks.EASES end, { none = usual, width = 96 })
   ui.help("The way to this key from the one before. In brackets is its track's.")
   ui.sameLine()
   local given =
@@ -118,7 +114,7 @@ end
 function Keyframes:drawBar(entity, list)
   local editor, chosen, width = self.app.editor, self.chosen, ui.room().width
   local look = { none = "+ Track", width = NAMES_WIDTH - 6, isMenu = true }
-  local added = widgets.pick("Add track", "", function() return untracked(entity, list) end, look)
+  local added = pick("Add track", "", function() return untracked(entity, list) end, look)
   if added then return self:addKey(added) end
   ui.sameLine()
   if not list[1] then return ui.label("Choose a field to animate.", ui.DIM) end

@@ -55,6 +55,24 @@ end
 ---@param world tumble.CoreWorld
 function models.catchUp(world) C.tb_models_catch_up(world._handle) end
 
+---Moves all that follows a node, in a world that does not run.
+---@param world tumble.CoreWorld
+function models.follow(world) C.tb_models_follow(world._handle) end
+
+---@param entity tumble.Entity
+---@return boolean isFollower a node decides its Transform
+function models.isFollower(entity) return C.tb_model_is_follower(entity._core, entity._handle) end
+
+---@param model tumble.Entity
+---@param node string
+---@param isShown boolean
+---@return string hiddenNodes that would show or hide the node, and leave the rest as they are
+function models.hiddenWith(model, node, isShown)
+  local list = C.tb_model_hidden_with(model._core, model._handle, node, isShown)
+  if list == nil then errors.failIn(model._core) end
+  return value.take(list)
+end
+
 ---@param entity tumble.Entity
 ---@return tumble.Entity model itself if it has a mesh, else the nearest below it that has
 function models.of(entity)

@@ -117,3 +117,15 @@ void tb_models_catch_up(TbWorld *world) {
       tb_links_follow(world, tb_record(world, slot)->parent);
   }
 }
+
+void tb_models_follow(TbWorld *world) {
+  tb_array_each (entry, &world->with_trait[TB_MODEL_NODE].entries) {
+    int slot = tb_slot_of(entry->entity);
+    if (entry->entity && is_first_link(world, slot)) tb_links_follow(world, tb_record(world, slot)->parent);
+  }
+}
+
+bool tb_model_is_follower(TbWorld *world, TbEntity entity) {
+  const TbNodeLink *link = tb_entity_trait(world, entity, TB_MODEL_NODE);
+  return link && link->is_placed && !tb_link_drives(tb_record(world, tb_slot_of(entity)));
+}

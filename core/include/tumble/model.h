@@ -101,6 +101,11 @@ TB_API const TbClipEvents *tb_models_events(TbWorld *world);
 /// After the physics: moves what follows the nodes that bodies drive.
 TB_API void tb_models_catch_up(TbWorld *world);
 
+/// Moves all that follows a node, for a world that does not run.
+TB_API void tb_models_follow(TbWorld *world);
+/// Whether a node decides the entity's Transform, rather than the other way round.
+TB_API bool tb_model_is_follower(TbWorld *world, TbEntity entity);
+
 /// The entity itself if it has a mesh, else the nearest one below it that has. TB_NO_ENTITY with an error.
 TB_API TbEntity tb_model_find(TbWorld *world, TbEntity entity);
 /// The "nodes", "clips" and "morphs" of a mesh file, and the clips found for each of the "gaits". The caller

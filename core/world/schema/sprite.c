@@ -15,7 +15,7 @@ const TbField tb_sprite_animator_fields[] = {
   FIELD(INTEGER, "spacing", spacing, "The gap between its cells.", PIXELS, WHEN("sheet=")),
   FIELD(NUMBER, "fps", fps, "The grid's frames a second, for clips that give none.", DEFAULT(10), RANGE(TB_MIN_FPS, TB_MAX_FPS, "")),
   FIELD(DATA, "clips", clips, "By name, `{ from, to, frames, fps, mode, times }`. They add to a sheet's tags, or change them.", BOTH),
-  FIELD(TEXT, "clip", clip_name, "The clip to play. A new one starts over. Empty loops every frame.", BOTH),
+  FIELD(TEXT, "clip", clip_name, "The clip to play. A new one starts over. Empty loops every frame.", NAMES("clip")),
   FIELD(NUMBER, "speed", speed, "Multiplies time.", DEFAULT(1), RANGE(0, 1e6, "")),
   FIELD(NUMBER, "time", time, "How far the clip has played. Write it to seek.", RANGE(0, TB_MAX_CLIP_TIME, "s")),
   FIELD(BOOL, "playing", is_playing, "Clear it to pause.", DEFAULT(true)),
@@ -29,10 +29,10 @@ const TbField tb_sprite_animator_fields[] = {
 
 #define TRAIT TbCharacterAnimator
 const TbField tb_character_animator_fields[] = {
-  FIELD(TEXT, "idle", clips[TB_GAIT_IDLE], "The clip for standing still.", .initial_text = "idle"),
-  FIELD(TEXT, "walk", clips[TB_GAIT_WALK], "The clip for moving on the ground.", .initial_text = "walk"),
-  FIELD(TEXT, "jump", clips[TB_GAIT_JUMP], "The clip for the air.", .initial_text = "jump"),
-  FIELD(TEXT, "fall", clips[TB_GAIT_FALL], "The clip for coming down, if there is one.", .initial_text = "fall"),
+  FIELD(TEXT, "idle", clips[TB_GAIT_IDLE], "The clip for standing still.", .initial_text = "idle", NAMES("clip")),
+  FIELD(TEXT, "walk", clips[TB_GAIT_WALK], "The clip for moving on the ground.", .initial_text = "walk", NAMES("clip")),
+  FIELD(TEXT, "jump", clips[TB_GAIT_JUMP], "The clip for the air.", .initial_text = "jump", NAMES("clip")),
+  FIELD(TEXT, "fall", clips[TB_GAIT_FALL], "The clip for coming down, if there is one.", .initial_text = "fall", NAMES("clip")),
   FIELD(BOOL, "facesLeft", faces_left, "Whether the art was drawn facing left.", BOTH),
   FIELD(BOOL, "active", is_active, "While it is false, the clip and the facing are left to scripts.", DEFAULT(true)),
   END,
