@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "features/models/pose.h"
 #include "view/camera.h"
 #include "world/hierarchy.h"
 
@@ -86,8 +87,8 @@ double tb_entity_art_distance(TbWorld *world, TbEntity entity, const TbVec3 *ori
   TbVec3 from = tb_times(tb_pose_unapply(pose, *origin), shrink);
   TbVec3 along = tb_times(tb_unrotate(pose.rotation, *direction), shrink);
   art.pose = (TbPose){TB_ZERO, TB_NO_ROTATION};
-  art.scale = TB_ONES;
-  double distance = enter_box(tb_drawable_bounds(&art), from, along, normal);
+  TbBounds box = art.mesh ? tb_model_bounds(world, entity, art.mesh) : tb_drawable_bounds(&art);
+  double distance = enter_box(box, from, along, normal);
   if (art.mesh && distance < INFINITY) distance = enter_mesh(art.mesh, from, along, normal);
   if (!isfinite(distance)) return -1;
   *normal = tb_unit_or(tb_rotate(pose.rotation, tb_times(*normal, shrink)), TB_ZERO);

@@ -15,20 +15,46 @@ local writeFields = require "editor.model.write_fields"
 ---@type table<string, editor.Command>
 local commands = {}
 
----Adds an entity under a point of the viewport, or in its middle. In 3D it stands on what is there.
----@param editor editor.Editor
 ---@param name string
+---@param dimensions 2|3
+---@return editor.Template
+local function templateNamed(name, dimensions)
+  local names = {}
+  for _, template in ipairs(templates) do
+    if (template.dimensions or dimensions) == dimensions then
+      if template.name == name then return template end
+      names[#names + 1] = template.name
+    end
+  end
+  error(('There is no template "%s"%s'):format(name, errors.options(name, names)), 0)
+end
+
+---@param stage editor.Stage
+---@param node table
 ---@param definition table
----@param given { x?: number, y?: number, ctrl?: boolean, quarters?: integer, template?: string }
-local function create(editor, name, definition, given)
-  local stage, node =
-    editor.stage, layout.from { id = editor.outline:freeId(name), prefab = definition.prefab }
+---@return table
+local function withTraits(stage, node, definition)
   for _, trait in ipairs(errors.namesIn(definition)) do
     if schema.traits[trait] then node = layout.with(node, trait, {}) end
     for field, value in pairs(schema.traits[trait] and definition[trait] or {}) do
       node = nodes.set(stage, node, trait, field, value)
     end
   end
+  return node
+end
+
+---Adds an entity under a point of the viewport, or in its middle. In 3D it stands on what is there.
+---@param editor editor.Editor
+---@param name string
+---@param definition table
+---@param given { x?: number, y?: number, ctrl?: boolean, quarters?: integer, template?: string }
+local function create(editor, name, definition, given)
+  local stage = editor.stage
+  local node = withTraits(
+    stage,
+    layout.from { id = editor.outline:freeId(name), prefab = definition.prefab },
+    definition
+  )
   editor.view.hand:hide(editor)
   local uid = Outline.uidOf(node)
   editor:asOneStep(function()
@@ -45,19 +71,10 @@ end
 commands["entity.create"] = {
   needs = needs.editing,
   run = function(editor, given)
-    local dimensions, names = editor.view.dimensions, {}
-    for _, template in ipairs(templates) do
-      if (template.dimensions or dimensions) == dimensions then
-        if template.name == given.template then
-          local selected = editor.outline.byUid[editor:primary()]
-          local definition =
-            template.make(picking.meter(editor:world(), dimensions), selected and selected.node)
-          return create(editor, template.name, definition, given)
-        end
-        names[#names + 1] = template.name
-      end
-    end
-    error(('There is no template "%s"%s'):format(given.template, errors.options(given.template, names)), 0)
+    local dimensions, selected = editor.view.dimensions, editor.outline.byUid[editor:primary()]
+    local template = templateNamed(given.template, dimensions)
+    local definition = template.make(picking.meter(editor:world(), dimensions), selected and selected.node)
+    create(editor, template.name, definition, given)
   end,
 }
 
@@ -135,18 +152,53 @@ local function withCollider(stage, node, fitted)
   return nodes.set(stage, nodes.set(stage, node, "Collider3D", "points", nil), "Collider3D", "mesh", nil)
 end
 
+---@param editor editor.Editor
+---@param label string
+---@param shape editor.Fit
+---@param finish? fun(node: table, entity: tumble.Entity): table
+local function fitSelection(editor, label, shape, finish)
+  local stage, edits = editor.stage, {}
+  for _, key in ipairs(editor.selection) do
+    local entity = editor:entityOf(key)
+    local look = entity and entity.Renderable3D
+    local fitted = look and look.mesh ~= "" and pieces.collider(stage.world, look.mesh, shape)
+    if entity and fitted then
+      edits[key] = function(node)
+        node = withCollider(stage, node, fitted)
+        return finish and finish(node, entity) or node
+      end
+    end
+  end
+  if not next(edits) then error("Select an entity whose Renderable3D has a mesh.", 0) end
+  editor:commit(label, { scene = editor.outline:rewrite(edits) })
+end
+
 commands["collider.fit"] = {
   needs = needs.editableSelection,
   run = function(editor, given)
-    local stage, shape, edits = editor.stage, checkedFit(given.shape), {}
-    if shape == "none" then return editor:run("trait.remove", { trait = "Collider3D" }) end
-    for _, key in ipairs(editor.selection) do
-      local look = (editor:entityOf(key) or {}).Renderable3D
-      local fitted = look and look.mesh ~= "" and pieces.collider(stage.world, look.mesh, shape)
-      edits[key] = fitted and function(node) return withCollider(stage, node, fitted) end or nil
+    if given.shape == "none" then return editor:run("trait.remove", { trait = "Collider3D" }) end
+    fitSelection(editor, "Fit a collider", checkedFit(given.shape))
+  end,
+}
+
+-- The traits that it has already stay as they are. The first character of a scene is the player's.
+commands["entity.makeCharacter"] = {
+  title = "Make it a character",
+  needs = needs.editableSelection,
+  run = function(editor)
+    local stage, hasPlayer = editor.stage, false
+    for _, controller in stage.world:each("CharacterController3D") do
+      hasPlayer = hasPlayer or controller.player > 0
     end
-    if not next(edits) then error("Select an entity whose Renderable3D has a mesh.", 0) end
-    editor:commit("Fit a collider", { scene = editor.outline:rewrite(edits) })
+    fitSelection(editor, "Make a character", "capsule", function(node, entity)
+      local traits = templateNamed("character", 3).make(editor.view.meter)
+      traits.CharacterController3D.player, hasPlayer = not hasPlayer and 1 or nil, true
+      traits.CharacterAnimator3D = entity:model().clips[1] and {} or nil
+      for trait in pairs(traits) do
+        traits[trait] = not entity[trait] and trait ~= "Collider3D" and traits[trait] or nil
+      end
+      return nodes.set(stage, withTraits(stage, node, traits), "RigidBody3D", "bodyType", "kinematic")
+    end)
   end,
 }
 

@@ -71,12 +71,18 @@ commands["transform.put"] = {
   end,
 }
 
+---@param editor editor.Editor
+---@return string?
+local function needsPieceOrSelection(editor)
+  return not editor.view.hand.path and needs.editableSelection(editor) or nil
+end
+
 -- Anticlockwise, as it is seen in 2D or from above. Several turn about the last, and so stay on the grid.
 for name, way in pairs { left = { 1, "q" }, right = { -1, "shift+q" } } do
   commands["transform.quarter." .. name] = {
     title = "Turn a quarter " .. name,
     keys = { way[2] },
-    needs = function(editor) return not editor.view.hand.path and needs.editableSelection(editor) or nil end,
+    needs = needsPieceOrSelection,
     run = function(editor)
       local view, held = editor.view, poses.hold(editor)
       if view.hand.path then
@@ -114,7 +120,8 @@ local function nearestAxis(direction)
   return vector.along(best) * (direction[best] < 0 and -1 or 1)
 end
 
--- The arrows go as they point in the view, which in perspective is along the ground. The other two go across that.
+-- The arrows go as they point in the view, which in perspective is along the ground. The other two go across that,
+-- or with a piece in hand move the grid.
 for name, way in pairs {
   left = { "right", -1, "left" },
   right = { "right", 1, "right" },
@@ -126,13 +133,17 @@ for name, way in pairs {
   commands["transform.nudge." .. name] = {
     title = "Nudge " .. name,
     keys = { way[3] },
-    needs = needs.editableSelection,
+    needs = way[1] == "back" and needsPieceOrSelection or needs.editableSelection,
     run = function(editor)
-      local lens = editor.view:lens()
+      local view, lens = editor.view, editor.view:lens()
       if way[1] == "back" and lens.dimensions == 2 then return end
+      if way[1] == "back" and view.hand.path then
+        view.level = poses.tidy(view.level + way[2] * view:snapStep())
+        return
+      end
       local axes = { right = nearestAxis(lens.right), back = lens.across and lens.back or vector.along "y" }
       axes.up = vector.cross(axes.back, axes.right)
-      commands["transform.move"].run(editor, axes[way[1]] * (way[2] * editor.view:snapStep()))
+      commands["transform.move"].run(editor, axes[way[1]] * (way[2] * view:snapStep()))
     end,
   }
 end

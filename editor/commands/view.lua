@@ -65,6 +65,8 @@ commands["view.snapStep"] = {
   end,
 }
 
+commands["view.level"] = { run = function(editor, given) editor.view.level = given.level end }
+
 commands["view.colliders"] = {
   title = "Colliders",
   keys = { "f1" },

@@ -113,6 +113,9 @@ solid(3, "character", { shape = "capsule", radius = 0.3, halfHeight = 0.6 }, KIN
   return { CharacterController3D = controller }
 end)
 plain("light", 3, { Light = {} })
+plain("lamp", 3, { Light3D = {} })
+plain("spot", 3, { Transform = { rx = -1.570796 }, Light3D = { type = "spot" } })
+plain("particles", 3, { Particles3D = {} })
 camera(3)
 
 plain("empty", nil, {})

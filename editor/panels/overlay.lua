@@ -77,11 +77,9 @@ local function drawMarkers(editor)
     local node = entry.node
     local mayBeBare = not (node.Renderable2D or node.Renderable3D or node.Collider2D or node.Collider3D)
     local entity = mayBeBare and count < MOST_MARKED and editor:entityOf(entry.uid)
-    count = count + (entity and 1 or 0)
-    local position = entity and vector.new(entity:worldPosition())
     local x, y = nil, 0
     if entity and picking.isBare(entity) then
-      x, y = lens:project(position --[[@as editor.Vector]])
+      count, x, y = count + 1, lens:project(vector.new(entity:worldPosition()))
     end
     if entity and x then
       local color = editor.stage.faults[entry.uid] and ui.ERROR

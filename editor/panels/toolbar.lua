@@ -36,6 +36,14 @@ function Toolbar:draw()
     ui.number("snap step", view:chosenStep(), { speed = 0.1, min = 0, max = 1e6, width = 80, unit = unit })
   ui.help("The grid's step. At 0 it follows the zoom. Hold Ctrl in a drag to snap, or not to.")
   if step then editor:run("view.snapStep", { step = step }) end
+  if view.dimensions == 3 and not editor.play then
+    ui.sameLine()
+    ui.label("at height", ui.DIM)
+    ui.sameLine()
+    local level = ui.number("grid level", view.level, { speed = 0.05, min = -1e6, max = 1e6, width = 60 })
+    ui.help("Raise the grid to build a storey on it. With a piece in hand, Page Up and Page Down do too.")
+    if level then editor:run("view.level", { level = level }) end
+  end
   if editor.play then
     ui.sameLine()
     actions.button(editor, "view.gameCamera", "Game's camera")

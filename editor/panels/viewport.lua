@@ -210,6 +210,7 @@ function Viewport:drawWorld(box)
       ui.frame.pixel_scale,
       view.showsGrid,
       view:snapStep(),
+      view.level,
       view.hand.pose or false,
     }
   -- Most frames change only the panels, and a large scene is slow to draw.

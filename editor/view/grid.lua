@@ -65,14 +65,14 @@ local function addDisc(lines, center, step, reach, strength)
   end)
 end
 
----On the ground, for the player to draw among the walls. A floor may hide it, so a piece in hand gets some of its own.
+---At its level, for the player to draw among the walls. A floor may hide it, so a piece in hand gets some of its own.
 ---@param view editor.View
 ---@return tumble.Guide[]
 function grid.deep(view)
   local lens, lines, hand = view:lens(), {}, view.hand
   if lens.across or not view.showsGrid then return lines end
   local center, step = view.standpoints[3].center, view:gridStep()
-  addDisc(lines, vector.new(center.x, 0, center.z), step, LINES_OUT * step, 5)
+  addDisc(lines, vector.new(center.x, view.level, center.z), step, LINES_OUT * step, 5)
   if hand.floor then addDisc(lines, hand.floor, view:snapStep(), LINES_ROUND_PIECE * view:snapStep(), 8) end
   return lines
 end

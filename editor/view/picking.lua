@@ -59,7 +59,14 @@ end
 ---@param entity tumble.Entity
 ---@return boolean
 function picking.isBare(entity)
-  return not (authoring.extent(entity, 2, true) or authoring.extent(entity, 3, true))
+  -- A mesh's extent takes all its points, and a level has thousands of them.
+  local look = entity.Renderable3D
+  if look and look.visible and look.mesh ~= "" then return false end
+  if authoring.extent(entity, 2) or authoring.extent(entity, 3) then return false end
+  for _, child in ipairs(entity:children()) do
+    if not picking.isBare(child) then return false end
+  end
+  return true
 end
 
 ---@class editor.Hit
@@ -233,8 +240,7 @@ function picking.within(editor, x0, y0, x1, y1)
   return keys
 end
 
----The point of the scene at a point of the viewport: on a surface, or else on the ground, or on the plane that a flat
----view faces.
+---The point of the scene at a point of the viewport: on a surface, or else on the grid.
 ---@param editor editor.Editor
 ---@param x number
 ---@param y number
@@ -246,10 +252,17 @@ function picking.ground(editor, x, y, ignored)
   local origin, direction = lens:ray(x, y)
   if lens.dimensions == 2 then return vector.new(origin.x, origin.y, 0) end
   local hit = picking.surface(editor:world(), origin, direction, ignored)
-  if hit then return hit.point, hit end
   local standpoint, across = view.standpoints[3], lens.across or "y"
-  return lens:onPlane(x, y, across == "y" and vector.new(0, 0, 0) or standpoint.center, vector.along(across))
-    or origin + direction * standpoint.span
+  local through = across == "y" and vector.new(0, view.level, 0) or standpoint.center
+  local onGrid = lens:onPlane(x, y, through, vector.along(across))
+  -- A grid that has been raised is a storey to build on, and covers what is below it.
+  local isCovered = hit
+    and onGrid
+    and across == "y"
+    and view.level ~= 0
+    and hit.point.y < view.level - 1e-4 * view.meter
+  if hit and not (isCovered and direction.y < 0) then return hit.point, hit end
+  return onGrid or origin + direction * standpoint.span
 end
 
 return picking

@@ -143,7 +143,8 @@ function placing.find(editor, piece, at, ignored)
   if lens.dimensions == 2 then
     return position, heading ~= 0 and vector.after(vector.turn(lens.back, heading), piece.rotation) or nil
   elseif not hit then
-    position.y = position.y + (piece.isFloor and -piece.high.y or piece.foot or -piece.low.y)
+    position.y = ((lens.across or "y") == "y" and point.y or position.y)
+      + (piece.isFloor and -piece.high.y or piece.foot or -piece.low.y)
   elseif hit.normal.y >= STEEPEST_FLOOR then
     position = hit.normal.y > 0.999 and stand(settling, point) or standOnSlope(settling, hit)
   elseif hit.normal.y <= -STEEPEST_FLOOR then

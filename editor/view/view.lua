@@ -24,6 +24,7 @@ local vector = require "editor.model.vector"
 ---@field showsPalette? boolean
 ---@field snaps boolean
 ---@field steps table<2|3, number> of the grid, where one has been chosen. 0 follows the zoom
+---@field level number the height of the grid in 3D
 ---@field meter number in 3D
 ---@field usesGameCamera boolean in play
 ---@field gameLens? editor.Lens while the game's camera is on show
@@ -143,7 +144,7 @@ end
 ---@param world tumble.World
 function View:survey(world)
   local width, height = world:screenSize()
-  self.meter = picking.meter(world, 3)
+  self.meter, self.level = picking.meter(world, 3), 0
   self.standpoints = {
     [2] = {
       center = vector.new(width / 2, height / 2),

@@ -85,6 +85,7 @@ function actions.onSelection(editor)
     "prefab.unpack",
   })
   if editor.view.dimensions == 3 then
+    actions.items(editor, { "entity.makeCharacter" })
     ui.menu("Fit a collider", function()
       for _, shape in ipairs(pieces.FITS) do
         if ui.menuItem(shape, nil, false, registry.byName["collider.fit"].needs(editor)) then

@@ -1,5 +1,6 @@
 local Workbench = require "tests.spec.support.workbench"
 local authoring = require "tumble.ffi.authoring"
+local gltf = require "tests.spec.support.gltf"
 local gridMemory = require "editor.view.grid_memory"
 local kit = require "tests.spec.support.kit"
 local scratch = require "tests.spec.support.scratch"
@@ -88,7 +89,34 @@ describe("a piece that is dropped", function()
   end)
 end)
 
+describe("a model that is made a character", function()
+  it("stands on the floor, and only the first is the player's", function()
+    local files = kit.files()
+    local nod =
+      { name = "Idle", { node = "body", path = "translation", times = { 0 }, values = { 0, 1, 0 } } }
+    local body = { name = "body", translation = { 0, 1, 0 }, mesh = gltf.box(0.8, 1, 0.3) }
+    files["man.glb"] = gltf.glb { nodes = { body }, clips = { nod } }
+    local bench = Workbench.with(kit.ROOM, files):select("ground"):run("collider.fit", { shape = "box" })
+    drop(bench, "man.glb", 0, 0.05, 0)
+    drop(bench:run("entity.makeCharacter"), "man.glb", 2, 0.05, 2)
+    local world = require("tumble").load(bench:run("entity.makeCharacter"):run("file.save").folder)
+    world:step(10)
+    for player, id in pairs { [1] = "man", [0] = "man-2" } do
+      local man = world:find(id)
+      assert.same({ player, "Idle" }, { man.CharacterController3D.player, man.ModelAnimator.clip })
+      assert.is_true(man.CharacterController3D.grounded)
+    end
+  end)
+end)
+
 describe("the grid in 3D", function()
+  it("is a storey to build on once it is raised", function()
+    local bench = room():run("view.level", { level = 3 }):run("asset.take", { path = "kit/tile.obj" })
+    bench:run("transform.nudge.lower")
+    assert.same({ x = 1, y = 2, z = 1 }, drop(bench, "kit/tile.obj", 1.2, 2, 0.9).Transform)
+    assert.same({ x = 2, y = 2.55 }, drop(bench, "crate.json", 2, 2.05, 0).Transform)
+  end)
+
   it("keeps its step as the view zooms, and from one run of the editor to the next", function()
     local bench = room():run("view.zoom", { factor = 0.02 }):select("side"):run("transform.nudge.higher")
     assert.equal(1, bench:find("side").Transform.y)
