@@ -4,10 +4,15 @@ find_library(CHIPMUNK_LIBRARY chipmunk REQUIRED)
 pkg_check_modules(QHULL REQUIRED IMPORTED_TARGET qhull_r)
 pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET expat zlib libzstd freetype2 libexif sndfile vorbis vorbisfile)
 pkg_check_modules(TYPE REQUIRED IMPORTED_TARGET harfbuzz fribidi)
+foreach(name Recast Detour DetourCrowd)
+  find_library(${name}_LIBRARY ${name} REQUIRED)
+  list(PREPEND recast_libraries ${${name}_LIBRARY})
+endforeach()
 find_library(UNISTRING_LIBRARY unistring REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c assets/*.c world/*.c features/*.c scene/*.c physics/*.c
      providers/*.c view/*.c)
+file(GLOB recast_sources CONFIGURE_DEPENDS physics/navigation/recast/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/base/libm\\.c$")
 
 # The tests link these objects directly, to reach what the shared library hides.
@@ -15,6 +20,8 @@ add_library(tumble_objects OBJECT ${sources})
 target_include_directories(tumble_objects PUBLIC include .)
 target_link_libraries(tumble_objects PUBLIC PkgConfig::CJSON PkgConfig::ODE PkgConfig::QHULL PkgConfig::FORMATS
                                             PkgConfig::TYPE ${UNISTRING_LIBRARY} ${CHIPMUNK_LIBRARY} INTERFACE tumble_libm)
+target_sources(tumble_objects PRIVATE ${recast_sources})
+target_link_libraries(tumble_objects PUBLIC ${recast_libraries})
 set_source_files_properties(features/text/typesetter.c PROPERTIES COMPILE_DEFINITIONS TB_DEJAVU_FOLDER="${TUMBLE_DEJAVU}")
 add_subdirectory(platform)
 

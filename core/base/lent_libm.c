@@ -15,9 +15,11 @@ static void lend(const char *symbol) {
   tb_library_rebind(symbol, imports);
 }
 
-// Chipmunk, ODE, its libccd, and Qhull.
+// Chipmunk, ODE, its libccd, Qhull, Recast, Detour and DetourCrowd.
 __attribute__((constructor)) static void lend_to_linked_libraries(void) {
-  static const char *const symbols[] = {"cpBodyInit", "dWorldCreate", "ccdMPRPenetration", "qh_new_qhull"};
+  static const char *const symbols[] = {"cpBodyInit",       "dWorldCreate",         "ccdMPRPenetration",
+                                        "qh_new_qhull",     "_Z15rcAllocPolyMeshv", "_Z14dtAllocNavMeshv",
+                                        "_Z12dtAllocCrowdv"};
   for (size_t i = 0; i < sizeof symbols / sizeof *symbols; i++) lend(symbols[i]);
 }
 

@@ -7,6 +7,7 @@
 #include "physics/fields/fields.h"
 #include "physics/focus/focus.h"
 #include "physics/joints/joint.h"
+#include "physics/navigation/agents.h"
 #include "physics/reconcile/reconcile.h"
 #include "physics/vehicles/vehicle.h"
 #include "platform/clock.h"
@@ -93,7 +94,9 @@ static void step_space(TbSpace *space, int ticks, double seconds[TB_PHASE_COUNT]
   tb_clock_lap(&clock, &seconds[TB_PHASE_BROADPHASE]);
   move_bodies(space, seconds);
   tb_clock_lap(&clock, NULL);
+  tb_space_steer_agents(space);
   tb_space_move_characters(space);
+  tb_space_release_agents(space);
   tb_clock_lap(&clock, &seconds[TB_PHASE_SOLVE]);
   tb_space_find_pairs(space);
   tb_clock_lap(&clock, &seconds[TB_PHASE_BROADPHASE]);

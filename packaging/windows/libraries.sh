@@ -15,7 +15,7 @@ export TUMBLE_WINDOWS_PREFIX=$prefix
 
 # Source packages, each after those that it needs.
 packages=(musl luajit2 chipmunk ode qhull cjson libzstd expat libexif freetype libogg libvorbis flac opus
-  libsndfile libstb libsdl2 imgui lua-filesystem lua-term fribidi libunistring harfbuzz)
+  libsndfile libstb libsdl2 imgui lua-filesystem lua-term fribidi libunistring harfbuzz recastnavigation)
 
 # with_cmake FOLDER [OPTION...]
 with_cmake() {
@@ -97,6 +97,14 @@ build_qhull() {
   archive qhull_r -Isrc src/libqhull_r/*.c
   headers libqhull_r src/libqhull_r/*.h
   describe qhull_r 8 -lqhull_r
+}
+
+build_recastnavigation() {
+  local part
+  for part in Recast Detour DetourCrowd; do
+    archive $part "-I$part/Include -IDetour/Include -fno-builtin-sinf -fno-builtin-cosf" $part/Source/*.cpp
+    headers recastnavigation $part/Include/*.h
+  done
 }
 
 build_cjson() {

@@ -58,7 +58,8 @@ TEST(the_libraries_call_the_cores_functions) {
   TbWorld *world = tb_world_create();
   assert_true(tb_game_open(world, SCENES "/mesh_terrain.json"));
   step(world, 1);
-  const char *names[] = {"libchipmunk", "libode", "libccd", "libqhull_r"};
+  const char *names[] = {"libchipmunk", "libode",     "libccd",        "libqhull_r",
+                         "libRecast",   "libDetour.", "libDetourCrowd"};
   for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
     const struct link_map *file = _r_debug.r_map;
     while (file && !strstr(file->l_name, names[i])) file = file->l_next;

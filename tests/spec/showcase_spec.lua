@@ -472,6 +472,13 @@ function CHECKS.lights(world)
   assert.equal(world:find("map"), world:camera(2, 860, 490))
 end
 
+function CHECKS.navigation(world)
+  world:step(90)
+  assert.near(-3, world:find("guard2").Transform.x, 0.6)
+  world:stepUntil(function() return world:events("targetReached")[1] end)
+  assert.is_true(height(world:find(world:events("targetReached")[1].a)) > 2.8)
+end
+
 function CHECKS.course_3d(world)
   local hero = world:find("hero")
   local at = hero.Transform

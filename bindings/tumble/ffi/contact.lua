@@ -58,6 +58,7 @@ contact.kinds = {
   },
   [C.TB_JOINT_BREAK] = { name = "jointBreak", method = "onJointBreak" },
   [C.TB_CRUSHED] = { name = "crushed", method = "onCrushed", isOneSided = true },
+  [C.TB_TARGET_REACHED] = { name = "targetReached", method = "onTargetReached", isOneSided = true },
 }
 
 ---@type string[]

@@ -70,4 +70,49 @@ function Queries.chase2D(self, x, y, targetX, targetY, options)
   return dx / length, dy / length, route.length
 end
 
+---@class tumble.PathOptions3D: tumble.PathOptions
+---@field height? number of the lowest ceiling that it passes under (1.8)
+---@field stepHeight? number of the highest ledge that it climbs (0.5)
+---@field maxSlopeDeg? number of the steepest ground that it climbs (46)
+
+local OPTIONS_3D = { radius = true, layers = true, height = true, stepHeight = true, maxSlopeDeg = true }
+local WALKER_MEMBERS =
+  { radius = "radius", height = "height", stepHeight = "step_height", maxSlopeDeg = "slope_degrees" }
+local walker = ffi.new("TbWalker") --[[@as any]]
+local from = ffi.new("TbVec3") --[[@as any]]
+local to = ffi.new("TbVec3") --[[@as any]]
+
+---A tight path over the static colliders, for something that walks.
+---@param self any
+---@param x0 number
+---@param y0 number
+---@param z0 number
+---@param x1 number
+---@param y1 number
+---@param z1 number
+---@param options? tumble.PathOptions3D
+---@return { x: number, y: number, z: number }[]? points on the ground, from start to end; nil if there is no way
+function Queries.findPath3D(self, x0, y0, z0, x1, y1, z1, options)
+  options = options or NO_OPTIONS
+  errors.checkOptions(options, OPTIONS_3D, "findPath3D")
+  for i = 1, 6 do
+    if type((select(i, x0, y0, z0, x1, y1, z1))) ~= "number" then
+      errors.fail("findPath3D: needs six numbers: x, y and z of the start, and of the end")
+    end
+  end
+  from.x, from.y, from.z, to.x, to.y, to.z = x0, y0, z0, x1, y1, z1
+  C.tb_walker_default(self._handle, walker)
+  for name, member in pairs(WALKER_MEMBERS) do
+    if options[name] ~= nil then errors.expect(options[name], "number", "findPath3D", name) end
+    walker[member] = options[name] or walker[member]
+  end
+  if options.layers then walker.mask = Queries._layerMask(self, options.layers, "findPath3D") end
+  local route, points = C.tb_navigation_find(self._handle, from, to, walker), {}
+  if route == nil then errors.fail("findPath3D: %s", self:_lastError()) end
+  for i = 1, route.count do
+    points[i] = { x = route.items[i - 1].x, y = route.items[i - 1].y, z = route.items[i - 1].z }
+  end
+  return points[1] and points
+end
+
 return Queries

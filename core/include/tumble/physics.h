@@ -12,10 +12,11 @@ typedef enum TbEventType {
   TB_SENSOR_EXIT,
   TB_JOINT_BREAK,
   TB_CRUSHED,
+  TB_TARGET_REACHED,
 } TbEventType;
 
 /// One for each pair of collider entities. In a sensor event, `a` is the sensor.
-/// In TB_CRUSHED, `a` is the character.
+/// In TB_CRUSHED, `a` is the character. In TB_TARGET_REACHED it is the agent, and `b` its target, if any.
 /// In a joint's, `a` and `b` are its ends, and `b` is TB_NO_ENTITY for the world.
 typedef struct TbEvent {
   TbEventType type;

@@ -19,6 +19,7 @@
 #include "tumble/inspect.h"
 #include "tumble/light.h"
 #include "tumble/model.h"
+#include "tumble/navigation.h"
 #include "tumble/orientation.h"
 #include "tumble/particles.h"
 #include "tumble/paths.h"

@@ -179,6 +179,7 @@ void tb_space_report_contacts(TbSpace *space) {
 static int rank(TbEventType type) {
   return type == TB_COLLISION_EXIT || type == TB_SENSOR_EXIT ? 0
          : type == TB_COLLISION_STAY                         ? 2
+         : type == TB_TARGET_REACHED                         ? 5
          : type == TB_CRUSHED                                ? 4
          : type == TB_JOINT_BREAK                            ? 3
                                                              : 1;

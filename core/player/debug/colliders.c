@@ -14,6 +14,7 @@ static const TbLegendEntry LEGEND[TB_DEBUG_COLOR_COUNT] = {
     [TB_DEBUG_COLOR_JOINT] = {"joint", {240, 90, 255, 255, true}},
     [TB_DEBUG_COLOR_FIELD] = {"field", {190, 255, 170, 255, true}},
     [TB_DEBUG_COLOR_FOCUS] = {"focus", {255, 175, 200, 255, true}},
+    [TB_DEBUG_COLOR_PATH] = {"navigation", {170, 140, 255, 255, true}},
 };
 
 const TbLegendEntry *tb_player_legend(int index) {

@@ -2,6 +2,7 @@
 #include "tumble/entity.h"
 #include "tumble/fields.h"
 #include "tumble/focus.h"
+#include "tumble/navigation.h"
 #include "tumble/world.h"
 
 // Sizes in screen space.
@@ -233,7 +234,17 @@ static void draw_foci(Pen pen, TbWorld *world) {
   }
 }
 
+static void draw_navigation(void *context, const TbVec3 *from, const TbVec3 *to, TbNavigationLine kind) {
+  Pen pen = *(Pen *)context;
+  if (kind == TB_LINE_MESH_EDGE) pen.color = tb_color_fade(pen.color, 0.3);
+  if (kind == TB_LINE_PATH) pen.color = tb_debug_color(TB_DEBUG_COLOR_ONE_WAY);
+  draw_line(pen, *from, *to, kind == TB_LINE_MESH_EDGE ? 1 : LINE_WIDTH);
+  if (kind == TB_LINE_PATH) draw_dot(pen, *to);
+}
+
 void tb_debug_draw_marks(TbCanvas *canvas, TbWorld *world, const TbLens *lens) {
+  Pen path_pen = pen_of(canvas, lens, TB_DEBUG_COLOR_PATH);
+  if (lens->dimensions == 3) tb_navigation_draw(world, draw_navigation, &path_pen);
   draw_foci(pen_of(canvas, lens, TB_DEBUG_COLOR_FOCUS), world);
   Pen field_pen = pen_of(canvas, lens, TB_DEBUG_COLOR_FIELD);
   draw_fields(field_pen, world, TB_FORCE_FIELD_2D);

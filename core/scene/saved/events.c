@@ -4,7 +4,7 @@
 TB_SAVED_STRUCT(TbQueuedEvent, 160);
 
 static const char *const TYPES[] = {"collisionEnter", "collisionStay", "collisionExit", "sensorEnter",
-                                    "sensorExit",     "jointBreak",    "crushed"};
+                                    "sensorExit",     "jointBreak",    "crushed",       "targetReached"};
 
 // clang-format off
 #define OWNER TbQueuedEvent
@@ -50,7 +50,8 @@ static TbQueuedEvent read_event(TbLoading *loading, const TbValue *item) {
   const TbEvent *event = &queued.event;
   tb_read_members(loading, EVENT, &queued, item);
   tb_warn_of_unknown_keys(loading, item, "events", EVENT, NULL);
-  tb_require(loading, event->a && (event->type == TB_JOINT_BREAK ? event->joint : event->b), NULL,
+  TbEntity second = event->type == TB_JOINT_BREAK ? event->joint : event->b;
+  tb_require(loading, event->a && (second || event->type == TB_TARGET_REACHED), NULL,
              "lacks one of its entities");
   return queued;
 }

@@ -14,6 +14,7 @@ TB_SAVED_STRUCT(TbCharacter, 320);
 TB_SAVED_STRUCT(TbForceField, 64);
 TB_SAVED_STRUCT(TbFluid, 48);
 TB_SAVED_STRUCT(TbFocus, 16);
+TB_SAVED_STRUCT(TbAgent, 400);
 TB_SAVED_STRUCT(TbVehicle, 248);
 TB_SAVED_STRUCT(TbWheel, 248);
 TB_SAVED_STRUCT(TbAnimator, 64);
@@ -26,7 +27,7 @@ TB_SAVED_STRUCT(TbRagdoll, 40);
 TB_SAVED_STRUCT(TbParticles, 264);
 TB_SAVED_STRUCT(TbTilemap, 104);
 TB_SAVED_STRUCT(TbCamera, 392);
-_Static_assert(TB_TRAIT_COUNT == 46,
+_Static_assert(TB_TRAIT_COUNT == 47,
                "save what the new trait has besides its fields, and then mend this count");
 
 // A hidden member's name starts with an underscore, so that no later field can take it.
@@ -55,6 +56,22 @@ static const TbMember VEHICLE[] = {
   SIGNED("_unseenTwist", unseen[1], TB_SAVED_SPEED),
   DIGEST("_controls", controls),
   FLAG("_driven", was_driven),
+  {0},
+};
+#undef OWNER
+
+#define OWNER TbAgent
+static const TbMember AGENT[] = {
+  MEMBER_AS(TB_ELEMENT_DOUBLE, "_points", plan.points, .min = -TB_SAVED_LENGTH, .max = TB_SAVED_LENGTH),
+  RANGED("_count", plan.count, 0, TB_PLAN_POINTS),
+  RANGED("_next", plan.next, 0, TB_PLAN_POINTS),
+  RANGED("_beyond", plan.beyond, 0, TB_SAVED_LOAD),
+  RANGED("_shortfall", plan.shortfall, 0, TB_SAVED_LOAD),
+  SIGNED("_life", plan.life, 60),
+  SIGNED("_goal", plan.goal, TB_SAVED_LOAD),
+  WHOLE("_followed", plan.target),
+  FLAG("_whole", plan.is_whole),
+  SIGNED("_headway", headway, 2),
   {0},
 };
 #undef OWNER
@@ -112,6 +129,7 @@ static const TbMember CAMERA[] = {
 #undef OWNER
 
 static const TbMember *const HIDDEN[TB_TRAIT_COUNT] = {
+  [TB_NAVIGATION_AGENT_3D] = AGENT,
   [TB_TRANSFORM] = GLIDE, [TB_JOINT_2D] = JOINT, [TB_JOINT_3D] = JOINT, [TB_VEHICLE_3D] = VEHICLE,
   [TB_WHEEL_3D] = WHEEL, [TB_ANIMATOR] = ANIMATOR, [TB_PARTICLES_2D] = PARTICLES, [TB_CAMERA_2D] = CAMERA,
   [TB_CAMERA_3D] = CAMERA, [TB_PARTICLES_3D] = PARTICLES,

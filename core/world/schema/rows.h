@@ -30,7 +30,7 @@ extern const TbField tb_physics_fields[], tb_rigid_body_fields[], tb_collider_fi
 extern const TbField tb_character_fields[], tb_vehicle_fields[], tb_wheel_fields[], tb_animator_fields[];
 extern const TbField tb_sprite_animator_fields[], tb_character_animator_fields[], tb_particles_fields[];
 extern const TbField tb_tilemap_fields[], tb_tile_layer_fields[], tb_camera_fields[], tb_light_fields[];
-extern const TbField tb_tile_collider_fields[];
+extern const TbField tb_tile_collider_fields[], tb_agent_fields[];
 extern const TbField tb_light_2d_fields[], tb_light_3d_fields[], tb_ambient_2d_fields[];
 extern const TbField tb_model_animator_fields[], tb_character_animator_3d_fields[], tb_node_link_fields[],
     tb_ragdoll_fields[];

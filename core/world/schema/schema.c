@@ -38,6 +38,8 @@ static const TbTraitSchema schemas[TB_TRAIT_COUNT] = {
         "Fills the entity's sensor, and floats and drags the dynamic bodies in it.", REDO(MATERIAL)),
   [TB_SIMULATION_FOCUS] = {"SimulationFocus", "Keeps the bodies near the entity at full rate, and slows or stops the rest.",
                            sizeof(TbFocus), tb_focus_fields},
+  [TB_NAVIGATION_AGENT_3D] = {"NavigationAgent3D", "Walks a CharacterController3D to a point or after an entity, round walls and others.",
+                              sizeof(TbAgent), tb_agent_fields, 3},
   [TB_VEHICLE_3D] = {"Vehicle3D", "Drives a dynamic body on the wheels that are its children. It faces its own -Z.",
                      sizeof(TbVehicle), tb_vehicle_fields, 3, .needs = TB_CAN_RAYCAST, REDO(BODY)},
   [TB_WHEEL_3D] = {"Wheel3D", "A sprung ray under its parent's Vehicle3D. Each step writes its Transform.",

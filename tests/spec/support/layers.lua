@@ -42,6 +42,7 @@ local PORTABLE_HEADERS = [[
   stdlib.h string.h initializer_list immintrin.h xmmintrin.h sanitizer/
   SDL.h SDL_audio.h backends/ cJSON.h chipmunk/ GL/ expat.h freetype/ imgui.h
   fribidi.h hb.h unilbrk.h
+  algorithm cmath memory vector recastnavigation/
   imgui_internal.h lauxlib.h libexif/ libqhull_r/ lua.h lualib.h ode/ sndfile.h stb/ vorbis/ zlib.h zstd.h zstd_errors.h
 ]]
 

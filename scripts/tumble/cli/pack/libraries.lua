@@ -21,7 +21,8 @@ local LEFT_OUT = setOf [[c m dl pthread rt resolv util mvec tumble stdc++ gcc_s
   harfbuzz graphite2 glib pcre2 freetype png16 brotlidec brotlicommon z
   X11 xcb Xau Xdmcp bsd md drm gbm asound dbus systemd gcrypt gpg lz4 lzma cap]]
 -- These decide how a game plays, and no driver shares them.
-local ALWAYS_OURS = setOf "luajit chipmunk ode ccd qhull_r cjson SDL2 fribidi unistring"
+local ALWAYS_OURS =
+  setOf "luajit chipmunk ode ccd qhull_r Recast Detour DetourCrowd cjson SDL2 fribidi unistring"
 
 ---@param file string
 ---@return string stem such as "SDL2"

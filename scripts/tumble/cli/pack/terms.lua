@@ -21,7 +21,7 @@ return {
     ["LGPL"] = "asyncns exif fribidi mp3lame mpg123 pulse pulsecommon sndfile unistring",
     ["MIT"] = "chipmunk cjson decor expat ffi luajit wayland Xcursor Xext Xfixes Xi xkbcommon Xrandr Xrender Xss",
     ["Qhull"] = "qhull_r",
-    ["Zlib"] = "SDL2",
+    ["Zlib"] = "Detour DetourCrowd Recast SDL2",
   },
   ---By the Debian package that it is built from.
   windows = index {
@@ -32,7 +32,7 @@ return {
     ["LGPL"] = "fribidi libexif libsndfile libunistring",
     ["MIT"] = "chipmunk cjson expat harfbuzz libstb luajit2 musl",
     ["Qhull"] = "qhull",
-    ["Zlib"] = "libsdl2 libz-mingw-w64",
+    ["Zlib"] = "libsdl2 libz-mingw-w64 recastnavigation",
     ["ZPL-2.1"] = "mingw-w64-common",
   },
 }

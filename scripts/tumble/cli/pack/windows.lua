@@ -17,7 +17,7 @@ local CONTENTS = {
   { "lua51.dll", "luajit2 musl mingw-w64-common gcc-mingw-w64-base" },
   {
     "runtime/libtumble.dll",
-    "chipmunk ode qhull cjson expat libz-mingw-w64 libzstd libogg libvorbis libstb harfbuzz",
+    "chipmunk ode qhull recastnavigation cjson expat libz-mingw-w64 libzstd libogg libvorbis libstb harfbuzz",
   },
   { "runtime/libtumble_heap.dll", "" },
   { "runtime/libtumble_player.dll", "" },
