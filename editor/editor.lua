@@ -85,7 +85,7 @@ function Editor.open(path, options)
   gridMemory.recall(self)
   self.outer = {}
   local first = select(2, locate(root))
-  local isPrefab = scene ~= first and self.assets:kindOf(scene) == "prefab"
+  local isPrefab = scene ~= first and prefabFile.isPrefab(self, scene)
   self:load(isPrefab and first or scene)
   if isPrefab then registry.byName["prefab.open"].run(self, { path = scene }) end
   return self

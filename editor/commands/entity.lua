@@ -4,7 +4,10 @@ local anchors = require "editor.model.anchors"
 local layout = require "editor.json.layout"
 local needs = require "editor.commands.needs"
 local nodes = require "editor.model.nodes"
+local overrides = require "editor.model.overrides"
+local paths = require "editor.model.paths"
 local picking = require "editor.view.picking"
+local pieces = require "editor.model.pieces"
 local poses = require "editor.model.poses"
 local schema = require "tumble.ffi.schema"
 local vector = require "editor.model.vector"
@@ -47,9 +50,7 @@ commands["entity.reparent"] = {
   run = function(editor, given)
     local outline, stage, edits, moved = editor.outline, editor.stage, {}, {}
     local parent = outline.byUid[given.parent]
-    if parent and not parent.node.children and stage:inherited(parent.node).children then
-      error("Children would take the place of its prefab's own. Unpack the prefab first.", 0)
-    end
+    if parent then overrides.checkRoom(stage, parent.node) end
     for i, entry in ipairs(outline:topmost(editor.selection)) do
       if parent and parent.index >= entry.index and parent.index <= entry.last then
         error("An entity cannot go inside itself.", 0)
@@ -59,6 +60,24 @@ commands["entity.reparent"] = {
     editor:commit(
       "Reparent",
       { scene = Outline.new(outline:rewrite(edits)):insert(moved, given.parent, given.before) }
+    )
+  end,
+}
+
+-- A file becomes a child of `parent`, at its origin, as a torch does of a hand.
+commands["entity.nest"] = {
+  needs = needs.editing,
+  run = function(editor, given)
+    local outline, path = editor.outline, given.path
+    local parent = outline.byUid[given.parent] or error("There is no such parent.", 0)
+    local definition = pieces.bare(path, editor.assets:kindOf(path), editor.view.dimensions)
+      or error(path .. " is for scripts to use; a scene cannot hold it.", 0)
+    overrides.checkRoom(editor.stage, parent.node)
+    definition.id = outline:freeId(paths.stem(pieces.nameOf(path) .. ".json"))
+    local node = layout.from(definition)
+    editor:commit(
+      "Create " .. node.id,
+      { scene = outline:insert({ node }, parent.uid), selection = { Outline.uidOf(node) } }
     )
   end,
 }

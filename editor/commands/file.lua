@@ -5,6 +5,7 @@ local layout = require "editor.json.layout"
 local leaving = require "editor.commands.leaving"
 local needs = require "editor.commands.needs"
 local paths = require "editor.model.paths"
+local prefabFile = require "editor.model.prefab_file"
 local upkeep = require "editor.model.upkeep"
 
 ---@type table<string, editor.Command>
@@ -149,8 +150,9 @@ commands["file.open"] = {
   run = function(editor, given)
     if not given.path then return paths.ask(editor, "file.open", "Open or start the scene", "scenes/") end
     local path, recovery = paths.within(given.path, ".json"), editor.recovery
-    if editor.assets:kindOf(path) == "prefab" then return editor:run("prefab.open", { path = path }) end
-    if leaving.closesPrefab(editor, "file.open", given) then return end
+    if prefabFile.isPrefab(editor, path) then return editor:run("prefab.open", { path = path }) end
+    if leaving.closesPrefab(editor, "file.open", { path = path, isReturning = true }) then return end
+    if given.isReturning and path == editor.files.scene.path then return end
     if not leaving.settleUnsaved(editor, "file.open", given) then return end
     -- The edits that are being given up must not be offered back. If the scene does not open, they are kept again.
     recovery:keep({})

@@ -66,9 +66,7 @@ commands["node.entity"] = {
     end
     -- It raises an error for a name that the model lacks.
     assert(entity):isNodeShown(name)
-    if overrides.partsOf(editor.stage, owner.node)[1] then
-      error("A child would take the place of its prefab's own. Edit the prefab, and do it there.", 0)
-    end
+    overrides.checkRoom(editor.stage, owner.node)
     for _, child in ipairs(owner.node.children or {}) do
       if layout.isObject(child) and layout.isObject(child.ModelNode) and child.ModelNode.node == name then
         local function change(node)

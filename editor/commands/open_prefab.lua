@@ -68,6 +68,8 @@ local function open(editor, path, instance)
   if editor:hasOpen(path) then error(path .. " is open already.", 0) end
   local file, stage, part = DiskFile.openPrefab(editor.root, path), editor.stage, instance and editor.part
   upkeep.backUp(editor)
+  -- An offer to open this prefab is being taken up.
+  if editor.question and (editor.question.answers[1].given or {}).path == path then editor.question = nil end
   local suspended =
     transfer(SUSPENDED, editor, { backdrop = stage.backdrop, aim = transfer(AIM, editor.view, {}) })
   stage.backdrop = instance and not stage.faults[instance.uid] and surroundings.of(editor, instance) or nil

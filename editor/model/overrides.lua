@@ -89,4 +89,15 @@ end
 ---@return table[]
 function overrides.partsOf(stage, node) return not node.children and stage:inherited(node).children or {} end
 
+---Raises an error if a child would take the place of the entity's parts.
+---@param stage editor.Stage
+---@param node table
+function overrides.checkRoom(stage, node)
+  if not overrides.partsOf(stage, node)[1] then return end
+  error(
+    ("Children would take the place of those of %s. Edit the prefab, or Unpack it first."):format(node.prefab),
+    0
+  )
+end
+
 return overrides

@@ -1,11 +1,23 @@
 -- A prefab's file as a document: a scene of one entity, so that every command works in it.
 local Outline = require "editor.model.outline"
 local layout = require "editor.json.layout"
+local overrides = require "editor.model.overrides"
 local poses = require "editor.model.poses"
 local sources = require "tumble.ffi.sources"
 local textFile = require "tumble.ffi.text_file"
+local value = require "tumble.ffi.value"
 
 local prefabFile = {}
+
+---The list of files goes by how each starts, and a scene's entities may come late.
+---@param editor editor.Editor
+---@param path string
+---@return boolean
+function prefabFile.isPrefab(editor, path)
+  if editor.assets:kindOf(path) ~= "prefab" then return false end
+  local file = value.parse(textFile.read(editor.root .. "/" .. path) or "")
+  return not (type(file) == "table" and file.entities)
+end
 
 ---@param file table as it was parsed
 ---@return table scene
@@ -68,12 +80,7 @@ function prefabFile.rooted(editor, scene, game)
     if not entry.parent and entry ~= root then strays[#strays + 1] = entry end
   end
   if not strays[1] then return scene end
-  if not root.node.children and stage:inherited(root.node).children then
-    error(
-      ("Children would take the place of those of %s. Unpack the root first."):format(root.node.prefab),
-      0
-    )
-  end
+  overrides.checkRoom(stage, root.node)
   stage:show(outline, game)
   for i, entry in ipairs(strays) do
     if stage.faults[entry.uid] then error(stage.faults[entry.uid], 0) end

@@ -200,6 +200,10 @@ function Hierarchy:takeDrop(entry)
     ui.drawBox(item.left, item.top, item.right, item.bottom, ui.WARM, 1)
   end
   if not self.app:dropped() then return end
+  local kind = carried.path and editor.assets:kindOf(carried.path)
+  if kind == "prefab" or kind == "mesh" and entry.node.ModelNode then
+    return editor:run("entity.nest", { path = carried.path, parent = entry.uid })
+  end
   editor:run(
     carried.path and "asset.place" or "entity.reparent",
     carried.path and { path = carried.path, onto = entry.uid } or given

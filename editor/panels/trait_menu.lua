@@ -8,6 +8,8 @@ local traitMenu = {}
 local WIDTH, HEIGHT = 280, 340
 -- Maps and tile layers make these.
 local IS_NOT_OFFERED = { TileCollider = true, MapObject = true }
+-- Those that are for one, though their names do not say so.
+local DIMENSIONS = { SpriteAnimator = 2, NineSlice = 2, ModelAnimator = 3, ModelNode = 3, Light = 3 }
 
 local search, choice = "", 1
 
@@ -18,7 +20,9 @@ local search, choice = "", 1
 local function find(editor, typed)
   local named, described, _, entity = {}, {}, editor:primary()
   for _, trait in ipairs(schema.traitNames) do
-    local fits = not IS_NOT_OFFERED[trait] and not trait:find(5 - editor.view.dimensions .. "D$")
+    local fits = not IS_NOT_OFFERED[trait]
+      and not trait:find(5 - editor.view.dimensions .. "D$")
+      and (DIMENSIONS[trait] or editor.view.dimensions) == editor.view.dimensions
     if fits and entity and not entity[trait] then
       local words = { trait, schema.help(trait), unpack(schema.traits[trait].fieldNames) }
       if ui.matches(trait, typed) then

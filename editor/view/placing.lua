@@ -1,4 +1,5 @@
 -- Where a piece goes when it is put at a point of the viewport: on the surface that is there, and on the grid.
+local angles = require "editor.model.angles"
 local authoring = require "tumble.ffi.authoring"
 local picking = require "editor.view.picking"
 local poses = require "editor.model.poses"
@@ -162,8 +163,8 @@ end
 ---@param rotation? editor.Rotation nil leaves its angles as they are
 ---@return table<string, number>
 function placing.changes(entity, position, rotation)
-  local fields = {}
-  for field, value in pairs(authoring.transformAt(entity, position, rotation or poses.of(entity).rotation)) do
+  local fields, placed = {}, authoring.transformAt(entity, position, rotation or poses.of(entity).rotation)
+  for field, value in pairs(angles.nearest(placed, entity)) do
     local kind = field:sub(1, -2)
     -- A file has six places, whose errors would add up over the quarters of a turn.
     local round = kind == "r" and vector.snap(value, math.pi / 12) or value

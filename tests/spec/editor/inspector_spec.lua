@@ -52,7 +52,13 @@ describe("the inspector", function()
     local desk = Desk.new(bench:select("a"), finally)
     local x, z = ui.places["Transform.x"], ui.places["Transform.z"]
     assert.is_true(x[2] == z[2] and x[3] < z[1] and z[3] <= ui.frame.width)
-    desk:fill("Transform.ry", "90"):click("label position", 1):click("Reset position")
+    desk
+      :click("Transform.rx")
+      :keys("tab")
+      :type("90")
+      :keys("return")
+      :click("label position", 1)
+      :click("Reset position")
     assert.same({ ry = 1.570796 }, bench:savedEntity("a").Transform)
 
     bench:select("j")

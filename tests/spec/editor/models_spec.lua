@@ -68,13 +68,31 @@ describe("a model in the editor", function()
     figures.near({ 0.2, 1, 1.5 }, { bench:find("wall"):nodePosition("handle") })
     assert.near(math.pi / 2, bench:find("door").Transform.ry, 1e-6)
 
-    bench:select("hero"):run("node.entity", { node = "slot.r" }):select("hero")
+    bench:select("hero"):run("node.entity", { node = "slot.r" })
+    bench:run("entity.nest", { path = "doorway.glb", parent = bench:uid("slot_r") }):select("hero")
     assert.equal(0, bench:find("door").Transform.ry)
     local text = bench:saved()
     bench:run("preview.seek", { clip = "Lunge", time = 0.25 })
-    figures.near({ 4.2, 1.45, 1 }, { bench:find("slot_r"):worldPosition() })
+    figures.near({ 4.2, 1.45, 1 }, { bench:find("doorway"):worldPosition() })
     assert.equal(text, bench:saved())
     figures.near({ 4.2, 1.45, 0 }, { bench:run("preview.stop"):find("slot_r"):worldPosition() })
+  end)
+
+  it("keys a door that is turned past a quarter on its one track", function()
+    local bench = hall():select("wall"):run("node.entity", { node = "door", kind = "solid" })
+    bench:run("key.add", { field = "Transform.ry" }):run("preview.seek", { time = 1 })
+    bench
+      :run("transform.rotate", { axis = "y", angle = 1 })
+      :run("transform.rotate", { axis = "y", angle = 1.5 })
+    local door = bench:savedEntity("wall").children[1]
+    assert.same(
+      { { { time = 0, value = 0 }, { time = 1, value = 2.5 } } },
+      { door.Animator.tracks[1].keys, door.Transform }
+    )
+    figures.near(
+      { 0.2 + 1.5 * math.cos(2.5), 1, 3 - 1.5 * math.sin(2.5) },
+      { bench:find("wall"):nodePosition("handle") }
+    )
   end)
 
   it("refuses a name that it lacks, and a mesh that lacks the names in use", function()

@@ -141,6 +141,19 @@ describe("an open prefab", function()
     assert.truthy(bench:poll():find("new"))
   end)
 
+  it("is told from a scene whose entities come late, and opening the scene behind it goes back", function()
+    local bench = yard():set("Transform", "x", 11):run("file.open", { path = "cart.json" })
+    assert.equal(11, bench:run("file.open", { path = "scene.json" }):find("a").Transform.x)
+    bench:write(
+      "late.json",
+      ('{ "extensions": { "Notes": { "a": "%s" } }, "entities": [] }'):format(("a"):rep(9000))
+    )
+    assert.equal(
+      "late.json",
+      bench:run("file.save"):run("file.open", { path = "late.json" }).editor.files.scene.path
+    )
+  end)
+
   it("says what is wrong with a file that is no prefab, and changes nothing", function()
     local bench = yard()
     bench:write("cut.json", CART:sub(1, 60))
