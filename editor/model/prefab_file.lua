@@ -39,21 +39,25 @@ function prefabFile.asFile(scene)
   return file
 end
 
----Whether a definition uses a prefab, however indirectly.
----@param world tumble.World
+---Whether a definition uses the open prefab, however indirectly. One that waits behind it may yet be saved or not.
+---@param editor editor.Editor
 ---@param definition any
----@param wanted string
 ---@param isSeen table<string, boolean>
 ---@return boolean
-local function uses(world, definition, wanted, isSeen)
+local function usesOpen(editor, definition, isSeen)
   if type(definition) ~= "table" then return false end
   local path = type(definition.prefab) == "string" and textFile.tidyPath(definition.prefab):gsub("^%./", "")
+  if path == editor.files.scene.path then return true end
   if path and not isSeen[path] then
     isSeen[path] = true
-    if path == wanted or uses(world, sources.readDocument(world, path), wanted, isSeen) then return true end
+    if usesOpen(editor, (sources.readDocument(editor.stage.world, path)), isSeen) then return true end
+    for _, outer in ipairs(editor.outer) do
+      local root = outer.files.scene.path == path and outer.history.current.scene.entities[1]
+      if usesOpen(editor, root, isSeen) then return true end
+    end
   end
   for _, child in ipairs(type(definition.children) == "table" and definition.children or {}) do
-    if uses(world, child, wanted, isSeen) then return true end
+    if usesOpen(editor, child, isSeen) then return true end
   end
   return false
 end
@@ -74,7 +78,7 @@ function prefabFile.rooted(editor, scene, game)
   for _, entry in ipairs(outline.entries) do
     local old = editor.outline.byUid[entry.uid]
     local isNewUse = entry.node.prefab ~= (old and old.node.prefab)
-    if isNewUse and uses(stage.world, { prefab = entry.node.prefab }, path, isSeen) then
+    if isNewUse and usesOpen(editor, { prefab = entry.node.prefab }, isSeen) then
       error(("%s cannot contain itself."):format(path), 0)
     end
     if not entry.parent and entry ~= root then strays[#strays + 1] = entry end

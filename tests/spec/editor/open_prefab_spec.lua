@@ -85,6 +85,13 @@ describe("an open prefab", function()
     end
   )
 
+  it("cannot hold a prefab that holds it by an edit that is not saved yet", function()
+    local bench = yard()
+    bench:write("flag.json", '{ "Renderable3D": {} }')
+    bench:run("prefab.edit"):run("asset.place", { path = "flag.json" }):run("prefab.edit")
+    bench:refuses("asset.place", { path = "cart.json" }, "flag.json cannot contain itself")
+  end)
+
   it("leaves the scene's edits and history waiting, and becomes one step of that", function()
     local bench = yard():set("Transform", "x", 11):run("layer.add", { name = "New" })
     local scene, game = bench:read("scene.json"), bench:read("game.json")
