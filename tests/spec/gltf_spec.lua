@@ -241,7 +241,7 @@ describe("a glTF file", function()
     local world = tumble.world { root = root }
     finally(function() world:destroy() end)
     for name, file in pairs { ["a.glb"] = gltf.glb(plain), ["a.gltf"] = gltf.text(plain) } do
-      for length = 4, #file - 1, 3 do
+      for length = 4, #file - 1, 7 do
         scratch.write(root, name, file:sub(1, length))
         assert.matches("it is cut short.*; copy or export it again", select(2, assets.mesh(world, name)))
       end

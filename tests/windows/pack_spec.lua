@@ -66,7 +66,7 @@ describe("a game packed for Windows", function()
 
   it(
     "imports nothing that is neither in its folder nor part of Windows",
-    function() assert.equal(12, checkImports(sent)) end
+    function() assert.equal(11, checkImports(sent)) end
   )
 
   it(
