@@ -4,12 +4,12 @@ local actions = require "editor.window.actions"
 local angles = require "editor.model.angles"
 local animation = require "tumble.ffi.animation"
 local ffi = require "ffi"
-local pick = require "editor.panels.pick"
+local pick = require "editor.panels.fields.pick"
 local poses = require "editor.model.poses"
 local schema = require "tumble.ffi.schema"
 local tracks = require "editor.model.tracks"
 local ui = require "tumble.ffi.ui"
-local widgets = require "editor.panels.widgets"
+local widgets = require "editor.panels.fields.widgets"
 
 ---@class editor.KeyframesPage
 ---@field app editor.App
@@ -230,7 +230,7 @@ function Keyframes:drawLane(entity, index, track, ruler)
   end
   if editor.preview and not editor.preview.clip then
     local x = ruler:xOf(editor.preview.time)
-    ui.drawLine(x, top - 4, x, item.bottom, Ruler.PLAYHEAD, 1)
+    ui.drawLine(x, top - 4, x, item.bottom, ui.PLAYHEAD, 1)
   end
   self:takeInput(track, ruler, item)
   ui.moveTo(left, top)

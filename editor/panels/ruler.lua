@@ -7,7 +7,7 @@ local vector = require "editor.model.vector"
 ---@field left number where 0 is
 ---@field right number
 ---@field length number seconds between them
-local Ruler = { HEIGHT = 19, PLAYHEAD = 0xff7b86ff }
+local Ruler = { HEIGHT = 19 }
 Ruler.__index = Ruler
 
 local LABEL_PITCH, SNAP_PITCH, MARGIN = 60, 4, 8
@@ -61,7 +61,7 @@ function Ruler:draw(playhead)
   end
   if playhead and playhead <= self.length then
     local x = self:xOf(playhead)
-    ui.drawTriangle(x - 5, item.bottom - 9, x + 5, item.bottom - 9, x, item.bottom, Ruler.PLAYHEAD)
+    ui.drawTriangle(x - 5, item.bottom - 9, x + 5, item.bottom - 9, x, item.bottom, ui.PLAYHEAD)
   end
   return item.is_active and ui.frame.down[0] and math.min(self:timeAt(ui.frame.x), self.length) or nil
 end

@@ -15,6 +15,7 @@ local ui = {
   ACCENT = 0x7fb4ffff,
   WARM = 0xffc266ff,
   ERROR = 0xff7b86ff,
+  PLAYHEAD = 0xff7b86ff,
   WELL = 0x171a22ff,
 }
 

@@ -1,12 +1,11 @@
 -- One line of the inspector: a name, and a widget for its field or for each part of its vector.
 local Play = require "editor.play.play"
-local Ruler = require "editor.panels.ruler"
 local angles = require "editor.model.angles"
 local gizmo = require "editor.view.gizmo"
-local modelFields = require "editor.panels.model_fields"
+local modelFields = require "editor.panels.fields.model_fields"
 local tracks = require "editor.model.tracks"
 local ui = require "tumble.ffi.ui"
-local widgets = require "editor.panels.widgets"
+local widgets = require "editor.panels.fields.widgets"
 
 ---@class editor.Cell
 ---@field field editor.ShownField
@@ -124,7 +123,7 @@ function fieldLine.draw(app, line, column, isInstance)
   local keyed = namesWhere(line, function(cell) return cell.isKeyed end)
   local isPlacement = line.trait == "Transform" and line.label ~= "scale"
   local color = set[1] and (isInstance and not isPlacement and ui.ACCENT or ui.TEXT) or ui.DIM
-  ui.label(line.label, tuned[1] and ui.WARM or keyed[1] and Ruler.PLAYHEAD or color)
+  ui.label(line.label, tuned[1] and ui.WARM or keyed[1] and ui.PLAYHEAD or color)
   local start = math.max(left + column, ui.item().right + 2 * GAP)
   if ui.item().is_hovered then
     local names = namesWhere(line, function() return true end)

@@ -1,7 +1,7 @@
 -- The widgets of fields that name a model's nodes, clips or morph targets, by what the schema says that they name.
 local clips = require "editor.model.clips"
 local copy = require "tumble.util.shallow_copy"
-local pick = require "editor.panels.pick"
+local pick = require "editor.panels.fields.pick"
 local ui = require "tumble.ffi.ui"
 
 ---@type table<string, fun(app: editor.App, field: tumble.FieldFacts, value: any): any>
