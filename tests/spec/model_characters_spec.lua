@@ -1,3 +1,5 @@
+local Live = require "tests.spec.support.live"
+local gltf = require "tests.spec.support.gltf"
 local figures = require "tests.spec.support.figures"
 local runs = require "tests.spec.support.runs"
 local scratch = require "tests.spec.support.scratch"
@@ -146,6 +148,31 @@ describe("a ragdoll", function()
     end
   end)
 
+  it(
+    "is made of a model that is a scaled child of a body, and leaves a ship that it stands on alone",
+    function()
+      local model = { Transform = { sx = 0.5, sy = 0.5, sz = 0.5 }, Renderable3D = { mesh = "person.glb" } }
+      local body, world = stage {
+        RigidBody3D = { fixedRotation = true },
+        CharacterController3D = false,
+        CharacterAnimator3D = false,
+        Renderable3D = false,
+        children = { model },
+      }
+      local limbs = body:ragdoll { vx = 1 }
+      world:step(120)
+      assert.near(0.21, distance(body, "thigh.l", "shin.l"), 0.01)
+      assert.is_true(select(2, limbs.head:worldPosition()) < 0.2)
+      body:standUp(0)
+      world:step(30)
+      assert.equal("dynamic", body.RigidBody3D.bodyType)
+      assert.near(0.76, select(2, body:nodePosition("head")), 0.01)
+      body:remove("Ragdoll3D")
+      body:children()[1]:ragdoll()
+      assert.equal(body, world:raycast3D(body.Transform.x, 9, body.Transform.z, 0, -1, 0).entity)
+    end
+  )
+
   it("stands up where it lies, with a blend, and walks on", function()
     local hero, world, controller = stage()
     hero:ragdoll { vx = 4 }
@@ -218,6 +245,30 @@ describe("an animated character", function()
     end
     assert.is_true(#plain:events("clipEvent") > 2 and #plain:events("clipEnd") > 0)
     assert.same({}, world:events("warning"))
+  end)
+
+  it("takes an edit to its scene, and to its model's file, as it plays", function()
+    local holder = { id = "holder", ModelNode = { node = "slot.l" } }
+    local hero = {
+      id = "hero",
+      Renderable3D = { mesh = "m.glb" },
+      ModelAnimator = { clip = "Walk" },
+      children = { holder },
+    }
+    local live, world = Live.new({ hero }, { ["m.glb"] = gltf.glb(figures.person()) })
+    world:step(10)
+    local snapshot = world:snapshot()
+    hero.ModelAnimator.clip, holder.ModelNode.node = "Lunge", "head"
+    live:scene { hero }
+    world:step(15)
+    near({ 0, 1.52, 1 }, { world:find("holder"):worldPosition() })
+    local nodes = { { name = "head", mesh = gltf.square(1) } }
+    live:save("m.glb", gltf.glb { nodes = nodes, clips = { figures.slide("Lunge", "head", 1, 0, 60) } })
+    world:step(1)
+    near({ 16, 0, 0 }, { world:find("holder"):worldPosition() })
+    world:restore(snapshot)
+    world:step(20)
+    near({ 20, 0, 0 }, { world:find("hero"):nodePosition("head") })
   end)
 
   it("replays from a recording", function()

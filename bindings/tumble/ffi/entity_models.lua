@@ -117,8 +117,8 @@ end
 
 ---Turns its model's skeleton into bodies and joints, which move the same mesh.
 ---@param options? tumble.RagdollOptions
----@return table<string, tumble.Entity> limbs by their bones' names, and in order from the hips
-function Entity:ragdoll(options) return (ragdoll.fall(models.of(self), options)) end
+---@return table<string|integer, tumble.Entity> limbs by their bones' names, and in order from the hips
+function Entity:ragdoll(options) return (ragdoll.fall(self, options)) end
 
 ---Ends a ragdoll: it stands where that lies, and blends back to its clips.
 ---@param seconds? number its Ragdoll3D's `riseTime` by default

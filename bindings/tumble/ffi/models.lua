@@ -80,9 +80,9 @@ function models.of(entity)
 end
 
 ---@param model tumble.Entity
----@return tumble.Entity owner the nearest at or above it that has a body or a Ragdoll3D, or else itself
-function models.ownerOf(model)
-  return model._world:_proxy(C.tb_ragdoll_owner(model._core, model._handle)) --[[@as tumble.Entity]]
+---@return tumble.Entity carrier the nearest at or above it that has a body, or else itself
+function models.carrierOf(model)
+  return model._world:_proxy(C.tb_model_carrier(model._core, model._handle)) --[[@as tumble.Entity]]
 end
 
 ---@param options any

@@ -18,6 +18,12 @@ local MAX_SPEED, MAX_SECONDS = 1e6, 1e6
 local low, high = ffi.new("TbVec3"), ffi.new("TbVec3")
 
 ---@param model tumble.Entity
+---@return tumble.Entity owner which has the Ragdoll3D, or is to
+local function ownerOf(model)
+  return model._world:_proxy(C.tb_ragdoll_owner(model._core, model._handle)) --[[@as tumble.Entity]]
+end
+
+---@param model tumble.Entity
 ---@return tumble.Entity[]
 local function limbsOf(model)
   local limbs = {}
@@ -91,19 +97,21 @@ local function ignoreOverlaps(model, limbs)
   end
 end
 
----@param model tumble.Entity
+---@param entity tumble.Entity a model, or what has one as its child
 ---@param options any
----@return table<string, tumble.Entity>
-function ragdoll.fall(model, options)
+---@return table<string|integer, tumble.Entity>
+function ragdoll.fall(entity, options)
   options = models.checkOptions(options, "ragdoll", OPTIONS)
   local vx, vy, vz = options.vx or 0, options.vy or 0, options.vz or 0
   local isSound = math.abs(vx) + math.abs(vy) + math.abs(vz) <= MAX_SPEED
   if not isSound then errors.fail("ragdoll: vx, vy and vz must add up to at most %g", MAX_SPEED) end
-  local owner, limbs = models.ownerOf(model), limbsOf(model)
+  local model = models.of(entity)
+  if entity == models.carrierOf(model) and not entity.Ragdoll3D then entity:add("Ragdoll3D") end
+  local owner, limbs = ownerOf(model), limbsOf(model)
   if #limbs == 0 then
     local settings, controller = owner.Ragdoll3D or owner:add("Ragdoll3D"), owner.CharacterController3D
-    if owner.RigidBody3D then
-      local x, y, z = owner:velocity()
+    if models.carrierOf(model).RigidBody3D then
+      local x, y, z = models.carrierOf(model):velocity()
       vx, vy, vz = vx + x, vy + y, vz + z
     end
     limbs = spawnLimbs(model, owner)
@@ -128,7 +136,7 @@ function ragdoll.rise(model, seconds)
   if seconds ~= nil then errors.expect(seconds, "number", "standUp", "the time") end
   local isSound = seconds == nil or seconds >= 0 and seconds <= MAX_SECONDS
   if not isSound then errors.fail("standUp: the time must be from 0 to %g, not %s", MAX_SECONDS, seconds) end
-  local settings, limbs = models.ownerOf(model).Ragdoll3D, limbsOf(model)
+  local settings, limbs = ownerOf(model).Ragdoll3D, limbsOf(model)
   if settings and settings.limp then
     local floor
     if limbs[1] then

@@ -77,7 +77,7 @@ static TbVec3 root_travel(const TbRig *rig, const TbMixedClip *played, int bone,
 
 // With no controller, it is the nearest body that goes, or else the model.
 static void carry(TbWorld *world, int model, TbVec3 velocity) {
-  int slot = tb_slot_of(tb_ragdoll_owner(world, tb_record(world, model)->entity));
+  int slot = tb_slot_of(tb_model_carrier(world, tb_record(world, model)->entity));
   TbRigidBody *body = tb_record_trait(tb_record(world, slot), TB_RIGID_BODY_3D);
   if (body && body->type == TB_DYNAMIC) {
     body->velocity = tb_vec3(velocity.x, body->velocity.y, velocity.z);

@@ -239,9 +239,9 @@ void tb_poser_weigh(TbPoser *poser) {
     for (int target = 0; target < data->weights.count; target++) {
       int index = data->weights.first + target;
       double weight = mix_weight(&poser->base, node, target, model->weights.items[index]);
-      if (is_upper(poser, node) || data->skin != TB_NONE)
-        weight += (mix_weight(&poser->upper, node, target, weight) - weight) *
-                  (poser->upper.count > 0 ? poser->animator->upper_weight : 0);
+      // A skinned mesh lies outside its skeleton, so its face is below no bone.
+      if (poser->animator && (is_upper(poser, node) || data->skin != TB_NONE))
+        weight += (mix_weight(&poser->upper, node, target, weight) - weight) * poser->animator->upper_weight;
       const TbValue *own = tb_json_member(given, model->meshes.items[data->mesh].target_names[target]);
       poser->weights.items[index] = (float)(own ? tb_clamp(tb_value_number(own), -1, 1) : weight);
     }

@@ -20,9 +20,17 @@ static int find_below(TbWorld *world, int slot) {
 }
 
 TbEntity tb_model_find(TbWorld *world, TbEntity entity) {
-  if (tb_rig_require(world, entity)) return entity;
-  int slot = tb_world_slot(world, entity), found = slot == TB_NONE ? TB_NONE : find_below(world, slot);
-  return found == TB_NONE ? TB_NO_ENTITY : tb_record(world, found)->entity;
+  int slot = tb_world_slot(world, entity);
+  if (slot != TB_NONE && !tb_rig_at(world, slot)) slot = find_below(world, slot);
+  if (slot != TB_NONE) return tb_record(world, slot)->entity;
+  tb_rig_require(world, entity);
+  return TB_NO_ENTITY;
+}
+
+TbEntity tb_model_carrier(const TbWorld *world, TbEntity model) {
+  for (TbEntity at = model; at; at = tb_entity_parent(world, at))
+    if (tb_entity_trait(world, at, TB_RIGID_BODY_3D)) return at;
+  return model;
 }
 
 static TbValue *add_named(TbValue *list, const char *name) {

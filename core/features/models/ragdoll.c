@@ -15,10 +15,12 @@
 // In metres: a character is stood this far clear of the floor.
 #define CLEARANCE 0.03
 
+// Any other body above a model may be a ship that it stands on.
 static int find_owner(const TbWorld *world, int slot) {
   for (int at = slot; at != TB_NONE; at = tb_record(world, at)->parent) {
     const TbRecord *record = tb_record(world, at);
-    if (tb_record_trait(record, TB_RIGID_BODY_3D) || tb_record_trait(record, TB_RAGDOLL_3D)) return at;
+    if (tb_record_trait(record, TB_RAGDOLL_3D) || tb_record_trait(record, TB_CHARACTER_3D)) return at;
+    if (tb_record_trait(record, TB_RIGID_BODY_3D)) break;
   }
   return slot;
 }

@@ -108,6 +108,8 @@ TB_API bool tb_model_is_follower(TbWorld *world, TbEntity entity);
 
 /// The entity itself if it has a mesh, else the nearest one below it that has. TB_NO_ENTITY with an error.
 TB_API TbEntity tb_model_find(TbWorld *world, TbEntity entity);
+/// The nearest entity at or above a model that has a body, or else the model.
+TB_API TbEntity tb_model_carrier(const TbWorld *world, TbEntity model);
 /// The "nodes", "clips" and "morphs" of a mesh file, and the clips found for each of the "gaits". The caller
 /// frees it. NULL with an error.
 TB_API TbValue *tb_model_describe(TbWorld *world, const char *path);
@@ -129,8 +131,8 @@ TB_API double tb_model_play(TbWorld *world, TbEntity entity, const char *clip, b
 /// that.
 TB_API bool tb_model_preview(TbWorld *world, TbEntity entity, const char *clip, double time);
 
-/// The entity that a model's Ragdoll3D is on, or would be: the nearest at or above it that has a body or a
-/// Ragdoll3D, or else itself.
+/// The entity that a model's Ragdoll3D is on, or would be: itself, unless the nearest body above it has one
+/// or is a character.
 TB_API TbEntity tb_ragdoll_owner(TbWorld *world, TbEntity model);
 /// A list of limbs, each with the "definition" of a child of the model, and the "parent" in the list, from 1,
 /// that its joint's B must be. The caller frees it. The owner needs a Ragdoll3D.

@@ -24,12 +24,12 @@ end
 ---@param event tumble.ClipEvent
 local function deliver(scripting, event)
   local entity, events = event.entity, scripting.events
-  local kind, owner = event.name and "clipEvent" or "clipEnd", models.ownerOf(entity)
+  local kind, carrier = event.name and "clipEvent" or "clipEnd", models.carrierOf(entity)
   local first, second = event.name or event.clip, event.name and event.clip
   events.journal:addOwn(scripting.world.tick, kind, { a = entity.id, clip = event.clip, name = event.name })
   events.listeners:call(scripting.guard, kind, entity, first, second)
   if entity.alive then tell(scripting, entity, kind, first, second) end
-  if owner ~= entity and owner.alive then tell(scripting, owner, kind, first, second) end
+  if carrier ~= entity and carrier.alive then tell(scripting, carrier, kind, first, second) end
 end
 
 ---@param scripting tumble.Scripting
