@@ -15,6 +15,9 @@ static void want_model(TbReader *reader, int slot, TbTrait trait) {
 
 static void check_trait(TbReader *reader, int slot, TbTrait trait) {
   if (!tb_record_trait(tb_record(reader->world, slot), trait)) return;
+  // A reload's draft also reads the scene as it was, whose model may have changed since. The live world
+  // checks.
+  if (reader->world->lender) return;
   int mark = tb_reader_enter_key(reader, tb_trait_name(trait));
   if (reader->world->is_scrutinized) want_model(reader, slot, trait);
   const TbField *field = tb_model_find_fault(reader->world, slot, trait, &reader->why);

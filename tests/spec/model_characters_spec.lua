@@ -133,13 +133,15 @@ describe("a ragdoll", function()
   end)
 
   it("has a knee that bends the way that its clips do, and no other", function()
-    for push, bend in pairs { [1] = 1.6, [-1] = -0.05 } do
-      local hero, world = stage()
+    for _, case in ipairs { { 1, 1.6, 1 }, { -1, -0.05, 1 }, { 1, 1.6, -1 }, { -1, -0.05, -1 } } do
+      local push, bend, mirror = unpack(case)
+      local hero, world = stage { Transform = { sx = mirror } }
       world:spawn { Physics3D = { gravityY = 0 } }
       hero:teleport(0, 5, 0)
       local limbs = hero:ragdoll()
       limbs["thigh.l"].RigidBody3D.bodyType = "static"
       local rightX, rightY, rightZ = limbs["thigh.l"]:right()
+      push = push * mirror
       limbs["shin.l"]:setConstantTorque(0.002 * push * rightX, 0.002 * push * rightY, 0.002 * push * rightZ)
       world:step(90)
       local upX, upY, upZ = limbs["shin.l"]:up()
@@ -269,6 +271,17 @@ describe("an animated character", function()
     world:restore(snapshot)
     world:step(20)
     near({ 20, 0, 0 }, { world:find("hero"):nodePosition("head") })
+    live:write("other.glb", gltf.glb(figures.person()))
+    hero.Renderable3D = { mesh = "other.glb", hiddenNodes = "sword" }
+    hero.ModelAnimator, holder.ModelNode.node = { clip = "Idle" }, "spine"
+    live:scene { hero }
+    world:step(12)
+    assert.same({}, world:events("warning"))
+    near({ 0, 1.1, 0 }, { world:find("holder"):worldPosition() })
+    assert.is_false(world:find("hero"):isNodeShown("sword"))
+    scratch.quietly(finally)
+    hero.ModelAnimator.clip = "Idel"
+    live:spoil("scene.json", { version = 1, entities = { hero } }, '"Idle"')
   end)
 
   it("replays from a recording", function()

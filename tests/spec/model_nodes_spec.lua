@@ -82,6 +82,8 @@ describe("a model's nodes", function()
       Collider3D = { shape = "convex" },
       Joint3D = { type = "revolute", axisY = 1, motorEnabled = true, motorTargetVel = 1 },
     }
+    -- Its frame is in its way.
+    wall.Collider3D.shape, wall.Collider3D.halfH = "box", 3
     local key = world:spawn { Transform = { x = 3, ry = 1 } }
     wall:attach(key, "handle")
     world:step(60)

@@ -81,8 +81,11 @@ static void describe_joint(TbValue *fields, TbPoser *poser, const TbLimb *limb, 
   TbLimbRange range = tb_limb_range(rig, limb, now);
   cJSON_AddStringToObject(fields, "type", range.is_hinge ? "revolute" : "spherical");
   add_vector(fields, "anchorB", "XYZ", tb_frame_localize(above, tb_frame_pose(own)).position);
-  // The joint measures B against A, which is the other way round.
-  add_vector(fields, "axis", "XYZ", tb_negate(range.axis));
+  // The joint measures B against A, which is the other way round. So does a mirror turn an angle round.
+  TbFrame mirror = {TB_ZERO, TB_NO_ROTATION, tb_frame_in_world(poser->world, poser->slot).scale};
+  add_vector(fields, "axis", "XYZ",
+             tb_scale(range.axis, mirror.scale.x * mirror.scale.y * mirror.scale.z < 0 ? 1 : -1));
+  rest = tb_frame_compose(mirror, (TbFrame){TB_ZERO, rest, TB_ONES}).rotation;
   add_vector(fields, "restR", "XYZ", tb_quat_to_angles(rest));
   cJSON_AddBoolToObject(fields, "hasRest", true);
   cJSON_AddBoolToObject(fields, "limitsEnabled", true);

@@ -26,9 +26,18 @@ static bool joint_separates(const TbSpace *space, const TbFixture *a, const TbFi
   return false;
 }
 
+// A door is made to fit its frame, and would jam in it.
+static bool is_node_of(const TbWorld *world, const TbFixture *node, const TbFixture *model) {
+  const TbRecord *record = tb_record(world, tb_slot_of(node->entity));
+  return record->parent == tb_slot_of(model->entity) && tb_record_trait(record, TB_MODEL_NODE);
+}
+
 bool tb_fixtures_collide(const TbSpace *space, const TbFixture *a, const TbFixture *b) {
   if (a->body == b->body || !(a->groups & b->mask) || !(b->groups & a->mask)) return false;
-  const TbPhysics *physics = space->world->physics;
+  const TbWorld *world = space->world;
+  const TbPhysics *physics = world->physics;
+  if (world->with_trait[TB_MODEL_NODE].size > 0 && (is_node_of(world, a, b) || is_node_of(world, b, a)))
+    return false;
   if (physics->ignore_count > 0 && (lists(physics, a->entity, b) || lists(physics, a->owner, b)))
     return false;
   return tb_slots_size(&space->joints) == 0 || a->is_sensor || b->is_sensor || !joint_separates(space, a, b);

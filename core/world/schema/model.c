@@ -66,7 +66,7 @@ const TbField tb_node_link_fields[] = {
   FIELD(NUMBER, "scaleX", offset.scale.x, "Stretches the node along its own X, on top of any clip.", STRETCH),
   FIELD(NUMBER, "scaleY", offset.scale.y, "The same along Y.", STRETCH),
   FIELD(NUMBER, "scaleZ", offset.scale.z, "The same along Z.", STRETCH),
-  FIELD(BOOL, "isPlaced", is_placed, "Set once the entity has been put at its node.", KEPT),
+  FIELD(BOOL, "isPlaced", is_placed, "Set once the entity has been put at its node.", BOTH),
   FIELD(BOOL, "isLimb", is_limb, "Whether it is a part of a ragdoll.", KEPT),
   END,
 };

@@ -61,7 +61,7 @@ static const TbTraitSchema schemas[TB_TRAIT_COUNT] = {
   [TB_CHARACTER_ANIMATOR_3D] = {"CharacterAnimator3D", "Picks a model's clip by what a character is doing, and turns it to face its way.",
                                 sizeof(TbCharacterAnimator3D), tb_character_animator_3d_fields, 3, REDO(SHAPE)},
   [TB_MODEL_NODE] = {"ModelNode", "Stands for a node or a bone of the parent's mesh: it follows that, or moves it.",
-                     sizeof(TbNodeLink), tb_node_link_fields, 3, REDO(SHAPE)},
+                     sizeof(TbNodeLink), tb_node_link_fields, 3, .invalidates = TB_DIRTY_SHAPE | TB_DIRTY_FILTER},
   [TB_RAGDOLL_3D] = {"Ragdoll3D", "How the model at or below the entity falls when a script calls `ragdoll`, which adds this if need be.",
                      sizeof(TbRagdoll), tb_ragdoll_fields, 3, REDO(FILTER)},
   [TB_TILEMAP] = {"Tilemap", "Loads a Tiled map as the entity's children.", sizeof(TbTilemap), tb_tilemap_fields, 2},

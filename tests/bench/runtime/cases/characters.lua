@@ -1,4 +1,4 @@
--- Animated characters of 18 bones, each in the middle of a blend and with a second clip on its upper body.
+-- Animated characters of 17 bones, each in the middle of a blend and with a second clip on its upper body.
 local figures = require "tests.spec.support.figures"
 local kit = require "tests.bench.runtime.kit"
 
