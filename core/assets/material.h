@@ -56,16 +56,6 @@ typedef struct TbMaterial {
   bool is_double_sided, is_unlit;
   bool is_physical; // the file gave `metallic` and `roughness`, as a glTF's material does and an OBJ's does
                     // not
-
-  // Only in a TbFinish, and going with it.
-  TbSpan points;
-  char *image_path;
-  const TbImage *image;
-  const TbEmbeddedImage *embedded;
-  TbWrap wrap[2];
-  float emission[3]; // sRGB
-  float clearness;
-  bool is_blended, is_pixelated, has_uvs;
 } TbMaterial;
 
 // White, opaque, rough and not metal, with no maps.

@@ -2,14 +2,14 @@
 
 #include <string.h>
 
-static void make(TbPlayer *player, const TbCall *call, const TbMaterial2D *material) {
+static void make(TbPlayer *player, const TbCall *call, const TbShaderMaterial *material) {
   call->draw(player, call, material && material->shader ? &(TbShading){.material = material} : NULL);
 }
 
 // What is in the world shows in each view of it.
 static void make_now(TbPlayer *player, const TbCall *call) {
   const TbPanes *panes = &player->views.panes[0];
-  const TbMaterial2D *material = tb_pen_material(&player->pen);
+  const TbShaderMaterial *material = tb_pen_material(&player->pen);
   bool is_plain = panes->count == 1 && panes->items->shows_drawing && tb_pane_is_whole(player, panes->items);
   if (!call->pen.is_in_world || player->canvas.is_surface || is_plain) {
     make(player, call, material);

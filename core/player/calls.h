@@ -28,7 +28,7 @@ typedef struct TbKeptCall {
 
 typedef struct TbKeptScope {
   TbClips clips;
-  TbMaterial2D material;
+  TbShaderMaterial material;
   int serial; // of the pen's state
 } TbKeptScope;
 

@@ -28,7 +28,7 @@ static TbLighting lighting_of(const TbPlayer *player, TbWorld *world, TbColor ba
 // Images and meshes keep their own colours unless they are given a tint.
 static TbColor tint_of(const TbDrawable *drawable) {
   const TbRenderable *look = drawable->look;
-  bool is_painted = look->image || (drawable->mesh && drawable->mesh->finish->is_painted);
+  bool is_painted = look->image || drawable->image || (drawable->mesh && drawable->mesh->model->is_painted);
   if (!look->color.is_set && is_painted)
     return tb_color_fade((TbColor){255, 255, 255, 255, true}, look->opacity);
   return tb_color_fade(drawable->color, look->opacity);
@@ -44,6 +44,7 @@ static void draw_pane(TbPlayer *player, int index, TbColor background) {
   TbTargetBinding picture = tb_target_binding();
   tb_film_load(&player->films[index], &renderer->lighting, !renderer->quality.is_fast, width, height);
   tb_target_clear(background);
+  if (shows_art) player->stats.particles += tb_particles_3d_place(&renderer->particles, &lens.views->deep);
   if (shows_art) tb_draw_3d(renderer, &player->art, &lens.views->deep, !is_plain);
   if (!is_plain) tb_debug_draw_colliders_3d(renderer, &player->colliders, &lens, !shows_art);
   if (player->views.imposed) tb_guides_draw(&player->guides, &lens);
@@ -59,6 +60,8 @@ void tb_pass_3d(TbPlayer *player, TbWorld *world, double alpha) {
   // Dimmed under the debug view, or it would swallow the marks of its own colour.
   tb_array_each (drawable, &player->art)
     drawable->color = tb_color_shade(tint_of(drawable), is_plain ? 1 : 0.5);
+  tb_puffs_gather_3d(&renderer->particles.puffs, world);
+  renderer->particles.time = tb_particles_time(world, alpha);
   player->colliders.count = 0;
   if (!is_plain) tb_drawables_gather_colliders(&player->colliders, world, 3);
   const TbPanes *panes = &player->views.panes[1];

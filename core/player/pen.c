@@ -56,15 +56,15 @@ void tb_player_keep_shaders(TbPlayer *player, int count) {
 bool tb_player_set_shader(TbPlayer *player, int depth, TbWorld *world, const char *path,
                           const TbValue *uniforms) {
   TbPenState *state = &player->pen;
-  while (state->materials.count <= depth) tb_array_push(&state->materials, (TbMaterial2D){0});
+  while (state->materials.count <= depth) tb_array_push(&state->materials, (TbShaderMaterial){0});
   tb_player_keep_shaders(player, depth + 1);
-  TbMaterial2D *material = &state->materials.items[depth];
+  TbShaderMaterial *material = &state->materials.items[depth];
   material->shader = NULL;
   return !path || tb_material_set(material, &player->canvas.shaders, world, path, uniforms);
 }
 
-const TbMaterial2D *tb_pen_material(const TbPenState *state) {
-  const TbMaterial2D *top =
+const TbShaderMaterial *tb_pen_material(const TbPenState *state) {
+  const TbShaderMaterial *top =
       state->material_count > 0 ? &state->materials.items[state->material_count - 1] : NULL;
   return top && top->shader ? top : NULL;
 }

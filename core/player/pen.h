@@ -15,9 +15,9 @@ typedef TB_ARRAY(TbClip) TbClips;
 typedef struct TbPenState {
   TbTransform2D transform;
   TbClips clips;
-  const TbCanvasClip *pane_clip;    // while one view of several is drawn, or NULL
-  int outer_clips;                  // those of them that belong to another target
-  TB_ARRAY(TbMaterial2D) materials; // a stack, of which `material_count` are in force
+  const TbCanvasClip *pane_clip;        // while one view of several is drawn, or NULL
+  int outer_clips;                      // those of them that belong to another target
+  TB_ARRAY(TbShaderMaterial) materials; // a stack, of which `material_count` are in force
   int material_count;
   int serial; // changes with the clips and the material
   bool is_ordered;
@@ -28,7 +28,7 @@ void tb_pen_state_free(TbPenState *state);
 // Clips the canvas to these, in the view that is being drawn.
 void tb_pen_apply_clips(TbPlayer *player, const TbClips *clips, int first);
 // NULL if there is no shader.
-const TbMaterial2D *tb_pen_material(const TbPenState *state);
+const TbShaderMaterial *tb_pen_material(const TbPenState *state);
 // From the places that a call is given to pixels.
 TbTransform2D tb_pen_to_pixels(const TbPlayer *player, const TbPen *pen);
 // Readies the canvas for the pen, and returns its colour.

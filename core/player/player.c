@@ -35,6 +35,7 @@ TbPlayer *tb_player_open(const TbPlayerOptions *options) {
     tb_player_close(player);
     return NULL;
   }
+  player->renderer_3d.effects.shaders = &player->canvas.shaders;
   tb_player_views_init(player);
   return player;
 }

@@ -44,6 +44,11 @@ void tb_player_set_time(TbPlayer *player, TbWorld *world, double alpha) {
   player->canvas.shaders.time = tb_particles_time(world, alpha);
 }
 
+bool tb_player_try_shader_3d(TbPlayer *player, TbWorld *world, const char *path, const TbValue *uniforms) {
+  TbEffect effect = {.shader = (char *)path, .uniforms = (TbValue *)uniforms};
+  return tb_effect_program(&player->renderer_3d.effects, world, &effect, TB_EFFECT | TB_TEXTURED).handle != 0;
+}
+
 const char *tb_player_take_shader_fault(TbPlayer *player, bool *is_fatal) {
   TbShaderCache *shaders = &player->canvas.shaders;
   if (!*shaders->fault) return NULL;

@@ -59,9 +59,13 @@ static double enter_box(TbBounds box, TbVec3 origin, TbVec3 direction, TbVec3 *n
 }
 
 // Moller and Trumbore's test, on each triangle.
-static double enter_mesh(const TbMesh *mesh, TbVec3 origin, TbVec3 direction, TbVec3 *normal) {
+static double enter_mesh(const TbDrawable *art, TbVec3 origin, TbVec3 direction, TbVec3 *normal) {
   double nearest = INFINITY;
-  for (const TbVec3 *p = mesh->points; p < mesh->points + mesh->point_count; p += 3) {
+  TbTriangles room = {0};
+  int count;
+  const TbVec3 *points = tb_drawable_triangles(art, &room, &count);
+  for (int i = 0; i < count; i += 3) {
+    const TbVec3 *p = points + i;
     TbVec3 first = tb_sub(p[1], p[0]), second = tb_sub(p[2], p[0]), offset = tb_sub(origin, p[0]);
     TbVec3 face = tb_cross(first, second), swept = tb_cross(offset, direction);
     double facing = -tb_dot(direction, face);
@@ -72,6 +76,7 @@ static double enter_mesh(const TbMesh *mesh, TbVec3 origin, TbVec3 direction, Tb
     nearest = distance;
     *normal = face;
   }
+  tb_array_free(&room);
   return nearest;
 }
 
@@ -80,7 +85,7 @@ double tb_entity_art_distance(TbWorld *world, TbEntity entity, const TbVec3 *ori
   TbDrawable art;
   if (!tb_entity_trait(world, entity, TB_RENDERABLE_3D) || !tb_drawable_describe(&art, world, entity, 3, 1))
     return -1;
-  if (!art.mesh && art.has_collider && art.look->shape == TB_FIGURE_COLLIDER) return -1;
+  if (!art.mesh && !art.image && art.has_collider && art.look->shape == TB_FIGURE_COLLIDER) return -1;
   // The ray goes into the art's own space, where distances along it stay as they were.
   TbPose pose = art.pose;
   TbVec3 shrink = art.mesh ? tb_vec3(1 / art.scale.x, 1 / art.scale.y, 1 / art.scale.z) : TB_ONES;
@@ -89,7 +94,7 @@ double tb_entity_art_distance(TbWorld *world, TbEntity entity, const TbVec3 *ori
   art.pose = (TbPose){TB_ZERO, TB_NO_ROTATION};
   TbBounds box = art.mesh ? tb_model_bounds(world, entity, art.mesh) : tb_drawable_bounds(&art);
   double distance = enter_box(box, from, along, normal);
-  if (art.mesh && distance < INFINITY) distance = enter_mesh(art.mesh, from, along, normal);
+  if (art.mesh && distance < INFINITY) distance = enter_mesh(&art, from, along, normal);
   if (!isfinite(distance)) return -1;
   *normal = tb_unit_or(tb_rotate(pose.rotation, tb_times(*normal, shrink)), TB_ZERO);
   if (tb_dot(*normal, *direction) > 0) *normal = tb_negate(*normal);

@@ -85,6 +85,7 @@ static void show_cel(TbDrawable *drawable, const TbCel *cel) {
   for (int axis = 0; axis < 2; axis++) {
     int given = look->size[axis] > 0 ? axis : 1 - axis;
     double unit = look->size[given] > 0 && cel->size[given] > 0 ? look->size[given] / cel->size[given] : 1;
+    if (look->billboard && look->size[given] == 0) unit = 1 / tb_max(cel->size[1], 1);
     if (look->flip[axis] != (axis == 0 && cel->is_mirrored)) unit = -unit;
     start[axis] = look->offset[axis] + (cel->offset[axis] - look->pivot[axis] * cel->size[axis]) * unit;
     length[axis] *= unit;
@@ -106,24 +107,33 @@ static void show_tiles(TbDrawable *drawable, TbRectangle area) {
   drawable->area = (TbRectangle){area.x + offset[0], area.y + offset[1], area.width, area.height};
 }
 
-// False if it has nothing to show in place of its shape.
-static bool find_picture(TbDrawable *drawable, TbWorld *world) {
-  const TbRecord *record = tb_record(world, tb_slot_of(drawable->entity));
-  const TbMapObject *object = tb_record_trait(record, TB_MAP_OBJECT);
+static void find_sprite(TbDrawable *drawable, TbWorld *world, const TbRecord *record) {
   const char *path = drawable->look->image;
   const TbImage *image = path && *path ? tb_world_image(world, path) : NULL;
-  TbRectangle area = {0};
   TbCel cel;
-  if (tb_record_trait(record, TB_TILE_LAYER)) {
+  if (tb_record_trait(record, TB_SPRITE_ANIMATOR) && tb_sprite_cel(world, drawable->entity, &cel))
+    show_cel(drawable, &cel);
+  else if (image)
+    tb_drawable_show_image(drawable, image);
+}
+
+// False if it has nothing to show in place of its shape.
+static bool find_picture(TbDrawable *drawable, TbWorld *world, int dimensions) {
+  const TbRecord *record = tb_record(world, tb_slot_of(drawable->entity));
+  const TbMapObject *object = tb_record_trait(record, TB_MAP_OBJECT);
+  TbRectangle area = {0};
+  if (dimensions == 3) {
+    if (drawable->look->billboard) find_sprite(drawable, world, record);
+    if (drawable->image && drawable->look->billboard != TB_BILLBOARD_FIXED)
+      drawable->pose.rotation = TB_NO_ROTATION;
+  } else if (tb_record_trait(record, TB_TILE_LAYER)) {
     tb_tile_layer_area(world, drawable->entity, &area);
     show_tiles(drawable, area);
   } else if (object && object->text && *object->text) {
     show_tiles(drawable,
                (TbRectangle){-object->width / 2, -object->height / 2, object->width, object->height});
-  } else if (tb_record_trait(record, TB_SPRITE_ANIMATOR) && tb_sprite_cel(world, drawable->entity, &cel)) {
-    show_cel(drawable, &cel);
-  } else if (image) {
-    tb_drawable_show_image(drawable, image);
+  } else {
+    find_sprite(drawable, world, record);
   }
   return drawable->kind != TB_DRAWN_SHAPE;
 }
@@ -144,17 +154,18 @@ static bool has_size(const TbDrawable *drawable, bool is_figure, int dimensions)
 bool tb_drawable_describe(TbDrawable *drawable, TbWorld *world, TbEntity entity, int dimensions,
                           double alpha) {
   const TbRenderable *look = tb_entity_trait(world, entity, tb_twin(TB_RENDERABLE_2D, dimensions));
-  *drawable = (TbDrawable){.look = look, .order = look->order};
+  *drawable = (TbDrawable){.look = look, .alpha = alpha, .order = look->order};
   if (!look->visible || !describe(drawable, world, entity, dimensions, alpha)) return false;
   const TbRecord *record = tb_record(world, tb_slot_of(entity));
-  drawable->effect = tb_record_trait(record, TB_EFFECT_2D);
+  drawable->effect = tb_record_trait(record, dimensions == 2 ? TB_EFFECT_2D : TB_EFFECT_3D);
   drawable->slices = tb_record_trait(record, TB_NINE_SLICE);
   bool is_figure = false;
-  if (dimensions == 3 || !find_picture(drawable, world)) {
+  if (!find_picture(drawable, world, dimensions)) {
     bool borrows = look->shape == TB_FIGURE_COLLIDER && drawable->has_collider;
     is_figure = !borrows || !tb_entity_shape(world, entity, &drawable->shape);
     if (is_figure) drawable->shape = figure_of(look, drawable->scale);
     if (look->mesh && *look->mesh) drawable->mesh = tb_world_mesh(world, look->mesh);
+    if (drawable->mesh && tb_model_is_posed(world, entity, drawable->mesh)) drawable->posed_in = world;
     if (!is_figure && !drawable->mesh) move_to_collider(drawable, world, dimensions);
   }
   drawable->color = look->color.is_set ? look->color : automatic_color(drawable, world, dimensions);
@@ -208,13 +219,44 @@ static TbBounds bounds_of_area(const TbDrawable *drawable) {
   return tb_bounds_place(tb_bounds_around(center, tb_abs(half_size)), drawable->pose);
 }
 
+// One that turns takes up the room of a cylinder, which is all that it covers from level views.
+static TbBounds bounds_of_billboard(const TbDrawable *drawable) {
+  TbDrawable flat = *drawable;
+  flat.area.y = -drawable->area.y - drawable->area.height;
+  if (drawable->look->billboard == TB_BILLBOARD_FIXED) return bounds_of_area(&flat);
+  flat.pose = TB_ORIGIN;
+  TbBounds own = bounds_of_area(&flat);
+  double radius = tb_max(own.high.x, -own.low.x);
+  return (TbBounds){tb_add(drawable->pose.position, tb_vec3(-radius, own.low.y, -radius)),
+                    tb_add(drawable->pose.position, tb_vec3(radius, own.high.y, radius))};
+}
+
+const TbVec3 *tb_drawable_triangles(const TbDrawable *drawable, TbTriangles *room, int *point_count) {
+  const TbMesh *mesh = drawable->mesh;
+  *point_count = mesh->point_count;
+  if (!drawable->posed_in) return mesh->points;
+  TbModelPose pose = tb_model_pose(drawable->posed_in, drawable->entity, mesh, drawable->alpha);
+  tb_posed_triangles(room, mesh->model, &pose);
+  *point_count = room->count;
+  return room->items;
+}
+
+static TbBounds bounds_of_mesh(const TbDrawable *drawable) {
+  TbTriangles room = {0};
+  int count;
+  const TbVec3 *points = tb_drawable_triangles(drawable, &room, &count);
+  TbBounds bounds = include(TB_NO_BOUNDS, points, count, drawable->scale, drawable->pose);
+  tb_array_free(&room);
+  return bounds;
+}
+
 TbBounds tb_drawable_bounds(const TbDrawable *drawable) {
   const TbShapeView *shape = &drawable->shape;
-  const TbMesh *mesh = drawable->mesh;
   TbPose pose = drawable->pose;
   TbBounds bounds = TB_NO_BOUNDS;
+  if (tb_drawable_is_billboard(drawable)) return bounds_of_billboard(drawable);
   if (drawable->kind != TB_DRAWN_SHAPE) return bounds_of_area(drawable);
-  if (mesh) return include(bounds, mesh->points, mesh->point_count, drawable->scale, pose);
+  if (drawable->mesh) return bounds_of_mesh(drawable);
 
   const TbShapeType *type = tb_shape_type(shape->kind);
   if (type->source != TB_FROM_SIZES) {

@@ -7,6 +7,7 @@
 #include "tumble/inspect.h"
 #include "tumble/renderable.h"
 #include "tumble/schema.h"
+#include "view/deform.h"
 
 typedef enum TbRole {
   TB_ROLE_STATIC,
@@ -17,7 +18,7 @@ typedef enum TbRole {
   TB_ROLE_COUNT
 } TbRole;
 
-// A layer of tiles and a map's text are both TILES.
+// A layer of tiles and a map's text are both TILES. In 3D, a SPRITE is a billboard.
 typedef enum TbDrawnKind { TB_DRAWN_SHAPE, TB_DRAWN_SPRITE, TB_DRAWN_TILES } TbDrawnKind;
 
 typedef struct TbDrawable {
@@ -27,6 +28,8 @@ typedef struct TbDrawable {
   const TbNineSlice *slices;
   TbShapeView shape;
   const TbMesh *mesh; // if set, it is drawn in place of the shape
+  TbWorld *posed_in;  // the world to ask for its pose, or NULL if all of it is shown and at rest
+  double alpha;       // the moment between ticks that it shows
   TbDrawnKind kind;
   const TbImage *image; // of a sprite
   TbRectangle region;   // of the image
@@ -39,7 +42,6 @@ typedef struct TbDrawable {
   bool can_turn;
   double order;
   uint64_t index; // in creation order
-  int model;      // its slot in the 3D renderer's cache
 } TbDrawable;
 
 typedef TB_ARRAY(TbDrawable) TbDrawables;
@@ -63,6 +65,13 @@ TB_API int tb_drawable_compare(const void *first, const void *second);
 
 // A plane has no bounds, and must not be asked for them. What repeats counts once.
 TB_API TbBounds tb_drawable_bounds(const TbDrawable *drawable);
+// A mesh's triangles as they are drawn, in its own axes. A posed one's are kept in `room`, for the caller to
+// free.
+const TbVec3 *tb_drawable_triangles(const TbDrawable *drawable, TbTriangles *room, int *point_count);
+
+static inline bool tb_drawable_is_billboard(const TbDrawable *drawable) {
+  return drawable->kind == TB_DRAWN_SPRITE && drawable->look->billboard;
+}
 
 static inline bool tb_drawable_is_plane(const TbDrawable *drawable) {
   return !drawable->mesh && drawable->shape.kind == TB_SHAPE_PLANE;

@@ -5,7 +5,7 @@
 
 void tb_drawables_dress_wheel(TbDrawables *list, TbWorld *world) {
   TbDrawable *tyre = &list->items[list->count - 1];
-  if (tyre->look->shape != TB_FIGURE_COLLIDER || tyre->has_collider || tyre->mesh) return;
+  if (tyre->look->shape != TB_FIGURE_COLLIDER || tyre->has_collider || tyre->mesh || tyre->image) return;
   const TbWheel *wheel = tb_entity_trait(world, tyre->entity, TB_WHEEL_3D);
   if (!wheel) return;
 

@@ -62,7 +62,6 @@ static TbMesh *read_mesh(TbWorld *world, const char *path, TbText *why) {
   if (warning.count > 0) tb_world_warn(world, TB_NONE, "\"%s\": %s", path, tb_text_get(&warning));
   tb_array_free(&warning);
   if (mesh) find_images(world, path, mesh->model);
-  if (mesh) mesh->finish = tb_finish_create(mesh->model);
   return mesh;
 }
 

@@ -83,6 +83,18 @@ function Painter:setShader(depth, world, path, uniforms)
   return not isSet and self:takeShaderFault() or nil
 end
 
+---Compiles a shader as an Effect3D would.
+---@param world tumble.World
+---@param path string
+---@param uniforms? table
+---@return string? fault
+function Painter:tryShader3D(world, path, uniforms)
+  local values = uniforms and value.encode(uniforms, "uniforms")
+  local isGood = P.tb_player_try_shader_3d(self.handle, world._handle, path, values)
+  C.tb_value_free(values)
+  return not isGood and self:takeShaderFault() or nil
+end
+
 ---@param count integer
 function Painter:keepShaders(count) P.tb_player_keep_shaders(self.handle, count) end
 

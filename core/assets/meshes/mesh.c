@@ -36,7 +36,6 @@ TbMesh *tb_mesh_read(const char *root, const char *path, TbPaths *parts, TbText 
 }
 
 void tb_mesh_free(TbMesh *mesh) {
-  if (mesh->finish) tb_finish_free(mesh->finish);
   tb_model_data_free(mesh->model);
   free(mesh->points);
   free(mesh);

@@ -14,7 +14,6 @@ typedef struct TbMesh {
   TbVec3 *points; ///< three for each triangle, anticlockwise from outside
   int point_count;
   uint64_t key;              ///< a digest of all that was read, so it can name a cached shape or drawing
-  struct TbFinish *finish;   ///< its normals, colours and materials, which only drawing needs
   struct TbModelData *model; ///< its nodes, skins, clips and materials
 } TbMesh;
 

@@ -32,7 +32,7 @@ typedef struct TbCanvas {
 
   TbProgram effect_program;
   TbShaderCache shaders;
-  TbMaterial2D material; // scratch
+  TbShaderMaterial material; // scratch
   TB_ARRAY(TbShadedQuad) shaded_quads;
   TbFloats uniform_numbers;
 } TbCanvas;
@@ -87,11 +87,11 @@ void tb_canvas_end_group(TbCanvas *canvas, double opacity);
 
 // How to draw one thing through a shader, or with effects, in a draw call of its own.
 typedef struct TbShading {
-  const TbEffect *effect;       // may be NULL. Its shader is not looked at
-  const TbMaterial2D *material; // may be NULL
-  TbParallelogram frame;        // over which uv runs from 0 to 1
-  double size[2];               // of the frame, in the thing's own units
-  double fill_alpha;            // of a shape, outside of which no shader paints; or 0
+  const TbEffect *effect;           // may be NULL. Its shader is not looked at
+  const TbShaderMaterial *material; // may be NULL
+  TbParallelogram frame;            // over which uv runs from 0 to 1
+  double size[2];                   // of the frame, in the thing's own units
+  double fill_alpha;                // of a shape, outside of which no shader paints; or 0
   int seed;
 } TbShading;
 

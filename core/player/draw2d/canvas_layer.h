@@ -3,9 +3,9 @@
 
 #include "player/draw2d/outline.h"
 #include "player/draw2d/seams.h"
-#include "player/draw2d/shader_cache.h"
 #include "player/gpu/target.h"
 #include "player/gpu/texture_cache.h"
+#include "player/materials/shader_cache.h"
 
 typedef struct TbCanvasVertex {
   float x, y;

@@ -52,7 +52,7 @@ static void aim_at_texels(TbShadingSettings *settings, const TbTexture *texture,
 }
 
 static void keep_material(TbCanvas *canvas, TbShadedQuad *quad, const TbShading *shading) {
-  const TbMaterial2D *material = shading->material;
+  const TbShaderMaterial *material = shading->material;
   if (!material || !material->shader) return;
   quad->shader = material->shader;
   quad->first_number = canvas->uniform_numbers.count;

@@ -1,10 +1,13 @@
 #include "player/draw3d/draw_list.h"
 
+#include "base/hash.h"
+#include "player/draw3d/frustum.h"
+#include "player/draw3d/placement.h"
 #include "tumble/entity.h"
 
 #include <string.h>
 
-static const TbMaterial PLAIN = {0};
+static const TbMaterial PLAIN = {.base_color = {1, 1, 1, 1}, .roughness = 1};
 static const TbRenderable NO_LOOK = {0};
 
 static bool is_hidden(TbWorld *world, TbEntity entity, TbEntity hidden) {
@@ -12,124 +15,164 @@ static bool is_hidden(TbWorld *world, TbEntity entity, TbEntity hidden) {
   return hidden && entity;
 }
 
-// The inward normals of the view's four sides, which all pass through the eye.
-static void find_sides(const TbView3D *view, TbVec3 sides[4]) {
-  for (int i = 0; i < 4; i++) {
-    TbVec3 across = tb_scale(i < 2 ? view->axes.x : view->axes.y, i % 2 ? 1 : -1);
-    sides[i] = tb_add_scaled(across, view->axes.z, i < 2 ? -view->spread.x : -view->spread.y);
-  }
-}
-
-static bool is_within(TbBounds bounds, const TbVec3 sides[4]) {
-  TbVec3 middle = tb_add(bounds.high, bounds.low), size = tb_sub(bounds.high, bounds.low);
-  for (int i = 0; i < 4; i++)
-    if (tb_dot(middle, sides[i]) + tb_dot(size, tb_abs(sides[i])) < 0) return false;
-  return true;
-}
-
-// A plane is drawn as a square under the eye, so wide that it fades out just short of the horizon.
-// Returns the eye's height.
-static double spread_plane(TbDrawItem *item, TbPose *pose, TbVec3 *size, const TbRenderable *look) {
-  TbVec3 under = tb_pose_unapply(*pose, TB_ZERO);
-  double height = tb_max(fabs(under.y), 1e-6), cell = pow(10, round(log10(height / 5)));
-  if (look->image) cell = look->tile_size > 0 ? look->tile_size : 1;
-  pose->position = tb_pose_apply(*pose, tb_vec3(under.x, 0, under.z));
-  *size = tb_splat(600 * height);
-  item->grid = tb_vec3(fmod(under.x / cell, 1), fmod(under.z / cell, 1), size->x / cell);
-  return height;
-}
-
-// Returns the distance to its nearest point.
-static double place(TbDrawItem *item, const TbRenderable *look, TbBounds local, TbVec3 eye) {
-  const TbQuat upside_down = {1, 0, 0, 0};
-  const TbDrawable *drawable = item->drawable;
-  TbShapeKind kind = drawable->shape.kind;
-  TbPose pose = {tb_sub(drawable->pose.position, eye), drawable->pose.rotation};
-  TbVec3 size = tb_model_scale(drawable);
-  if (!drawable->mesh && drawable->shape.is_flipped && tb_shape_type(kind)->has_top)
-    pose.rotation = tb_quat_multiply(pose.rotation, upside_down);
-  double height = tb_drawable_is_plane(drawable) ? spread_plane(item, &pose, &size, look) : 0;
-
-  TbVec3 low = tb_times(local.low, size), high = tb_times(local.high, size), at = pose.position;
-  TbBounds bounds = tb_bounds_place((TbBounds){tb_lowest(low, high), tb_highest(low, high)}, pose);
-  TbQuat q = pose.rotation;
-  TbColor c = drawable->color;
-  item->bounds = bounds;
-  item->model_size = tb_length_squared(tb_sub(local.high, local.low));
-  item->distance = tb_length(tb_lerp(bounds.low, bounds.high, 0.5));
-  item->instance = (TbInstance){{at.x, at.y, at.z},
-                                {q.x, q.y, q.z, q.w},
-                                {size.x, size.y, size.z},
-                                {c.r, c.g, c.b, c.a},
-                                look->glow,
-                                look->gloss,
-                                look->tile_size > 0 ? 1 / tb_max(look->tile_size, 1e-9) : 0};
-  return tb_max(height, tb_length(tb_highest(bounds.low, tb_lowest(bounds.high, TB_ZERO))));
+static TbTexture *texture_of(const TbResources *resources, const TbMaterial *material) {
+  return tb_texture_cache_get_map(resources->textures, &material->maps[TB_BASE_COLOR_MAP],
+                                  material->alpha_mode != TB_ALPHA_MODE_OPAQUE);
 }
 
 // The Renderable's image takes the place of the material's.
-static TbTexture *texture_of(const TbResources *resources, const TbRenderable *look,
-                             const TbMaterial *material) {
-  const TbImage *image = look->image ? tb_world_image(resources->world, look->image) : NULL;
-  const TbEmbeddedImage *inside = material->embedded;
-  if (image) return tb_texture_cache_get(resources->textures, image);
-  if (material->image) return tb_texture_cache_get_as_stored(resources->textures, material->image, NULL, 0);
-  return inside ? tb_texture_cache_get_as_stored(resources->textures, &inside->image, inside->bytes,
-                                                 inside->size)
-                : NULL;
-}
-
 static void cover(TbDrawItem *item, const TbResources *resources, const TbRenderable *look) {
-  const TbMaterial *material = item->material;
-  item->texture = texture_of(resources, look, material);
+  const TbTextureMap *map = &item->material->maps[TB_BASE_COLOR_MAP];
+  const TbImage *image = item->drawable->image;
+  if (!image && look->image) image = tb_world_image(resources->world, look->image);
+  item->texture =
+      image ? tb_texture_cache_get(resources->textures, image) : texture_of(resources, item->material);
   if (!item->texture) return;
-  if (!item->texture->is_opaque) item->cutoff = look->image ? 0.5f : material->cutoff;
-  item->sampler.is_nearest = look->filter == TB_SAMPLING_PIXEL || (!look->image && material->is_pixelated);
-  bool repeats = look->tile_size > 0 || tb_drawable_is_plane(item->drawable);
+  item->sampler.is_nearest = look->filter == TB_SAMPLING_PIXEL || (!image && map->is_pixelated);
+  bool repeats = item->instance.tiling > 0 || tb_drawable_is_plane(item->drawable);
   for (int i = 0; i < 2 && !repeats; i++)
-    item->sampler.wrap[i] = material->has_uvs ? material->wrap[i] : TB_WRAP_CLAMP;
+    item->sampler.wrap[i] = item->part->has_uvs ? map->wrap[i] : TB_WRAP_CLAMP;
 }
 
-static void add_part(TbDrawList *items, TbResources *resources, TbDrawItem item, const TbRenderable *look) {
+static void choose_alpha(TbDrawItem *item, const TbRenderable *look) {
+  const TbMaterial *material = item->material;
+  bool has_holes = item->texture && !item->texture->is_opaque;
+  bool blends = item->drawable->image || material->alpha_mode == TB_ALPHA_MODE_BLEND;
+  item->is_blended = blends && (has_holes || item->part->least_alpha < 255);
+  if (has_holes || item->part->least_alpha < 255 * material->cutoff) item->cutoff = material->cutoff;
+  if (has_holes && look->image && !blends) item->cutoff = 0.5f;
+}
+
+static bool is_two_sided(const TbDrawItem *item) {
+  if (item->drawable->mesh) return item->material->is_double_sided;
+  TbShapeSource source = tb_shape_type(item->drawable->shape.kind)->source;
+  return item->drawable->image || source == TB_FROM_TRIANGLES || source == TB_FROM_GRID;
+}
+
+static TbVec3 middle_of(const TbModelPart *part) { return tb_lerp(part->bounds.low, part->bounds.high, 0.5); }
+
+// The pixels of a blended part that hide all that is behind them are drawn first, as an opaque item. Sorting
+// could not put them in order within the part.
+static void add_part(TbDrawList *items, TbDrawItem item, const TbModelPart *part) {
   const TbDrawable *drawable = item.drawable;
-  const TbMaterial *material = drawable->mesh ? &drawable->mesh->finish->materials.items[item.part] : &PLAIN;
-  item.material = material;
-  cover(&item, resources, look);
-  bool is_clear = drawable->color.a < 255 || material->is_blended, is_plane = tb_drawable_is_plane(drawable);
-  if (is_clear) item.queue = TB_QUEUE_TRANSPARENT;
-  if (is_plane) item.queue = is_clear ? TB_QUEUE_TRANSPARENT_PLANE : TB_QUEUE_PLANE;
-  item.casts_shadow = look->casts_shadow && !is_plane && drawable->color.a * (1 - material->clearness) >= 127;
+  const TbRenderable *look = drawable->look ? drawable->look : &NO_LOOK;
+  item.part = part;
+  item.material = drawable->mesh ? &drawable->mesh->model->materials.items[part->material] : &PLAIN;
+  item.is_two_sided = is_two_sided(&item);
+  cover(&item, &items->resources, look);
+  choose_alpha(&item, look);
+  if (item.is_blended) item.casts_shadow &= drawable->color.a * part->most_alpha >= 127 * 255;
+
+  bool is_faded = drawable->color.a < 255 || item.blend != TB_BLEND_ALPHA;
+  bool is_clear = is_faded || item.is_blended || item.has_shader, is_plane = tb_drawable_is_plane(drawable);
+  if (is_plane) item.queue = TB_QUEUE_PLANE;
+  if (is_clear && !is_faded && (!item.is_blended || part->most_alpha == 255)) {
+    TbDrawItem solid = item;
+    solid.is_solid_share = true;
+    solid.casts_shadow = false;
+    tb_array_push(&items->all, solid);
+  }
+  if (is_clear) item.queue = is_plane ? TB_QUEUE_TRANSPARENT_PLANE : TB_QUEUE_TRANSPARENT;
+  if (is_clear && drawable->mesh && !drawable->posed_in)
+    item.distance = tb_instance_distance(&item.instance, middle_of(part));
+  tb_array_push(&items->all, item);
+}
+
+// Its textures are loaded all the same, so that nothing waits for them when it comes into sight.
+static void add_unposed(TbDrawList *items, TbDrawItem item) {
+  tb_array_each (material, &item.drawable->mesh->model->materials) texture_of(&items->resources, material);
+  tb_array_push(&items->all, item);
+}
+
+static void add_posed_node(TbDrawList *items, TbDrawItem whole, int node) {
+  const TbModelData *data = whole.drawable->mesh->model;
+  const TbModelNode *owner = &data->nodes.items[node];
+  TbSpan primitives = data->meshes.items[owner->mesh].primitives;
+  whole.instance.pose = tb_poses_add_node(&items->poses, data, node);
+  whole.pose_digest = tb_hash_bits(whole.pose_digest, node);
+  whole.is_skinned = owner->skin != TB_NONE;
+  for (int i = primitives.first; i < primitives.first + primitives.count; i++) {
+    const TbModelPart *part = &items->resources.models->items[whole.model].parts.items[i];
+    if (part->faces.count == 0) continue;
+    // One vertex speaks for a skinned primitive.
+    const TbMeshPrimitive *primitive = &data->primitives.items[i];
+    TbAffine matrix = tb_vertex_matrix(data, &items->poses.pose, node, primitive, (int)primitive->indices[0]);
+    TbDrawItem item = whole;
+    item.distance = tb_instance_distance(&item.instance, tb_affine_apply(&matrix, middle_of(part)));
+    item.is_mirrored ^= tb_affine_determinant(&matrix) < 0;
+    add_part(items, item, part);
+  }
+}
+
+static void add_posed(TbDrawList *items, TbDrawItem whole) {
+  const TbModelData *data = whole.drawable->mesh->model;
+  tb_poses_begin(&items->poses, whole.drawable);
+  whole.pose_digest = tb_hash_bytes(0, items->poses.pose.nodes, data->nodes.count * sizeof(TbAffine));
+  whole.pose_digest =
+      tb_hash_bytes(whole.pose_digest, items->poses.pose.weights, data->weights.count * sizeof(float));
+  for (int node = 0; node < data->nodes.count; node++) {
+    if (data->nodes.items[node].mesh != TB_NONE && !items->poses.pose.hidden[node])
+      add_posed_node(items, whole, node);
+  }
+}
+
+static void choose_effect(TbDrawItem *item, const TbRenderable *look) {
+  const TbEffect *effect = item->drawable->effect;
+  item->blend = look->blend;
+  item->has_shader = effect && effect->shader && *effect->shader;
+  if (effect && (item->has_shader || effect->flash > 0 || effect->dissolve > 0)) item->effect = effect;
+}
+
+static void add_drawable(TbDrawList *items, const TbDrawable *drawable, const TbView3D *view,
+                         const TbFrustum *frustum) {
+  const TbRenderable *look = drawable->look ? drawable->look : &NO_LOOK;
+  TbDrawItem item = {.drawable = drawable, .model = tb_model_cache_find(items->resources.models, drawable)};
+  const TbCachedModel *model = &items->resources.models->items[item.model];
+  TbBounds bounds = drawable->posed_in ? tb_model_bounds(drawable->posed_in, drawable->entity, drawable->mesh)
+                                       : model->bounds;
+  if (bounds.low.x > bounds.high.x) return;
+  double gap = tb_item_place(&item, look, bounds, view);
+  choose_effect(&item, look);
+  item.model_size = tb_length_squared(tb_sub(model->bounds.high, model->bounds.low));
+  if (drawable->color.a > 0 && tb_frustum_reaches(frustum, item.bounds) &&
+      !is_hidden(items->resources.world, drawable->entity, view->hidden)) {
+    item.passes = 1 << TB_VIEW_PASS;
+    items->extent.nearest = tb_min(items->extent.nearest, gap);
+  }
+  item.casts_shadow = look->casts_shadow && !tb_drawable_is_plane(drawable) && drawable->color.a >= 127 &&
+                      look->blend != TB_BLEND_ADD;
   double far_side = tb_length(tb_highest(item.bounds.high, tb_negate(item.bounds.low)));
   if (item.casts_shadow) items->extent.farthest = tb_max(items->extent.farthest, far_side);
-  tb_array_push(&items->all, item);
+  if (drawable->posed_in) {
+    add_unposed(items, item);
+    return;
+  }
+  tb_array_each (part, &model->parts) add_part(items, item, part);
 }
 
 void tb_draw_list_gather(TbDrawList *items, TbResources *resources, const TbDrawables *list,
                          const TbView3D *view) {
-  TbVec3 sides[4];
-  find_sides(view, sides);
+  TbFrustum frustum = tb_frustum_of(view);
+  items->resources = *resources;
   items->all.count = 0;
   items->extent = (TbDepthRange){.nearest = INFINITY};
-  tb_array_each (drawable, list) {
-    const TbRenderable *look = drawable->look ? drawable->look : &NO_LOOK;
-    TbDrawItem item = {.drawable = drawable, .model = tb_model_cache_find(resources->models, drawable)};
-    double gap = place(&item, look, resources->models->items[item.model].bounds, view->eye);
-    if (drawable->color.a > 0 && is_within(item.bounds, sides) &&
-        !is_hidden(resources->world, drawable->entity, view->hidden)) {
-      item.passes = 1 << TB_VIEW_PASS;
-      items->extent.nearest = tb_min(items->extent.nearest, gap);
-    }
-    int parts = drawable->mesh ? drawable->mesh->finish->materials.count : 1;
-    for (; item.part < parts; item.part++) add_part(items, resources, item, look);
-  }
+  tb_array_each (drawable, list) add_drawable(items, drawable, view, &frustum);
+}
+
+static int switches_of(const TbDrawItem *item) {
+  return item->is_blended | item->is_two_sided << 1 | item->is_mirrored << 2 | item->is_skinned << 3 |
+         item->is_solid_share << 4 | (int)item->blend << 5;
 }
 
 // Small models come first, as they tend to stand in front of large ones, whose pixels are then skipped.
 static int compare_paint(const TbDrawItem *a, const TbDrawItem *b) {
   if (a->model_size != b->model_size) return tb_compare(a->model_size, b->model_size);
   if (a->model != b->model) return tb_compare(a->model, b->model);
-  if (a->material != b->material) return tb_compare((uintptr_t)a->material, (uintptr_t)b->material);
+  if (a->part != b->part) return tb_compare(a->part, b->part);
+  if (switches_of(a) != switches_of(b)) return tb_compare(switches_of(a), switches_of(b));
   if (a->texture != b->texture) return tb_compare((uintptr_t)a->texture, (uintptr_t)b->texture);
+  if (a->effect != b->effect)
+    return tb_compare(a->effect ? a->drawable->index + 1 : 0, b->effect ? b->drawable->index + 1 : 0);
   if (a->cutoff != b->cutoff) return tb_compare(a->cutoff, b->cutoff);
   return memcmp(&a->sampler, &b->sampler, sizeof a->sampler);
 }
@@ -145,18 +188,40 @@ static int compare(const void *first, const void *second) {
 
 void tb_draw_list_sort(TbDrawList *items, const TbShadows *shadows) {
   items->sorted.count = 0;
-  tb_array_each (item, &items->all) {
+  for (int i = 0, gathered = items->all.count; i < gathered; i++) {
+    TbDrawItem *item = &items->all.items[i];
     if (shadows && item->casts_shadow) item->passes |= tb_shadows_reached_by(shadows, item->bounds);
-    if (item->passes) tb_array_push(&items->sorted, item);
+    if (item->passes && !item->part) add_posed(items, *item);
+  }
+  tb_poses_upload(&items->poses);
+  tb_array_each (item, &items->all) {
+    if (!item->casts_shadow) item->passes &= 1 << TB_VIEW_PASS;
+    if (item->passes && item->part) tb_array_push(&items->sorted, item);
   }
   tb_array_sort(&items->sorted, compare);
 }
 
 bool tb_draw_items_match(const TbDrawItem *a, const TbDrawItem *b) {
-  return a->queue == b->queue && !tb_drawable_is_plane(a->drawable) && compare_paint(a, b) == 0;
+  return a->queue == b->queue && !tb_drawable_is_plane(a->drawable) && !tb_item_shows_backs_first(a) &&
+         compare_paint(a, b) == 0;
+}
+
+uint64_t tb_item_digest(const TbDrawItem *item, const TbResources *resources) {
+  const TbInstance *instance = &item->instance;
+  uint64_t digest = tb_hash_vec3(resources->models->items[item->model].key, item->drawable->pose.position);
+  digest = tb_hash_bytes(digest, instance->rotation, sizeof instance->rotation);
+  digest = tb_hash_bytes(digest, instance->scale, sizeof instance->scale);
+  digest = tb_hash_bytes(digest, instance->region, sizeof instance->region);
+  digest = tb_hash_bytes(digest, &item->drawable->area, sizeof item->drawable->area);
+  digest = tb_hash_bits(tb_hash_bits(digest, item->part->faces.first), item->pose_digest);
+  if (item->texture) digest = tb_hash_bits(digest, item->texture->handle);
+  if (item->effect)
+    digest = tb_hash_number(tb_hash_number(digest, item->effect->dissolve), item->effect->grain);
+  return item->has_shader ? tb_hash_bits(digest, resources->models->frames) : digest;
 }
 
 void tb_draw_list_free(TbDrawList *items) {
   tb_array_free(&items->all);
   tb_array_free(&items->sorted);
+  tb_poses_free(&items->poses);
 }

@@ -159,17 +159,6 @@ void tb_lamp_shadows_claim(const TbLampShadows *shadows, TbDrawList *items) {
   }
 }
 
-// Of all that decides the item's outline. It leaves out the instance's position, which changes with the
-// eye's.
-static uint64_t digest_of(const TbDrawItem *item, const TbResources *resources) {
-  const TbInstance *instance = &item->instance;
-  uint64_t digest = tb_hash_vec3(resources->models->items[item->model].key, item->drawable->pose.position);
-  digest = tb_hash_bytes(digest, instance->rotation, sizeof instance->rotation);
-  digest = tb_hash_bytes(digest, instance->scale, sizeof instance->scale);
-  digest = tb_hash_bits(digest, item->part);
-  return digest;
-}
-
 static TbShadowView face_view(const TbLampShadows *shadows, const TbShadowCube *cube, int face) {
   TbShadowView view = {.area = face_area(shadows, cube, face)};
   double spread = face_spread(shadows), per_radius = 1 / cube->seen->lamp->light->radius;
@@ -196,7 +185,7 @@ static void find_casters(TbLampShadows *shadows, const TbShadowCube *cube, const
     const TbDrawItem *item = *each;
     int faces = item->passes & 1 << TB_LAMPS_PASS ? faces_reached(shadows, cube, item->bounds) : 0;
     if (!faces || !blocks(resources->world, item, cube->seen)) continue;
-    uint64_t digest = digest_of(item, resources);
+    uint64_t digest = tb_item_digest(item, resources);
     for (int face = 0; face < TB_CUBE_FACES; face++) {
       if (!(faces & 1 << face)) continue;
       tb_array_push(&shadows->casters[face], item);

@@ -28,12 +28,6 @@ static TbVec3 emission_of(const TbMaterial *material) {
   return tb_scale(tb_times(shown, shown), strength);
 }
 
-static TbTexture *texture_of(const TbTextureMap *map, TbTextureCache *textures) {
-  const TbEmbeddedImage *inside = map->embedded;
-  return inside ? tb_texture_cache_get_as_stored(textures, &inside->image, inside->bytes, inside->size)
-                : tb_texture_cache_get_as_stored(textures, map->image, NULL, 0);
-}
-
 // The first two rows take u and v from both sets of a vertex's, and the third is added.
 static void pack_transform(const TbTextureMap *map, float rows[3][4]) {
   for (int i = 0; i < 2; i++) {
@@ -59,7 +53,8 @@ void tb_material_bind(const TbDrawItem *item, int features, TbProgram program, T
     if (is_base) sampler = item->sampler;
     if (!map->skips_mipmaps) sampler.mipmaps = quality.is_fast ? TB_MIPMAPS_NEAREST : TB_MIPMAPS_LINEAR;
     sampler.is_anisotropic = true;
-    tb_texture_bind(is_base ? item->texture : texture_of(map, textures), kind, sampler, &textures->samplers);
+    tb_texture_bind(is_base ? item->texture : tb_texture_cache_get_map(textures, map, false), kind, sampler,
+                    &textures->samplers);
     tb_uniform_texture_unit(program, MAPS[kind].uniform, kind);
     pack_transform(map, transforms[kind]);
   }

@@ -1,7 +1,7 @@
 #include "player/draw3d/model.h"
 
 #include "base/hash.h"
-#include "base/map.h"
+#include "player/draw3d/mesh_model.h"
 
 enum { SIDES = 32 };
 
@@ -20,7 +20,8 @@ static double capsule_half_height(const TbShapeView *shape) {
 // The low bits keep the sorts of key apart.
 uint64_t tb_model_key(const TbDrawable *drawable) {
   const TbShapeView *shape = &drawable->shape;
-  if (drawable->mesh) return drawable->mesh->key << 2;
+  if (drawable->mesh) return tb_hash_bits(drawable->mesh->key, drawable->posed_in != NULL) << 2;
+  if (drawable->image) return UINT64_MAX << 2 | 1;
   if (is_stretched_to_fit(shape->kind)) return (uint64_t)shape->kind << 2 | 1;
   if (shape->kind == TB_SHAPE_CAPSULE) return tb_hash_number(0, (float)capsule_half_height(shape)) << 2 | 3;
   return shape->key << 2 | 2;
@@ -38,11 +39,12 @@ TbVec3 tb_model_scale(const TbDrawable *drawable) {
 
 static TbModelVertex vertex_at(TbVec3 position, TbVec3 normal, double u, double v) {
   return (TbModelVertex){{position.x, position.y, position.z},
-                         {{normal.x, normal.y, normal.z}, {u, v}, {255, 255, 255, 255}}};
+                         {normal.x, normal.y, normal.z},
+                         .uvs = {{u, v}, {u, v}},
+                         .color = {255, 255, 255, 255}};
 }
 
-// With the image laid over the bounds from above.
-static TbModelVertex draped_vertex(TbVec3 position, TbVec3 normal, TbBounds bounds) {
+TbModelVertex tb_draped_vertex(TbVec3 position, TbVec3 normal, TbBounds bounds) {
   TbVec3 size = tb_highest(tb_sub(bounds.high, bounds.low), tb_splat(1e-30));
   TbVec3 fraction = tb_over(tb_sub(position, bounds.low), size);
   return vertex_at(position, normal, fraction.x, fraction.z);
@@ -63,7 +65,7 @@ static void add_face(TbModel *model, const TbVec3 *points, int count) {
   TbVec3 area = tb_polygon_area(points, count);
   int first = model->vertices.count;
   for (int i = 0; i < count; i++) {
-    tb_array_push(&model->vertices, draped_vertex(points[i], tb_unit_or(area, tb_axis(1)), model->bounds));
+    tb_array_push(&model->vertices, tb_draped_vertex(points[i], tb_unit_or(area, tb_axis(1)), model->bounds));
     add_edge(model, first + i, first + (i + 1) % count);
     if (i >= 2) add_triangle(&model->faces, first, first + i - 1, first + i);
   }
@@ -105,7 +107,7 @@ static void add_turned(TbModel *model, const Station *profile, int count) {
       double angle = 2 * TB_PI * (i % SIDES) / SIDES;
       TbVec3 out = {-sin(angle), 0, -cos(angle)}, point = tb_add_scaled(tb_vec3(0, at.y, 0), out, at.radius);
       TbVec3 normal = tb_add_scaled(tb_vec3(0, sin(at.tilt), 0), out, cos(at.tilt));
-      tb_array_push(&model->vertices, at.v == FLAT_END ? draped_vertex(point, normal, model->bounds)
+      tb_array_push(&model->vertices, at.v == FLAT_END ? tb_draped_vertex(point, normal, model->bounds)
                                                        : vertex_at(point, normal, (double)i / SIDES, at.v));
       if (i == SIDES) continue;
       int here = row * RING + i;
@@ -181,51 +183,25 @@ static void add_shape(TbModel *model, const TbShapeView *shape) {
   }
 }
 
-// Equal vertices become one, which the driver then transforms once.
-static int share_vertex(TbModel *model, TbMap *known, TbModelVertex vertex) {
-  uint64_t key = tb_hash_bytes(0, &vertex, sizeof vertex);
-  int index = tb_map_get(known, key);
-  if (index != TB_NONE) return index;
-  tb_map_put(known, key, model->vertices.count);
-  tb_array_push(&model->vertices, vertex);
-  return model->vertices.count - 1;
-}
-
-static void add_mesh_triangle(TbModel *model, TbMap *known, const TbMesh *mesh, int first, bool has_uvs) {
-  TbVec3 flat = tb_unit_or(tb_polygon_area(mesh->points + first, 3), tb_axis(1));
-  int indices[3];
-  double agreement = 0;
-  for (int i = 0; i < 3; i++) {
-    const TbCorner *corner = &mesh->finish->corners.items[first + i];
-    TbVec3 normal = {corner->normal[0], corner->normal[1], corner->normal[2]};
-    normal = tb_within(normal, 1e30) ? tb_unit_or(normal, flat) : flat;
-    agreement += tb_dot(normal, flat);
-    TbModelVertex vertex = draped_vertex(mesh->points[first + i], normal, model->bounds);
-    if (has_uvs) memcpy(vertex.corner.uv, corner->uv, sizeof corner->uv);
-    memcpy(vertex.corner.color, corner->color, sizeof corner->color);
-    indices[i] = share_vertex(model, known, vertex);
-  }
-  // A mirrored node leaves its triangles wound against their normals.
-  bool is_reversed = agreement < 0;
-  add_triangle(&model->faces, indices[is_reversed], indices[!is_reversed], indices[2]);
-}
-
-static void add_mesh(TbModel *model, const TbMesh *mesh) {
-  TbMap known = {0};
-  model->bounds = include(TB_NO_BOUNDS, mesh->points, mesh->point_count);
-  tb_array_each (material, &mesh->finish->materials) {
-    for (int i = 0; i < material->points.count; i += 3)
-      add_mesh_triangle(model, &known, mesh, material->points.first + i, material->has_uvs);
-  }
-  tb_map_free(&known);
+static void add_billboard(TbModel *model) {
+  model->bounds = tb_bounds_around(TB_ZERO, tb_vec3(1, 1, 0));
+  add_square(model, TB_ZERO, tb_axis(2));
 }
 
 TbModel tb_model_create(const TbDrawable *drawable) {
-  TbModel model = {0};
   if (drawable->mesh)
-    add_mesh(&model, drawable->mesh);
+    return drawable->posed_in ? tb_model_create_posed(drawable->mesh) : tb_model_create_still(drawable->mesh);
+  TbModel model = {0};
+  if (drawable->image)
+    add_billboard(&model);
   else
     add_shape(&model, &drawable->shape);
+  TbModelPart whole = {.material = TB_NONE,
+                       .faces = {0, model.faces.count},
+                       .bounds = model.bounds,
+                       .least_alpha = 255,
+                       .most_alpha = 255};
+  tb_array_push(&model.parts, whole);
   return model;
 }
 
@@ -234,4 +210,6 @@ void tb_model_free(TbModel *model) {
   tb_array_free(&model->faces);
   tb_array_free(&model->coarse_faces);
   tb_array_free(&model->edges);
+  tb_array_free(&model->parts);
+  tb_array_free(&model->deformations);
 }

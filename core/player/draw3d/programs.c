@@ -29,6 +29,7 @@ void tb_programs_3d_free(TbPrograms3D *programs) {
 
 void tb_program_begin(TbProgram program, const TbView3D *view, const TbLighting *lighting) {
   tb_program_use(program);
+  tb_uniform_vec3(program, "eye", view->eye);
   tb_uniform_mat3(program, "view_axes", view->axes);
   tb_uniform_vec3(program, "lens", tb_vec3(view->spread.x, view->spread.y, view->near));
   tb_uniform_vec3(program, "to_sun", lighting->to_sun);

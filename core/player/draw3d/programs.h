@@ -13,6 +13,12 @@
 #define TB_SHADER_FEATURES(X)                                                                                \
   X(TEXTURED)                                                                                                \
   X(ALPHA_TESTED)                                                                                            \
+  X(BILLBOARD)                                                                                               \
+  X(POSED)                                                                                                   \
+  X(SKINNED)                                                                                                 \
+  X(EFFECT) /* an Effect3D's */                                                                              \
+  X(ADDS)                                                                                                    \
+  X(MULTIPLIES)                                                                                              \
   X(INFINITE_PLANE)                                                                                          \
   X(DEPTH_ONLY) /* for a shadow map */                                                                       \
   X(ONE_TAP)    /* of a shadow map, and not four */                                                          \
@@ -40,6 +46,8 @@ enum {
   TB_LAMP_CELLS_UNIT,
   TB_LAMP_SHADOWS_UNIT,
   TB_SKY_UNIT,
+  TB_POSES_UNIT,
+  TB_DEFORMATIONS_UNIT,
   TB_UNITS_3D
 };
 

@@ -2,18 +2,6 @@
 
 #include "player/draw3d/materials.h"
 
-// As shaders/mesh.vert.glsl declares them.
-static const TbVertexLayout INSTANCE_LAYOUT = {
-    sizeof(TbInstance),
-    {
-        {4, 3, TB_FLOATS, offsetof(TbInstance, position)},
-        {5, 4, TB_FLOATS, offsetof(TbInstance, rotation)},
-        {6, 3, TB_FLOATS, offsetof(TbInstance, scale)},
-        {7, 4, TB_NORMALIZED_BYTES, offsetof(TbInstance, color)},
-        {8, 3, TB_FLOATS, offsetof(TbInstance, glow)},
-    },
-};
-
 typedef struct Pass {
   const TbView3D *view;
   int index;                       // a cascade, TB_VIEW_PASS or TB_LAMPS_PASS
@@ -33,23 +21,14 @@ bool tb_renderer_3d_init(TbRenderer3D *renderer) {
 void tb_renderer_3d_free(TbRenderer3D *renderer) {
   tb_model_cache_free(&renderer->models);
   tb_draw_list_free(&renderer->items);
-  tb_array_free(&renderer->instances);
+  tb_array_free(&renderer->batch.instances);
+  tb_array_free(&renderer->effects.material.numbers);
+  tb_particles_3d_free(&renderer->particles);
   tb_array_free(&renderer->lamps);
   tb_array_free(&renderer->ranked_lamps);
   tb_lamp_grid_free(&renderer->lamp_grid);
   tb_lamp_shadows_free(&renderer->lamp_shadows);
   tb_programs_3d_free(&renderer->programs);
-}
-
-static bool is_two_sided(const TbDrawable *drawable) {
-  TbShapeSource source = tb_shape_type(drawable->shape.kind)->source;
-  return drawable->mesh || source == TB_FROM_TRIANGLES || source == TB_FROM_GRID;
-}
-
-// Clear pixels of a blended texture cast no shadow either.
-static double cutoff_of(const TbDrawItem *item, const Pass *pass) {
-  bool has_holes = item->material->is_blended && item->texture && !item->texture->is_opaque;
-  return pass->index != TB_VIEW_PASS && has_holes ? 0.5 : item->cutoff;
 }
 
 static int lighting_features(const TbRenderer3D *renderer, const TbMaterial *material) {
@@ -61,16 +40,22 @@ static int lighting_features(const TbRenderer3D *renderer, const TbMaterial *mat
   return renderer->quality.is_fast ? features | TB_ONE_TAP : features;
 }
 
-static int features_of(const TbRenderer3D *renderer, const TbDrawItem *item, const Pass *pass) {
-  int features = cutoff_of(item, pass) > 0 ? TB_TEXTURED | TB_ALPHA_TESTED : 0;
-  if (pass->index != TB_VIEW_PASS) return features | TB_DEPTH_ONLY;
-  if (item->texture) features |= TB_TEXTURED;
-  if (tb_drawable_is_plane(item->drawable)) features |= TB_INFINITE_PLANE;
-  return features | (pass->wire > 0 ? TB_UNLIT : lighting_features(renderer, item->material));
+static TbBatchUse use_of(const Pass *pass) {
+  if (pass->index == TB_VIEW_PASS) return pass->wire > 0 ? TB_BATCH_WIRES : TB_BATCH_FACES;
+  return pass->index == TB_LAMPS_PASS ? TB_BATCH_LAMP_SHADOW : TB_BATCH_SUN_SHADOW;
+}
+
+static int features_of(const TbRenderer3D *renderer, const Pass *pass) {
+  int features = tb_batch_features(&renderer->batch, use_of(pass));
+  if (pass->index != TB_VIEW_PASS) return features;
+  return features |
+         (pass->wire > 0 ? TB_UNLIT : lighting_features(renderer, renderer->batch.sample->material));
 }
 
 static void use_program(TbRenderer3D *renderer, Pass *pass, int features) {
-  TbProgram program = tb_mesh_program(&renderer->programs, features);
+  TbProgram program = tb_effect_program(&renderer->effects, renderer->resources.world,
+                                        renderer->batch.sample->effect, features);
+  if (!program.handle) program = tb_mesh_program(&renderer->programs, features);
   if (program.handle == pass->program.handle) return;
   pass->program = program;
   tb_program_begin(program, pass->view, &renderer->lighting);
@@ -83,55 +68,38 @@ static void use_program(TbRenderer3D *renderer, Pass *pass, int features) {
   if (features & TB_SKYLIT) tb_sky_bind(&renderer->sky, program, &renderer->lighting, samplers);
 }
 
-static void use_texture(const TbDrawItem *item, const Pass *pass) {
-  // Tiles start at a box's corner, so that one of the tile's size shows it whole.
-  bool is_box = !item->drawable->mesh && item->drawable->shape.kind == TB_SHAPE_BOX;
-  tb_uniform_vec3(pass->program, "tile_origin", is_box ? tb_vec3(-1, 1, -1) : TB_ZERO);
-  tb_uniform_float(pass->program, "cutoff", cutoff_of(item, pass));
-  tb_uniform_float(pass->program, "is_opaque", !item->material->is_blended);
-}
-
-static void draw_model(const TbCachedModel *model, const TbDrawItem *sample, const Pass *pass,
-                       const TbInstanceBuffer *instances) {
-  TbSpan indices = sample->drawable->mesh ? sample->material->points : model->faces;
-  bool as_edges = pass->wire > 0 && !tb_drawable_is_plane(sample->drawable);
-  if (as_edges) indices = model->edges;
-  if (pass->index != TB_VIEW_PASS && model->coarse_faces.count > 0) indices = model->coarse_faces;
-  tb_gpu_draw_instanced(&model->vertex_array, as_edges ? TB_LINES : TB_TRIANGLES, indices, instances);
-}
-
-// Draws the gathered instances, which all match `sample`.
-static void flush(TbRenderer3D *renderer, const TbDrawItem *sample, Pass *pass) {
-  const TbCachedModel *model = &renderer->models.items[sample->model];
-  int features = features_of(renderer, sample, pass);
+static void flush(TbRenderer3D *renderer, Pass *pass) {
+  const TbDrawItem *sample = renderer->batch.sample;
+  if (!sample) return;
+  int features = features_of(renderer, pass);
   use_program(renderer, pass, features);
   tb_material_bind(sample, features, pass->program, renderer->resources.textures, renderer->quality);
-  if (features & TB_TEXTURED) use_texture(sample, pass);
-  if (features & TB_INFINITE_PLANE) tb_uniform_vec3(pass->program, "grid", sample->grid);
-  bool blends = pass->index == TB_VIEW_PASS && (sample->queue > TB_QUEUE_PLANE || pass->wire > 0);
-  pass->state.blend = blends ? TB_BLEND_MODE_STRAIGHT : TB_BLEND_MODE_NONE;
-  pass->state.writes_depth = !blends;
-  // A wall stops a lamp whichever way it faces.
-  pass->state.culls_back_faces = pass->index != TB_LAMPS_PASS && !is_two_sided(sample->drawable);
-  tb_gpu_set_state(&pass->state);
-  tb_instance_buffer_write(&renderer->instance_buffer, &INSTANCE_LAYOUT, renderer->instances.items,
-                           renderer->instances.count);
-  draw_model(model, sample, pass, &renderer->instance_buffer);
-  renderer->instances.count = 0;
-  renderer->draw_calls++;
+  if (sample->effect) tb_effect_bind(&renderer->effects, sample, pass->program);
+  renderer->draw_calls +=
+      tb_batch_draw(&renderer->batch, use_of(pass), &renderer->items, pass->program, pass->state);
+}
+
+static void draw_particles_beyond(TbRenderer3D *renderer, Pass *pass, double distance) {
+  if (!tb_particles_3d_lie_beyond(&renderer->particles, distance)) return;
+  flush(renderer, pass);
+  renderer->draw_calls += tb_particles_3d_draw(&renderer->particles, distance, pass->view,
+                                               &renderer->lighting, renderer->resources.textures);
+  pass->program = (TbProgram){0};
 }
 
 static void draw_items(TbRenderer3D *renderer, Pass pass, const TbDrawItem *const *items, int count,
                        TbRenderQueue first, TbRenderQueue last) {
-  const TbDrawItem *sample = NULL;
+  bool has_particles = use_of(&pass) == TB_BATCH_FACES && last == TB_QUEUE_TRANSPARENT;
   for (int i = 0; i < count; i++) {
     const TbDrawItem *item = items[i];
     if (!(item->passes & 1 << pass.index) || item->queue < first || item->queue > last) continue;
-    if (sample && !tb_draw_items_match(sample, item)) flush(renderer, sample, &pass);
-    tb_array_push(&renderer->instances, item->instance);
-    sample = item;
+    if (has_particles && item->queue == TB_QUEUE_TRANSPARENT)
+      draw_particles_beyond(renderer, &pass, item->distance);
+    if (renderer->batch.sample && !tb_draw_items_match(renderer->batch.sample, item)) flush(renderer, &pass);
+    tb_batch_add(&renderer->batch, item);
   }
-  if (sample) flush(renderer, sample, &pass);
+  flush(renderer, &pass);
+  if (has_particles) draw_particles_beyond(renderer, &pass, 0);
 }
 
 static void draw_queues(TbRenderer3D *renderer, Pass pass, TbRenderQueue first, TbRenderQueue last) {
@@ -139,10 +107,9 @@ static void draw_queues(TbRenderer3D *renderer, Pass pass, TbRenderQueue first, 
 }
 
 // What lies between a light and its map is flattened against the map, and still casts.
-static Pass begin_shadow_pass(int index, const TbShadowView *shadow_view) {
-  static const TbView3D unused = {0};
+static Pass begin_shadow_pass(const TbView3D *view, int index, const TbShadowView *shadow_view) {
   tb_gpu_set_viewport(shadow_view->area);
-  return (Pass){&unused, index, .state = {.depth_test = TB_DEPTH_LESS, .clamps_depth = true},
+  return (Pass){view, index, .state = {.depth_test = TB_DEPTH_LESS, .clamps_depth = true},
                 .shadow_view = shadow_view};
 }
 
@@ -151,14 +118,15 @@ static void draw_sun_shadows(TbRenderer3D *renderer) {
   tb_shadows_clear(&renderer->shadows);
   for (int cascade = 0; cascade < TB_CASCADES; cascade++) {
     TbShadowView shadow_view = tb_shadows_view(&renderer->shadows, cascade);
-    draw_queues(renderer, begin_shadow_pass(cascade, &shadow_view), TB_QUEUE_OPAQUE, TB_QUEUE_TRANSPARENT);
+    draw_queues(renderer, begin_shadow_pass(renderer->view, cascade, &shadow_view), TB_QUEUE_OPAQUE,
+                TB_QUEUE_TRANSPARENT);
   }
   tb_target_restore(picture);
 }
 
 static void draw_lamp_casters(void *renderer, const TbCasters *casters, const TbShadowView *shadow_view) {
-  draw_items(renderer, begin_shadow_pass(TB_LAMPS_PASS, shadow_view), casters->items, casters->count,
-             TB_QUEUE_OPAQUE, TB_QUEUE_TRANSPARENT);
+  draw_items(renderer, begin_shadow_pass(((TbRenderer3D *)renderer)->view, TB_LAMPS_PASS, shadow_view),
+             casters->items, casters->count, TB_QUEUE_OPAQUE, TB_QUEUE_TRANSPARENT);
 }
 
 // Makes all that the view's pixels will read, and sorts the gathered items on the way.
@@ -183,6 +151,7 @@ void tb_draw_3d(TbRenderer3D *renderer, const TbDrawables *list, const TbView3D 
                .index = TB_VIEW_PASS,
                .state = {.depth_test = TB_DEPTH_LESS, .biases_depth = under_wires}};
   tb_draw_list_gather(&renderer->items, &renderer->resources, list, view);
+  renderer->view = view;
   prepare_light(renderer, view);
   draw_queues(renderer, pass, TB_QUEUE_OPAQUE, TB_QUEUE_PLANE);
   if (renderer->lighting.has_sky)

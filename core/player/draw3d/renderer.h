@@ -2,8 +2,10 @@
 // material.
 #pragma once
 
-#include "player/draw3d/draw_list.h"
+#include "player/draw3d/batch.h"
+#include "player/draw3d/effects.h"
 #include "player/draw3d/lamp_shadows.h"
+#include "player/draw3d/particles.h"
 #include "player/draw3d/quality.h"
 #include "player/draw3d/sky.h"
 
@@ -20,10 +22,12 @@ typedef struct TbRenderer3D {
   TbLampGrid lamp_grid;
   TbLampShadows lamp_shadows;
   TbSky sky;
+  const TbView3D *view; // the one being drawn
   TbDrawList items;
-  TbInstanceBuffer instance_buffer;
-  TB_ARRAY(TbInstance) instances;
-  int draw_calls; // of items and their shadows, since it was last zeroed
+  TbBatch3D batch;
+  TbEffects3D effects;
+  TbParticles3D particles; // any that are placed are drawn with the next list
+  int draw_calls;          // of items and their shadows, since it was last zeroed
 } TbRenderer3D;
 
 bool tb_renderer_3d_init(TbRenderer3D *renderer);

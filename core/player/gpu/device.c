@@ -62,7 +62,9 @@ void tb_gpu_set_state(const TbRenderState *state) {
   glDepthMask(state->writes_depth);
   enable(GL_DEPTH_CLAMP, state->clamps_depth);
   if (enable(GL_POLYGON_OFFSET_FILL, state->biases_depth)) glPolygonOffset(1, 2);
-  enable(GL_CULL_FACE, state->culls_back_faces);
+  if (enable(GL_CULL_FACE, state->culls_back_faces || state->culls_front_faces))
+    glCullFace(state->culls_back_faces ? GL_BACK : GL_FRONT);
+  glFrontFace(state->is_mirrored ? GL_CW : GL_CCW);
   if (state->line_width > 0) glLineWidth(state->line_width);
   for (int i = 0; i < TB_MOST_CLIP_PLANES; i++) enable(GL_CLIP_DISTANCE0 + i, i < state->clip_planes);
   enable(GL_SCISSOR_TEST, scissor != NULL);

@@ -43,10 +43,11 @@ typedef struct TbRenderState {
   bool writes_depth;
   bool clamps_depth; // what lies beyond the near or far plane is flattened against it, and not clipped
   bool biases_depth; // faces stand back a little, so that lines which lie on them show
-  bool culls_back_faces;
-  double line_width;          // 0 if no lines are drawn
-  int clip_planes;            // how many of the vertex shader's gl_ClipDistance count
-  const TbPixelArea *scissor; // or NULL
+  bool culls_back_faces, culls_front_faces; // at most one
+  bool is_mirrored;                         // the front of a triangle is its clockwise side
+  double line_width;                        // 0 if no lines are drawn
+  int clip_planes;                          // how many of the vertex shader's gl_ClipDistance count
+  const TbPixelArea *scissor;               // or NULL
 } TbRenderState;
 
 // For the draw calls that follow. It sets every part, so nobody has to put the last state back.

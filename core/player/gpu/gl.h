@@ -25,6 +25,7 @@
   X(COMPILESHADER, glCompileShader) \
   X(CREATEPROGRAM, glCreateProgram) \
   X(CREATESHADER, glCreateShader) \
+  X(CULLFACE, glCullFace) \
   X(DELETEBUFFERS, glDeleteBuffers) \
   X(DELETEFRAMEBUFFERS, glDeleteFramebuffers) \
   X(DELETEPROGRAM, glDeleteProgram) \
@@ -43,6 +44,7 @@
   X(ENABLEVERTEXATTRIBARRAY, glEnableVertexAttribArray) \
   X(FRAMEBUFFERRENDERBUFFER, glFramebufferRenderbuffer) \
   X(FRAMEBUFFERTEXTURE2D, glFramebufferTexture2D) \
+  X(FRONTFACE, glFrontFace) \
   X(GENBUFFERS, glGenBuffers) \
   X(GENFRAMEBUFFERS, glGenFramebuffers) \
   X(GENRENDERBUFFERS, glGenRenderbuffers) \

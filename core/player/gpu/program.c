@@ -1,6 +1,7 @@
 #include "player/gpu/program.h"
 
 #include "base/memory.h"
+#include "player/gpu/glsl_names.h"
 #include "player/shaders/shaders.h"
 
 #include "player/gpu/gl.h"
@@ -12,12 +13,17 @@ static const char *source_of(const char *file) {
   return "#error there is no such file\n";
 }
 
-static bool attach(GLuint program, GLenum stage, const char *name, const char *defines,
+static void name_file(char file[64], const char *name, GLenum stage) {
+  SDL_snprintf(file, 64, "%s.%s.glsl", name, stage == GL_VERTEX_SHADER ? "vert" : "frag");
+}
+
+static bool attach(GLuint program, GLenum stage, const char *name, const char *defines, const char *macros,
                    const char *extension) {
   char file[64];
-  SDL_snprintf(file, sizeof file, "%s.%s.glsl", name, stage == GL_VERTEX_SHADER ? "vert" : "frag");
-  const char *parts[] = {"#version 330 core\n", defines,   "#line 1\n", source_of(file),
-                         "#line 1 1\n",         extension, "\n"};
+  name_file(file, name, stage);
+  const char *version = extension ? "#version 330 core\n#define TB_EXTENDED\n" : "#version 330 core\n";
+  const char *parts[] = {version, defines,       "#line 1\n", source_of(file),
+                         macros,  "#line 1 1\n", extension,   "\n"};
   GLuint shader = glCreateShader(stage);
   GLint compiled = 0;
   glShaderSource(shader, extension ? SDL_arraysize(parts) : 4, parts, NULL);
@@ -50,20 +56,35 @@ static bool link_stages(GLuint program, const char *name, bool is_extended) {
   return false;
 }
 
-static TbProgram create(const char *name, const char *defines, const char *extension) {
+static TbProgram create(const char *name, const char *defines, const char *macros, const char *extension) {
   GLuint program = glCreateProgram();
-  if (attach(program, GL_VERTEX_SHADER, name, defines, NULL) &&
-      attach(program, GL_FRAGMENT_SHADER, name, defines, extension) &&
+  if (attach(program, GL_VERTEX_SHADER, name, defines, NULL, NULL) &&
+      attach(program, GL_FRAGMENT_SHADER, name, defines, macros, extension) &&
       link_stages(program, name, extension != NULL))
     return (TbProgram){program};
   glDeleteProgram(program);
   return (TbProgram){0};
 }
 
-TbProgram tb_program_create(const char *name, const char *defines) { return create(name, defines, NULL); }
+TbProgram tb_program_create(const char *name, const char *defines) {
+  return create(name, defines, NULL, NULL);
+}
 
-TbProgram tb_program_create_extended(const char *name, const char *extension) {
-  return create(name, "#define TB_EXTENDED\n", extension);
+TbProgram tb_program_create_extended(const char *name, const char *defines, const char *macros,
+                                     const char *extension) {
+  return create(name, defines, macros, extension);
+}
+
+char *tb_program_reserve_names(const char *name, const char *defines) {
+  TbChars macros = {0};
+  char file[64];
+  tb_glsl_reserve_names(&macros, defines);
+  for (int i = 0; i < 2; i++) {
+    name_file(file, name, i == 0 ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
+    tb_glsl_reserve_names(&macros, source_of(file));
+  }
+  tb_array_push(&macros, '\0');
+  return macros.items;
 }
 
 void tb_program_free(TbProgram *program) {
@@ -79,6 +100,11 @@ static GLint locate(TbProgram program, const char *name) {
 
 void tb_uniform_float(TbProgram program, const char *name, double value) {
   glUniform1f(locate(program, name), value);
+}
+
+void tb_uniform_integers(TbProgram program, const char *name, const int *values, int width) {
+  PFNGLUNIFORM1IVPROC writers[] = {glUniform1iv, glUniform2iv, glUniform3iv, glUniform4iv};
+  writers[width - 1](locate(program, name), 1, values);
 }
 
 void tb_uniform_vec2(TbProgram program, const char *name, double x, double y) {

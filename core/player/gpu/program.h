@@ -12,12 +12,17 @@ typedef struct TbProgram {
 TbProgram tb_program_create(const char *name, const char *defines);
 // The same, with a game's own text after the fragment shader. A failure leaves just the driver's log in
 // SDL_GetError, in which that text is source 1 and counts its own lines.
-TbProgram tb_program_create_extended(const char *name, const char *extension);
+// It has TB_EXTENDED defined, and `macros` before that text.
+TbProgram tb_program_create_extended(const char *name, const char *defines, const char *macros,
+                                     const char *extension);
+// The macros of glsl_names.h for both stages. The caller frees them.
+char *tb_program_reserve_names(const char *name, const char *defines);
 void tb_program_free(TbProgram *program);
 void tb_program_use(TbProgram program);
 
 // These set a uniform of the program in use. One that it lacks is passed over.
 void tb_uniform_float(TbProgram program, const char *name, double value);
+void tb_uniform_integers(TbProgram program, const char *name, const int *values, int width);
 void tb_uniform_vec2(TbProgram program, const char *name, double x, double y);
 void tb_uniform_vec3(TbProgram program, const char *name, TbVec3 value);
 void tb_uniform_vec4s(TbProgram program, const char *name, const float *values, int count);

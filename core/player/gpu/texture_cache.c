@@ -21,11 +21,21 @@ static TbTexture *placeholder(TbTextureCache *textures) {
   return texture;
 }
 
+// How an image's pixels become a texture's.
+typedef struct Reading {
+  const void *bytes; // of a PNG or JPEG, in place of the image's file
+  int size;
+  TbColor clear;
+  bool ignores_alpha;
+} Reading;
+
 // Returns whether every pixel is opaque.
-static bool premultiply(TbPixels pixels, TbColor clear) {
+static bool premultiply(TbPixels pixels, Reading reading) {
+  TbColor clear = reading.clear;
   uint32_t key = clear.is_set ? 0xff000000 | clear.r << 16 | clear.g << 8 | clear.b : 0;
   bool is_opaque = true;
   for (uint32_t *pixel = pixels.items; pixel < pixels.items + (size_t)pixels.width * pixels.height; pixel++) {
+    if (reading.ignores_alpha) *pixel |= 0xff000000;
     uint32_t alpha = *pixel == key ? 0 : *pixel >> 24, result = alpha << 24;
     if (alpha == 255) continue;
     for (int shift = 0; shift < 24; shift += 8)
@@ -36,7 +46,7 @@ static bool premultiply(TbPixels pixels, TbColor clear) {
   return is_opaque;
 }
 
-static void load(TbTexture *texture, const TbImage *image, const void *bytes, int size, TbColor clear) {
+static void load(TbTexture *texture, const TbImage *image, Reading reading) {
   int largest = tb_gpu_largest_texture();
   TbPixels pixels = {0};
   TbText why = {0};
@@ -45,11 +55,11 @@ static void load(TbTexture *texture, const TbImage *image, const void *bytes, in
             "tumble: warning: \"%s\" is %d by %d, and the graphics driver takes at most %d a side; a "
             "placeholder is drawn for the image\n",
             image->path, image->width, image->height, largest);
-  } else if (!tb_image_decode(image, bytes, size, &pixels, &why)) {
+  } else if (!tb_image_decode(image, reading.bytes, reading.size, &pixels, &why)) {
     fprintf(stderr, "tumble: warning: \"%s\" %s; a placeholder is drawn for the image\n", image->path,
             tb_text_get(&why));
   } else {
-    bool is_opaque = premultiply(pixels, clear);
+    bool is_opaque = premultiply(pixels, reading);
     *texture = tb_texture_create(TB_TEXTURE_COLOR, pixels.width, pixels.height, pixels.items);
     texture->is_opaque = is_opaque;
   }
@@ -84,16 +94,16 @@ static TbTexture *texture_of_canvas(TbTextureCache *textures, const TbImage *ima
   return &textures->nothing;
 }
 
-static TbTexture *get(TbTextureCache *textures, const TbImage *image, const void *bytes, int size,
-                      TbColor clear) {
+static TbTexture *get(TbTextureCache *textures, const TbImage *image, Reading reading) {
   if (image->is_canvas) return texture_of_canvas(textures, image);
-  if (!image->file && !bytes) return placeholder(textures);
+  if (!image->file && !reading.bytes) return placeholder(textures);
+  TbColor clear = reading.clear;
   uint64_t key = clear.is_set ? tb_hash_bits(image->key, clear.r << 16 | clear.g << 8 | clear.b) : image->key;
   int index = tb_map_get(&textures->by_key, key);
   if (index == TB_NONE) {
     TbCachedTexture *added = tb_alloc(sizeof *added);
     added->key = key;
-    load(&added->texture, image, bytes, size, clear);
+    load(&added->texture, image, reading);
     index = textures->all.count;
     tb_map_put(&textures->by_key, key, index);
     tb_array_push(&textures->all, added);
@@ -104,19 +114,21 @@ static TbTexture *get(TbTextureCache *textures, const TbImage *image, const void
 }
 
 TbTexture *tb_texture_cache_get(TbTextureCache *textures, const TbImage *image) {
-  return get(textures, image, NULL, 0, (TbColor){0});
+  return get(textures, image, (Reading){0});
 }
 
 TbTexture *tb_texture_cache_get_keyed(TbTextureCache *textures, const TbImage *image, TbColor clear) {
-  return get(textures, image, NULL, 0, clear);
+  return get(textures, image, (Reading){.clear = clear});
 }
 
-TbTexture *tb_texture_cache_get_as_stored(TbTextureCache *textures, const TbImage *image, const void *bytes,
-                                          int size) {
-  TbImage stored = *image;
-  if (image->orientation) stored.key = tb_hash_bits(image->key, UINT64_MAX);
+TbTexture *tb_texture_cache_get_map(TbTextureCache *textures, const TbTextureMap *map, bool keeps_alpha) {
+  const TbEmbeddedImage *inside = map->embedded;
+  if (!inside && !map->image) return NULL;
+  TbImage stored = inside ? inside->image : *map->image;
+  if (stored.orientation || !keeps_alpha) stored.key = tb_hash_bits(stored.key, UINT64_MAX - keeps_alpha);
   stored.orientation = 0;
-  return get(textures, &stored, bytes, size, (TbColor){0});
+  Reading reading = {inside ? inside->bytes : NULL, inside ? inside->size : 0, .ignores_alpha = !keeps_alpha};
+  return get(textures, &stored, reading);
 }
 
 void tb_texture_cache_sweep(TbTextureCache *textures) {

@@ -34,10 +34,9 @@ typedef struct TbTextureCache {
 TbTexture *tb_texture_cache_get(TbTextureCache *textures, const TbImage *image);
 // The same, with the pixels of one colour made clear if that is set.
 TbTexture *tb_texture_cache_get_keyed(TbTextureCache *textures, const TbImage *image, TbColor clear);
-// The same for a mesh's own texture, which modelling programs do not turn by its EXIF orientation. The bytes
-// of a PNG or JPEG, if they are given, take the place of the image's file.
-TbTexture *tb_texture_cache_get_as_stored(TbTextureCache *textures, const TbImage *image, const void *bytes,
-                                          int size);
+// The same for a mesh's own texture, which modelling programs do not turn by its EXIF orientation. NULL if
+// the map has none. Unless it `keeps_alpha` it is opaque, and its clear pixels keep their colours.
+TbTexture *tb_texture_cache_get_map(TbTextureCache *textures, const TbTextureMap *map, bool keeps_alpha);
 // Makes one of no size if there is none. It lasts until they are dropped.
 TbSurface *tb_texture_cache_surface(TbTextureCache *textures, const TbImage *image);
 void tb_texture_cache_drop_surfaces(TbTextureCache *textures);

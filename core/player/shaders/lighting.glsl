@@ -58,6 +58,8 @@ vec3 surroundings(Surface s) {
 #endif
 }
 
+float fog_share() { return clamp((length(from_eye) - above_fog_start.w) * below_fog_rate.w, 0, 1); }
+
 // Takes and returns a linear colour.
 vec3 lit(vec3 color) {
 #if UNLIT
@@ -77,8 +79,7 @@ vec3 lit(vec3 color) {
   color += lamplight(s);
 #endif
 #endif
-  float fogged = clamp((length(from_eye) - above_fog_start.w) * below_fog_rate.w, 0, 1);
-  return mix(min(color, metallic_roughness_brightest.z), fog_mirrored.rgb, fogged);
+  return mix(min(color, metallic_roughness_brightest.z), fog_color, fog_share());
 }
 
 // What a plane fades into, as a screen shows it.

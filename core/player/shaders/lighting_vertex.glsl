@@ -21,12 +21,12 @@ vec4 shadow_position(vec3 point) {
 }
 
 // Call once `from_eye` and `world_normal` are written.
-void prepare_lighting(float depth, vec4 sets, float glow, float gloss, float handedness) {
+void prepare_lighting(float depth, vec4 sets, float glow, float gloss) {
   to_sun_gloss = vec4(to_sun, gloss);
   sun_glow = vec4(sun, glow);
   above_fog_start = vec4(ambient_sky, fog_ramp.x);
   below_fog_rate = vec4(ambient_ground, fog_ramp.y);
-  fog_mirrored = vec4(fog, handedness);
+  fog_color = fog;
   emission_wire = vec4(emission, wire);
   metallic_roughness_brightest = vec4(material_factors.xy, brightest, 0);
   metallic_roughness_uv = map_uv(1, sets);

@@ -13,12 +13,6 @@ struct Surface {
   float gloss; // the strength of its highlights and reflections
 };
 
-// Textures are stored times their alpha.
-vec3 read_map(sampler2D map, vec2 uv) {
-  vec4 stored = texture(map, uv);
-  return stored.rgb / max(stored.a, 0.001);
-}
-
 // A mesh with no tangents gets those along which its u rises, and its v falls.
 vec3 mapped_normal(vec3 n) {
   vec3 across = dFdx(from_eye), up = dFdy(from_eye);
@@ -28,14 +22,14 @@ vec3 mapped_normal(vec3 n) {
   vec4 tangent = world_tangent.w != 0 ? world_tangent : vec4(along_u, -dot(cross(n, along_u), along_v));
   vec3 t = tangent.xyz - n * dot(n, tangent.xyz);
   t *= inversesqrt(max(dot(t, t), 1e-36));
-  vec3 bump = (read_map(normal_map, normal_uv) * 2 - 1) * vec3(material_factors.zz, 1);
+  vec3 bump = (texture(normal_map, normal_uv).rgb * 2 - 1) * vec3(material_factors.zz, 1);
   return normalize(t * bump.x + cross(n, t) * sign(tangent.w) * bump.y + n * max(bump.z, 1e-3));
 }
 
 // The colour is linear. The share of it that glows takes no light.
 Surface surface_of(vec3 color) {
   Surface s;
-  float glow = sun_glow.w, facing = gl_FrontFacing == (fog_mirrored.w < 0) ? -1 : 1;
+  float glow = sun_glow.w, facing = gl_FrontFacing ? 1 : -1;
   s.face_normal = s.normal = normalize(world_normal) * facing;
   s.to_eye = -normalize(from_eye);
   s.gloss = to_sun_gloss.w;
@@ -45,10 +39,10 @@ Surface surface_of(vec3 color) {
   s.normal = mapped_normal(s.face_normal * facing) * facing;
 #endif
 #if OCCLUSION_MAPPED
-  s.occlusion = mix(1, read_map(occlusion_map, occlusion_uv).r, material_factors.w);
+  s.occlusion = mix(1, texture(occlusion_map, occlusion_uv).r, material_factors.w);
 #endif
 #if EMISSIVE_MAPPED
-  vec3 emitted = read_map(emissive_map, emissive_uv);
+  vec3 emitted = texture(emissive_map, emissive_uv).rgb;
   s.emission *= emitted * emitted;
 #endif
   s.emission += color * glow;
@@ -56,7 +50,7 @@ Surface surface_of(vec3 color) {
 #if PHYSICAL
   vec2 metallic_roughness = metallic_roughness_brightest.xy;
 #if METALLIC_ROUGHNESS_MAPPED
-  metallic_roughness *= read_map(metallic_roughness_map, metallic_roughness_uv).bg;
+  metallic_roughness *= texture(metallic_roughness_map, metallic_roughness_uv).bg;
 #endif
   s.roughness = metallic_roughness.y * (1 - 0.8 * s.gloss);
   s.diffuse = color * (1 - metallic_roughness.x) * unglowing;

@@ -11,17 +11,22 @@ local json, tumble = require "dkjson", require "tumble"
 local player
 for i, entities in ipairs(json.decode(require("pl.file").read("shots.json"))) do
   local world = tumble.load(".")
+  local play = loadstring("local world = ... " .. (type(entities[#entities]) == "string" and table.remove(entities) or ""))
+  player = player or assert(require("tumble.player.window").open(world, true))
+  player:frameWorld(world)
   for _, entity in ipairs(entities) do
     local parent = entity.parent and world:find(entity.parent)
     entity.parent = nil
     world:spawn(entity, parent)
   end
   world:step()
-  player = player or assert(require("tumble.player.window").open(world, true))
+  local alpha = play(world) or 1
   player:frameWorld(world)
-  player:drawWorld(world, 1)
+  player:drawWorld(world, alpha)
   player:screenshot(i .. ".png")
-  print(player:stats().drawCalls)
+  local stats = player:stats()
+  stats.shaderFault = player.painter:takeShaderFault()
+  print(json.encode(stats))
   world:destroy()
 end
 player:close()]]
@@ -45,15 +50,16 @@ function Studio:develop()
   local result = box:shell(self.environment .. ' timeout 120 "$TUMBLE" lua shoot.lua')
   assert(result.status == 0, result.stderr)
   self.messages = result.stderr
-  for calls in result.stdout:gmatch("%d+") do
+  for stats in result.stdout:gmatch("%b{}") do
     local picture = box:picture(#self.pictures - done + 1 .. ".png")
-    picture.drawCalls = tonumber(calls)
+    require("pl.tablex").update(picture, (json.decode(stats)))
     table.insert(self.pictures, picture)
   end
   box:remove()
 end
 
--- Makes a test that calls `check` with a picture of each of the scenes, which are lists of entities.
+-- Makes a test that calls `check` with a picture of each of the scenes, which are lists of entities. A list may
+-- end with Lua text, which runs on `world` after the first tick, and may return the moment between ticks to show.
 function Studio:test(scenes, check)
   local first = #self.scenes + 1
   require("pl.tablex").insertvalues(self.scenes, scenes)

@@ -1,5 +1,5 @@
 // The values of a shader's uniforms, from the JSON that a scene or a script gives.
-#include "player/draw2d/shader_cache.h"
+#include "player/materials/shader_cache.h"
 #include "tumble/schema.h"
 #include "tumble/world.h"
 
@@ -7,7 +7,7 @@
 #include <string.h>
 
 typedef struct Filling {
-  TbMaterial2D *material;
+  TbShaderMaterial *material;
   TbShaderCache *cache;
   TbWorld *world;
   const TbShader *source;
@@ -50,7 +50,8 @@ static bool add_image(Filling *filling, const TbValue *value) {
   const TbImage *image = path && *path ? tb_world_image(filling->world, path) : NULL;
   if (image && filling->count < filling->slot->uniform.length) {
     int unit = (int)filling->material->numbers.items[filling->slot->first + filling->count++];
-    filling->material->images[unit - 1] = tb_texture_cache_get(filling->cache->textures, image);
+    filling->material->images[unit - filling->material->shader->first_unit] =
+        tb_texture_cache_get(filling->cache->textures, image);
   }
   return image != NULL;
 }
@@ -141,7 +142,7 @@ static void copy_numbers(TbFloats *to, const TbFloats *from) {
 }
 
 static bool fill(Filling *filling, const TbValue *uniforms) {
-  TbMaterial2D *material = filling->material;
+  TbShaderMaterial *material = filling->material;
   const TbCompiledShader *shader = material->shader;
   copy_numbers(&material->numbers, &shader->defaults);
   int time = find_floats(shader, "time", 1);
@@ -160,18 +161,24 @@ static bool fill(Filling *filling, const TbValue *uniforms) {
   return true;
 }
 
-bool tb_material_set(TbMaterial2D *material, TbShaderCache *cache, TbWorld *world, const char *path,
-                     const TbValue *uniforms) {
+bool tb_material_set_for(TbShaderMaterial *material, TbShaderCache *cache, const TbShaderHost *host,
+                         TbWorld *world, const char *path, const TbValue *uniforms) {
   const TbShader *source = tb_world_shader(world, path);
-  *material =
-      (TbMaterial2D){source ? tb_shader_cache_get(cache, source) : NULL, .numbers = material->numbers};
+  *material = (TbShaderMaterial){source ? tb_shader_cache_get(cache, host, source) : NULL,
+                                 .numbers = material->numbers};
   if (!source) return tb_shader_cache_blame(cache, true, "%s", tb_world_error(world));
   if (material->shader && !fill(&(Filling){material, cache, world, .source = source}, uniforms))
     material->shader = NULL;
   return material->shader != NULL;
 }
 
-void tb_material_copy(TbMaterial2D *to, const TbMaterial2D *from) {
+bool tb_material_set(TbShaderMaterial *material, TbShaderCache *cache, TbWorld *world, const char *path,
+                     const TbValue *uniforms) {
+  static const TbShaderHost flat = {.name = "effect", .defines = "", .first_unit = 1};
+  return tb_material_set_for(material, cache, &flat, world, path, uniforms);
+}
+
+void tb_material_copy(TbShaderMaterial *to, const TbShaderMaterial *from) {
   TbFloats numbers = to->numbers;
   *to = *from;
   to->numbers = numbers;
@@ -184,7 +191,7 @@ void tb_material_upload(const TbCompiledShader *shader, const float *numbers, Tb
     if (slot->uniform.width > 0) tb_uniform_write(&slot->uniform, numbers + slot->first);
     for (int i = 0; slot->uniform.type == TB_UNIFORM_TEXTURE && i < slot->uniform.length; i++) {
       int unit = (int)numbers[slot->first + i];
-      TbTexture *image = images[unit - 1];
+      TbTexture *image = images[unit - shader->first_unit];
       tb_texture_bind(image ? image : &(TbTexture){0}, unit,
                       (TbSampler){.wrap = {TB_WRAP_REPEAT, TB_WRAP_REPEAT}}, samplers);
     }

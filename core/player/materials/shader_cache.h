@@ -14,8 +14,17 @@ typedef struct TbUniformSlot {
   int first; // of its numbers
 } TbUniformSlot;
 
+// One of Tumble's programs, which a game's shader extends.
+typedef struct TbShaderHost {
+  const char *name, *defines;
+  int first_unit; // of those that are free for the game's images
+} TbShaderHost;
+
+// A file, as compiled for one host.
 typedef struct TbCompiledShader {
-  char *path;
+  char *path, *defines;
+  int first_unit;
+  char *good_text;   // the last that compiled
   uint64_t key;      // of the text that was last tried
   TbProgram program; // of the last that compiled
   char fault[TB_SHADER_FAULT_SIZE];
@@ -24,12 +33,12 @@ typedef struct TbCompiledShader {
 } TbCompiledShader;
 
 // A shader with values for its uniforms. All zero is no shader.
-typedef struct TbMaterial2D {
+typedef struct TbShaderMaterial {
   const TbCompiledShader *shader;
   TbFloats numbers;
-  TbTexture *images[TB_MOST_SHADER_IMAGES]; // for the units from 1 up
+  TbTexture *images[TB_MOST_SHADER_IMAGES]; // from the host's first unit up
   int size_slot; // where the size of what is drawn goes among the numbers, or TB_NONE
-} TbMaterial2D;
+} TbShaderMaterial;
 
 // All zero is ready for use, once it has textures.
 typedef struct TbShaderCache {
@@ -44,16 +53,20 @@ typedef struct TbShaderCache {
 } TbShaderCache;
 
 // Compiles the file if its text is new. NULL, with a fault noted, if no version of it has compiled.
-const TbCompiledShader *tb_shader_cache_get(TbShaderCache *cache, const TbShader *source);
+const TbCompiledShader *tb_shader_cache_get(TbShaderCache *cache, const TbShaderHost *host,
+                                            const TbShader *source);
 __attribute__((format(printf, 3, 4))) bool tb_shader_cache_blame(TbShaderCache *cache, bool is_fatal,
                                                                  const char *format, ...);
 void tb_shader_cache_free(TbShaderCache *cache);
 
 // False, with a fault noted and no shader in the material, if the file or the values will not do. `uniforms`
 // may be NULL. The material's images last until the frame ends.
-bool tb_material_set(TbMaterial2D *material, TbShaderCache *cache, TbWorld *world, const char *path,
+bool tb_material_set_for(TbShaderMaterial *material, TbShaderCache *cache, const TbShaderHost *host,
+                         TbWorld *world, const char *path, const TbValue *uniforms);
+// The same, for effect.frag.glsl.
+bool tb_material_set(TbShaderMaterial *material, TbShaderCache *cache, TbWorld *world, const char *path,
                      const TbValue *uniforms);
-void tb_material_copy(TbMaterial2D *to, const TbMaterial2D *from);
+void tb_material_copy(TbShaderMaterial *to, const TbShaderMaterial *from);
 // Gives the shader, which is in use, these numbers and images.
 void tb_material_upload(const TbCompiledShader *shader, const float *numbers, TbTexture *const *images,
                         TbSamplerCache *samplers);
