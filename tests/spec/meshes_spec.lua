@@ -1,6 +1,5 @@
 local Studio = require "tests.spec.support.studio_3d"
-local ffi = require "ffi"
-local json = require "dkjson"
+local gltf = require "tests.spec.support.gltf"
 local merge = require("pl.tablex").union
 local scratch = require "tests.spec.support.scratch"
 local tumble = require "tumble"
@@ -12,83 +11,62 @@ local quarters = Studio.quarters
 local CORNERS = "v -4 -4 0\nv 4 -4 0\nv 4 4 0\nv -4 4 0\n"
 local MAPPED = CORNERS .. "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl skin\nf 1/1 2/2 3/3 4/4\n"
 
-local function pack(type, values)
-  local array = ffi.new(type .. "[?]", #values, values)
-  return ffi.string(array, ffi.sizeof(array))
+-- A material with this image, which is a glTF's texture as tests/spec/support/gltf.lua takes it.
+local function textured(texture, fields)
+  return merge({ pbrMetallicRoughness = { baseColorTexture = texture } }, fields or {})
 end
 
--- The same square as a glTF's JSON and buffer, with its image repeated `span` times, and `image` after it.
-local function square(material, span, image)
-  local points = pack("float", { -4, -4, 0, 4, -4, 0, 4, 4, 0, -4, -4, 0, 4, 4, 0, -4, 4, 0 })
-  local bytes = points
-    .. pack("float", { 0, span, span, span, span, 0, 0, span, span, 0, 0, 0 })
-    .. (image or "")
-  return {
-    asset = { version = "2.0" },
-    scene = 0,
-    scenes = { { nodes = { 0 } } },
-    nodes = { { mesh = 0 } },
-    meshes = {
-      { primitives = { { attributes = { POSITION = 0, TEXCOORD_0 = 1 }, material = material and 0 } } },
-    },
-    materials = material and { material },
-    accessors = {
-      { bufferView = 0, componentType = 5126, count = 6, type = "VEC3" },
-      { bufferView = 0, byteOffset = #points, componentType = 5126, count = 6, type = "VEC2" },
-    },
-    bufferViews = {
-      { buffer = 0, byteLength = 120 },
-      image and { buffer = 0, byteOffset = 120, byteLength = #image },
-    },
-    buffers = { { byteLength = #bytes } },
-  },
-    bytes
-end
-
-local function textured(fields)
-  return merge({ pbrMetallicRoughness = { baseColorTexture = { index = 0 } } }, fields or {})
+local function colored(factor, fields)
+  return merge({ pbrMetallicRoughness = { baseColorFactor = factor } }, fields or {})
 end
 
 local function writeFiles(box)
   Studio.writeImages(box)
   local png = box:read("quarters.png")
-  local function uri(type, bytes)
-    box:write("bytes", bytes)
-    return ("data:%s;base64,%s"):format(type, box:shell("base64 -w0 bytes").stdout)
+  local function write(name, mesh)
+    box:write(name, (name:find("glb$") and gltf.glb or gltf.text) { nodes = { { mesh = mesh } } })
   end
-  local function gltf(name, material, image, sampler, span)
-    local file, bytes = square(material, span or 1)
-    file.buffers[1].uri = uri("application/octet-stream", bytes)
-    if image then
-      file.images, file.textures = { { uri = image } }, { { source = 0, sampler = sampler and 0 } }
-      file.samplers = sampler and { sampler }
-    end
-    box:write(name, json.encode(file))
-  end
-  local function glb(name, image)
-    local file, bytes = square(textured(), 1, image)
-    file.images, file.textures = { { bufferView = 1, mimeType = "image/png" } }, { { source = 0 } }
-    local function chunk(type, data, padding)
-      data = data .. padding:rep(-#data % 4)
-      return pack("uint32_t", { #data, 0 }):sub(1, 4) .. type .. data
-    end
-    local chunks = chunk("JSON", json.encode(file), " ") .. chunk("BIN\0", bytes, "\0")
-    box:write(name, "glTF" .. pack("uint32_t", { 2, 12 + #chunks }) .. chunks)
+  local function square(name, material, fields)
+    write(name, gltf.square(4, merge({ material = material }, fields or {})))
   end
 
   box:write("art/maps/four colours.png", png)
   box:write("art/mapped.obj", "mtllib mapped.mtl\n" .. MAPPED)
   box:write("art/mapped.mtl", "newmtl skin\r\nmap_Kd maps\\four colours.png\r\n")
-  gltf("art/beside.gltf", textured(), "maps/four%20colours.png")
-  gltf("inline.gltf", textured(), uri("image/png", png))
-  glb("packed.glb", png)
-  glb("spoilt.glb", "not a picture")
-  gltf("mirrored.gltf", textured(), "quarters.png", { wrapS = 33648, wrapT = 33071, magFilter = 9728 }, 2)
-  gltf("masked.gltf", textured { alphaMode = "MASK" }, "holed.png")
-  gltf("solid.gltf", textured(), "holed.png")
-  gltf("grey.gltf", { pbrMetallicRoughness = { baseColorFactor = { 0.2158, 0.2158, 0.2158, 1 } } })
-  gltf("glass.gltf", { pbrMetallicRoughness = { baseColorFactor = { 1, 0, 0, 0.6 } }, alphaMode = "BLEND" })
-  gltf("bare.gltf")
+  square("art/beside.gltf", textured { uri = "maps/four%20colours.png" })
+  square("inline.gltf", textured { uri = "data:image/png;base64," .. gltf.base64(png) })
+  square("packed.glb", textured { bytes = png })
+  square("spoilt.glb", textured { bytes = "not a picture" })
+  square(
+    "mirrored.gltf",
+    textured { uri = "quarters.png", sampler = { wrapS = 33648, wrapT = 33071, magFilter = 9728 } },
+    { TEXCOORD_0 = function(x, y) return { 1 + x / 4, 1 - y / 4 } end }
+  )
+  square("masked.gltf", textured({ uri = "holed.png" }, { alphaMode = "MASK" }))
+  square("solid.gltf", textured { uri = "holed.png" })
+  square("grey.gltf", colored { 0.2158, 0.2158, 0.2158, 1 })
+  square("glass.gltf", colored({ 1, 0, 0, 0.6 }, { alphaMode = "BLEND" }))
+  square("bare.gltf")
+  local turn = { KHR_texture_transform = { offset = { 0, 1 }, rotation = math.pi / 2, texCoord = 2 } }
+  square(
+    "turned.glb",
+    textured { uri = "quarters.png", extensions = turn },
+    { TEXCOORD_0 = function() return { 0, 0 } end, TEXCOORD_2 = gltf.square(4).TEXCOORD_0 }
+  )
+  box:shell("convert -size 4x4 xc:lime -alpha set -channel A -evaluate set 0 PNG32:clear.png")
+  square("opaque_alpha.glb", textured { uri = "clear.png" })
+  square("mask_factor.glb", colored({ 1, 0, 0, 0.4 }, { alphaMode = "MASK" }))
+  local green = { width = 3, { 0, 1, 0 }, { 0, 1, 0 }, { 0, 1, 0 }, { 0, 1, 0 } }
+  square("vertex_colour.glb", { alphaMode = "BLEND" }, { COLOR_0 = green })
+  square("unlit.glb", colored({ 0, 1, 0, 1 }, { extensions = { KHR_materials_unlit = { extras = 0 } } }))
+  write("blend.glb", gltf.box(4, 4, 0.1, { material = textured({ bytes = png }, { alphaMode = "BLEND" }) }))
+  for name, isDouble in pairs { ["outline.glb"] = false, ["shell.glb"] = true } do
+    local shell = gltf.box(3, 3, 3, { material = colored({ 1, 0, 0, 1 }, { doubleSided = isDouble }) })
+    for i = 1, #shell.indices, 3 do
+      shell.indices[i], shell.indices[i + 1] = shell.indices[i + 1], shell.indices[i]
+    end
+    write(name, { shell, gltf.box(1, 1, 1, { material = colored { 0, 1, 0, 1 } }) })
+  end
   box:write("two.obj", "mtllib two.mtl\n" .. CORNERS .. "usemtl a\nf 1 2 3\nusemtl b\nf 1 3 4\n")
   box:write("two.mtl", "newmtl a\nKd 1 0.2 0\nnewmtl b\nKd 0 0 0\nKe 0 0 1\n")
   box:write("dyed.obj", "v -4 -4 0 1 0 0\nv 4 -4 0 0 1 0\nv 4 4 0 0 1 0\nv -4 4 0 1 0 0\nf 1 2 3 4\n")
@@ -139,6 +117,42 @@ describe("a mesh", function()
     assert.same({ BLUE, RED, BLACK }, { masked:color(80, 100), masked:color(120, 100), solid:color(80, 100) })
     assert.equal("#990066", glass:color(100, 100))
   end)
+
+  shows(
+    "takes alpha from its factor and its vertices, and ignores it if it is opaque",
+    {
+      overBlue("mask_factor.glb"),
+      overBlue("vertex_colour.glb"),
+      overBlue("opaque_alpha.glb"),
+    },
+    function(cut, dyed, opaque)
+      assert.same({ BLUE, GREEN, GREEN }, { cut:color(90, 90), dyed:color(90, 90), opaque:color(90, 90) })
+    end
+  )
+
+  shows("shows only its front, even if it is blended, unless it is doubleSided", {
+    unlit("blend.glb"),
+    unlit("outline.glb"),
+    unlit("shell.glb"),
+  }, function(blend, outline, shell)
+    assert.same(Studio.QUARTERS, quarters(blend, 80))
+    assert.same(
+      { GREEN, RED, RED },
+      { outline:color(100, 100), outline:color(120, 100), shell:color(100, 100) }
+    )
+  end)
+
+  shows("turns its texture clockwise, on the coordinates that the transform names", {
+    unlit("turned.glb"),
+  }, function(picture) assert.same({ BLUE, RED, "#ffffff", GREEN }, quarters(picture, 80)) end)
+
+  shows("needs no light if its material is unlit", {
+    {
+      Studio.front(),
+      { Light = { sunIntensity = 0, ambient = 0 } },
+      { Renderable3D = { mesh = "unlit.glb" } },
+    },
+  }, function(picture) assert.equal(GREEN, picture:color(100, 100)) end)
 
   shows("has the colours of its materials and vertices, which a color tints", {
     unlit("two.obj"),
