@@ -351,6 +351,24 @@ local function cases(newStage, dimensions, shape)
     assert.near(0, feet(hero), 1e-6)
   end)
 
+  it("crouches by its collider's offset, if that puts its origin at its feet", function()
+    local stage, hero, controller = onFloor()
+    local tall, low = shape == "box" and 0.9 or 0.6, shape == "box" and 0.5 or 0.2
+    local collider = hero["Collider" .. dimensions .. "D"]
+    collider.offsetY = 0.9
+    hero:teleport(0, 0.02)
+    stage:wall { x = 3, y = 1.9, halfW = 2, halfD = 2 }
+    assert.is_true(hero:resize(low))
+    assert.near(0.5, collider.offsetY, 1e-6)
+    controller.moveX = 1
+    eachTick(stage, 36, function() assert.near(0.02, hero.Transform.y, 1e-6) end)
+    assert.is_false(hero:resize(tall))
+    stage:step(36)
+    assert.is_true(hero:resize(tall) and controller.grounded)
+    assert.near(0.9, collider.offsetY, 1e-6)
+    assert.near(0.02, hero.Transform.y, 1e-6)
+  end)
+
   it("move is at once, applies no gravity, slides, and says what it met", function()
     local stage = newStage()
     local floor, wall = stage:floor(), ledge(stage, 3, 9)

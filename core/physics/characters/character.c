@@ -264,23 +264,31 @@ int tb_character_resize(TbWorld *world, TbEntity entity, double half_height) {
 
   TbCharacter *settings = tb_character_settings(space, tb_body(space, fixture->body));
   TbMover mover = tb_character_begin(space, fixture, settings, false);
-  double growth = (half_height - tb_field_scalar(field, tb_entity_trait(world, entity, trait))) *
-                  fabs(fixture->scale.y),
-         lowered = 0;
+  const TbField *offset_field = tb_trait_field(trait, "offsetY");
+  double before = tb_field_scalar(field, tb_entity_trait(world, entity, trait)),
+         offset = tb_field_scalar(offset_field, tb_entity_trait(world, entity, trait)),
+         growth = (half_height - before) * fabs(fixture->scale.y), lowered = 0;
   TbVec3 up = tb_unit_or(mover.up, tb_vec3(0, space->dimensions == 2 ? -1 : 1, 0));
   if (growth > 0) {
     tb_mover_gather(&mover, 2 * growth);
     lowered = 2 * growth - tb_mover_sweep(&mover, tb_scale(up, 2 * growth)).distance;
     if (lowered > 0 && tb_mover_sweep(&mover, tb_scale(up, -lowered)).fixture) return 0;
   }
-  tb_mover_shift(&mover, up, growth - lowered);
+  // An origin that is at the feet, as a model's is, stays there, and the offset takes up the growth.
+  double raised =
+      offset * fixture->scale.y * tb_dot(up, tb_rotate(fixture->placed.pose.rotation, tb_vec3(0, 1, 0)));
+  bool is_on_origin = raised > 0 && raised > 0.999 * before * fabs(fixture->scale.y);
+  double rise = (is_on_origin ? 0 : growth) - lowered;
+  tb_mover_shift(&mover, up, rise);
   // Its centre moves, but it has gone nowhere.
   TbCharacterSim *character = &space->characters.items[tb_body(space, fixture->body)->character];
-  character->last_origin = tb_add_scaled(character->last_origin, up, growth - lowered);
+  character->last_origin = tb_add_scaled(character->last_origin, up, rise);
   mover.waypoint_count = 0;
   if (mover.ground.fixture) mover.ground.normal = settings->ground_normal;
   tb_character_finish(&mover, settings, TB_ZERO);
   tb_placement_jump(world, slot);
+  offset += (offset > 0 ? 1 : -1) * (half_height - before);
+  if (is_on_origin && !tb_record_set_scalar(world, slot, trait, offset_field, offset)) return -1;
   return tb_record_set_scalar(world, slot, trait, field, half_height) ? 1 : -1;
 }
 
