@@ -122,6 +122,16 @@ static void swing_behind(const Pursuit *pursuit) {
   camera->yaw = tb_angle_add(camera->yaw, turn * easing(pursuit, camera->turn_smoothing));
 }
 
+// A model's origin is at its feet, where any kerb would hide it.
+static TbVec3 middle_of_target(const Pursuit *pursuit) {
+  TbFrame target = pursuit->target;
+  if (!pursuit->is_found) return target.position;
+  const TbRecord *record = tb_record(pursuit->world, tb_slot_of(pursuit->camera->memory.followed));
+  const TbCollider *collider = tb_record_trait(record, TB_COLLIDER_3D);
+  if (!collider) return target.position;
+  return tb_add(target.position, tb_rotate(target.rotation, tb_times(collider->offset, target.scale)));
+}
+
 // It darts in ahead of a wall, and backs out gently.
 static TbVec3 stand_back(const Pursuit *pursuit, TbVec3 back) {
   TbCamera *camera = pursuit->camera;
@@ -133,8 +143,8 @@ static TbVec3 stand_back(const Pursuit *pursuit, TbVec3 back) {
     TbVec3 spread = tb_camera_spread(camera, tb_screen_of(pursuit->world));
     double radius = 1.25 * camera->near * sqrt(1 + tb_length_squared(spread));
     TbEntity target = memory->followed;
-    pivot = tb_lerp(memory->anchor, pivot,
-                    tb_camera_clearance(pursuit->world, target, memory->anchor, pivot, 1.25 * radius));
+    TbVec3 middle = middle_of_target(pursuit);
+    pivot = tb_lerp(middle, pivot, tb_camera_clearance(pursuit->world, target, middle, pivot, 1.25 * radius));
     clear = tb_camera_clearance(pursuit->world, target, pivot, tb_add(pivot, arm), radius);
   }
   memory->reach = tb_min(clear, memory->reach + (clear - memory->reach) * easing(pursuit, BACKING_OUT_TIME));

@@ -165,6 +165,14 @@ describe("a Camera3D", function()
     assertAt(camera, 0, 0, 6)
   end)
 
+  it("looks over a kerb at the feet of a target whose collider is raised", function()
+    local world, hero, camera = stage("Camera3D", { pitch = 0, offsetX = 1, offsetY = 1.5 })
+    hero:add("Collider3D", { shape = "capsule", radius = 0.3, halfHeight = 0.6, offsetY = 0.9 })
+    world:spawn { Transform = { x = 0.9 }, Collider3D = { halfH = 0.6 } }
+    world:step()
+    assertAt(camera, 1, 1.5, 6)
+  end)
+
   it("keeps its near plane inside a room, wherever the target goes and however it is turned", function()
     local world, hero, camera = stage("Camera3D", { mode = "orbit", offsetX = 0.6, smoothing = 0.3 })
     for _, axis in ipairs { "x", "y", "z" } do
