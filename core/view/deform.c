@@ -54,19 +54,17 @@ TbPosedVertex tb_posed_vertex(const TbModelData *model, const TbModelPose *pose,
 }
 
 void tb_posed_triangles(TbTriangles *list, const TbModelData *model, const TbModelPose *pose) {
-  TB_ARRAY(TbVec3) points = {0};
   list->count = 0;
   for (int node = 0; node < model->nodes.count; node++) {
     if (model->nodes.items[node].mesh == TB_NONE || pose->hidden[node]) continue;
     TbSpan span = model->meshes.items[model->nodes.items[node].mesh].primitives;
     for (int i = span.first; i < span.first + span.count; i++) {
       const TbMeshPrimitive *primitive = &model->primitives.items[i];
-      tb_array_resize(&points, primitive->vertex_count);
-      for (int j = 0; j < points.count; j++)
-        points.items[j] = tb_posed_vertex(model, pose, node, primitive, j).position;
-      for (int j = 0; j < primitive->index_count; j++)
-        tb_array_push(list, points.items[primitive->indices[j]]);
+      TbVec3 *points = tb_alloc((primitive->vertex_count + 1) * sizeof *points);
+      for (int j = 0; j < primitive->vertex_count; j++)
+        points[j] = tb_posed_vertex(model, pose, node, primitive, j).position;
+      for (int j = 0; j < primitive->index_count; j++) tb_array_push(list, points[primitive->indices[j]]);
+      free(points);
     }
   }
-  tb_array_free(&points);
 }

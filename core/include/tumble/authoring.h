@@ -11,7 +11,7 @@ TB_API double tb_entity_serial(const TbWorld *world, TbEntity entity);
 TB_API bool tb_entity_extent(TbWorld *world, TbEntity entity, int dimensions, bool is_deep, TbVec3 *low,
                              TbVec3 *high);
 /// How far along a ray of unit length the entity's own 3D art lies, with the normal there toward the ray. A
-/// mesh counts as it is at rest, and a shape as its box. Negative for a miss, and for art that is its
+/// mesh counts in its pose, and a shape as its box. Negative for a miss, and for art that is its
 /// collider's shape.
 TB_API double tb_entity_art_distance(TbWorld *world, TbEntity entity, const TbVec3 *origin,
                                      const TbVec3 *direction, TbVec3 *normal);

@@ -7,8 +7,8 @@ typedef struct Builder {
   TbModel *model;
   const TbModelData *data;
   const TbMeshPrimitive *primitive;
-  int node;      // at whose rest pose it is placed, or TB_NONE to leave it in its own axes
-  TbInts shared; // by the primitive's vertex: the model's, or TB_NONE
+  int node;    // at whose rest pose it is placed, or TB_NONE to leave it in its own axes
+  int *shared; // by the primitive's vertex: the model's, or TB_NONE
 } Builder;
 
 static TbModelPart *last_part(const Builder *builder) {
@@ -86,7 +86,7 @@ static TbVec3 flat_normal(const Builder *builder, const uint32_t *face, bool is_
 static int add_corner(Builder *builder, const uint32_t *face, int corner) {
   TbModel *model = builder->model;
   int index = (int)face[corner];
-  if (builder->shared.items[index] != TB_NONE) return builder->shared.items[index];
+  if (builder->shared[index] != TB_NONE) return builder->shared[index];
   TbPosedVertex posed = read_vertex(builder, index);
   TbVec3 normal = tb_unit_or(posed.normal, TB_ZERO), tangent = tb_unit_or(posed.tangent, TB_ZERO);
   bool is_flat = tb_is_zero(normal);
@@ -104,7 +104,7 @@ static int add_corner(Builder *builder, const uint32_t *face, int corner) {
   if (vertex.color[3] < part->least_alpha) part->least_alpha = vertex.color[3];
   if (vertex.color[3] > part->most_alpha) part->most_alpha = vertex.color[3];
   add_record(builder, index, is_flat ? face : NULL);
-  if (!is_flat) builder->shared.items[index] = model->vertices.count;
+  if (!is_flat) builder->shared[index] = model->vertices.count;
   tb_array_push(&model->vertices, vertex);
   return model->vertices.count - 1;
 }
@@ -112,8 +112,8 @@ static int add_corner(Builder *builder, const uint32_t *face, int corner) {
 static void add_primitive(Builder *builder, int index, int node) {
   const TbMeshPrimitive *primitive = builder->primitive = &builder->data->primitives.items[index];
   builder->node = node;
-  tb_array_resize(&builder->shared, primitive->vertex_count);
-  tb_array_each (each, &builder->shared) *each = TB_NONE;
+  builder->shared = tb_alloc((primitive->vertex_count + 1) * sizeof *builder->shared);
+  for (int i = 0; i < primitive->vertex_count; i++) builder->shared[i] = TB_NONE;
   for (int first = 0; first < primitive->index_count; first += 3) {
     const uint32_t *face = primitive->indices + first;
     bool is_mirrored = read_vertex(builder, (int)face[0]).is_mirrored;
@@ -122,6 +122,7 @@ static void add_primitive(Builder *builder, int index, int node) {
       tb_array_push(&builder->model->faces, corner);
     }
   }
+  free(builder->shared);
   last_part(builder)->faces.count += primitive->index_count;
   last_part(builder)->has_uvs |= primitive->uvs[0] || primitive->uvs[1];
 }
@@ -169,7 +170,6 @@ TbModel tb_model_create_still(const TbMesh *mesh) {
       begin_part(&model, use->material, (TbDeformationLayout){0});
     add_primitive(&builder, use->primitive, use->node);
   }
-  tb_array_free(&builder.shared);
   tb_array_free(&uses);
   return model;
 }
@@ -197,7 +197,6 @@ TbModel tb_model_create_posed(const TbMesh *mesh) {
     begin_part(&model, primitive->material, layout_of(&model, primitive, targets[i]));
     add_primitive(&builder, i, TB_NONE);
   }
-  tb_array_free(&builder.shared);
   free(targets);
   return model;
 }
