@@ -18,8 +18,13 @@ static TbLighting lighting_of(const TbPlayer *player, TbWorld *world, TbColor ba
   TbLighting lighting = tb_lighting_from(world, light, physics ? physics->units_per_meter : 1);
   lighting.has_sky = light || (is_plain && !player->background.is_set);
   lighting.has_shadows &= is_plain;
-  // An editor looks from further off than the game does.
-  if (player->views.imposed) lighting.fog_rate = 0;
+  // An editor looks from further off than the game does, and into rooms that have no lamp yet.
+  if (player->views.imposed) {
+    const TbVec3 dimmest = tb_splat(0.1);
+    lighting.fog_rate = 0;
+    lighting.ambient_sky = tb_highest(lighting.ambient_sky, dimmest);
+    lighting.ambient_ground = tb_highest(lighting.ambient_ground, dimmest);
+  }
   if (!lighting.has_sky)
     lighting.haze = tb_scale(tb_vec3(background.r, background.g, background.b), 1.0 / 255);
   return lighting;

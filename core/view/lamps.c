@@ -1,5 +1,6 @@
 #include "view/lamps.h"
 
+#include "tumble/camera.h"
 #include "tumble/query.h"
 #include "world/hierarchy.h"
 
@@ -37,6 +38,14 @@ void tb_lamps_gather(TbLamps *list, TbWorld *world, TbBounds view, double alpha)
   }
 }
 
+static TbEntity wearer_of(TbWorld *world, TbEntity entity) {
+  for (; entity; entity = tb_entity_parent(world, entity)) {
+    const TbCamera *camera = tb_entity_trait(world, entity, TB_CAMERA_3D);
+    if (camera && camera->mode == TB_CAMERA_FIRST_PERSON) return camera->memory.followed;
+  }
+  return TB_NO_ENTITY;
+}
+
 void tb_lamps_gather_3d(TbLamps3D *list, TbWorld *world, double alpha) {
   list->count = 0;
   tb_array_each (entry, &world->with_trait[TB_LIGHT_3D].entries) {
@@ -49,7 +58,8 @@ void tb_lamps_gather_3d(TbLamps3D *list, TbWorld *world, double alpha) {
     TbVec3 position = tb_pose_apply(tb_frame_pose(frame), tb_times(light->offset, frame.scale));
     TbVec3 beam = tb_rotate(frame.rotation, tb_vec3(0, 0, -copysign(1, frame.scale.z)));
     double intensity = light->intensity * steadiness(world, entry->entity, light->flicker, alpha);
-    tb_array_push(list, (TbLamp3D){entry->entity, light, position, beam, intensity});
+    tb_array_push(
+        list, (TbLamp3D){entry->entity, light, position, beam, intensity, wearer_of(world, entry->entity)});
   }
 }
 

@@ -25,6 +25,7 @@ typedef struct TbLamp3D {
   const TbLight3D *light;
   TbVec3 position, beam; // in the world; the beam has unit length
   double intensity;      // after its flicker
+  TbEntity wearer;       // whose eyes it shines from, if it is on a first-person camera
 } TbLamp3D;
 
 typedef TB_ARRAY(TbLamp3D) TbLamps3D;

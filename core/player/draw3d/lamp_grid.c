@@ -13,7 +13,6 @@ typedef struct PackedLamp {
   float from_eye[3], inverse_radius;
   float color[3], falloff;
   float beam[3], beam_offset; // a dot product with these runs from 0 to 1 across the cone's soft edge
-  float shadow_origin[2], shadow_strength, unused;
 } PackedLamp;
 
 enum { TEXELS_A_LAMP = sizeof(PackedLamp) / sizeof(float[4]) };
@@ -77,8 +76,6 @@ static PackedLamp pack(const TbSeenLamp *seen) {
       .falloff = light->falloff,
       .beam = {beam.x, beam.y, beam.z},
       .beam_offset = beam_offset,
-      .shadow_origin = {seen->shadow_origin[0], seen->shadow_origin[1]},
-      .shadow_strength = seen->shadow_strength,
   };
 }
 
@@ -102,19 +99,21 @@ static void add_disc(TbLampGrid *grid, TbCellRun run, Ball disc, double front, d
     int first = tb_clamp(floor((tb_min(left / front, left / back) / spread.x + 1) * COLUMNS / 2), 0, COLUMNS);
     int end = tb_clamp(ceil((tb_max(right / front, right / back) / spread.x + 1) * COLUMNS / 2), 0, COLUMNS);
     if (first < end)
-      tb_array_push(&grid->runs, (TbCellRun){run.lamp, run.first + row * COLUMNS + first, end - first});
+      tb_array_push(&grid->runs, (TbCellRun){run.entry, run.first + row * COLUMNS + first, end - first});
   }
 }
 
 static void add_lamp(TbLampGrid *grid, int lamp, const TbView3D *view) {
-  Ball ball = reach_of(grid->seen.items[lamp], view);
+  const TbSeenLamp *seen = grid->seen.items[lamp];
+  uint32_t entry = lamp | seen->shadow_cube << 10 | (int)round(255 * seen->shadow_strength) << 16;
+  Ball ball = reach_of(seen, view);
   for (int slice = 0; slice < SLICES - 1; slice++) {
     double front = tb_max(slice_start(grid, slice), ball.center.z - ball.radius);
     double back = tb_min(slice_start(grid, slice + 1), ball.center.z + ball.radius);
     if (front >= back) continue;
     double gap = gap_to(ball.center.z, front, back);
     Ball disc = {ball.center, sqrt(tb_max(ball.radius * ball.radius - gap * gap, 0))};
-    add_disc(grid, (TbCellRun){.lamp = lamp, .first = slice * ROWS * COLUMNS}, disc, front, back,
+    add_disc(grid, (TbCellRun){.entry = entry, .first = slice * ROWS * COLUMNS}, disc, front, back,
              view->spread);
   }
 }
@@ -140,7 +139,7 @@ static void list_lamps(TbLampGrid *grid) {
   tb_array_each (run, &grid->runs) {
     for (int cell = run->first; cell < run->first + run->count; cell++) {
       uint32_t count = entries[cell] & 255;
-      if (count < TB_MOST_LAMPS_IN_CELL) entries[(entries[cell]++ >> 8) + count] = run->lamp;
+      if (count < TB_MOST_LAMPS_IN_CELL) entries[(entries[cell]++ >> 8) + count] = run->entry;
     }
   }
 }
@@ -164,7 +163,7 @@ void tb_lamp_grid_fill(TbLampGrid *grid, const TbSeenLamps *lamps, const TbView3
     grid->far = tb_max(grid->far, ball.center.z + ball.radius);
     tb_array_push(&grid->seen, seen);
   }
-  int count = grid->lamp_count = grid->seen.count;
+  int count = grid->seen.count;
   if (count == 0) return;
   grid->viewport = tb_target_binding().viewport;
   PackedLamp *packed = tb_alloc(count * sizeof *packed);
@@ -177,6 +176,13 @@ void tb_lamp_grid_fill(TbLampGrid *grid, const TbSeenLamps *lamps, const TbView3
   upload(&grid->cells, TB_TEXTURE_INTEGERS, ENTRIES_ACROSS, grid->entries.count / ENTRIES_ACROSS,
          grid->entries.items);
   free(packed);
+}
+
+bool tb_lamp_grid_reaches(const TbLampGrid *grid, TbBounds bounds) {
+  tb_array_each (seen, &grid->seen) {
+    if (tb_lamp_reaches(*seen, bounds)) return true;
+  }
+  return false;
 }
 
 void tb_lamp_grid_bind(TbLampGrid *grid, TbProgram program, TbSamplerCache *samplers) {

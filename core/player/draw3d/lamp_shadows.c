@@ -1,15 +1,20 @@
 #include "player/draw3d/lamp_shadows.h"
 
 #include "base/hash.h"
+#include "player/draw3d/frustum.h"
 #include "tumble/entity.h"
 
 #include <string.h>
 
+// shaders/lamps.glsl knows the first too.
 enum { CUBES_ACROSS = 2, FADING_LAMPS = 8 };
 
 // In radii, as in shaders/lamps.glsl. What is nearer to the lamp is flattened against this plane, and still
 // casts.
 static const double NEAR = 1.0 / 256;
+
+// A point is looked up a little way off its surface, which may be this angle into the next face.
+static const double STRAY = 0.05;
 
 // A face takes in a little over a right angle, so that no tap at its edge reads its neighbour.
 static double face_spread(const TbLampShadows *shadows) {
@@ -26,18 +31,18 @@ static TbPixelArea face_area(const TbLampShadows *shadows, const TbShadowCube *c
 }
 
 static bool lights_face(const TbLamp3D *lamp, int face) {
-  double to_corner = acos(1 / sqrt(3)), widest = lamp->light->cone_degrees * TB_PI / 360 + to_corner + 0.05;
+  double to_corner = acos(1 / sqrt(3)), widest = lamp->light->cone_degrees * TB_PI / 360 + to_corner + STRAY;
   return lamp->light->type != TB_SPOT_LIGHT || tb_dot(lamp->beam, face_axis(face)) > cos(widest);
 }
 
 // A face's pyramid is out of view if its tip and its base both lie outside one side.
 static bool sees_face(const TbSeenLamp *seen, int face, const TbView3D *view) {
-  for (int i = 0; i < 4; i++) {
-    TbVec3 across = tb_scale(i < 2 ? view->axes.x : view->axes.y, i % 2 ? 1 : -1);
-    TbVec3 inward = tb_add_scaled(across, view->axes.z, i < 2 ? -view->spread.x : -view->spread.y);
+  TbFrustum frustum = tb_frustum_of(view);
+  for (int i = 0; i < TB_COUNT(frustum.sides); i++) {
+    TbVec3 inward = frustum.sides[i];
     double along = tb_dot(inward, face_axis(face)), aside = tb_dot(tb_abs(inward), TB_ONES) - fabs(along);
-    if (tb_dot(inward, seen->from_eye) + seen->lamp->light->radius * tb_max(along + aside, 0) < 0)
-      return false;
+    double base = seen->lamp->light->radius * (along + aside * (1 + STRAY));
+    if (tb_dot(inward, seen->from_eye) + tb_max(base, 0) < 0) return false;
   }
   return true;
 }
@@ -53,8 +58,8 @@ static void make_room(TbLampShadows *shadows, int count, int side) {
   if (count <= shadows->capacity) return;
   shadows->capacity = CUBES_ACROSS;
   while (shadows->capacity < count) shadows->capacity *= 2;
-  int most_across = tb_max(CUBES_ACROSS * TB_CUBE_FACES, TB_MOST_SHADOWED_LAMPS / CUBES_ACROSS);
-  shadows->side = tb_min(side, floor((double)tb_gpu_largest_texture() / most_across));
+  int fitting = tb_gpu_largest_texture() / (TB_MOST_SHADOWED_LAMPS / CUBES_ACROSS);
+  shadows->side = side < fitting ? side : fitting;
   memset(shadows->cubes, 0, sizeof shadows->cubes);
 }
 
@@ -91,32 +96,29 @@ static int choose_lamps(TbSeenLamps *ranked, const TbView3D *view, TbSeenLamp **
 
 void tb_lamp_shadows_choose(TbLampShadows *shadows, TbSeenLamps *ranked, const TbView3D *view, int side) {
   TbSeenLamp *chosen[TB_MOST_SHADOWED_LAMPS];
-  shadows->count = choose_lamps(ranked, view, chosen);
-  make_room(shadows, shadows->count, side);
+  int count = shadows->count = choose_lamps(ranked, view, chosen);
+  make_room(shadows, count, side);
   shadows->views++;
   for (TbShadowCube *cube = shadows->cubes; cube < shadows->cubes + shadows->capacity; cube++) {
     cube->seen = NULL;
-    for (int i = 0; i < shadows->count; i++)
+    for (int i = 0; i < count; i++)
       if (cube->entity == chosen[i]->lamp->entity) cube->last_used = shadows->views;
   }
-  for (int i = 0; i < shadows->count; i++) {
+  for (int i = 0; i < count; i++) {
     TbShadowCube *cube = find_cube(shadows, chosen[i]->lamp->entity);
     cube->entity = chosen[i]->lamp->entity;
     cube->last_used = shadows->views;
     cube->seen = chosen[i];
     cube->faces_in_view = faces_in_view(chosen[i], view);
-    TbPixelArea first = face_area(shadows, cube, 0);
-    chosen[i]->shadow_origin[0] = first.x + shadows->side / 2.0;
-    chosen[i]->shadow_origin[1] = first.y + shadows->side / 2.0;
+    chosen[i]->shadow_cube = (int)(cube - shadows->cubes);
   }
 }
 
 // The bits of the faces in view that something within these bounds may shade.
 static int faces_reached(const TbLampShadows *shadows, const TbShadowCube *cube, TbBounds bounds) {
+  if (!tb_lamp_reaches(cube->seen, bounds)) return 0;
   TbVec3 low = tb_sub(bounds.low, cube->seen->from_eye), high = tb_sub(bounds.high, cube->seen->from_eye);
-  TbVec3 gaps = tb_highest(tb_highest(low, tb_negate(high)), TB_ZERO);
-  double radius = cube->seen->lamp->light->radius;
-  if (tb_length_squared(gaps) >= radius * radius) return 0;
+  TbVec3 gaps = tb_lamp_gaps(cube->seen, bounds);
   int faces = 0;
   for (int face = 0; face < TB_CUBE_FACES; face++) {
     int axis = face / 2;
@@ -129,7 +131,7 @@ static int faces_reached(const TbLampShadows *shadows, const TbShadowCube *cube,
 
 static bool is_above(TbWorld *world, TbEntity above, TbEntity entity) {
   while (entity && entity != above) entity = tb_entity_parent(world, entity);
-  return entity == above;
+  return entity != TB_NO_ENTITY;
 }
 
 // A lantern or a flame would shut all the light in, and a torch's stick would black out what is below it. A
@@ -145,7 +147,9 @@ static bool houses(TbWorld *world, const TbDrawItem *item, const TbSeenLamp *see
 static bool can_move(const TbDrawable *drawable) { return drawable->role != TB_ROLE_STATIC; }
 
 static bool blocks(TbWorld *world, const TbDrawItem *item, const TbSeenLamp *seen) {
-  return item->drawable->entity != seen->lamp->entity && !houses(world, item, seen) &&
+  TbEntity entity = item->drawable->entity, wearer = seen->lamp->wearer;
+  return entity != seen->lamp->entity && !houses(world, item, seen) &&
+         !(wearer && is_above(world, wearer, entity)) &&
          (seen->lamp->light->shadows == TB_SHADOWS_ALL || !can_move(item->drawable));
 }
 

@@ -9,6 +9,7 @@ typedef struct Pass {
   TbRenderState state;             // to which each item adds its own blending and culling
   TbProgram program;               // the one in use
   const TbShadowView *shadow_view; // NULL in the view
+  bool is_lamplit;                 // a lamp reaches something in the batch
 } Pass;
 
 // One program is made now, so that a driver that cannot compile them is refused with a reason.
@@ -31,12 +32,13 @@ void tb_renderer_3d_free(TbRenderer3D *renderer) {
   tb_programs_3d_free(&renderer->programs);
 }
 
-static int lighting_features(const TbRenderer3D *renderer, const TbMaterial *material) {
-  int features = tb_material_features(material) | (renderer->sky.image ? TB_SKYLIT : 0);
+static int lighting_features(const TbRenderer3D *renderer, const Pass *pass) {
+  int features =
+      tb_material_features(renderer->batch.sample->material) | (renderer->sky.image ? TB_SKYLIT : 0);
   if (features & TB_UNLIT) return features;
   if (renderer->lighting.has_shadows) features |= TB_SHADOWED;
-  if (renderer->lamp_grid.lamp_count > 0) features |= TB_LAMPLIT;
-  if (renderer->lamp_shadows.count > 0) features |= TB_LAMP_SHADOWED;
+  if (pass->is_lamplit)
+    features |= renderer->lamp_shadows.count > 0 ? TB_LAMPLIT | TB_LAMP_SHADOWED : TB_LAMPLIT;
   return renderer->quality.is_fast ? features | TB_ONE_TAP : features;
 }
 
@@ -48,8 +50,7 @@ static TbBatchUse use_of(const Pass *pass) {
 static int features_of(const TbRenderer3D *renderer, const Pass *pass) {
   int features = tb_batch_features(&renderer->batch, use_of(pass));
   if (pass->index != TB_VIEW_PASS) return features;
-  return features |
-         (pass->wire > 0 ? TB_UNLIT : lighting_features(renderer, renderer->batch.sample->material));
+  return features | (pass->wire > 0 ? TB_UNLIT : lighting_features(renderer, pass));
 }
 
 static void use_program(TbRenderer3D *renderer, Pass *pass, int features) {
@@ -72,6 +73,7 @@ static void flush(TbRenderer3D *renderer, Pass *pass) {
   const TbDrawItem *sample = renderer->batch.sample;
   if (!sample) return;
   int features = features_of(renderer, pass);
+  pass->is_lamplit = false;
   use_program(renderer, pass, features);
   tb_material_bind(sample, features, pass->program, renderer->resources.textures, renderer->quality);
   if (sample->effect) tb_effect_bind(&renderer->effects, sample, pass->program);
@@ -97,6 +99,8 @@ static void draw_items(TbRenderer3D *renderer, Pass pass, const TbDrawItem *cons
       draw_particles_beyond(renderer, &pass, item->distance);
     if (renderer->batch.sample && !tb_draw_items_match(renderer->batch.sample, item)) flush(renderer, &pass);
     tb_batch_add(&renderer->batch, item);
+    if (use_of(&pass) == TB_BATCH_FACES && !pass.is_lamplit)
+      pass.is_lamplit = tb_lamp_grid_reaches(&renderer->lamp_grid, item->bounds);
   }
   flush(renderer, &pass);
   if (has_particles) draw_particles_beyond(renderer, &pass, 0);

@@ -40,6 +40,7 @@ int tb_shadows_reached_by(const TbShadows *shadows, TbBounds bounds);
 
 // Makes the maps the target in use, and clears them.
 void tb_shadows_clear(TbShadows *shadows);
-TbShadowView tb_shadows_view(const TbShadows *shadows, int cascade);
+// Of the cascade at this index.
+TbShadowView tb_shadows_view(const TbShadows *shadows, int index);
 // Lets the program in use read the maps.
 void tb_shadows_bind(TbShadows *shadows, TbProgram program, TbSamplerCache *samplers);

@@ -16,9 +16,9 @@ static void make_maps(TbSky *sky, TbSamplerCache *samplers) {
   tb_texture_bind(sky->image, 0, ROUND_THE_HORIZON, samplers);
   for (int level = 0; level <= LAST_LEVEL; level++) {
     int side = MAP_SIDE >> level;
-    tb_gpu_set_viewport((TbPixelArea){2 * (MAP_SIDE - side), 0, side, side});
+    tb_gpu_set_viewport((TbPixelArea){2 * (MAP_SIDE - side), 0, side - 1, side - 1});
     tb_uniform_float(sky->blur, "roughness", (double)level / LAST_LEVEL);
-    tb_uniform_float(sky->blur, "side", side);
+    tb_uniform_float(sky->blur, "side", side - 1);
     tb_gpu_draw_screen_triangle(&sky->empty_vertex_array);
   }
   tb_target_restore(before);

@@ -11,9 +11,9 @@ out vec4 pixel;
 vec3 tap(vec2 offset) {
   vec3 color = texture(source, uv + offset).rgb;
 #if EXCESS
-  // The ceiling keeps one pixel of a highlight from flashing over the whole picture.
+  // One pixel must not flash over the whole picture, be it a highlight or a game shader's division by zero.
   const float ceiling = 32;
-  color = color * color * exposure;
+  color = min(mix(color * color * exposure, vec3(0), isnan(color)), 1e6);
   float peak = max(max(color.r, color.g), max(color.b, 1));
   color *= min(peak - 1, ceiling) / peak;
 #endif

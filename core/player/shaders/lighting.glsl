@@ -24,7 +24,7 @@ float sun_visibility() {
 
 vec3 sky_level(vec2 p, float level) {
   float side = SKY_MAP_SIDE * exp2(-level);
-  vec2 texels = vec2(2 * (SKY_MAP_SIDE - side), 0) + 0.5 + (p * 0.5 + 0.5) * (side - 1);
+  vec2 texels = vec2(2 * (SKY_MAP_SIDE - side), 0) + 0.5 + (p * 0.5 + 0.5) * (side - 2);
   return textureLod(sky_maps, texels / (vec2(2, 1) * SKY_MAP_SIDE), 0).rgb;
 }
 
@@ -68,7 +68,8 @@ vec3 lit(vec3 color) {
   Surface s = surface_of(color);
   color = s.diffuse * ambient_light(s.normal);
 #if PHYSICAL || SKYLIT
-  color = mix(color, surroundings(s), mirrored_share(s));
+  // A rough surface mirrors no more at a slant.
+  color = fresnel_mix(s, color, surroundings(s), fifth_power(1 - abs(dot(s.normal, s.to_eye))) * (1 - s.roughness));
 #endif
   vec3 sun = sun_glow.rgb * reflected(s, to_sun_gloss.xyz);
 #if SHADOWED

@@ -4,6 +4,8 @@
 uniform sampler2D metallic_roughness_map, normal_map, occlusion_map, emissive_map;
 uniform vec4 material_factors;
 
+const float DIELECTRIC_REFLECTANCE = 0.04;
+
 struct Surface {
   vec3 normal, face_normal; // with its normal map and without, both on the side that is seen
   vec3 to_eye;
@@ -54,17 +56,23 @@ Surface surface_of(vec3 color) {
 #endif
   s.roughness = metallic_roughness.y * (1 - 0.8 * s.gloss);
   s.diffuse = color * (1 - metallic_roughness.x) * unglowing;
-  s.reflectance = mix(vec3(0.04), color, metallic_roughness.x);
+  s.reflectance = mix(vec3(DIELECTRIC_REFLECTANCE), color, metallic_roughness.x);
   s.gloss = unglowing;
 #else
   s.roughness = 1 - 0.8 * s.gloss;
   s.diffuse = color * unglowing;
-  s.reflectance = vec3(0.04);
+  s.reflectance = vec3(DIELECTRIC_REFLECTANCE);
 #endif
   return s;
 }
 
 float fifth_power(float x) { return x * x * x * x * x; }
+
+// Schlick's mix of what is mirrored and what gets under the surface. `grazing` is 0 head on, and 1 along it.
+vec3 fresnel_mix(Surface s, vec3 diffuse, vec3 specular, float grazing) {
+  return diffuse * (1 - s.gloss * mix(DIELECTRIC_REFLECTANCE, 1, grazing)) +
+         specular * s.gloss * mix(s.reflectance, vec3(1), grazing);
+}
 
 // The share of a light from this direction that goes on to the eye.
 vec3 reflected(Surface s, vec3 to_light) {
@@ -77,17 +85,11 @@ vec3 reflected(Surface s, vec3 to_light) {
   float alpha = max(s.roughness * s.roughness, 0.004), alpha2 = alpha * alpha;
   float n_dot_v = abs(dot(s.normal, s.to_eye)), lobe = min(n_dot_h * n_dot_h, 1) * (alpha2 - 1) + 1;
   float masking = (n_dot_l + sqrt(mix(n_dot_l * n_dot_l, 1, alpha2))) * (n_dot_v + sqrt(mix(n_dot_v * n_dot_v, 1, alpha2)));
-  vec3 fresnel = mix(s.reflectance, vec3(1), fifth_power(1 - dot(s.to_eye, halfway)));
-  return mix(s.diffuse, vec3(s.gloss * alpha2 / (lobe * lobe * masking)), fresnel) * n_dot_l;
+  float specular = alpha2 / (lobe * lobe * masking);
+  return fresnel_mix(s, s.diffuse, vec3(specular), fifth_power(1 - dot(s.to_eye, halfway))) * n_dot_l;
 #else
   // Blinn's highlight, with a quotient in place of the power.
   float specular = 1 / (1 + (1 - n_dot_h) * (8 + 70 * s.gloss));
   return (s.diffuse + s.gloss * specular * specular) * n_dot_l;
 #endif
-}
-
-// The share of the surroundings that it mirrors. A rough surface gains less at a slant.
-vec3 mirrored_share(Surface s) {
-  float slant = fifth_power(1 - min(abs(dot(s.normal, s.to_eye)), 1));
-  return mix(s.reflectance, max(s.reflectance, 1 - s.roughness), slant) * s.gloss;
 }

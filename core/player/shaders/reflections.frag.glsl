@@ -8,10 +8,10 @@ noperspective in vec2 uv;
 
 out vec4 pixel;
 
-// From the mipmap whose texels cover about this solid angle.
+// From the mipmap whose texels cover a quarter of this solid angle. Mipmaps average roots, so coarser ones are too dark.
 vec3 sky_toward(vec3 direction, float solid_angle) {
   float texels = sqrt(solid_angle) * textureSize(image, 0).y / PI;
-  vec3 color = textureLod(image, equirectangular(direction), log2(texels)).rgb;
+  vec3 color = textureLod(image, equirectangular(direction), log2(texels) - 1).rgb;
   return color * color;
 }
 
@@ -23,7 +23,7 @@ void main() {
 
   // Half vectors lie on a spiral, as thickly as the lobe has them.
   const float golden_angle = 2.39996323;
-  int count = roughness > 0 ? int(8192 / side) : 1;
+  int count = roughness > 0 ? max(64, int(524288 / (side * side))) : 1;
   float alpha2 = max(roughness * roughness * roughness * roughness, 1e-7);
   vec4 sum = vec4(0);
   for (int i = 0; i < count; i++) {

@@ -2,7 +2,8 @@
 //
 // Those lie side by side in one texture, each half the size of the one before. Level n is the sky as a surface
 // of roughness n / 4 mirrors it, so the last is also the light that falls on a matt one. Each is an octahedron
-// laid flat, with the zenith in the middle and the centres of its outer texels on its edges.
+// laid flat, with the zenith in the middle and the centres of its outer texels on its edges. It is a texel short
+// of its place's side, so that texels lie on its creases too.
 const float PI = 3.14159265, SKY_MAP_SIDE = 256, LAST_SKY_LEVEL = 4;
 
 vec2 equirectangular(vec3 direction) {
