@@ -6,27 +6,28 @@ local models = require "tumble.ffi.models"
 local needs = require "editor.commands.needs"
 local overrides = require "editor.model.overrides"
 local paths = require "editor.model.paths"
+local picking = require "editor.view.picking"
+local poses = require "editor.model.poses"
 local prefabs = require "editor.model.prefabs"
 local writeFields = require "editor.model.write_fields"
 
 ---@type table<string, editor.Command>
 local commands = {}
 
-local KINDS = {
-  empty = {},
-  solid = { RigidBody3D = { bodyType = "kinematic" }, Collider3D = { shape = "convex" } },
-  hinged = {
-    RigidBody3D = { angularDamping = 2 },
-    Collider3D = { shape = "convex" },
-    Joint3D = {
-      type = "revolute",
-      axisY = 1,
-      limitsEnabled = true,
-      limitMin = -1.570796,
-      limitMax = 1.570796,
-    },
-  },
-}
+---The traits of each kind of entity for a node.
+---@param meter number
+---@return table<string, table>
+local function kinds(meter)
+  local hinge =
+    { type = "revolute", axisY = 1, limitsEnabled = true, limitMin = -1.570796, limitMax = 1.570796 }
+  -- A kit's doors reach into its floors, where they would jam.
+  local lifted = { shape = "convex", offsetY = poses.tidy(0.1 * meter) }
+  return {
+    empty = {},
+    solid = { RigidBody3D = { bodyType = "kinematic" }, Collider3D = { shape = "convex" } },
+    hinged = { RigidBody3D = { angularDamping = 2 }, Collider3D = lifted, Joint3D = hinge },
+  }
+end
 
 ---@param editor editor.Editor
 ---@return string?
@@ -60,9 +61,10 @@ commands["node.entity"] = {
   run = function(editor, given)
     local outline, name, kind = editor.outline, tostring(given.node), given.kind or "empty"
     local uid, entity = editor:primary()
-    local owner, traits = outline.byUid[uid], KINDS[kind]
+    local all = kinds(picking.meter(editor.stage.world, 3))
+    local owner, traits = outline.byUid[uid], all[kind]
     if not traits then
-      error(('There is no kind "%s"%s'):format(kind, errors.options(kind, errors.namesIn(KINDS))), 0)
+      error(('There is no kind "%s"%s'):format(kind, errors.options(kind, errors.namesIn(all))), 0)
     end
     -- It raises an error for a name that the model lacks.
     assert(entity):isNodeShown(name)
@@ -70,11 +72,11 @@ commands["node.entity"] = {
     for _, child in ipairs(owner.node.children or {}) do
       if layout.isObject(child) and layout.isObject(child.ModelNode) and child.ModelNode.node == name then
         local function change(node)
-          -- What it has already stays, but for its kind of body.
+          -- A body is of one kind, and the rest of what it has stays.
           for _, trait in ipairs(kind ~= "empty" and { "RigidBody3D", "Joint3D" } or {}) do
             node = layout.with(node, trait, layout.revise(node[trait], traits[trait]))
           end
-          return layout.with(node, "Collider3D", node.Collider3D or traits.Collider3D)
+          return prefabs.overlaid(node, layout.from { Collider3D = traits.Collider3D })
         end
         local selection = { Outline.uidOf(child) }
         editor:commit("Give " .. name .. " a body", { scene = outline:rewrite { [selection[1]] = change } })

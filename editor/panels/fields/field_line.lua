@@ -104,7 +104,14 @@ local function drawCell(app, line, cell, width)
   local changed = (modelFields[field.names] or widgets[field.type])(app, field, value, width)
   if cell.part then
     local item = ui.item()
-    ui.drawBox(item.left, item.top + 2, item.left + STRIPE, item.bottom - 2, AXIS_COLORS[cell.part], 0)
+    ui.drawBox(
+      item.left - 1,
+      item.top + 2,
+      item.left - 1 + STRIPE,
+      item.bottom - 2,
+      AXIS_COLORS[cell.part],
+      0
+    )
     if not ui.frame.is_any_active then ui.help(helpFor(cell)) end
   end
   if changed ~= nil then line.change(cell, angles.stored(field, changed)) end

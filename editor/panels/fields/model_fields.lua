@@ -7,11 +7,11 @@ local ui = require "tumble.ffi.ui"
 ---@type table<string, fun(app: editor.App, field: tumble.FieldFacts, value: any): any>
 local modelFields = {}
 
-local LIST_WIDTH, LIST_HEIGHT, NAME_WIDTH = 320, 420, 200
+local LIST_WIDTH, LIST_HEIGHT, LINE_HEIGHT, NAME_WIDTH = 320, 420, 25, 200
 local BODIES = {
   { "empty", "An entity that follows it", "Its children are held there, as a torch is in a hand." },
   { "solid", "A body that scripts and keyframes move", "It is kinematic, so it pushes what is in its way." },
-  { "hinged", "A body that swings on a hinge", "It turns about the node's Y, and anything can push it." },
+  { "hinged", "A body that swings on a hinge", "It turns about the node's Y. A character needs a pushMass." },
 }
 
 local search, listsAll = "", false
@@ -33,14 +33,15 @@ end
 ---A button whose popup has a search and a list.
 ---@param id string
 ---@param label string
+---@param count integer of the lines that it may have
 ---@param drawList fun()
 ---@param drawHead? fun()
-local function listButton(id, label, drawList, drawHead)
+local function listButton(id, label, count, drawList, drawHead)
   local opens = ui.button(label, false, -1)
   ui.popup(id, opens, function()
     search = ui.textBox("find in " .. id, opens and "" or search, "Search", LIST_WIDTH)
     if drawHead then drawHead() end
-    ui.scroller("list", LIST_HEIGHT, drawList)
+    ui.scroller("list", math.min(math.max(count, 2) * LINE_HEIGHT, LIST_HEIGHT), drawList)
   end)
 end
 
@@ -125,7 +126,7 @@ function modelFields.nodes(app, field, value)
   end
   ui.scope(field.name, function()
     local label = hidden > 0 and ("Nodes (%d hidden)…"):format(hidden) or "Nodes…"
-    listButton("nodes", label, function() drawNodes(app.editor, entity, model) end, function()
+    listButton("nodes", label, #model.nodes, function() drawNodes(app.editor, entity, model) end, function()
       listsAll = listsAll ~= (ui.checkbox("all nodes", listsAll) ~= nil)
       ui.sameLine()
       ui.label("Bones and empty nodes too", ui.DIM)
@@ -157,7 +158,7 @@ local function numbersByName(list, look, first)
       changed = copy(value)
       changed[name] = number and tonumber(("%.3f"):format(number)) or isTicked and first or nil
     end
-    listButton(field.name, ("%d of its %s…"):format(count, list), function()
+    listButton(field.name, ("%d of its %s…"):format(count, list), model and #model[list] or 0, function()
       for _, name in ipairs(namesOf(model and model[list])) do
         if ui.matches(name, search) then ui.scope(name, function() drawLine(name) end) end
       end

@@ -45,20 +45,24 @@ describe("a model in the editor", function()
     assert.equal("revolute", bench:find("door").Joint3D.type)
   end)
 
-  it("gives a door a body that a push swings about its hinge", function()
-    local bench = hall():select("wall"):run("node.entity", { node = "door" })
-    bench:select("wall"):run("node.entity", { node = "door", kind = "hinged" }):run("file.save")
-    local world = tumble.load(bench.folder)
-    world:spawn {
-      Transform = { x = 1.7, y = 1, z = 4 },
-      RigidBody3D = { vz = -4, gravityScale = 0 },
-      Collider3D = { shape = "sphere", radius = 0.3 },
-    }
-    world:step(60)
-    figures.near({ 0.2, 0, 3 }, { world:find("door"):worldPosition() }, 0.01)
-    assert.is_true(select(3, world:find("wall"):nodePosition("handle")) < 2.5)
-    assert.equal(1, #world:find("wall"):children())
-  end)
+  it(
+    "gives a door a body that a push swings about its hinge, clear of a floor that it reaches into",
+    function()
+      local bench = hall():select("wall"):run("node.entity", { node = "door" })
+      bench:select("wall"):run("node.entity", { node = "door", kind = "hinged" }):run("file.save")
+      local world = tumble.load(bench.folder)
+      world:spawn { Transform = { y = -0.45 }, Collider3D = { halfW = 20, halfD = 20 } }
+      world:spawn {
+        Transform = { x = 1.7, y = 1, z = 4 },
+        RigidBody3D = { vz = -4, gravityScale = 0 },
+        Collider3D = { shape = "sphere", radius = 0.3 },
+      }
+      world:step(60)
+      figures.near({ 0.2, 0, 3 }, { world:find("door"):worldPosition() }, 0.01)
+      assert.is_true(select(3, world:find("wall"):nodePosition("handle")) < 2.5)
+      assert.equal(1, #world:find("wall"):children())
+    end
+  )
 
   it("shows a node's keyframes and a clip, with what the node holds, and saves neither", function()
     local bench = hall():select("wall"):run("node.entity", { node = "door", kind = "solid" })
