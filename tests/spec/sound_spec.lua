@@ -106,6 +106,28 @@ describe("sound", function()
       end
     end)
 
+    it("turns with a 3D listener until a camera shows it, and then with each player's own camera", function()
+      local one = world:spawn { id = "one", Renderable3D = {} }
+      local two = world:spawn { id = "two", Transform = { z = 100 }, Renderable3D = {} }
+      local head = world:spawn({ Transform = { y = 2 } }, two)
+      sound:setListener(one, head)
+      local near = sound:play("hum.wav", { at = { x = 16, y = 0, z = 0 } })
+      local far = sound:play("blip.wav", { at = { x = 16, y = 2, z = 100 } })
+      for _, angle in ipairs { 0, 1, math.pi / 2, 2.5, -math.pi } do
+        one:setHeading(angle)
+        assertHeard(0.375, 0.8 * math.cos(angle), near)
+      end
+      world:spawn { Camera3D = { mode = "orbit", target = "one", viewportW = 0.5 } }
+      local second =
+        world:spawn { Camera3D = { mode = "orbit", target = "two", viewportX = 0.5, viewportW = 0.5 } }
+      for _, yaw in ipairs { 1, 3 } do
+        second.Camera3D.yaw = yaw
+        world:step()
+        assertHeard(0.375, 0.8, near)
+        assertHeard(0.375, 0.8 * math.cos(yaw), far)
+      end
+    end)
+
     it("is heard by the nearest listener, through its groups, and so after a saved game", function()
       local left, right = world:spawn { Transform = { x = -900 } }, world:spawn { Transform = { x = 900 } }
       sound:addGroup("cave", "effects")

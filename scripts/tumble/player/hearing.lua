@@ -72,10 +72,11 @@ local function length(x, y, z) return math.sqrt(x * x + y * y + z * z) end
 
 ---@param world tumble.World
 ---@param isSolid boolean whether of the 3D world
+---@param camera? tumble.Entity nil for the view that a world has with no camera
 ---@return tumble.Outlook
-local function lookOut(world, isSolid)
+local function lookOut(world, isSolid, camera)
   local width, height = world:screenSize()
-  local camera, middleX, middleY = world:camera(isSolid and 3 or 2), width / 2, height / 2
+  local middleX, middleY = width / 2, height / 2
   if camera then
     local view = isSolid and camera.Camera3D or camera.Camera2D --[[@as any]]
     middleX = width * (view.viewportX + math.min(view.viewportW, 1 - view.viewportX) / 2)
@@ -96,29 +97,64 @@ local function lookOut(world, isSolid)
   return { center = center, right = right, range = isSolid and RANGE_3D or VIEWS_IN_RANGE_2D * width * pixel }
 end
 
+---@param part tumble.Entity?
+---@param whole tumble.Entity?
+---@return boolean
+local function isPartOf(part, whole)
+  while part and part ~= whole do
+    part = part.parent
+  end
+  return part ~= nil
+end
+
+---In a split screen, each player's sides are those of the camera that follows or rides them.
+---@param world tumble.World
+---@param isSolid boolean
+---@param listener? tumble.Entity
+---@return tumble.Outlook
+local function outlookOf(world, isSolid, listener)
+  local dimensions = isSolid and 3 or 2
+  for _, camera in ipairs(listener and world:cameras(dimensions) or {}) do
+    local target = (isSolid and camera.Camera3D or camera.Camera2D).target
+    local followed = target ~= "" and world:find(target) or nil
+    if isPartOf(camera, listener) or isPartOf(listener, followed) then
+      return lookOut(world, isSolid, camera)
+    end
+  end
+  local camera = world:camera(dimensions)
+  local outlook = lookOut(world, isSolid, camera)
+  if listener and isSolid and not camera then
+    outlook.right.x, outlook.right.y, outlook.right.z = listener:directionToWorld(1, 0, 0)
+  end
+  return outlook
+end
+
 ---For as long as nothing moves.
 ---@param world tumble.World
 ---@param listeners (tumble.Entity|tumble.Place)[] of which the nearest hears. With none alive, the camera does
 ---@return fun(place: tumble.Place, range?: number): number, number hear gives the gain and the pan
 function hearing.listen(world, listeners)
-  local ears, outlooks = {}, {}
+  local ears = {}
   for _, listener in ipairs(listeners) do
-    if not value.isEntity(listener) or listener.alive then
-      ears[#ears + 1] = hearing.locate(world, listener, "")
+    local entity = value.isEntity(listener) and listener or nil
+    if not entity or entity.alive then
+      ears[#ears + 1] = { entity = entity, place = hearing.locate(world, listener, ""), outlooks = {} }
     end
   end
+  ears[1] = ears[1] or { outlooks = {} }
   return function(place, range)
-    local isSolid = place.z ~= nil
-    outlooks[isSolid] = outlooks[isSolid] or lookOut(world, isSolid)
-    local outlook, distance, sideways = outlooks[isSolid], math.huge, 0
-    for _, ear in ipairs(ears[1] and ears or { outlook.center }) do
-      local dx, dy, dz = place.x - ear.x, place.y - ear.y, isSolid and place.z - (ear.z or 0) or 0
+    local isSolid, distance, sideways, usualRange = place.z ~= nil, math.huge, 0, 0
+    for _, ear in ipairs(ears) do
+      ear.outlooks[isSolid] = ear.outlooks[isSolid] or outlookOf(world, isSolid, ear.entity)
+      local outlook = ear.outlooks[isSolid]
+      local from, right = ear.place or outlook.center, outlook.right
+      local dx, dy, dz = place.x - from.x, place.y - from.y, isSolid and place.z - (from.z or 0) or 0
       if length(dx, dy, dz) < distance then
-        distance, sideways =
-          length(dx, dy, dz), dx * outlook.right.x + dy * outlook.right.y + dz * outlook.right.z
+        distance, sideways, usualRange =
+          length(dx, dy, dz), dx * right.x + dy * right.y + dz * right.z, outlook.range
       end
     end
-    range = range or outlook.range
+    range = range or usualRange
     if distance >= range then return 0, 0 end
     -- The inverse of the distance, as in the open air, and tapered so that it reaches 0.
     local near = NEAR * range
