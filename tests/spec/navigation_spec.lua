@@ -181,6 +181,22 @@ describe("a path in 3D", function()
     assert.near(lengthAt(1, 0, 0), lengthAt(1, 9000, -5000), 0.1)
   end)
 
+  it("crosses a storey among many, and warns of too many", function()
+    scratch.quietly(finally)
+    local function build(from, to)
+      for storey = from, to do
+        for x = 0, 3 do
+          block(world, x + 0.3, storey * 2, 1, x + 0.8, storey * 2 + 0.1, 2)
+        end
+      end
+      return world:findPath3D(0.5, 20.1, 1.2, 0.5, 20.1, 1.8)
+    end
+    assert.equal(2, #build(1, 50))
+    assert.is_nil(build(51, 63))
+    world:step()
+    assert.matches("round x = 2, z = 2, .* 62 storeys", world:events("warning")[1].message)
+  end)
+
   for seed = 1, LEVELS do
     -- The 2D search shares no code with this one, and its own spec holds it to brute force.
     it("is as short as a flat one, whatever was built before, in random level " .. seed, function()

@@ -126,11 +126,10 @@ static void build(TbNavmesh *mesh, const TbNavTile *tile) {
                           .highest = surfaces->highest};
   if (tb_detour_add_tile(mesh->detour, &input)) return;
   TbVec3 middle = tb_vector_out(mesh->space, tb_lerp(surfaces->bounds.low, surfaces->bounds.high, 0.5));
-  tb_world_warn(
-      mesh->space->world, TB_NONE,
-      "no path crosses the ground round x = %.0f, z = %.0f, which comes to over %d polygons; give it "
-      "simpler colliders",
-      middle.x, middle.z, TB_TILE_POLYGONS);
+  tb_world_warn(mesh->space->world, TB_NONE,
+                "no path crosses the ground round x = %.0f, z = %.0f, which comes to over %d polygons or %d "
+                "storeys; give it simpler colliders",
+                middle.x, middle.z, TB_TILE_POLYGONS, TB_TILE_STOREYS);
 }
 
 // An empty list of colliders has a digest of 0, as a new tile has.
@@ -198,7 +197,7 @@ int tb_navmesh_portals(TbNavmesh *mesh, TbPolyRef ref, TbPortal portals[TB_POLYG
 typedef struct Locating {
   const TbNavmesh *mesh;
   TbVec3 point;
-  double reach, least_cost;
+  double least_aside, reach, least_cost;
   TbWaypoint best;
 } Locating;
 
@@ -213,14 +212,18 @@ static void weigh(void *context, TbPolyRef ref, const TbNavPolygon *polygon) {
   double off =
       0.2 * fabs(drop) + tb_max(-drop - locating->mesh->voxels.step, 0) + tb_max(drop - 0.6 * headroom, 0);
   double cost = aside * aside + off * off;
-  if (aside > locating->reach || fabs(drop) > 4 * headroom || cost >= locating->least_cost) return;
+  if (aside < locating->least_aside || aside > locating->reach || fabs(drop) > 4 * headroom ||
+      cost >= locating->least_cost)
+    return;
   locating->least_cost = cost;
   locating->best = (TbWaypoint){spot, ref};
 }
 
 // From a room's corner, the mesh is over √2 radii away.
-TbWaypoint tb_navmesh_locate(TbNavmesh *mesh, TbVec3 point) {
-  Locating locating = {mesh, point, 2 * mesh->voxels.radius + 4 * mesh->voxels.width, INFINITY, {point, 0}};
-  tb_navmesh_visit(mesh, point, locating.reach, weigh, &locating);
+TbWaypoint tb_navmesh_locate_beside(TbNavmesh *mesh, TbVec3 point, double inner, double outer) {
+  double reach =
+      tb_min(outer, tb_navmesh_tile_width(mesh)) + 2 * mesh->voxels.radius + 4 * mesh->voxels.width;
+  Locating locating = {mesh, point, inner, reach, INFINITY, {point, 0}};
+  tb_navmesh_visit(mesh, point, reach, weigh, &locating);
   return locating.best;
 }

@@ -48,8 +48,13 @@ typedef void TbPolygonVisitor(void *context, TbPolyRef ref, const TbNavPolygon *
 void tb_navmesh_visit(TbNavmesh *mesh, TbVec3 center, double reach, TbPolygonVisitor *visit, void *context);
 // All the ways out of a polygon.
 int tb_navmesh_portals(TbNavmesh *mesh, TbPolyRef ref, TbPortal portals[TB_POLYGON_PORTALS]);
-// The spot that something at this point stands on, or is nearest to. Its `ref` is 0 if there is none.
-TbWaypoint tb_navmesh_locate(TbNavmesh *mesh, TbVec3 point);
+// The nearest spot round a solid that stands at a point, and reaches from `inner` to `outer` from that. So it
+// is not in the solid, nor on it. Its `ref` is 0 if there is none.
+TbWaypoint tb_navmesh_locate_beside(TbNavmesh *mesh, TbVec3 point, double inner, double outer);
+// The spot that something at this point stands on, or is nearest to.
+static inline TbWaypoint tb_navmesh_locate(TbNavmesh *mesh, TbVec3 point) {
+  return tb_navmesh_locate_beside(mesh, point, 0, 0);
+}
 
 // Paths are measured across the map, as a character keeps that speed on a slope.
 static inline TbVec3 tb_across(TbVec3 v) { return tb_vec3(v.x, 0, v.z); }

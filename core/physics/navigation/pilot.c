@@ -30,8 +30,9 @@ bool tb_pilot_begin(TbPilot *pilot, TbSpace *space, TbEntity entity, const char 
 
 TbNavmesh *tb_pilot_navmesh(const TbPilot *pilot, TbSpace *space) {
   const TbCharacter *controller = pilot->controller;
-  return tb_navmesh_use(space, (TbWalker){.radius = tb_min(pilot->figure.radius, LARGEST_SIZE),
-                                          .height = tb_min(pilot->figure.height, LARGEST_SIZE),
+  double skin = tb_character_skin(space, controller);
+  return tb_navmesh_use(space, (TbWalker){.radius = tb_min(pilot->figure.radius + skin, LARGEST_SIZE),
+                                          .height = tb_min(pilot->figure.height + 2 * skin, LARGEST_SIZE),
                                           .step_height = tb_length_in(space, controller->step_height),
                                           .slope_degrees = controller->climb_degrees,
                                           .groups = pilot->fixture->groups,

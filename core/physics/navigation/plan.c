@@ -15,7 +15,7 @@ typedef struct Goal {
   TbVec3 point;
   TbEntity target;
   double girth; // how near its middle the two colliders let the agent come
-  bool is_wall; // it is part of what the mesh goes round
+  double inner; // if the mesh goes round it, how far it reaches at least; else 0
 } Goal;
 
 // A target that has gone is ordinary. One that never comes is likely to be misspelt.
@@ -39,7 +39,13 @@ static bool find_target(const TbPilot *pilot, TbSpace *space, Goal *goal) {
   TbFigure figure = tb_figure_of(fixture);
   goal->point = figure.feet;
   goal->girth = figure.radius + pilot->figure.radius + 2 * tb_character_skin(space, pilot->controller);
-  goal->is_wall = fixture->is_static;
+  if (!fixture->is_static) return true;
+  if (figure.height <= tb_length_in(space, pilot->controller->step_height) + 0.3 * pilot->figure.radius) {
+    goal->girth = 0; // a plate, to be stood on
+    return true;
+  }
+  TbVec3 size = tb_sub(fixture->placed.geometry->bounds.high, fixture->placed.geometry->bounds.low);
+  goal->inner = tb_max(tb_min(tb_min(size.x, size.y), size.z) / 2, AT);
   return true;
 }
 
@@ -56,11 +62,9 @@ static void make_plan(TbPilot *pilot, TbSpace *space, const Goal *goal) {
   TbVec3 feet = pilot->figure.feet, last = feet;
   *plan = (TbPlan){.points = {feet}, .count = 1, .next = 1, .goal = goal->point, .target = goal->target};
   TbNavmesh *mesh = tb_pilot_navmesh(pilot, space);
-  TbWaypoint start = tb_navmesh_locate(mesh, feet), end = tb_navmesh_locate(mesh, goal->point);
-  // The inside of a chest, or its lid, is no place to go.
-  if (goal->is_wall && end.point.y > goal->point.y + mesh->voxels.step &&
-      goal->girth < tb_navmesh_tile_width(mesh) / 4)
-    end = (TbWaypoint){goal->point, 0};
+  TbWaypoint start = tb_navmesh_locate(mesh, feet);
+  TbWaypoint end =
+      tb_navmesh_locate_beside(mesh, goal->point, goal->inner, goal->inner > 0 ? goal->girth : 0);
   const TbCorridor *corridor = start.ref ? tb_navmesh_search(mesh, start, end, &plan->is_whole) : NULL;
   for (int i = corridor && corridor->corners.count > 1; corridor && i < corridor->corners.count; i++) {
     TbVec3 corner = corridor->corners.items[i].point;
@@ -71,9 +75,6 @@ static void make_plan(TbPilot *pilot, TbSpace *space, const Goal *goal) {
     last = corner;
   }
   plan->shortfall = tb_distance_across(last, goal->point);
-  double slack = tb_length_in(space, pilot->agent->stop_distance) + 3 * mesh->voxels.width;
-  plan->is_whole |= goal->is_wall && plan->shortfall <= goal->girth + slack &&
-                    fabs(last.y - goal->point.y) < pilot->figure.height;
   // Those that set out together come to plan in different ticks.
   plan->life =
       (plan->is_whole ? PLAN_LIFE : SHORT_PLAN_LIFE) * (1 + (double)(pilot->fixture->serial % 8) / 16);
@@ -143,7 +144,11 @@ void tb_pilot_follow_plan(TbPilot *pilot, TbSpace *space) {
   pass_corners(plan, feet, stride);
 
   double along = length_left(plan, feet), stop = tb_length_in(space, agent->stop_distance);
-  double gap = tb_max(along - tb_max(goal.girth - plan->shortfall, 0), 0);
+  double gap = along - tb_max(goal.girth - plan->shortfall, 0);
+  // Its path leads to one side of a chest, but any will do.
+  if (goal.inner > 0 && along < TB_PI * goal.girth && fabs(feet.y - goal.point.y) < pilot->figure.height)
+    gap = tb_min(gap, tb_distance_across(feet, goal.point) - goal.girth);
+  gap = tb_max(gap, 0);
   agent->distance =
       tb_min(tb_length_out(space, plan->is_whole ? gap : along + plan->shortfall), TB_MAX_POSITION);
   pilot->left = plan->is_whole ? gap - stop : along;

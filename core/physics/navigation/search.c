@@ -2,6 +2,9 @@
 // and take their links in the order that they were made. This one builds each tile as it comes to it.
 #include "physics/navigation/search.h"
 
+// Once it is sure that there is no way, it goes on for this many tiles to find how near it can come.
+enum { TILES_IN_VAIN = 48 };
+
 // A polygon, as it is entered through one portal.
 typedef struct Node {
   TbPolyRef ref;
@@ -124,7 +127,8 @@ static int find_end(Search *search) {
     if (node->ref == search->end.ref) return index;
     if (node->is_settled) continue;
     node->is_settled = true;
-    if (node->estimate > long_way && !may_be_joined(search)) break;
+    if (node->estimate > long_way && !may_be_joined(search) && search->mesh->tiles_used > TILES_IN_VAIN)
+      break;
     expand(search, index);
   }
   return TB_NONE;

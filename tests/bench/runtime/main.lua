@@ -16,6 +16,7 @@ local NAMES = {
   "recording",
   "rollback",
   "chasers",
+  "agents",
   "characters",
   "starting",
   "playthroughs",

@@ -15,6 +15,7 @@ enum {
   TB_TILE_CELLS = 96, // along a side
   TB_MESH_TILES = 8192,
   TB_TILE_POLYGONS = 512,
+  TB_TILE_STOREYS = 62, // above one spot
   TB_POLYGON_CORNERS = 6,
   TB_POLYGON_PORTALS = 4 * TB_POLYGON_CORNERS,
 };

@@ -39,6 +39,16 @@ Grid grid_of(const TbVoxels &voxels, const TbTileSurfaces &surfaces) {
           std::max(int(voxels.step / height + 1e-6), 1)};
 }
 
+bool has_too_many_storeys(const rcHeightfield &solid) {
+  for (int column = 0; column < solid.width * solid.height; column++) {
+    int storeys = 0;
+    for (const rcSpan *span = solid.spans[column]; span; span = span->next)
+      storeys += span->area != RC_NULL_AREA;
+    if (storeys > TB_TILE_STOREYS) return true;
+  }
+  return false;
+}
+
 bool voxelize(rcContext *context, const Grid &grid, const TbTileSurfaces &surfaces,
               rcCompactHeightfield &open) {
   rcHeightfield solid;
@@ -52,7 +62,8 @@ bool voxelize(rcContext *context, const Grid &grid, const TbTileSurfaces &surfac
   // and `erode` keeps back from a drop anyway.
   rcFilterLowHangingWalkableObstacles(context, grid.step, solid);
   rcFilterWalkableLowHeightSpans(context, grid.headroom, solid);
-  return rcBuildCompactHeightfield(context, grid.headroom, grid.step, solid, open);
+  return !has_too_many_storeys(solid) &&
+         rcBuildCompactHeightfield(context, grid.headroom, grid.step, solid, open);
 }
 
 // The span beside one, or -1.
@@ -106,6 +117,26 @@ void erode(rcCompactHeightfield &open, double radius) {
     }
 }
 
+// Layers are the quicker, but their sweep has room for only as many runs in a row as the row has cells, and
+// does not check. Many storeys, or much clutter, make more.
+bool partition(rcContext *context, rcCompactHeightfield &open) {
+  for (int z = 0; z < open.height; z++) {
+    int runs = 0;
+    for (int x = 0; x < open.width; x++) {
+      const rcCompactCell &cell = open.cells[x + z * open.width];
+      for (int span = int(cell.index); span < int(cell.index + cell.count); span++) {
+        int before = span_beside(open, x, z, span, 0);
+        bool goes_on = before >= 0 && x != open.borderSize && open.areas[before] != RC_NULL_AREA;
+        runs += open.areas[span] != RC_NULL_AREA && !goes_on;
+      }
+    }
+    if (runs + 1 >= open.width)
+      return rcBuildDistanceField(context, open) &&
+             rcBuildRegions(context, open, open.borderSize, 0, TB_TILE_CELLS * TB_TILE_CELLS);
+  }
+  return rcBuildLayerRegions(context, open, open.borderSize, 0);
+}
+
 bool pack(const TbVoxels &voxels, const TbTileSurfaces &surfaces, const rcPolyMesh &mesh,
           const rcPolyMeshDetail &detail, TbTileData &data) {
   std::fill_n(mesh.flags, mesh.npolys, 1);
@@ -145,11 +176,10 @@ bool tb_recast_build_tile(const TbVoxels &voxels, const TbTileSurfaces &surfaces
   if (open.spanCount == 0) return true;
   // With less than a cell, a border could touch itself.
   erode(open, std::max(voxels.radius / voxels.width, 1.0));
+  open.borderSize = grid.border;
   rcContourSet borders;
   rcPolyMesh mesh;
-  if (!rcBuildLayerRegions(&context, open, grid.border, 0) ||
-      !rcBuildContours(&context, open, BORDER_ERROR, 0, borders))
-    return false;
+  if (!partition(&context, open) || !rcBuildContours(&context, open, BORDER_ERROR, 0, borders)) return false;
   if (borders.nconts == 0) return true;
   if (!rcBuildPolyMesh(&context, borders, TB_POLYGON_CORNERS, mesh) || mesh.npolys > TB_TILE_POLYGONS)
     return false;
