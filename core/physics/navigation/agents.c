@@ -91,7 +91,6 @@ bool tb_agent_send(TbWorld *world, TbEntity entity, TbEntity target, const TbVec
   agent->has_destination = !target && point;
   if (agent->has_destination) agent->destination = *point;
   // So that a script which waits for it to arrive does not see that it already has.
-  if (agent->state == TB_AGENT_IDLE) agent->headway = 1;
   if (agent->state == TB_AGENT_ARRIVED) agent->plan.life = 0;
   agent->state = target || point ? TB_AGENT_MOVING : TB_AGENT_IDLE;
   tb_audit_bracket(world, slot, TB_NAVIGATION_AGENT_3D, NULL, 1);

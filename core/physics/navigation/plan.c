@@ -137,6 +137,8 @@ void tb_pilot_follow_plan(TbPilot *pilot, TbSpace *space) {
   bool had_arrived = agent->state == TB_AGENT_ARRIVED && !is_new;
   TbVec3 feet = pilot->figure.feet;
   double stride = pilot->speed * space->step_seconds;
+  if (plan->count == 0 || (is_new && tb_distance_across(goal.point, plan->goal) > 2 * pilot->figure.radius))
+    agent->headway = 1;
   plan->life -= space->step_seconds;
   if (plan->next < 1 || plan->count < 1 || is_stale(pilot, &goal, stride) ||
       (is_new && agent->state == TB_AGENT_ARRIVED))
@@ -155,11 +157,11 @@ void tb_pilot_follow_plan(TbPilot *pilot, TbSpace *space) {
   // Once there, it waits for a gap that is worth a step.
   if (pilot->left <= (had_arrived || !plan->is_whole ? pilot->figure.radius / 2 : AT)) {
     if (plan->is_whole && !had_arrived) report_arrival(pilot, space, goal.target);
+    if (!goal.target && plan->is_whole) plan->goal = goal.point;
     agent->state = plan->is_whole ? TB_AGENT_ARRIVED : TB_AGENT_BLOCKED;
     agent->headway = 1;
     return;
   }
-  if (agent->state == TB_AGENT_IDLE) agent->headway = 1;
   agent->state = TB_AGENT_MOVING;
   TbVec3 corner = plan->points[plan->next < plan->count ? plan->next : plan->count - 1];
   pilot->wish = tb_scale(tb_unit_or(tb_across(tb_sub(corner, feet)), TB_ZERO), braked_speed(pilot, space));
