@@ -174,8 +174,8 @@ commands["track.ease"] = {
 local function previewOf(editor, clip)
   local uid, entity = subject(editor)
   if editor.preview and editor.preview.clip == clip then return editor.preview end
-  local names = (clips.of(editor.stage, entity) or {}).names or {}
-  local isKnown = clip == "" and entity.SpriteAnimator
+  local found = clips.of(editor.stage, entity)
+  local names, isKnown = found and found.names or {}, found and found.trait == "SpriteAnimator" and clip == ""
   for _, name in ipairs(names) do
     isKnown = isKnown or name == clip
   end

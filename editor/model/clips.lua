@@ -4,7 +4,7 @@ local models = require "tumble.ffi.models"
 
 ---@class editor.Clips
 ---@field trait "SpriteAnimator"|"ModelAnimator" that plays them
----@field entity tumble.Entity that has them; a model may be a child
+---@field entity tumble.Entity that has them, which may be a child
 ---@field names string[]
 ---@field durations? table<string, number> of a model's
 
@@ -14,8 +14,12 @@ local clips = {}
 ---@param entity tumble.Entity
 ---@return editor.Clips?
 function clips.of(stage, entity)
-  if entity.SpriteAnimator then
-    return { trait = "SpriteAnimator", entity = entity, names = animation.spriteClips(entity) }
+  local sprite = entity.SpriteAnimator and entity
+  for _, child in ipairs((sprite or entity.Renderable3D) and {} or entity:children()) do
+    sprite = sprite or child.SpriteAnimator and child
+  end
+  if sprite then
+    return { trait = "SpriteAnimator", entity = sprite, names = animation.spriteClips(sprite) }
   end
   local hasModel, model = pcall(models.of, entity)
   local facts = hasModel and stage:modelOf(model)

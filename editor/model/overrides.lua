@@ -62,8 +62,8 @@ end
 ---@return table? taken an entity that has only that value, or nil if this one lacks it
 ---@return table left
 function overrides.take(owner, key, ...)
-  local taken, left = layout.isObject(owner) and owner[key], nil
-  if not layout.isObject(owner) or taken == nil then return nil, owner end
+  if not layout.isObject(owner) or owner[key] == nil then return nil, owner end
+  local taken, left = owner[key], nil
   if ... then
     taken, left = overrides.take(owner[key], ...)
     if not taken then return nil, owner end

@@ -215,7 +215,7 @@ end
 function Hierarchy:drawPart(row)
   local editor, definition, x, y = self.app.editor, copy(row.definition), ui.room().x, ui.room().y
   local isChosen = editor.isSelected[row.owner.uid] and layout.equal(editor.part, row.part)
-  definition.id = type(definition.id) == "string" and definition.id:match("/([^/]*)$") or nil
+  definition.id = tostring(definition.id):match("/([^/]*)$")
   local name = nameOf(definition)
   local wasClicked = ui.blankRow("part " .. name, isChosen)
   ui.drawText(x + ui.textWidth(INDENT:rep(row.owner.depth + #row.part + 1)), y, ui.ACCENT, name)

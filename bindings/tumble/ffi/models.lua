@@ -70,6 +70,7 @@ function models.isFollower(entity) return C.tb_model_is_follower(entity._core, e
 function models.hiddenWith(model, node, isShown)
   local list = C.tb_model_hidden_with(model._core, model._handle, node, isShown)
   if list == nil then errors.failIn(model._core) end
+  ---@cast list ffi.cdata*
   return value.take(list)
 end
 

@@ -4,7 +4,7 @@ local copy = require "tumble.util.shallow_copy"
 local pick = require "editor.panels.fields.pick"
 local ui = require "tumble.ffi.ui"
 
----@type table<string, fun(app: editor.App, field: tumble.FieldFacts, value: any): any>
+---@type table<string, fun(app: editor.App, field: tumble.FieldFacts, value: any, width?: number): any>
 local modelFields = {}
 
 local LIST_WIDTH, LIST_HEIGHT, LINE_HEIGHT, NAME_WIDTH = 320, 420, 25, 200

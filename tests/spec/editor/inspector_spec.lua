@@ -1,5 +1,6 @@
 local Desk = require "tests.spec.support.desk"
 local Workbench = require "tests.spec.support.workbench"
+local angles = require "editor.model.angles"
 local json = require "dkjson"
 local rows = require "editor.model.rows"
 local schema = require "tumble.ffi.schema"
@@ -44,6 +45,15 @@ describe("the inspector's rows", function()
   end)
 end)
 
+describe("an angle", function()
+  it("comes back to its default, and stays in its range, whatever rounding does", function()
+    local twist, steer = schema.describe("Joint3D", "twistMin"), schema.describe("Wheel3D", "steer")
+    assert.equal(twist.default, angles.stored(angles.field(twist, {}), -180))
+    assert.equal(steer.max, angles.stored(angles.field(steer, {}), 180))
+    assert.equal(90, angles.shown(angles.field(steer, {}), 1.570796))
+  end)
+end)
+
 describe("the inspector", function()
   it("has a vector on one line, takes degrees, and saves radians", function()
     local bench =
@@ -66,13 +76,9 @@ describe("the inspector", function()
     local joint = bench:savedEntity("j").Joint3D
     assert.same({ 2, 3.141593 }, { joint.limitMax, joint.motorTargetVel })
     bench:set("Joint3D", "type", "spherical")
-    desk
-      :settle()
-      :fill("Joint3D.limitMax", "45")
-      :fill("Joint3D.twistMin", "-10")
-      :fill("Joint3D.twistMin", "-180")
+    desk:settle():fill("Joint3D.limitMax", "45")
     joint = bench:savedEntity("j").Joint3D
-    assert.same({ 0.785398 }, { joint.limitMax, joint.twistMin })
+    assert.equal(0.785398, joint.limitMax)
   end)
 
   it("finds a trait by its name or by a field, and applies a whole vector to a prefab", function()

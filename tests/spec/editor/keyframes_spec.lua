@@ -105,6 +105,15 @@ describe("a preview", function()
     bench:refuses("clip.use", { clip = "fly" }, "no clips")
   end)
 
+  it("finds the clips of a child's sprite", function()
+    local bench =
+      Workbench.with '{ "id": "a", "children": [{ "id": "b", "SpriteAnimator": { "clips": { "fly": [4, 5] } } }] }'
+    bench:select("a"):run("preview.seek", { clip = "fly", time = 0.1 })
+    assert.equal("fly", bench:find("b").SpriteAnimator.clip)
+    bench:refuses("clip.use", { clip = "fly" }, "a child's")
+    assert.equal("", bench:find("b").SpriteAnimator.clip)
+  end)
+
   it("of a sprite's clip shows its frames, and then the scene's own again", function()
     local bench = Workbench.with [[{ "id": "bat", "Renderable2D": {}, "SpriteAnimator":
       { "clip": "rest", "time": 0.1, "clips": { "rest": [0, 1], "fly": { "from": 2, "to": 5, "fps": 2 } } } }]]
