@@ -80,7 +80,7 @@ vec3 lit(vec3 color) {
   color += lamplight(s);
 #endif
 #endif
-  return mix(min(color, metallic_roughness_brightest.z), fog_color, fog_share());
+  return mix(min(color, fog_brightest.w), fog_brightest.rgb, fog_share());
 }
 
 // What a plane fades into, as a screen shows it.

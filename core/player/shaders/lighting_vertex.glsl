@@ -26,9 +26,9 @@ void prepare_lighting(float depth, vec4 sets, float glow, float gloss) {
   sun_glow = vec4(sun, glow);
   above_fog_start = vec4(ambient_sky, fog_ramp.x);
   below_fog_rate = vec4(ambient_ground, fog_ramp.y);
-  fog_color = fog;
+  fog_brightest = vec4(fog, brightest);
   emission_wire = vec4(emission, wire);
-  metallic_roughness_brightest = vec4(material_factors.xy, brightest, 0);
+  metallic_roughness_factors = material_factors.xy;
   metallic_roughness_uv = map_uv(1, sets);
   normal_uv = map_uv(2, sets);
   occlusion_uv = map_uv(3, sets);

@@ -50,7 +50,7 @@ Surface surface_of(vec3 color) {
   s.emission += color * glow;
   float unglowing = max(1 - glow, 0);
 #if PHYSICAL
-  vec2 metallic_roughness = metallic_roughness_brightest.xy;
+  vec2 metallic_roughness = metallic_roughness_factors;
 #if METALLIC_ROUGHNESS_MAPPED
   metallic_roughness *= texture(metallic_roughness_map, metallic_roughness_uv).bg;
 #endif

@@ -13,6 +13,5 @@ VARYING vec4 world_tangent; // zero if the mesh has none
 
 // Uniforms come this way too, as Mesa's software renderer reads them more slowly. Each name says what is in
 // xyz, and then what is in w.
-flat VARYING vec4 to_sun_gloss, sun_glow, above_fog_start, below_fog_rate, emission_wire;
-flat VARYING vec3 fog_color;
-flat VARYING vec4 metallic_roughness_brightest;
+flat VARYING vec4 to_sun_gloss, sun_glow, above_fog_start, below_fog_rate, fog_brightest, emission_wire;
+flat VARYING vec2 metallic_roughness_factors;
