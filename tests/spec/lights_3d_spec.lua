@@ -97,6 +97,16 @@ describe("a Light3D", function()
     end
   end)
 
+  local ROOM = { halfW = 2, halfH = 2, halfD = 0.5 }
+  shows("stays in a room that is its parent, however far it could reach", {
+    scene(
+      { id = "room", Transform = { z = 2 }, Renderable3D = ROOM },
+      merge(lamp(0, 0, 0, { radius = 50 }), { parent = "room" })
+    ),
+  }, function(picture)
+    everywhere(picture, function() return 0 end)
+  end)
+
   local BULB = { shape = "sphere", radius = 0.05 }
   shows("passes what is told not to block it, and its own lantern or flame", {
     scene(TORCH, partition(0, { castShadow = false })),

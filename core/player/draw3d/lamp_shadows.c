@@ -135,20 +135,21 @@ static bool is_above(TbWorld *world, TbEntity above, TbEntity entity) {
 }
 
 // A lantern or a flame would shut all the light in, and a torch's stick would black out what is below it. A
-// room that holds a lamp is larger, and a wall that holds one is beside it.
-static bool houses(TbWorld *world, const TbDrawItem *item, const TbSeenLamp *seen) {
+// room that holds a lamp is wider, and a wall that holds one is beside it.
+static bool holds(TbWorld *world, const TbDrawItem *item, const TbSeenLamp *seen, double units_per_meter) {
+  const double widest_meters = 3;
   TbVec3 size = tb_sub(item->bounds.high, item->bounds.low);
   TbBounds with_flame = tb_bounds_sweep(item->bounds, tb_vec3(0, size.y / 2, 0));
   return tb_bounds_overlap(with_flame, (TbBounds){seen->from_eye, seen->from_eye}) &&
-         tb_within(size, seen->lamp->light->radius / 2) &&
+         tb_max(size.x, size.z) < widest_meters * units_per_meter &&
          (item->instance.glow > 0 || is_above(world, item->drawable->entity, seen->lamp->entity));
 }
 
 static bool can_move(const TbDrawable *drawable) { return drawable->role != TB_ROLE_STATIC; }
 
-static bool blocks(TbWorld *world, const TbDrawItem *item, const TbSeenLamp *seen) {
+static bool blocks(TbWorld *world, const TbDrawItem *item, const TbSeenLamp *seen, double units_per_meter) {
   TbEntity entity = item->drawable->entity, wearer = seen->lamp->wearer;
-  return entity != seen->lamp->entity && !houses(world, item, seen) &&
+  return entity != seen->lamp->entity && !holds(world, item, seen, units_per_meter) &&
          !(wearer && is_above(world, wearer, entity)) &&
          (seen->lamp->light->shadows == TB_SHADOWS_ALL || !can_move(item->drawable));
 }
@@ -179,7 +180,7 @@ static TbShadowView face_view(const TbLampShadows *shadows, const TbShadowCube *
 
 // Fills the casters of each face, and its digest. That is a sum, as their order changes with the eye's place.
 static void find_casters(TbLampShadows *shadows, const TbShadowCube *cube, const TbDrawList *items,
-                         const TbResources *resources, uint64_t digests[TB_CUBE_FACES]) {
+                         double units_per_meter, uint64_t digests[TB_CUBE_FACES]) {
   const TbLamp3D *lamp = cube->seen->lamp;
   for (int face = 0; face < TB_CUBE_FACES; face++) {
     shadows->casters[face].count = 0;
@@ -188,8 +189,8 @@ static void find_casters(TbLampShadows *shadows, const TbShadowCube *cube, const
   tb_array_each (each, &items->sorted) {
     const TbDrawItem *item = *each;
     int faces = item->passes & 1 << TB_LAMPS_PASS ? faces_reached(shadows, cube, item->bounds) : 0;
-    if (!faces || !blocks(resources->world, item, cube->seen)) continue;
-    uint64_t digest = tb_item_digest(item, resources);
+    if (!faces || !blocks(items->resources.world, item, cube->seen, units_per_meter)) continue;
+    uint64_t digest = tb_item_digest(item, &items->resources);
     for (int face = 0; face < TB_CUBE_FACES; face++) {
       if (!(faces & 1 << face)) continue;
       tb_array_push(&shadows->casters[face], item);
@@ -198,7 +199,7 @@ static void find_casters(TbLampShadows *shadows, const TbShadowCube *cube, const
   }
 }
 
-void tb_lamp_shadows_update(TbLampShadows *shadows, const TbDrawList *items, const TbResources *resources,
+void tb_lamp_shadows_update(TbLampShadows *shadows, const TbDrawList *items, double units_per_meter,
                             TbDrawCasters *draw, void *context) {
   if (shadows->count == 0) return;
   TbTargetBinding picture = tb_target_binding();
@@ -208,7 +209,7 @@ void tb_lamp_shadows_update(TbLampShadows *shadows, const TbDrawList *items, con
   for (TbShadowCube *cube = shadows->cubes; cube < shadows->cubes + shadows->capacity; cube++) {
     if (!cube->seen) continue;
     uint64_t digests[TB_CUBE_FACES];
-    find_casters(shadows, cube, items, resources, digests);
+    find_casters(shadows, cube, items, units_per_meter, digests);
     for (int face = 0; face < TB_CUBE_FACES; face++) {
       if (!(cube->faces_in_view & 1 << face) || cube->digests[face] == digests[face]) continue;
       cube->digests[face] = digests[face];

@@ -36,7 +36,7 @@ void tb_lamp_shadows_choose(TbLampShadows *shadows, TbSeenLamps *ranked, const T
 // Puts the gathered items that the maps need into TB_LAMPS_PASS.
 void tb_lamp_shadows_claim(const TbLampShadows *shadows, TbDrawList *items);
 // Once the items are sorted, has each face that is out of date drawn again.
-void tb_lamp_shadows_update(TbLampShadows *shadows, const TbDrawList *items, const TbResources *resources,
+void tb_lamp_shadows_update(TbLampShadows *shadows, const TbDrawList *items, double units_per_meter,
                             TbDrawCasters *draw, void *context);
 // Lets the program in use read the maps.
 void tb_lamp_shadows_bind(TbLampShadows *shadows, TbProgram program, TbSamplerCache *samplers);

@@ -146,8 +146,8 @@ static void prepare_light(TbRenderer3D *renderer, const TbView3D *view) {
     tb_shadows_fit(&renderer->shadows, view, &renderer->lighting, renderer->items.extent, sun_side);
   tb_draw_list_sort(&renderer->items, sun_casts ? &renderer->shadows : NULL);
   if (sun_casts) draw_sun_shadows(renderer);
-  tb_lamp_shadows_update(&renderer->lamp_shadows, &renderer->items, &renderer->resources, draw_lamp_casters,
-                         renderer);
+  tb_lamp_shadows_update(&renderer->lamp_shadows, &renderer->items, renderer->lighting.units_per_meter,
+                         draw_lamp_casters, renderer);
 }
 
 void tb_draw_3d(TbRenderer3D *renderer, const TbDrawables *list, const TbView3D *view, bool under_wires) {

@@ -14,8 +14,9 @@ bool tb_gpu_start(void) {
 #define FIND(type, name) missing += ((name) = (PFNGL##type##PROC)SDL_GL_GetProcAddress(#name)) == NULL;
   TB_GL_FUNCTIONS(FIND)
   if (missing > 0) SDL_SetError("the driver lacks %d of its functions", missing);
-  // llvmpipe allocates and frees megabytes in each frame. glibc would hand them back to the system and fault them in
-  // again, which can cost a third of the frame, but it keeps up to twice the largest block that it has seen freed.
+  // llvmpipe allocates and frees megabytes in each frame. glibc would hand them back to the system and fault
+  // them in again, which can cost a third of the frame, but it keeps up to twice the largest block that it
+  // has seen freed.
   if (missing == 0 && tb_gpu_is_software()) free(tb_alloc(16 << 20));
   return missing == 0;
 }

@@ -18,6 +18,7 @@ local NAMES = {
   "chasers",
   "agents",
   "characters",
+  "lamps",
   "starting",
   "playthroughs",
   "editor",
