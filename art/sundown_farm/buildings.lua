@@ -1,15 +1,15 @@
 -- The barn, and all else that is built and stands still. Each has its origin on the ground.
-local Mesh = require "art.sundown_farm.mesh"
+local Mesh = require "art.kit.mesh"
 
 local QUARTER = math.pi / 2
 
----@type table<string, fun(m: farm.Mesh)>
+---@type table<string, fun(m: art.Mesh)>
 local buildings = {}
 
----@param m farm.Mesh
+---@param m art.Mesh
 ---@param width number
 ---@param height number
----@param place farm.Place
+---@param place art.Place
 local function bracedDoor(m, width, height, place)
   local door, x, y = Mesh.new(), width / 2, height / 2
   door:box("barnRed", width, height, 0.1)
@@ -54,6 +54,7 @@ function buildings.barn(m)
   end
   m:box("cream", 10, 0.3, 0.4, { 0, 4.15, 5.4 })
   bracedDoor(m, 1.7, 1.7, { 0, 5.9, 5.55 })
+  m:box("bark", 0.12, 0.12, 1, { 0, 4.82, 5.9 })
   m:box("cream", 1, 1, 1, { 0, 9, 0 })
   m:lathe("roof", 4, { { 0, 9.5 }, { 1.1, 9.5 }, { 0, 10.4 } })
 end
@@ -81,6 +82,7 @@ function buildings.henhouse(m)
   m:box("cream", 1.1, 1.4, 0.1, { 0, 2.16, 2.1 })
   m:box("bark", 0.85, 1.25, 0.14, { 0, 2.1, 2.1 })
   m:rod("cream", 8, 0.3, 0.1, { 0, 3.45, 2.1, rx = QUARTER })
+  m:box("bark", 0.07, 0.07, 0.65, { 1.3, 2.95, 2.35 })
   m:rod("hay", 9, 2.1, 0.04, { 0, 0.01, 0 })
 end
 
@@ -132,6 +134,20 @@ end
 function buildings.post(m)
   m:box("bark", 0.12, 2.2, 0.12, { 0, 1.1, 0 })
   m:box("bark", 1.5, 0.1, 0.1, { 0, 1.85, 0 })
+end
+
+function buildings.lamp_post(m)
+  m:box("bark", 0.16, 3.3, 0.16, { 0, 1.65, 0 })
+  m:box("bark", 0.1, 0.1, 1, { 0, 3.1, -0.3 })
+  m:box("bark", 0.07, 0.07, 0.5, { 0, 2.9, -0.2, rx = 0.8 })
+end
+
+-- A lantern has its origin at the flame. Its glass is a mesh of its own, so that only that glows.
+function buildings.lantern_glass(m) m:lathe("glass", 6, { { 0.11, -0.18 }, { 0.18, 0.16 } }) end
+
+function buildings.lantern(m)
+  m:lathe("iron", 6, { { 0, -0.26 }, { 0.13, -0.21 }, { 0.13, -0.18 }, { 0, -0.18 } })
+  m:lathe("iron", 6, { { 0, 0.16 }, { 0.25, 0.16 }, { 0.05, 0.32 }, { 0.015, 0.33 }, { 0.015, 0.5 } })
 end
 
 function buildings.patch(m)

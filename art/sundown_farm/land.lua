@@ -1,5 +1,5 @@
 -- The lie of the land: a level yard, a track that loops over the mill's hill, a pond, and a rim of hills.
-local Mesh = require "art.sundown_farm.mesh"
+local Mesh = require "art.kit.mesh"
 
 local land = { HILL = { x = 38, y = 5, z = -24 }, POND = { x = 6, z = 33 }, EDGE = 62 }
 local HILL, POND = land.HILL, land.POND
@@ -57,8 +57,8 @@ function land.height(x, z)
 end
 
 ---Adds a triangle, cut in two where the grass ends.
----@param mesh farm.Mesh
----@param corners farm.Point[]
+---@param mesh art.Mesh
+---@param corners art.Point[]
 local function addGround(mesh, corners)
   local green, bare = {}, {}
   for i, a in ipairs(corners) do
@@ -78,7 +78,7 @@ local function addGround(mesh, corners)
   if #bare > 0 then mesh:face(shade == 1 and "dirtDeep" or "dirt", bare) end
 end
 
----@return farm.Mesh
+---@return art.Mesh
 function land.terrain()
   local CELLS = 25 -- each way from the middle; they grow toward the rim
   local function spread(i) return 2.4 * i + 28 * (i / CELLS) ^ 5 + math.random() - 0.5 end
@@ -104,7 +104,7 @@ function land.terrain()
   return mesh
 end
 
----@return farm.Mesh
+---@return art.Mesh
 function land.mountains()
   local SIDES, mesh, rings = 64, Mesh.new(), { {}, {}, {} }
   for side = 1, SIDES do
@@ -126,7 +126,7 @@ function land.mountains()
   return mesh
 end
 
----@return farm.Mesh
+---@return art.Mesh
 function land.clouds()
   local mesh = Mesh.new()
   for i = 1, 9 do

@@ -1,14 +1,15 @@
 -- Makes the meshes, textures, sounds and scenery of demos/sundown_farm.
-local Mesh = require "art.sundown_farm.mesh"
+local Mesh = require "art.kit.mesh"
 local color = require "art.kit.color"
 local files = require "art.kit.files"
+local gltf = require "art.kit.gltf"
 local land = require "art.sundown_farm.land"
 local palette = require "art.sundown_farm.palette"
 
 local GAME = "demos/sundown_farm/"
 
 ---@param name string
----@param mesh farm.Mesh
+---@param mesh art.Mesh
 local function saveMesh(name, mesh)
   files.write(GAME .. "meshes/" .. name .. ".obj", mesh:toObj("farm.mtl", palette))
 end
@@ -24,13 +25,17 @@ end
 table.sort(materials)
 files.write(GAME .. "meshes/farm.mtl", table.concat(materials, "\n"))
 
-for _, family in ipairs { "buildings", "figures", "plants", "props" } do
+for _, family in ipairs { "buildings", "plants", "props", "scarecrow" } do
   for name, build in pairs(require("art.sundown_farm." .. family)) do
     local mesh = Mesh.new()
     math.randomseed(1)
     build(mesh)
     saveMesh(name, mesh)
   end
+end
+
+for _, name in ipairs { "farmer", "hen" } do
+  gltf.save(GAME .. "meshes/" .. name .. ".glb", require("art.sundown_farm." .. name), palette)
 end
 
 math.randomseed(4)

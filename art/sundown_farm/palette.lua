@@ -1,11 +1,6 @@
 -- Every material of the farm. A texture is grey, and takes the material's colour.
 
----@class farm.Material
----@field [1] string its colour
----@field texture? string
----@field size? number metres that the texture covers
-
----@type table<string, farm.Material>
+---@type table<string, art.Material>
 return {
   grass = { "#8db04c" },
   grassPale = { "#96b650" },
@@ -42,7 +37,11 @@ return {
   pumpkin = { "#f28a26" },
   pumpkinRib = { "#e0741e" },
   lamp = { "#ffe08a" },
+  glass = { "#fff0b8" },
   skin = { "#f2bf96" },
+  blush = { "#f09a84" },
+  ginger = { "#b9552b" },
+  denimPale = { "#6f94c4" },
   denim = { "#40679e" },
   sack = { "#dcbc88" },
   plum = { "#8a4f7d" },

@@ -1,6 +1,6 @@
 -- What grows wild, and the rocks among it.
 
----@type table<string, fun(m: farm.Mesh)>
+---@type table<string, fun(m: art.Mesh)>
 local plants = {}
 
 for name, leaves in pairs { oak = "leaf", beech = "amber", maple = "rust" } do

@@ -1,9 +1,9 @@
 -- What moves. Each has its origin where its collider's is, and faces -Z.
-local Mesh = require "art.sundown_farm.mesh"
+local Mesh = require "art.kit.mesh"
 
 local QUARTER = math.pi / 2
 
----@type table<string, fun(m: farm.Mesh)>
+---@type table<string, fun(m: art.Mesh)>
 local props = {}
 
 function props.crate(m)
@@ -51,8 +51,6 @@ end
 function props.egg(m)
   m:lathe("cream", 7, { { 0, -0.14 }, { 0.09, -0.1 }, { 0.12, -0.02 }, { 0.08, 0.11 }, { 0, 0.17 } })
 end
-
-function props.puff(m) m:ball("white", 5, 1) end
 
 function props.truck(m)
   local function side(material, outline, width) m:prism(material, outline, width, { ry = QUARTER }) end

@@ -7,8 +7,7 @@ local Egg = {}
 ---@param other tumble.Entity
 function Egg:onSensorEnter(other)
   if other.id ~= "farmer" then return end
-  local x, y, z = self.entity:worldPosition()
-  farm.script(self.world, "dust"):sparkle(x, y, z)
+  farm.sparkle(self.world, self.entity:worldPosition())
   self.entity:destroy()
 end
 

@@ -1,31 +1,44 @@
 -- Walks where the camera looks, crouches, and picks things up.
 local farm = require "lib.farm"
-local space = require "lib.space"
 
-local TALL, LOW = 0.5, 0.15 -- half heights of the capsule
+-- The half height of the capsule, the share of the top speed, and the clips with the pace that each suits.
+local STANDING = { halfHeight = 0.5, pace = 1, blend = { idle = 0, walk = 1.5, run = 5.5 } }
+local CROUCHED = { halfHeight = 0.15, pace = 0.45, blend = { crouch = 0, sneak = 2.5 } }
 local REACH = { shape = "sphere", radius = 1.25 }
 local TRUCK_REACH = 3.2
 
 ---@class farm.Farmer: tumble.Behaviour
----@field yaw number the way that they face
 ---@field isCrouched boolean
+---@field fallSpeed number
 ---@field held? tumble.Entity
 ---@field offered? tumble.Entity what "use" would take: a prop, or the truck
-local Farmer = { props = { yaw = 0, isCrouched = false } }
+local Farmer = { props = { isCrouched = false, fallSpeed = 0 } }
 
 function Farmer:start() self.lens = assert(self.world:find("camera")).Camera3D end
 
+---@param ahead number
+---@param right number
+---@return number x, number z on the level, as the camera is turned
+function Farmer:fromCamera(ahead, right)
+  local sin, cos = math.sin(self.lens.yaw), math.cos(self.lens.yaw)
+  return right * cos - ahead * sin, -right * sin - ahead * cos
+end
+
 ---@param dt number
 function Farmer:walk(dt)
-  local input, legs = self.world.input, self.entity.CharacterController3D
-  local x, z = space.turned(self.lens.yaw, -input:axis("moveZ"), input:axis("moveX"))
+  local input, legs, place = self.world.input, self.entity.CharacterController3D, self.entity.Transform
+  local x, z = self:fromCamera(-input:axis("moveZ"), input:axis("moveX"))
   local push = math.sqrt(x * x + z * z)
-  local pace = (self.isCrouched and 0.45 or 1) / math.max(1, push)
+  local pace = (self.isCrouched and CROUCHED or STANDING).pace / math.max(1, push)
   legs.moveX, legs.moveZ = x * pace, z * pace
 
-  local isAiming = self.held or self.lens.mode == "firstPerson"
-  local wanted = isAiming and self.lens.yaw or push > 0 and space.yawOf(x, z) or self.yaw
-  self.yaw = self.yaw + space.turnBetween(self.yaw, wanted) * 14 * dt
+  -- The CharacterAnimator3D turns her the way that she walks. To aim, she turns with the camera.
+  if self.lens.mode == "firstPerson" then
+    self.entity:setHeading(self.lens.yaw)
+  elseif self.held and push == 0 then
+    x, z = self:fromCamera(1, 0)
+    self.entity:turnToward(place.x + x, place.y, place.z + z, 12 * dt)
+  end
 
   if input:pressed("jump") and not self.isCrouched then
     legs.jump = true
@@ -35,40 +48,61 @@ end
 
 function Farmer:crouch()
   local wanted = self.world.input:down("crouch")
-  -- `resize` refuses where there is no room, so they stay low until they are out.
-  if wanted ~= self.isCrouched and self.entity:resize(wanted and LOW or TALL) then
-    self.isCrouched = wanted
+  local stance = wanted and CROUCHED or STANDING
+  -- `resize` refuses where there is no room, so she stays low until she is out.
+  if wanted ~= self.isCrouched and self.entity:resize(stance.halfHeight) then
+    self.isCrouched, self.entity.ModelAnimator.blend = wanted, stance.blend
   end
 end
+
+---@param size number
+function Farmer:kickDust(size)
+  local x, y, z = self.entity:worldPosition()
+  farm.puff(self.world, x, y + 0.05, z, size)
+  farm.sound(self.world, self.entity, "step", size * 2.5)
+end
+
+function Farmer:onClipEvent() self:kickDust(0.16) end
 
 ---@return tumble.Entity?
 function Farmer:findNearest()
-  local x, y, z = self.entity:worldPosition()
-  local dx, dz = space.turned(self.yaw, 0.5, 0)
+  local x, y, z = self.entity:toWorld(0, 0.8, -0.5)
   local nearest, least = nil, math.huge
-  for _, other in ipairs(self.world:overlap3D(REACH, x + dx, y, z + dz)) do
-    local distance = space.distance(other, x + dx, z + dz)
-    if other:hasTag("portable") and distance < least then
-      nearest, least = other, distance
+  for _, other in ipairs(self.world:overlap3D(REACH, x, y, z)) do
+    if other:hasTag("portable") and farm.distance(other, x, z) < least then
+      nearest, least = other, farm.distance(other, x, z)
     end
   end
-  local truck = assert(self.world:find("truck"))
-  return nearest or space.distance(truck, x, z) < TRUCK_REACH and truck or nil
+  local truck, place = assert(self.world:find("truck")), self.entity.Transform
+  return nearest or farm.distance(truck, place.x, place.z) < TRUCK_REACH and truck or nil
 end
 
----@return number x, number y, number z where a prop is carried
-function Farmer:hands()
-  local x, y, z = self.entity:worldPosition()
-  local isInView = self.lens.mode == "firstPerson"
-  local dx, dz = space.turned(self.yaw, isInView and 1.4 or 0.85, 0.45)
-  return x + dx, y + ((self.isCrouched or isInView) and 0.1 or 0.35), z + dz
+---@param prop? tumble.Entity
+function Farmer:hold(prop)
+  self.held = prop
+  if prop then
+    self.entity:play("carry", { upper = true, loop = true })
+  elseif self.entity.alive then
+    self.entity.ModelAnimator.upperClip = ""
+  end
+end
+
+---@param size number how far the prop's middle is from the hand that it rests on
+---@return number x, number y, number z where it is carried
+function Farmer:hands(size)
+  if self.lens.mode == "firstPerson" then
+    return self.entity:toWorld(0.45, self.isCrouched and 0.6 or 1, -1.4)
+  end
+  local x, y, z = self.entity:nodePosition("hand.R")
+  local dx, dy, dz = self.entity:directionToWorld(0.4 * size, size, -0.05 - 0.3 * size)
+  return x + dx, y + dy, z + dz
 end
 
 ---@return number vx, number vy, number vz of the held prop, if it were thrown now
 function Farmer:aim()
   local speed = assert(self.held).script.throwSpeed
   local rise = self.lens.pitch + (self.lens.mode == "firstPerson" and 0.2 or 0.36)
-  local vx, vz = space.turned(self.lens.yaw, speed * math.cos(rise), 0)
+  local vx, vz = self:fromCamera(speed * math.cos(rise), 0)
   return vx, speed * math.sin(rise), vz
 end
 
@@ -78,9 +112,10 @@ function Farmer:handle()
   if self.held and input:pressed("throw") then
     farm.sound(self.world, self.entity, "throw")
     self.held.script:release(self:aim())
+    self.entity:play("throw", { upper = true })
   elseif input:pressed("use") then
     if self.held then
-      self.held.script:release(0, 0, 0)
+      self.held.script:release(self.entity:directionToWorld(-0.6, 1, -2.2))
     elseif self.offered then
       self.offered.script:take(self)
     end
@@ -89,12 +124,14 @@ end
 
 ---@param dt number
 function Farmer:update(dt)
+  local legs = self.entity.CharacterController3D
+  if legs.grounded and self.fallSpeed > 3 then self:kickDust(0.35) end
+  self.fallSpeed = -legs.velY
   if farm.isPlaying(self.world) then
     self:crouch()
     self:walk(dt)
     self:handle()
   else
-    local legs = self.entity.CharacterController3D
     legs.moveX, legs.moveZ = 0, 0
   end
 end

@@ -14,6 +14,7 @@ function Game:start()
   for i in ipairs(jobs) do
     self.counts[i] = 0
   end
+  self.world.ui:setTheme("theme.json")
   self.world.sound:music("sounds/porch.ogg", { volume = 0.5 })
   if self.world.sceneData.isRestart then self:begin() end
 end
@@ -36,6 +37,7 @@ function Game:countJobs()
     local count = self.counts[i] < job.goal and math.min(job.goal, job.count(world)) or 0
     if count > self.counts[i] then
       self.counts[i] = count
+      world:emit("jobAdvanced", { job = job.name })
       if count == job.goal then
         world.sound:play("sounds/job.ogg")
         world:emit("jobDone", { job = job.name, text = job.text })
@@ -48,7 +50,7 @@ end
 
 function Game:celebrate()
   local x, y, z = assert(self.world:find("farmer") or self.world:find("truck")):worldPosition()
-  farm.script(self.world, "dust"):sparkle(x + 3 * math.random() - 1.5, y + 0.7, z + 3 * math.random() - 1.5)
+  farm.sparkle(self.world, x + 3 * math.random() - 1.5, y + 2, z + 3 * math.random() - 1.5)
 end
 
 ---@param state "won"|"lost"
@@ -57,6 +59,8 @@ function Game:finish(state)
   self.state, world.cursor = state, "shown"
   if state == "won" then
     world.progress:set("best", math.min(seconds, world.progress:get("best", seconds)))
+    local farmer = world:find("farmer")
+    if farmer then farmer:play("cheer", { loop = true }) end
     self:every(0.3, function() self:celebrate() end)
   end
   world.sound:stopMusic(0.4)
@@ -69,7 +73,7 @@ function Game:play(dt)
   local before = math.ceil(self.secondsLeft)
   self.secondsLeft = math.max(0, self.secondsLeft - dt)
   if before <= 11 and math.ceil(self.secondsLeft) < before then self.world.sound:play("sounds/tick.wav") end
-  self:countJobs()
+  if self.world.tick % 5 == 0 then self:countJobs() end
   if not self:nextJob() then
     self:finish("won")
   elseif self.secondsLeft == 0 then
@@ -79,49 +83,22 @@ end
 
 function Game:restart() self.world:loadScene(self.world.scene, { isRestart = true }) end
 
-function Game:pause()
-  local world = self.world
-  local function resume() self:resume() end
-  world.ui:setTheme("theme.json")
-  world.ui:add {
-    type = "row",
-    id = "pause",
-    style = "pause",
-    anchor = "bottom",
-    modal = true,
-    pauses = true,
-    onCancel = resume,
-    { type = "button", id = "resume", text = "Go on", onPress = resume },
-    { type = "button", id = "restart", text = "Start again", onPress = function() self:restart() end },
-    { type = "button", id = "quit", text = "Quit", onPress = function() world:quit() end },
-  }
-end
-
-function Game:resume()
-  local menu = self.world.ui:find("pause")
-  if menu then menu:remove() end
+---Leaves the title, or an ending.
+function Game:proceed()
+  if self.state == "title" then
+    self:begin()
+  else
+    self:restart()
+  end
 end
 
 ---@param dt number
 function Game:update(dt)
-  local world = self.world
-  if farm.isPlaying(world) then self:play(dt) end
-  if world.input:pressed("pause") then
-    self:pause()
-  elseif world.input:pressed("confirm") then
-    if self.state == "title" then
-      self:begin()
-    elseif self.state ~= "playing" then
-      self:restart()
-    end
+  if self.state == "playing" then
+    self:play(dt)
+  elseif self.world.input:pressed("confirm") then
+    self:proceed()
   end
-end
-
-function Game:pausedUpdate()
-  local world = self.world
-  if world.input:pressed("pause") then self:resume() end
-  if world.input:pressed("restart") then self:restart() end
-  if world.input:pressed("quit") then world:quit() end
 end
 
 return Game

@@ -1,34 +1,57 @@
--- Potters about near where she starts, and runs from the farmer and the truck.
+-- Strolls from one patch of feed to another, runs from the farmer and the truck, and goes home at dusk.
+-- She only chooses where to go: her NavigationAgent3D finds the way.
 local farm = require "lib.farm"
-local space = require "lib.space"
+
+local STROLL, DASH = 0.9, 3.2 -- m/s
 
 ---@class farm.Hen: tumble.Behaviour
-local Hen = {}
+---@field appetite number seconds for which she will still peck where she is
+---@field isAfraid boolean
+local Hen = { props = { isAfraid = false } }
 
 function Hen:start()
-  self.figure, self.home = assert(self.entity:find("figure")), { self.entity:worldPosition() }
-  self.yaw, self.pace = 6 * math.random(), 0
-  self:every(0.4, function() self:decide() end)
+  self.appetite, self.entity.ModelAnimator.time = 3 + 5 * math.random(), 3 * math.random()
+  self:every(0.4, function() self:decide(0.4) end)
 end
 
-function Hen:decide()
-  local threat = assert(self.world:find("farmer") or self.world:find("truck"))
-  local x, _, z = self.entity:worldPosition()
-  if space.distance(threat, x, z) < 2.5 then
-    if self.pace < 1 then farm.sound(self.world, self.entity, "cluck", 0.6) end
-    self.entity.CharacterController3D.jump = self.pace < 1
-    self.yaw, self.pace = space.yawOf(x - threat.Transform.x, z - threat.Transform.z), 1
-  elseif self.pace == 1 or math.random() < 0.3 then
-    self.yaw = space.yawOf(self.home[1] - x, self.home[3] - z) + 3 * math.random() - 1.5
-    self.pace = math.random() < 0.5 and 0.25 or 0
+---@param speed number
+---@param x number
+---@param z number
+function Hen:go(speed, x, z)
+  self.entity.CharacterController3D.speed = speed
+  self.entity:walkTo(x, self.entity.Transform.y, z)
+end
+
+---@param threat tumble.Entity
+function Hen:flee(threat)
+  local here, there = self.entity.Transform, threat.Transform
+  if not self.isAfraid then
+    farm.sound(self.world, self.entity, "cluck", 0.6)
+    self.entity.CharacterController3D.jump = true
   end
+  local away = math.atan2(here.z - there.z, here.x - there.x)
+  self:go(DASH, here.x + 3 * math.cos(away), here.z + 3 * math.sin(away))
+  self.appetite = 1
 end
 
-function Hen:update()
-  local legs, pose, time = self.entity.CharacterController3D, self.figure.Transform, self.world.time
-  legs.moveX, legs.moveZ = space.turned(self.yaw, self.pace, 0)
-  pose.ry = pose.ry + 0.2 * space.turnBetween(pose.ry, self.yaw)
-  pose.rz = self.pace > 0 and 0.15 * math.sin(time * 18) or 0
+---@param dt number
+function Hen:decide(dt)
+  local world, place = self.world, self.entity.Transform
+  local threat = assert(world:find("farmer") or world:find("truck"))
+  local isAfraid = farm.distance(threat, place.x, place.z) < 2.5
+  if isAfraid then
+    self:flee(threat)
+  elseif self.entity.NavigationAgent3D.state ~= "moving" then
+    self.appetite = self.appetite - dt
+  end
+  self.isAfraid = isAfraid
+  if self.appetite > 0 then return end
+
+  local isDusk = farm.script(world, "sky").isDusk
+  local spots = world:tagged(isDusk and "roost" or "feed")
+  local x, _, z = spots[math.random(#spots)]:worldPosition()
+  self:go(STROLL, x + 2 * math.random() - 1, z + 2 * math.random() - 1)
+  self.appetite = 3 + 5 * math.random()
 end
 
 return Hen

@@ -18,7 +18,7 @@ function Peg:onSensorEnter(chest)
     stiffness = 600,
     damping = 90,
   })
-  farm.script(self.world, "dust"):sparkle(self.entity:worldPosition())
+  farm.sparkle(self.world, self.entity:worldPosition())
 end
 
 return Peg

@@ -1,6 +1,5 @@
 -- Something to carry, throw or knock over. It stays a dynamic body when held, so it never passes through a wall.
 local farm = require "lib.farm"
-local space = require "lib.space"
 
 local GRIP = 18 -- how briskly it follows the hands, in 1/s
 local SNAG = 2.5 -- it is dropped if something holds it this far from them
@@ -8,13 +7,23 @@ local SNAG = 2.5 -- it is dropped if something holds it this far from them
 ---@class farm.Prop: tumble.Behaviour
 ---@field name string
 ---@field sound string
+---@field size number from its middle to its underside
 ---@field throwSpeed number
 ---@field slack number how far it may shift and still count as in place
 ---@field comesBack boolean whether it returns to where it began when it is left lying elsewhere
 ---@field isJointed boolean whether its siblings hang from it
 ---@field carrier? farm.Farmer
-local Prop =
-  { props = { name = "", sound = "thud", throwSpeed = 7, slack = 0.5, comesBack = false, isJointed = false } }
+local Prop = {
+  props = {
+    name = "",
+    sound = "thud",
+    size = 0.3,
+    throwSpeed = 7,
+    slack = 0.5,
+    comesBack = false,
+    isJointed = false,
+  },
+}
 
 function Prop:start()
   self.home, self.releasedAt = { self.entity:worldPosition() }, 0
@@ -28,7 +37,7 @@ end
 ---@return boolean
 function Prop:isToppled()
   local _, y = self.entity:worldPosition()
-  return y < self.home[2] - self.slack or space.distance(self.entity, self.home[1], self.home[3]) > self.slack
+  return y < self.home[2] - self.slack or farm.distance(self.entity, self.home[1], self.home[3]) > self.slack
 end
 
 ---@return tumble.Entity[]
@@ -45,19 +54,20 @@ end
 ---@param farmer farm.Farmer
 function Prop:take(farmer)
   if self.cancelSettling then self.cancelSettling() end
-  self.carrier, farmer.held = farmer, self.entity
+  self.carrier = farmer
+  farmer:hold(self.entity)
   self:passThrough(farmer.entity, true)
   farm.sound(self.world, self.entity, "lift")
-  self.cancelCarrying = self:every(self.world.dt, function() self:follow(farmer:hands()) end)
+  self.cancelCarrying = self:every(self.world.dt, function() self:follow(farmer) end)
 end
 
----@param x number
----@param y number
----@param z number
-function Prop:follow(x, y, z)
-  if space.distance(self.entity, x, z) > SNAG then return self:release(0, 0, 0) end
+---@param farmer farm.Farmer
+function Prop:follow(farmer)
+  local x, y, z = farmer:hands(self.size)
+  if farm.distance(self.entity, x, z) > SNAG then return self:release(0, 0, 0) end
   local body, px, py, pz = self.entity.RigidBody3D, self.entity:worldPosition()
-  body.vx, body.vy, body.vz = (x - px) * GRIP, (y - py) * GRIP, (z - pz) * GRIP
+  local vx, vy, vz = farmer.entity:velocity()
+  body.vx, body.vy, body.vz = vx + (x - px) * GRIP, vy + (y - py) * GRIP, vz + (z - pz) * GRIP
   body.avx, body.avy, body.avz = body.avx * 0.7, body.avy * 0.7, body.avz * 0.7
 end
 
@@ -67,7 +77,8 @@ end
 function Prop:release(vx, vy, vz)
   local body, farmer = self.entity.RigidBody3D, assert(self.carrier)
   body.vx, body.vy, body.vz = vx, vy, vz
-  self.carrier, farmer.held, self.releasedAt = nil, nil, self.world.time
+  self.carrier, self.releasedAt = nil, self.world.time
+  farmer:hold(nil)
   self.cancelCarrying()
   self.cancelSettling = self:after(0.4, function()
     if farmer.entity.alive then self:passThrough(farmer.entity, false) end
@@ -79,7 +90,7 @@ end
 function Prop:onCollisionEnter(_, contact)
   if contact.speed < 1.5 then return end
   farm.sound(self.world, self.entity, self.sound, math.min(1, contact.speed / 6))
-  farm.script(self.world, "dust"):puff(contact.x, contact.y, contact.z, math.min(0.35, contact.speed / 25))
+  farm.puff(self.world, contact.x, contact.y, contact.z, math.min(0.35, contact.speed / 25))
 end
 
 return Prop

@@ -1,41 +1,67 @@
--- The clock that everyone can see: the sun sinks and reddens as the time runs out.
+-- The clock that everyone can see: the sun sinks and reddens as the time runs out, and at dusk the lamps come on.
 local farm = require "lib.farm"
 
--- Fields of Light, at the start and at the end.
-local NUMBERS =
-  { sunX = { -0.75, -0.95 }, sunY = { 0.48, 0.1 }, sunZ = { 0.42, 0.25 }, ambient = { 0.64, 0.74 } }
-local COLORS = {
-  sunColor = { "#ffe6bd", "#ff8a4c" },
-  skyColor = { "#6f9fd8", "#43407f" },
-  horizonColor = { "#ffd9a8", "#f08a6a" },
-  ambientSky = { "#d0cdf0", "#a892d4" },
+local DUSK = 0.6 -- the share of the day that has gone by then
+
+-- Fields of Light.
+local EVENING = {
+  sunX = -0.87,
+  sunY = 0.3,
+  sunZ = 0.32,
+  sunIntensity = 0.85,
+  sunColor = "#ffb070",
+  skyColor = "#5670b0",
+  horizonColor = "#f8b088",
+  groundColor = "#f8b088",
+  ambient = 0.56,
+  ambientSky = "#b8ace0",
+}
+local SUNDOWN = {
+  sunX = -0.95,
+  sunY = 0.07,
+  sunZ = 0.25,
+  sunIntensity = 0.35,
+  sunColor = "#ff7040",
+  skyColor = "#232455",
+  horizonColor = "#b8606c",
+  groundColor = "#b8606c",
+  ambient = 0.42,
+  ambientSky = "#8c88dc",
+  ambientGround = "#8c6c8c",
 }
 
 ---@class farm.Sky: tumble.Behaviour
-local Sky = {}
+---@field isDusk boolean
+local Sky = { props = { isDusk = false } }
 
----@param from string
----@param to string
----@param t number
----@return string
-local function mix(from, to, t)
-  local mixed = "#"
-  for i = 2, 6, 2 do
-    local a, b = tonumber(from:sub(i, i + 1), 16), tonumber(to:sub(i, i + 1), 16)
-    mixed = mixed .. ("%02x"):format(math.floor(a + (b - a) * t + 0.5))
-  end
-  return mixed
+function Sky:start()
+  local function play() self:setSun(farm.script(self.world, "game").dayLength) end
+  local function hurry() self:setSun(4) end
+  self.world:on("began", play)
+  self.world:on("won", hurry)
+  self.world:on("lost", hurry)
 end
 
-function Sky:update()
-  local game, light = farm.script(self.world, "game"), self.entity.Light
-  local t = 1 - game.secondsLeft / game.dayLength
-  for field, ends in pairs(NUMBERS) do
-    light[field] = ends[1] + (ends[2] - ends[1]) * t
-  end
-  if self.world.tick % 20 ~= 1 and t > 0 then return end
-  for field, ends in pairs(COLORS) do
-    light[field] = mix(ends[1], ends[2], t * t)
+---@param seconds number until sundown
+function Sky:setSun(seconds)
+  if self.cancel then self.cancel() end
+  local light, toDusk = self.entity.Light, self.isDusk and 0 or DUSK * seconds
+  self.cancel = self:tween(light, self.isDusk and {} or EVENING, toDusk, {
+    onDone = function()
+      self:tween(light, SUNDOWN, seconds - toDusk)
+      if not self.isDusk then self:lightLamps() end
+    end,
+  })
+end
+
+function Sky:lightLamps()
+  self.isDusk = true
+  self.world:emit("dusk")
+  for i, lamp in ipairs(self.world:tagged("lamp")) do
+    local light, fade = lamp.Light3D, { delay = 0.25 * i }
+    self:tween(light, { intensity = light.intensity }, 0.6, fade)
+    light.enabled, light.intensity = true, 0
+    if lamp.Renderable3D then self:tween(lamp.Renderable3D, { glow = 1.6, color = "#ffd488" }, 0.6, fade) end
   end
 end
 

@@ -1,9 +1,8 @@
 -- Takes the farmer in, drives, and lets them out where there is room.
 local farm = require "lib.farm"
-local space = require "lib.space"
 
 local FARMER = { shape = "capsule", radius = 0.37, halfHeight = 0.5 }
-local EXITS = { { 0, -1.7 }, { 0, 1.7 }, { -2.8, 0 }, { 2.8, 0 }, { 0, 0 } } -- ahead and right; last, the roof
+local EXITS = { { -1.7, 0 }, { 1.7, 0 }, { 0, 2.8 }, { 0, -2.8 }, { 0, 0 } } -- its own x and z; last, the roof
 
 ---@class farm.Truck: tumble.Behaviour
 ---@field isDriven boolean
@@ -11,7 +10,7 @@ local Truck = { props = { name = "truck", isDriven = false } }
 
 function Truck:start()
   self.driver, self.secondsOver = assert(self.entity:find("driver")), 0
-  self:every(0.07, function() self:raiseDust() end)
+  self:every(0.1, function() self:raiseDust() end)
 end
 
 ---@param isDriven boolean
@@ -31,12 +30,14 @@ end
 function Truck:findExit()
   local world, x, y, z = self.world, self.entity:worldPosition()
   for _, exit in ipairs(EXITS) do
-    local dx, dz = space.turned(space.heading(self.entity), exit[1], exit[2])
+    local dx, _, dz = self.entity:directionToWorld(exit[1], 0, exit[2])
     local reach = math.sqrt(dx * dx + dz * dz)
     local wall = reach > 0
       and world:raycast3D(x, y + 1, z, dx, 0, dz, { maxDistance = reach, exclude = self.entity })
     local floor = world:shapeCast3D(FARMER, x + dx, y + 2.5, z + dz, 0, -1, 0, { maxDistance = 6 })
-    if not wall and floor and floor.distance > 0 then return floor.x, floor.y, floor.z end
+    if not wall and floor and floor.distance > 0 then
+      return floor.x, floor.y - FARMER.halfHeight - FARMER.radius, floor.z
+    end
   end
 end
 
@@ -46,8 +47,7 @@ function Truck:letOut()
   self.world:spawn {
     id = "farmer",
     prefab = "prefabs/farmer.json",
-    Transform = { x = x, y = y, z = z },
-    Script = { props = { yaw = space.heading(self.entity) } },
+    Transform = { x = x, y = y, z = z, ry = self.entity:heading() },
   }
   self:setDriven(false)
   self.engine:stop(0.3)
@@ -59,19 +59,18 @@ function Truck:raiseDust()
   for _, name in ipairs { "rearLeft", "rearRight" } do
     local wheel = assert(self.entity:find(name)).Wheel3D
     local size = math.min(0.6, 0.15 + speed / 45 + math.abs(wheel.slip) / 10)
-    if wheel.contact then
-      farm.script(self.world, "dust"):puff(wheel.contactX, wheel.contactY, wheel.contactZ, size)
-    end
+    if wheel.contact then farm.puff(self.world, wheel.contactX, wheel.contactY, wheel.contactZ, size) end
   end
 end
 
 ---Puts it back on its wheels once it has lain on its side or its roof for a while.
 ---@param dt number
 function Truck:recover(dt)
-  self.secondsOver = space.uprightness(self.entity) < 0.5 and self.secondsOver + dt or 0
+  local _, uprightness = self.entity:up()
+  self.secondsOver = uprightness < 0.5 and self.secondsOver + dt or 0
   if self.secondsOver < 2 then return end
   local pose = self.entity.Transform
-  pose.rx, pose.ry, pose.rz = 0, space.heading(self.entity), 0
+  pose.rx, pose.ry, pose.rz = 0, self.entity:heading(), 0
   self.entity:teleport(pose.x, pose.y + 1, pose.z)
 end
 

@@ -1,10 +1,10 @@
 -- Builds flat-shaded meshes from simple solids, and writes them as OBJ.
 local cos, sin = math.cos, math.sin
 
----@alias farm.Point number[] x, y and z
+---@alias art.Point number[] x, y and z
 
 ---Where a solid goes: `{ x, y, z }`, and any of a Transform's turns and scales.
----@class farm.Place
+---@class art.Place
 ---@field [integer] number
 ---@field rx? number
 ---@field ry? number
@@ -13,18 +13,23 @@ local cos, sin = math.cos, math.sin
 ---@field sy? number
 ---@field sz? number
 
----@class farm.Mesh
+---@class art.Material
+---@field [1] string its colour
+---@field texture? string
+---@field size? number metres that the texture covers
+
+---@class art.Mesh
 ---@field materials string[] in order of first use
----@field faces table<string, farm.Point[][]> by material
+---@field faces table<string, art.Point[][]> by material
 local Mesh = {}
 Mesh.__index = Mesh
 
----@return farm.Mesh
+---@return art.Mesh
 function Mesh.new() return setmetatable({ materials = {}, faces = {} }, Mesh) end
 
----@param point farm.Point
----@param place farm.Place
----@return farm.Point
+---@param point art.Point
+---@param place art.Place
+---@return art.Point
 function Mesh.placed(point, place)
   local x, y, z = point[1] * (place.sx or 1), point[2] * (place.sy or 1), point[3] * (place.sz or 1)
   local rx, ry, rz = place.rx or 0, place.ry or 0, place.rz or 0
@@ -35,8 +40,8 @@ function Mesh.placed(point, place)
 end
 
 ---@param material string
----@param corners farm.Point[] anticlockwise, seen from outside
----@param place? farm.Place
+---@param corners art.Point[] anticlockwise, seen from outside
+---@param place? art.Place
 function Mesh:face(material, corners, place)
   if not self.faces[material] then
     self.faces[material] = {}
@@ -49,8 +54,8 @@ function Mesh:face(material, corners, place)
   table.insert(self.faces[material], face)
 end
 
----@param other farm.Mesh
----@param place farm.Place
+---@param other art.Mesh
+---@param place art.Place
 function Mesh:add(other, place)
   for _, material in ipairs(other.materials) do
     for _, face in ipairs(other.faces[material]) do
@@ -63,7 +68,7 @@ end
 ---@param material string
 ---@param outline number[][] convex and anticlockwise
 ---@param depth number
----@param place? farm.Place
+---@param place? art.Place
 function Mesh:prism(material, outline, depth, place)
   local front, back, z = {}, {}, depth / 2
   for i, a in ipairs(outline) do
@@ -83,7 +88,7 @@ end
 ---@param width number
 ---@param height number
 ---@param depth number
----@param place? farm.Place of its centre
+---@param place? art.Place of its centre
 function Mesh:box(material, width, height, depth, place)
   local x, y = width / 2, height / 2
   self:prism(material, { { -x, -y }, { x, -y }, { x, y }, { -x, y } }, depth, place)
@@ -106,7 +111,7 @@ end
 ---@param material string|string[] several take turns round it
 ---@param sides integer
 ---@param profile number[][] `{ radius, y }`, from the bottom up
----@param place? farm.Place
+---@param place? art.Place
 function Mesh:lathe(material, sides, profile, place)
   local function at(ring, side)
     local angle = (side + 0.5) * 2 * math.pi / sides
@@ -131,7 +136,7 @@ end
 ---@param sides integer
 ---@param radius number
 ---@param height number
----@param place? farm.Place of its centre
+---@param place? art.Place of its centre
 function Mesh:rod(material, sides, radius, height, place)
   local y = height / 2
   self:lathe(material, sides, { { 0, -y }, { radius, -y }, { radius, y }, { 0, y } }, place)
@@ -141,7 +146,7 @@ end
 ---@param material string
 ---@param sides integer
 ---@param radius number
----@param place? farm.Place
+---@param place? art.Place
 function Mesh:ball(material, sides, radius, place)
   local rings = math.ceil(sides / 2)
   local function at(ring, side)
@@ -157,8 +162,8 @@ function Mesh:ball(material, sides, radius, place)
 end
 
 ---Lays a texture flat on a face, upright on walls and slopes.
----@param face farm.Point[]
----@param point farm.Point
+---@param face art.Point[]
+---@param point art.Point
 ---@return number u, number v in metres
 local function project(face, point)
   local a, b, c = face[1], face[2], face[3]
@@ -191,7 +196,7 @@ local function numberer(lines, keyword)
 end
 
 ---@param library string the MTL file
----@param palette table<string, farm.Material>
+---@param palette table<string, art.Material>
 ---@return string
 function Mesh:toObj(library, palette)
   local vertices, faces = { "mtllib " .. library }, {}
