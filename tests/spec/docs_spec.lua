@@ -7,7 +7,8 @@ local tumble = require "tumble"
 local PAGES = { "README.md", "art/README.md", "scenes/README.md", unpack(dir.getfiles("docs", "*.md")) }
 table.sort(PAGES)
 -- Their examples are steps that build on each other, and other specs follow them.
-local HAS_OWN_SPEC = { ["docs/tutorial.md"] = true, ["docs/shipping.md"] = true }
+local HAS_OWN_SPEC =
+  { ["docs/tutorial.md"] = true, ["docs/tutorial_3d.md"] = true, ["docs/shipping.md"] = true }
 
 describe("the docs", function()
   after_each(scratch.clean)

@@ -24,8 +24,13 @@ end
 ---@param g tumble.Graphics
 function Game:draw(g)
   local score = ("Gems %d / %d     %.1f s"):format(self.gems, self.total, self.seconds)
-  g:text(score, 20, 16, { size = 24, bold = true, color = "#2b2135" })
-  g:text("Arrows roll, Space jumps, R starts again", g.width - 20, 20, { align = "right", color = "#2b2135" })
+  g:text(score, 20, 16, { size = 24, bold = true, outline = "#2b2135" })
+  g:text(
+    "Arrows run, Space jumps, R starts again",
+    g.width - 20,
+    20,
+    { align = "right", outline = "#2b2135" }
+  )
   if self.best then
     local message = ("Every gem!\nYour best is %.1f s"):format(self.best)
     g:text(message, g.width / 2, 100, { size = 44, bold = true, align = "center", outline = "#2b2135" })

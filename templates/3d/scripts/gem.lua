@@ -1,13 +1,13 @@
--- Turns on the spot until the marble takes it.
+-- Turns on the spot until the hero takes it.
 
 ---@class Gem: tumble.Behaviour
 local Gem = {}
 
-function Gem:update(dt) self.entity.Transform.ry = self.entity.Transform.ry + 2 * dt end
+function Gem:update(dt) self.entity:turn(2 * dt) end
 
 ---@param other tumble.Entity
 function Gem:onSensorEnter(other)
-  if not other:hasTag("marble") then return end
+  if not other:hasTag("hero") then return end
   self.world:emit("gemTaken")
   self.entity:destroy()
 end

@@ -1,15 +1,14 @@
 local tumble = require "tumble"
 
--- Steers toward a gem, and against the marble's own speed, until the gem is taken.
+-- Steers toward a gem until it is taken.
 ---@param world tumble.World
 ---@param gem tumble.Entity
-local function rollTo(world, gem)
-  local marble = world:find("marble")
-  local place, body = marble.Transform, marble.RigidBody3D
+local function runTo(world, gem)
+  local place = world:find("hero").Transform
   local x, _, z = gem:worldPosition()
   world:stepUntil(function()
-    world.input:set("moveX", math.max(-1, math.min(1, x - place.x - 0.6 * body.vx)))
-    world.input:set("moveZ", math.max(-1, math.min(1, z - place.z - 0.6 * body.vz)))
+    world.input:set("moveX", math.max(-1, math.min(1, 2 * (x - place.x))))
+    world.input:set("moveZ", math.max(-1, math.min(1, 2 * (z - place.z))))
     return not gem.alive
   end)
 end
@@ -27,18 +26,18 @@ describe("the game", function()
     assert.is_false(world.paused)
   end)
 
-  it("brings the marble back from a fall", function()
+  it("brings the hero back from a fall", function()
     local world = tumble.load(".")
     world:hold("moveZ", 1, 60)
     world:step(180)
     assert.event(world, "fell")
-    assert.resting(world:find("marble"), world:find("start"))
+    assert.equal(world:find("start"), world:find("hero"):ground())
   end)
 
   it("is won by taking every gem, and keeps the best time", function()
     local world = tumble.load(".", { progress = { best = 100 } })
     for _, gem in ipairs(world:tagged("gem")) do
-      rollTo(world, gem)
+      runTo(world, gem)
     end
     assert.event(world, "won")
     assert.has_no.event(world, "fell")

@@ -9,7 +9,7 @@ editors that complete JSON from a schema.
 
   --template platformer  run and jump for coins (the default)
   --template topdown     push crates onto plates, seen from above
-  --template 3d          roll a marble over a course
+  --template 3d          run an animated robot over a course
   --refresh              only bring the completion files of the game in DIR up to date]]
 
 local NEXT_STEPS = [[
