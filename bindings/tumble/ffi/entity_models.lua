@@ -3,7 +3,6 @@ local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
 local models = require "tumble.ffi.models"
 local ragdoll = require "tumble.ffi.ragdoll"
-local value = require "tumble.ffi.value"
 local C = require("tumble.ffi.library").C
 
 local expect, failIn = errors.expect, errors.failIn
@@ -73,9 +72,9 @@ end
 ---@param isShown? boolean (true)
 function Entity:showNode(name, isShown)
   if isShown ~= nil then expect(isShown, "boolean", "showNode", "the second argument") end
-  local list = C.tb_model_hidden_with(self._core, modelFor(self, "showNode", name), name, isShown ~= false)
-  if list == nil then failIn(self._core) end
-  models.of(self).Renderable3D.hiddenNodes = value.take(list)
+  expect(name, "string", "showNode", "the name")
+  local model = models.of(self)
+  model.Renderable3D.hiddenNodes = models.hiddenWith(model, name, isShown ~= false)
 end
 
 ---@param name string

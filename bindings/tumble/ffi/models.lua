@@ -71,13 +71,15 @@ function models.hiddenWith(model, node, isShown)
   local list = C.tb_model_hidden_with(model._core, model._handle, node, isShown)
   if list == nil then errors.failIn(model._core) end
   ---@cast list ffi.cdata*
-  return value.take(list)
+  return value.take(list --[[@as ffi.cdata*]])
 end
 
 ---@param entity tumble.Entity
 ---@return tumble.Entity model itself if it has a mesh, else the nearest below it that has
 function models.of(entity)
-  return entity._world:_proxy(C.tb_model_find(entity._core, entity._handle)) or errors.failIn(entity._core)
+  local model = entity._world:_proxy(C.tb_model_find(entity._core, entity._handle))
+  if not model then errors.failIn(entity._core) end
+  return model --[[@as tumble.Entity]]
 end
 
 ---@param model tumble.Entity

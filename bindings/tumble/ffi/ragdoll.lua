@@ -39,6 +39,7 @@ end
 local function spawnLimbs(model, owner)
   local plan, limbs, own = C.tb_ragdoll_plan(model._core, model._handle), {}, owner.Collider3D
   if plan == nil then errors.failIn(model._core) end
+  ---@cast plan ffi.cdata*
   for i, limb in ipairs(value.take(plan)) do
     local definition = limb.definition
     if limb.parent then definition.Joint3D.entityB = limbs[limb.parent] end
