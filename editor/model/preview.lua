@@ -134,10 +134,8 @@ end
 ---Tracks go by their Animator's mode and speed, and a clip loops.
 ---@param seconds number
 function Preview:advance(seconds)
-  local entity, duration =
-    self.stage:entityOf(self.uid), --[[@as tumble.Entity]]
-    self.duration
-  local mode = self.clip and "loop" or assert(entity.Animator).mode
+  local entity = assert(self.stage:entityOf(self.uid))
+  local duration, mode = self.duration, self.clip and "loop" or entity.Animator.mode
   local clock = self.clock + seconds * (self.speed ~= 0 and math.abs(self.speed) or 1)
   if mode == "once" or duration == 0 then
     self.time, self.isPlaying = math.min(clock, duration), clock < duration
