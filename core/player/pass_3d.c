@@ -76,7 +76,8 @@ void tb_pass_3d(TbPlayer *player, TbWorld *world, double alpha) {
   if (!is_shown) return;
   renderer->lighting = lighting_of(player, world, background);
   renderer->lamps.count = 0;
-  if (is_plain) tb_lamps_gather_3d(&renderer->lamps, world, alpha);
+  // An editor shows colliders unasked, and its lamps are still being placed.
+  if (is_plain || player->views.imposed) tb_lamps_gather_3d(&renderer->lamps, world, alpha);
   renderer->resources = (TbResources){world, &player->textures, &renderer->models};
   for (int i = 0; i < panes->count; i++) draw_pane(player, i, tb_color_opaque(background));
 }
