@@ -133,7 +133,7 @@ function App:drawPanels()
     end
   end
   self.panels.dialogs:draw()
-  if self.carried then ui.tooltip(self.carried.text) end
+  if self.carried and not editor.view.hand.preview then ui.tooltip(self.carried.text) end
   if not ui.frame.down[0] then self.carried = nil end
   if self.editing and not ui.frame.is_any_active then
     self.editing = nil

@@ -1,9 +1,9 @@
--- The handles of a force field, a fluid and a focus: an arrow from the entity's origin, and a radius.
+-- The handles of a force field, a fluid, a light and a focus: an arrow from the entity's origin, and a radius.
 local poses = require "editor.model.poses"
 local schema = require "tumble.ffi.schema"
 local vector = require "editor.model.vector"
 
-local COLOR = 0xbeffaaff
+local COLOR, LAMP = 0xbeffaaff, 0xffd9a0ff
 local ARROW_PIXELS = 130
 
 ---@param shaping editor.Shaping
@@ -100,12 +100,37 @@ local function addFocusRadius(shaping, field, axis)
   end
 end
 
+---A dot moves the flame on its entity, and another sets how far it reaches.
+---@param shaping editor.Shaping
+---@param trait string
+local function addLight(shaping, trait)
+  local lens, own = shaping.lens, poses.of(shaping.entity)
+  local flame = poses.apply(own, read(shaping, trait, "offset"))
+  ---@param to editor.Pointer
+  local function move(to)
+    write(shaping, trait, "offset", poses.unapply(own, lens:onPlane(to.x, to.y, flame) or flame))
+  end
+  ---@param to editor.Pointer
+  local function resize(to)
+    local reach = vector.length((lens:onPlane(to.x, to.y, flame) or flame) - flame)
+    reach = poses.tidy(vector.snap(reach, shaping.editor.view:rounding(flame, to.ctrl)))
+    shaping.editor:run("field.set", { trait = trait, field = "radius", value = reach })
+  end
+  shaping:add({ name = "light.offset", look = "dot", color = LAMP, drag = function() return move end }, flame)
+  local rim = flame + lens.right * shaping.entity[trait].radius
+  shaping:add(
+    { name = "light.radius", look = "square", color = LAMP, drag = function() return resize end },
+    rim
+  )
+end
+
 ---@param shaping editor.Shaping
 return function(shaping)
   local entity, suffix = shaping.entity, shaping.lens.dimensions .. "D"
   local reach = ARROW_PIXELS * shaping.lens:pointSize(poses.of(entity).position)
   if entity["ForceField" .. suffix] then addForceField(shaping, "ForceField" .. suffix, reach) end
   if entity["Fluid" .. suffix] then addFluid(shaping, "Fluid" .. suffix, reach) end
+  if entity["Light" .. suffix] then addLight(shaping, "Light" .. suffix) end
   if not entity.SimulationFocus then return end
   addFocusRadius(shaping, "radius", "x")
   addFocusRadius(shaping, "farRadius", "y")

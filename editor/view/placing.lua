@@ -120,8 +120,9 @@ local function meetWall(settling, hit, heading)
   if piece.facing then heading = heading + math.atan2(normal.x, normal.z) - piece.facing end
   local position = hit.point + normal * clearance(piece, heading, normal)
   if not piece.foot then
-    local slide = snapped(settling, position) - position
-    return position + slide - normal * vector.dot(slide, normal), heading
+    -- Its distance from the wall is rounded too, but only of the errors that a file's angles have.
+    local onGrid, grain = snapped(settling, position), settling.editor.view.meter / 10000
+    return onGrid + normal * vector.snap(vector.dot(position - onGrid, normal), grain), heading
   end
   local floor = picking.surface(settling.editor:world(), position, DOWN, settling.ignored)
   position.y = floor and floor.point.y or (picking.extent({ hit.entity }, 3) or position).y

@@ -146,6 +146,8 @@ return function(editor)
   if entity["Joint" .. suffix] then jointHandles(shaping, "Joint" .. suffix) end
   local trait = (entity["Collider" .. suffix] and "Collider" or "Renderable") .. suffix
   local fields = entity[trait]
+  -- Of handles at one place the first is taken, and a flame is moved more often than a collider.
+  addFieldHandles(shaping)
   if entity["Collider" .. suffix] then addOffset(shaping, trait) end
   for _, field in ipairs(fields and SIZES or {}) do
     if schema.applies(trait, field, fields) then
@@ -154,6 +156,5 @@ return function(editor)
     end
   end
   if fields and schema.applies(trait, "points", fields) then addPoints(shaping, trait) end
-  addFieldHandles(shaping)
   return shaping.handles
 end

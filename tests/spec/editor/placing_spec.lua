@@ -42,7 +42,7 @@ describe("a piece that is dropped", function()
   it("hangs on a wall with its back to it, or stands at its foot", function()
     local bench = room()
     local torch = drop(bench, "kit/walls/torch.obj", -3.75, 2.2, 0.9).Transform
-    assertAt({ -3.75, 2, 1 }, torch, 1e-5)
+    assertAt({ -3.75, 2, 1 }, torch, 0)
     assert.same({ nil, QUARTER, nil }, { torch.rx, torch.ry, torch.rz })
     assert.same({ x = -2, z = -1 }, drop(bench, "kit/walls/wall.obj", -3.75, 3, -1.2).Transform)
   end)

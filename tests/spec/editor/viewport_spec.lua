@@ -178,6 +178,14 @@ describe("a shape's handles", function()
     assert.same({ -0.8, -0.6, 180 }, { field.directionX, field.directionY, field.falloffFrom })
   end)
 
+  it("move a light on its entity, and set its reach", function()
+    local bench =
+      Workbench.with('{ "id": "lamp", "Transform": { "x": 300, "y": 200, "sx": 2 }, "Light2D": {} }')
+    bench:select("lamp"):run("tool.shape"):drag(bench:handle("light.offset"), bench:at(340, 170))
+    bench:drag(bench:handle("light.radius"), bench:at(430, 170))
+    assert.same({ offsetX = 20, offsetY = -30, radius = 90 }, bench:savedEntity("lamp").Light2D)
+  end)
+
   it("size the radii of a focus", function()
     local bench = Workbench.with([[{ "id": "eye", "Transform": { "x": 300, "y": 200 },
       "SimulationFocus": { "radius": 100, "farRadius": 200 } }]])
