@@ -17,7 +17,7 @@ static TbLighting lighting_of(const TbPlayer *player, TbWorld *world, TbColor ba
   const TbPhysicsSettings *physics = sole_trait(world, TB_PHYSICS_3D);
   TbLighting lighting = tb_lighting_from(world, light, physics ? physics->units_per_meter : 1);
   lighting.has_sky = light || (is_plain && !player->background.is_set);
-  lighting.has_shadows &= is_plain;
+  lighting.has_shadows &= is_plain && !player->views.panes[1].items->views.deep.is_distant;
   // An editor looks from further off than the game does, and into rooms that have no lamp yet.
   if (player->views.imposed) {
     const TbVec3 dimmest = tb_splat(0.1);

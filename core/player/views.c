@@ -154,7 +154,8 @@ void tb_player_set_panel(TbPlayer *player, double width, double height, double p
   if (viewpoint->dimensions == 2)
     views->flat = (TbView2D){tb_sub(viewpoint->eye, spread), viewpoint->scale, .aimed = true};
   else
-    views->deep = (TbView3D){viewpoint->eye, axes, spread, viewpoint->near, .aimed = true};
+    views->deep = (TbView3D){viewpoint->eye,  axes,          spread,
+                             viewpoint->near, .aimed = true, .is_distant = spread.y < 0.005};
 }
 
 void tb_player_viewpoint(const TbPlayer *player, int dimensions, TbViewpoint *viewpoint) {

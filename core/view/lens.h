@@ -23,6 +23,7 @@ typedef struct TbView3D {
   double near;
   TbEntity hidden; // the one whose eyes these are, which is not drawn, nor are its children
   bool aimed;
+  bool is_distant; // so far off that floats from the eye are too coarse for shadows, as in an editor's plan
 } TbView3D;
 
 typedef struct TbViews {

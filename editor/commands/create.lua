@@ -8,6 +8,7 @@ local paths = require "editor.model.paths"
 local picking = require "editor.view.picking"
 local pieces = require "editor.model.pieces"
 local placing = require "editor.view.placing"
+local poses = require "editor.model.poses"
 local schema = require "tumble.ffi.schema"
 local templates = require "editor.model.templates"
 local writeFields = require "editor.model.write_fields"
@@ -155,7 +156,7 @@ end
 ---@param editor editor.Editor
 ---@param label string
 ---@param shape editor.Fit
----@param finish? fun(node: table, entity: tumble.Entity): table
+---@param finish? fun(node: table, entity: tumble.Entity, collider: table): table
 local function fitSelection(editor, label, shape, finish)
   local stage, edits = editor.stage, {}
   for _, key in ipairs(editor.selection) do
@@ -165,7 +166,7 @@ local function fitSelection(editor, label, shape, finish)
     if entity and fitted then
       edits[key] = function(node)
         node = withCollider(stage, node, fitted)
-        return finish and finish(node, entity) or node
+        return finish and finish(node, entity, fitted) or node
       end
     end
   end
@@ -190,9 +191,13 @@ commands["entity.makeCharacter"] = {
     for _, controller in stage.world:each("CharacterController3D") do
       hasPlayer = hasPlayer or controller.player > 0
     end
-    fitSelection(editor, "Make a character", "capsule", function(node, entity)
+    fitSelection(editor, "Make a character", "capsule", function(node, entity, capsule)
       local traits = templateNamed("character", 3).make(editor.view.meter)
-      traits.CharacterController3D.player, hasPlayer = not hasPlayer and 1 or nil, true
+      local controller = traits.CharacterController3D
+      -- A kit's stairs are made to its figures, so it steps up to its knee.
+      local knee = poses.tidy((capsule.radius + capsule.halfHeight) / 2 * math.abs(poses.of(entity).scale.y))
+      controller.autostepHeight, controller.snapToGroundDist = knee, knee
+      controller.player, hasPlayer = not hasPlayer and 1 or nil, true
       traits.CharacterAnimator3D = entity:model().clips[1] and {} or nil
       for trait in pairs(traits) do
         traits[trait] = not entity[trait] and trait ~= "Collider3D" and traits[trait] or nil

@@ -50,11 +50,14 @@ end
 ---@param dimensions 2|3
 local function camera(dimensions)
   local suffix = dimensions .. "D"
+  ---@param meter number
   ---@param selected? table
-  local function make(_, selected)
-    return {
-      ["Camera" .. suffix] = { target = selected and selected["RigidBody" .. suffix] and selected.id or nil },
-    }
+  local function make(meter, selected)
+    local fields = { target = selected and selected["RigidBody" .. suffix] and selected.id or nil }
+    -- A model has its origin at its feet, and is better looked at from above its middle.
+    local middle = dimensions == 3 and fields.target and selected and (selected.Collider3D or {}).offsetY
+    fields.offsetY = type(middle) == "number" and poses.tidy(middle + 0.7 * meter) or nil
+    return { ["Camera" .. suffix] = fields }
   end
   table.insert(templates, { name = "camera", dimensions = dimensions, make = make })
 end

@@ -41,8 +41,12 @@ local function faded(color, alpha) return color - color % 256 + alpha end
 ---@param color integer
 ---@param isSelected boolean
 local function drawOutline(points, color, isSelected)
+  -- A dark edge, since the sky is as pale as they are.
   for i = 2, #points do
-    line(points[i - 1], points[i], faded(color, isSelected and 0xe0 or 0x90), isSelected and 1.5 or 1)
+    line(points[i - 1], points[i], 0x00000048, isSelected and 4 or 3)
+  end
+  for i = 2, #points do
+    line(points[i - 1], points[i], color, isSelected and 2 or 1)
   end
 end
 

@@ -96,7 +96,7 @@ static int choose_lamps(TbSeenLamps *ranked, const TbView3D *view, TbSeenLamp **
 
 void tb_lamp_shadows_choose(TbLampShadows *shadows, TbSeenLamps *ranked, const TbView3D *view, int side) {
   TbSeenLamp *chosen[TB_MOST_SHADOWED_LAMPS];
-  int count = shadows->count = choose_lamps(ranked, view, chosen);
+  int count = shadows->count = view->is_distant ? 0 : choose_lamps(ranked, view, chosen);
   make_room(shadows, count, side);
   shadows->views++;
   for (TbShadowCube *cube = shadows->cubes; cube < shadows->cubes + shadows->capacity; cube++) {
