@@ -182,6 +182,8 @@ commands["collider.fit"] = {
   end,
 }
 
+local CHARACTER_MASS = 70
+
 -- The traits that it has already stay as they are. The first character of a scene is the player's.
 commands["entity.makeCharacter"] = {
   title = "Make it a character",
@@ -197,6 +199,7 @@ commands["entity.makeCharacter"] = {
       -- A kit's stairs are made to its figures, so it steps up to its knee.
       local knee = poses.tidy((capsule.radius + capsule.halfHeight) / 2 * math.abs(poses.of(entity).scale.y))
       controller.autostepHeight, controller.snapToGroundDist = knee, knee
+      controller.pushMass = CHARACTER_MASS
       controller.player, hasPlayer = not hasPlayer and 1 or nil, true
       traits.CharacterAnimator3D = entity:model().clips[1] and {} or nil
       for trait in pairs(traits) do

@@ -57,6 +57,10 @@ local function camera(dimensions)
     -- A model has its origin at its feet, and is better looked at from above its middle.
     local middle = dimensions == 3 and fields.target and selected and (selected.Collider3D or {}).offsetY
     fields.offsetY = type(middle) == "number" and poses.tidy(middle + 0.7 * meter) or nil
+    -- The keys steer along the world's axes, which a camera that swung round would turn away from the screen's.
+    if dimensions == 3 and selected and selected.CharacterController3D then
+      fields.mode, fields.pitch = "orbit", -0.6
+    end
     return { ["Camera" .. suffix] = fields }
   end
   table.insert(templates, { name = "camera", dimensions = dimensions, make = make })

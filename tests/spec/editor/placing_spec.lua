@@ -99,13 +99,16 @@ describe("a model that is made a character", function()
     local bench = Workbench.with(kit.ROOM, files):select("ground"):run("collider.fit", { shape = "box" })
     drop(bench, "man.glb", 0, 0.05, 0)
     drop(bench:run("entity.makeCharacter"), "man.glb", 2, 0.05, 2)
-    local world = require("tumble").load(bench:run("entity.makeCharacter"):run("file.save").folder)
+    bench:run("entity.makeCharacter"):select("man"):run("entity.create", { template = "camera" })
+    local world = require("tumble").load(bench:run("file.save").folder)
     world:step(10)
     for player, id in pairs { [1] = "man", [0] = "man-2" } do
       local man = world:find(id)
       assert.same({ player, "Idle" }, { man.CharacterController3D.player, man.ModelAnimator.clip })
       assert.is_true(man.CharacterController3D.grounded)
     end
+    world:hold("moveX", 1, 20)
+    assert.same({ 0, 1.7 }, { world:camera(3).Camera3D.yaw, world:camera(3).Camera3D.offsetY })
   end)
 end)
 
