@@ -8,6 +8,8 @@ void tb_player_begin_thumbnail(TbPlayer *player, int number, const TbColor *back
   thumbnails->number = number;
   thumbnails->picture = player->picture;
   thumbnails->background = player->background;
+  thumbnails->screen = player->screen;
+  thumbnails->pixel_scale = player->pixel_scale;
   thumbnails->texture_count = player->textures.all.count;
   player->picture = thumbnails->pictures.items[number];
   player->background = *background;
@@ -21,5 +23,9 @@ unsigned tb_player_end_thumbnail(TbPlayer *player) {
   thumbnails->pictures.items[thumbnails->number] = player->picture;
   player->picture = thumbnails->picture;
   player->background = thumbnails->background;
+  player->screen = thumbnails->screen;
+  player->pixel_scale = thumbnails->pixel_scale;
+  player->canvas.width = player->picture.width;
+  player->canvas.height = player->picture.height;
   return thumbnails->pictures.items[thumbnails->number].texture.handle;
 }

@@ -56,7 +56,7 @@ local function create(editor, name, definition, given)
     layout.from { id = editor.outline:freeId(name), prefab = definition.prefab },
     definition
   )
-  editor.view.hand:hide(editor)
+  editor.view.hand:hide()
   local uid = Outline.uidOf(node)
   editor:asOneStep(function()
     editor:commit("Create " .. node.id, { scene = editor.outline:insert { node }, selection = { uid } })
@@ -113,7 +113,7 @@ commands["asset.place"] = {
 
 -- Each click in the viewport then places one. With no path, the hand is emptied.
 commands["asset.take"] = {
-  run = function(editor, given) editor.view.hand:take(editor, given.path, true) end,
+  run = function(editor, given) editor.view.hand:take(given.path, true) end,
 }
 
 ---@param shape any

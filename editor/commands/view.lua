@@ -24,7 +24,7 @@ for dimensions = 2, 3 do
     keys = { tostring(dimensions) },
     isOn = function(editor) return editor.view.dimensions == dimensions and not editor.view.side end,
     run = function(editor)
-      editor.view.hand:hide(editor)
+      editor.view.hand:hide()
       editor.view.dimensions, editor.view.side = dimensions, nil
     end,
   }
@@ -154,7 +154,7 @@ for name, side in pairs {
     run = function(editor)
       local view = editor.view
       takeCamera(editor)
-      view.hand:hide(editor)
+      view.hand:hide()
       view.dimensions, view.side = 3, view.side == first and second or first
     end,
   }

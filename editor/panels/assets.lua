@@ -126,7 +126,9 @@ function AssetList:drawFile(asset, width)
       path .. "\n" .. (fault or advice or "Drag it to the scene, an entity or a field, or double-click it.")
     )
   end
-  if frame.down[0] then app:offer(function() return { text = path, path = path } end) end
+  if frame.down[0] and self.pressed == path then
+    app:offer(function() return { text = path, path = path } end)
+  end
   if asset.kind ~= "prefab" then return end
   ui.contextMenu("prefab", function()
     if ui.menuItem("Edit the prefab", nil, false, editor.play) then

@@ -116,8 +116,8 @@ end
 function Viewport:carry(isUnderPointer, isClicked)
   local editor, carried, at = self.app.editor, self.app.carried, self:pointer()
   local hand, dragged = editor.view.hand, carried and carried.path
-  if dragged or not hand.isKept or editor.play then hand:take(editor, dragged) end
-  if not (hand.path and isUnderPointer) then return hand:hide(editor) end
+  if dragged or not hand.isKept or editor.play then hand:take(dragged) end
+  if not (hand.path and isUnderPointer) then return hand:hide() end
   if dragged and ui.frame.released[0] or not dragged and isClicked then
     editor:run(
       "asset.place",

@@ -18,17 +18,15 @@ Hand.__index = Hand
 ---@return editor.Hand
 function Hand.new() return setmetatable({ quarters = 0 }, Hand) end
 
----@param editor editor.Editor
-function Hand:hide(editor)
-  if self.preview and self.world == editor.stage.world then self.preview:destroy() end
+function Hand:hide()
+  if self.preview and self.preview.alive then self.preview:destroy() end
   self.preview, self.pose, self.floor, self.world = nil, nil, nil, nil
 end
 
----@param editor editor.Editor
 ---@param path? string nil empties it
 ---@param isKept? boolean
-function Hand:take(editor, path, isKept)
-  if path ~= self.path then self:hide(editor) end
+function Hand:take(path, isKept)
+  if path ~= self.path then self:hide() end
   self.path, self.isKept, self.quarters = path, isKept, path == self.path and self.quarters or 0
 end
 
@@ -39,7 +37,7 @@ function Hand:makePreview(editor)
   editor.view:suit(editor.assets:kindOf(self.path))
   local world, kind, dimensions = editor.stage.world, editor.assets:kindOf(self.path), editor.view.dimensions
   local definition = not pieces.joins(kind, dimensions) and pieces.bare(self.path, kind, dimensions)
-  self:hide(editor)
+  self:hide()
   self.world = world
   if not definition then return end
   local ok, preview = pcall(world.spawn, world, definition)

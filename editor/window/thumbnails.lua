@@ -100,12 +100,16 @@ end
 ---@private
 function Thumbnails:make(thumbnail, kind, side)
   local editor = self.app.editor
-  local world =
-    Game._open { root = editor.root, game = layout.plain(editor.history.current.game), isInert = true }
+  local options = { root = editor.root, game = layout.plain(editor.history.current.game), isInert = true }
+  local world
   thumbnail.texture, thumbnail.checked = nil, realTime()
   thumbnail.stamps = { [thumbnail.path] = authoring.stamp(editor.root .. "/" .. thumbnail.path) }
-  local ok, fault = pcall(self.draw, self, thumbnail, world, kind, side)
+  local ok, fault = pcall(function()
+    world = Game._open(options)
+    self:draw(thumbnail, world, kind, side)
+  end)
   thumbnail.fault = not ok and tostring(fault):gsub("^[^\n]-%.lua:%d+: ", ""):gsub("^spawn[^:]*: ", "") or nil
+  if not world then return end
   for source in sources.each(world) do
     thumbnail.stamps[sources.pathOf(source)] = authoring.stamp(editor.root .. "/" .. sources.pathOf(source))
   end

@@ -211,17 +211,17 @@ function Player:setGuides(lines)
   P.tb_player_set_guides(self.handle, guides, #lines)
 end
 
----Has `draw` draw on a thumbnail, and leaves the picture as it was. The panel must be set again afterwards.
+---Has `draw` draw on a thumbnail, and leaves the picture as it was. The viewpoint must be set again afterwards.
 ---@param number integer from 0
 ---@param background integer 0xRRGGBBAA
 ---@param draw fun()
 ---@return integer texture
 function Player:drawThumbnail(number, background, draw)
-  local world = self.world
+  local world, width, height = self.world, self.width, self.height
   P.tb_player_begin_thumbnail(self.handle, number, ffi.new("TbColor", bytesOf(background)))
   local ok, fault = pcall(draw)
   local texture = P.tb_player_end_thumbnail(self.handle)
-  self.world = world
+  self.world, self.width, self.height = world, width, height
   if not ok then error(fault, 0) end
   return texture
 end

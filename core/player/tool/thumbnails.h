@@ -11,5 +11,7 @@ typedef struct TbThumbnails {
   int number;
   TbRenderTarget picture;
   TbColor background;
+  TbVec3 screen;
+  double pixel_scale;
   int texture_count;
 } TbThumbnails;
