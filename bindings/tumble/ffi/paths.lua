@@ -109,6 +109,7 @@ function Queries.findPath3D(self, x0, y0, z0, x1, y1, z1, options)
   if options.layers then walker.mask = Queries._layerMask(self, options.layers, "findPath3D") end
   local route, points = C.tb_navigation_find(self._handle, from, to, walker), {}
   if route == nil then errors.fail("findPath3D: %s", self:_lastError()) end
+  ---@cast route any
   for i = 1, route.count do
     points[i] = { x = route.items[i - 1].x, y = route.items[i - 1].y, z = route.items[i - 1].z }
   end

@@ -26,12 +26,13 @@ static void gather(TbPilots *pilots, TbSpace *space) {
       tb_array_push(pilots, pilot);
       continue;
     }
-    // One that has worked has been taken apart on purpose, as for a ragdoll. A controller warns for itself.
+    // One that has worked has been taken apart on purpose. A controller warns for itself.
     if (!pilot.agent->has_warned && !pilot.agent->plan.count && !pilot.controller)
       tb_world_warn(space->world, tb_slot_of(entry->entity), "its NavigationAgent3D does nothing: %s", why);
     pilot.agent->has_warned = true;
     pilot.agent->state = TB_AGENT_IDLE;
     pilot.agent->plan.life = 0;
+    pilot.agent->headway = 1;
   }
 }
 
@@ -56,7 +57,7 @@ static void turn(const TbPilot *pilot, TbSpace *space) {
   TbVec3 way = pilot->velocity;
   double most = agent->turn_speed * space->step_seconds;
   if (tb_is_zero(way) && agent->state != TB_AGENT_IDLE && agent->plan.target)
-    way = tb_sub(agent->plan.goal, pilot->figure.feet);
+    way = tb_sub(agent->plan.goal, pilot->bulk.feet);
   else
     most *= tb_is_zero(way) ? 0 : tb_min(2 * tb_length(way) / tb_length(pilot->wish), 1);
   if (most == 0) return;

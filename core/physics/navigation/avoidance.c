@@ -30,14 +30,13 @@ static int by_serial(const void *serial, const void *pilot) {
 
 // A door or a plank is no disc, and would seem to fill the room. It is pushed against instead.
 static bool is_worth_avoiding(const TbPilot *pilot, const TbSpace *space, const TbFixture *other,
-                              TbFigure figure) {
+                              TbBulk bulk) {
   const TbBody *body = tb_body(space, other->body);
   TbVec3 size = tb_sub(other->placed.geometry->bounds.high, other->placed.geometry->bounds.low);
-  double rise = figure.feet.y - pilot->figure.feet.y;
-  bool is_squat = body->type == TB_DYNAMIC && figure.radius <= tb_min(size.x, size.z);
-  return (body->character != TB_NONE || is_squat) && rise < pilot->figure.height &&
-         rise + figure.height >
-             tb_length_in(space, pilot->controller->step_height) + 0.3 * pilot->figure.radius;
+  double rise = bulk.feet.y - pilot->bulk.feet.y;
+  bool is_squat = body->type == TB_DYNAMIC && bulk.radius <= tb_min(size.x, size.z);
+  return (body->character != TB_NONE || is_squat) && rise < pilot->bulk.height &&
+         rise + bulk.height > tb_length_in(space, pilot->controller->step_height) + 0.3 * pilot->bulk.radius;
 }
 
 static bool is_nearer(const Neighbour *a, const Neighbour *b) {
@@ -47,9 +46,8 @@ static bool is_nearer(const Neighbour *a, const Neighbour *b) {
 static Neighbours find_neighbours(const TbPilot *pilot, const TbPilots *all, TbSpace *space, double reach) {
   TbInts *found = &space->scratch->neighbours;
   found->count = 0;
-  TbVec3 half_size =
-      tb_vec3(reach + pilot->figure.radius, pilot->figure.height, reach + pilot->figure.radius);
-  tb_tree_find_overlaps(&space->moving_tree, tb_box_from(tb_bounds_around(pilot->figure.feet, half_size)),
+  TbVec3 half_size = tb_vec3(reach + pilot->bulk.radius, pilot->bulk.height, reach + pilot->bulk.radius);
+  tb_tree_find_overlaps(&space->moving_tree, tb_box_from(tb_bounds_around(pilot->bulk.feet, half_size)),
                         found);
   Neighbours near = {.count = 0};
   TbEntity target = pilot->agent->plan.target;
@@ -58,14 +56,14 @@ static Neighbours find_neighbours(const TbPilot *pilot, const TbPilots *all, TbS
     if (other->is_sensor || (target && (other->entity == target || other->owner == target)) ||
         !tb_fixtures_collide(space, pilot->fixture, other))
       continue;
-    TbFigure figure = tb_figure_of(other);
-    TbVec3 center = tb_across(tb_sub(figure.feet, pilot->figure.feet)),
+    TbBulk bulk = tb_bulk_of(other);
+    TbVec3 center = tb_across(tb_sub(bulk.feet, pilot->bulk.feet)),
            velocity = tb_fixture_velocity_across(space, other);
     Neighbour added = {other,
                        NULL,
-                       {center, velocity, velocity, figure.radius},
-                       tb_length(center) - figure.radius - pilot->figure.radius};
-    if (added.gap > reach || !is_worth_avoiding(pilot, space, other, figure)) continue;
+                       {center, velocity, velocity, bulk.radius},
+                       tb_length(center) - bulk.radius - pilot->bulk.radius};
+    if (added.gap > reach || !is_worth_avoiding(pilot, space, other, bulk)) continue;
     int place = near.count;
     for (; place > 0 && is_nearer(&added, &near.items[place - 1]); place--)
       near.items[place] = near.items[place - 1];
@@ -127,8 +125,8 @@ static void note_walls(void *context, TbPolyRef ref, const TbNavPolygon *polygon
 // The mesh's borders keep a dodge from ending in a wall or over a drop.
 static TbVec3 choose_velocity(const TbPilot *pilot, TbSpace *space, TbDodge *dodge, double reach) {
   TbNavmesh *mesh = tb_pilot_navmesh(pilot, space);
-  Walls walls = {dodge, tb_navmesh_locate(mesh, pilot->figure.feet).point, reach / 2,
-                 .height = pilot->figure.height / 2};
+  Walls walls = {dodge, tb_navmesh_locate(mesh, pilot->bulk.feet).point, reach / 2,
+                 .height = pilot->bulk.height / 2};
   tb_navmesh_visit(mesh, walls.origin, walls.reach, note_walls, &walls);
   return tb_detour_dodge(mesh->detour, dodge);
 }
@@ -138,10 +136,10 @@ static bool is_queueing(const TbPilot *pilot, const Neighbours *near) {
   const TbAgent *agent = pilot->agent;
   for (const Neighbour *each = near->items; each < near->items + near->count; each++) {
     const TbAgent *other = each->pilot ? each->pilot->agent : NULL;
-    if (other && each->gap < 1.5 * pilot->figure.radius && other->distance < agent->distance &&
+    if (other && each->gap < 1.5 * pilot->bulk.radius && other->distance < agent->distance &&
         (other->state == TB_AGENT_ARRIVED || other->state == TB_AGENT_BLOCKED) &&
         tb_within(each->disc.velocity, 1e-3) &&
-        tb_distance_across(other->plan.goal, agent->plan.goal) < 2 * pilot->figure.radius)
+        tb_distance_across(other->plan.goal, agent->plan.goal) < 2 * pilot->bulk.radius)
       return true;
   }
   return false;
@@ -158,11 +156,10 @@ static bool has_right_of_way(const TbPilot *pilot, const TbPilot *other) {
 // The way back and aside, out of the path of the nearest that comes at it with the right of way; else zero.
 static TbVec3 way_to_yield(const TbPilot *pilot, const Neighbours *near) {
   for (const Neighbour *each = near->items; each < near->items + near->count; each++) {
-    if (!each->pilot || each->gap > 3 * pilot->figure.radius || !has_right_of_way(each->pilot, pilot))
-      continue;
+    if (!each->pilot || each->gap > 3 * pilot->bulk.radius || !has_right_of_way(each->pilot, pilot)) continue;
     TbVec3 coming = tb_unit_or(each->pilot->wish, TB_ZERO), away = tb_negate(each->disc.center);
     TbVec3 aside = tb_reject(away, coming);
-    if (tb_dot(away, coming) > 0 && tb_length(aside) < 1.5 * (pilot->figure.radius + each->disc.radius))
+    if (tb_dot(away, coming) > 0 && tb_length(aside) < 1.5 * (pilot->bulk.radius + each->disc.radius))
       return tb_unit_or(tb_add(coming, tb_unit_or(aside, tb_cross(coming, tb_axis(1)))), TB_ZERO);
   }
   return TB_ZERO;
@@ -183,7 +180,7 @@ void tb_pilot_give_way(TbPilot *pilot, const TbPilots *all, TbSpace *space) {
   pilot->velocity = pilot->wish;
   if (speed == 0 || !agent->avoids) return;
 
-  double reach = tb_min(HORIZON * speed, 12 * pilot->figure.radius) + 3 * pilot->figure.radius;
+  double reach = tb_min(HORIZON * speed, 12 * pilot->bulk.radius) + 3 * pilot->bulk.radius;
   Neighbours near = find_neighbours(pilot, all, space, reach);
   if (agent->headway < STUCK && is_queueing(pilot, &near)) {
     pilot->velocity = TB_ZERO;
@@ -192,9 +189,9 @@ void tb_pilot_give_way(TbPilot *pilot, const TbPilots *all, TbSpace *space) {
   TbVec3 retreat = agent->headway < HINDERED ? way_to_yield(pilot, &near) : TB_ZERO;
   if (!tb_is_zero(retreat)) pilot->velocity = tb_scale(retreat, speed);
   TbVec3 velocity = tb_fixture_velocity_across(space, pilot->fixture);
-  TbDodge dodge = {.self = {TB_ZERO, velocity, pilot->velocity, (1 + ELBOW_ROOM) * pilot->figure.radius},
+  TbDodge dodge = {.self = {TB_ZERO, velocity, pilot->velocity, (1 + ELBOW_ROOM) * pilot->bulk.radius},
                    .speed = speed,
-                   .horizon = tb_min(HORIZON, (pilot->left + pilot->figure.radius) / speed)};
+                   .horizon = tb_min(HORIZON, (pilot->left + pilot->bulk.radius) / speed)};
   bool must_dodge = !tb_is_zero(retreat);
   for (const Neighbour *each = near.items; each < near.items + near.count; each++) {
     TbDisc disc = each->disc;
@@ -207,7 +204,7 @@ void tb_pilot_give_way(TbPilot *pilot, const TbPilots *all, TbSpace *space) {
   }
   if (!must_dodge) return;
   // All who are stuck bear right if there is room, which turns a jam into a roundabout.
-  if (agent->headway < STUCK && tb_is_zero(retreat) && near.items->gap < 2 * pilot->figure.radius) {
+  if (agent->headway < STUCK && tb_is_zero(retreat) && near.items->gap < 2 * pilot->bulk.radius) {
     TbDodge aside = dodge;
     aside.self.wish = tb_add(tb_scale(pilot->wish, 0.28), tb_scale(tb_cross(pilot->wish, tb_axis(1)), 0.96));
     pilot->velocity = choose_velocity(pilot, space, &aside, reach);

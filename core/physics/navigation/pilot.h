@@ -4,25 +4,25 @@
 #include "physics/navigation/navmesh.h"
 
 // A collider, seen as an upright cylinder.
-typedef struct TbFigure {
+typedef struct TbBulk {
   TbVec3 feet;
   double radius, height;
-} TbFigure;
+} TbBulk;
 
-TbFigure tb_figure_of(const TbFixture *fixture);
+TbBulk tb_bulk_of(const TbFixture *fixture);
 
 typedef struct TbPilot {
   TbAgent *agent;
   TbCharacter *controller;
   const TbFixture *fixture;
-  TbFigure figure;
+  TbBulk bulk;
   double speed;          // its greatest
   double left;           // of its way, until it stops
   TbVec3 wish, velocity; // along its path, and after giving way to others
   TbVec3 own_move;       // the controller's, which it gets back
 } TbPilot;
 
-// False, with the reason in `why`, unless the entity is a character with a controller.
+// False unless the entity is a character with a controller, and on its feet. `why` says what it lacks.
 bool tb_pilot_begin(TbPilot *pilot, TbSpace *space, TbEntity entity, const char **why);
 TbNavmesh *tb_pilot_navmesh(const TbPilot *pilot, TbSpace *space);
 // Across the map, in the last step.

@@ -36,11 +36,11 @@ static bool find_target(const TbPilot *pilot, TbSpace *space, Goal *goal) {
     goal->point = tb_vector_in(space, tb_frame_in_world(world, slot).position);
     return true;
   }
-  TbFigure figure = tb_figure_of(fixture);
-  goal->point = figure.feet;
-  goal->girth = figure.radius + pilot->figure.radius + 2 * tb_character_skin(space, pilot->controller);
+  TbBulk bulk = tb_bulk_of(fixture);
+  goal->point = bulk.feet;
+  goal->girth = bulk.radius + pilot->bulk.radius + 2 * tb_character_skin(space, pilot->controller);
   if (!fixture->is_static) return true;
-  if (figure.height <= tb_length_in(space, pilot->controller->step_height) + 0.3 * pilot->figure.radius) {
+  if (bulk.height <= tb_length_in(space, pilot->controller->step_height) + 0.3 * pilot->bulk.radius) {
     goal->girth = 0; // a plate, to be stood on
     return true;
   }
@@ -54,12 +54,12 @@ static bool find_goal(const TbPilot *pilot, TbSpace *space, Goal *goal) {
   *goal = (Goal){.point = tb_vector_in(space, agent->destination)};
   if (agent->target ? !find_target(pilot, space, goal) : !agent->has_destination) return false;
   return agent->range == 0 ||
-         tb_length(tb_sub(goal->point, pilot->figure.feet)) <= tb_length_in(space, agent->range);
+         tb_length(tb_sub(goal->point, pilot->bulk.feet)) <= tb_length_in(space, agent->range);
 }
 
 static void make_plan(TbPilot *pilot, TbSpace *space, const Goal *goal) {
   TbPlan *plan = &pilot->agent->plan;
-  TbVec3 feet = pilot->figure.feet, last = feet;
+  TbVec3 feet = pilot->bulk.feet, last = feet;
   *plan = (TbPlan){.points = {feet}, .count = 1, .next = 1, .goal = goal->point, .target = goal->target};
   TbNavmesh *mesh = tb_pilot_navmesh(pilot, space);
   TbWaypoint start = tb_navmesh_locate(mesh, feet);
@@ -98,7 +98,7 @@ static double length_left(const TbPlan *plan, TbVec3 feet) {
 // A goal that is far off may move some way before that matters.
 static bool is_stale(const TbPilot *pilot, const Goal *goal, double stride) {
   const TbPlan *plan = &pilot->agent->plan;
-  TbVec3 feet = pilot->figure.feet;
+  TbVec3 feet = pilot->bulk.feet;
   double moved = tb_length(tb_sub(goal->point, plan->goal));
   bool is_cut_off = plan->beyond > 0 && tb_distance_across(plan->points[plan->count - 1], feet) <= stride;
   return plan->life <= 0 || plan->target != goal->target || is_cut_off ||
@@ -109,7 +109,7 @@ static void report_arrival(const TbPilot *pilot, TbSpace *space, TbEntity target
   TbEvent event = {.type = TB_TARGET_REACHED,
                    .a = pilot->fixture->entity,
                    .b = target,
-                   .point = tb_vector_out(space, pilot->figure.feet)};
+                   .point = tb_vector_out(space, pilot->bulk.feet)};
   tb_pooled_push(space->pools, &space->world->physics->queued,
                  (TbQueuedEvent){event, {pilot->fixture->serial, 0}});
 }
@@ -135,9 +135,9 @@ void tb_pilot_follow_plan(TbPilot *pilot, TbSpace *space) {
   bool is_new =
       plan->count > 0 && (goal.target != plan->target || (!goal.target && !tb_equal(goal.point, plan->goal)));
   bool had_arrived = agent->state == TB_AGENT_ARRIVED && !is_new;
-  TbVec3 feet = pilot->figure.feet;
+  TbVec3 feet = pilot->bulk.feet;
   double stride = pilot->speed * space->step_seconds;
-  if (plan->count == 0 || (is_new && tb_distance_across(goal.point, plan->goal) > 2 * pilot->figure.radius))
+  if (plan->count == 0 || (is_new && tb_distance_across(goal.point, plan->goal) > 2 * pilot->bulk.radius))
     agent->headway = 1;
   plan->life -= space->step_seconds;
   if (plan->next < 1 || plan->count < 1 || is_stale(pilot, &goal, stride) ||
@@ -148,14 +148,14 @@ void tb_pilot_follow_plan(TbPilot *pilot, TbSpace *space) {
   double along = length_left(plan, feet), stop = tb_length_in(space, agent->stop_distance);
   double gap = along - tb_max(goal.girth - plan->shortfall, 0);
   // Its path leads to one side of a chest, but any will do.
-  if (goal.inner > 0 && along < TB_PI * goal.girth && fabs(feet.y - goal.point.y) < pilot->figure.height)
+  if (goal.inner > 0 && along < TB_PI * goal.girth && fabs(feet.y - goal.point.y) < pilot->bulk.height)
     gap = tb_min(gap, tb_distance_across(feet, goal.point) - goal.girth);
   gap = tb_max(gap, 0);
   agent->distance =
       tb_min(tb_length_out(space, plan->is_whole ? gap : along + plan->shortfall), TB_MAX_POSITION);
   pilot->left = plan->is_whole ? gap - stop : along;
   // Once there, it waits for a gap that is worth a step.
-  if (pilot->left <= (had_arrived || !plan->is_whole ? pilot->figure.radius / 2 : AT)) {
+  if (pilot->left <= (had_arrived || !plan->is_whole ? pilot->bulk.radius / 2 : AT)) {
     if (plan->is_whole && !had_arrived) report_arrival(pilot, space, goal.target);
     if (!goal.target && plan->is_whole) plan->goal = goal.point;
     agent->state = plan->is_whole ? TB_AGENT_ARRIVED : TB_AGENT_BLOCKED;

@@ -31,7 +31,7 @@ static void draw_tile(const Pen *pen, TbNavmesh *mesh, TbNavTile tile) {
 static void draw_plan(const Pen *pen, const TbPilot *pilot) {
   const TbPlan *plan = &pilot->agent->plan;
   for (int i = plan->next; i < plan->count; i++)
-    draw_line(pen, i == plan->next ? pilot->figure.feet : plan->points[i - 1], plan->points[i], TB_LINE_PATH);
+    draw_line(pen, i == plan->next ? pilot->bulk.feet : plan->points[i - 1], plan->points[i], TB_LINE_PATH);
 }
 
 static void pass_over(void *context, TbPolyRef ref, const TbNavPolygon *polygon) {
@@ -47,7 +47,7 @@ void tb_navigation_draw(TbWorld *world, TbLineDrawer *draw, void *context) {
     const char *why;
     if (!entry->entity || !tb_pilot_begin(&pilot, space, entry->entity, &why)) continue;
     TbNavmesh *mesh = tb_pilot_navmesh(&pilot, space);
-    tb_navmesh_visit(mesh, pilot.figure.feet, 1.5 * tb_navmesh_tile_width(mesh), pass_over, NULL);
+    tb_navmesh_visit(mesh, pilot.bulk.feet, 1.5 * tb_navmesh_tile_width(mesh), pass_over, NULL);
     draw_plan(&pen, &pilot);
   }
   tb_array_each (mesh, tb_world_navmeshes(world)) {
