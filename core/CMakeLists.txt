@@ -28,6 +28,12 @@ add_subdirectory(platform)
 # The JPEG decoder shifts negative numbers.
 set_source_files_properties(assets/stb_image.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=undefined)
 
+# Unrolling what reads and writes files would only make every packed game larger.
+if(CMAKE_BUILD_TYPE STREQUAL RelWithDebInfo AND NOT TUMBLE_SANITIZE AND NOT TUMBLE_SANITIZE_THREADS)
+  file(GLOB_RECURSE file_sources CONFIGURE_DEPENDS assets/*.c scene/*.c)
+  set_property(SOURCE ${file_sources} APPEND PROPERTY COMPILE_OPTIONS -O2)
+endif()
+
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   file(GLOB avx2_sources CONFIGURE_DEPENDS physics/solver/wide/*_avx2.c)
   set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS -mavx2)

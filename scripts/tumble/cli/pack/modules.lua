@@ -1,13 +1,15 @@
 -- The runtime's Lua modules that a packed game takes along.
 local files = require "tumble.util.files"
 
--- Only the commands that make a game use these, and the disassemblers of other processors.
+-- Only the commands that make a game use these, and LuaJIT's tools for machine code and bytecode.
 local UNUSED = {
   "^tumble/cli/check/",
   "^tumble/cli/completion/",
   "^tumble/cli/pack/",
   "^tumble/cli/project/",
-  "^luajit/jit/dis_[^x]",
+  "^luajit/jit/dis_",
+  "^luajit/jit/dump%.",
+  "^luajit/jit/bcsave%.",
 }
 
 ---@param runtime string
