@@ -32,7 +32,9 @@ local function hint(editor)
   local view = editor.view
   if view.hand.path and not editor.play then
     return (view.hand.isKept and "Each click places one. " or "")
-      .. "Q turns it by a quarter, Page Up and Page Down move the grid, Ctrl turns snapping on or off, and Escape puts it down."
+      .. "Q turns it by a quarter, "
+      .. (view.dimensions == 3 and "Page Up and Page Down move the grid, " or "")
+      .. "Ctrl turns snapping on or off, and Escape puts it down."
   end
   if not editor.play then
     return TOOLS[view.tool] .. "  " .. NAVIGATION[view.side and 2 or view.dimensions]

@@ -23,7 +23,7 @@ local CAMERA_LENGTH, BULB_RADIUS, BEAM_LENGTH = 60, 9, 45
 ---@return editor.Vector[]
 local function arc(center, first, second, from, to)
   local points = {}
-  from, to = from or 0, to or 2 * math.pi
+  from, to = from or 0, to or (2 * math.pi)
   for i = 0, SIDES do
     local angle = from + (to - from) * i / SIDES
     points[i + 1] = center + first * math.cos(angle) + second * math.sin(angle)
