@@ -108,7 +108,10 @@ end
 
 function Farmer:handle()
   local input = self.world.input
-  self.offered = not self.held and self:findNearest() or nil
+  -- Ten looks a second are enough for the prompt.
+  if input:pressed("use") or self.world.tick % 6 == 0 then
+    self.offered = not self.held and self:findNearest() or nil
+  end
   if self.held and input:pressed("throw") then
     farm.sound(self.world, self.entity, "throw")
     self.held.script:release(self:aim())

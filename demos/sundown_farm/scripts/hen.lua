@@ -10,7 +10,8 @@ local STROLL, DASH = 0.9, 3.2 -- m/s
 local Hen = { props = { isAfraid = false } }
 
 function Hen:start()
-  self.appetite, self.entity.ModelAnimator.time = 3 + 5 * math.random(), 3 * math.random()
+  self.appetite = 3 + 5 * math.random()
+  self:after(0.1, function() self.entity.ModelAnimator.time = 3 * math.random() end) -- so that no two peck in step
   self:every(0.4, function() self:decide(0.4) end)
 end
 

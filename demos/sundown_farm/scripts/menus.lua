@@ -88,9 +88,16 @@ function Menus:showCard(headline, detail, action, more)
   }
 end
 
+---@param isShown boolean
+function Menus:revealCard(isShown)
+  local card = self.world.ui:find("card")
+  if card then card.visible = isShown end
+end
+
 function Menus:showPause()
   local world = self.world
-  local function resume() world.ui:find("pause"):remove() end
+  local function resume() self:resume() end
+  self:revealCard(false)
   world.ui:add {
     type = "menu",
     id = "pause",
@@ -109,13 +116,18 @@ function Menus:showPause()
   }
 end
 
+function Menus:resume()
+  local menu = self.world.ui:find("pause")
+  if menu then menu:remove() end
+  self:revealCard(true)
+end
+
 function Menus:update()
   if self.world.input:pressed("pause") then self:showPause() end
 end
 
 function Menus:pausedUpdate()
-  local menu = self.world.ui:find("pause")
-  if menu and self.world.input:pressed("pause") then menu:remove() end
+  if self.world.input:pressed("pause") then self:resume() end
 end
 
 return Menus

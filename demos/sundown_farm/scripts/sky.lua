@@ -13,7 +13,7 @@ local EVENING = {
   skyColor = "#5670b0",
   horizonColor = "#f8b088",
   groundColor = "#f8b088",
-  ambient = 0.56,
+  ambient = 0.62,
   ambientSky = "#b8ace0",
 }
 local SUNDOWN = {
@@ -61,7 +61,7 @@ function Sky:lightLamps()
     local light, fade = lamp.Light3D, { delay = 0.25 * i }
     self:tween(light, { intensity = light.intensity }, 0.6, fade)
     light.enabled, light.intensity = true, 0
-    if lamp.Renderable3D then self:tween(lamp.Renderable3D, { glow = 1.6, color = "#ffd488" }, 0.6, fade) end
+    if lamp.Renderable3D then self:tween(lamp.Renderable3D, { glow = 1.6, color = "#ffb470" }, 0.6, fade) end
   end
 end
 
