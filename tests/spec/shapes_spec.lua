@@ -484,7 +484,7 @@ f 4 8 5 1
     fails(use("gone.obj"), "Collider3D.mesh", 'no file "gone.obj"')
     fails(use("empty.obj"), '"empty.obj": ')
     fails(use("cube.stl"), ".obj, .gltf or .glb")
-    fails(use("escape.gltf"), '"escape.gltf": cannot be read', "outside.bin")
+    fails(use("escape.gltf"), '"escape.gltf": its buffer cannot be read', '"../outside.bin" leaves')
   end)
 
   it("cannot be a trimesh on a dynamic body, however that would come about", function()
