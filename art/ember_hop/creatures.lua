@@ -6,7 +6,7 @@ local paint = require "art.ember_hop.paint"
 local INK, FIRE, WATER, STONE = paint.INK, paint.FIRE, paint.WATER, paint.STONE
 local sin, cos, TURN = math.sin, math.cos, 2 * math.pi
 
----@class art.Pose
+---@class art.CreaturePose
 ---@field phase number
 ---@field bob? number
 ---@field lean? number
@@ -15,7 +15,7 @@ local sin, cos, TURN = math.sin, math.cos, 2 * math.pi
 ---@field eyes? "shut"|"glad"
 ---@field feet? number[] x and lift of each
 
----@param pose art.Pose
+---@param pose art.CreaturePose
 ---@return art.Picture
 local function ember(pose)
   local picture, y, feet = Picture.new(24, 24), 15.5 + (pose.bob or 0), pose.feet or { -3, 0, 2, 0 }

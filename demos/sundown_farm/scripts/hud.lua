@@ -32,7 +32,7 @@ function Hud:start()
 end
 
 function Hud:listJobs()
-  local list, nextJob = self.root:find("jobs"), self.game:nextJob()
+  local list, nextJob = assert(self.root:find("jobs")), self.game:nextJob()
   list:clear()
   for i, job in ipairs(jobs) do
     local count = self.game.counts[i]
@@ -50,7 +50,7 @@ end
 
 ---@param text string
 function Hud:announce(text)
-  local news = self.root:find("news")
+  local news = assert(self.root:find("news"))
   news.text, news.opacity, news.y = text, 1, 70
   self:tween(news, { y = 40 }, 0.3, { ease = "out" })
   self:tween(news, { opacity = 0 }, 0.5, { delay = 2 })
@@ -77,7 +77,7 @@ end
 
 ---@param prompts string[]
 function Hud:showPrompts(prompts)
-  local row = self.root:find("prompts")
+  local row = assert(self.root:find("prompts"))
   row:clear()
   row.visible = #prompts > 0
   for i = 1, #prompts, 2 do
