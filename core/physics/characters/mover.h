@@ -54,6 +54,8 @@ static inline void tb_mover_mark(TbMover *mover) {
 
 // Lists the pieces within `reach` of where it is, for the rest to look at.
 void tb_mover_gather(TbMover *mover, double reach);
+// The same, and within `height` more above and below it.
+void tb_mover_gather_tall(TbMover *mover, double reach, double height);
 // False if it is over a skin away. The normal is toward the character.
 bool tb_mover_measure(const TbMover *mover, const TbObstacle *obstacle, TbGap *gap);
 // Whether it is in something static. This gathers anew.

@@ -13,13 +13,23 @@ typedef struct Gathering {
 static void add_obstacle(void *context, const TbPlacedPiece *piece, int index) {
   (void)index;
   const Gathering *gathering = context;
-  tb_array_push(&gathering->space->scratch->obstacles, (TbObstacle){*piece, gathering->fixture});
+  TbObstacle obstacle = {tb_piece_bounds(piece, gathering->space->dimensions), gathering->fixture, *piece};
+  tb_array_push(&gathering->space->scratch->obstacles, obstacle);
 }
 
-void tb_mover_gather(TbMover *mover, double reach) {
+// Holds all that could come within its skin over `travel`. A kit's mesh has hundreds of triangles within a
+// step of a character, so each search tries this box first.
+static TbBounds range_of(const TbMover *mover, TbVec3 travel) {
+  TbBounds bounds = tb_piece_bounds(&mover->shape, mover->space->dimensions);
+  return tb_bounds_grow(tb_bounds_sweep(bounds, travel), 2 * mover->skin);
+}
+
+void tb_mover_gather(TbMover *mover, double reach) { tb_mover_gather_tall(mover, reach, 0); }
+
+void tb_mover_gather_tall(TbMover *mover, double reach, double height) {
   TbSpace *space = mover->space;
-  TbBounds bounds =
-      tb_bounds_grow(tb_piece_bounds(&mover->shape, space->dimensions), reach + 2 * mover->skin);
+  TbVec3 rise = tb_scale(mover->up, height);
+  TbBounds bounds = tb_bounds_grow(tb_bounds_sweep(range_of(mover, rise), tb_negate(rise)), reach);
   space->scratch->obstacles.count = 0;
   tb_space_find_neighbours(space, bounds);
   tb_array_sort(&space->scratch->neighbours, tb_ints_compare);
@@ -30,9 +40,10 @@ void tb_mover_gather(TbMover *mover, double reach) {
   }
 }
 
-static bool counts(const TbMover *mover, const TbFixture *fixture) {
-  return fixture->body != mover->ignored_body && !(mover->ignores_one_way && fixture->is_one_way) &&
-         (fixture->is_static || !mover->only_static);
+static bool counts(const TbMover *mover, const TbObstacle *obstacle, const TbBounds *range) {
+  const TbFixture *fixture = obstacle->fixture;
+  return tb_bounds_overlap(obstacle->bounds, *range) && fixture->body != mover->ignored_body &&
+         !(mover->ignores_one_way && fixture->is_one_way) && (fixture->is_static || !mover->only_static);
 }
 
 static bool is_dynamic(const TbMover *mover, const TbFixture *fixture) {
@@ -76,8 +87,9 @@ TbSurfaceHit tb_mover_sweep(const TbMover *mover, TbVec3 travel) {
   double length = tb_length(travel);
   TbSurfaceHit first = {.distance = length};
   TbVec3 direction = tb_unit_or(travel, TB_ZERO);
+  TbBounds range = range_of(mover, tb_add_scaled(travel, direction, 2 * mover->skin));
   tb_array_each (obstacle, &mover->space->scratch->obstacles) {
-    if (length == 0 || !counts(mover, obstacle->fixture)) continue;
+    if (length == 0 || !counts(mover, obstacle, &range)) continue;
     // Looking a little farther lets a slow character meet a wall that it would not reach in one move.
     TbSurfaceHit blocking =
         cast(mover, obstacle, direction, length + 2 * mover->skin, BLOCKING_SHARE * mover->skin);
@@ -103,8 +115,9 @@ TbVec3 tb_mover_surface(const TbMover *mover, const TbSurfaceHit *hit) {
   TbPlacedPiece ray =
       tb_piece_ball(tb_add_scaled(tb_add_scaled(hit->point, inward, inset), mover->up, 10 * inset), 0);
   TbImpact first = {20 * inset, hit->normal, TB_ZERO}, impact;
+  TbBounds range = tb_bounds_around(hit->point, tb_splat(12 * inset));
   tb_array_each (obstacle, &mover->space->scratch->obstacles) {
-    if (!counts(mover, obstacle->fixture)) continue;
+    if (!counts(mover, obstacle, &range)) continue;
     TbCastResult result =
         tb_gjk_cast(&ray, tb_negate(mover->up), first.distance, 0, &obstacle->piece, &impact);
     if (result == TB_CAST_STARTS_INSIDE && !obstacle->fixture->is_one_way) return hit->normal;
@@ -129,8 +142,9 @@ TbSurfaceHit tb_mover_probe(const TbMover *mover, double reach) {
   TbSurfaceHit ground = {.distance = INFINITY};
   double blocked = INFINITY;
   if (tb_mover_is_top_down(mover)) return (TbSurfaceHit){0};
+  TbBounds range = range_of(mover, tb_scale(mover->up, -reach));
   tb_array_each (obstacle, &mover->space->scratch->obstacles) {
-    if (!counts(mover, obstacle->fixture)) continue;
+    if (!counts(mover, obstacle, &range)) continue;
     TbSurfaceHit hit = cast(mover, obstacle, tb_negate(mover->up), reach, mover->skin);
     if (!hit.fixture || hit.distance >= ground.distance + 1e-7) continue;
     if (!stands_on(mover, &hit)) {
@@ -161,10 +175,11 @@ static bool repels(const TbMover *mover, const TbFixture *fixture, const TbGap *
 static bool push_out(TbMover *mover, bool rising, bool *moved) {
   bool was_inside = false;
   *moved = mover->is_pinched = false;
+  TbBounds range = range_of(mover, TB_ZERO);
   tb_array_each (obstacle, &mover->space->scratch->obstacles) {
     TbGap gap;
     const TbFixture *fixture = obstacle->fixture;
-    if (!counts(mover, fixture) || !tb_mover_measure(mover, obstacle, &gap)) continue;
+    if (!counts(mover, obstacle, &range) || !tb_mover_measure(mover, obstacle, &gap)) continue;
     mover->is_pinched |= gap.distance < 0 && !fixture->is_one_way;
     if (gap.distance > mover->skin - 1e-7 || !repels(mover, fixture, &gap, rising)) continue;
     double lean = tb_dot(gap.normal, mover->up), depth = mover->skin - gap.distance;
@@ -178,14 +193,15 @@ static bool push_out(TbMover *mover, bool rising, bool *moved) {
     if (fixture->is_static && gap.distance <= 0 && !fixture->is_one_way) {
       was_inside = true;
       tb_mover_shift(mover, push, 1);
-      continue;
+    } else {
+      // Nothing may push it into the level.
+      TbMover pushed = *mover;
+      pushed.only_static = true;
+      pushed.skin = fixture->is_static ? mover->skin / 2 : mover->skin;
+      tb_mover_glide(&pushed, push);
+      mover->shape = pushed.shape;
     }
-    // Nothing may push it into the level.
-    TbMover pushed = *mover;
-    pushed.only_static = true;
-    pushed.skin = fixture->is_static ? mover->skin / 2 : mover->skin;
-    tb_mover_glide(&pushed, push);
-    mover->shape = pushed.shape;
+    range = range_of(mover, TB_ZERO);
   }
   return was_inside;
 }

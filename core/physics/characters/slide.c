@@ -235,8 +235,9 @@ static void walk_upright(TbMover *mover, TbVec3 travel) {
   bool stood = mover->ground.fixture != NULL, rising = height > NOTHING;
   TbVec3 across = tb_reject(travel, mover->up);
   // A slope can add as much again as the sideways travel, and far more if it is steep.
-  tb_mover_gather(mover, fabs(height) + tb_length(across) / mover->climb_cosine + 2 * mover->step_height +
-                             mover->step_width + mover->snap_distance + 3 * mover->skin);
+  double around =
+      fabs(height) + tb_length(across) / mover->climb_cosine + mover->step_width + 3 * mover->skin;
+  tb_mover_gather_tall(mover, around, 2 * mover->step_height + mover->snap_distance);
   if (rising) mover->ground.fixture = NULL;
   walk_across(mover, across);
   TbSurfaceHit wedge = {0};

@@ -191,8 +191,9 @@ typedef struct TbCharacterSim {
 
 // A piece near a character.
 typedef struct TbObstacle {
-  TbPlacedPiece piece;
+  TbBounds bounds;
   const TbFixture *fixture;
+  TbPlacedPiece piece;
 } TbObstacle;
 
 // What a body had before a fluid lent it inertia for a step.
