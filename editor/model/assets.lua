@@ -68,6 +68,19 @@ function Assets:kindOf(path)
   return self.sniffed[path].kind
 end
 
+---Sorts as a file manager does: whatever the case, and with wall_2 before wall_10.
+---@param items { path: string, kind?: editor.AssetKind }[]
+local function sortNaturally(items)
+  local keys = {}
+  for _, item in ipairs(items) do
+    local name = item.path
+      :lower()
+      :gsub("0*(%d+)", function(digits) return ("%03d%s"):format(#digits, digits) end)
+    keys[item] = ("%02d%s\0%s"):format(RANKS[item.kind] or 0, name, item.path)
+  end
+  table.sort(items, function(a, b) return keys[a] < keys[b] end)
+end
+
 ---@return boolean isChanged whether files have come or gone
 function Assets:scan()
   local list, seen = {}, 0
@@ -87,10 +100,7 @@ function Assets:scan()
     end
   end
   visit("", 0)
-  table.sort(
-    list,
-    function(a, b) return RANKS[a.kind] < RANKS[b.kind] or (a.kind == b.kind and a.path < b.path) end
-  )
+  sortNaturally(list)
   local isChanged = #list ~= #self.list
   for i, asset in ipairs(list) do
     isChanged = isChanged or asset.path ~= self.list[i].path
@@ -119,7 +129,7 @@ function Assets:within(folder)
       files[#files + 1] = asset
     end
   end
-  table.sort(folders, function(a, b) return a.path < b.path end)
+  sortNaturally(folders)
   return folders, files
 end
 
