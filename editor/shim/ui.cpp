@@ -415,6 +415,7 @@ void tb_ui_draw_triangle(float x0, float y0, float x1, float y1, float x2, float
 }
 
 void tb_ui_draw_texture(float x0, float y0, float x1, float y1, unsigned texture) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui carries a texture's number in a pointer
   canvas().AddImage((ImTextureID)(uintptr_t)texture, {x0, y0}, {x1, y1}, {0, 1}, {1, 0});
 }
 

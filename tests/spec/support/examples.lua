@@ -6,7 +6,6 @@ local figures = require "tests.spec.support.figures"
 local gltf = require "tests.spec.support.gltf"
 local json = require "dkjson"
 local lfs = require "lfs"
-local gltf = require "tests.spec.support.gltf"
 local scratch = require "tests.spec.support.scratch"
 local tumble = require "tumble"
 
