@@ -29,8 +29,8 @@ if(TUMBLE_WERROR)
   add_compile_options(-Werror)
 endif()
 if(TUMBLE_SANITIZE)
-  # Instrumented code takes longer to optimise further than the tests would gain.
-  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  # Instrumented physics takes half as long again at -O1.
+  add_compile_options(-O2 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 endif()
 if(TUMBLE_SANITIZE_THREADS)
