@@ -17,25 +17,27 @@ enum { TB_ROW_LOCKS = 0, TB_ROW_SPRING = 6, TB_ROW_MOTORS, TB_ROW_LOWER = 10, TB
 // A ball joint has three locks, and its two twist limits take the slots after them.
 enum { TB_ROW_TWIST = TB_ROW_LOCKS + 3 };
 
-// Angles, travel and motors are of the second side relative to the first.
+// Angles, travel and motors are of the second side relative to the first. All that a plain pivot needs comes
+// before `axle`, in the order that a tick uses it.
 typedef struct TbConstraint {
   TbJointType type;
   int dimensions;
-  int bodies[2];     // in TbSolve.bodies
-  TbPose poses[2];   // each centre of mass and rotation, as the tick begins
-  TbPose frames[2];  // on those; their rotations are the same when the joint is at rest
-  TbVec3 axis, axle; // in the first frame, of unit length
-  double length, stiffness, damping;
+  int bodies[2]; // in TbSolve.bodies
   bool has_limits, has_motor, has_twist_limits;
   bool is_plain_pivot;            // a hinge in 2D or a ball joint in 3D, with limits at most
   float swing_sine, swing_cosine; // of `upper`
+  TbPose poses[2];                // each centre of mass and rotation, as the tick begins
+  TbPose frames[2];               // on those; their rotations are the same when the joint is at rest
+  TbVec3 axis;                    // in the first frame, of unit length
   double lower, upper;
-  double motor_speed, motor_position, motor_stiffness, motor_damping, motor_force;
 
   double impulses[TB_JOINT_ROWS];
   double angle, travel;                   // the solver updates these; the angle counts whole turns
   TbVec3 linear_impulse, angular_impulse; // the solver sets these: on the second side, over the tick
 
+  TbVec3 axle; // as `axis`
+  double length, stiffness, damping;
+  double motor_speed, motor_position, motor_stiffness, motor_damping, motor_force;
   union {
     struct {
       double now, lower, upper;

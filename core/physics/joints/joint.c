@@ -133,8 +133,15 @@ static bool is_plain_pivot(const TbSpace *space, const TbJointSim *joint) {
          !constraint->has_motor && !constraint->has_twist_limits;
 }
 
-void tb_joint_classify(const TbSpace *space, TbJointSim *joint) {
+void tb_joint_fit_masses(const TbSpace *space, TbJointSim *joint) {
   TbConstraint *constraint = &joint->constraint;
+  for (int side = 0; side < 2; side++) {
+    int end = tb_joint_end_on(joint, side);
+    constraint->frames[side] = joint->frames[end];
+    constraint->frames[side].position =
+        tb_sub(joint->frames[end].position, tb_body(space, joint->bodies[end])->local_center);
+  }
+  if (constraint->type == TB_JOINT_DRAG) constraint->dragged_mass = tb_body(space, joint->bodies[0])->mass;
   double swing = tb_clamp(constraint->upper, 0, TB_PI);
   constraint->swing_sine = (float)sin(swing);
   constraint->swing_cosine = (float)cos(swing);
@@ -238,7 +245,7 @@ static void connect(TbSpace *space, int index, TbJoint *trait, const TbEntity en
   set_active(space, index, true);
   for (int side = 0; side < 2; side++) tb_body_activate(space, bodies[side]);
 
-  tb_joint_classify(space, joint);
+  tb_joint_fit_masses(space, joint);
   tb_joint_aim(space, joint);
   double turns = trait->turns;
   measure(constraint, turns, starts);

@@ -15,8 +15,12 @@ void tb_space_report_joints(TbSpace *space);
 
 // In the world, and in its units.
 TbVec3 tb_joint_anchor(const TbSpace *space, const TbJointSim *joint, int side);
-// Works out which solver it suits. Call it again when the mass of one of its bodies changes.
-void tb_joint_classify(const TbSpace *space, TbJointSim *joint);
+// With the world as B, the two ends change sides, so that angles and motors are those of A itself.
+static inline int tb_joint_end_on(const TbJointSim *joint, int side) {
+  return joint->ends[1] ? side : 1 - side;
+}
+// Gives its constraint all that follows from its bodies' masses, so call it again when one of those changes.
+void tb_joint_fit_masses(const TbSpace *space, TbJointSim *joint);
 
 // Gives its constraint the bodies' places in the solver, and their poses.
 void tb_joint_aim(const TbSpace *space, TbJointSim *joint);

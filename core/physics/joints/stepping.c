@@ -5,18 +5,16 @@
 
 #include <stdatomic.h>
 
-// With the world as B, the two sides change places, so that angles and motors are those of A itself.
+static const TbJointSim *joint_of(const TbConstraint *constraint) {
+  return (const TbJointSim *)((const char *)constraint - offsetof(TbJointSim, constraint));
+}
+
 void tb_joint_aim(const TbSpace *space, TbJointSim *joint) {
   for (int side = 0; side < 2; side++) {
-    int end = joint->ends[1] ? side : 1 - side;
-    const TbBody *body = tb_body(space, joint->bodies[end]);
+    const TbBody *body = tb_body(space, joint->bodies[tb_joint_end_on(joint, side)]);
     joint->constraint.bodies[side] = body->solver_index;
     joint->constraint.poses[side] = (TbPose){body->sim.center, body->sim.rotation};
-    joint->constraint.frames[side] =
-        (TbPose){tb_sub(joint->frames[end].position, body->local_center), joint->frames[end].rotation};
   }
-  if (joint->constraint.type == TB_JOINT_DRAG)
-    joint->constraint.dragged_mass = tb_body(space, joint->bodies[0])->mass;
 }
 
 double tb_constraint_turns(const TbConstraint *constraint) {
@@ -52,6 +50,16 @@ typedef struct Pass {
   atomic_bool has_break;
 } Pass;
 
+// Each of these is found through the one before, so they are fetched in stages.
+TB_INLINE void prefetch_joints(const TbSpace *space, int position) {
+  __builtin_prefetch(&tb_body_ahead(space, position + 12)->joints);
+  __builtin_prefetch(tb_body_ahead(space, position + 8)->joints.items);
+  const TbBody *body = tb_body_ahead(space, position + 4);
+  tb_prefetch(body, offsetof(TbBody, sim.velocity));
+  tb_array_each (index, &body->joints)
+    tb_prefetch(tb_joint(space, *index), offsetof(TbJointSim, constraint.frames));
+}
+
 // Jointed dynamic bodies sleep and wake together, so each joint is found from the first of them.
 static void gather(void *context, int first, int end, int worker) {
   (void)worker;
@@ -59,6 +67,7 @@ static void gather(void *context, int first, int end, int worker) {
   const TbSpace *space = pass->space;
   unsigned types = 0;
   for (int i = first; i < end; i++) {
+    prefetch_joints(space, i);
     const TbBody *body = tb_body(space, space->awake.items[i]);
     if (body->type != TB_DYNAMIC) continue;
     TbConstraint **place = space->scratch->constraints.items + space->scratch->joint_places.items[i];
@@ -125,9 +134,12 @@ static void report(void *context, int first, int end, int worker) {
   Pass *pass = context;
   TbConstraint *const *constraints = pass->space->scratch->constraints.items;
   for (int i = first; i < end; i++) {
-    if (i + 8 < end) tb_prefetch(&constraints[i + 8]->angle, 128);
-    if (i + 4 < end) tb_prefetch(&((const TbJointSim *)constraints[i + 4])->trait->break_force, 64);
-    const TbJointSim *joint = (const TbJointSim *)constraints[i];
+    if (i + 16 < end) {
+      __builtin_prefetch(&joint_of(constraints[i + 16])->trait);
+      tb_prefetch(&constraints[i + 16]->angle, offsetof(TbConstraint, axle) - offsetof(TbConstraint, angle));
+    }
+    if (i + 8 < end) tb_prefetch(&joint_of(constraints[i + 8])->trait->break_force, 64);
+    const TbJointSim *joint = joint_of(constraints[i]);
     tb_joint_write_readings(pass->space, joint);
     if (is_overloaded(joint->trait)) pass->has_break = true;
   }
@@ -137,7 +149,7 @@ void tb_space_report_joints(TbSpace *space) {
   Pass pass = {.space = space};
   tb_parallel_for(report, &pass, space->scratch->constraints.count, TB_BODY_GRAIN);
   for (int i = 0; pass.has_break && i < space->scratch->constraints.count; i++) {
-    const TbJointSim *joint = (const TbJointSim *)space->scratch->constraints.items[i];
+    const TbJointSim *joint = joint_of(space->scratch->constraints.items[i]);
     if (is_overloaded(joint->trait)) snap(space, joint, joint->trait);
   }
 }

@@ -219,7 +219,7 @@ static void finish_bodies(TbPhysics *physics) {
     body->needs_mass = false;
     if (!body->entity) continue;
     tb_body_update_mass(ref->space, ref->body, tb_body_trait(ref->space, body));
-    tb_array_each (joint, &body->joints) tb_joint_classify(ref->space, tb_joint(ref->space, *joint));
+    tb_array_each (joint, &body->joints) tb_joint_fit_masses(ref->space, tb_joint(ref->space, *joint));
     tb_each_fixture (fixture, ref->space, body) tb_fixture_disturb(ref->space, fixture);
     tb_body_activate(ref->space, ref->body);
   }

@@ -142,15 +142,15 @@ typedef struct TbPair {
 
 // A joint trait.
 typedef struct TbJointSim {
-  TbConstraint constraint; // first, so that the solver's pointer leads back here
-  TbEntity entity;
-  uint64_t serial;
-  TbJoint *trait;   // while it is active
   TbEntity ends[2]; // the second is TB_NO_ENTITY for the world
   int bodies[2];
-  TbPose frames[2]; // on the bodies
   bool collides;
   bool is_active, is_waiting, is_noted;
+  TbJoint *trait; // while it is active
+  TbConstraint constraint;
+  TbEntity entity;
+  uint64_t serial;
+  TbPose frames[2]; // on the bodies
 } TbJointSim;
 
 // A straight part of a character's own way in one tick.

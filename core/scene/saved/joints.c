@@ -105,6 +105,6 @@ void tb_load_joint(TbLoading *loading, TbSpace *space, int index, const TbValue 
     if (list) tb_read_order(loading, item, END_KEYS[side], list->items, list->count);
     loading->is_misfit |= !suits(space, joint, side, anchors[side]);
   }
-  tb_joint_classify(space, joint);
+  tb_joint_fit_masses(space, joint);
   tb_joint_aim(space, joint);
 }

@@ -34,6 +34,15 @@ TB_INLINE void pack_limits(Limits *limits, int lane, const TbConstraint *joint) 
 #endif
 }
 
+// The joints of one colour lie far apart. This asks for a part of one that is soon to come.
+TB_INLINE void prefetch_joint(const JointBundle *bundle, int lane, const TbKernel *kernel, size_t from) {
+  const TbInts *order = &kernel->joint_colors.order;
+  ptrdiff_t place = bundle->joints - order->items + lane + 6;
+  if (place < order->count)
+    tb_prefetch((const char *)kernel->joints.items[order->items[place]] + from,
+                offsetof(TbConstraint, axle) - from);
+}
+
 // The error is found in double precision, however far from the origin the bodies are.
 TB_INLINE void pack_joint(JointBundle *bundle, int lane, TbConstraint *joint) {
   TbVec3 anchors[2];
@@ -58,6 +67,7 @@ TB_INLINE void pack_joints(JointBundle *bundle, const Tick *tick) {
   if (limits) memset(limits, 0, sizeof *limits);
   int sink = tick->bodies.count + (int)(bundle - tick->joints);
   for (int lane = 0; lane < LANES; lane++) {
+    prefetch_joint(bundle, lane, tick->kernel, 0);
     TbConstraint *joint = lane < bundle->lane_count ? tick->kernel->joints.items[bundle->joints[lane]] : NULL;
     set_ends(&bundle->ends, tick->kernel, lane, joint ? joint->bodies[0] : 0, joint ? joint->bodies[1] : 0,
              sink);
@@ -92,6 +102,7 @@ TB_INLINE void unpack_joints(const JointBundle *bundle, const Tick *tick) {
 #endif
   const Limits *limits = bundle->limits;
   for (int lane = 0; lane < bundle->lane_count; lane++) {
+    prefetch_joint(bundle, lane, tick->kernel, offsetof(TbConstraint, impulses));
     TbConstraint *joint = tick->kernel->joints.items[bundle->joints[lane]];
 #if DIMENSIONS == 2
     joint->angle += (double)shifts[1].of[LINEAR][lane] - shifts[0].of[LINEAR][lane];

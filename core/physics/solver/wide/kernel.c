@@ -150,6 +150,7 @@ static void list_joints(void *context, int first, int end, int worker) {
   const Tick *tick = context;
   const uint8_t *roles = tick->kernel->roles.items;
   for (int i = first; i < end; i++) {
+    if (i + 16 < end) __builtin_prefetch(tick->solve->joints[i + 16]->bodies);
     const TbConstraint *joint = tick->solve->joints[i];
     bool is_wide =
         joint->is_plain_pivot && !((roles[joint->bodies[0]] | roles[joint->bodies[1]]) & NEEDS_ROWS);
