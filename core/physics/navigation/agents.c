@@ -36,10 +36,19 @@ static void gather(TbPilots *pilots, TbSpace *space) {
   }
 }
 
+// A first path may cross twenty tiles, which would take longer than a frame. So each tick builds one for some
+// agent, unless its mesh could push out one that is in use.
+static void build_ahead(const TbPilots *pilots, TbSpace *space) {
+  if (pilots->count == 0 || tb_world_navmeshes(space->world)->count == TB_KEPT_MESHES) return;
+  const TbPilot *pilot = &pilots->items[space->world->tick % pilots->count];
+  tb_navmesh_build_ahead(tb_pilot_navmesh(pilot, space), pilot->bulk.feet);
+}
+
 void tb_space_steer_agents(TbSpace *space) {
   if (!has_agents(space)) return;
   TbPilots *pilots = tb_world_annex(space->world, &PILOTS);
   gather(pilots, space);
+  build_ahead(pilots, space);
   tb_array_each (pilot, pilots) {
     tb_pilot_follow_plan(pilot, space);
     tb_pilot_judge_headway(pilot, space);

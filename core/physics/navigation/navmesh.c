@@ -2,7 +2,9 @@
 
 #include "physics/state/units.h"
 
-enum { KEPT_MESHES = 32, MOST_TILES_KEPT = 5000, TILES_LEFT = 4000 };
+enum { MOST_TILES_KEPT = 5000, TILES_LEFT = 4000 };
+// Tiles are built ahead of need this many deep round a walker, until the mesh has so many.
+enum { RINGS_AHEAD = 5, MOST_TILES_AHEAD = 1000 };
 _Static_assert(MOST_TILES_KEPT + TB_MOST_TILES_USED + 1000 < TB_MESH_TILES, "a use never runs out of tiles");
 
 // Sizes are rounded up to this, so that walkers that are nearly alike share a mesh.
@@ -94,7 +96,7 @@ TbNavmesh *tb_navmesh_use(TbSpace *space, TbWalker walker) {
     if (are_alike((*kept)->walker, walker)) mesh = *kept;
     if ((*kept)->use < (*oldest)->use) oldest = kept;
   }
-  if (!mesh && meshes->all.count == KEPT_MESHES) {
+  if (!mesh && meshes->all.count == TB_KEPT_MESHES) {
     destroy(*oldest);
     mesh = *oldest = create(space, walker);
   } else if (!mesh) {
@@ -159,6 +161,19 @@ static void need_tile(TbNavmesh *mesh, int column, int row) {
 int tb_navmesh_tile(TbNavmesh *mesh, int column, int row, TbPolyRef *first) {
   need_tile(mesh, column, row);
   return tb_detour_tile_polygons(mesh->detour, column, row, first);
+}
+
+void tb_navmesh_build_ahead(TbNavmesh *mesh, TbVec3 center) {
+  if (mesh->tiles.count >= MOST_TILES_AHEAD || !tb_within(center, TB_NAVIGATION_REACH)) return;
+  double side = tb_navmesh_tile_width(mesh);
+  int column = (int)floor(center.x / side), row = (int)floor(center.z / side);
+  for (int ring = 0; ring <= RINGS_AHEAD; ring++)
+    for (int z = -ring; z <= ring; z++)
+      for (int x = -ring; x <= ring; x += abs(z) == ring ? 1 : 2 * ring) {
+        if (tb_map_get(&mesh->tile_by_place, place_of(column + x, row + z)) != TB_NONE) continue;
+        need_tile(mesh, column + x, row + z);
+        if (mesh->solids.count > 0) return;
+      }
 }
 
 static bool comes_within(const TbNavPolygon *polygon, TbVec3 center, double reach) {

@@ -29,6 +29,8 @@ typedef struct TbNavmesh {
 
 typedef TB_ARRAY(TbNavmesh *) TbNavmeshes;
 
+enum { TB_KEPT_MESHES = 32 };
+
 const TbNavmeshes *tb_world_navmeshes(TbWorld *world);
 // Begins a use of the walker's mesh. Its polygons keep their numbers until the next, or until a collider
 // changes.
@@ -43,6 +45,8 @@ static inline double tb_navmesh_tile_width(const TbNavmesh *mesh) {
 
 // Brings a tile up to date, and returns how many polygons it has.
 int tb_navmesh_tile(TbNavmesh *mesh, int column, int row, TbPolyRef *first);
+// Builds one tile near a point, the nearest that has never been built.
+void tb_navmesh_build_ahead(TbNavmesh *mesh, TbVec3 center);
 // Visits the polygons that may come within `reach` of a point across the map, in a fixed order.
 typedef void TbPolygonVisitor(void *context, TbPolyRef ref, const TbNavPolygon *polygon);
 void tb_navmesh_visit(TbNavmesh *mesh, TbVec3 center, double reach, TbPolygonVisitor *visit, void *context);

@@ -24,7 +24,8 @@ local function hall(count)
     end
     world:step()
   end
-  for _ = 1, count > 0 and 600 or 0 do
+  -- Long enough for all the tiles that are built ahead of need.
+  for _ = 1, count > 0 and 1200 or 0 do
     tick()
   end
   return world,

@@ -1,19 +1,16 @@
 -- The worst tick of each demo's playthrough, beside its 95th percentile.
+local errors = require "tumble.ffi.errors"
 local kit = require "tests.bench.runtime.kit"
+local runs = require "tests.spec.support.runs"
 
 local RUNS = 5
-local PLAYTHROUGHS = {
-  { "ember_hop", "is played from its title to the beacon" },
-  { "hollow_star", "is won through input alone" },
-  { "sundown_farm", "is played from the title to the win" },
-}
 
 local helper = require("lfs").currentdir() .. "/tests/bench/runtime/tick_timer.lua"
-for _, playthrough in ipairs(PLAYTHROUGHS) do
-  local name, byTick = playthrough[1], {}
+for _, name in ipairs(errors.namesIn(runs.PLAYTHROUGHS)) do
+  local byTick = {}
   for run = 1, RUNS do
     local output =
-      kit.output { "test", "demos/" .. name, "--helper=" .. helper, "--filter=" .. playthrough[2] }
+      kit.output { "test", "demos/" .. name, "--helper=" .. helper, "--filter=" .. runs.PLAYTHROUGHS[name] }
     for tick, seconds in output:gmatch("tick (%d+) (%S+)") do
       byTick[tick] = byTick[tick] or {}
       byTick[tick][run] = 1e6 * seconds
