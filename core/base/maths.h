@@ -17,6 +17,12 @@ static inline double tb_clamp(double x, double low, double high) { return tb_min
 
 static inline TbVec3 tb_vec3(double x, double y, double z) { return (TbVec3){x, y, z}; }
 static inline TbVec3 tb_splat(double s) { return (TbVec3){s, s, s}; }
+static inline TbVec3 tb_widen(const float v[3]) { return tb_vec3(v[0], v[1], v[2]); }
+static inline void tb_narrow(float out[3], TbVec3 v) {
+  out[0] = (float)v.x;
+  out[1] = (float)v.y;
+  out[2] = (float)v.z;
+}
 static inline TbVec3 tb_axis(int axis) { return (TbVec3){axis == 0, axis == 1, axis == 2}; }
 static inline double tb_component(TbVec3 v, int axis) { return axis == 0 ? v.x : axis == 1 ? v.y : v.z; }
 static inline TbVec3 tb_add(TbVec3 a, TbVec3 b) { return (TbVec3){a.x + b.x, a.y + b.y, a.z + b.z}; }

@@ -27,15 +27,15 @@ TbAffine tb_vertex_matrix(const TbModelData *model, const TbModelPose *pose, int
 }
 
 static void add_delta(TbVec3 *sum, float (*deltas)[3], int vertex, double weight) {
-  if (deltas) *sum = tb_add_scaled(*sum, tb_vec3_from_floats(deltas[vertex]), weight);
+  if (deltas) *sum = tb_add_scaled(*sum, tb_widen(deltas[vertex]), weight);
 }
 
 TbPosedVertex tb_posed_vertex(const TbModelData *model, const TbModelPose *pose, int node,
                               const TbMeshPrimitive *primitive, int vertex) {
   const TbModelNode *owner = &model->nodes.items[node];
-  TbVec3 position = tb_vec3_from_floats(primitive->positions[vertex]);
-  TbVec3 normal = primitive->normals ? tb_vec3_from_floats(primitive->normals[vertex]) : TB_ZERO;
-  TbVec3 tangent = primitive->tangents ? tb_vec3_from_floats(primitive->tangents[vertex]) : TB_ZERO;
+  TbVec3 position = tb_widen(primitive->positions[vertex]);
+  TbVec3 normal = primitive->normals ? tb_widen(primitive->normals[vertex]) : TB_ZERO;
+  TbVec3 tangent = primitive->tangents ? tb_widen(primitive->tangents[vertex]) : TB_ZERO;
   for (int i = 0; i < owner->weights.count; i++) {
     double weight = (pose ? pose->weights : model->weights.items)[owner->weights.first + i];
     if (weight == 0) continue;

@@ -19,5 +19,3 @@ typedef TB_ARRAY(TbVec3) TbTriangles; // three points for each
 
 // Replaces the list with the triangles of the nodes that are shown.
 void tb_posed_triangles(TbTriangles *list, const TbModelData *model, const TbModelPose *pose);
-
-static inline TbVec3 tb_vec3_from_floats(const float *v) { return tb_vec3(v[0], v[1], v[2]); }

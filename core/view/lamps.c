@@ -75,19 +75,15 @@ static bool is_static(TbWorld *world, TbEntity body) {
   return !trait || trait->type == TB_STATIC;
 }
 
-static bool carries(TbWorld *world, TbEntity above, TbEntity entity) {
-  while (entity && entity != above) entity = tb_entity_parent(world, entity);
-  return entity == above;
-}
-
 static bool blocks(TbWorld *world, TbEntity entity, const TbLamp *lamp) {
   bool is_tile = tb_entity_trait(world, entity, TB_TILE_COLLIDER) != NULL;
   const TbRenderable *look =
       tb_entity_trait(world, is_tile ? tb_entity_parent(world, entity) : entity, TB_RENDERABLE_2D);
-  if ((look && !look->casts_shadow) || carries(world, entity, lamp->entity)) return false;
+  if ((look && !look->casts_shadow) || tb_entity_is_within(world, lamp->entity, entity)) return false;
   TbEntity body = body_of(world, entity);
   bool moves = !is_static(world, body) || tb_entity_trait(world, entity, TB_CHARACTER_2D);
-  return !moves || (lamp->light->shadows == TB_SHADOWS_ALL && !(body && carries(world, body, lamp->entity)));
+  return !moves ||
+         (lamp->light->shadows == TB_SHADOWS_ALL && !tb_entity_is_within(world, lamp->entity, body));
 }
 
 static TbVec3 within_world(TbVec3 point) {

@@ -44,6 +44,11 @@ TbEntity tb_entity_parent(const TbWorld *world, TbEntity entity) {
   return parent == TB_NONE ? TB_NO_ENTITY : tb_record(world, parent)->entity;
 }
 
+bool tb_entity_is_within(const TbWorld *world, TbEntity entity, TbEntity above) {
+  while (above && entity && entity != above) entity = tb_entity_parent(world, entity);
+  return above && entity;
+}
+
 static int count_levels(const TbWorld *world, int slot) {
   int below = 0;
   tb_each_child (child, world, slot) {

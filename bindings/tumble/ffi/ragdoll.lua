@@ -107,12 +107,13 @@ function ragdoll.fall(entity, options)
   local isSound = math.abs(vx) + math.abs(vy) + math.abs(vz) <= MAX_SPEED
   if not isSound then errors.fail("ragdoll: vx, vy and vz must add up to at most %g", MAX_SPEED) end
   local model = models.of(entity)
-  if entity == models.carrierOf(model) and not entity.Ragdoll3D then entity:add("Ragdoll3D") end
+  local carrier = models.carrierOf(model)
+  if entity == carrier and not entity.Ragdoll3D then entity:add("Ragdoll3D") end
   local owner, limbs = ownerOf(model), limbsOf(model)
   if #limbs == 0 then
     local settings, controller = owner.Ragdoll3D or owner:add("Ragdoll3D"), owner.CharacterController3D
-    if models.carrierOf(model).RigidBody3D then
-      local x, y, z = models.carrierOf(model):velocity()
+    if carrier.RigidBody3D then
+      local x, y, z = carrier:velocity()
       vx, vy, vz = vx + x, vy + y, vz + z
     end
     limbs = spawnLimbs(model, owner)

@@ -9,8 +9,6 @@ typedef struct Poser {
   TB_ARRAY(TbAffine) joints;
 } Poser;
 
-static TbVec3 widen(const float v[3]) { return tb_vec3(v[0], v[1], v[2]); }
-
 static bool place_nodes(TbModelData *model) {
   tb_array_each (node, &model->nodes) {
     const TbAffine *above = node->parent == TB_NONE ? NULL : &model->nodes.items[node->parent].rest;
@@ -32,12 +30,12 @@ static void place_joints(Poser *poser, const TbSkin *skin) {
 
 static void morph(const TbModelData *model, const TbModelNode *node, const TbMeshPrimitive *primitive,
                   TbVec3 *vertices) {
-  for (int i = 0; i < primitive->vertex_count; i++) vertices[i] = widen(primitive->positions[i]);
+  for (int i = 0; i < primitive->vertex_count; i++) vertices[i] = tb_widen(primitive->positions[i]);
   for (int target = 0; target < node->weights.count; target++) {
     double weight = model->weights.items[node->weights.first + target];
     float(*shifts)[3] = primitive->targets[target].positions;
     for (int i = 0; weight != 0 && shifts && i < primitive->vertex_count; i++)
-      vertices[i] = tb_add_scaled(vertices[i], widen(shifts[i]), weight);
+      vertices[i] = tb_add_scaled(vertices[i], tb_widen(shifts[i]), weight);
   }
 }
 
@@ -81,7 +79,7 @@ static void add_node(Poser *poser, TbModelNode *node) {
 static void measure(TbMeshPrimitive *primitive) {
   primitive->bounds = TB_NO_BOUNDS;
   for (int i = 0; i < primitive->index_count; i++) {
-    TbVec3 point = widen(primitive->positions[primitive->indices[i]]);
+    TbVec3 point = tb_widen(primitive->positions[primitive->indices[i]]);
     primitive->bounds = tb_bounds_union(primitive->bounds, (TbBounds){point, point});
   }
 }

@@ -8,15 +8,13 @@ typedef struct Extent {
   double distance, scale; // the most that any key has: first its own, and then in the model's axes
 } Extent;
 
-static TbVec3 vector_of(const float *v) { return tb_vec3(v[0], v[1], v[2]); }
-
 static double stretch_of(TbMat3 m) { return tb_max(tb_length(m.x), tb_max(tb_length(m.y), tb_length(m.z))); }
 
 static void take_keys(const TbModelChannel *channel, Extent *extent) {
   bool is_cubic = channel->interpolation == TB_INTERPOLATION_CUBIC;
   if (channel->path != TB_CHANNEL_TRANSLATION && channel->path != TB_CHANNEL_SCALE) return;
   for (size_t key = 0; key < (size_t)channel->key_count; key++) {
-    TbVec3 value = vector_of(&channel->values[3 * (is_cubic ? 3 * key + 1 : key)]);
+    TbVec3 value = tb_widen(&channel->values[3 * (is_cubic ? 3 * key + 1 : key)]);
     if (channel->path == TB_CHANNEL_TRANSLATION)
       extent->distance = tb_max(extent->distance, tb_length(value));
     else
@@ -27,11 +25,11 @@ static void take_keys(const TbModelChannel *channel, Extent *extent) {
 static double reach_of_vertex(const TbModelData *model, const Extent *extents, int node,
                               const TbMeshPrimitive *primitive, int vertex) {
   const TbModelNode *data = &model->nodes.items[node];
-  TbVec3 point = vector_of(primitive->positions[vertex]);
+  TbVec3 point = tb_widen(primitive->positions[vertex]);
   double morphed = 0, reach = 0;
   for (int i = 0; i < data->weights.count; i++)
     if (primitive->targets[i].positions)
-      morphed += tb_length(vector_of(primitive->targets[i].positions[vertex]));
+      morphed += tb_length(tb_widen(primitive->targets[i].positions[vertex]));
   if (data->skin == TB_NONE)
     return extents[node].distance + extents[node].scale * (tb_length(point) + morphed);
   const TbSkin *skin = &model->skins.items[data->skin];

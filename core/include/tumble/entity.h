@@ -20,6 +20,8 @@ TB_API bool tb_entity_has_tag(const TbWorld *world, TbEntity entity, const char 
 TB_API const char *tb_entity_tag(const TbWorld *world, TbEntity entity, int index);
 
 TB_API TbEntity tb_entity_parent(const TbWorld *world, TbEntity entity);
+/// Whether the entity is `above`, or lies below it. False if either is TB_NO_ENTITY.
+TB_API bool tb_entity_is_within(const TbWorld *world, TbEntity entity, TbEntity above);
 /// Rewrites the entity's Transform so that it stays where it is in the world.
 TB_API bool tb_entity_set_parent(TbWorld *world, TbEntity entity, TbEntity parent);
 TB_API const TbEntityList *tb_entity_children(TbWorld *world, TbEntity entity);

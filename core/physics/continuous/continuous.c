@@ -1,5 +1,6 @@
 #include "physics/continuous/continuous.h"
 
+#include "base/priority_queue.h"
 #include "base/workers.h"
 #include "physics/continuous/flight.h"
 #include "physics/state/awake.h"
@@ -12,27 +13,6 @@ enum { MOVES = 1, FAST = 2, CCD = 4 };
 
 static bool is_before(TbAppointment a, TbAppointment b) {
   return a.time != b.time ? a.time < b.time : a.flight < b.flight;
-}
-
-static void push(TbFlights *flights, TbAppointment appointment) {
-  tb_array_push(&flights->heap, appointment);
-  TbAppointment *heap = flights->heap.items;
-  int place = flights->heap.count - 1;
-  for (; place > 0 && is_before(appointment, heap[(place - 1) / 2]); place = (place - 1) / 2)
-    heap[place] = heap[(place - 1) / 2];
-  heap[place] = appointment;
-}
-
-static TbAppointment pop(TbFlights *flights) {
-  TbAppointment *heap = flights->heap.items, first = heap[0], last = tb_array_pop(&flights->heap);
-  int place = 0;
-  for (int child = 1; child < flights->heap.count; place = child, child = 2 * place + 1) {
-    if (child + 1 < flights->heap.count && is_before(heap[child + 1], heap[child])) child++;
-    if (!is_before(heap[child], last)) break;
-    heap[place] = heap[child];
-  }
-  heap[place] = last;
-  return first;
 }
 
 static void note_found(void *context, int fixture) {
@@ -108,7 +88,8 @@ static void schedule(TbSpace *space, int index, double from, bool meets_moving) 
   TbFlight *flight = &space->scratch->flights.all.items[index];
   tb_flight_plot(space, flight, from, meets_moving);
   if (flight->course.toi.time < 1)
-    push(&space->scratch->flights, (TbAppointment){flight->course.toi.time, index, flight->stamp});
+    tb_priority_push(&space->scratch->flights.heap,
+                     ((TbAppointment){flight->course.toi.time, index, flight->stamp}), is_before);
 }
 
 static void strike(TbSpace *space, int index) {
@@ -185,7 +166,7 @@ void tb_space_follow_fast_bodies(TbSpace *space) {
   for (int i = 0; i < flights->all.count; i++)
     schedule(space, i, 0, any_asleep || tb_body(space, flights->all.items[i].body)->has_ccd);
   while (flights->heap.count > 0) {
-    TbAppointment next = pop(flights);
+    TbAppointment next = tb_priority_pop(&flights->heap, is_before);
     const TbFlight *flight = &flights->all.items[next.flight];
     if (next.stamp != flight->stamp) continue;
     int other = flights->flight_of.items[tb_fixture(space, flight->course.fixtures[1])->body];

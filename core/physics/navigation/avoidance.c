@@ -36,7 +36,7 @@ static bool is_worth_avoiding(const TbPilot *pilot, const TbSpace *space, const 
   double rise = bulk.feet.y - pilot->bulk.feet.y;
   bool is_squat = body->type == TB_DYNAMIC && bulk.radius <= tb_min(size.x, size.z);
   return (body->character != TB_NONE || is_squat) && rise < pilot->bulk.height &&
-         rise + bulk.height > tb_length_in(space, pilot->controller->step_height) + 0.3 * pilot->bulk.radius;
+         rise + bulk.height > tb_pilot_highest_kerb(pilot, space);
 }
 
 static bool is_nearer(const Neighbour *a, const Neighbour *b) {

@@ -7,6 +7,9 @@
 #include "physics/navigation/surfaces.h"
 #include "tumble/navigation.h"
 
+// Beyond this size a walker's tiles would be no use to it.
+#define TB_LARGEST_WALKER 100.0
+
 typedef struct TbNavTile {
   int column, row;
   uint64_t revision; // of the walls, when its digest was last checked

@@ -4,9 +4,6 @@
 #include "physics/characters/character.h"
 #include "physics/state/units.h"
 
-// Beyond this a walker's tiles would be no use to it.
-#define LARGEST_SIZE 100.0
-
 // Its radius is that of its own widest axis, so that it stays the same as it turns.
 TbBulk tb_bulk_of(const TbFixture *fixture) {
   TbBounds own = fixture->placed.geometry->bounds, placed = tb_shape_rough_bounds(&fixture->placed);
@@ -32,12 +29,16 @@ bool tb_pilot_begin(TbPilot *pilot, TbSpace *space, TbEntity entity, const char 
 TbNavmesh *tb_pilot_navmesh(const TbPilot *pilot, TbSpace *space) {
   const TbCharacter *controller = pilot->controller;
   double skin = tb_character_skin(space, controller);
-  return tb_navmesh_use(space, (TbWalker){.radius = tb_min(pilot->bulk.radius + skin, LARGEST_SIZE),
-                                          .height = tb_min(pilot->bulk.height + 2 * skin, LARGEST_SIZE),
+  return tb_navmesh_use(space, (TbWalker){.radius = tb_min(pilot->bulk.radius + skin, TB_LARGEST_WALKER),
+                                          .height = tb_min(pilot->bulk.height + 2 * skin, TB_LARGEST_WALKER),
                                           .step_height = tb_length_in(space, controller->step_height),
                                           .slope_degrees = controller->climb_degrees,
                                           .groups = pilot->fixture->groups,
                                           .mask = pilot->fixture->mask});
+}
+
+double tb_pilot_highest_kerb(const TbPilot *pilot, const TbSpace *space) {
+  return tb_length_in(space, pilot->controller->step_height) + 0.3 * pilot->bulk.radius;
 }
 
 TbVec3 tb_fixture_velocity_across(const TbSpace *space, const TbFixture *fixture) {

@@ -25,5 +25,7 @@ typedef struct TbPilot {
 // False unless the entity is a character with a controller, and on its feet. `why` says what it lacks.
 bool tb_pilot_begin(TbPilot *pilot, TbSpace *space, TbEntity entity, const char **why);
 TbNavmesh *tb_pilot_navmesh(const TbPilot *pilot, TbSpace *space);
+// It walks onto or over what is no higher than this.
+double tb_pilot_highest_kerb(const TbPilot *pilot, const TbSpace *space);
 // Across the map, in the last step.
 TbVec3 tb_fixture_velocity_across(const TbSpace *space, const TbFixture *fixture);

@@ -40,7 +40,7 @@ static bool find_target(const TbPilot *pilot, TbSpace *space, Goal *goal) {
   goal->point = bulk.feet;
   goal->girth = bulk.radius + pilot->bulk.radius + 2 * tb_character_skin(space, pilot->controller);
   if (!fixture->is_static) return true;
-  if (bulk.height <= tb_length_in(space, pilot->controller->step_height) + 0.3 * pilot->bulk.radius) {
+  if (bulk.height <= tb_pilot_highest_kerb(pilot, space)) {
     goal->girth = 0; // a plate, to be stood on
     return true;
   }

@@ -3,8 +3,6 @@
 #include "physics/queries/query.h"
 #include "physics/state/units.h"
 
-#define LARGEST_WALKER 100.0 // metres
-
 typedef struct Routes {
   TbPoints samples; // along one straight stretch
   TbSolids solids;
@@ -22,7 +20,7 @@ static const TbAnnexType ROUTES = {.size = sizeof(Routes), .release = release};
 
 static bool check(TbSpace *space, TbVec3 from, TbVec3 to, const TbWalker *walker) {
   TbText *why = tb_world_new_error(space->world);
-  double reach = tb_length_out(space, TB_NAVIGATION_REACH), largest = tb_length_out(space, LARGEST_WALKER);
+  double reach = tb_length_out(space, TB_NAVIGATION_REACH), largest = tb_length_out(space, TB_LARGEST_WALKER);
   if (!tb_within(from, reach) || !tb_within(to, reach))
     return tb_text_refuse(why, "both ends must be from %g to %g on each axis", -reach, reach);
   const char *names[] = {"radius", "height", "stepHeight", "maxSlopeDeg"};

@@ -2,6 +2,8 @@
 // and take their links in the order that they were made. This one builds each tile as it comes to it.
 #include "physics/navigation/search.h"
 
+#include "base/priority_queue.h"
+
 // Once it is sure that there is no way, it goes on for this many tiles to find how near it can come.
 enum { TILES_IN_VAIN = 48 };
 
@@ -46,27 +48,6 @@ static bool is_before(Candidate a, Candidate b) {
   return a.estimate < b.estimate || (a.estimate == b.estimate && a.node > b.node);
 }
 
-static void push(Search *search, Candidate added) {
-  tb_array_push(&search->heap, added);
-  Candidate *heap = search->heap.items;
-  int place = search->heap.count - 1;
-  for (; place > 0 && is_before(added, heap[(place - 1) / 2]); place = (place - 1) / 2)
-    heap[place] = heap[(place - 1) / 2];
-  heap[place] = added;
-}
-
-static int pop(Search *search) {
-  Candidate *heap = search->heap.items, first = heap[0], last = tb_array_pop(&search->heap);
-  int place = 0;
-  for (int child = 1; child < search->heap.count; place = child, child = 2 * child + 1) {
-    child += child + 1 < search->heap.count && is_before(heap[child + 1], heap[child]);
-    if (!is_before(heap[child], last)) break;
-    heap[place] = heap[child];
-  }
-  heap[place] = last;
-  return first.node;
-}
-
 // Where the shortest way between two points touches a portal: as light would pass it, or be reflected.
 static TbVec3 best_crossing(const TbPortal *portal, TbVec3 from, TbVec3 to) {
   TbVec3 edge = tb_across(tb_sub(portal->ends[1], portal->ends[0]));
@@ -97,7 +78,7 @@ static void expand(Search *search, int index) {
       continue;
     }
     search->nodes.items[known] = node;
-    push(search, (Candidate){node.estimate, known});
+    tb_priority_push(&search->heap, ((Candidate){node.estimate, known}), is_before);
   }
 }
 
@@ -122,7 +103,7 @@ static bool may_be_joined(Search *search) {
 static int find_end(Search *search) {
   double long_way = 1.5 * search->nodes.items->estimate + tb_navmesh_tile_width(search->mesh);
   while (search->heap.count > 0 && search->mesh->tiles_used < TB_MOST_TILES_USED) {
-    int index = pop(search);
+    int index = tb_priority_pop(&search->heap, is_before).node;
     Node *node = &search->nodes.items[index];
     if (node->ref == search->end.ref) return index;
     if (node->is_settled) continue;
@@ -166,7 +147,7 @@ const TbCorridor *tb_navmesh_search(TbNavmesh *mesh, TbWaypoint start, TbWaypoin
   search->nodes.count = search->heap.count = search->flood.count = search->flood_front = 0;
   tb_array_push(&search->nodes, (Node){start.ref, TB_NONE, start.point,
                                        .estimate = tb_distance_across(start.point, end.point)});
-  push(search, (Candidate){0, 0});
+  tb_priority_push(&search->heap, ((Candidate){0, 0}), is_before);
   add_to_flood(search, end.ref);
   int last = find_end(search);
   *is_whole = last != TB_NONE;

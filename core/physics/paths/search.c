@@ -1,5 +1,7 @@
 #include "physics/paths/search.h"
 
+#include "base/priority_queue.h"
+
 void tb_route_search_release(TbRouteSearch *search) {
   tb_array_free(&search->visits);
   tb_array_free(&search->heap);
@@ -12,7 +14,7 @@ static TbVisit *visit_of(TbRouteSearch *search, int node) {
   return &search->visits.items[node];
 }
 
-static bool is_before(const TbRoadmap *map, TbFrontier a, TbFrontier b) {
+static bool is_before(TbFrontier a, TbFrontier b, const TbRoadmap *map) {
   if (a.rank != b.rank) return a.rank < b.rank;
   const TbWaypoint *first = &map->nodes.items[a.node], *second = &map->nodes.items[b.node];
   int order = tb_points_compare(first->point, second->point);
@@ -25,25 +27,7 @@ static void relax(TbRouteSearch *search, const TbRoadmap *map, int node, double 
   visit->cost = cost;
   visit->next = next;
   double rest = search->is_aimed ? tb_length(tb_sub(map->nodes.items[node].point, search->aim)) : 0;
-  TbFrontier added = {cost + rest, node};
-  tb_array_push(&search->heap, added);
-  TbFrontier *heap = search->heap.items;
-  int place = search->heap.count - 1;
-  for (; place > 0 && is_before(map, added, heap[(place - 1) / 2]); place = (place - 1) / 2)
-    heap[place] = heap[(place - 1) / 2];
-  heap[place] = added;
-}
-
-static int take_nearest(TbRouteSearch *search, const TbRoadmap *map) {
-  TbFrontier *heap = search->heap.items, first = heap[0], last = tb_array_pop(&search->heap);
-  int place = 0;
-  for (int child = 1; child < search->heap.count; place = child, child = 2 * child + 1) {
-    child += child + 1 < search->heap.count && is_before(map, heap[child + 1], heap[child]);
-    if (!is_before(map, heap[child], last)) break;
-    heap[place] = heap[child];
-  }
-  heap[place] = last;
-  return first.node;
+  tb_priority_push(&search->heap, ((TbFrontier){cost + rest, node}), is_before, map);
 }
 
 void tb_route_search_begin(TbRouteSearch *search, TbRoadmap *map, TbVec3 target, const TbVec3 *aim) {
@@ -59,7 +43,7 @@ void tb_route_search_begin(TbRouteSearch *search, TbRoadmap *map, TbVec3 target,
 static void offer(TbRouteSearch *search, const TbRoadmap *map, int node, TbFrontier *best) {
   const TbVisit *visit = visit_of(search, node);
   TbFrontier way = {visit->cost + visit->entry, node};
-  if (visit->is_settled && way.rank < INFINITY && (best->node == TB_NONE || is_before(map, way, *best)))
+  if (visit->is_settled && way.rank < INFINITY && (best->node == TB_NONE || is_before(way, *best, map)))
     *best = way;
 }
 
@@ -75,7 +59,7 @@ int tb_route_search_from(TbRouteSearch *search, TbRoadmap *map, TbVec3 start) {
   }
   while (search->heap.count > 0 && search->heap.items->rank <= best.rank &&
          (best.node != TB_NONE || tb_roadmap_may_be_joined(map, anchor, search->anchor))) {
-    int node = take_nearest(search, map);
+    int node = tb_priority_pop(&search->heap, is_before, map).node;
     if (visit_of(search, node)->is_settled) continue;
     visit_of(search, node)->is_settled = true;
     offer(search, map, node, &best);

@@ -91,13 +91,6 @@ typedef struct TbSolver {
   void (*solve)(TbSolverScratch *scratch, const TbSolve *solve);
 } TbSolver;
 
-static inline TbVec3 tb_widen(const float v[3]) { return tb_vec3(v[0], v[1], v[2]); }
-static inline void tb_narrow(float out[3], TbVec3 v) {
-  out[0] = (float)v.x;
-  out[1] = (float)v.y;
-  out[2] = (float)v.z;
-}
-
 static inline bool tb_solver_body_is_dynamic(const TbSolverBody *sim) {
   const TbMat3 *turns = &sim->inverse_inertia;
   return !tb_is_zero(sim->inverse_mass) || turns->x.x + turns->y.y + turns->z.z > 0;

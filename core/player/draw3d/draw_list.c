@@ -10,11 +10,6 @@
 static const TbMaterial PLAIN = {.base_color = {1, 1, 1, 1}, .roughness = 1};
 static const TbRenderable NO_LOOK = {0};
 
-static bool is_hidden(TbWorld *world, TbEntity entity, TbEntity hidden) {
-  while (hidden && entity && entity != hidden) entity = tb_entity_parent(world, entity);
-  return hidden && entity;
-}
-
 static TbTexture *texture_of(const TbResources *resources, const TbMaterial *material) {
   return tb_texture_cache_get_map(resources->textures, &material->maps[TB_BASE_COLOR_MAP],
                                   material->alpha_mode != TB_ALPHA_MODE_OPAQUE);
@@ -135,7 +130,7 @@ static void add_drawable(TbDrawList *items, const TbDrawable *drawable, const Tb
   choose_effect(&item, look);
   item.model_size = tb_length_squared(tb_sub(model->bounds.high, model->bounds.low));
   if (drawable->color.a > 0 && tb_frustum_reaches(frustum, item.bounds) &&
-      !is_hidden(items->resources.world, drawable->entity, view->hidden)) {
+      !tb_entity_is_within(items->resources.world, drawable->entity, view->hidden)) {
     item.passes = 1 << TB_VIEW_PASS;
     items->extent.nearest = tb_min(items->extent.nearest, gap);
   }

@@ -26,8 +26,8 @@ void tb_effect_bind(TbEffects3D *effects, const TbDrawItem *item, TbProgram prog
                   tb_vec3(effect->dissolve, effect->grain, (uint16_t)item->drawable->index));
   TbShaderMaterial *material = &effects->material;
   if (!material->shader) return;
-  TbVec3 size = tb_abs(tb_times(tb_sub(item->part->bounds.high, item->part->bounds.low),
-                                tb_vec3_from_floats(item->instance.scale)));
+  TbVec3 size = tb_abs(
+      tb_times(tb_sub(item->part->bounds.high, item->part->bounds.low), tb_widen(item->instance.scale)));
   for (int i = 0; i < 2 && material->size_slot != TB_NONE; i++)
     material->numbers.items[material->size_slot + i] = tb_component(size, i);
   tb_material_upload(material->shader, material->numbers.items, material->images,

@@ -129,11 +129,6 @@ static int faces_reached(const TbLampShadows *shadows, const TbShadowCube *cube,
   return faces & cube->faces_in_view;
 }
 
-static bool is_above(TbWorld *world, TbEntity above, TbEntity entity) {
-  while (entity && entity != above) entity = tb_entity_parent(world, entity);
-  return entity != TB_NO_ENTITY;
-}
-
 // A lantern or a flame would shut all the light in, and a torch's stick would black out what is below it. A
 // room that holds a lamp is wider, and a wall that holds one is beside it.
 static bool holds(TbWorld *world, const TbDrawItem *item, const TbSeenLamp *seen, double units_per_meter) {
@@ -142,7 +137,7 @@ static bool holds(TbWorld *world, const TbDrawItem *item, const TbSeenLamp *seen
   TbBounds with_flame = tb_bounds_sweep(item->bounds, tb_vec3(0, size.y / 2, 0));
   return tb_bounds_overlap(with_flame, (TbBounds){seen->from_eye, seen->from_eye}) &&
          tb_max(size.x, size.z) < widest_meters * units_per_meter &&
-         (item->instance.glow > 0 || is_above(world, item->drawable->entity, seen->lamp->entity));
+         (item->instance.glow > 0 || tb_entity_is_within(world, seen->lamp->entity, item->drawable->entity));
 }
 
 static bool can_move(const TbDrawable *drawable) { return drawable->role != TB_ROLE_STATIC; }
@@ -150,7 +145,7 @@ static bool can_move(const TbDrawable *drawable) { return drawable->role != TB_R
 static bool blocks(TbWorld *world, const TbDrawItem *item, const TbSeenLamp *seen, double units_per_meter) {
   TbEntity entity = item->drawable->entity, wearer = seen->lamp->wearer;
   return entity != seen->lamp->entity && !holds(world, item, seen, units_per_meter) &&
-         !(wearer && is_above(world, wearer, entity)) &&
+         !tb_entity_is_within(world, entity, wearer) &&
          (seen->lamp->light->shadows == TB_SHADOWS_ALL || !can_move(item->drawable));
 }
 

@@ -19,9 +19,9 @@ static TbPosedVertex read_vertex(const Builder *builder, int index) {
   const TbMeshPrimitive *primitive = builder->primitive;
   if (builder->node != TB_NONE) return tb_posed_vertex(builder->data, NULL, builder->node, primitive, index);
   return (TbPosedVertex){
-      .position = tb_vec3_from_floats(primitive->positions[index]),
-      .normal = primitive->normals ? tb_vec3_from_floats(primitive->normals[index]) : TB_ZERO,
-      .tangent = primitive->tangents ? tb_vec3_from_floats(primitive->tangents[index]) : TB_ZERO,
+      .position = tb_widen(primitive->positions[index]),
+      .normal = primitive->normals ? tb_widen(primitive->normals[index]) : TB_ZERO,
+      .tangent = primitive->tangents ? tb_widen(primitive->tangents[index]) : TB_ZERO,
   };
 }
 
@@ -43,16 +43,14 @@ static void add_texel(TbModel *model, TbVec3 v) {
   tb_array_push(&model->deformations, (TbTexel){v.x, v.y, v.z, 0});
 }
 
-static TbVec3 delta_of(float (*deltas)[3], int index) {
-  return deltas ? tb_vec3_from_floats(deltas[index]) : TB_ZERO;
-}
+static TbVec3 delta_of(float (*deltas)[3], int index) { return deltas ? tb_widen(deltas[index]) : TB_ZERO; }
 
 // The normal of a flat face under one morph target, or with NULL under none.
 static TbVec3 morphed_normal(const TbMeshPrimitive *primitive, const TbMorphTarget *target,
                              const uint32_t *face) {
   TbVec3 points[3];
   for (int i = 0; i < 3; i++)
-    points[i] = tb_add(tb_vec3_from_floats(primitive->positions[face[i]]),
+    points[i] = tb_add(tb_widen(primitive->positions[face[i]]),
                        delta_of(target ? target->positions : NULL, (int)face[i]));
   return tb_unit_or(tb_polygon_area(points, 3), tb_axis(1));
 }

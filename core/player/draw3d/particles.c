@@ -59,7 +59,7 @@ static int place_puff(TbParticles3D *particles, const TbPuff *puff, const TbView
       length += tb_spark_stretch(tb_min(tb_length(travel), tb_length(velocity)));
     }
     TbColor c = particle.color;
-    memcpy(instance.center, (float[]){center.x, center.y, center.z}, sizeof instance.center);
+    tb_narrow(instance.center, center);
     memcpy(instance.across, (float[]){along.x * length / 2, along.y * length / 2}, sizeof instance.across);
     memcpy(instance.up, (float[]){-along.y * height / 2, along.x * height / 2}, sizeof instance.up);
     memcpy(instance.color, (uint8_t[]){c.r, c.g, c.b, c.a}, sizeof instance.color);

@@ -76,6 +76,6 @@ double tb_item_place(TbDrawItem *item, const TbRenderable *look, TbBounds local,
 
 double tb_instance_distance(const TbInstance *instance, TbVec3 local) {
   const float *q = instance->rotation;
-  TbPose pose = {tb_vec3_from_floats(instance->position), {q[0], q[1], q[2], q[3]}};
-  return tb_length(tb_pose_apply(pose, tb_times(local, tb_vec3_from_floats(instance->scale))));
+  TbPose pose = {tb_widen(instance->position), {q[0], q[1], q[2], q[3]}};
+  return tb_length(tb_pose_apply(pose, tb_times(local, tb_widen(instance->scale))));
 }
