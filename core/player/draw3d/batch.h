@@ -2,7 +2,7 @@
 #pragma once
 
 #include "player/draw3d/draw_list.h"
-#include "player/draw3d/programs.h"
+#include "player/draw3d/shading/programs.h"
 
 // All zero is empty.
 typedef struct TbBatch3D {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "assets/mesh.h"
-#include "player/draw3d/poses.h"
-#include "player/draw3d/shadows.h"
+#include "player/draw3d/models/poses.h"
+#include "player/draw3d/shading/shadows.h"
 #include "player/gpu/texture_cache.h"
 
 typedef struct TbInstance {

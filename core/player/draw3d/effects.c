@@ -1,6 +1,6 @@
 #include "player/draw3d/effects.h"
 
-#include "player/draw3d/programs.h"
+#include "player/draw3d/shading/programs.h"
 
 TbProgram tb_effect_program(TbEffects3D *effects, TbWorld *world, const TbEffect *effect, int features) {
   effects->material.shader = NULL;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "player/draw3d/draw_list.h"
-#include "player/draw3d/lamp_grid.h"
+#include "player/draw3d/shading/lamp_grid.h"
 
 enum { TB_MOST_SHADOWED_LAMPS = 32, TB_CUBE_FACES = 6 };
 

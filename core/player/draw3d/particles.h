@@ -2,7 +2,7 @@
 #pragma once
 
 #include "features/particles/particles.h"
-#include "player/draw3d/programs.h"
+#include "player/draw3d/shading/programs.h"
 #include "player/gpu/texture_cache.h"
 
 // As shaders/particle.vert.glsl reads it.

@@ -7,7 +7,7 @@
 #include "player/draw3d/lamp_shadows.h"
 #include "player/draw3d/particles.h"
 #include "player/draw3d/quality.h"
-#include "player/draw3d/sky.h"
+#include "player/draw3d/shading/sky.h"
 
 // Set `lighting`, `lamps` and `resources` before drawing.
 typedef struct TbRenderer3D {

@@ -1,4 +1,4 @@
-// The point and spot lights of a pixel's cell, as draw3d/lamp_grid.c lists them, and their shadows.
+// The point and spot lights of a pixel's cell, as draw3d/shading/lamp_grid.c lists them, and their shadows.
 uniform usampler2D lamp_cells;
 uniform sampler2D lamps; // a row for each
 uniform vec4 lamp_grid;  // cells to a pixel in x and y, squared slices to a unit of depth, and the nearest depth

@@ -1,4 +1,4 @@
-#include "player/draw3d/film.h"
+#include "player/draw3d/shading/film.h"
 
 #include <stdio.h>
 

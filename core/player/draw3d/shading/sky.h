@@ -1,7 +1,7 @@
 // The backdrop, and what a sky image gives to the surfaces under it.
 #pragma once
 
-#include "player/draw3d/programs.h"
+#include "player/draw3d/shading/programs.h"
 #include "player/gpu/texture_cache.h"
 
 // All zero is ready for use.

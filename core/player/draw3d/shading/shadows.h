@@ -1,7 +1,7 @@
 // The sun's depth maps. The view is cut by depth into three slices, and each has a map that covers it.
 #pragma once
 
-#include "player/draw3d/programs.h"
+#include "player/draw3d/shading/programs.h"
 #include "player/gpu/target.h"
 
 enum { TB_CASCADES = 3 };

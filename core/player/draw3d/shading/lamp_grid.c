@@ -1,6 +1,6 @@
-#include "player/draw3d/lamp_grid.h"
+#include "player/draw3d/shading/lamp_grid.h"
 
-#include "player/draw3d/programs.h"
+#include "player/draw3d/shading/programs.h"
 #include "player/gpu/target.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "player/draw3d/model_cache.h"
+#include "player/draw3d/models/model_cache.h"
 
 // Long enough that a mesh which blinks is not made anew each time.
 enum { MOST_IDLE_FRAMES = 60 };

@@ -1,7 +1,7 @@
-#include "player/draw3d/model.h"
+#include "player/draw3d/models/model.h"
 
 #include "base/hash.h"
-#include "player/draw3d/mesh_model.h"
+#include "player/draw3d/models/mesh_model.h"
 
 enum { SIDES = 32 };
 

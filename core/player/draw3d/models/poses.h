@@ -1,7 +1,7 @@
 // The matrices and morph weights of a frame's posed models, in one texture for the vertex shader.
 #pragma once
 
-#include "player/draw3d/model_cache.h"
+#include "player/draw3d/models/model_cache.h"
 
 // Where one node of an instance finds its share. A matrix takes three texels, and a morph target one.
 typedef struct TbPoseTexels {

@@ -1,4 +1,4 @@
-#include "player/draw3d/shadows.h"
+#include "player/draw3d/shading/shadows.h"
 
 // Each slice ends this many times as far away as the one before. The shaders know it too.
 static const double GROWTH = 3;

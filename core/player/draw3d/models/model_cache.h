@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "player/draw3d/model.h"
+#include "player/draw3d/models/model.h"
 #include "player/gpu/texture.h"
 #include "player/gpu/vertex_array.h"
 

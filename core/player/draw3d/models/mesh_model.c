@@ -1,4 +1,4 @@
-#include "player/draw3d/mesh_model.h"
+#include "player/draw3d/models/mesh_model.h"
 
 #include <string.h>
 

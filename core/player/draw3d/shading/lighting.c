@@ -1,4 +1,4 @@
-#include "player/draw3d/lighting.h"
+#include "player/draw3d/shading/lighting.h"
 
 static double initial(const char *field) { return tb_trait_field(TB_LIGHT, field)->initial; }
 

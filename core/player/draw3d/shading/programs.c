@@ -1,4 +1,4 @@
-#include "player/draw3d/programs.h"
+#include "player/draw3d/shading/programs.h"
 
 #include <stdio.h>
 

@@ -3,7 +3,7 @@
 
 #include "assets/material.h"
 #include "base/map.h"
-#include "player/draw3d/lighting.h"
+#include "player/draw3d/shading/lighting.h"
 #include "player/gpu/program.h"
 #include "player/gpu/vertex_array.h"
 #include "view/lens.h"

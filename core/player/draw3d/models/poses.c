@@ -1,4 +1,4 @@
-#include "player/draw3d/poses.h"
+#include "player/draw3d/models/poses.h"
 
 void tb_poses_begin(TbPoses *poses, const TbDrawable *drawable) {
   poses->pose = tb_model_pose(drawable->posed_in, drawable->entity, drawable->mesh, drawable->alpha);

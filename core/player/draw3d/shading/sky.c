@@ -1,4 +1,4 @@
-#include "player/draw3d/sky.h"
+#include "player/draw3d/shading/sky.h"
 
 // As shaders/sky_maps.glsl has them.
 enum { MAP_SIDE = 256, LAST_LEVEL = 4 };

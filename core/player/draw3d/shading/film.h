@@ -2,7 +2,7 @@
 // white, and is then developed into the picture. Any other is just copied there.
 #pragma once
 
-#include "player/draw3d/lighting.h"
+#include "player/draw3d/shading/lighting.h"
 #include "player/gpu/program.h"
 #include "player/gpu/target.h"
 #include "player/gpu/vertex_array.h"
