@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
 // A fault costs as much as copying several chunks, so a span that keeps faulting is opened whole.
 enum { SPAN_SIZE = TB_SPAN_CHUNKS * TB_CHUNK_SIZE, MOST_FAULTS = 6 };
@@ -27,9 +28,16 @@ TbPage *tb_page_create(size_t size) {
 }
 
 void tb_page_resize(TbPage *page, size_t size) {
+  size = whole_chunks(size);
   ASAN_UNPOISON_MEMORY_REGION(page->bytes, page->size);
-  page->bytes = tb_expect_memory(tb_pages_remap(page->bytes, page->size, whole_chunks(size)), size);
-  page->size = whole_chunks(size);
+  char *moved = tb_pages_remap(page->bytes, page->size, size);
+  if (!moved) {
+    moved = tb_expect_memory(tb_pages_map(size), size);
+    memcpy(moved, page->bytes, size < page->size ? size : page->size);
+    tb_pages_unmap(page->bytes, page->size);
+  }
+  page->bytes = moved;
+  page->size = size;
 }
 
 static void stop_watching(TbPage *page) {

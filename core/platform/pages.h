@@ -10,7 +10,7 @@ enum { TB_PAGES_GRAIN = 16 << 10 };
 // Zeroed. NULL if the system has none left.
 void *tb_pages_map(size_t size);
 void tb_pages_unmap(void *start, size_t size);
-// As `realloc`.
+// As `realloc`, with no copying. NULL if that cannot be done, and the memory is then as it was.
 void *tb_pages_remap(void *start, size_t size, size_t new_size);
 // False if it cannot be done, as where the system's own pages are larger than the grain.
 bool tb_pages_protect(void *start, size_t size, bool is_read_only);

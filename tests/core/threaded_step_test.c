@@ -1,6 +1,7 @@
 // The step on several threads, for ThreadSanitizer above all. The scenes are those of threads_spec.lua.
 #include "process.h"
 
+#include "base/pools.h"
 #include "platform/threads.h"
 
 enum { HEAPS = 120, TICKS = 14, THREADS = 4 };
@@ -44,9 +45,36 @@ TEST(worlds_in_2d_give_one_hash_alone_and_on_the_hosts_threads) { compare_alone_
 
 TEST(worlds_in_3d_give_one_hash_alone_and_on_the_hosts_threads) { compare_alone_and_together(3); }
 
+// Doubles a block again and again, and counts the times that it lost what was written in it.
+static void grow_blocks(void *losses) {
+  TbPools *pools = tb_pools_create();
+  for (int round = 1; round <= 20; round++) {
+    size_t size = 64 << 10;
+    char *block = tb_pools_take(pools, size);
+    for (; size < 2 << 20; size *= 2) {
+      memset(block, round, size);
+      block = tb_pools_resize(pools, block, size, 2 * size);
+      *(int *)losses += block[0] != round || block[size - 1] != round;
+    }
+    tb_pools_give_back(pools, block, size);
+  }
+  tb_pools_destroy(pools);
+}
+
+// The addresses that one leaves behind go to the other.
+TEST(the_pools_of_two_worlds_grow_at_one_time) {
+  int losses[2] = {0};
+  TbThread *host = tb_thread_start(grow_blocks, &losses[0]);
+  assert_non_null(host);
+  grow_blocks(&losses[1]);
+  tb_thread_join(host);
+  assert_int_equal(losses[0] + losses[1], 0);
+}
+
 int main(void) {
   setenv("TUMBLE_THREADS", "4", 1);
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(the_pools_of_two_worlds_grow_at_one_time),
       cmocka_unit_test(worlds_in_2d_give_one_hash_alone_and_on_the_hosts_threads),
       cmocka_unit_test(worlds_in_3d_give_one_hash_alone_and_on_the_hosts_threads),
   };

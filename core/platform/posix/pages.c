@@ -15,7 +15,13 @@ void *tb_pages_map(size_t size) {
 void tb_pages_unmap(void *start, size_t size) { munmap(start, size); }
 
 void *tb_pages_remap(void *start, size_t size, size_t new_size) {
+#ifdef __SANITIZE_THREAD__
+  // It does not see mremap, and would report a race between an address's old owner and its new one.
+  (void)start, (void)size, (void)new_size;
+  return NULL;
+#else
   return or_null(mremap(start, size, new_size, MREMAP_MAYMOVE));
+#endif
 }
 
 bool tb_pages_protect(void *start, size_t size, bool is_read_only) {

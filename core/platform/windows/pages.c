@@ -2,8 +2,6 @@
 
 #include "platform/windows/system.h"
 
-#include <string.h>
-
 void *tb_pages_map(size_t size) { return VirtualAlloc(NULL, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE); }
 
 void tb_pages_unmap(void *start, size_t size) {
@@ -12,11 +10,8 @@ void tb_pages_unmap(void *start, size_t size) {
 }
 
 void *tb_pages_remap(void *start, size_t size, size_t new_size) {
-  void *moved = tb_pages_map(new_size);
-  if (!moved) return NULL;
-  memcpy(moved, start, size < new_size ? size : new_size);
-  tb_pages_unmap(start, size);
-  return moved;
+  (void)start, (void)size, (void)new_size;
+  return NULL;
 }
 
 bool tb_pages_protect(void *start, size_t size, bool is_read_only) {
