@@ -113,7 +113,8 @@ bool tb_record_is_current(const TbLuaValue *record, TbWords *spare) {
 static bool restore_in_place(TbLuaTable *table, const TbLuaValue *record) {
   bool is_done = true;
   const TbLuaValue *next = record + TABLE_HEAD;
-  for (TbLuaValue *value = table->array; value < table->array + table->array_size; value++, next++) {
+  for (uint32_t i = 0; i < table->array_size; i++, next++) {
+    TbLuaValue *value = &table->array[i];
     if (*value != *next) *value = tb_lua_is_object(*next) ? TB_NIL : *next;
     is_done &= *value == *next;
   }
