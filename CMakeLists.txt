@@ -32,6 +32,8 @@ if(TUMBLE_SANITIZE)
   # Instrumented physics takes half as long again at -O1.
   add_compile_options(-O2 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+  # Clang, which builds the fuzz targets, has no macro that says so.
+  add_compile_definitions(TB_ADDRESS_SANITIZER)
 endif()
 if(TUMBLE_SANITIZE_THREADS)
   add_compile_options(-O1 -fsanitize=thread)

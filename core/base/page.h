@@ -47,7 +47,7 @@ static inline uint64_t tb_span_all_chunks(const TbPageSpan *span) {
 }
 
 // Under AddressSanitizer, these say which bytes are no block's.
-#ifdef __SANITIZE_ADDRESS__
+#ifdef TB_ADDRESS_SANITIZER
 #include <sanitizer/asan_interface.h>
 #else
 #define ASAN_POISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))

@@ -9,7 +9,7 @@
 // The C heap's live blocks, those of the libraries too.
 static long live_blocks;
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef TB_ADDRESS_SANITIZER
 int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void *, size_t),
                                               void (*)(const volatile void *));
 static void note_malloc(const volatile void *block, size_t size __attribute__((unused))) {
