@@ -210,12 +210,12 @@ describe("a 3D shader's file", function()
         playback:draw()
         print(file, playback.fault)
         player:screenshot(file .. ".png")
-      end]]
+      end
+      player:close()]]
     )
-    assert.matches(
-      "^a.glsl:4: [^\n]*\nbroken\tnil\ncycle\tnil\n$",
-      box:shell('timeout 60 "$TUMBLE" lua play.lua').stdout
-    )
+    local result = box:shell('timeout 60 "$TUMBLE" lua play.lua')
+    assert.equal(0, result.status, result.stderr)
+    assert.matches("^a.glsl:4: [^\n]*\nbroken\tnil\ncycle\tnil\n$", result.stdout)
     assert.same(
       { "#0000ff", "#00ff00" },
       { box:picture("broken.png"):color(80, 80), box:picture("cycle.png"):color(80, 80) }

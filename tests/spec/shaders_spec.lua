@@ -292,9 +292,11 @@ describe("a game's shaders", function()
         playback:draw()
         print(file, playback.fault)
         player:screenshot(file .. ".png")
-      end]]
+      end
+      player:close()]]
     )
     local result = box:shell('timeout 60 "$TUMBLE" lua play.lua')
+    assert.equal(0, result.status, result.stderr)
     assert.matches("^a.glsl:4: [^\n]*\ngood\tnil\na.glsl:2: [^\n]*\nbad\tnil\nnext\tnil\n$", result.stdout)
     for file, color in pairs { good = "#0000ff", bad = "#0000ff", next = "#00ff00" } do
       assert.equal(color, box:picture(file .. ".png"):color(5, 5))
