@@ -115,6 +115,8 @@ static void close_space(TbSpace *space) {
   tb_array_free(&scratch->loans);
   tb_array_free(&scratch->islands);
   tb_array_free(&scratch->island_rings);
+  tb_array_free(&scratch->stale_masses);
+  tb_array_free(&scratch->to_destroy);
   tb_stepper_release(&scratch->stepper);
   tb_flights_release(&scratch->flights);
   tb_focus_release(&scratch->rates);
@@ -140,8 +142,6 @@ void tb_world_destroy(TbWorld *world) {
   if (!world) return;
   TbPhysicsScratch *scratch = world->physics->scratch;
   for (int i = 0; i < 2; i++) close_space(&world->physics->spaces[i]);
-  tb_array_free(&scratch->stale_masses);
-  tb_array_free(&scratch->to_destroy);
   tb_array_free(&scratch->events);
   tb_array_free(&scratch->hits);
   tb_array_free(&scratch->contact_views);

@@ -511,4 +511,16 @@ describe("a character", function()
     scratch.fails(function() hero:move(0 / 0, 0) end, "move: each component")
     scratch.fails(function() hero:resize(1) end, "a box, a capsule or a cylinder")
   end)
+
+  it("that takes the place of one that was told so is told too", function()
+    scratch.quietly(finally)
+    local world = tumble.world()
+    for count = 1, 3 do
+      local hero = world:spawn { RigidBody2D = {}, Collider2D = {}, CharacterController2D = {} }
+      world:step(3)
+      assert.equal(count, #world:events("warning"))
+      hero:destroy()
+      world:step()
+    end
+  end)
 end)

@@ -49,6 +49,7 @@ typedef struct TbTable {
 
 typedef struct TbCollider {
   TbShapeKind shape;
+  bool is_sensor, one_way;
   TbVec3 half_size;
   double radius, half_height;
   TbVec3 offset;
@@ -59,7 +60,6 @@ typedef struct TbCollider {
   double surface_speed;
   char *layer;
   uint32_t groups, mask;
-  bool is_sensor, one_way;
 } TbCollider;
 
 typedef struct TbJoint {

@@ -46,7 +46,7 @@ void tb_body_orient_inertia(const TbSpace *space, TbBody *body) {
   if (body->type != TB_DYNAMIC) return;
   TbMat3 inertia = body->local_inertia;
   if (space->dimensions == 3) inertia = tb_mat3_rotate(inertia, body->sim.rotation);
-  body->sim.inverse_inertia = tb_mat3_invert(inertia, body->free_rotation);
+  body->sim.inverse_inertia = tb_mat3_invert(inertia, tb_body_free_rotation(body));
 }
 
 bool tb_body_is_held(const TbSpace *space, const TbBody *body) {
@@ -136,10 +136,10 @@ void tb_body_update_mass(TbSpace *space, int index, const TbRigidBody *trait) {
   if (!tb_equal(center, body->local_center)) forget_manifolds(space, body);
   body->local_center = center;
   body->reach = find_reach(space, body);
-  body->free_rotation = trait->fixed_rotation ? TB_ZERO : flat ? tb_axis(2) : unlocked(trait->lock_rotation);
+  TbVec3 free_rotation = trait->fixed_rotation ? TB_ZERO : flat ? tb_axis(2) : unlocked(trait->lock_rotation);
+  body->free_axes = (uint8_t)(free_rotation.x + 2 * free_rotation.y + 4 * free_rotation.z);
   measure_thickness(space, body);
-  body->sim.is_gyroscopic =
-      dynamic && tb_equal(body->free_rotation, TB_ONES) && differs_by_axis(&mass.inertia);
+  body->sim.is_gyroscopic = dynamic && tb_equal(free_rotation, TB_ONES) && differs_by_axis(&mass.inertia);
   TbVec3 free_translation = flat ? tb_vec3(1, 1, 0) : unlocked(trait->lock_translation);
   body->sim.inverse_mass = dynamic ? tb_scale(free_translation, 1 / mass.mass) : TB_ZERO;
   body->sim.inverse_inertia = tb_mat3_diagonal(TB_ZERO);

@@ -14,6 +14,10 @@ void tb_body_place(TbSpace *space, int index, TbPose pose);
 void tb_body_update_mass(TbSpace *space, int index, const TbRigidBody *trait);
 // Whether a joint or a contact holds it.
 bool tb_body_is_held(const TbSpace *space, const TbBody *body);
+// 1 for each axis that is not locked, else 0.
+static inline TbVec3 tb_body_free_rotation(const TbBody *body) {
+  return tb_vec3(body->free_axes & 1, body->free_axes >> 1 & 1, body->free_axes >> 2);
+}
 // Turns its inertia into the world's axes.
 void tb_body_orient_inertia(const TbSpace *space, TbBody *body);
 

@@ -47,7 +47,7 @@ static void gather(void *context, int first, int end, int worker) {
   const TbSpace *space = gathering->space;
   bool has_forced = false;
   for (int i = first; i < end; i++) {
-    if (i + 8 < end) tb_prefetch(tb_body_ahead(space, i + 8), offsetof(TbBody, free_rotation));
+    if (i + 8 < end) tb_prefetch(tb_body_ahead(space, i + 8), offsetof(TbBody, local_inertia));
     TbBody *body = tb_body(space, space->awake.items[i]);
     accelerate(space, body);
     body->velocity_before = body->sim.velocity;

@@ -220,11 +220,12 @@ static void warn_of_unfit(TbSpace *space) {
   tb_array_each (entry, &space->world->with_trait[trait].entries) {
     const char *why;
     if (!entry->entity || tb_character_fixture(space, entry->entity, &why)) continue;
-    TbLink *link = tb_link(space->world, tb_slot_of(entry->entity));
-    if (link->warned_entity != entry->entity)
-      tb_world_warn(space->world, tb_slot_of(entry->entity), "its %s does nothing: %s", tb_trait_name(trait),
-                    why);
-    link->warned_entity = entry->entity;
+    int slot = tb_slot_of(entry->entity);
+    TbLink *link = tb_link(space->world, slot);
+    uint32_t generation = tb_record(space->world, slot)->generation;
+    if (link->warned_generation != generation)
+      tb_world_warn(space->world, slot, "its %s does nothing: %s", tb_trait_name(trait), why);
+    link->warned_generation = generation;
   }
 }
 

@@ -138,7 +138,7 @@ static void lend_inertia(TbSpace *space, int index, const TbSoaking *soaking) {
   tb_array_push(&space->scratch->loans, (TbLoan){index, sim->inverse_mass, sim->inverse_inertia});
   sim->inverse_mass = tb_over(sim->inverse_mass, tb_add_scaled(TB_ONES, soaking->added_mass, 1 / body->mass));
   TbMat3 inertia = tb_mat3_add(tb_mat3_rotate(body->local_inertia, sim->rotation), soaking->added_inertia);
-  sim->inverse_inertia = tb_mat3_invert(inertia, body->free_rotation);
+  sim->inverse_inertia = tb_mat3_invert(inertia, tb_body_free_rotation(body));
 }
 
 // To the islands, a body that touches nothing is falling. One that touches something sleeps with its island.

@@ -70,7 +70,7 @@ static void mark_nodes(TbWorld *world, int slot) {
 static void invalidate_mass(TbSpace *space, int index) {
   if (index == TB_GROUND || index == TB_NONE || tb_body(space, index)->needs_mass) return;
   tb_body(space, index)->needs_mass = true;
-  tb_array_push(&space->world->physics->scratch->stale_masses, (TbBodyRef){space, index});
+  tb_array_push(&space->scratch->stale_masses, index);
 }
 
 // Drops what a destroyed entity ignored, and what ignored it.
@@ -95,7 +95,7 @@ static void prune(TbWorld *world, int slot) {
     link->fixture = TB_NONE;
   }
   if (link->body != TB_NONE && !(same && tb_record_twin(record, TB_RIGID_BODY_2D))) {
-    tb_array_push(&world->physics->scratch->to_destroy, (TbBodyRef){link->space, link->body});
+    tb_array_push(&link->space->scratch->to_destroy, link->body);
     link->body = TB_NONE;
   }
   if (link->entity != record->entity) {
@@ -209,21 +209,21 @@ static void update_character(TbWorld *world, int slot) {
     tb_character_reconcile(link->space, link->body, dirty & TB_DIRTY_TELEPORT);
 }
 
-static void finish_bodies(TbPhysics *physics) {
-  tb_array_each (ref, &physics->scratch->to_destroy) {
-    tb_character_remove(ref->space, ref->body);
-    tb_body_destroy(ref->space, ref->body);
+static void finish_bodies(TbSpace *space) {
+  tb_array_each (index, &space->scratch->to_destroy) {
+    tb_character_remove(space, *index);
+    tb_body_destroy(space, *index);
   }
-  tb_array_each (ref, &physics->scratch->stale_masses) {
-    TbBody *body = tb_body(ref->space, ref->body);
+  tb_array_each (index, &space->scratch->stale_masses) {
+    TbBody *body = tb_body(space, *index);
     body->needs_mass = false;
     if (!body->entity) continue;
-    tb_body_update_mass(ref->space, ref->body, tb_body_trait(ref->space, body));
-    tb_array_each (joint, &body->joints) tb_joint_fit_masses(ref->space, tb_joint(ref->space, *joint));
-    tb_each_fixture (fixture, ref->space, body) tb_fixture_disturb(ref->space, fixture);
-    tb_body_activate(ref->space, ref->body);
+    tb_body_update_mass(space, *index, tb_body_trait(space, body));
+    tb_array_each (joint, &body->joints) tb_joint_fit_masses(space, tb_joint(space, *joint));
+    tb_each_fixture (fixture, space, body) tb_fixture_disturb(space, fixture);
+    tb_body_activate(space, *index);
   }
-  physics->scratch->to_destroy.count = physics->scratch->stale_masses.count = 0;
+  space->scratch->to_destroy.count = space->scratch->stale_masses.count = 0;
 }
 
 void tb_reconcile(TbWorld *world) {
@@ -248,7 +248,7 @@ void tb_reconcile(TbWorld *world) {
   tb_array_each (slot, dirty) update_fixture(world, *slot);
   tb_array_each (slot, dirty) update_character(world, *slot);
   for (int i = 0; i < 2; i++) tb_joints_refresh(&world->physics->spaces[i], new_ids);
-  finish_bodies(world->physics);
+  for (int i = 0; i < 2; i++) finish_bodies(&world->physics->spaces[i]);
   tb_array_each (slot, dirty) tb_record(world, *slot)->dirty = 0;
   dirty->count = 0;
 }

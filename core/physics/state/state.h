@@ -69,11 +69,11 @@ typedef struct TbBody {
   double gravity_scale;
   TbPooledInts joints; // the active ones that hold it
 
-  TbVec3 free_rotation; // 1 for each axis that is not locked, else 0
   TbMat3 local_inertia;
-  int next_asleep; // the ring of bodies that fell asleep together, or TB_NONE
-  uint8_t rate;    // the TbRate of its last step
-  bool is_parked;  // awake, but off the list, because of its rate
+  int next_asleep;   // the ring of bodies that fell asleep together, or TB_NONE
+  uint8_t free_axes; // a bit for each that it may turn about
+  uint8_t rate;      // the TbRate of its last step
+  bool is_parked;    // awake, but off the list, because of its rate
 } TbBody;
 
 // A collider on a body.
@@ -260,6 +260,7 @@ typedef struct TbSpaceScratch {
   int64_t blast_count;
   uint64_t last_walls_revision;
   TbInts islands, island_rings;
+  TbInts stale_masses, to_destroy; // bodies, until the reconciler has done
   TbStepper stepper;
   TbRatesScratch rates;
   bool has_rolling;           // some contact resists it
@@ -309,7 +310,7 @@ typedef struct TbLink {
   int joints[2];          // its own joints, in each space
   TbRelations *relations; // NULL until it has any
   bool reports_stays;
-  TbEntity warned_entity; // has been told that its character controller does nothing
+  uint32_t warned_generation; // of the entity that has been told that its character controller does nothing
 } TbLink;
 
 typedef struct TbQueuedEvent {
@@ -317,14 +318,8 @@ typedef struct TbQueuedEvent {
   uint64_t serials[2];
 } TbQueuedEvent;
 
-typedef struct TbBodyRef {
-  TbSpace *space;
-  int body;
-} TbBodyRef;
-
 // What the physics uses within one call, and the lists that it returns.
 typedef struct TbPhysicsScratch {
-  TB_ARRAY(TbBodyRef) stale_masses, to_destroy;
   TbEventList events;
   TbHitList hits;
   TbContactViews contact_views;

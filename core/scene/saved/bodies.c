@@ -7,7 +7,7 @@
 
 // Left out: its mass and all that follows from it, and what its trait says. links.c has its rest and its
 // forces, and exact.c whether it is awake.
-TB_SAVED_STRUCT(TbBody, 696);
+TB_SAVED_STRUCT(TbBody, 672);
 TB_SAVED_STRUCT(TbBodyExtras, 104);
 // Left out: what holds only while the solver has it.
 TB_SAVED_STRUCT(TbCharacterSim, 1040);

@@ -5,7 +5,7 @@
 #include "scene/saved/parts.h"
 
 // Left out: whether it has warned. The rest is derived, or in the exact part.
-TB_SAVED_STRUCT(TbLink, 56);
+TB_SAVED_STRUCT(TbLink, 48);
 TB_SAVED_STRUCT(TbRelations, 48);
 
 // clang-format off

@@ -8,7 +8,7 @@
 TB_SAVED_STRUCT(TbPlacement, 160);
 TB_SAVED_STRUCT(TbPhysicsSettings, 64);
 TB_SAVED_STRUCT(TbRigidBody, 144);
-TB_SAVED_STRUCT(TbCollider, 184);
+TB_SAVED_STRUCT(TbCollider, 176);
 TB_SAVED_STRUCT(TbJoint, 400);
 TB_SAVED_STRUCT(TbCharacter, 320);
 TB_SAVED_STRUCT(TbForceField, 64);
