@@ -23,11 +23,6 @@ static double easing(const Pursuit *pursuit, double time) {
   return pursuit->cuts || time == 0 ? 1 : 1 - exp(-pursuit->world->tick_length / time);
 }
 
-static bool carries(const TbWorld *world, int above, int slot) {
-  while (slot != TB_NONE && slot != above) slot = tb_record(world, slot)->parent;
-  return slot == above;
-}
-
 static bool has_jumped(const TbWorld *world, int slot) {
   for (; slot != TB_NONE; slot = tb_record(world, slot)->parent) {
     const TbPlacement *placement = tb_record_trait(tb_record(world, slot), TB_TRANSFORM);
@@ -39,8 +34,9 @@ static bool has_jumped(const TbWorld *world, int slot) {
 // A target that has gone is ordinary. One that never comes is likely to be misspelt.
 static int find_target(TbWorld *world, int slot, TbCamera *camera) {
   if (!camera->target) return TB_NONE;
-  int target = tb_world_slot(world, tb_world_find(world, camera->target));
-  bool is_own = carries(world, slot, target);
+  TbEntity found = tb_world_find(world, camera->target);
+  int target = tb_world_slot(world, found);
+  bool is_own = tb_entity_is_within(world, found, tb_record(world, slot)->entity);
   if (target != TB_NONE && !is_own) return target;
   if (!camera->memory.has_warned && (is_own || !camera->memory.has_target)) {
     camera->memory.has_warned = true;

@@ -60,9 +60,9 @@ static int count_levels(const TbWorld *world, int slot) {
 
 static bool can_adopt(TbWorld *world, int slot, int parent) {
   TbText *why = tb_world_new_error_at(world, slot);
-  for (int above = parent; above != TB_NONE; above = tb_record(world, above)->parent)
-    if (above == slot)
-      return tb_text_refuse(why, "its parent cannot be itself or one of its own descendants");
+  if (parent != TB_NONE &&
+      tb_entity_is_within(world, tb_record(world, parent)->entity, tb_record(world, slot)->entity))
+    return tb_text_refuse(why, "its parent cannot be itself or one of its own descendants");
   return tb_hierarchy_has_room(world, parent, count_levels(world, slot), why) &&
          tb_record_check_shapes(world, slot, parent, why);
 }

@@ -70,12 +70,7 @@ static void *read_positions(TbGltf *gltf, const TbValue *attributes, int count) 
                              (TbGltfShape){count, .width = 3});
 }
 
-static void normalize(float v[3]) {
-  TbVec3 unit = tb_unit_or(tb_vec3(v[0], v[1], v[2]), TB_ZERO);
-  v[0] = (float)unit.x;
-  v[1] = (float)unit.y;
-  v[2] = (float)unit.z;
-}
+static void normalize(float v[3]) { tb_narrow(v, tb_unit_or(tb_widen(v), TB_ZERO)); }
 
 static void read_directions(TbGltf *gltf, const TbValue *attributes, TbMeshPrimitive *primitive) {
   primitive->normals = read_cosmetic(gltf, attributes, "NORMAL", primitive->vertex_count, 3);

@@ -153,9 +153,8 @@ static bool read_corner(Import *import, char *word, TbText *why) {
     return tb_text_refuse(why,
                           "the face at line %d has the corner \"%.40s\", which is none of its %d vertices",
                           import->reader.line, word, obj->vertices.count);
-  const float *position = obj->vertices.items[corner.vertex].position;
   tb_array_push(&import->corners, corner);
-  tb_array_push(&import->points, tb_vec3(position[0], position[1], position[2]));
+  tb_array_push(&import->points, tb_widen(obj->vertices.items[corner.vertex].position));
   return true;
 }
 

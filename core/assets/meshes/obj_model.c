@@ -47,8 +47,7 @@ static void write_vertex(const TbObj *obj, const TbMtl *mtl, TbObjCorner corner,
   }
   if (primitive->normals && corner.normal != TB_NONE) {
     const float *given = obj->normals.items[corner.normal].items;
-    TbVec3 unit = tb_unit_or(tb_vec3(given[0], given[1], given[2]), TB_ZERO);
-    memcpy(primitive->normals[index], (float[]){unit.x, unit.y, unit.z}, sizeof *primitive->normals);
+    tb_narrow(primitive->normals[index], tb_unit_or(tb_widen(given), TB_ZERO));
   }
 }
 

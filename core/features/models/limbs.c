@@ -27,8 +27,7 @@ static void gather(const TbRig *rig, int index, TbLimb *by_node, const TbVec3 *d
   for (int i = span.first; i < span.first + span.count; i++) {
     const TbMeshPrimitive *primitive = &model->primitives.items[i];
     for (int vertex = 0; vertex < primitive->vertex_count; vertex++) {
-      const float *position = primitive->positions[vertex];
-      TbVec3 point = {position[0], position[1], position[2]};
+      TbVec3 point = tb_widen(primitive->positions[vertex]);
       int owner = index;
       if (node->skin != TB_NONE) {
         const TbSkin *skin = &model->skins.items[node->skin];
