@@ -1,28 +1,30 @@
-# Writes OUTPUT, a C file that holds each vertex and fragment shader of FOLDER, as FOLDER/shaders.h declares.
+# Writes OUTPUT, a C file that holds each vertex and fragment shader under FOLDER, as FOLDER/shaders.h declares.
 
 # Reads a shader with its includes written out. A driver's messages keep the line numbers of each file.
 function(read_shader name result)
   file(READ ${FOLDER}/${name} source)
   string(REGEX MATCHALL "#include \"[^\"]+\"" directives "${source}")
   file(READ ${FOLDER}/${name} original)
+  get_filename_component(parent ${name} DIRECTORY)
   foreach(directive ${directives})
     string(FIND "${original}" "${directive}" offset)
     string(SUBSTRING "${original}" 0 ${offset} before)
     string(REGEX REPLACE "[^\n]" "" line_ends "${before}")
     string(LENGTH "${line_ends}.." next_line)
     string(REGEX REPLACE ".*\"(.+)\"" "\\1" included ${directive})
-    read_shader(${included} text)
+    read_shader(${parent}/${included} text)
     string(REPLACE "${directive}" "#line 1\n${text}#line ${next_line}" source "${source}")
   endforeach()
   set(${result} "${source}" PARENT_SCOPE)
 endfunction()
 
-file(GLOB names RELATIVE ${FOLDER} ${FOLDER}/*.vert.glsl ${FOLDER}/*.frag.glsl)
+file(GLOB_RECURSE names RELATIVE ${FOLDER} ${FOLDER}/*.vert.glsl ${FOLDER}/*.frag.glsl)
 set(code "#include \"player/shaders/shaders.h\"\n\nconst TbShaderFile TB_SHADER_FILES[] = {\n")
 foreach(name ${names})
   read_shader(${name} source)
   string(HEX "${source}" bytes)
   string(REGEX REPLACE "(..)" "\\\\x\\1" escaped ${bytes})
+  get_filename_component(name ${name} NAME)
   string(APPEND code "    {\"${name}\", \"${escaped}\"},\n")
 endforeach()
 file(WRITE ${OUTPUT} "${code}    {0},\n};\n")

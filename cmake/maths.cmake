@@ -1,6 +1,6 @@
-# Makes the target tumble_libm, which gives a binary the functions of core/base/libm.h. They are musl's, which has one
+# Makes the target tumble_libm, which gives a binary the functions of core/base/maths/libm.h. They are musl's, which has one
 # plain version of each for every processor.
-set(header ${PROJECT_SOURCE_DIR}/core/base/libm.h)
+set(header ${PROJECT_SOURCE_DIR}/core/base/maths/libm.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
 file(READ ${header} lists)
 string(REGEX MATCHALL "X\\((double|float), [a-z0-9]+" flags "${lists}")
@@ -25,7 +25,7 @@ else()
   endif()
 endif()
 
-add_library(tumble_libm_objects OBJECT ${PROJECT_SOURCE_DIR}/core/base/libm.c)
+add_library(tumble_libm_objects OBJECT ${PROJECT_SOURCE_DIR}/core/base/maths/libm.c)
 target_include_directories(tumble_libm_objects PRIVATE ${PROJECT_SOURCE_DIR}/core)
 add_library(tumble_libm INTERFACE)
 target_sources(tumble_libm INTERFACE $<TARGET_OBJECTS:tumble_libm_objects>)

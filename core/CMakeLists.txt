@@ -13,7 +13,7 @@ find_library(UNISTRING_LIBRARY unistring REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c assets/*.c world/*.c features/*.c scene/*.c physics/*.c
      providers/*.c view/*.c)
 file(GLOB recast_sources CONFIGURE_DEPENDS physics/navigation/recast/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/base/libm\\.c$")
+list(FILTER sources EXCLUDE REGEX "/base/maths/libm\\.c$")
 
 # The tests link these objects directly, to reach what the shared library hides.
 add_library(tumble_objects OBJECT ${sources})

@@ -1,6 +1,6 @@
 // An image as an icon. Each pixel is the mean of the area that it covers, so enlarged pixel art stays sharp.
 #include "assets/image.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 
 // How much of pixel `index` lies between `from` and `from + width`.

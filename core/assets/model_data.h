@@ -3,8 +3,8 @@
 #pragma once
 
 #include "assets/material.h"
-#include "base/affine.h"
 #include "base/map.h"
+#include "base/maths/affine.h"
 #include "base/memory.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "assets/sound.h"
 
 #include "base/file.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "platform/locale.h"
 
 #define OV_EXCLUDE_STATIC_CALLBACKS

@@ -3,7 +3,7 @@
 // begun.
 #include "base/workers.h"
 
-#include "base/float_mode.h"
+#include "base/maths/float_mode.h"
 #include "platform/clock.h"
 #include "platform/threads.h"
 

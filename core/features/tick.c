@@ -1,5 +1,5 @@
 // The two ends of a tick, and what the features do there.
-#include "base/float_mode.h"
+#include "base/maths/float_mode.h"
 #include "features/particles/particles.h"
 #include "world/world.h"
 

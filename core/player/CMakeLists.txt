@@ -2,7 +2,7 @@ pkg_check_modules(PLAYER REQUIRED IMPORTED_TARGET sdl2 freetype2)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 
-file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS shaders/*.glsl)
 set(embed ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake)
 add_custom_command(
   OUTPUT shaders.c
@@ -11,7 +11,7 @@ add_custom_command(
   VERBATIM)
 
 # The core exports only its public API, so the player has its own copy of the arrays, maps and maths.
-add_library(tumble_player SHARED ${sources} shaders.c ../base/map.c ../base/maths.c ../base/memory.c)
+add_library(tumble_player SHARED ${sources} shaders.c ../base/map.c ../base/maths/maths.c ../base/memory.c)
 target_include_directories(tumble_player PRIVATE ..)
 target_link_libraries(tumble_player PRIVATE tumble PkgConfig::PLAYER tumble_libm)
 set_target_properties(tumble_player PROPERTIES BUILD_RPATH_USE_ORIGIN ON INSTALL_RPATH "$ORIGIN/../..")

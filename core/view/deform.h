@@ -1,4 +1,4 @@
-// A model's vertices in a pose, on the processor. shaders/vertex.glsl does the same for what is drawn.
+// A model's vertices in a pose, on the processor. shaders/3d/vertex.glsl does the same for what is drawn.
 #pragma once
 
 #include "features/models/pose.h"

@@ -1,7 +1,7 @@
 // What there is to draw: each visible Renderable, or each collider, with its shape, place and colour.
 #pragma once
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 #include "tumble/effects.h"
 #include "tumble/inspect.h"

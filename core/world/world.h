@@ -5,7 +5,7 @@
 
 #include "base/int_set.h"
 #include "base/map.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "tumble/entity.h"

@@ -1,7 +1,7 @@
 -- The answers when there are two versions of a file: the editor's and the disk's. The one that loses is copied first.
 local DiskFile = require "editor.model.disk_file"
 local Outline = require "editor.model.outline"
-local disk = require "editor.model.disk"
+local disk = require "editor.model.files.disk"
 local upkeep = require "editor.model.upkeep"
 local reloadPlay = require "editor.play.reloading"
 

@@ -1,10 +1,10 @@
 -- Saving, opening and quitting, and the answering of questions.
 local comments = require "editor.json.comments"
-local disk = require "editor.model.disk"
+local disk = require "editor.model.files.disk"
 local layout = require "editor.json.layout"
 local leaving = require "editor.commands.leaving"
 local needs = require "editor.commands.needs"
-local paths = require "editor.model.paths"
+local paths = require "editor.model.files.paths"
 local prefabFile = require "editor.model.prefab_file"
 local upkeep = require "editor.model.upkeep"
 

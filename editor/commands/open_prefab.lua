@@ -2,7 +2,7 @@
 local DiskFile = require "editor.model.disk_file"
 local leaving = require "editor.commands.leaving"
 local needs = require "editor.commands.needs"
-local paths = require "editor.model.paths"
+local paths = require "editor.model.files.paths"
 local poses = require "editor.model.poses"
 local surroundings = require "editor.model.surroundings"
 local upkeep = require "editor.model.upkeep"

@@ -2,7 +2,7 @@
 local authoring = require "tumble.ffi.authoring"
 local comments = require "editor.json.comments"
 local copy = require "tumble.util.shallow_copy"
-local disk = require "editor.model.disk"
+local disk = require "editor.model.files.disk"
 local layout = require "editor.json.layout"
 local meaning = require "editor.json.meaning"
 local parse = require "editor.json.parse"

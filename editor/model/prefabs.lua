@@ -4,7 +4,7 @@ local anchors = require "editor.model.anchors"
 local layout = require "editor.json.layout"
 local nodes = require "editor.model.nodes"
 local overrides = require "editor.model.overrides"
-local paths = require "editor.model.paths"
+local paths = require "editor.model.files.paths"
 local poses = require "editor.model.poses"
 local schema = require "tumble.ffi.schema"
 

@@ -1,6 +1,6 @@
 -- What the editor does unasked: it follows the files on the disk, and keeps unsaved work safe.
 local DiskFile = require "editor.model.disk_file"
-local Recovery = require "editor.model.recovery"
+local Recovery = require "editor.model.files.recovery"
 local reloadPlay = require "editor.play.reloading"
 local sources = require "tumble.ffi.sources"
 

@@ -1,5 +1,5 @@
 -- Keeps a game's grid as it was last set, from one run of the editor to the next. It lies outside the game's folder.
-local Recovery = require "editor.model.recovery"
+local Recovery = require "editor.model.files.recovery"
 local authoring = require "tumble.ffi.authoring"
 local spell = require "editor.json.print"
 local textFile = require "tumble.ffi.text_file"

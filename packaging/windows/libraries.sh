@@ -52,7 +52,7 @@ describe() {
     "$1" "$1" "$2" "$3" "${4:-}" >"$prefix/lib/pkgconfig/$1.pc"
 }
 
-# Only its maths, with the names that core/base/libm.c calls.
+# Only its maths, with the names that core/base/maths/libm.c calls.
 build_musl() {
   mkdir _stubs
   printf '#define __LITTLE_ENDIAN 1234\n#define __BIG_ENDIAN 4321\n#define __BYTE_ORDER 1234\n' >_stubs/endian.h

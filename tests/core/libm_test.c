@@ -2,8 +2,8 @@
 #define _GNU_SOURCE // NOLINT: for dladdr and RTLD_DEFAULT
 #include "check.h"
 
-#include "base/float_mode.h"
-#include "base/libm.h"
+#include "base/maths/float_mode.h"
+#include "base/maths/libm.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -40,7 +40,7 @@ static int check_imports(const char *file, const char *base) {
     imports++;
     if (!is_inexact(name)) continue;
     if (!base || strcmp(file_of(*(void *const *)(base + offset)), file_of(EXACT)) != 0)
-      fail_msg("%s takes %s from the system; add it to core/base/libm.h", file, name);
+      fail_msg("%s takes %s from the system; add it to core/base/maths/libm.h", file, name);
     count++;
   }
   assert_int_equal(pclose(listing), 0);

@@ -1,5 +1,5 @@
 -- What an earlier version saved still opens.
-local Recovery = require "editor.model.recovery"
+local Recovery = require "editor.model.files.recovery"
 local Replay = require "tumble.replay"
 local fixture = require "tests.spec.support.fixture"
 local recording = require "tumble.recording"

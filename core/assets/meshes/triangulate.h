@@ -1,7 +1,7 @@
 // Cuts a face of any number of corners into triangles.
 #pragma once
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 
 // Appends `count` - 2 triangles, as indices into `points`, wound as those are. The face may be concave, and

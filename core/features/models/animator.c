@@ -7,7 +7,7 @@
 #include "features/models/names.h"
 #include "features/models/poser.h"
 #include "features/models/ragdoll.h"
-#include "features/models/sample.h"
+#include "features/models/rig/sample.h"
 #include "world/hierarchy.h"
 #include "world/trait.h"
 

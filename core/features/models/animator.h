@@ -1,7 +1,7 @@
 // What the rest of the core asks of a ModelAnimator.
 #pragma once
 
-#include "features/models/rig.h"
+#include "features/models/rig/rig.h"
 
 // The entity's ModelAnimator is to play `name`, which may be empty, unless it is playing that already.
 void tb_model_animator_switch(TbWorld *world, int slot, bool is_upper, const char *name);

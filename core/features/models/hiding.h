@@ -2,7 +2,7 @@
 // takes the next character as it is.
 #pragma once
 
-#include "features/models/rig.h"
+#include "features/models/rig/rig.h"
 
 // Sets the flag of each node that the list names, and leaves the others. The list may be NULL.
 void tb_hiding_mark(const TbRig *rig, const char *list, bool *is_named);

@@ -1,7 +1,7 @@
 // One layer of a ModelAnimator: its clip's time, its cross-fades, and the mix of clips that they come to.
 #pragma once
 
-#include "features/models/rig.h"
+#include "features/models/rig/rig.h"
 
 // Ticks do not sum exactly, and the end of a clip must not come a tick late for that.
 #define TB_CLIP_SLACK 1e-9

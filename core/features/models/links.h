@@ -1,7 +1,7 @@
 // Entities that stand for nodes of their parent's model.
 #pragma once
 
-#include "features/models/rig.h"
+#include "features/models/rig/rig.h"
 
 // Moves each child of the model that follows a node, and puts any that is new at its node.
 void tb_links_follow(TbWorld *world, int model);

@@ -1,7 +1,7 @@
 // Checks the fields that name a model's nodes, clips and morph targets. Each appends its reason to `why`.
 #pragma once
 
-#include "features/models/rig.h"
+#include "features/models/rig/rig.h"
 
 // These say what the entity's model has instead, and return false.
 bool tb_model_refuse_node(TbWorld *world, int slot, const char *name, TbText *why);

@@ -1,7 +1,7 @@
 // The triangles that a collider takes from a model: those at rest, less what is hidden or moves by itself.
 #pragma once
 
-#include "base/affine.h"
+#include "base/maths/affine.h"
 #include "base/memory.h"
 #include "tumble/inspect.h"
 

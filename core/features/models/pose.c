@@ -2,7 +2,7 @@
 
 #include "features/models/hiding.h"
 #include "features/models/poser.h"
-#include "features/models/reach.h"
+#include "features/models/rig/reach.h"
 #include "world/hierarchy.h"
 
 static bool has_clips(TbWorld *world, const TbRecord *record) {

@@ -1,7 +1,7 @@
 #include "features/models/poser.h"
 
 #include "base/json.h"
-#include "features/models/sample.h"
+#include "features/models/rig/sample.h"
 #include "tumble/animator.h"
 #include "world/hierarchy.h"
 

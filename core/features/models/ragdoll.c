@@ -4,8 +4,8 @@
 
 #include "base/json.h"
 #include "features/models/hiding.h"
-#include "features/models/limbs.h"
 #include "features/models/poser.h"
+#include "features/models/rig/limbs.h"
 #include "tumble/character.h"
 #include "world/hierarchy.h"
 #include "world/trait.h"

@@ -1,7 +1,7 @@
 // What the rest of the core asks of a ragdoll.
 #pragma once
 
-#include "features/models/rig.h"
+#include "features/models/rig/rig.h"
 
 // Whether the entity has a Ragdoll3D that is limp.
 static inline bool tb_record_is_limp(const TbRecord *record) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 #include "tumble/image.h"
 #include "tumble/particles.h"

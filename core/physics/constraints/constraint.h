@@ -4,7 +4,7 @@
 // velocities v. An impulse λ along it changes them by M⁻¹·Jᵀ·λ, so its effective mass is 1 / (J·M⁻¹·Jᵀ).
 #pragma once
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 #include "tumble/traits.h"
 

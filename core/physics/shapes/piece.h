@@ -1,7 +1,7 @@
 // A convex piece of a shape: what the providers and the core's own collision routines work on.
 #pragma once
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "tumble/inspect.h"
 
 // Of a polygon. One with more is cut into several pieces, as Chipmunk's search has few iterations.

@@ -1,7 +1,7 @@
 // From a designer's points to convex polygons.
 #pragma once
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 #include "tumble/inspect.h"
 

@@ -5,8 +5,8 @@
 // costs in proportion to what changed, in whatever order it was added.
 #pragma once
 
-#include "base/float4.h"
-#include "base/maths.h"
+#include "base/maths/float4.h"
+#include "base/maths/maths.h"
 #include "base/pools.h"
 
 typedef struct TbBox {

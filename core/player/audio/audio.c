@@ -1,5 +1,5 @@
 // The audio device. On SDL's thread it streams the music, and adds the voices to it.
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 #include "player/audio/sound_stream.h"
 #include "player/audio/voices.h"

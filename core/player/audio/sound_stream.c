@@ -1,6 +1,6 @@
 #include "player/audio/sound_stream.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 
 enum { BLOCK_FRAMES = 512, LEAST_PIECE_FRAMES = 1024 };

@@ -1,6 +1,6 @@
 #include "player/audio/voices.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 enum { BLOCK_FRAMES = 256 };
 

@@ -4,7 +4,7 @@
 // canvas draws those parts of an edge hard, which gives each pixel to one side.
 #pragma once
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 #include "tumble/inspect.h"
 

@@ -1,7 +1,7 @@
 // Affine maps of the plane.
 #pragma once
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "tumble/player.h"
 
 #define TB_NO_TRANSFORM ((TbTransform2D){.x_axis = {1, 0, 0}, .y_axis = {0, 1, 0}})

@@ -1,6 +1,6 @@
 #include "player/draw3d/batch.h"
 
-// As shaders/vertex.glsl declares them.
+// As shaders/3d/vertex.glsl declares them.
 static const TbVertexLayout INSTANCE_LAYOUT = {
     sizeof(TbInstance),
     {

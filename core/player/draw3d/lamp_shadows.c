@@ -6,11 +6,11 @@
 
 #include <string.h>
 
-// shaders/lamps.glsl knows the first too.
+// shaders/3d/lamps.glsl knows the first too.
 enum { CUBES_ACROSS = 2, FADING_LAMPS = 8 };
 
-// In radii, as in shaders/lamps.glsl. What is nearer to the lamp is flattened against this plane, and still
-// casts.
+// In radii, as in shaders/3d/lamps.glsl. What is nearer to the lamp is flattened against this plane, and
+// still casts.
 static const double NEAR = 1.0 / 256;
 
 // A point is looked up a little way off its surface, which may be this angle into the next face.

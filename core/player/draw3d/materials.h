@@ -1,4 +1,4 @@
-// A material's numbers and maps, as shaders/material.glsl takes them.
+// A material's numbers and maps, as shaders/3d/material.glsl takes them.
 #pragma once
 
 #include "player/draw3d/draw_list.h"

@@ -5,7 +5,7 @@
 #include "player/draw3d/shading/programs.h"
 #include "player/gpu/texture_cache.h"
 
-// As shaders/particle.vert.glsl reads it.
+// As shaders/3d/particle.vert.glsl reads it.
 typedef struct TbParticleInstance {
   float center[3];        // in the view's axes
   float across[2], up[2]; // half its sides, on the screen's axes

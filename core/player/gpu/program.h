@@ -1,7 +1,7 @@
 // Shader programs and their uniforms.
 #pragma once
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 // Its handle is 0 if there is none.
 typedef struct TbProgram {

@@ -1,4 +1,5 @@
-// The .glsl files of this folder, which the build embeds with each `#include "FILE"` written out.
+// The .glsl files of this folder and those below, which the build embeds with each `#include "FILE"` written
+// out. A name has no folder in it.
 #pragma once
 
 typedef struct TbShaderFile {

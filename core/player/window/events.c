@@ -1,5 +1,5 @@
 // SDL's events, as the player's.
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 #include "player/window/window.h"
 

@@ -1,6 +1,6 @@
 #include "player/window/window.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "player/gpu/device.h"
 
 // Puts advice round SDL's own reason.

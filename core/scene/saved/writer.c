@@ -1,6 +1,6 @@
 #include "scene/saved/writer.h"
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 #include <stdio.h>
 #include <string.h>

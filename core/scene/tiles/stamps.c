@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/json.h"
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "world/schema/limits.h"
 
 TbStamps *tb_stamps_create(double cell_width, double cell_height) {

@@ -1,7 +1,7 @@
 // Shorthand for the tables of fields. Each table first defines TRAIT as its struct.
 #pragma once
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "world/schema/schema.h"
 
 #define FIELD(kind, label, member, text, ...)                                                                \

@@ -202,7 +202,7 @@ function Speaker:update(isStill)
     self:forget(path)
   end
   if self.audio == nil and (begun[1] or sound._loops[1] or sound._track) then
-    self.audio = require("tumble.ffi.audio").open() or false
+    self.audio = require("tumble.ffi.player.audio").open() or false
   end
   local audio = self.audio
   if not audio then return end

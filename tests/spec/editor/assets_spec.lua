@@ -1,4 +1,4 @@
-local Assets = require "editor.model.assets"
+local Assets = require "editor.model.files.assets"
 local scratch = require "tests.spec.support.scratch"
 
 describe("the list of a game's files", function()

@@ -5,7 +5,7 @@
 // row along each tangent, whose impulses are held within the circle of radius μ·Σλ.
 #pragma once
 
-#include "base/float4.h"
+#include "base/maths/float4.h"
 #include "physics/solver/wide/bodies.h"
 
 // One direction in which a contact pushes. Its linear part is shared between rows, and kept in the bundle.

@@ -1,7 +1,7 @@
 // Floats side by side, in the compiler's vector extensions: sixteen with AVX-512, eight with AVX2, else four.
 #pragma once
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "base/memory.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 // Long enough that a mesh which blinks is not made anew each time.
 enum { MOST_IDLE_FRAMES = 60 };
 
-// As shaders/vertex.glsl declares them.
+// As shaders/3d/vertex.glsl declares them.
 static const TbVertexLayout VERTEX_LAYOUT = {
     sizeof(TbModelVertex),
     {
@@ -16,7 +16,7 @@ static const TbVertexLayout VERTEX_LAYOUT = {
 };
 
 void tb_texels_upload(TbTexels *texels, TbTexture *texture) {
-  enum { ROW = 4096 }; // shaders/vertex.glsl knows it too
+  enum { ROW = 4096 }; // shaders/3d/vertex.glsl knows it too
   if (texels->count == 0) return;
   while (texels->count % ROW != 0) tb_array_push(texels, (TbTexel){0});
   int rows = texels->count / ROW;

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-// shaders/lamps.glsl knows these too. The last slice is empty, and stands for all that is farther.
+// shaders/3d/lamps.glsl knows these too. The last slice is empty, and stands for all that is farther.
 enum { COLUMNS = 32, ROWS = 16, SLICES = 32, CELLS = COLUMNS * ROWS * SLICES, ENTRIES_ACROSS = 1024 };
 
 // One row of the lamps' texture.

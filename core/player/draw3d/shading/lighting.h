@@ -1,7 +1,7 @@
 // A Light with its defaults filled in, as the shaders take it.
 #pragma once
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 #include "tumble/image.h"
 #include "tumble/light.h"
 #include "tumble/schema.h"

@@ -1,6 +1,6 @@
 #include "player/draw3d/shading/sky.h"
 
-// As shaders/sky_maps.glsl has them.
+// As shaders/3d/sky_maps.glsl has them.
 enum { MAP_SIDE = 256, LAST_LEVEL = 4 };
 
 static const TbSampler ROUND_THE_HORIZON = {.wrap = {TB_WRAP_REPEAT, TB_WRAP_CLAMP},

@@ -9,7 +9,7 @@ typedef struct TbSky {
   TbProgram gradient, pictured, blur;
   TbVertexArray empty_vertex_array;
   TbTexture *image;    // of this frame, or NULL
-  TbRenderTarget maps; // see shaders/sky_maps.glsl
+  TbRenderTarget maps; // see shaders/3d/sky_maps.glsl
   uint64_t key;        // of the image that they were made from
 } TbSky;
 

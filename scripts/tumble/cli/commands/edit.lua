@@ -15,7 +15,7 @@ return {
     if #arguments ~= 1 or arguments[1]:find("^%-") then
       return commands.refuse("edit", "give the PATH of one game folder or scene file")
     end
-    local isFound, missing = pcall(require "editor.model.locate", arguments[1])
+    local isFound, missing = pcall(require "editor.model.files.locate", arguments[1])
     if not isFound then return commands.refuse("edit", missing) end
     local isOpen, editor = pcall(require("editor.editor").open, arguments[1])
     if not isOpen then return commands.refuse("edit", tostring(editor), 1) end

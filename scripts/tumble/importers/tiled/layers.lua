@@ -1,5 +1,5 @@
 -- Gives each TileLayer its palette, and keeps its colliders in step with its fields and its files.
-local Budget = require "tumble.importers.tiled.budget"
+local Budget = require "tumble.importers.tiled.format.budget"
 local Palette = require "tumble.importers.tiled.palette"
 local coreTiles = require "tumble.ffi.tiles"
 local entities = require "tumble.ffi.entities"

@@ -1,11 +1,11 @@
 -- Reads a map, in either form, into one checked model. Its groups are flattened.
-local Budget = require "tumble.importers.tiled.budget"
-local Files = require "tumble.importers.tiled.files"
+local Budget = require "tumble.importers.tiled.format.budget"
+local Files = require "tumble.importers.tiled.format.files"
 local Tilesets = require "tumble.importers.tiled.tilesets"
 local findDoubts = require "tumble.importers.tiled.doubts"
-local loneTileset = require "tumble.importers.tiled.lone_tileset"
+local loneTileset = require "tumble.importers.tiled.format.lone_tileset"
 local properties = require "tumble.importers.tiled.properties"
-local readCells = require "tumble.importers.tiled.cells"
+local readCells = require "tumble.importers.tiled.format.cells"
 local readObject = require "tumble.importers.tiled.object"
 
 ---@class tumble.tiled.Layer

@@ -1,5 +1,5 @@
 -- Keeps the children of each Tilemap in step with its path.
-local Budget = require "tumble.importers.tiled.budget"
+local Budget = require "tumble.importers.tiled.format.budget"
 local Layers = require "tumble.importers.tiled.layers"
 local define = require "tumble.importers.tiled.parts"
 local entities = require "tumble.ffi.entities"

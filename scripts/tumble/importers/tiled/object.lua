@@ -1,5 +1,5 @@
 -- An object, with what it takes from its template and its tile.
-local Budget = require "tumble.importers.tiled.budget"
+local Budget = require "tumble.importers.tiled.format.budget"
 local Tilesets = require "tumble.importers.tiled.tilesets"
 local applyTemplate = require "tumble.importers.tiled.templates"
 local outline = require "tumble.importers.tiled.outline"

@@ -1,5 +1,5 @@
 -- The tiles that a layer can hold. Each is made ready to draw and to collide when it is first used.
-local Budget = require "tumble.importers.tiled.budget"
+local Budget = require "tumble.importers.tiled.format.budget"
 local Terrains = require "tumble.importers.tiled.terrains"
 local Tilesets = require "tumble.importers.tiled.tilesets"
 local coreTiles = require "tumble.ffi.tiles"

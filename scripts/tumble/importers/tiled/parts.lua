@@ -1,5 +1,5 @@
 -- Turns a map into the definitions of its entities. The same map and id always give the same result.
-local Budget = require "tumble.importers.tiled.budget"
+local Budget = require "tumble.importers.tiled.format.budget"
 local addAnchors = require "tumble.importers.tiled.anchors"
 local addCollider = require "tumble.importers.tiled.collider"
 local looks = require "tumble.importers.tiled.looks"

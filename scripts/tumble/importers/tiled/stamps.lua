@@ -1,5 +1,5 @@
 -- The collision shapes of a tile in a layer, which the core merges into colliders.
-local Budget = require "tumble.importers.tiled.budget"
+local Budget = require "tumble.importers.tiled.format.budget"
 local Tilesets = require "tumble.importers.tiled.tilesets"
 local coreTiles = require "tumble.ffi.tiles"
 local outline = require "tumble.importers.tiled.outline"

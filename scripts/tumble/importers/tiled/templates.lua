@@ -1,5 +1,5 @@
 -- An object as it stands once its template is applied.
-local Node = require "tumble.importers.tiled.node"
+local Node = require "tumble.importers.tiled.format.node"
 local properties = require "tumble.importers.tiled.properties"
 
 local SHAPE_KEYS = { "ellipse", "capsule", "point", "polygon", "polyline", "text" }

@@ -1,6 +1,6 @@
 -- A map's tilesets, and the tiles that it uses from them.
-local Budget = require "tumble.importers.tiled.budget"
-local Files = require "tumble.importers.tiled.files"
+local Budget = require "tumble.importers.tiled.format.budget"
+local Files = require "tumble.importers.tiled.format.files"
 local applyTemplate = require "tumble.importers.tiled.templates"
 local coreTiles = require "tumble.ffi.tiles"
 local outline = require "tumble.importers.tiled.outline"

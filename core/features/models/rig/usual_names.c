@@ -1,4 +1,4 @@
-#include "features/models/usual_names.h"
+#include "features/models/rig/usual_names.h"
 
 #include "tumble/model.h"
 

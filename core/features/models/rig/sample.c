@@ -1,4 +1,4 @@
-#include "features/models/sample.h"
+#include "features/models/rig/sample.h"
 
 // A key's time is a float, which a sum of ticks may fall just short of.
 #define KEY_SLACK 2e-7

@@ -1,8 +1,8 @@
-#include "features/models/rig.h"
+#include "features/models/rig/rig.h"
 
 #include "base/hash.h"
-#include "features/models/sample.h"
-#include "features/models/usual_names.h"
+#include "features/models/rig/sample.h"
+#include "features/models/rig/usual_names.h"
 
 // Of a model's size: a clip that ends nearer than this to its start is played in place.
 #define LEAST_TRAVEL 0.02

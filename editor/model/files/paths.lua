@@ -1,7 +1,7 @@
 -- The names of files that the editor is asked to make.
 local authoring = require "tumble.ffi.authoring"
 local copy = require "tumble.util.shallow_copy"
-local disk = require "editor.model.disk"
+local disk = require "editor.model.files.disk"
 local system = require "tumble.ffi.system"
 local textFile = require "tumble.ffi.text_file"
 

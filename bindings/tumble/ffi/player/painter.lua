@@ -1,5 +1,5 @@
 -- Draws over the world in the player. Its arguments have been checked. Requiring it loads SDL and OpenGL.
-local P = require "tumble.ffi.player_library"
+local P = require "tumble.ffi.player.player_library"
 local color = require "tumble.ffi.color"
 local ffi = require "ffi"
 local typesetter = require "tumble.ffi.typesetter"

@@ -1,13 +1,13 @@
 // Giving Tumble's maths to the shared libraries whose results reach the simulation.
 #define _GNU_SOURCE // NOLINT: for sincos
-#include "base/libm.h"
+#include "base/maths/libm.h"
 #include "platform/rebind.h"
 #include "tumble/platform.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-// From now on, the library that defines `symbol` calls the functions of base/libm.h, and the qsort of
+// From now on, the library that defines `symbol` calls the functions of base/maths/libm.h, and the qsort of
 // base/sort.c, in place of the system's.
 static void lend(const char *symbol) {
 #define IMPORT(type, name) {#name, (void (*)(void))(name)},

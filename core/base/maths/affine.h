@@ -1,7 +1,7 @@
 // Affine maps, which can also shear, as a turned child of a stretched parent does.
 #pragma once
 
-#include "base/maths.h"
+#include "base/maths/maths.h"
 
 typedef struct TbAffine {
   TbMat3 linear;

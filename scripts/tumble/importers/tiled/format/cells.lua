@@ -1,5 +1,5 @@
 -- The cells of a tile layer, from any of Tiled's encodings.
-local Node = require "tumble.importers.tiled.node"
+local Node = require "tumble.importers.tiled.format.node"
 local ffi = require "ffi"
 local tiles = require "tumble.ffi.tiles"
 

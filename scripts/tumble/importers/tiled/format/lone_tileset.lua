@@ -1,5 +1,5 @@
 -- The map that stands for a tileset which a TileLayer names by itself.
-local Node = require "tumble.importers.tiled.node"
+local Node = require "tumble.importers.tiled.format.node"
 
 local TILED_EXTENSIONS = { tsx = true, tsj = true, xml = true, json = true }
 

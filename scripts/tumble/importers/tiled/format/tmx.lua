@@ -1,5 +1,5 @@
 -- Rearranges Tiled's XML into the form of its JSON. Only the names of elements are checked here.
-local Node = require "tumble.importers.tiled.node"
+local Node = require "tumble.importers.tiled.format.node"
 local errors = require "tumble.ffi.errors"
 
 ---@class tumble.tiled.Element

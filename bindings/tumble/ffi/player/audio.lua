@@ -1,5 +1,5 @@
 -- The audio device as a Lua object. Requiring this module loads SDL.
-local P = require "tumble.ffi.player_library"
+local P = require "tumble.ffi.player.player_library"
 local ffi = require "ffi"
 
 local settings = ffi.new("TbVoiceSettings") --[[@as any]]

@@ -1,8 +1,8 @@
 -- The files of one map. Each is read once.
-local Budget = require "tumble.importers.tiled.budget"
-local Node = require "tumble.importers.tiled.node"
+local Budget = require "tumble.importers.tiled.format.budget"
+local Node = require "tumble.importers.tiled.format.node"
 local assets = require "tumble.ffi.assets"
-local fromXml = require "tumble.importers.tiled.tmx"
+local fromXml = require "tumble.importers.tiled.format.tmx"
 local sources = require "tumble.ffi.sources"
 local textFile = require "tumble.ffi.text_file"
 

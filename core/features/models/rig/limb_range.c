@@ -1,6 +1,6 @@
 // A joint's limits come from how the artist has moved it: a knee that only ever bends one way is a hinge.
-#include "features/models/limbs.h"
-#include "features/models/sample.h"
+#include "features/models/rig/limbs.h"
+#include "features/models/rig/sample.h"
 
 enum { SAMPLES_A_CLIP = 8, MOST_CLIPS = 128 };
 

@@ -1,5 +1,5 @@
 -- The part of the player that deals with its window and its input devices.
-local P = require "tumble.ffi.player_library"
+local P = require "tumble.ffi.player.player_library"
 local ffi = require "ffi"
 
 local EVENTS = {

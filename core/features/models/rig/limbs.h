@@ -2,7 +2,7 @@
 // those for IK and controls do not, is no limb.
 #pragma once
 
-#include "features/models/rig.h"
+#include "features/models/rig/rig.h"
 
 enum { TB_LIMB_CORNERS = 26, TB_MAX_LIMBS = 16 };
 

@@ -1,4 +1,4 @@
-#include "features/models/limbs.h"
+#include "features/models/rig/limbs.h"
 
 // Of the model's size: a smaller piece, such as a toe, goes with the limb above it.
 #define LEAST_LIMB 0.08

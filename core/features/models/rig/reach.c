@@ -1,5 +1,5 @@
 // Each node lies within the sum of the longest translations above it, whatever their rotations.
-#include "features/models/reach.h"
+#include "features/models/rig/reach.h"
 
 // Room for a spline to overshoot its keys.
 #define MARGIN 1.1

@@ -1,7 +1,7 @@
 -- A part of a Tiled file, which checks what is read from it and knows where it is. XML gives every value as
 -- text, so numbers and flags may be spelt that way.
 local errors = require "tumble.ffi.errors"
-local findSlip = require "tumble.importers.tiled.keys"
+local findSlip = require "tumble.importers.tiled.format.keys"
 local textFile = require "tumble.ffi.text_file"
 local value = require "tumble.ffi.value"
 

@@ -1,7 +1,7 @@
 -- The player as a Lua object. Requiring this module loads SDL and OpenGL.
-local Devices = require "tumble.ffi.devices"
-local P = require "tumble.ffi.player_library"
-local Painter = require "tumble.ffi.painter"
+local Devices = require "tumble.ffi.player.devices"
+local P = require "tumble.ffi.player.player_library"
+local Painter = require "tumble.ffi.player.painter"
 local ffi = require "ffi"
 local realTime = require "tumble.ffi.real_time"
 local C = require("tumble.ffi.library").C

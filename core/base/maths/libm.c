@@ -1,4 +1,4 @@
-#include "base/libm.h"
+#include "base/maths/libm.h"
 
 // <math.h> is left out, as some systems' would define these inline, or as imports.
 // NOLINTBEGIN(bugprone-macro-parentheses)

@@ -1,4 +1,4 @@
-#include "base/affine.h"
+#include "base/maths/affine.h"
 
 // Shepperd's method: the largest of the four components is found first, and divides the rest.
 static TbQuat quat_from_axes(TbVec3 x, TbVec3 y, TbVec3 z) {
