@@ -182,7 +182,7 @@ TbEntity tb_scene_spawn(TbWorld *world, const TbValue *definition, TbEntity pare
                  : TB_NONE;
   if (slot != TB_NONE) check_rules(&loader.reader, slot);
   if (slot != TB_NONE) tb_bind_model_trait(&loader.reader, slot, TB_MODEL_NODE);
-  if (slot != TB_NONE && loader.prefabs.all.count > 0) keep_origin(world, slot, definition);
+  if (slot != TB_NONE && loader.prefabs.by_path.all.count > 0) keep_origin(world, slot, definition);
   return finish(&loader, &slot, slot != TB_NONE, last_serial) ? tb_record(world, slot)->entity : TB_NO_ENTITY;
 }
 

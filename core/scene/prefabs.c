@@ -21,16 +21,15 @@ static double count_values(const TbValue *value) {
 
 static TbPrefab *find(const TbPrefabs *prefabs, const char *given) {
   char *path = tb_path_tidy(given);
-  int index = tb_map_get_name(&prefabs->by_path, path);
+  TbPrefab *prefab = tb_registry_find(&prefabs->by_path, path);
   free(path);
-  return index == TB_NONE ? NULL : prefabs->all.items[index];
+  return prefab;
 }
 
 static TbPrefab *read_prefab(TbPrefabs *prefabs, TbReader *reader, const char *path) {
   TbPrefab *prefab = tb_alloc(sizeof *prefab);
   *prefab = (TbPrefab){.path = tb_path_tidy(path), .bulk.entities = 1};
-  tb_map_put_name(&prefabs->by_path, prefab->path, prefabs->all.count);
-  tb_array_push(&prefabs->all, prefab);
+  tb_registry_add(&prefabs->by_path, prefab->path, prefab);
   TbValue *definition = prefab->definition = tb_reader_open(reader, prefab->path);
   int mark = tb_reader_enter_file(reader, prefab->path, definition);
   prefab->is_sound =
@@ -110,12 +109,10 @@ const TbPrefab *tb_prefabs_find(const TbPrefabs *prefabs, const char *path) {
   return prefab && prefab->is_sound ? prefab : NULL;
 }
 
-void tb_prefabs_release(TbPrefabs *prefabs) {
-  tb_array_each (prefab, &prefabs->all) {
-    free((*prefab)->path);
-    tb_value_free((*prefab)->definition);
-    free(*prefab);
-  }
-  tb_array_free(&prefabs->all);
-  tb_map_free(&prefabs->by_path);
+static void release_prefab(void *item) {
+  TbPrefab *prefab = item;
+  free(prefab->path);
+  tb_value_free(prefab->definition);
 }
+
+void tb_prefabs_release(TbPrefabs *prefabs) { tb_registry_free(&prefabs->by_path, release_prefab); }

@@ -2,6 +2,7 @@
 // be.
 #pragma once
 
+#include "base/registry.h"
 #include "scene/reader.h"
 
 // Doubles, since prefabs multiply.
@@ -19,8 +20,7 @@ typedef struct TbPrefab {
 
 // All zero is none.
 typedef struct TbPrefabs {
-  TB_ARRAY(TbPrefab *) all;
-  TbMap by_path;
+  TbRegistry by_path;
   int depth;
   bool is_too_deep;
 } TbPrefabs;

@@ -3,29 +3,18 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/registry.h"
 #include "world/world.h"
 
-typedef TB_ARRAY(TbFont *) Fonts;
-
-static void release(void *annex) {
-  Fonts *fonts = annex;
-  tb_array_each (font, fonts) {
-    free((*font)->path);
-    tb_typeface_close((*font)->typeface);
-    free(*font);
-  }
-  tb_array_free(fonts);
+static void release_font(void *item) {
+  TbFont *font = item;
+  free(font->path);
+  tb_typeface_close(font->typeface);
 }
 
-static const TbAnnexType FONTS = {.size = sizeof(Fonts), .release = release};
+static void release(void *annex) { tb_registry_free(annex, release_font); }
 
-static TbFont *find(TbWorld *world, const char *path) {
-  Fonts *fonts = tb_world_annex(world, &FONTS);
-  tb_array_each (font, fonts) {
-    if (strcmp((*font)->path, path) == 0) return *font;
-  }
-  return NULL;
-}
+static const TbAnnexType FONTS = {.size = sizeof(TbRegistry), .release = release};
 
 static bool find_pages(TbWorld *world, const char *path, TbBitmapFont *bitmap, TbText *why) {
   tb_array_each (page, &bitmap->pages) {
@@ -61,19 +50,18 @@ static bool read_into(TbWorld *world, const char *path, TbFont *font) {
 }
 
 const TbFont *tb_world_font(TbWorld *world, const char *path) {
-  TbFont *font = find(world, path), fresh = {0};
+  TbFont *font = tb_registry_find(tb_world_annex(world, &FONTS), path), fresh = {0};
   if (font || !tb_path_check_optional(world->root, path, tb_world_new_error(world))) return font;
   tb_world_watch(world, TB_SOURCE_FONT, path, path);
   if (!read_into(world, path, &fresh)) return NULL;
-  Fonts *fonts = tb_world_annex(world, &FONTS);
   font = tb_alloc(sizeof *font);
   *font = fresh;
   font->path = tb_copy_text(path);
-  tb_array_push(fonts, font);
+  tb_registry_add(tb_world_annex(world, &FONTS), font->path, font);
   return font;
 }
 
 bool tb_world_refresh_font(TbWorld *world, const char *path) {
-  TbFont *font = find(world, path);
+  TbFont *font = tb_registry_find(tb_world_annex(world, &FONTS), path);
   return font ? read_into(world, path, font) : tb_world_font(world, path) != NULL;
 }

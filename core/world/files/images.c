@@ -3,28 +3,21 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/registry.h"
 #include "tumble/renderable.h"
 #include "world/trait.h"
 
 enum { PLACEHOLDER_SIDE = 64 };
 
-typedef struct Images {
-  TB_ARRAY(TbImage *) all;
-  TbMap by_path;
-} Images;
-
-static void release(void *annex) {
-  Images *images = annex;
-  tb_array_each (image, &images->all) {
-    free((*image)->path);
-    free((*image)->file);
-    free(*image);
-  }
-  tb_array_free(&images->all);
-  tb_map_free(&images->by_path);
+static void release_image(void *item) {
+  TbImage *image = item;
+  free(image->path);
+  free(image->file);
 }
 
-static const TbAnnexType IMAGES = {.size = sizeof(Images), .release = release};
+static void release(void *annex) { tb_registry_free(annex, release_image); }
+
+static const TbAnnexType IMAGES = {.size = sizeof(TbRegistry), .release = release};
 
 static bool can_be_decoded(const TbImage *image, TbText *why) {
   TbPixels pixels = {0};
@@ -48,12 +41,12 @@ static bool examine(TbWorld *world, TbImage *image, bool is_thorough, TbText *wh
 
 const TbImage *tb_world_load_image(TbWorld *world, const char *path, TbText *why) {
   world = tb_world_owner(world);
-  Images *images = tb_world_annex(world, &IMAGES);
-  int index = tb_map_get_name(&images->by_path, path);
-  if (index != TB_NONE) return images->all.items[index];
+  TbRegistry *images = tb_world_annex(world, &IMAGES);
+  TbImage *image = tb_registry_find(images, path);
+  if (image) return image;
   bool is_canvas = strncmp(path, "canvas:", strlen("canvas:")) == 0;
   if (!is_canvas && !tb_path_check_optional(world->root, path, why)) return NULL;
-  TbImage *image = tb_alloc(sizeof *image);
+  image = tb_alloc(sizeof *image);
   *image = (TbImage){tb_copy_text(path), .width = PLACEHOLDER_SIDE, .height = PLACEHOLDER_SIDE,
                      .is_canvas = is_canvas};
   if (!is_canvas) tb_world_watch(world, TB_SOURCE_IMAGE, path, path);
@@ -67,8 +60,7 @@ const TbImage *tb_world_load_image(TbWorld *world, const char *path, TbText *why
   if (!is_sound)
     tb_world_warn(world, TB_NONE, "%s; a placeholder is drawn for the image", tb_text_get(&lack));
   tb_array_free(&lack);
-  tb_map_put_name(&images->by_path, image->path, images->all.count);
-  tb_array_push(&images->all, image);
+  tb_registry_add(images, image->path, image);
   return image;
 }
 
@@ -77,10 +69,9 @@ const TbImage *tb_world_image(TbWorld *world, const char *path) {
 }
 
 bool tb_world_refresh_image(TbWorld *world, const char *path) {
-  Images *images = tb_world_annex(world, &IMAGES);
-  int index = tb_map_get_name(&images->by_path, path);
-  if (index == TB_NONE) return true;
-  if (!examine(world, images->all.items[index], true, tb_world_new_error(world))) return false;
+  TbImage *image = tb_registry_find(tb_world_annex(world, &IMAGES), path);
+  if (!image) return true;
+  if (!examine(world, image, true, tb_world_new_error(world))) return false;
   // Its size may be new.
   tb_array_each (entry, &world->with_trait[TB_RENDERABLE_2D].entries) {
     if (entry->entity) tb_world_note_change(world, tb_slot_of(entry->entity));

@@ -1,5 +1,6 @@
 // Each mesh file is read once, and is shared by everything in the world that names it.
 #include "assets/mesh.h"
+#include "base/registry.h"
 #include "tumble/renderable.h"
 #include "world/world.h"
 
@@ -10,22 +11,15 @@ typedef struct LoadedMesh {
   TbMesh *mesh;
 } LoadedMesh;
 
-typedef struct Meshes {
-  TB_ARRAY(LoadedMesh) all;
-  TbMap by_path;
-} Meshes;
-
-static void release(void *annex) {
-  Meshes *meshes = annex;
-  tb_array_each (loaded, &meshes->all) {
-    free(loaded->path);
-    tb_mesh_free(loaded->mesh);
-  }
-  tb_array_free(&meshes->all);
-  tb_map_free(&meshes->by_path);
+static void release_mesh(void *item) {
+  LoadedMesh *loaded = item;
+  free(loaded->path);
+  tb_mesh_free(loaded->mesh);
 }
 
-static const TbAnnexType MESHES = {.size = sizeof(Meshes), .release = release};
+static void release(void *annex) { tb_registry_free(annex, release_mesh); }
+
+static const TbAnnexType MESHES = {.size = sizeof(TbRegistry), .release = release};
 
 static bool names(const char *field, const char *path) { return field && strcmp(field, path) == 0; }
 
@@ -67,13 +61,14 @@ static TbMesh *read_mesh(TbWorld *world, const char *path, TbText *why) {
 
 const TbMesh *tb_world_load_mesh(TbWorld *world, const char *path, TbText *why) {
   world = tb_world_owner(world);
-  Meshes *meshes = tb_world_annex(world, &MESHES);
-  int index = tb_map_get_name(&meshes->by_path, path);
-  if (index != TB_NONE) return meshes->all.items[index].mesh;
+  TbRegistry *meshes = tb_world_annex(world, &MESHES);
+  LoadedMesh *loaded = tb_registry_find(meshes, path);
+  if (loaded) return loaded->mesh;
   TbMesh *mesh = read_mesh(world, path, why);
   if (!mesh) return NULL;
-  tb_array_push(&meshes->all, (LoadedMesh){tb_copy_text(path), mesh});
-  tb_map_put_name(&meshes->by_path, meshes->all.items[meshes->all.count - 1].path, meshes->all.count - 1);
+  loaded = tb_alloc(sizeof *loaded);
+  *loaded = (LoadedMesh){tb_copy_text(path), mesh};
+  tb_registry_add(meshes, loaded->path, loaded);
   return mesh;
 }
 
@@ -94,12 +89,11 @@ static void reshape_colliders(TbWorld *world, const char *path) {
 }
 
 bool tb_world_refresh_mesh(TbWorld *world, const char *path) {
-  Meshes *meshes = tb_world_annex(world, &MESHES);
-  int index = tb_map_get_name(&meshes->by_path, path);
-  if (index == TB_NONE) return true;
+  const LoadedMesh *loaded = tb_registry_find(tb_world_annex(world, &MESHES), path);
+  if (!loaded) return true;
   TbMesh *fresh = read_mesh(world, path, tb_world_new_error(world));
   if (!fresh) return false;
-  TbMesh *kept = meshes->all.items[index].mesh, stale = *kept;
+  TbMesh *kept = loaded->mesh, stale = *kept;
   *kept = *fresh;
   *fresh = stale;
   tb_mesh_free(fresh);

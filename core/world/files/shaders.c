@@ -2,30 +2,19 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/registry.h"
 #include "tumble/effects.h"
 #include "world/world.h"
 
-typedef TB_ARRAY(TbShader *) Shaders;
-
-static void release(void *annex) {
-  Shaders *shaders = annex;
-  tb_array_each (shader, shaders) {
-    free((*shader)->path);
-    free((*shader)->text);
-    free(*shader);
-  }
-  tb_array_free(shaders);
+static void release_shader(void *item) {
+  TbShader *shader = item;
+  free(shader->path);
+  free(shader->text);
 }
 
-static const TbAnnexType SHADERS = {.size = sizeof(Shaders), .release = release};
+static void release(void *annex) { tb_registry_free(annex, release_shader); }
 
-static TbShader *find(TbWorld *world, const char *path) {
-  Shaders *shaders = tb_world_annex(world, &SHADERS);
-  tb_array_each (shader, shaders) {
-    if (strcmp((*shader)->path, path) == 0) return *shader;
-  }
-  return NULL;
-}
+static const TbAnnexType SHADERS = {.size = sizeof(TbRegistry), .release = release};
 
 static bool take_text(TbShader *shader, const TbText *bytes, TbText *why) {
   char *text = tb_alloc((size_t)bytes->count + (size_t)bytes->count / 2 + 1);
@@ -50,19 +39,18 @@ static bool read_text(TbWorld *world, const char *path, TbShader *shader) {
 }
 
 const TbShader *tb_world_shader(TbWorld *world, const char *path) {
-  TbShader *shader = find(world, path), read = {0};
+  TbShader *shader = tb_registry_find(tb_world_annex(world, &SHADERS), path), read = {0};
   if (shader || !tb_path_check_optional(world->root, path, tb_world_new_error(world))) return shader;
   tb_world_watch(world, TB_SOURCE_SHADER, path, path);
   if (!read_text(world, path, &read)) return NULL;
-  Shaders *shaders = tb_world_annex(world, &SHADERS);
   shader = tb_alloc(sizeof *shader);
   *shader = read;
   shader->path = tb_copy_text(path);
-  tb_array_push(shaders, shader);
+  tb_registry_add(tb_world_annex(world, &SHADERS), shader->path, shader);
   return shader;
 }
 
 bool tb_world_refresh_shader(TbWorld *world, const char *path) {
-  TbShader *shader = find(world, path);
+  TbShader *shader = tb_registry_find(tb_world_annex(world, &SHADERS), path);
   return !shader || read_text(world, path, shader);
 }
