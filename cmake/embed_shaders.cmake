@@ -4,7 +4,7 @@
 function(read_shader name result)
   file(READ ${FOLDER}/${name} source)
   string(REGEX MATCHALL "#include \"[^\"]+\"" directives "${source}")
-  file(READ ${FOLDER}/${name} original)
+  set(original "${source}")
   get_filename_component(parent ${name} DIRECTORY)
   foreach(directive ${directives})
     string(FIND "${original}" "${directive}" offset)
