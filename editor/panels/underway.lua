@@ -1,7 +1,7 @@
 -- The end of the inspector in play: the tweens and the looping sounds that an entity has going.
 local tumble = require "tumble"
 local ui = require "tumble.ffi.ui"
-local view = require "tumble.ffi.view"
+local view = require "tumble.ffi.world.view"
 
 local underway = {}
 

@@ -37,7 +37,7 @@ describe("the docs", function()
           assert(owner[name] ~= nil or name == "parent" or name == "script", title .. " has no " .. name)
         end
       end
-      owner = title == "entity" and require "tumble.ffi.entity_physics" or owner
+      owner = title == "entity" and require "tumble.ffi.world.entity_physics" or owner
       while (title == "world" or title == "tumble" or title == "entity") and type(owner) == "table" do
         for name in pairs(owner) do
           assert(listed[name] or name:find("^_"), ("api.md lacks %s.%s"):format(title, name))

@@ -2,7 +2,7 @@
 local color = require "tumble.ffi.color"
 local errors = require "tumble.ffi.errors"
 local schema = require "tumble.ffi.schema"
-local view = require "tumble.ffi.view"
+local view = require "tumble.ffi.world.view"
 
 ---@class tumble.TweenTrack
 ---@field key string|integer

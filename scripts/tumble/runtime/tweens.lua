@@ -9,7 +9,7 @@ local setOf = require "tumble.util.set_of_words"
 local subscriptions = require "tumble.runtime.subscriptions"
 local tracks = require "tumble.runtime.tween_tracks"
 local value = require "tumble.ffi.value"
-local view = require "tumble.ffi.view"
+local view = require "tumble.ffi.world.view"
 
 ---@class tumble.TweenOptions
 ---@field ease? tumble.Ease|fun(t: number): number "linear"

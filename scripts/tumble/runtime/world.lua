@@ -58,8 +58,8 @@ local STEP_UNTIL_LIMIT = 600
 ---@field package _snapshots tumble.Snapshots
 ---@field package _isRuntime true
 local World = setmetatable({}, { __index = CoreWorld })
-World.burst = require("tumble.ffi.burst").burst
-World.burst3D = require("tumble.ffi.burst").burst3D
+World.burst = require("tumble.ffi.world.burst").burst
+World.burst3D = require("tumble.ffi.world.burst").burst3D
 
 ---@param self tumble.World
 ---@param change tumble.Change

@@ -56,6 +56,6 @@ return function(world)
     addObject("world." .. name, world[name])
   end
   add("world.game", world.game)
-  addFunctions("entity", require "tumble.ffi.entity_physics")
+  addFunctions("entity", require "tumble.ffi.world.entity_physics")
   return { nameOf = nameOf, byName = byName }
 end

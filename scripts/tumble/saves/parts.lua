@@ -8,13 +8,13 @@ local Tweens = require "tumble.runtime.tweens"
 local damage = require "tumble.saves.damage"
 local elements = require "tumble.saves.elements"
 local entities = require "tumble.ffi.entities"
-local entity = require "tumble.ffi.entity"
+local entity = require "tumble.ffi.world.entity"
 local ffi = require "ffi"
 local hearing = require "tumble.player.hearing"
 local schema = require "tumble.ffi.schema"
 local tweens = require "tumble.saves.tweens"
 local value = require "tumble.ffi.value"
-local view = require "tumble.ffi.view"
+local view = require "tumble.ffi.world.view"
 
 local parts = {}
 

@@ -1,5 +1,5 @@
 -- Every timer, handler and system that is not built in. Those that would run together are in the order that they would.
-local entity = require "tumble.ffi.entity"
+local entity = require "tumble.ffi.world.entity"
 local errors = require "tumble.ffi.errors"
 
 ---@param list any[] to add to

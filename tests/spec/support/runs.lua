@@ -5,7 +5,7 @@ local errors = require "tumble.ffi.errors"
 local scratch = require "tests.spec.support.scratch"
 local textFile = require "tumble.ffi.text_file"
 local value = require "tumble.ffi.value"
-local view = require "tumble.ffi.view"
+local view = require "tumble.ffi.world.view"
 
 local runs = { TANGLE = "tests/spec/support/tangle" }
 

@@ -1,5 +1,5 @@
 -- What an object is known by, when it has to be put in order.
-local entity = require "tumble.ffi.entity"
+local entity = require "tumble.ffi.world.entity"
 local errors = require "tumble.ffi.errors"
 local heap = require "tumble.ffi.heap"
 local value = require "tumble.ffi.value"

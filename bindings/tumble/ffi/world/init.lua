@@ -1,6 +1,6 @@
 -- The core's world as a Lua object: entities, queries and files. The runtime adds the tick on top.
-local Proxies = require "tumble.ffi.proxies"
-local Queries = require "tumble.ffi.paths"
+local Proxies = require "tumble.ffi.world.proxies"
+local Queries = require "tumble.ffi.world.paths"
 local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
 local heap = require "tumble.ffi.heap"

@@ -7,7 +7,7 @@ local C = require("tumble.ffi.library").C
 local expect = errors.expect
 
 ---@class tumble.Entity
-local Entity = require "tumble.ffi.entity_physics"
+local Entity = require "tumble.ffi.world.entity_physics"
 
 local vector, up = ffi.new("TbVec3"), ffi.new("TbVec3")
 ---@cast vector any

@@ -4,7 +4,7 @@ local ffi = require "ffi"
 local heap = require "tumble.ffi.heap"
 local schema = require "tumble.ffi.schema"
 local value = require "tumble.ffi.value"
-local view = require "tumble.ffi.view"
+local view = require "tumble.ffi.world.view"
 local C = require("tumble.ffi.library").C
 
 local expect, failIn = errors.expect, errors.failIn
@@ -22,7 +22,7 @@ local expect, failIn = errors.expect, errors.failIn
 ---@field _handle number TbEntity
 ---@field _views table those that are open, with `_world`, and `_closed` for the rest. At first the world's `_noViews`
 ---@field _transform table|false the view that is read most, kept one step nearer
-local Entity = require "tumble.ffi.entity_models"
+local Entity = require "tumble.ffi.world.entity_models"
 
 ---@return tumble.Entity[]
 function Entity:children() return self._world:_proxies(C.tb_entity_children(self._core, self._handle)) end

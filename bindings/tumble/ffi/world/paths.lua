@@ -8,7 +8,7 @@ local C = require("tumble.ffi.library").C
 ---@field layers? string|string[] only colliders on these are in the way
 
 ---@class tumble.Queries
-local Queries = require "tumble.ffi.query"
+local Queries = require "tumble.ffi.world.query"
 
 local OPTIONS, NO_OPTIONS = { radius = true, layers = true }, {}
 local query = ffi.new("TbRouteQuery") --[[@as any]]

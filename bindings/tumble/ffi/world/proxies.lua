@@ -1,5 +1,5 @@
 -- A world's proxies: one for each entity that Lua has met, which stays the same object through any restore.
-local entity = require "tumble.ffi.entity"
+local entity = require "tumble.ffi.world.entity"
 local ffi = require "ffi"
 local heap = require "tumble.ffi.heap"
 local C = require("tumble.ffi.library").C

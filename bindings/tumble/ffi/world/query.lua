@@ -1,5 +1,5 @@
 -- Queries, written once and named for each dimension.
-local Screen = require "tumble.ffi.screen"
+local Screen = require "tumble.ffi.world.screen"
 local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
 local value = require "tumble.ffi.value"

@@ -5,7 +5,7 @@ local value = require "tumble.ffi.value"
 local C = require("tumble.ffi.library").C
 
 ---@class tumble.Entity
-local Entity = require "tumble.ffi.entity_orientation"
+local Entity = require "tumble.ffi.world.entity_orientation"
 
 local point = ffi.new("TbVec3") --[[@as any]]
 

@@ -2,13 +2,13 @@
 local errors = require "tumble.ffi.errors"
 local ffi = require "ffi"
 local models = require "tumble.ffi.models"
-local ragdoll = require "tumble.ffi.ragdoll"
+local ragdoll = require "tumble.ffi.world.ragdoll"
 local C = require("tumble.ffi.library").C
 
 local expect, failIn = errors.expect, errors.failIn
 
 ---@class tumble.Entity
-local Entity = require "tumble.ffi.entity_tiles"
+local Entity = require "tumble.ffi.world.entity_tiles"
 
 ---@class tumble.PlayOptions
 ---@field loop? boolean (false)

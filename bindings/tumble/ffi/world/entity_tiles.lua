@@ -5,7 +5,7 @@ local tiles = require "tumble.ffi.tiles"
 local expect = errors.expect
 
 ---@class tumble.Entity
-local Entity = require "tumble.ffi.entity_navigation"
+local Entity = require "tumble.ffi.world.entity_navigation"
 
 ---@class tumble.TileOptions
 ---@field tileset? string its name; by default, the one that the layer has most tiles of in its map
